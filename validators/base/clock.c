@@ -1,0 +1,64 @@
+#include "validators/base/clock.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "validators/base/text.h"
+
+static const int64_t end_of_9999 = 253402300799;
+
+/* Reads what follows the date, and returns the rest. */
+static const char *parse_time_of_day(const char *text, struct tm *time)
+{
+    const char *rest = strchr("Tt ", *text) ? strptime(text + 1, "%H:%M:%S", time) : NULL;
+
+    if (rest && *rest == '.')
+        rest += 1 + strspn(rest + 1, "0123456789");
+    if (rest && *rest == 'z')
+        return rest + 1;
+    return rest && *rest ? strptime(rest, "%z", time) : rest;
+}
+
+bool kg_clock_parse(const char *text, int64_t *seconds)
+{
+    struct tm time = { 0 };
+
+    if (kg_text_to_integer(text, 0, end_of_9999, seconds))
+        return true;
+    const char *rest = strptime(text, "%Y-%m-%d", &time);
+    if (rest && *rest)
+        rest = parse_time_of_day(rest, &time);
+    if (!rest || *rest)
+        return false;
+    /* timegm would turn 30 February into March. */
+    struct tm day = { .tm_year = time.tm_year, .tm_mon = time.tm_mon, .tm_mday = time.tm_mday };
+    int64_t parsed =
+        timegm(&day) + time.tm_hour * 3600L + time.tm_min * 60L + time.tm_sec - time.tm_gmtoff;
+    if (day.tm_mday != time.tm_mday || parsed < 0 || parsed > end_of_9999)
+        return false;
+    *seconds = parsed;
+    return true;
+}
+
+char *kg_clock_format(struct kg_arena *arena, int64_t seconds)
+{
+    time_t moment = seconds;
+    struct tm time = { 0 };
+    char text[40];
+
+    gmtime_r(&moment, &time);
+    return kg_arena_strndup(arena, text, strftime(text, sizeof text, "%FT%TZ", &time));
+}
+
+int64_t kg_clock_now(void)
+{
+    return time(NULL);
+}
+
+double kg_clock_monotonic(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

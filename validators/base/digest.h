@@ -1,0 +1,11 @@
+#ifndef KG_BASE_DIGEST_H
+#define KG_BASE_DIGEST_H
+
+#include "validators/base/memory.h"
+
+enum { KG_SHA256_BYTES = 32, KG_SHA256_HEX_SIZE = 2 * KG_SHA256_BYTES + 1 };
+
+void kg_digest_sha256(uint8_t digest[KG_SHA256_BYTES], const void *bytes, size_t length);
+void kg_digest_sha256_hex(char hex[KG_SHA256_HEX_SIZE], const void *bytes, size_t length);
+
+#endif

@@ -1,0 +1,298 @@
+#include "validators/engine/check.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "validators/base/path.h"
+
+/* A message may quote a file, and a report holds up to KG_MAX_FINDINGS of them. */
+enum { MAX_TEXT_BYTES = 2000 };
+
+struct kg_check_state {
+    const char **values;          /* by option */
+    enum kg_severity *severities; /* by rule */
+    size_t rule_count;
+    KG_VECTOR(struct kg_mask) masks;
+
+    pthread_mutex_t lock; /* guards what follows, and the report's counts */
+    struct kg_arena texts, marks;
+    struct kg_findings findings; /* items are from malloc */
+    struct kg_coverage coverage;
+};
+
+const char *kg_check_option(const struct kg_check *check, size_t option)
+{
+    return check->state->values[option];
+}
+
+bool kg_check_flag(const struct kg_check *check, size_t option)
+{
+    return kg_text_equal(kg_check_option(check, option), "true");
+}
+
+const struct kg_tree *kg_check_path(const struct kg_check *check, size_t option)
+{
+    const struct kg_setting *setting =
+        kg_settings_find(&check->job->settings, check->checker->options[option].name);
+    return setting ? &setting->place : NULL;
+}
+
+void kg_check_add_mask(struct kg_check *check, struct kg_mask mask)
+{
+    KG_PUSH(check->arena, &check->state->masks, mask);
+}
+
+/* Every text passes through here on its way into a report. */
+static char *publish(const struct kg_check *check, const char *text, bool is_path,
+                     struct kg_arena *arena)
+{
+    if (!text)
+        return NULL;
+    for (size_t i = 0; i < check->state->masks.count; i++) {
+        const struct kg_mask *mask = &check->state->masks.items[i];
+        text = mask->apply(mask->context, text, is_path, arena);
+    }
+    char *valid = kg_text_sanitise(arena, text, strlen(text));
+    if (!is_path && strlen(valid) > MAX_TEXT_BYTES) {
+        size_t end = MAX_TEXT_BYTES - strlen("...");
+        while ((valid[end] & 0xc0) == 0x80)
+            end--;
+        memcpy(valid + end, "...", sizeof "...");
+    }
+    return valid;
+}
+
+/* With several targets, a path starts with the name of its own. */
+static char *publish_path(const struct kg_check *check, const char *path, struct kg_arena *arena)
+{
+    if (path && check->job->targets.count > 1)
+        path = kg_path_join(arena, kg_path_normalise(arena, check->target_name), path);
+    return publish(check, path, true, arena);
+}
+
+enum kg_severity kg_check_severity(const struct kg_check *check, const struct kg_rule *rule)
+{
+    size_t index = ((uintptr_t)rule - (uintptr_t)check->checker->rules) / sizeof *rule;
+    return index < check->state->rule_count ? check->state->severities[index] : rule->severity;
+}
+
+void kg_check_set_severity(struct kg_check *check, const struct kg_rule *rule,
+                           enum kg_severity severity)
+{
+    check->state->severities[rule - check->checker->rules] = severity;
+    if (severity == KG_OFF)
+        kg_check_skipped(check, rule, NULL, NULL);
+}
+
+void kg_check_skipped(struct kg_check *check, const struct kg_rule *rule, const char *path,
+                      const char *subject)
+{
+    struct kg_check_state *state = check->state;
+    struct kg_arena arena = { 0 };
+
+    path = publish_path(check, path, &arena);
+    subject = publish(check, subject, false, &arena);
+    pthread_mutex_lock(&state->lock);
+    kg_coverage_exclude(&state->coverage, &state->marks, rule ? rule->id : NULL, path, subject);
+    pthread_mutex_unlock(&state->lock);
+    kg_arena_free(&arena);
+}
+
+void kg_check_judged(struct kg_check *check, const char *path, const char *subject)
+{
+    struct kg_check_state *state = check->state;
+    struct kg_arena arena = { 0 };
+
+    path = publish_path(check, path, &arena);
+    subject = publish(check, subject, false, &arena);
+    pthread_mutex_lock(&state->lock);
+    kg_coverage_restrict(&state->coverage, &state->marks);
+    if (path)
+        kg_coverage_include_path(&state->coverage, &state->marks, path);
+    if (subject)
+        kg_coverage_include_subject(&state->coverage, &state->marks, subject);
+    pthread_mutex_unlock(&state->lock);
+    kg_arena_free(&arena);
+}
+
+/* Drops the findings that can no longer be in the report, so that memory stays bounded. */
+static void prune(struct kg_check_state *state)
+{
+    struct kg_arena kept = { 0 };
+
+    kg_findings_settle(&state->findings);
+    for (size_t i = 0; i < state->findings.count; i++)
+        state->findings.items[i] = kg_finding_copy(&state->findings.items[i], &kept);
+    kg_arena_free(&state->texts);
+    state->texts = kept;
+}
+
+static void collect(struct kg_check *check, const struct kg_finding *finding)
+{
+    struct kg_check_state *state = check->state;
+    struct kg_findings *findings = &state->findings;
+
+    pthread_mutex_lock(&state->lock);
+    ++*(finding->severity == KG_ERROR ? &check->report->errors : &check->report->warnings);
+    if (findings->count == KG_MAX_FINDINGS + KG_MAX_FINDINGS / 2)
+        prune(state);
+    if (findings->count == findings->capacity) {
+        findings->capacity = 2 * findings->capacity + 64;
+        findings->items = kg_memory_resize(findings->items, findings->capacity, sizeof *finding);
+    }
+    findings->items[findings->count++] = kg_finding_copy(finding, &state->texts);
+    pthread_mutex_unlock(&state->lock);
+}
+
+void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
+                     const struct kg_where *where, const char *format, ...)
+{
+    enum kg_severity severity = kg_check_severity(check, rule);
+    struct kg_arena arena = { 0 };
+    va_list arguments;
+
+    if (severity == KG_OFF)
+        return;
+    va_start(arguments, format);
+    const char *message = kg_arena_vprintf(&arena, format, arguments);
+    va_end(arguments);
+    collect(check,
+            &(struct kg_finding){
+                .rule = rule->id,
+                .severity = severity,
+                .path = publish_path(check, where->path, &arena),
+                .subject = where->subject ? publish(check, where->subject, false, &arena) : "",
+                .message = publish(check, message, false, &arena),
+                .line = where->line,
+                .column = where->column,
+                .count = where->count ? where->count : 1,
+            });
+    kg_arena_free(&arena);
+    if (rule->hides_path)
+        kg_check_skipped(check, NULL, where->path, NULL);
+}
+
+void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, const char *path,
+                           const struct kg_error *failure)
+{
+    struct kg_where where = { .path = path, .line = failure->line, .column = failure->column };
+    kg_check_report(check, &kg_input_rules[rule], &where, "%s", failure->message);
+}
+
+struct watched_loop {
+    struct kg_check *check;
+    kg_parallel_fn *fn;
+    void *context;
+    size_t done, count;
+};
+
+static void run_watched(void *argument, size_t index, struct kg_scratch *scratch)
+{
+    struct watched_loop *loop = argument;
+    const struct kg_job *job = loop->check->job;
+
+    loop->fn(loop->context, index, scratch);
+    if (!job->progress)
+        return;
+    pthread_mutex_lock(&loop->check->state->lock);
+    job->progress(job->progress_context, ++loop->done, loop->count);
+    pthread_mutex_unlock(&loop->check->state->lock);
+}
+
+void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn, void *context)
+{
+    struct watched_loop loop = { .check = check, .fn = fn, .context = context, .count = count };
+    unsigned threads = check->job->threads ? check->job->threads : kg_parallel_cores();
+
+    kg_parallel_for(threads, count, run_watched, &loop);
+}
+
+static void take_options(struct kg_check *check)
+{
+    const struct kg_option *options = check->checker->options;
+    size_t count = 0;
+    struct kg_error unused; /* the engine has validated them */
+
+    while (options[count].name)
+        count++;
+    check->state->values = kg_arena_alloc(check->arena, count, sizeof(char *));
+    for (size_t i = 0; i < count; i++) {
+        const struct kg_setting *given = kg_settings_find(&check->job->settings, options[i].name);
+        check->state->values[i] =
+            given ? kg_option_normalise(&options[i], given->value, check->arena, &unused)
+                  : options[i].default_value;
+    }
+}
+
+static void take_severities(struct kg_check *check)
+{
+    const struct kg_setting *extra = kg_settings_find(&check->job->settings, "extra-checks");
+    const struct kg_rule *rules = check->checker->rules;
+    struct kg_check_state *state = check->state;
+
+    while (rules[state->rule_count].id)
+        state->rule_count++;
+    state->severities = kg_arena_alloc(check->arena, state->rule_count, sizeof *state->severities);
+    for (const struct kg_rule *rule = rules; rule->id; rule++) {
+        bool overridden = rule->extra && extra && strcmp(extra->value, "warn") != 0;
+        kg_check_set_severity(check, rule,
+                              overridden ? kg_severity_named(extra->value) : rule->severity);
+    }
+}
+
+void kg_check_begin(struct kg_check *check, const struct kg_checker *checker,
+                    const struct kg_job *job, struct kg_report *report)
+{
+    *check = (struct kg_check){ .checker = checker,
+                                .job = job,
+                                .arena = &report->arena,
+                                .summary = report->summary,
+                                .report = report,
+                                .state = kg_memory_alloc(1, sizeof *check->state) };
+    pthread_mutex_init(&check->state->lock, NULL);
+    take_options(check);
+    take_severities(check);
+}
+
+static void publish_request(struct kg_check *check)
+{
+    struct kg_report *report = check->report;
+    const struct kg_option *options = check->checker->options;
+
+    report->target = publish(check, report->target, true, check->arena);
+    for (size_t i = 0; options[i].name; i++) {
+        if (!kg_settings_find(&check->job->settings, options[i].name))
+            continue;
+        const char *value = publish(check, kg_check_option(check, i), true, check->arena);
+        json_object_set_new(report->options, options[i].name, json_string(value));
+    }
+}
+
+void kg_check_end(struct kg_check *check, const struct kg_error *failure)
+{
+    struct kg_check_state *state = check->state;
+    struct kg_report *report = check->report;
+
+    kg_findings_settle(&state->findings);
+    kg_findings_fingerprint(&state->findings);
+    report->findings.count = report->findings.capacity = state->findings.count;
+    report->findings.items = kg_arena_copy(check->arena, state->findings.items,
+                                           state->findings.count * sizeof(struct kg_finding));
+    report->truncated = report->findings.count < report->errors + report->warnings;
+    report->status = report->errors ? KG_STATUS_FAILED : KG_STATUS_PASSED;
+    report->coverage = state->coverage;
+    kg_arena_absorb(check->arena, &state->texts);
+    kg_arena_absorb(check->arena, &state->marks);
+    publish_request(check);
+    if (failure)
+        kg_report_fail(report, publish(check, failure->message, false, check->arena));
+
+    for (size_t i = 0; i < state->masks.count; i++) {
+        if (state->masks.items[i].release)
+            state->masks.items[i].release(state->masks.items[i].context);
+    }
+    pthread_mutex_destroy(&state->lock);
+    free(state->findings.items);
+    free(state);
+}

@@ -1,0 +1,70 @@
+#include "validators/engine/gate.h"
+
+static const char *const gate_names[] = {
+    [KG_GATE_ERROR] = "error",
+    [KG_GATE_WARNING] = "warning",
+    [KG_GATE_NEW] = "new",
+};
+
+const char *kg_gate_name(enum kg_gate gate)
+{
+    return gate_names[gate];
+}
+
+bool kg_gate_named(const char *name, enum kg_gate *gate)
+{
+    for (size_t i = 0; i < KG_COUNT(gate_names); i++) {
+        if (kg_text_equal(gate_names[i], name)) {
+            *gate = (enum kg_gate)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+void kg_gate_compare(struct kg_report *report, const struct kg_findings *baseline,
+                     struct kg_findings *fixed)
+{
+    struct kg_arena arena = { 0 };
+    struct kg_map unmatched = { 0 };
+    size_t baseline_count = baseline ? baseline->count : 0;
+
+    for (size_t i = 0; i < baseline_count; i++)
+        kg_map_put(&unmatched, &arena, baseline->items[i].fingerprint, &baseline->items[i]);
+    report->compared = true;
+    report->new_count = report->fixed_count = 0;
+    for (size_t i = 0; i < report->findings.count; i++) {
+        struct kg_finding *finding = &report->findings.items[i];
+        const struct kg_finding *old = kg_map_get(&unmatched, finding->fingerprint);
+        finding->is_new = !old || old->severity < finding->severity || old->count < finding->count;
+        report->new_count += finding->is_new;
+        if (old)
+            kg_map_put(&unmatched, &arena, finding->fingerprint, NULL);
+    }
+    bool saw_all = report->status <= KG_STATUS_FAILED && !report->truncated;
+    for (size_t i = 0; i < baseline_count && saw_all; i++) {
+        const struct kg_finding *old = &baseline->items[i];
+        if (!kg_map_get(&unmatched, old->fingerprint) ||
+            !kg_coverage_reaches(&report->coverage, old))
+            continue;
+        report->fixed_count++;
+        if (fixed)
+            KG_PUSH(&report->arena, fixed, *old);
+    }
+    kg_arena_free(&arena);
+}
+
+bool kg_gate_passes(const struct kg_report *report, enum kg_gate gate)
+{
+    /* Counting down from the totals leaves what truncation cut off against the report. */
+    size_t against = report->errors + (gate == KG_GATE_WARNING ? report->warnings : 0);
+
+    if (report->status > KG_STATUS_FAILED)
+        return false;
+    for (size_t i = 0; i < report->findings.count && report->compared; i++) {
+        const struct kg_finding *finding = &report->findings.items[i];
+        if (finding->severity == KG_ERROR || gate == KG_GATE_WARNING)
+            against -= finding->waived || (gate == KG_GATE_NEW && !finding->is_new);
+    }
+    return against == 0;
+}

@@ -1,0 +1,30 @@
+/* The library's front door: the command and the daemon's workers both check through it. */
+#ifndef KG_ENGINE_JOB_H
+#define KG_ENGINE_JOB_H
+
+#include "validators/engine/option.h"
+#include "validators/engine/report.h"
+
+struct kg_target {
+    struct kg_tree tree;
+    const char *name; /* as the user gave it */
+};
+
+struct kg_job {
+    const char *checker; /* a name, or "auto" */
+    KG_VECTOR(struct kg_target) targets;
+    /* The one target is the top of an archive, and what to check may be a folder inside it. */
+    bool find_target;
+    struct kg_settings settings;
+    /* The daemon's own --hygiene-file and --registry-dir, which no request can replace. */
+    struct kg_settings operator_settings;
+    bool from_command; /* the user's own machine: `command_only` values are allowed */
+    unsigned threads;  /* 0 for one a core */
+    void (*progress)(void *context, size_t done, size_t count);
+    void *progress_context;
+};
+
+/* Always gives a report, which the caller frees. */
+struct kg_report *kg_job_run(const struct kg_job *job);
+
+#endif

@@ -1,0 +1,70 @@
+/* The document model that YAML and JSON share. Nodes are immutable; they point into the source
+ * text and into the arena they were loaded in. A scalar keeps its text, and is converted only
+ * when asked. Every function takes NULL as "absent". */
+#ifndef KG_FORMATS_NODE_H
+#define KG_FORMATS_NODE_H
+
+#include "validators/base/buffer.h"
+
+enum kg_type {
+    KG_NONE, /* absent */
+    KG_NULL,
+    KG_BOOL,
+    KG_INT,
+    KG_FLOAT,
+    KG_STRING,
+    KG_DATE,
+    KG_BINARY,
+    KG_LIST,
+    KG_MAP,
+    KG_SET,     /* stored as a mapping */
+    KG_UNTYPED, /* only in node->tag: a plain scalar of KG_YAML_TENSILE, typed on demand */
+};
+
+struct kg_node {
+    union {
+        const char *text; /* not NUL-terminated, and may hold NUL */
+        const struct kg_node *items;
+        const struct kg_member *members;
+    };
+    uint32_t size;         /* bytes, items or members */
+    uint32_t line, column; /* from 1; columns count characters */
+    uint8_t tag;           /* read it through kg_node_type */
+};
+
+struct kg_member {
+    struct kg_node key, value;
+};
+
+enum kg_type kg_node_type(const struct kg_node *node);
+/* "a string", "an integer", ... */
+const char *kg_node_type_name(const struct kg_node *node);
+
+static inline bool kg_node_is_list(const struct kg_node *node)
+{
+    return node && node->tag == KG_LIST;
+}
+
+static inline bool kg_node_is_map(const struct kg_node *node)
+{
+    return node && node->tag == KG_MAP;
+}
+
+/* The last member with that string key; NULL if there is none, or `map` is no mapping. */
+const struct kg_node *kg_node_get(const struct kg_node *map, const char *key);
+const struct kg_node *kg_node_item(const struct kg_node *list, size_t index);
+
+/* Whether it is a string with exactly this text. */
+bool kg_node_is_text(const struct kg_node *node, const char *text);
+/* A scalar's text as a C string (kg_text_sanitise); NULL for anything else. */
+char *kg_node_text(struct kg_arena *arena, const struct kg_node *node);
+/* The same, but NULL unless it is a string. */
+char *kg_node_string(struct kg_arena *arena, const struct kg_node *node);
+/* Python's truth: not absent, null, false, zero or empty. */
+bool kg_node_truthy(const struct kg_node *node);
+
+/* The value for a message, in flow style. A long one is shortened only between values, so that
+ * masking still sees each whole. */
+char *kg_node_describe(struct kg_arena *arena, const struct kg_node *node);
+
+#endif

@@ -1,0 +1,182 @@
+#include "validators/input/folder_writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "validators/base/path.h"
+
+/* Leaves room for the folder's own path within PATH_MAX, so all that is made can be removed. */
+enum { MAX_NAME_BYTES = 2048 };
+
+struct symlink {
+    const char *name, *target;
+};
+
+struct kg_writer {
+    int fd;
+    const char *folder;
+    struct kg_unpack_limits limits;
+    int64_t bytes, entries;
+    struct kg_arena arena, scratch;
+    KG_VECTOR(struct symlink) symlinks;
+};
+
+struct kg_writer *kg_writer_new(const char *folder, struct kg_unpack_limits limits,
+                                struct kg_error *err)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0) {
+        kg_error_set(err, "opening the folder to unpack into: %m");
+        return NULL;
+    }
+    struct kg_writer *writer = kg_memory_alloc(1, sizeof *writer);
+    *writer = (struct kg_writer){ .fd = fd, .limits = limits };
+    writer->folder = kg_arena_strdup(&writer->arena, folder);
+    return writer;
+}
+
+void kg_writer_free(struct kg_writer *writer)
+{
+    if (!writer)
+        return;
+    close(writer->fd);
+    kg_arena_free(&writer->arena);
+    kg_arena_free(&writer->scratch);
+    free(writer);
+}
+
+enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
+                               struct kg_error *err)
+{
+    if (bytes > writer->limits.max_bytes - writer->bytes)
+        return kg_error_set(err, "it unpacks to more than %" PRId64 " bytes (--max-unpacked-bytes)",
+                            writer->limits.max_bytes);
+    if (entries > writer->limits.max_entries - writer->entries)
+        return kg_error_set(err, "it has more than %" PRId64 " entries (--max-entries)",
+                            writer->limits.max_entries);
+    writer->bytes += bytes;
+    writer->entries += entries;
+    return KG_OK;
+}
+
+static enum kg_result cannot_create(const char *name, struct kg_error *err)
+{
+    return kg_error_set(err, "the entry %s cannot be created: %m", name);
+}
+
+static enum kg_result check_name(const char *name, struct kg_error *err)
+{
+    if (strlen(name) > MAX_NAME_BYTES)
+        return kg_error_set(err, "an entry's name is longer than %d bytes", MAX_NAME_BYTES);
+    if (!kg_path_stays_below(name))
+        return kg_error_set(err, "the entry %s would land outside the archive's folder", name);
+    return KG_OK;
+}
+
+/* Folders that the archive does not list count as entries too. */
+static enum kg_result make_parents(struct kg_writer *writer, const char *name, struct kg_error *err)
+{
+    char *parent = kg_path_folder(&writer->scratch, name);
+    struct stat status;
+
+    if (fstatat(writer->fd, parent, &status, 0) == 0)
+        return KG_OK;
+    if (make_parents(writer, parent, err) != KG_OK || kg_writer_spend(writer, 0, 1, err) != KG_OK)
+        return KG_FAILED;
+    return mkdirat(writer->fd, parent, 0700) == 0 ? KG_OK : cannot_create(name, err);
+}
+
+static enum kg_result begin_entry(struct kg_writer *writer, const char **name, struct kg_error *err)
+{
+    if (kg_writer_spend(writer, 0, 1, err) != KG_OK || check_name(*name, err) != KG_OK)
+        return KG_FAILED;
+    kg_arena_reset(&writer->scratch);
+    *name = kg_path_normalise(&writer->scratch, *name);
+    return make_parents(writer, *name, err);
+}
+
+enum kg_result kg_writer_folder(struct kg_writer *writer, const char *name, struct kg_error *err)
+{
+    if (begin_entry(writer, &name, err) != KG_OK)
+        return KG_FAILED;
+    return mkdirat(writer->fd, name, 0700) == 0 || errno == EEXIST ? KG_OK
+                                                                   : cannot_create(name, err);
+}
+
+enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,
+                                 struct kg_error *err)
+{
+    if (begin_entry(writer, &name, err) != KG_OK)
+        return KG_FAILED;
+    struct symlink link = { kg_arena_strdup(&writer->arena, name),
+                            kg_arena_strdup(&writer->arena, target) };
+    KG_PUSH(&writer->arena, &writer->symlinks, link);
+    return KG_OK;
+}
+
+static int create(const struct kg_writer *writer, const char *name, const char *same_as)
+{
+    if (!same_as)
+        return openat(writer->fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (linkat(writer->fd, same_as, writer->fd, name, 0) != 0)
+        return -1;
+    return openat(writer->fd, name, O_WRONLY | O_CLOEXEC);
+}
+
+enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
+                              int *fd, struct kg_error *err)
+{
+    if (begin_entry(writer, &name, err) != KG_OK || (same_as && check_name(same_as, err) != KG_OK))
+        return KG_FAILED;
+    /* tar stores a file that it was given twice as a link to itself. */
+    if (same_as && strcmp(kg_path_normalise(&writer->scratch, same_as), name) == 0) {
+        *fd = openat(writer->fd, name, O_WRONLY | O_CLOEXEC);
+        return *fd >= 0 ? KG_OK : cannot_create(name, err);
+    }
+    *fd = create(writer, name, same_as);
+    /* As in tar, a repeated name replaces the earlier file. */
+    if (*fd < 0 && errno == EEXIST && unlinkat(writer->fd, name, 0) == 0)
+        *fd = create(writer, name, same_as);
+    return *fd >= 0 ? KG_OK : cannot_create(name, err);
+}
+
+enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_error *err)
+{
+    char *path = kg_path_join(&writer->arena, writer->folder, "inner-XXXXXX");
+
+    *fd = mkostemp(path, O_CLOEXEC);
+    if (*fd < 0)
+        return kg_error_set(err, "making a temporary file: %m");
+    unlink(path);
+    return KG_OK;
+}
+
+enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
+{
+    for (size_t i = 0; i < writer->symlinks.count; i++) {
+        const struct symlink *link = &writer->symlinks.items[i];
+        if (symlinkat(link->target, writer->fd, link->name) != 0)
+            return cannot_create(link->name, err);
+    }
+    return KG_OK;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void kg_writer_remove(const char *folder)
+{
+    enum { OPEN_FOLDERS = 16 };
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}

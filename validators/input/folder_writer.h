@@ -1,0 +1,41 @@
+/* Fills a folder from names that cannot be trusted. Links are made last, after every folder
+ * that any entry needs, so nothing is ever written through one. */
+#ifndef KG_INPUT_FOLDER_WRITER_H
+#define KG_INPUT_FOLDER_WRITER_H
+
+#include "validators/base/error.h"
+
+struct kg_unpack_limits {
+    int64_t max_bytes;
+    int64_t max_entries;
+};
+
+#define KG_DEFAULT_MAX_UNPACKED_BYTES (INT64_C(32) << 30)
+#define KG_DEFAULT_MAX_ENTRIES 1000000
+
+struct kg_writer;
+
+/* The folder must exist and be empty. NULL on failure. */
+struct kg_writer *kg_writer_new(const char *folder, struct kg_unpack_limits limits,
+                                struct kg_error *err);
+/* Makes the links. */
+enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err);
+void kg_writer_free(struct kg_writer *writer);
+
+/* Counts bytes or entries against the limits; the functions below count their own entries. */
+enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
+                               struct kg_error *err);
+
+enum kg_result kg_writer_folder(struct kg_writer *writer, const char *name, struct kg_error *err);
+enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,
+                                 struct kg_error *err);
+/* Creates a file, or with `same_as` a hard link, and opens it to write. The caller closes *fd. */
+enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
+                              int *fd, struct kg_error *err);
+/* A file with no name, for an archive inside an archive. The caller closes *fd. */
+enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_error *err);
+
+/* Removes a folder and all below it, following no link. */
+void kg_writer_remove(const char *folder);
+
+#endif

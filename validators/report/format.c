@@ -1,0 +1,33 @@
+#include "validators/report/format.h"
+
+#include <string.h>
+
+#include "validators/base/path.h"
+#include "validators/report/json.h"
+#include "validators/report/text.h"
+
+const struct kg_format kg_formats[] = {
+    { "text", "text/plain; charset=utf-8", "txt", kg_text_report_write },
+    { "json", "application/json", "json", kg_json_report_write },
+    { 0 },
+};
+
+const struct kg_format *kg_format_find(const char *name, struct kg_error *err)
+{
+    kg_error_set(err, "unknown format '%s': expected one of", name);
+    for (const struct kg_format *format = kg_formats; format->name; format++) {
+        if (strcmp(format->name, name) == 0)
+            return format;
+        kg_error_set(err, "%s %s%s", err->message, format->name, format[1].name ? "," : "");
+    }
+    return NULL;
+}
+
+const char *kg_format_path(const struct kg_format_options *options, const char *path,
+                           struct kg_arena *arena)
+{
+    if (!options->path_prefix)
+        return path;
+    const char *joined = kg_path_normalise(arena, kg_path_join(arena, options->path_prefix, path));
+    return kg_text_sanitise(arena, joined, strlen(joined));
+}

@@ -1,0 +1,42 @@
+#include "validators/report/groups.h"
+
+#include <string.h>
+
+#include "validators/engine/checker.h"
+
+static int compare_groups(const struct kg_finding *a, const struct kg_finding *b)
+{
+    if (a->waived != b->waived)
+        return a->waived - b->waived;
+    if (a->is_new != b->is_new)
+        return b->is_new - a->is_new;
+    if (a->severity != b->severity)
+        return (int)b->severity - (int)a->severity;
+    return strcmp(a->rule, b->rule);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const struct kg_finding *a = *(const struct kg_finding *const *)left;
+    const struct kg_finding *b = *(const struct kg_finding *const *)right;
+    int order = compare_groups(a, b);
+
+    return order ? order : (a > b) - (a < b);
+}
+
+struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_arena *arena)
+{
+    const struct kg_finding **sorted = kg_arena_alloc(arena, findings->count, sizeof *sorted);
+    struct kg_groups groups = { 0 };
+
+    for (size_t i = 0; i < findings->count; i++)
+        sorted[i] = &findings->items[i];
+    kg_arena_sort(sorted, findings->count, sizeof *sorted, compare_findings);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (i == 0 || compare_groups(sorted[i - 1], sorted[i]) != 0)
+            KG_PUSH(arena, &groups,
+                    (struct kg_group){ &sorted[i], 0, kg_checker_rule(sorted[i]->rule) });
+        groups.items[groups.count - 1].count++;
+    }
+    return groups;
+}

@@ -1,0 +1,22 @@
+/* Findings as people read them: by rule, what matters most first. */
+#ifndef KG_REPORT_GROUPS_H
+#define KG_REPORT_GROUPS_H
+
+#include "validators/engine/report.h"
+
+/* Findings that share rule, severity, and whether they are new or waived; in report order. */
+struct kg_group {
+    const struct kg_finding **findings;
+    size_t count;
+    const struct kg_rule *rule; /* NULL if this build does not know it */
+};
+
+struct kg_groups {
+    struct kg_group *items;
+    size_t count, capacity;
+};
+
+/* New before old before waived; within each, errors before warnings. */
+struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_arena *arena);
+
+#endif
