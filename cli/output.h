@@ -1,0 +1,30 @@
+/* How `check` and `submit` hand over a report: its format, where it goes, and the exit status. */
+#ifndef KG_CLI_OUTPUT_H
+#define KG_CLI_OUTPUT_H
+
+#include "cli/arguments.h"
+#include "cli/terminal.h"
+#include "validators/engine/gate.h"
+#include "validators/report/format.h"
+
+extern const struct kg_flag kg_output_flags[];
+
+struct kg_output {
+    const struct kg_format *format;
+    struct kg_format_options options;
+    const char *file; /* NULL for standard output */
+    enum kg_gate gate;
+    bool quiet;
+};
+
+/* Also fails for a mistake in the arguments. *output is usable either way. */
+enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_output *output,
+                              struct kg_error *err);
+
+/* Writes the report and gives the exit status. */
+enum kg_exit kg_output_deliver(const struct kg_output *output, const struct kg_report *report);
+
+/* A report of status `error`, for a run that never started. The caller frees it. */
+struct kg_report *kg_output_failure(const struct kg_arguments *arguments, const char *why);
+
+#endif

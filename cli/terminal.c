@@ -1,0 +1,70 @@
+#include "cli/terminal.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "validators/base/clock.h"
+#include "validators/base/text.h"
+
+static const double first_delay = 0.3, refresh_interval = 0.1;
+
+enum kg_exit kg_terminal_complain(const char *format, ...)
+{
+    struct kg_arena arena = { 0 };
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *message = kg_arena_vprintf(&arena, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "kernelgate: %s\n", kg_text_printable(&arena, message));
+    kg_arena_free(&arena);
+    return KG_EXIT_ERROR;
+}
+
+static bool is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) && !kg_text_equal(getenv("TERM"), "dumb");
+}
+
+bool kg_terminal_wants_colour(FILE *stream)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    return is_terminal(stream) && !(no_colour && *no_colour);
+}
+
+enum kg_exit kg_terminal_write(struct kg_buffer *text, const char *path)
+{
+    FILE *file = path ? fopen(path, "w") : stdout;
+    enum kg_exit status = KG_EXIT_PASSED;
+
+    bool written = file && (!text->length || fwrite(text->data, text->length, 1, file) == 1);
+    if (!file || (path ? fclose(file) : fflush(file)) != 0 || !written)
+        status = kg_terminal_complain("writing %s: %m", path ? path : "standard output");
+    kg_buffer_free(text);
+    return status;
+}
+
+struct kg_progress kg_progress_start(const char *label)
+{
+    return (struct kg_progress){ .label = label,
+                                 .due = kg_clock_monotonic() + first_delay,
+                                 .enabled = is_terminal(stderr) };
+}
+
+void kg_progress_update(void *context, size_t done, size_t count)
+{
+    struct kg_progress *progress = context;
+
+    if (!progress->enabled || count == 0 || kg_clock_monotonic() < progress->due)
+        return;
+    progress->due = kg_clock_monotonic() + refresh_interval;
+    progress->shown = true;
+    fprintf(stderr, "\r\033[K%s %zu%%", progress->label, done * 100 / count);
+}
+
+void kg_progress_clear(struct kg_progress *progress)
+{
+    if (progress->shown)
+        fputs("\r\033[K", stderr);
+    progress->shown = false;
+}

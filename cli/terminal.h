@@ -1,0 +1,31 @@
+/* What the command says to the person running it, apart from the report. */
+#ifndef KG_CLI_TERMINAL_H
+#define KG_CLI_TERMINAL_H
+
+#include <stdio.h>
+
+#include "validators/base/buffer.h"
+
+enum kg_exit { KG_EXIT_PASSED, KG_EXIT_FAILED, KG_EXIT_ERROR };
+
+/* Prints "kernelgate: ..." on standard error, and returns KG_EXIT_ERROR. */
+KG_PRINTF(1) enum kg_exit kg_terminal_complain(const char *format, ...);
+
+bool kg_terminal_wants_colour(FILE *stream);
+
+/* Writes and frees the text. A NULL path means standard output. */
+enum kg_exit kg_terminal_write(struct kg_buffer *text, const char *path);
+
+/* One line on standard error that rewrites itself. It shows only on a terminal, and only once
+ * the work has taken long enough to wonder. */
+struct kg_progress {
+    const char *label;
+    double due;
+    bool enabled, shown;
+};
+
+struct kg_progress kg_progress_start(const char *label);
+void kg_progress_update(void *progress, size_t done, size_t count);
+void kg_progress_clear(struct kg_progress *progress);
+
+#endif
