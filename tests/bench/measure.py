@@ -1,0 +1,65 @@
+"""What the benchmarks share. Each figure is a ratio or a size taken in one run."""
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support import BUILD, SHARED, TOP, unpack_shared  # noqa: E402
+
+__all__ = ["BUILD", "SHARED", "TOP", "unpack_shared", "Cost", "cost_of", "side_by_side", "report", "require_shared"]
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def cost_of(command: Command, statuses: Sequence[int] = (0, 1)) -> Cost:
+    """Runs it once. GNU time stands between, since a child's peak memory starts at its parent's."""
+    with tempfile.NamedTemporaryFile("r") as usage:
+        before, start = children_cpu_seconds(), time.perf_counter()
+        done = subprocess.run(["time", "--quiet", "-f", "%M", "-o", usage.name, *command], stdout=subprocess.DEVNULL)
+        seconds = time.perf_counter() - start
+        if done.returncode not in statuses:
+            sys.exit(f"{command[0]} ended with status {done.returncode}")
+        return Cost(seconds, children_cpu_seconds() - before, int(usage.read()) * 1024 / 1e6)
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def side_by_side(*commands: Command, rounds: int = 3) -> list[Cost]:
+    """Runs the commands in turn, several times; gives each one's best times and largest memory."""
+    runs = [[cost_of(command) for command in commands] for _ in range(rounds)]
+    return [
+        Cost(min(c.seconds for c in costs), min(c.cpu_seconds for c in costs), max(c.megabytes for c in costs))
+        for costs in zip(*runs)
+    ]
+
+
+def report(what: str, value: float, unit: str, at_least: float | None = None, at_most: float | None = None) -> None:
+    """Prints one figure beside its goal."""
+    goal = ""
+    if at_least is not None:
+        goal = f"goal >= {at_least:g}" + ("" if value >= at_least else "  SHORT")
+    elif at_most is not None:
+        goal = f"goal <= {at_most:g}" + ("" if value <= at_most else "  SHORT")
+    print(f"{what:<72}{value:>10.2f} {unit:<7}{goal}", flush=True)
+
+
+def require_shared() -> None:
+    if not SHARED.is_dir():
+        print("skipped: ../shared is not there")
+        sys.exit(0)
