@@ -10,6 +10,10 @@ static const struct command {
 } commands[] = {
     { "check", "CHECKER|auto PATH [OPTION]...", "Check a folder, file or archive here.",
       kg_command_check },
+    { "submit", "CHECKER|auto PATH --server URL [OPTION]...",
+      "Have a daemon check it, and keep the history.", kg_command_submit },
+    { "trends", "--server URL --project P [OPTION]...",
+      "Show the noisiest benchmarks and the open alerts.", kg_command_trends },
     { "rules", "[RULE|CHECKER]", "List the rules, or explain one.", kg_command_rules },
 };
 

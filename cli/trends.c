@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+enum kg_exit kg_command_trends(int argc, char **argv, struct kg_arena *arena)
+{
+    (void)argc, (void)argv, (void)arena;
+    return kg_terminal_complain("trends is not built yet");
+}

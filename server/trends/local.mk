@@ -1,0 +1,1 @@
+kernelgate_SOURCES += cli/trends.c
