@@ -18,6 +18,7 @@ EMBED = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed
 .DELETE_ON_ERROR:
 
 include validators/local.mk
+include validators/formats/local.mk
 include validators/report/local.mk
 include validators/tensile_logic/local.mk
 include validators/hipblaslt_layout/local.mk
