@@ -53,7 +53,7 @@ static void add_spelling(struct parser *parser, struct spelling spelling)
         kg_buffer_printf(&parser->letters, "%c%.*s", spelling.letter, spelling.has_arg, "::");
 }
 
-static void add_spellings(struct parser *parser, const struct kg_flag *const *tables)
+static void add_flag_spellings(struct parser *parser, const struct kg_flag *const *tables)
 {
     /* Words come back in order, and a missing value as ':'. */
     kg_buffer_puts(&parser->letters, "-:");
@@ -64,6 +64,10 @@ static void add_spellings(struct parser *parser, const struct kg_flag *const *ta
                                                     .has_arg = flag->value_name ? required_argument
                                                                                 : no_argument });
     }
+}
+
+static void add_option_spellings(struct parser *parser)
+{
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
         for (const struct kg_option *option = (*checker)->options; option->name; option++) {
             int has_arg = option->kind == KG_OPTION_BOOLEAN ? optional_argument : required_argument;
@@ -73,7 +77,6 @@ static void add_spellings(struct parser *parser, const struct kg_flag *const *ta
     }
     for (size_t i = 0; i < KG_COUNT(upstream_flags); i++)
         add_spelling(parser, upstream_flags[i]);
-    KG_PUSH(parser->arena, &parser->long_options, (struct option){ 0 });
 }
 
 static void note_mistake(struct parser *parser, const char *problem, const char *word)
@@ -133,6 +136,7 @@ static bool takes_next_word(const struct spelling *spelling, const char *next)
 
 static void read_words(struct parser *parser, int argc, char **argv)
 {
+    KG_PUSH(parser->arena, &parser->long_options, (struct option){ 0 });
     optind = 0;
     for (;;) {
         const char *word = argv[optind ? optind : 1];
@@ -151,6 +155,7 @@ static void read_words(struct parser *parser, int argc, char **argv)
     }
     while (optind < argc)
         KG_PUSH(parser->arena, &parser->words, argv[optind++]);
+    kg_buffer_free(&parser->letters);
 }
 
 static void add_environment(struct parser *parser, const struct kg_checker *checker)
@@ -168,9 +173,9 @@ struct kg_arguments kg_arguments_parse(int argc, char **argv, const struct kg_fl
     struct parser parser = { .arena = arena };
     struct kg_arguments *result = &parser.result;
 
-    add_spellings(&parser, tables);
+    add_flag_spellings(&parser, tables);
+    add_option_spellings(&parser);
     read_words(&parser, argc, argv);
-    kg_buffer_free(&parser.letters);
 
     result->checker = parser.words.count ? parser.words.items[0] : NULL;
     for (size_t i = 1; i < parser.words.count; i++) {
@@ -185,6 +190,19 @@ struct kg_arguments kg_arguments_parse(int argc, char **argv, const struct kg_fl
     if (checker && checker->several_targets && result->paths.count == 0)
         KG_PUSH(arena, &result->paths, ".");
     return *result;
+}
+
+struct kg_arguments kg_arguments_parse_flags(int argc, char **argv,
+                                             const struct kg_flag *const *tables,
+                                             struct kg_arena *arena)
+{
+    struct parser parser = { .arena = arena };
+
+    add_flag_spellings(&parser, tables);
+    read_words(&parser, argc, argv);
+    if (parser.words.count)
+        note_mistake(&parser, "unexpected argument", parser.words.items[0]);
+    return parser.result;
 }
 
 const char *kg_arguments_flag(const struct kg_arguments *arguments, const char *name)

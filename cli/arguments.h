@@ -25,6 +25,10 @@ struct kg_arguments {
 /* argv[0] is the subcommand. `tables` ends with NULL. */
 struct kg_arguments kg_arguments_parse(int argc, char **argv, const struct kg_flag *const *tables,
                                        struct kg_arena *arena);
+/* For a subcommand with no checker and no paths: only `flags` and `mistake` are set. */
+struct kg_arguments kg_arguments_parse_flags(int argc, char **argv,
+                                             const struct kg_flag *const *tables,
+                                             struct kg_arena *arena);
 /* A flag's value, or NULL. */
 const char *kg_arguments_flag(const struct kg_arguments *arguments, const char *name);
 
