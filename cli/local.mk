@@ -2,5 +2,6 @@ kernelgate_LDADD = libvalidators.a $(LIBRARY_LIBS) $(CLI_LIBS)
 kernelgate_SOURCES = \
 	cli/main.c cli/commands.h cli/check.c cli/rules.c cli/submit.c \
 	cli/arguments.c cli/arguments.h \
+	cli/client.c cli/client.h \
 	cli/output.c cli/output.h \
 	cli/terminal.c cli/terminal.h
