@@ -11,6 +11,9 @@
 
 enum { MAX_THREADS = 1024 };
 
+static const char usage[] = "Usage: kernelgate check CHECKER|auto PATH [OPTION]...\n"
+                            "Checks a folder, file or archive.";
+
 static const struct kg_flag own_flags[] = {
     { "jobs", 'j', "N", "Threads to check with. Default: one a core." },
     { "baseline", 0, "REPORT.json", "An earlier JSON report, to tell what is new." },
@@ -28,18 +31,6 @@ struct command {
     struct kg_report *baseline;
     char *unpacked; /* a temporary folder, or NULL */
 };
-
-static enum kg_exit show_help(const char *checker)
-{
-    struct kg_buffer help = { 0 };
-
-    kg_buffer_puts(&help, "Usage: kernelgate check CHECKER|auto PATH [OPTION]...\n"
-                          "Checks a folder, file or archive. Exit status 0: the gate passed; "
-                          "1: it failed; 2: could not check.\n\n");
-    kg_arguments_describe_flags(flags, &help);
-    kg_arguments_describe_options(checker, &help);
-    return kg_terminal_write(&help, NULL);
-}
 
 static enum kg_result read_threads(struct command *command, struct kg_error *err)
 {
@@ -59,7 +50,7 @@ static enum kg_result read_baseline(struct command *command, struct kg_error *er
     json_error_t failure;
 
     if (!path)
-        return command->output.gate == KG_GATE_NEW
+        return command->output.options.gate == KG_GATE_NEW
                    ? kg_error_set(err, "--gate new needs --baseline")
                    : KG_OK;
     json_t *json = json_load_file(path, 0, &failure);
@@ -71,7 +62,9 @@ static enum kg_result read_baseline(struct command *command, struct kg_error *er
     json_decref(json);
     if (!command->baseline)
         return kg_error_set(err, "baseline %s: %s", path, err->message);
-    if (command->baseline->status > KG_STATUS_FAILED || command->baseline->truncated)
+    const struct kg_report *baseline = command->baseline;
+    if (baseline->status > KG_STATUS_FAILED ||
+        baseline->findings.count != baseline->errors + baseline->warnings)
         return kg_error_set(err, "baseline %s: the report is not of a complete check", path);
     return KG_OK;
 }
@@ -123,7 +116,7 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
 {
     const struct kg_arguments *arguments = &command->arguments;
 
-    if (kg_output_from(arguments, &command->output, err) != KG_OK ||
+    if (kg_output_from(arguments, &command->output, command->arena, err) != KG_OK ||
         read_threads(command, err) != KG_OK || read_baseline(command, err) != KG_OK)
         return KG_FAILED;
     command->job.checker = arguments->checker;
@@ -137,21 +130,31 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
     return enter_archive(command, err);
 }
 
+static void compare(struct kg_report *report, const struct kg_report *baseline,
+                    struct kg_arena *arena)
+{
+    if (!kg_text_equal(baseline->checker, report->checker)) {
+        kg_report_fail(report, kg_arena_printf(arena, "the baseline is a report of %s, not of %s",
+                                               baseline->checker, report->checker));
+        return;
+    }
+    kg_gate_compare(report, &baseline->findings, NULL);
+    /* What a narrower check did not look at is not fixed. */
+    const char *narrowing = kg_report_narrowing(report, arena);
+    if (*narrowing && !kg_text_equal(narrowing, kg_report_narrowing(baseline, arena)))
+        report->fixed_count = 0;
+}
+
 static struct kg_report *run(struct command *command)
 {
     struct kg_progress progress = kg_progress_start("checking");
-    const struct kg_report *baseline = command->baseline;
 
     command->job.progress = kg_progress_update;
     command->job.progress_context = &progress;
     struct kg_report *report = kg_job_run(&command->job);
     kg_progress_clear(&progress);
-    if (!baseline || report->error)
-        return report;
-    if (kg_text_equal(baseline->checker, report->checker))
-        kg_gate_compare(report, &baseline->findings, NULL);
-    else
-        kg_report_fail(report, "the baseline is a report of another checker");
+    if (command->baseline && !report->error)
+        compare(report, command->baseline, command->arena);
     return report;
 }
 
@@ -162,7 +165,7 @@ enum kg_exit kg_command_check(int argc, char **argv, struct kg_arena *arena)
     struct kg_error err;
 
     if (kg_arguments_flag(&command.arguments, "help"))
-        return show_help(command.arguments.checker);
+        return kg_output_help(usage, flags, command.arguments.checker);
     struct kg_report *report = prepare(&command, &err) == KG_OK
                                    ? run(&command)
                                    : kg_output_failure(&command.arguments, err.message);

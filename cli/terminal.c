@@ -5,18 +5,23 @@
 
 #include "validators/base/clock.h"
 #include "validators/base/text.h"
+#include "validators/report/text.h"
 
 static const double first_delay = 0.3, refresh_interval = 0.1;
 
 enum kg_exit kg_terminal_complain(const char *format, ...)
 {
     struct kg_arena arena = { 0 };
+    struct kg_buffer line = { 0 };
     va_list arguments;
 
     va_start(arguments, format);
     const char *message = kg_arena_vprintf(&arena, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "kernelgate: %s\n", kg_text_printable(&arena, message));
+    kg_text_report_defuse(
+        &line, kg_arena_printf(&arena, "kernelgate: %s\n", kg_text_printable(&arena, message)));
+    fputs(line.data, stderr);
+    kg_buffer_free(&line);
     kg_arena_free(&arena);
     return KG_EXIT_ERROR;
 }

@@ -3,12 +3,22 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/report/codequality.h"
+#include "validators/report/github.h"
 #include "validators/report/json.h"
+#include "validators/report/junit.h"
+#include "validators/report/markdown.h"
+#include "validators/report/sarif.h"
 #include "validators/report/text.h"
 
 const struct kg_format kg_formats[] = {
     { "text", "text/plain; charset=utf-8", "txt", kg_text_report_write },
     { "json", "application/json", "json", kg_json_report_write },
+    { "sarif", "application/sarif+json", "sarif", kg_sarif_report_write },
+    { "junit", "application/xml", "xml", kg_junit_report_write },
+    { "codequality", "application/json", "json", kg_codequality_report_write },
+    { "github", "text/plain; charset=utf-8", "txt", kg_github_report_write },
+    { "markdown", "text/markdown; charset=utf-8", "md", kg_markdown_report_write },
     { 0 },
 };
 
@@ -28,6 +38,9 @@ const char *kg_format_path(const struct kg_format_options *options, const char *
 {
     if (!options->path_prefix)
         return path;
+    /* A file target's findings bear its name; the dot tells it from a folder in its namesake. */
+    if (strchr(path, '.') && strcmp(kg_path_name(options->path_prefix), path) == 0)
+        path = ".";
     const char *joined = kg_path_normalise(arena, kg_path_join(arena, options->path_prefix, path));
     return kg_text_sanitise(arena, joined, strlen(joined));
 }

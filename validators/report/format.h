@@ -3,11 +3,12 @@
 #define KG_REPORT_FORMAT_H
 
 #include "validators/base/buffer.h"
-#include "validators/engine/report.h"
+#include "validators/engine/gate.h"
 
 struct kg_format_options {
     const char *path_prefix; /* put before each path, to make it repository-relative; or NULL */
     bool colour;
+    enum kg_gate gate; /* the command's; a daemon's run carries its own verdict */
 };
 
 struct kg_format {
@@ -22,7 +23,8 @@ extern const struct kg_format kg_formats[];
 /* NULL and a message that lists the formats. */
 const struct kg_format *kg_format_find(const char *name, struct kg_error *err);
 
-/* A finding's path with the prefix applied. */
+/* A finding's path with the prefix applied. For a file target the prefix may be the file's folder
+ * or the file itself. */
 const char *kg_format_path(const struct kg_format_options *options, const char *path,
                            struct kg_arena *arena);
 

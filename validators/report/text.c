@@ -1,10 +1,13 @@
 #include "validators/report/text.h"
 
+#include <string.h>
+
 #include "validators/engine/checker.h"
 #include "validators/report/groups.h"
+#include "validators/report/outcome.h"
 
-/* Every error is listed, unless its rule comes in bulk. */
-enum { BULK_SHOWN = 3, WARNINGS_SHOWN = 20 };
+/* Every error that fails the gate is listed, unless its rule comes in bulk. */
+enum { FEW_SHOWN = 3, WARNINGS_SHOWN = 20 };
 
 static const char red[] = "\033[1;31m", yellow[] = "\033[1;33m", green[] = "\033[1;32m";
 
@@ -27,8 +30,7 @@ static void write_finding(struct page *page, const struct kg_finding *finding)
 {
     const char *path = kg_format_path(page->options, finding->path, &page->arena);
 
-    /* CI runners take a line that starts with :: or ## as a command. */
-    kg_buffer_puts(page->out, *path == ':' || *path == '#' || *path == ' ' ? "  ./" : "  ");
+    kg_buffer_puts(page->out, "  ");
     kg_text_append_printable(page->out, path);
     if (finding->line)
         kg_buffer_printf(page->out, ":%u", finding->line);
@@ -39,12 +41,20 @@ static void write_finding(struct page *page, const struct kg_finding *finding)
     kg_buffer_putc(page->out, '\n');
 }
 
+static size_t how_many_to_show(const struct page *page, const struct kg_group *group)
+{
+    const struct kg_finding *first = group->findings[0];
+    bool excused = first->waived || (page->options->gate == KG_GATE_NEW && !first->is_new);
+
+    if ((group->rule && group->rule->in_bulk) || (page->report->compared && excused))
+        return FEW_SHOWN;
+    return first->severity == KG_WARNING ? WARNINGS_SHOWN : group->count;
+}
+
 static void write_group(struct page *page, const struct kg_group *group)
 {
     const struct kg_finding *first = group->findings[0];
-    size_t shown = group->rule && group->rule->in_bulk ? BULK_SHOWN
-                   : first->severity == KG_WARNING     ? WARNINGS_SHOWN
-                                                       : group->count;
+    size_t shown = how_many_to_show(page, group);
 
     if (page->report->compared)
         kg_buffer_puts(page->out, first->waived ? "waived " : first->is_new ? "new " : "known ");
@@ -62,42 +72,67 @@ static void write_group(struct page *page, const struct kg_group *group)
     kg_buffer_putc(page->out, '\n');
 }
 
+static void write_run(struct page *page)
+{
+    const struct kg_report *report = page->report;
+    const json_t *baseline = json_object_get(report->run, "baseline");
+
+    if (json_is_integer(baseline))
+        kg_buffer_printf(page->out, "Compared with run %lld.\n", json_integer_value(baseline));
+    else if (baseline && report->new_count)
+        kg_buffer_puts(page->out, "There is no baseline, so every finding is new.\n");
+    if (kg_outcome_link(report))
+        kg_buffer_printf(page->out, "Report: %s\n",
+                         kg_text_printable(&page->arena, kg_outcome_link(report)));
+}
+
 static void write_verdict(struct page *page)
 {
     const struct kg_report *report = page->report;
 
     kg_text_append_printable(page->out, report->checker);
     kg_buffer_putc(page->out, ' ');
-    put_coloured(page, report->status == KG_STATUS_PASSED ? green : red,
-                 report->error ? "could not check" : kg_status_name(report->status));
-    if (report->error) {
-        kg_buffer_printf(page->out, "%s%s: %s", *report->target ? " " : "",
-                         kg_text_printable(&page->arena, report->target),
-                         kg_text_printable(&page->arena, report->error));
-    } else if (report->status <= KG_STATUS_FAILED) {
-        kg_buffer_printf(page->out, ": %zu error%s, %zu warning%s", report->errors,
-                         kg_text_plural(report->errors), report->warnings,
-                         kg_text_plural(report->warnings));
-        if (report->compared)
-            kg_buffer_printf(page->out, " (%zu new, %zu fixed, %zu waived)", report->new_count,
-                             report->fixed_count, report->waived_count);
-        if (report->truncated)
-            kg_buffer_printf(page->out, "; only %zu findings are kept", report->findings.count);
-    }
+    put_coloured(page, kg_outcome_gate_passes(report, page->options) ? green : red,
+                 kg_outcome_verdict(report, page->options));
+    if (report->error && *report->target)
+        kg_buffer_printf(page->out, " %s", kg_text_printable(&page->arena, report->target));
+    kg_buffer_puts(page->out, ": ");
+    kg_text_append_printable(page->out, kg_outcome_detail(report, &page->arena));
     kg_buffer_putc(page->out, '\n');
+}
+
+void kg_text_report_defuse(struct kg_buffer *out, const char *text)
+{
+    bool starts_line = true;
+
+    for (const char *c = text; *c; c++) {
+        bool is_command = *c == ':' ? starts_line && c[1] == ':'
+                                    : *c == '#' && (kg_text_starts_with(c, "##[") ||
+                                                    strncasecmp(c, "##vso[", 6) == 0);
+        if (is_command)
+            kg_buffer_printf(out, "\\x%02x", (unsigned char)*c);
+        else
+            kg_buffer_putc(out, *c);
+        /* A runner trims any Unicode space first. */
+        starts_line = *c == '\n' || (starts_line && (*c == ' ' || (*c & 0x80)));
+    }
 }
 
 void kg_text_report_write(const struct kg_report *report, const struct kg_format_options *options,
                           struct kg_buffer *out)
 {
-    struct page page = { .out = out, .report = report, .options = options };
+    struct kg_buffer text = { 0 };
+    struct page page = { .out = &text, .report = report, .options = options };
     const struct kg_checker *checker = kg_checker_named(report->checker);
     struct kg_groups groups = kg_groups_of(&report->findings, &page.arena);
 
     for (size_t i = 0; i < groups.count; i++)
         write_group(&page, &groups.items[i]);
+    write_run(&page);
     write_verdict(&page);
     if (checker && report->status <= KG_STATUS_FAILED)
-        checker->closing_lines(report, out);
+        checker->closing_lines(report, &text);
+    kg_text_report_defuse(out, text.data);
+    kg_buffer_free(&text);
     kg_arena_free(&page.arena);
 }

@@ -1,0 +1,156 @@
+#include "validators/report/markdown.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "validators/report/groups.h"
+#include "validators/report/outcome.h"
+
+/* A comment on a GitHub pull request holds 65,536 characters. */
+enum { MAX_BYTES = 60000, ROWS_SHOWN = 20, BULK_ROWS_SHOWN = 3 };
+
+struct page {
+    struct kg_buffer *out;
+    const struct kg_report *report;
+    const struct kg_format_options *options;
+    struct kg_arena arena;
+    size_t start;
+};
+
+static bool needs_backslash(const char *text, size_t at)
+{
+    const char *c = text + at;
+
+    /* Within a word an underscore means nothing, and kernel names are full of them. */
+    if (*c == '_')
+        return at == 0 || !isalnum((unsigned char)c[-1]) || !isalnum((unsigned char)c[1]);
+    /* The last two would start a link. */
+    return strchr("\\`*[]|~$", *c) || kg_text_starts_with(c, "://") ||
+           (at >= 3 && strncasecmp(c - 3, "www.", 4) == 0);
+}
+
+/* For the middle of a line, or a table cell. */
+static void put_text(struct page *page, const char *raw)
+{
+    const char *text = kg_text_printable(&page->arena, raw);
+
+    for (size_t i = 0; text[i]; i++) {
+        if (text[i] == '<' || text[i] == '>' || text[i] == '&')
+            kg_buffer_puts(page->out, text[i] == '<' ? "&lt;" : text[i] == '>' ? "&gt;" : "&amp;");
+        else if (text[i] == '@') /* a zero-width space, so that nobody is mentioned */
+            kg_buffer_puts(page->out, "@&#8203;");
+        else
+            kg_buffer_printf(page->out, "%s%c", needs_backslash(text, i) ? "\\" : "", text[i]);
+    }
+}
+
+static void write_labels(struct page *page)
+{
+    static const char *const names[] = { "project", "branch", "commit", "suite", "testbed" };
+    const json_t *baseline = json_object_get(page->report->run, "baseline");
+    const char *link = kg_outcome_link(page->report);
+
+    if (link) {
+        kg_buffer_puts(page->out, "[Full report](");
+        kg_text_append_url(page->out, link, ":/%[]");
+        kg_buffer_puts(page->out, ") · ");
+    }
+    for (size_t i = 0; i < KG_COUNT(names); i++) {
+        if (!kg_outcome_label(page->report, names[i]))
+            continue;
+        kg_buffer_printf(page->out, "%s ", names[i]);
+        put_text(page, kg_outcome_label(page->report, names[i]));
+        kg_buffer_puts(page->out, " · ");
+    }
+    if (json_is_integer(baseline))
+        kg_buffer_printf(page->out, "compared with run %lld\n\n", json_integer_value(baseline));
+    else
+        kg_buffer_puts(page->out, "no baseline\n\n");
+}
+
+static void write_head(struct page *page)
+{
+    const struct kg_report *report = page->report;
+    bool failure = kg_outcome_failure(report);
+
+    kg_buffer_printf(page->out, "### %s ",
+                     !failure && kg_outcome_gate_passes(report, page->options) ? "✅" : "❌");
+    put_text(page, report->checker);
+    kg_buffer_printf(page->out, " %s\n\n%s", kg_outcome_verdict(report, page->options),
+                     failure ? "Cause: " : "");
+    put_text(page, kg_outcome_detail(report, &page->arena));
+    kg_buffer_puts(page->out, "\n\n");
+    if (report->run)
+        write_labels(page);
+}
+
+/* Takes back what was written since `mark` if the page has grown too long. */
+static bool fits(struct page *page, size_t mark)
+{
+    if (page->out->length - page->start <= MAX_BYTES)
+        return true;
+    kg_buffer_truncate(page->out, mark);
+    return false;
+}
+
+static bool write_row(struct page *page, const struct kg_finding *finding)
+{
+    size_t mark = page->out->length;
+
+    kg_buffer_puts(page->out, "| ");
+    put_text(page, kg_format_path(page->options, finding->path, &page->arena));
+    if (finding->line)
+        kg_buffer_printf(page->out, ":%u", finding->line);
+    kg_buffer_puts(page->out, " | ");
+    put_text(page, finding->message);
+    kg_buffer_puts(page->out, " |\n");
+    return fits(page, mark);
+}
+
+/* What a change did not bring is folded away. Returns whether there was room for the group. */
+static bool write_group(struct page *page, const struct kg_group *group)
+{
+    const struct kg_finding *first = group->findings[0];
+    const char *age = first->waived ? "waived " : first->is_new ? "new " : "known ";
+    bool folded = page->report->compared && (first->waived || !first->is_new);
+    size_t limit = group->rule && group->rule->in_bulk ? BULK_ROWS_SHOWN : ROWS_SHOWN;
+    size_t mark = page->out->length, shown = 0;
+
+    kg_buffer_printf(page->out, "**%zu %s%s%s: ", group->count, page->report->compared ? age : "",
+                     kg_severity_name(first->severity), kg_text_plural(group->count));
+    put_text(page, first->rule);
+    kg_buffer_puts(page->out, "** ");
+    put_text(page, group->rule ? group->rule->summary : "");
+    kg_buffer_printf(page->out, "\n\n%s| Where | What |\n|---|---|\n",
+                     folded ? "<details><summary>Show</summary>\n\n" : "");
+    if (!fits(page, mark))
+        return false;
+    while (shown < group->count && shown < limit && write_row(page, group->findings[shown]))
+        shown++;
+    if (shown < group->count)
+        kg_buffer_printf(page->out, "| | and %zu more |\n", group->count - shown);
+    if (group->rule) {
+        kg_buffer_puts(page->out, "\nRemedy: ");
+        put_text(page, group->rule->remedy);
+        kg_buffer_putc(page->out, '\n');
+    }
+    kg_buffer_puts(page->out, folded ? "\n</details>\n\n" : "\n");
+    return true;
+}
+
+void kg_markdown_report_write(const struct kg_report *report,
+                              const struct kg_format_options *options, struct kg_buffer *out)
+{
+    struct page page = { .out = out, .report = report, .options = options, .start = out->length };
+    struct kg_groups groups = kg_groups_of(&report->findings, &page.arena);
+    size_t next = 0, left_out = 0;
+
+    write_head(&page);
+    while (next < groups.count && write_group(&page, &groups.items[next]))
+        next++;
+    for (; next < groups.count; next++)
+        left_out += groups.items[next].count;
+    if (left_out)
+        kg_buffer_printf(out, "%zu more findings are not listed.\n", left_out);
+    kg_arena_free(&page.arena);
+}

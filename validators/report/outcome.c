@@ -1,0 +1,95 @@
+#include "validators/report/outcome.h"
+
+#include <string.h>
+
+#include "validators/base/path.h"
+
+const char *kg_outcome_failure(const struct kg_report *report)
+{
+    if (report->status <= KG_STATUS_FAILED)
+        return NULL;
+    if (report->status != KG_STATUS_ERROR)
+        return "the run has not ended";
+    return report->error && *report->error ? report->error : "no cause was given";
+}
+
+const char *kg_outcome_label(const struct kg_report *report, const char *name)
+{
+    const char *value = json_string_value(json_object_get(report->run, name));
+    return value && *value ? value : NULL;
+}
+
+const char *kg_outcome_link(const struct kg_report *report)
+{
+    const char *url = kg_outcome_label(report, "url");
+    return url && (kg_text_starts_with(url, "http://") || kg_text_starts_with(url, "https://"))
+               ? url
+               : NULL;
+}
+
+bool kg_outcome_gate_passes(const struct kg_report *report, const struct kg_format_options *options)
+{
+    const char *recorded = kg_outcome_label(report, "gate");
+    return recorded ? strcmp(recorded, "passed") == 0 : kg_gate_passes(report, options->gate);
+}
+
+const char *kg_outcome_verdict(const struct kg_report *report,
+                               const struct kg_format_options *options)
+{
+    if (report->status == KG_STATUS_ERROR)
+        return "could not check";
+    if (report->status == KG_STATUS_PASSED && !kg_outcome_gate_passes(report, options))
+        return "failed the gate on warnings";
+    if (report->status == KG_STATUS_FAILED && kg_outcome_gate_passes(report, options))
+        return "passed the gate with known or waived errors";
+    return kg_status_name(report->status);
+}
+
+const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *arena)
+{
+    struct kg_buffer text = { 0 };
+
+    if (kg_outcome_failure(report))
+        return kg_outcome_failure(report);
+    kg_buffer_printf(&text, "%zu error%s, %zu warning%s", report->errors,
+                     kg_text_plural(report->errors), report->warnings,
+                     kg_text_plural(report->warnings));
+    if (report->compared)
+        kg_buffer_printf(&text, " (%zu new, %zu fixed, %zu waived)", report->new_count,
+                         report->fixed_count, report->waived_count);
+    if (report->truncated)
+        kg_buffer_printf(&text, "; only %zu findings are kept", report->findings.count);
+    return kg_buffer_finish(&text, arena);
+}
+
+const char *kg_outcome_line(const struct kg_report *report, const struct kg_format_options *options,
+                            struct kg_arena *arena)
+{
+    return kg_text_printable(arena, kg_arena_printf(arena, "%s %s: %s", report->checker,
+                                                    kg_outcome_verdict(report, options),
+                                                    kg_outcome_detail(report, arena)));
+}
+
+const char *kg_outcome_identity(const struct kg_report *report,
+                                const struct kg_format_options *options, struct kg_arena *arena)
+{
+    const char *place = options->path_prefix;
+    const char *testbed = json_string_value(json_object_get(report->options, "testbed"));
+
+    /* A daemon's target is a name inside the upload; its suite is what the command was given. */
+    if (!place || !*place)
+        place = kg_outcome_label(report, "suite");
+    const char *identity =
+        kg_arena_printf(arena, "%s/%s/%s/%s", report->checker, place ? place : report->target,
+                        kg_report_narrowing(report, arena), testbed ? testbed : "");
+    return kg_text_printable(arena, kg_path_normalise(arena, identity));
+}
+
+size_t kg_outcome_unlisted(const struct kg_report *report, size_t listed)
+{
+    size_t accounted = listed, total = report->errors + report->warnings;
+
+    for (size_t i = 0; i < report->findings.count; i++)
+        accounted += report->findings.items[i].waived;
+    return total > accounted ? total - accounted : 0;
+}
