@@ -1,0 +1,25 @@
+#ifndef KG_BENCHMARK_NOISE_RULES_H
+#define KG_BENCHMARK_NOISE_RULES_H
+
+#include "validators/engine/rule.h"
+
+enum kg_noise_rule {
+    KG_NOISE_UNKNOWN_FORMAT,
+    KG_NOISE_MALFORMED,
+    KG_NOISE_NO_SPECIALIZATIONS,
+    KG_NOISE_TOO_NOISY,
+    KG_NOISE_UNMEASURED,
+    KG_NOISE_BENCHMARK_FAILED,
+    KG_NOISE_DUPLICATE_NAME,
+    KG_NOISE_NO_THRESHOLD,
+    KG_NOISE_SMALL_SIZE,
+    KG_NOISE_DRY_RUN,
+    KG_NOISE_DEBUG_BUILD,
+    KG_NOISE_COUNT_MISMATCH,
+    KG_NOISE_TIMEOUT,
+    KG_NOISE_RULES,
+};
+
+extern const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1];
+
+#endif
