@@ -1,1 +1,6 @@
 kernelgate_SOURCES += cli/trends.c
+
+check_PROGRAMS += tests/unit/steps_test
+tests_unit_steps_test_SOURCES = tests/unit/steps_test.c \
+	server/trends/partition.c server/trends/partition.h \
+	server/trends/steps.c server/trends/steps.h

@@ -67,11 +67,12 @@ static enum kg_result select_files(const struct kg_tree *folder, bool recursive,
     return result;
 }
 
-static enum kg_result parse(struct kg_scratch *scratch, const struct kg_node **top,
+static enum kg_result parse(struct kg_scratch *scratch, struct kg_document *document,
                             struct kg_error *err)
 {
     return kg_json_load(scratch->file.data, scratch->file.length,
-                        (struct kg_json_options){ .skip_bom = true }, &scratch->arena, top, err);
+                        (struct kg_json_options){ .skip_bom = true }, &scratch->arena, document,
+                        err);
 }
 
 static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
@@ -89,11 +90,11 @@ static bool recognises(const struct kg_tree *target, const struct kg_settings *s
     else if (kg_text_ends_with(kg_tree_name(target), extension))
         KG_PUSH(&arena, &files, (struct kg_entry){ .name = "." });
     for (size_t i = 0; i < files.count && !known; i++) {
-        const struct kg_node *top;
+        struct kg_document document;
         kg_arena_reset(&scratch.arena);
         known = kg_tree_read(target, files.items[i].name, MAX_FILE_BYTES, &scratch.file, &unused) ==
                     KG_OK &&
-                parse(&scratch, &top, &unused) == KG_OK && kg_noise_format_of(top);
+                parse(&scratch, &document, &unused) == KG_OK && kg_noise_format_of(document.root);
     }
     kg_buffer_free(&scratch.file);
     kg_arena_free(&scratch.arena);
@@ -144,7 +145,7 @@ static struct kg_noise_file begin_file(struct kg_check *check, const char *path,
 }
 
 static bool load(const struct survey *survey, const struct kg_entry *entry,
-                 struct kg_scratch *scratch, const struct kg_node **top)
+                 struct kg_scratch *scratch, struct kg_document *document)
 {
     enum kg_input_rule rule = KG_INPUT_UNREADABLE;
     struct kg_error err;
@@ -153,7 +154,7 @@ static bool load(const struct survey *survey, const struct kg_entry *entry,
         kg_error_set(&err, "%s", entry->failure);
     } else if (kg_tree_read(&survey->check->target, survey->of_one_file ? "." : entry->name,
                             MAX_FILE_BYTES, &scratch->file, &err) == KG_OK) {
-        if (parse(scratch, top, &err) == KG_OK)
+        if (parse(scratch, document, &err) == KG_OK)
             return true;
         rule = KG_INPUT_INVALID_JSON;
     }
@@ -166,8 +167,12 @@ static void check_file(void *context, size_t index, struct kg_scratch *scratch)
     struct survey *survey = context;
     const struct kg_entry *entry = &survey->files.items[index];
     struct kg_noise_file file = begin_file(survey->check, entry->name, &scratch->arena);
+    struct kg_document document;
 
-    if (!load(survey, entry, scratch, &file.top) || !kg_noise_format_read(&file))
+    if (!load(survey, entry, scratch, &document))
+        return;
+    file.top = document.root;
+    if (!kg_noise_format_read(&file))
         return;
     kg_check_judged(survey->check, file.path, NULL);
     survey->outcomes[index].summary = kg_noise_summary_of_file(&file);

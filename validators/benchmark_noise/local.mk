@@ -12,3 +12,5 @@ libvalidators_a_SOURCES += \
 	validators/benchmark_noise/primbench.c \
 	validators/benchmark_noise/rules.c validators/benchmark_noise/rules.h \
 	validators/benchmark_noise/summary.c validators/benchmark_noise/summary.h
+
+check_PROGRAMS += tests/unit/measurement_test tests/unit/statistics_test
