@@ -283,15 +283,49 @@ static enum kg_result syntax_error(const yaml_parser_t *parser, const char *text
                        parser->context, parser->context_mark.line + 1);
 }
 
+struct source {
+    const char *at, *end;
+};
+
+/* libyaml refuses a bad character as soon as it is handed one. Line by line, that happens only to a
+ * reader that gets so far. */
+static int read_line(void *context, unsigned char *buffer, size_t size, size_t *given)
+{
+    struct source *source = context;
+    size_t left = (size_t)(source->end - source->at);
+    const char *line_end = memchr(source->at, '\n', left < size ? left : size);
+
+    *given = line_end ? (size_t)(line_end - source->at) + 1 : left < size ? left : size;
+    memcpy(buffer, source->at, *given);
+    source->at += *given;
+    return 1;
+}
+
+static bool has_read_enough(const struct loader *loader)
+{
+    const struct kg_builder *builder = &loader->builder;
+
+    if (!loader->options.last_key || loader->depth != 1 || builder->count == 0)
+        return false;
+    if (loader->levels[1].node.tag == KG_LIST)
+        return builder->count == loader->options.max_items;
+    return expects_key(loader) &&
+           kg_node_is_text(&builder->stack[builder->count - 2], loader->options.last_key);
+}
+
 static enum kg_result read_events(struct loader *loader, const char *text, size_t length)
 {
     enum kg_result result = KG_OK;
+    struct source source = { text, text + length };
     yaml_parser_t parser;
     yaml_event_t event;
 
     if (!yaml_parser_initialize(&parser))
         kg_memory_exhausted();
-    yaml_parser_set_input_string(&parser, (const unsigned char *)text, length);
+    if (loader->options.last_key)
+        yaml_parser_set_input(&parser, read_line, &source);
+    else
+        yaml_parser_set_input_string(&parser, (const unsigned char *)text, length);
     for (bool done = false; !done && result == KG_OK;) {
         if (!yaml_parser_parse(&parser, &event)) {
             result = syntax_error(&parser, text, loader->err);
@@ -300,6 +334,10 @@ static enum kg_result read_events(struct loader *loader, const char *text, size_
         done = event.type == YAML_STREAM_END_EVENT;
         result = handle(loader, &event);
         yaml_event_delete(&event);
+        if (result == KG_OK && has_read_enough(loader)) {
+            result = close_collection(loader);
+            break;
+        }
     }
     yaml_parser_delete(&parser);
     return result;
@@ -315,8 +353,10 @@ enum kg_result kg_yaml_load(const char *text, size_t length, struct kg_yaml_opti
 
     if (!options.max_nodes)
         loader.options.max_nodes = KG_YAML_MAX_NODES;
-    /* libyaml would also take UTF-16. */
-    enum kg_result result = kg_text_require_utf8(text, length, err);
+    /* libyaml would also take UTF-16, which shows in the first byte. */
+    bool starts_in_utf8 = length == 0 || (unsigned char)*text < 0xfe;
+    enum kg_result result =
+        options.last_key && starts_in_utf8 ? KG_OK : kg_text_require_utf8(text, length, err);
     if (result == KG_OK)
         result = read_events(&loader, text, length);
     if (result == KG_OK) {
