@@ -56,6 +56,9 @@ const char *kg_detect(const struct kg_tree *top, const struct kg_settings *setti
             *checker = *candidate;
             return below.found.items[0];
         }
+        /* A later checker might pass some small part of the package, and leave these unchecked. */
+        if (below.found.count > 1)
+            break;
     }
     return ".";
 }

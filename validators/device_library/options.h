@@ -1,0 +1,29 @@
+/* The options that hipblaslt-layout and tensile-index share. */
+#ifndef KG_DEVICE_LIBRARY_OPTIONS_H
+#define KG_DEVICE_LIBRARY_OPTIONS_H
+
+#include "validators/engine/check.h"
+
+#define KG_OPTION_EXPECT_ARCHS                                                                     \
+    {                                                                                              \
+        .name = "expect-archs", .value_name = "LIST", .normalise = kg_library_normalise_archs,     \
+        .help = "Architectures that the library must hold, separated by commas or semicolons."     \
+    }
+
+#define KG_OPTION_MAX_DECODED_BYTES                                                                \
+    {                                                                                              \
+        .name = "max-decoded-bytes", .value_name = "N", .default_value = "1073741824",             \
+        .normalise = kg_library_normalise_bytes,                                                   \
+        .help = "The most bytes that one file may decompress to."                                  \
+    }
+
+const char *kg_library_normalise_archs(const char *value, struct kg_arena *arena,
+                                       struct kg_error *err);
+const char *kg_library_normalise_bytes(const char *value, struct kg_arena *arena,
+                                       struct kg_error *err);
+
+/* Empty when the option was not given. */
+struct kg_texts kg_library_expected_archs(struct kg_check *check, size_t option);
+uint64_t kg_library_max_decoded(const struct kg_check *check, size_t option);
+
+#endif
