@@ -26,5 +26,5 @@ def assert_matches_expected(report: dict[str, Any]) -> None:
         found[finding["path"], finding["severity"]][finding["rule"]] += 1
     assert {path for path, _ in found} <= expected["files"].keys()
     for path, wanted in expected["files"].items():
-        assert found[path, "error"] == Counter(wanted["errors"]), (path, found[path, "error"])
-        assert found[path, "warning"] == Counter(wanted["warnings"]), (path, found[path, "warning"])
+        assert found[path, "error"] == Counter(wanted.get("errors")), (path, found[path, "error"])
+        assert found[path, "warning"] == Counter(wanted.get("warnings")), (path, found[path, "warning"])
