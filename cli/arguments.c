@@ -86,14 +86,14 @@ static void note_mistake(struct parser *parser, const char *problem, const char 
             kg_arena_printf(parser->arena, "%s '%.*s'", problem, (int)strcspn(word, "="), word);
 }
 
-static void add_option(struct parser *parser, const char *name, const char *value)
+static struct kg_setting setting_of(const char *name, const char *value, struct kg_arena *arena)
 {
     const struct kg_option *option = kg_checker_option(NULL, name);
     struct kg_setting setting = { .name = name, .value = value };
 
     if (option && option->kind == KG_OPTION_PATH)
-        setting.place = kg_tree_local(parser->arena, value);
-    KG_PUSH(parser->arena, &parser->result.options, setting);
+        setting.place = kg_tree_local(arena, value);
+    return setting;
 }
 
 static void take(struct parser *parser, const struct spelling *spelling, const char *value)
@@ -106,7 +106,7 @@ static void take(struct parser *parser, const struct spelling *spelling, const c
         KG_PUSH(parser->arena, &parser->result.flags,
                 (struct kg_setting){ .name = name, .value = value });
     else if (spelling->meaning == OPTION)
-        add_option(parser, name, value);
+        KG_PUSH(parser->arena, &parser->result.options, setting_of(name, value, parser->arena));
     else if (spelling->meaning == PATH)
         KG_PUSH(parser->arena, &parser->result.paths, value);
 }
@@ -158,15 +158,6 @@ static void read_words(struct parser *parser, int argc, char **argv)
     kg_buffer_free(&parser->letters);
 }
 
-static void add_environment(struct parser *parser, const struct kg_checker *checker)
-{
-    for (const struct kg_option *option = checker->options; option->name; option++) {
-        const char *value = option->environment ? getenv(option->environment) : NULL;
-        if (value && *value && !kg_settings_find(&parser->result.options, option->name))
-            add_option(parser, option->name, value);
-    }
-}
-
 struct kg_arguments kg_arguments_parse(int argc, char **argv, const struct kg_flag *const *tables,
                                        struct kg_arena *arena)
 {
@@ -185,8 +176,6 @@ struct kg_arguments kg_arguments_parse(int argc, char **argv, const struct kg_fl
         KG_PUSH(arena, &result->paths, parser.words.items[i]);
     }
     const struct kg_checker *checker = kg_checker_named(result->checker);
-    if (checker)
-        add_environment(&parser, checker);
     if (checker && checker->several_targets && result->paths.count == 0)
         KG_PUSH(arena, &result->paths, ".");
     return *result;
@@ -209,6 +198,21 @@ const char *kg_arguments_flag(const struct kg_arguments *arguments, const char *
 {
     const struct kg_setting *setting = kg_settings_find(&arguments->flags, name);
     return setting ? setting->value : NULL;
+}
+
+struct kg_settings kg_arguments_options(const struct kg_arguments *arguments,
+                                        const struct kg_checker *checker, struct kg_arena *arena)
+{
+    struct kg_settings options = { 0 };
+
+    for (size_t i = 0; i < arguments->options.count; i++)
+        KG_PUSH(arena, &options, arguments->options.items[i]);
+    for (const struct kg_option *option = checker->options; option->name; option++) {
+        const char *value = option->environment ? getenv(option->environment) : NULL;
+        if (value && *value && !kg_settings_find(&options, option->name))
+            KG_PUSH(arena, &options, setting_of(option->name, value, arena));
+    }
+    return options;
 }
 
 static void describe(struct kg_buffer *out, char letter, const char *name, const char *value_name,

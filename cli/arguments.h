@@ -31,6 +31,9 @@ struct kg_arguments kg_arguments_parse_flags(int argc, char **argv,
                                              struct kg_arena *arena);
 /* A flag's value, or NULL. */
 const char *kg_arguments_flag(const struct kg_arguments *arguments, const char *name);
+/* The options, with this checker's defaults from the environment. */
+struct kg_settings kg_arguments_options(const struct kg_arguments *arguments,
+                                        const struct kg_checker *checker, struct kg_arena *arena);
 
 /* Appends help for the flags. */
 void kg_arguments_describe_flags(const struct kg_flag *const *tables, struct kg_buffer *out);

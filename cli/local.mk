@@ -2,6 +2,14 @@ kernelgate_LDADD = libvalidators.a $(LIBRARY_LIBS) $(CLI_LIBS)
 kernelgate_SOURCES = \
 	cli/main.c cli/commands.h cli/check.c cli/rules.c cli/submit.c \
 	cli/arguments.c cli/arguments.h \
+	cli/baseline.c cli/baseline.h \
 	cli/client.c cli/client.h \
 	cli/output.c cli/output.h \
+	cli/submit_labels.c cli/submit_labels.h \
+	cli/submit_upload.c cli/submit_upload.h \
+	cli/target.c cli/target.h \
 	cli/terminal.c cli/terminal.h
+
+libvalidators_a_SOURCES += validators/input/pack.c validators/input/pack.h
+
+EXTRA_PROGRAMS += tests/cli/render

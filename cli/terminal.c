@@ -20,7 +20,8 @@ enum kg_exit kg_terminal_complain(const char *format, ...)
     va_end(arguments);
     kg_text_report_defuse(
         &line, kg_arena_printf(&arena, "kernelgate: %s\n", kg_text_printable(&arena, message)));
-    fputs(line.data, stderr);
+    /* Over any progress line. */
+    fprintf(stderr, "%s%s", kg_terminal_wants_colour(stderr) ? "\033[K" : "", line.data);
     kg_buffer_free(&line);
     kg_arena_free(&arena);
     return KG_EXIT_ERROR;
@@ -65,6 +66,13 @@ void kg_progress_update(void *context, size_t done, size_t count)
     progress->due = kg_clock_monotonic() + refresh_interval;
     progress->shown = true;
     fprintf(stderr, "\r\033[K%s %zu%%", progress->label, done * 100 / count);
+}
+
+void kg_progress_show(struct kg_progress *progress)
+{
+    if (progress->enabled)
+        fprintf(stderr, "\r\033[K%s\r", progress->label);
+    progress->shown = progress->enabled;
 }
 
 void kg_progress_clear(struct kg_progress *progress)

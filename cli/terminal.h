@@ -26,6 +26,8 @@ struct kg_progress {
 
 struct kg_progress kg_progress_start(const char *label);
 void kg_progress_update(void *progress, size_t done, size_t count);
+/* The label alone and at once, before a wait of unknown length. */
+void kg_progress_show(struct kg_progress *progress);
 void kg_progress_clear(struct kg_progress *progress);
 
 #endif

@@ -65,7 +65,7 @@ static void write_labels(struct page *page)
     if (json_is_integer(baseline))
         kg_buffer_printf(page->out, "compared with run %lld\n\n", json_integer_value(baseline));
     else
-        kg_buffer_puts(page->out, "no baseline\n\n");
+        kg_buffer_puts(page->out, baseline ? "no baseline\n\n" : "compared with a file\n\n");
 }
 
 static void write_head(struct page *page)

@@ -1,0 +1,71 @@
+#include "cli/baseline.h"
+
+#include <string.h>
+
+#include "validators/engine/gate.h"
+#include "validators/report/json.h"
+
+const struct kg_flag kg_baseline_flags[] = {
+    { "baseline", 0, "REPORT.json", "An earlier JSON report, to tell what is new." },
+    { 0 },
+};
+
+/* A stream, so that it may come from a pipe: --baseline <(git show main:report.json). */
+static json_t *load(const char *path, struct kg_error *err)
+{
+    FILE *file = fopen(path, "r");
+    json_error_t failure;
+
+    if (!file) {
+        kg_error_set(err, "baseline %s: %m", path);
+        return NULL;
+    }
+    int byte = getc(file);
+    for (const char *mark = "\xef\xbb\xbf"; *mark && byte == (unsigned char)*mark; mark++)
+        byte = getc(file);
+    ungetc(byte, file);
+    json_t *json = json_loadf(file, 0, &failure);
+    fclose(file);
+    if (!json)
+        kg_error_set(err, "baseline %s:%d: expected a report made with --format json: %s", path,
+                     failure.line, failure.text);
+    return json;
+}
+
+enum kg_result kg_baseline_read(const struct kg_arguments *arguments, struct kg_report **baseline,
+                                struct kg_error *err)
+{
+    const char *path = kg_arguments_flag(arguments, "baseline");
+
+    *baseline = NULL;
+    if (!path)
+        return KG_OK;
+    json_t *json = load(path, err);
+    if (!json)
+        return KG_FAILED;
+    struct kg_report *report = *baseline = kg_json_report_read(json, err);
+    json_decref(json);
+    if (!report)
+        return kg_error_set(err, "baseline %s: %s", path, err->message);
+    if (report->status > KG_STATUS_FAILED || report->truncated)
+        return kg_error_set(err, "baseline %s: the report is not of a complete check", path);
+    return KG_OK;
+}
+
+void kg_baseline_apply(const struct kg_report *baseline, struct kg_report *report)
+{
+    struct kg_arena *arena = &report->arena;
+
+    if (report->status > KG_STATUS_FAILED)
+        return;
+    if (strcmp(baseline->checker, report->checker) != 0) {
+        kg_report_fail(report, kg_arena_printf(arena, "the baseline is a report of %s, not of %s",
+                                               baseline->checker, report->checker));
+        return;
+    }
+    kg_gate_compare(report, &baseline->findings, NULL);
+    /* What a narrower check did not look at is not fixed. */
+    const char *narrowing = kg_report_narrowing(report, arena);
+    if (*narrowing && strcmp(narrowing, kg_report_narrowing(baseline, arena)) != 0)
+        report->fixed_count = 0;
+}

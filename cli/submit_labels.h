@@ -1,0 +1,14 @@
+/* What a run is filed under: from the flags, else from the variables of GitHub Actions, GitLab CI,
+ * Jenkins or Azure Pipelines. */
+#ifndef KG_CLI_SUBMIT_LABELS_H
+#define KG_CLI_SUBMIT_LABELS_H
+
+#include "cli/arguments.h"
+
+extern const struct kg_flag kg_labels_flags[];
+
+/* Adds the labels that are known, as query parameters. */
+void kg_labels_add(const struct kg_arguments *arguments, struct kg_arena *arena,
+                   struct kg_settings *query);
+
+#endif
