@@ -1,0 +1,31 @@
+# Copy to .github/workflows/kernelgate.yml, and set LOGIC. It needs a runner that has kernelgate,
+# and no daemon or secret: it checks the pull request's base, then fails on what the change adds.
+name: kernelgate
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  logic:
+    runs-on: [self-hosted, linux]
+    env:
+      LOGIC: library/logic
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2 # the merge commit, whose first parent is the base
+
+      - name: Fail on new errors
+        run: |
+          base=$(mktemp -d -p "$RUNNER_TEMP")
+          git worktree add --quiet --detach "$base/tree" HEAD^1
+          # The base may have errors (status 1), but it must have been checked (not 2).
+          kernelgate check tensile-logic "$base/tree/$LOGIC" \
+            --format json --output "$base/report.json" || [ $? -eq 1 ]
+          git worktree remove "$base/tree"
+          kernelgate check tensile-logic "$LOGIC" --path-prefix "$LOGIC" \
+            --gate new --baseline "$base/report.json" --format github \
+            --also markdown="$GITHUB_STEP_SUMMARY"

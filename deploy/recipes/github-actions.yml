@@ -1,0 +1,40 @@
+# Copy to .github/workflows/kernelgate.yml, and set LOGIC and the default branch's name.
+# It needs the variable KERNELGATE_SERVER, the secret KERNELGATE_TOKEN (role write), and a runner
+# that has kernelgate. Pull requests from forks get no secrets: see github-actions-no-server.yml.
+name: kernelgate
+
+on:
+  pull_request:
+  push:
+    branches: [main] # these runs are what pull requests are compared with
+
+permissions:
+  contents: read
+  security-events: write
+
+jobs:
+  logic:
+    runs-on: [self-hosted, linux]
+    env:
+      LOGIC: library/logic
+    steps:
+      - uses: actions/checkout@v4
+
+      - name: Fail on new errors
+        id: gate
+        env:
+          KERNELGATE_SERVER: ${{ vars.KERNELGATE_SERVER }}
+          KERNELGATE_TOKEN: ${{ secrets.KERNELGATE_TOKEN }}
+        run: |
+          status=0
+          kernelgate submit tensile-logic "$LOGIC" --path-prefix "$LOGIC" \
+            --gate new --base "${GITHUB_BASE_REF:-main}" --format github \
+            --also markdown="$GITHUB_STEP_SUMMARY" --also sarif=kernelgate.sarif || status=$?
+          echo "status=$status" >> "$GITHUB_OUTPUT"
+          exit "$status"
+
+      # Not after status 2: nothing was checked, so there is nothing to upload.
+      - if: always() && (steps.gate.outputs.status == '0' || steps.gate.outputs.status == '1')
+        uses: github/codeql-action/upload-sarif@v3
+        with:
+          sarif_file: kernelgate.sarif
