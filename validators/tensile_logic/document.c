@@ -1,10 +1,16 @@
 #include "validators/tensile_logic/document.h"
 
+#include <string.h>
+
 #include "validators/formats/yaml.h"
+#include "validators/formats/yaml_fast.h"
+#include "validators/input/tree.h"
+
+_Static_assert((int)KG_READ_PADDING >= (int)KG_YAML_FAST_PADDING, "the fast reader needs padding");
 
 enum place { SCHEDULE = 1, ARCHITECTURE, DEVICE_NAMES, PROBLEM_TYPE, SOLUTIONS, SIZE_TABLE = 7 };
 
-static const char *const keys[] = {
+static const char *const part_names[] = {
     [SCHEDULE] = "ScheduleName",    [ARCHITECTURE] = "ArchitectureName",
     [DEVICE_NAMES] = "DeviceNames", [PROBLEM_TYPE] = "ProblemType",
     [SOLUTIONS] = "Solutions",      [SIZE_TABLE] = "ExactLogic",
@@ -12,30 +18,102 @@ static const char *const keys[] = {
 
 static const struct kg_node *part(const struct kg_node *root, enum place place)
 {
-    return kg_node_is_list(root) ? kg_node_item(root, place) : kg_node_get(root, keys[place]);
+    return kg_node_is_list(root) ? kg_node_item(root, place) : kg_node_get(root, part_names[place]);
 }
 
-static struct kg_logic_document parts_of(const struct kg_node *root)
+static void find_parts(struct kg_logic_document *document, const struct kg_node *root)
 {
-    struct kg_logic_document document = {
-        .root = root,
-        .schedule = part(root, SCHEDULE),
-        .architecture = part(root, ARCHITECTURE),
-        .cu_count = kg_node_get(root, "CUCount"),
-        .device_names = part(root, DEVICE_NAMES),
-        .problem_type = part(root, PROBLEM_TYPE),
-        .default_solution = kg_node_get(root, "DefaultSolution"),
-        .solutions = part(root, SOLUTIONS),
-        .size_table = part(root, SIZE_TABLE),
-    };
-
-    if (kg_node_is_list(root) && kg_node_is_map(document.architecture)) {
-        document.cu_count = kg_node_get(document.architecture, "CUCount");
-        document.architecture = kg_node_get(document.architecture, "Architecture");
+    document->root = root;
+    document->schedule = part(root, SCHEDULE);
+    document->architecture = part(root, ARCHITECTURE);
+    document->cu_count = kg_node_get(root, "CUCount");
+    document->device_names = part(root, DEVICE_NAMES);
+    document->problem_type = part(root, PROBLEM_TYPE);
+    document->default_solution = kg_node_get(root, "DefaultSolution");
+    if (kg_node_is_list(root) && kg_node_is_map(document->architecture)) {
+        document->cu_count = kg_node_get(document->architecture, "CUCount");
+        document->architecture = kg_node_get(document->architecture, "Architecture");
     }
-    if (kg_node_is_map(root) && !kg_node_truthy(document.solutions))
-        document.solutions = NULL;
-    return document;
+}
+
+/* Keeps the little that the rules read of the two long lists. */
+struct collector {
+    struct kg_logic_document *document;
+    const struct kg_logic_keys *keys;
+    struct kg_arena *arena;
+    const struct kg_node **values; /* by slot */
+    enum place list;
+};
+
+/* Moves a collection's nodes, at every depth, to the arena. */
+static void detach(struct kg_node *node, struct kg_arena *arena)
+{
+    bool has_members = node->tag == KG_MAP || node->tag == KG_SET;
+
+    if (node->tag != KG_LIST && !has_members)
+        return;
+    size_t count = has_members ? 2 * (size_t)node->size : node->size;
+    struct kg_node *items = kg_arena_copy(arena, node->items, count * sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        detach(&items[i], arena);
+    node->items = items;
+}
+
+static void take_solution(struct collector *collector, const struct kg_node *item)
+{
+    struct kg_logic_entry entry = { .type = kg_node_type(item), .line = item->line };
+    const struct kg_node **values = collector->values;
+    size_t slots = collector->keys->count, found = 0;
+
+    memset(values, 0, slots * sizeof *values);
+    kg_logic_keys_gather(collector->keys, item, values);
+    for (size_t slot = 0; slot < slots; slot++)
+        found += values[slot] != NULL;
+    entry.settings = kg_arena_alloc(collector->arena, found, sizeof *entry.settings);
+    for (size_t slot = 0; slot < slots; slot++) {
+        if (!values[slot])
+            continue;
+        entry.settings[entry.count] = (struct kg_logic_setting){ slot, *values[slot] };
+        detach(&entry.settings[entry.count++].value, collector->arena);
+    }
+    KG_PUSH(collector->arena, &collector->document->solutions, entry);
+}
+
+static void take_row(struct collector *collector, const struct kg_node *row)
+{
+    const struct kg_node *target = row->size == 2 ? kg_node_item(kg_node_item(row, 1), 0) : NULL;
+
+    if (target && kg_node_type(target) == KG_INT)
+        KG_PUSH(collector->arena, &collector->document->size_targets, *target);
+}
+
+static void take(void *context, const struct kg_node *item)
+{
+    struct collector *collector = context;
+    (collector->list == SOLUTIONS ? take_solution : take_row)(collector, item);
+}
+
+static bool is_at(enum place place, const struct kg_node *key, size_t position)
+{
+    return key ? kg_node_is_text(key, part_names[place]) : position == place;
+}
+
+static bool wants(void *context, const struct kg_node *key, size_t position)
+{
+    struct collector *collector = context;
+
+    collector->list = is_at(SOLUTIONS, key, position) ? SOLUTIONS : SIZE_TABLE;
+    return is_at(collector->list, key, position);
+}
+
+/* For the items that did not come through the sink. */
+static void take_list(struct collector *collector, enum place place)
+{
+    const struct kg_node *list = part(collector->document->root, place), *item;
+
+    collector->list = place;
+    for (size_t i = 0; (item = kg_node_item(list, i)); i++)
+        take(collector, item);
 }
 
 /* Real files pass the usual limit on nodes. Only aliases give more nodes than bytes. */
@@ -45,29 +123,41 @@ static struct kg_yaml_options options_for(const struct kg_buffer *text)
                                      .max_nodes = KG_YAML_MAX_NODES + 2 * (uint64_t)text->length };
 }
 
-enum kg_result kg_logic_document_load(const struct kg_buffer *text, struct kg_arena *arena,
+enum kg_result kg_logic_document_load(const struct kg_buffer *text,
+                                      const struct kg_logic_keys *keys, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err)
 {
-    struct kg_document yaml;
+    struct collector collector = { .document = document, .keys = keys, .arena = arena };
+    struct kg_yaml_sink sink = { wants, take, &collector };
 
-    if (kg_yaml_load(text->data, text->length, options_for(text), arena, &yaml, err) != KG_OK)
-        return KG_FAILED;
-    *document = parts_of(yaml.root);
+    collector.values = kg_arena_alloc(arena, keys->count, sizeof *collector.values);
+    *document = (struct kg_logic_document){ 0 };
+    struct kg_document yaml = { .root = kg_yaml_fast_load(text->data, text->length, &sink, arena) };
+    if (!yaml.root) {
+        *document = (struct kg_logic_document){ 0 };
+        if (kg_yaml_load(text->data, text->length, options_for(text), arena, &yaml, err) != KG_OK)
+            return KG_FAILED;
+    }
+    find_parts(document, yaml.root);
+    take_list(&collector, SOLUTIONS);
+    take_list(&collector, SIZE_TABLE);
     return KG_OK;
 }
 
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,
-                                      struct kg_logic_document *document)
+                                      const struct kg_node **architecture)
 {
+    struct kg_logic_document document;
     struct kg_yaml_options options = options_for(text);
     struct kg_document yaml;
     struct kg_error unused;
 
-    options.last_key = keys[ARCHITECTURE];
+    options.last_key = part_names[ARCHITECTURE];
     options.max_items = ARCHITECTURE + 1;
     if (kg_yaml_load(text->data, text->length, options, arena, &yaml, &unused) != KG_OK)
         return KG_FAILED;
-    *document = parts_of(yaml.root);
+    find_parts(&document, yaml.root);
+    *architecture = document.architecture;
     return KG_OK;
 }
 
@@ -82,23 +172,26 @@ static struct kg_logic_fault wrong_form(struct kg_arena *arena, const char *what
 struct kg_logic_fault kg_logic_document_check(const struct kg_logic_document *document,
                                               struct kg_arena *arena)
 {
-    const struct kg_node *solutions = document->solutions;
+    const struct kg_node *solutions = part(document->root, SOLUTIONS);
     bool is_list = kg_node_is_list(document->root);
 
     if (!is_list && !kg_node_is_map(document->root))
         return wrong_form(arena, "the document", document->root, "a list or a mapping");
-    if (!kg_node_is_list(solutions) && (is_list || solutions))
-        return wrong_form(arena, is_list ? "the sixth item" : keys[SOLUTIONS], solutions,
+    if (!kg_node_is_list(solutions) && (is_list || kg_node_truthy(solutions)))
+        return wrong_form(arena, is_list ? "the sixth item" : part_names[SOLUTIONS], solutions,
                           "a list of solutions");
-    if (!solutions || solutions->size == 0)
+    if (document->solutions.count == 0)
         return (struct kg_logic_fault){ 0 };
-    for (size_t i = 0; i < solutions->size; i++) {
-        if (!kg_node_is_map(&solutions->items[i]))
+    for (size_t i = 0; i < document->solutions.count; i++) {
+        const struct kg_logic_entry *entry = &document->solutions.items[i];
+        if (entry->type != KG_MAP)
             return wrong_form(arena, kg_arena_printf(arena, "the solution at position %zu", i),
-                              &solutions->items[i], "a mapping");
+                              &(struct kg_node){ .tag = entry->type, .line = entry->line },
+                              "a mapping");
     }
     if (!kg_node_is_map(document->problem_type))
-        return wrong_form(arena, is_list ? "the fifth item, the problem type," : keys[PROBLEM_TYPE],
+        return wrong_form(arena,
+                          is_list ? "the fifth item, the problem type," : part_names[PROBLEM_TYPE],
                           document->problem_type, "a mapping");
     if (document->default_solution && !kg_node_is_map(document->default_solution))
         return wrong_form(arena, "DefaultSolution", document->default_solution, "a mapping");

@@ -141,14 +141,11 @@ static bool has_solution(const struct kg_logic_extras *extras, int64_t index)
 static void check_size_table(struct kg_logic_extras *extras)
 {
     struct kg_logic_place *place = &extras->tally->rules[KG_LOGIC_DANGLING_INDEX];
-    const struct kg_node *row;
     int64_t index;
 
-    for (size_t i = 0; (row = kg_node_item(extras->document->size_table, i)); i++) {
-        const struct kg_node *target =
-            row->size == 2 ? kg_node_item(kg_node_item(row, 1), 0) : NULL;
-        if (kg_node_type(target) != KG_INT ||
-            (kg_number_int64(target, &index) && has_solution(extras, index)) || place->count++)
+    for (size_t i = 0; i < extras->document->size_targets.count; i++) {
+        const struct kg_node *target = &extras->document->size_targets.items[i];
+        if ((kg_number_int64(target, &index) && has_solution(extras, index)) || place->count++)
             continue;
         place->line = target->line;
         place->message = kg_arena_printf(

@@ -131,23 +131,24 @@ static void check_solutions(struct visit *visit, struct kg_logic_extras *extras)
     const struct kg_logic_keys *keys = &tables->keys;
     const struct kg_node **defaults = kg_arena_alloc(visit->arena, keys->count, sizeof *defaults);
     const struct kg_node **values = kg_arena_alloc(visit->arena, keys->count, sizeof *values);
-    const struct kg_node *solutions = visit->document.solutions;
 
-    if (!solutions || solutions->size == 0)
+    if (visit->document.solutions.count == 0)
         return;
     visit->problem = kg_logic_problem_read(tables, visit->document.problem_type, visit->arena);
     if (kg_node_is_map(visit->document.root)) {
         kg_logic_keys_overlay(keys, tables->mapping_defaults, defaults);
         kg_logic_keys_gather(keys, visit->document.default_solution, defaults);
     }
-    for (size_t i = 0; i < solutions->size; i++) {
+    for (size_t i = 0; i < visit->document.solutions.count; i++) {
+        const struct kg_logic_entry *entry = &visit->document.solutions.items[i];
         struct kg_logic_solution solution = { .tables = tables,
                                               .arena = visit->arena,
                                               .values = values,
                                               .position = i,
-                                              .line = solutions->items[i].line };
+                                              .line = entry->line };
         memcpy(values, defaults, keys->count * sizeof *values);
-        kg_logic_keys_gather(keys, &solutions->items[i], values);
+        for (size_t j = 0; j < entry->count; j++)
+            values[entry->settings[j].slot] = &entry->settings[j].value;
         if (extras)
             kg_logic_extras_add(extras, &solution);
         check_solution(visit, &solution);
@@ -207,7 +208,8 @@ static enum kg_result check_text(struct visit *visit, const struct kg_buffer *te
         report_file(visit, fault);
         return KG_OK;
     }
-    if (kg_logic_document_load(text, visit->arena, &visit->document, err) != KG_OK)
+    if (kg_logic_document_load(text, &visit->run->tables->keys, visit->arena, &visit->document,
+                               err) != KG_OK)
         return KG_FAILED;
     fault = kg_logic_document_check(&visit->document, visit->arena);
     if (fault.message)

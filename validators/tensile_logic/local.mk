@@ -20,10 +20,20 @@ libvalidators_a_SOURCES += \
 	validators/tensile_logic/tables.c validators/tensile_logic/tables.h \
 	validators/tensile_logic/tally.c validators/tensile_logic/tally.h \
 	validators/tensile_logic/value.c validators/tensile_logic/value.h \
-	validators/tensile_logic/run.h
+	validators/tensile_logic/run.h \
+	validators/formats/yaml_fast.c validators/formats/yaml_fast.h \
+	validators/formats/yaml_fast_runs.h \
+	validators/formats/yaml_fast_scanner.c validators/formats/yaml_fast_scanner.h
 
 nodist_libvalidators_a_SOURCES += validators/tensile_logic/built_in_tables.c
 CLEANFILES += validators/tensile_logic/built_in_tables.c
 EXTRA_DIST += validators/tensile_logic/tables.json
 validators/tensile_logic/built_in_tables.c: $(srcdir)/validators/tensile_logic/tables.json
 	$(EMBED) kg_logic_built_in_tables $^ > $@
+
+EXTRA_PROGRAMS += tests/bench/yaml_events tests/tools/yaml_to_json \
+	tests/tools/yaml_compare tests/tools/yaml_compare_portable
+tests_tools_yaml_compare_portable_SOURCES = tests/tools/yaml_compare.c \
+	validators/formats/yaml_fast.c validators/formats/yaml_fast_scanner.c
+tests_tools_yaml_compare_portable_CPPFLAGS = $(AM_CPPFLAGS) -DKG_PORTABLE
+tests_bench_yaml_events_LDADD = $(LIBRARY_LIBS)

@@ -123,7 +123,7 @@ struct kg_texts kg_logic_selection_architectures(const char *value, struct kg_ar
 
 /* The start of a file nearly always tells, and saves reading the rest. */
 static enum kg_result peek(const struct kg_tree *target, const char *name,
-                           struct kg_scratch *scratch, struct kg_logic_document *document)
+                           struct kg_scratch *scratch, const struct kg_node **architecture)
 {
     struct kg_buffer *text = &scratch->file;
     struct kg_error unused;
@@ -133,25 +133,25 @@ static enum kg_result peek(const struct kg_tree *target, const char *name,
     if (text->length == START_BYTES) {
         const char *last_break = memrchr(text->data, '\n', text->length);
         text->length = last_break ? (size_t)(last_break - text->data) : 0;
-        if (kg_logic_document_peek(text, &scratch->arena, document) == KG_OK &&
-            kg_node_truthy(document->architecture))
+        if (kg_logic_document_peek(text, &scratch->arena, architecture) == KG_OK &&
+            kg_node_truthy(*architecture))
             return KG_OK;
         if (kg_tree_read(target, name, KG_MAX_DOCUMENT_BYTES, text, &unused) != KG_OK)
             return KG_FAILED;
     }
-    return kg_logic_document_peek(text, &scratch->arena, document);
+    return kg_logic_document_peek(text, &scratch->arena, architecture);
 }
 
 bool kg_logic_selection_wants(const struct kg_logic_run *run, const struct kg_logic_file *file,
                               struct kg_scratch *scratch)
 {
-    struct kg_logic_document document;
+    const struct kg_node *architecture;
 
     if (run->architectures.count == 0 ||
-        peek(&run->check->target, file->name, scratch, &document) != KG_OK)
+        peek(&run->check->target, file->name, scratch, &architecture) != KG_OK)
         return true;
     for (size_t i = 0; i < run->architectures.count; i++) {
-        if (kg_node_is_text(document.architecture, run->architectures.items[i]))
+        if (kg_node_is_text(architecture, run->architectures.items[i]))
             return true;
     }
     return false;
