@@ -10,3 +10,9 @@ libvalidators_a_SOURCES += \
 	validators/formats/mapping.c validators/formats/mapping.h \
 	validators/formats/msgpack.c validators/formats/msgpack.h \
 	validators/formats/stream.c validators/formats/stream.h
+
+# Packages, as device libraries are shipped in.
+libvalidators_a_SOURCES += validators/input/rpm.c validators/input/rpm.h \
+	validators/input/zip.c validators/input/zip.h
+EXTRA_PROGRAMS += tests/unit/unpack
+tests_unit_unpack_LDADD = libvalidators.a $(LIBRARY_LIBS)

@@ -9,6 +9,8 @@
 #include "validators/base/path.h"
 #include "validators/base/text.h"
 #include "validators/input/decompress.h"
+#include "validators/input/rpm.h"
+#include "validators/input/zip.h"
 
 enum { BLOCK_BYTES = 256 * 1024, TAR_RECORD_BYTES = 512 };
 
@@ -18,7 +20,9 @@ enum { MAX_TRAILING_BYTES = 64 * 1024 * 1024 };
 struct unpack {
     struct archive *reader;
     struct kg_writer *writer;
-    struct kg_decompressor *stream; /* NULL when the reader has the file itself */
+    struct kg_decompressor *stream;  /* NULL when the reader has the file itself */
+    const char *streamed_end;        /* of the block that the stream gave last */
+    int64_t streamed, last_streamed; /* bytes in all, and in that block */
     struct kg_error *err;
 };
 
@@ -158,24 +162,39 @@ static la_ssize_t read_stream(struct archive *reader, void *argument, const void
     ssize_t size = kg_decompressor_read(unpack->stream, block, &failure);
     if (size < 0)
         archive_set_error(reader, EILSEQ, "%s", failure.message);
+    unpack->last_streamed = size > 0 ? size : 0;
+    unpack->streamed += unpack->last_streamed;
+    unpack->streamed_end = size > 0 ? (const char *)*block + size : NULL;
     return size;
+}
+
+/* Whether the last `count` bytes from the stream are zeros. */
+static bool is_padding(const struct unpack *unpack, int64_t count)
+{
+    for (int64_t back = 1; back <= count && back <= unpack->last_streamed; back++) {
+        if (unpack->streamed_end[-back])
+            return false;
+    }
+    return true;
 }
 
 /* libarchive takes a tar that is cut between entries, or whose next header is zeroed, as whole. */
 static enum kg_result verify_end(struct unpack *unpack)
 {
     struct archive *reader = unpack->reader;
-    la_int64_t marker = archive_filter_bytes(reader, 0) - archive_read_header_position(reader);
+    la_int64_t end = archive_filter_bytes(reader, 0);
+    la_int64_t marker = end - archive_read_header_position(reader);
     const void *block;
     ssize_t size;
 
     if ((archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
         marker < (la_int64_t)2 * TAR_RECORD_BYTES)
         return kg_error_set(unpack->err, "it is damaged: the tar has no end marker");
-    for (ssize_t trailing = 0; (size = read_stream(reader, unpack, &block)) > 0;) {
-        if ((trailing += size) > MAX_TRAILING_BYTES)
+    do {
+        int64_t trailing = unpack->streamed - end;
+        if (trailing > MAX_TRAILING_BYTES || !is_padding(unpack, trailing))
             return kg_error_set(unpack->err, "it is damaged: data goes on after its end");
-    }
+    } while ((size = read_stream(reader, unpack, &block)) > 0);
     return size < 0 ? damaged(unpack) : KG_OK;
 }
 
@@ -211,45 +230,76 @@ static enum kg_result unpack_zip(struct unpack *unpack, int fd)
     archive_read_support_format_zip_seekable(unpack->reader);
     if (archive_read_open_fd(unpack->reader, fd, BLOCK_BYTES) != ARCHIVE_OK)
         return kg_error_set(unpack->err, "it is damaged: the zip has no directory at its end");
-    return extract_entries(unpack);
+    if (extract_entries(unpack) != KG_OK)
+        return KG_FAILED;
+    if (kg_zip_verify_names(fd, unpack->err) != KG_OK)
+        return kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message);
+    return KG_OK;
+}
+
+/* Reads a compressed file through, for the sake of its checksum. */
+static enum kg_result verify_stream(struct unpack *unpack, int fd)
+{
+    const void *block;
+    ssize_t size = -1;
+
+    unpack->stream = kg_decompressor_new(fd, unpack->err);
+    while (unpack->stream &&
+           (size = kg_decompressor_read(unpack->stream, &block, unpack->err)) > 0) {
+        if (kg_writer_spend(unpack->writer, size, 0, unpack->err) != KG_OK)
+            return KG_FAILED;
+    }
+    return size < 0 ? kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message) : KG_OK;
+}
+
+static enum kg_result unpack_part(struct unpack *unpack, struct archive_entry *entry, unpack_fn *fn)
+{
+    int part;
+
+    if (kg_writer_temporary(unpack->writer, &part, unpack->err) != KG_OK)
+        return KG_FAILED;
+    enum kg_result result = copy_data(unpack, entry, next_block(unpack), part);
+    if (result == KG_OK)
+        result = unpack_with(fn, part, unpack->writer, unpack->err);
+    close(part);
+    return result;
 }
 
 /* A package's files are an archive of their own, in the entry whose name starts so. */
-static enum kg_result unpack_payload(struct unpack *unpack, int fd, const char *name)
+static enum kg_result unpack_package(struct unpack *unpack, int fd, const char *payload)
 {
     struct archive_entry *entry;
     enum kg_result result;
-    int payload;
 
     if (archive_read_open_fd(unpack->reader, fd, BLOCK_BYTES) != ARCHIVE_OK)
         return damaged(unpack);
     while ((result = next_entry(unpack, &entry)) == KG_OK) {
-        if (archive_entry_pathname(entry) &&
-            kg_text_starts_with(archive_entry_pathname(entry), name))
-            break;
+        const char *name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "";
+        if (kg_text_starts_with(name, payload))
+            return unpack_part(unpack, entry, unpack_stream);
+        if (kg_text_starts_with(name, "control.tar.") &&
+            (kg_writer_spend(unpack->writer, 0, 1, unpack->err) != KG_OK ||
+             unpack_part(unpack, entry, verify_stream) != KG_OK))
+            return KG_FAILED;
     }
     if (result == KG_NOT_FOUND)
-        return kg_error_set(unpack->err, "it is damaged: the package has no %s", name);
-    if (result != KG_OK || kg_writer_temporary(unpack->writer, &payload, unpack->err) != KG_OK)
-        return KG_FAILED;
-    result = copy_data(unpack, entry, next_block(unpack), payload);
-    if (result == KG_OK)
-        result = unpack_with(unpack_stream, payload, unpack->writer, unpack->err);
-    close(payload);
-    return result;
+        return kg_error_set(unpack->err, "it is damaged: the package has no %s", payload);
+    return KG_FAILED;
 }
 
 static enum kg_result unpack_deb(struct unpack *unpack, int fd)
 {
     archive_read_support_format_ar(unpack->reader);
-    return unpack_payload(unpack, fd, "data.tar");
+    return unpack_package(unpack, fd, "data.tar");
 }
 
 static enum kg_result unpack_rpm(struct unpack *unpack, int fd)
 {
+    if (kg_rpm_verify(fd, unpack->err) != KG_OK)
+        return kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message);
     archive_read_support_filter_rpm(unpack->reader);
     archive_read_support_format_raw(unpack->reader);
-    return unpack_payload(unpack, fd, "data");
+    return unpack_package(unpack, fd, "data");
 }
 
 static unpack_fn *unpacker_of(int fd)
