@@ -1,0 +1,241 @@
+"""Packages through `kernelgate check`: the same findings as the folder, and never a pass for a damaged one."""
+import gzip
+import io
+import os
+import random
+import stat
+import subprocess
+import tarfile
+import zipfile
+
+import pytest
+from support import BUILD, check, tar_of, write_files
+from support.library_trees import below, hipblaslt_tree, tensile_tree
+from support.packages import KINDS, package_of, run
+
+ROOT = "opt/rocm-7.0"
+ARCH = "lib/hipblaslt/library/gfx942"
+FORMS = [(kind, "zstd") for kind in KINDS] + [("deb", "xz"), ("deb", "gzip"), ("rpm", "gzip"), ("rpm", "xz"), ("rpm", "none")]
+
+
+@pytest.fixture
+def check_bytes(tmp_path):
+    """Checks a package whose name says nothing of its kind; nothing may be left behind or written elsewhere."""
+    def run_check(package, checker="auto", *flags):
+        home = write_files(tmp_path / "home", {"package": package})
+        (home / "tmp").mkdir(exist_ok=True)
+        report = check(checker, "package", *flags, cwd=home, env=os.environ | {"TMPDIR": str(home / "tmp")})
+        assert sorted(path.name for path in home.rglob("*")) == ["package", "tmp"]
+        return report
+    return run_check
+
+
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    """An install with links of both kinds, names beyond ASCII, and three faults."""
+    top = write_files(tmp_path_factory.mktemp("faulty"), below(ROOT, hipblaslt_tree()))
+    arch = top / ROOT / ARCH
+    (top / "opt/rocm").symlink_to("rocm-7.0")
+    (arch / "extop_gfx942.co").unlink()
+    os.link(arch / "Kernels.so-000-gfx942.hsaco", arch / "extop_gfx942.co")
+    (arch / "TensileLibrary_HH_gfx942.co").rename(top / ROOT / "kérnel 核.co")
+    (arch / "TensileLibrary_HH_gfx942.co").symlink_to("../../../../kérnel 核.co")
+    (arch / "gone_gfx942.co").symlink_to("nowhere")
+    write_files(arch, {"übrig.txt": "left over", "TensileLibrary_SS_gfx942.co": b"\x7fELF"})
+    return top
+
+
+def tar_with(*entries):
+    """A sound tree, then (name, type, link target) entries."""
+    body = io.BytesIO(tar_of(hipblaslt_tree(), "w"))
+    with tarfile.open(fileobj=body, mode="a") as archive:
+        for name, kind, target in entries:
+            entry = tarfile.TarInfo(name)
+            entry.type, entry.linkname = kind, target
+            archive.addfile(entry)
+    return body.getvalue()
+
+
+def zip_of(files):
+    body = io.BytesIO()
+    with zipfile.ZipFile(body, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return body.getvalue()
+
+
+def assert_refused(report, reason):
+    assert (report["status"], report["findings"]) == ("error", [])
+    assert reason in report["error"]
+
+
+@pytest.mark.parametrize("kind, compression", FORMS)
+def test_a_package_gives_the_findings_of_its_folder(check_bytes, faulty, kind, compression):
+    expected = check("hipblaslt-layout", faulty / ROOT)
+    assert [f["rule"] for f in expected["findings"]] == [
+        "layout.bad-code-object", "layout.dangling-symlink", "layout.filename-arch-mismatch"]
+    report = check_bytes(package_of(faulty, kind, compression))
+    assert report == expected | {"target": f"package/{ROOT}"}
+
+
+@pytest.mark.parametrize("kind, compression", [form for form in FORMS if form[0] not in ("tar", "whl")])
+def test_damage_is_refused_unless_the_files_come_out_whole(tmp_path, kind, compression):
+    files = {"a.txt": b"first " * 9, "b.txt": b"second"}
+    package = package_of(write_files(tmp_path / "source", files), kind, compression)
+    places = sorted({*range(0, len(package), len(package) // 90 + 1), *range(len(package) - 12, len(package))})
+    changed = {f"changed-{at}": package[:at] + bytes([package[at] ^ 1]) + package[at + 1:] for at in places}
+    # The last byte of a .deb may only pad its last member.
+    variants = {"whole": package} | changed | {f"cut-{at}": package[:at] for at in places if kind != "deb" or package[at:] != b"\n"}
+    (tmp_path / "out").mkdir()
+    done = subprocess.run([BUILD / "tests/unit/unpack", tmp_path / "out", *variants], check=True, capture_output=True,
+                          text=True, cwd=write_files(tmp_path / "in", variants))
+    verdicts = dict(zip(variants, done.stdout.splitlines(), strict=True))
+    assert verdicts["whole"] == "ok"
+    for number, name in enumerate(variants):
+        if verdicts[name] == "ok":
+            assert not name.startswith("cut")
+            assert {path.name: path.read_bytes() for path in (tmp_path / "out" / str(number)).iterdir()} == files, name
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "tar"])
+def test_one_changed_byte_of_a_file_is_refused(check_bytes, tmp_path, kind):
+    # Random bytes are stored as they are, so only a checksum can tell.
+    files = hipblaslt_tree() | {"share/noise": random.Random(1).randbytes(60000)}
+    package = bytearray(package_of(write_files(tmp_path / "source", files), kind))
+    assert check_bytes(package)["status"] == "passed"
+    package[len(package) // 2] ^= 1
+    assert_refused(check_bytes(package), "damaged")
+
+
+def test_a_changed_name_in_a_zip_is_refused(check_bytes):
+    package = zip_of(hipblaslt_tree()).replace(b"HH_gfx942.co", b"HI_gfx942.co", 1)
+    assert_refused(check_bytes(package), "TensileLibrary_HH_gfx942.co")
+
+
+def test_zip64_and_a_comment_are_read(check_bytes, tmp_path, monkeypatch):
+    run("zip", "-qr", "-fz", tmp_path / "forced.zip", ".", cwd=write_files(tmp_path / "source", hipblaslt_tree()))
+    with zipfile.ZipFile(tmp_path / "forced.zip", "a") as archive:
+        archive.comment = b"nightly"
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 100)
+    for package in (tmp_path / "forced.zip").read_bytes(), zip_of(hipblaslt_tree()):
+        assert check_bytes(package)["status"] == "passed"
+        assert_refused(check_bytes(package.replace(b"extop_", b"extoq_", 1)), "extop_")
+
+
+@pytest.mark.parametrize("wrap", [bytes, gzip.compress])
+def test_a_tar_that_ends_early_is_refused(check_bytes, wrap):
+    package = tar_of(hipblaslt_tree() | {"later": "text", "last": "text"}, "w")
+    entry = tarfile.open(fileobj=io.BytesIO(package)).getmember("later")
+    assert check_bytes(wrap(package))["status"] == "passed"
+    for end in entry.offset, entry.offset + 100, entry.offset_data + 2:
+        assert_refused(check_bytes(wrap(package[:end])), "damaged")
+    for damage in b"x", bytes(512), bytes(1024):
+        assert_refused(check_bytes(wrap(package[:entry.offset] + damage + package[entry.offset + len(damage):])), "damaged")
+
+
+@pytest.mark.parametrize("checker", ["auto", "hipblaslt-layout", "tensile-index"])
+@pytest.mark.parametrize("package", [b"", tar_of({}, "w"), tar_of({}), zip_of({}), gzip.compress(b"no tar")],
+                         ids=["nothing", "tar", "tar.gz", "zip", "gz"])
+def test_an_empty_archive_does_not_pass(check_bytes, package, checker):
+    assert check_bytes(package, checker)["status"] in ("failed", "error")
+
+
+@pytest.mark.parametrize("entries, reason", [
+    ([("../escaped", tarfile.REGTYPE, "")], "outside"),
+    ([("lib/../../escaped", tarfile.DIRTYPE, "")], "outside"),
+    ([("{home}/escaped", tarfile.REGTYPE, "")], "outside"),
+    ([("../escaped", tarfile.SYMTYPE, "lib")], "outside"),
+    ([("copy", tarfile.LNKTYPE, "../../package")], "outside"),
+    ([("out", tarfile.SYMTYPE, "{home}"), ("out/escaped", tarfile.REGTYPE, "")], "cannot be created"),
+    ([("out", tarfile.SYMTYPE, "{home}"), ("out/escaped", tarfile.SYMTYPE, "x")], "cannot be created"),
+    ([("out", tarfile.SYMTYPE, "{home}/escaped"), ("out", tarfile.REGTYPE, "")], "cannot be created"),
+    ([("out", tarfile.SYMTYPE, "{home}"), ("copy", tarfile.LNKTYPE, "out/package")], "cannot be created"),
+])
+def test_nothing_is_written_outside_the_folder(check_bytes, tmp_path, entries, reason):
+    home = tmp_path / "home"
+    placed = [(name.format(home=home), kind, target.format(home=home)) for name, kind, target in entries]
+    assert_refused(check_bytes(tar_with(*placed)), reason)
+
+
+def test_a_zip_entry_cannot_leave_the_folder(check_bytes):
+    for name in "../escaped", "..\\escaped":
+        assert_refused(check_bytes(zip_of(hipblaslt_tree() | {name: "x"})), "outside")
+
+
+def test_a_link_to_a_file_outside_is_dangling(check_bytes, tmp_path):
+    outside = write_files(tmp_path / "outside", hipblaslt_tree()) / ARCH / "extop_gfx942.co"
+    report = check_bytes(tar_with((f"{ARCH}/more_gfx942.co", tarfile.SYMTYPE, str(outside))))
+    assert [f["rule"] for f in report["findings"]] == ["layout.dangling-symlink"]
+
+
+def test_pipes_and_devices_are_left_out(check_bytes):
+    report = check_bytes(tar_with((f"{ARCH}/pipe.co", tarfile.FIFOTYPE, ""), (f"{ARCH}/device.co", tarfile.CHRTYPE, "")))
+    assert (report["status"], report["findings"]) == ("passed", [])
+
+
+def test_a_file_listed_twice_is_read_once(check_bytes, tmp_path):
+    source = write_files(tmp_path / "source", hipblaslt_tree())
+    os.link(source / ARCH / "extop_gfx942.co", source / "second-name")
+    run("tar", "-cf", tmp_path / "twice.tar", "lib", ARCH, cwd=source)
+    report = check_bytes((tmp_path / "twice.tar").read_bytes())
+    assert (report["status"], report["findings"]) == ("passed", [])
+
+
+def test_files_with_no_permissions_are_still_checked(check_bytes):
+    body = io.BytesIO()
+    with zipfile.ZipFile(body, "w") as archive:
+        for name, content in hipblaslt_tree().items():
+            entry = zipfile.ZipInfo(name.replace("/", "\\"))
+            entry.external_attr = stat.S_IFREG << 16
+            archive.writestr(entry, content)
+    assert check_bytes(body.getvalue())["summary"]["solutions"] == 4
+
+
+@pytest.mark.parametrize("pack", [tar_of, zip_of])
+def test_what_macos_adds_is_dropped(check_bytes, pack):
+    apple_double = b"\x00\x05\x16\x07" + bytes(40)
+    files = below("rocm", hipblaslt_tree()) | {
+        f"rocm/{ARCH}/._extop_gfx942.co": apple_double,
+        f"__MACOSX/rocm/{ARCH}/._extop_gfx942.co": apple_double,
+        f"rocm/{ARCH}/._notes": b"a file of the user's own",
+    }
+    report = check_bytes(pack(files))
+    assert (report["target"], [f["path"] for f in report["findings"]]) == ("package/rocm", [f"{ARCH}/._notes"])
+
+
+def test_a_declared_size_past_the_limit_is_refused_unread(check_bytes):
+    entry = tarfile.TarInfo("huge")
+    entry.size = 1 << 40
+    assert_refused(check_bytes(entry.tobuf(tarfile.GNU_FORMAT) + bytes(2048)), "--max-unpacked-bytes")
+
+
+@pytest.mark.parametrize("library", ["opt/rocm/lib/rocblas/library", "usr/lib/x86_64-linux-gnu/rocblas/4.3.0/library"])
+def test_a_rocblas_package_is_a_tensile_library(check_bytes, library):
+    report = check_bytes(tar_of(below(library, tensile_tree())))
+    assert (report["checker"], report["target"], report["status"]) == ("tensile-index", f"package/{library}", "passed")
+
+
+def test_a_package_of_both_is_checked_as_hipblaslt_unless_told(check_bytes):
+    package = tar_of(below(ROOT, hipblaslt_tree() | below("lib/rocblas/library", tensile_tree())))
+    assert check_bytes(package)["target"] == f"package/{ROOT}"
+    assert check_bytes(package, "auto", f"--target={ROOT}/lib/rocblas/library")["checker"] == "tensile-index"
+
+
+@pytest.mark.parametrize("checker", ["auto", "hipblaslt-layout"])
+def test_an_empty_library_folder_is_found_and_fails(check_bytes, tmp_path, checker):
+    (tmp_path / "source" / ROOT / "lib/hipblaslt/library").mkdir(parents=True)
+    report = check_bytes(tar_of(tmp_path / "source"), checker)
+    assert (report["target"], [f["rule"] for f in report["findings"]]) == (f"package/{ROOT}", ["layout.no-arch-dirs"])
+
+
+def test_two_installs_in_one_package_are_not_guessed_between(check_bytes):
+    package = tar_of(below("a", hipblaslt_tree()) | below("b", hipblaslt_tree()) | below("rocblas/library", tensile_tree()))
+    assert check_bytes(package)["status"] == "error"
+    assert check_bytes(package, "hipblaslt-layout")["status"] == "failed"
+    assert check_bytes(package, "auto", "--target=b")["status"] == "passed"
+
+
+@pytest.mark.parametrize("library", ["lib64/hipblaslt/library", "."])
+def test_library_dir_guides_the_search(check_bytes, library):
+    report = check_bytes(tar_of(below(ROOT, hipblaslt_tree(library=library))), "auto", f"--library-dir={library}")
+    assert (report["target"], report["status"]) == (f"package/{ROOT}", "passed")
