@@ -85,7 +85,8 @@ def test_damage_is_refused_unless_the_files_come_out_whole(tmp_path, kind, compr
     places = sorted({*range(0, len(package), len(package) // 90 + 1), *range(len(package) - 12, len(package))})
     changed = {f"changed-{at}": package[:at] + bytes([package[at] ^ 1]) + package[at + 1:] for at in places}
     # The last byte of a .deb may only pad its last member.
-    variants = {"whole": package} | changed | {f"cut-{at}": package[:at] for at in places if kind != "deb" or package[at:] != b"\n"}
+    cut = {f"cut-{at}": package[:at] for at in places if kind != "deb" or package[at:] != b"\n"}
+    variants = {"whole": package} | changed | cut
     (tmp_path / "out").mkdir()
     done = subprocess.run([BUILD / "tests/unit/unpack", tmp_path / "out", *variants], check=True, capture_output=True,
                           text=True, cwd=write_files(tmp_path / "in", variants))
@@ -110,6 +111,13 @@ def test_one_changed_byte_of_a_file_is_refused(check_bytes, tmp_path, kind):
 def test_a_changed_name_in_a_zip_is_refused(check_bytes):
     package = zip_of(hipblaslt_tree()).replace(b"HH_gfx942.co", b"HI_gfx942.co", 1)
     assert_refused(check_bytes(package), "TensileLibrary_HH_gfx942.co")
+
+
+def test_a_changed_link_or_kind_in_a_zip_is_refused(check_bytes, faulty):
+    package = package_of(faulty, "zip")
+    assert_refused(check_bytes(package.replace(b"nowhere", b"nowherf")), "gone_gfx942.co")
+    mode = package.rindex(f"{ROOT}/{ARCH}/extop_gfx942.co".encode()) - 5
+    assert_refused(check_bytes(package[:mode] + bytes([package[mode] ^ 0x40]) + package[mode + 1:]), "extop_gfx942.co")
 
 
 def test_zip64_and_a_comment_are_read(check_bytes, tmp_path, monkeypatch):

@@ -51,13 +51,16 @@ def place(rng, folder, names):
 
 
 def odd_names(rng):
-    return [rng.choice(NOTABLE) if rng.random() < 0.3 else "".join(rng.choices(PIECES, k=rng.randint(1, 5))) + rng.choice(EXTENSIONS)
-            for _ in range(rng.choice([0, 0, 0, 1, 6]))]
+    def made_up():
+        return "".join(rng.choices(PIECES, k=rng.randint(1, 5))) + rng.choice(EXTENSIONS)
+
+    return [rng.choice(NOTABLE) if rng.random() < 0.3 else made_up() for _ in range(rng.choice([0, 0, 0, 1, 6]))]
 
 
 def make_layout(rng, root):
     root.mkdir()
-    for library in rng.choices([["lib/hipblaslt/library"], ["library"], ["library", "lib/hipblaslt/library"], []], [9, 9, 2, 1])[0]:
+    installed, built = "lib/hipblaslt/library", "library"
+    for library in rng.choices([[installed], [built], [built, installed], []], [9, 9, 2, 1])[0]:
         folders = rng.sample(ARCHS, rng.choice([0, 1, 1, 1, 2])) + rng.sample(BAD_FOLDERS, rng.random() < 0.2)
         place(rng, root / library, set(odd_names(rng)) - set(folders))
         for arch in folders:
@@ -99,7 +102,8 @@ def make_library(rng, root):
     place(rng, root, names + rng.sample(strays, rng.choice([0, 0, 1, 2])))
     order = rng.sample(range(5), 5)
     with open(root / INDEX, "w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator=rng.choice(["\n", "\r\n"]), quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+        writer = csv.writer(file, lineterminator=rng.choice(["\n", "\r\n"]),
+                            quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
         for row in [HEADER.split(","), *rows]:
             writer.writerows([[row[column] for column in order]] + [[]] * (rng.random() < 0.1))
 

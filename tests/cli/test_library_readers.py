@@ -64,7 +64,8 @@ WHOLE = {
 def test_a_file_cut_at_any_length_is_a_finding(faults, form):
     extension, rule, make = WHOLE[form]
     whole = make()
-    assert faults([whole[:end] for end in range(len(whole) + 1)], extension) == ["empty-file"] + [rule] * (len(whole) - 1) + [None]
+    found = faults([whole[:end] for end in range(len(whole) + 1)], extension)
+    assert found == ["empty-file"] + [rule] * (len(whole) - 1) + [None]
 
 
 def test_a_file_cut_before_it_was_compressed_is_a_finding(faults):

@@ -4,22 +4,28 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 /* Sizes of records, and the places of their fields, from PKWARE's APPNOTE. */
 enum { END_BYTES = 22, END_DIRECTORY = 16 };
 enum { LOCATOR_BYTES = 20, LOCATOR_END64 = 8, END64_BYTES = 56, END64_DIRECTORY = 48 };
-enum { LOCAL_BYTES = 30, LOCAL_NAME_LENGTH = 26 };
+enum { LOCAL_PACKED_SIZE = 18, LOCAL_NAME_LENGTH = 26, LOCAL_EXTRA_LENGTH = 28, LOCAL_BYTES = 30 };
 enum {
+    ENTRY_SYSTEM = 5,
+    ENTRY_METHOD = 10,
+    ENTRY_CRC = 16,
     ENTRY_PACKED_SIZE = 20,
     ENTRY_SIZE = 24,
     ENTRY_NAME_LENGTH = 28,
     ENTRY_EXTRA_LENGTH = 30,
     ENTRY_COMMENT_LENGTH = 32,
+    ENTRY_MODE = 40,
     ENTRY_LOCAL = 42,
     ENTRY_BYTES = 46,
 };
-enum { ZIP64_EXTRA = 1 };
+enum { ZIP64_EXTRA = 1, UNIX = 3, STORED = 0 };
 
 struct records {
     uint8_t entry[ENTRY_BYTES + 2 * UINT16_MAX], local[LOCAL_BYTES + UINT16_MAX];
@@ -72,6 +78,30 @@ static uint64_t local_offset(const uint8_t *entry, const uint8_t *extra, size_t 
     return offset;
 }
 
+/* libarchive checks the CRC of regular files only, and drops the data of other kinds. */
+static bool is_sound_for_its_kind(int fd, uint64_t offset, const struct records *records)
+{
+    const uint8_t *entry = records->entry, *local = records->local;
+    uint64_t kind = entry[ENTRY_SYSTEM] == UNIX ? number(entry + ENTRY_MODE, 2) & S_IFMT : 0;
+    uint64_t size = number(entry + ENTRY_SIZE, 4),
+             local_size = number(local + LOCAL_PACKED_SIZE, 4);
+    uint8_t target[PATH_MAX];
+
+    /* Zip64 keeps sizes elsewhere; a pipe is how zip marks what it read from standard input. */
+    if (kind == 0 || kind == S_IFREG || kind == S_IFIFO || size == UINT32_MAX)
+        return true;
+    if (kind != S_IFLNK)
+        return size == 0;
+    if (number(entry + ENTRY_METHOD, 2) != STORED)
+        return true;
+    offset +=
+        LOCAL_BYTES + number(local + LOCAL_NAME_LENGTH, 2) + number(local + LOCAL_EXTRA_LENGTH, 2);
+    return size <= sizeof target &&
+           (local_size == size || local_size == 0 || local_size == UINT32_MAX) &&
+           pread(fd, target, size, (off_t)offset) == (ssize_t)size &&
+           crc32(0, target, (uInt)size) == number(entry + ENTRY_CRC, 4);
+}
+
 static enum kg_result verify_entries(int fd, uint64_t at, struct records *records,
                                      struct kg_error *err)
 {
@@ -82,18 +112,21 @@ static enum kg_result verify_entries(int fd, uint64_t at, struct records *record
         size_t extra_length = number(entry + ENTRY_EXTRA_LENGTH, 2);
         if (!read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES + length + extra_length))
             return kg_error_set(err, "the zip's directory is cut short");
-        if (!read_record(fd, local_offset(entry, name + length, extra_length), "PK\3\4", local,
-                         LOCAL_BYTES + length) ||
+        uint64_t offset = local_offset(entry, name + length, extra_length);
+        if (!read_record(fd, offset, "PK\3\4", local, LOCAL_BYTES + length) ||
             number(local + LOCAL_NAME_LENGTH, 2) != length ||
             memcmp(local + LOCAL_BYTES, name, length) != 0)
             return kg_error_set(err, "the zip's directory lists %.*s, but no entry has that name",
+                                (int)length, name);
+        if (!is_sound_for_its_kind(fd, offset, records))
+            return kg_error_set(err, "the entry %.*s is not what the zip's directory says",
                                 (int)length, name);
         at += ENTRY_BYTES + length + extra_length + number(entry + ENTRY_COMMENT_LENGTH, 2);
     }
     return KG_OK;
 }
 
-enum kg_result kg_zip_verify_names(int fd, struct kg_error *err)
+enum kg_result kg_zip_verify(int fd, struct kg_error *err)
 {
     uint64_t directory;
 
