@@ -120,6 +120,12 @@ def test_a_changed_link_or_kind_in_a_zip_is_refused(check_bytes, faulty):
     assert_refused(check_bytes(package[:mode] + bytes([package[mode] ^ 0x40]) + package[mode + 1:]), "extop_gfx942.co")
 
 
+def test_a_zip_whose_directory_size_hides_an_entry_is_refused(check_bytes):
+    package = zip_of({"first": "text"} | hipblaslt_tree())
+    size = int.from_bytes(package[-10:-6], "little") - 46 - len("first")
+    assert_refused(check_bytes(package[:-10] + size.to_bytes(4, "little") + package[-6:]), "damaged")
+
+
 def test_zip64_and_a_comment_are_read(check_bytes, tmp_path, monkeypatch):
     run("zip", "-qr", "-fz", tmp_path / "forced.zip", ".", cwd=write_files(tmp_path / "source", hipblaslt_tree()))
     with zipfile.ZipFile(tmp_path / "forced.zip", "a") as archive:

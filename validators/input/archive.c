@@ -232,7 +232,7 @@ static enum kg_result unpack_zip(struct unpack *unpack, int fd)
         return kg_error_set(unpack->err, "it is damaged: the zip has no directory at its end");
     if (extract_entries(unpack) != KG_OK)
         return KG_FAILED;
-    if (kg_zip_verify(fd, unpack->err) != KG_OK)
+    if (kg_zip_verify(fd, archive_file_count(unpack->reader), unpack->err) != KG_OK)
         return kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message);
     return KG_OK;
 }

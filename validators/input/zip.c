@@ -102,12 +102,12 @@ static bool is_sound_for_its_kind(int fd, uint64_t offset, const struct records 
            crc32(0, target, (uInt)size) == number(entry + ENTRY_CRC, 4);
 }
 
-static enum kg_result verify_entries(int fd, uint64_t at, struct records *records,
+static enum kg_result verify_entries(int fd, uint64_t at, int entries, struct records *records,
                                      struct kg_error *err)
 {
     uint8_t *entry = records->entry, *local = records->local, *name = entry + ENTRY_BYTES;
 
-    while (read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES)) {
+    for (; read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES); entries--) {
         size_t length = number(entry + ENTRY_NAME_LENGTH, 2);
         size_t extra_length = number(entry + ENTRY_EXTRA_LENGTH, 2);
         if (!read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES + length + extra_length))
@@ -123,17 +123,18 @@ static enum kg_result verify_entries(int fd, uint64_t at, struct records *record
                                 (int)length, name);
         at += ENTRY_BYTES + length + extra_length + number(entry + ENTRY_COMMENT_LENGTH, 2);
     }
-    return KG_OK;
+    return entries == 0 ? KG_OK
+                        : kg_error_set(err, "the zip's directory and entries differ in number");
 }
 
-enum kg_result kg_zip_verify(int fd, struct kg_error *err)
+enum kg_result kg_zip_verify(int fd, int entries_read, struct kg_error *err)
 {
     uint64_t directory;
 
     if (!find_directory(fd, &directory))
         return kg_error_set(err, "the zip has no directory at its end");
     struct records *records = kg_memory_alloc(1, sizeof *records);
-    enum kg_result result = verify_entries(fd, directory, records, err);
+    enum kg_result result = verify_entries(fd, directory, entries_read, records, err);
     free(records);
     return result;
 }

@@ -4,7 +4,7 @@
 
 #include "validators/base/error.h"
 
-/* Compares each entry with what the zip's directory says of it. */
-enum kg_result kg_zip_verify(int fd, struct kg_error *err);
+/* Compares each entry with what the zip's directory says of it, and their number too. */
+enum kg_result kg_zip_verify(int fd, int entries_read, struct kg_error *err);
 
 #endif
