@@ -1,0 +1,1 @@
+-- Benchmark series, their measurements, and alerts.

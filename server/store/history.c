@@ -1,0 +1,176 @@
+#include "server/store/history.h"
+
+#include "server/store/ledger.h"
+#include "server/store/measurements.h"
+#include "server/store/sql.h"
+#include "server/store/waivers.h"
+#include "validators/engine/measurement.h"
+
+static int64_t find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
+                          const char *narrowing)
+{
+    return KG_SELECT_INT(store,
+                         "SELECT id FROM scope WHERE project = ? AND checker = ? AND suite = ?"
+                         " AND narrowing = ? AND branch = ?",
+                         TEXT(run->project), TEXT(run->checker), TEXT(run->suite), TEXT(narrowing),
+                         TEXT(branch));
+}
+
+static int64_t own_scope(struct kg_store *store, const struct kg_run *run, const char *narrowing)
+{
+    int64_t scope = find_scope(store, run, run->branch, narrowing);
+
+    return scope ? scope
+                 : KG_INSERT(store,
+                             "INSERT INTO scope (project, checker, suite, narrowing, branch)"
+                             " VALUES (?, ?, ?, ?, ?)",
+                             TEXT(run->project), TEXT(run->checker), TEXT(run->suite),
+                             TEXT(narrowing), TEXT(run->branch));
+}
+
+/* The newest complete run of a scope, at a commit if one is given. With no base, only runs that
+ * precede this one count. */
+static int64_t newest_usable(struct kg_store *store, const struct kg_run *run, int64_t scope,
+                             const char *commit)
+{
+    return KG_SELECT_INT(store,
+                         "SELECT id FROM run WHERE scope = ?1 AND (time, id) < (?2, ?3)"
+                         " AND NOT excluded AND NOT truncated AND NOT retired"
+                         " AND (?4 IS NULL OR commit_id = ?4) ORDER BY time DESC, id DESC",
+                         INT(scope), INT(run->base ? INT64_MAX : run->time), INT(run->id),
+                         TEXT(commit));
+}
+
+static bool choose_baseline(struct kg_store *store, struct kg_run *run, const char *narrowing)
+{
+    int64_t scope = find_scope(store, run, run->base ? run->base : run->branch, narrowing);
+
+    run->baseline = run->base_commit ? newest_usable(store, run, scope, run->base_commit) : 0;
+    run->baseline_exact = run->baseline != 0;
+    if (!run->baseline)
+        run->baseline = newest_usable(store, run, scope, NULL);
+    return run->baseline != 0;
+}
+
+static struct kg_stored_findings compare_and_store(struct kg_store *store, struct kg_run *run,
+                                                   struct kg_report *report, struct kg_arena *arena)
+{
+    const char *narrowing = kg_report_narrowing(report, arena);
+    bool wider = !choose_baseline(store, run, narrowing) && choose_baseline(store, run, "");
+
+    run->scope = own_scope(store, run, narrowing);
+    int64_t previous = KG_SELECT_INT(
+        store, "SELECT id FROM run WHERE scope = ? ORDER BY arrival DESC", INT(run->scope));
+    struct kg_stored_findings earlier[] = {
+        kg_store_get_findings(store, run->baseline, arena),
+        kg_store_get_findings(store, previous == run->baseline ? 0 : previous, arena),
+    };
+    kg_gate_compare(report, &earlier[0].list, NULL);
+    /* What a wider baseline had may simply be out of this run's sight. */
+    if (wider)
+        report->fixed_count = 0;
+    kg_store_apply_waivers(store, run->project, report);
+    return kg_store_put_report(store, run->id, report, earlier, KG_COUNT(earlier), arena);
+}
+
+/* Settles the labels that the request left open. */
+static struct kg_run settle(const struct kg_queued *queued, const char *suite,
+                            const struct kg_report *report)
+{
+    struct kg_run run = queued->run;
+    const char *branch = NULL, *commit = NULL;
+    int64_t time = KG_NO_TIME;
+
+    kg_measurements_labels(report->result_files, &branch, &commit, &time);
+    run.checker = report->checker;
+    run.branch = !queued->branch_given && branch ? branch : run.branch;
+    run.commit = run.commit ? run.commit : commit;
+    run.suite = queued->suite_given ? run.suite : suite;
+    /* A file dated in the future would make every run until then a late one. */
+    if (!queued->time_given && time != KG_NO_TIME && time < run.created)
+        run.time = time;
+    return run;
+}
+
+static void store_verdict(struct kg_store *store, const struct kg_run *run,
+                          const struct kg_report *report)
+{
+    KG_EXECUTE(store,
+               "UPDATE run SET checker = ?, target = ?, branch = ?, commit_id = ?, suite = ?,"
+               " time = ?, finished = ?, status = ?, error = ?, errors = ?, warnings = ?,"
+               " truncated = ?, new_count = ?, fixed_count = ?, waived_count = ?, gate_passed = ?,"
+               " baseline = ?, baseline_exact = ?, scope = ?19,"
+               " arrival = 1 + coalesce((SELECT max(arrival) FROM run WHERE scope = ?19), 0)"
+               " WHERE id = ?20",
+               TEXT(run->checker), TEXT(report->target), TEXT(run->branch), TEXT(run->commit),
+               TEXT(run->suite), INT(run->time), INT(kg_clock_now()),
+               TEXT(kg_status_name(report->status)), TEXT(report->error), INT(report->errors),
+               INT(report->warnings), INT(report->truncated), INT(report->new_count),
+               INT(report->fixed_count), INT(report->waived_count),
+               INT(kg_gate_passes(report, run->gate_on)), ID(run->baseline),
+               INT(run->baseline_exact), ID(run->scope), INT(run->id));
+}
+
+static void finish(struct kg_store *store, const struct kg_queued *queued, const char *suite,
+                   struct kg_report *report, struct kg_arena *arena)
+{
+    struct kg_run run = settle(queued, suite, report);
+
+    if (report->status == KG_STATUS_ERROR) {
+        report->new_count = report->fixed_count = report->waived_count = 0;
+        kg_store_put_report(store, run.id, report, NULL, 0, arena);
+        store_verdict(store, &run, report);
+        return;
+    }
+    struct kg_stored_findings findings = compare_and_store(store, &run, report, arena);
+    store_verdict(store, &run, report);
+    kg_ledger_advance(store, run.scope, run.id, &findings);
+    if (report->result_files)
+        kg_store_add_measurements(store, queued, &run, report->result_files);
+}
+
+void kg_store_finish_run(struct kg_store *store, const struct kg_queued *queued, const char *suite,
+                         struct kg_report *report)
+{
+    struct kg_arena arena = { 0 };
+
+    kg_store_begin_write(store);
+    if (KG_EXECUTE(store, "DELETE FROM queue WHERE run = ?", INT(queued->run.id)))
+        finish(store, queued, suite, report, &arena);
+    kg_store_commit(store);
+    kg_arena_free(&arena);
+}
+
+void kg_store_exclude_run(struct kg_store *store, int64_t id, bool excluded)
+{
+    kg_store_begin_write(store);
+    if (KG_EXECUTE(store, "UPDATE run SET excluded = ?1 WHERE id = ?2 AND excluded != ?1",
+                   INT(excluded), INT(id))) {
+        kg_ledger_replay(store,
+                         KG_SELECT_INT(store, "SELECT scope FROM run WHERE id = ?", INT(id)));
+        kg_store_exclude_measurements(store, id, excluded);
+    }
+    kg_store_commit(store);
+}
+
+void kg_store_delete_run(struct kg_store *store, int64_t id, struct kg_arena *arena,
+                         struct kg_queued *cancelled)
+{
+    const struct kg_run *run = &cancelled->run;
+
+    *cancelled = (struct kg_queued){ 0 };
+    kg_store_begin_write(store);
+    if (kg_store_get_run(store, id, NULL, arena, &cancelled->run)) {
+        kg_store_get_queued(store, id, arena, cancelled);
+        kg_store_delete_measurements(store, id);
+        kg_store_drop_reports(store, run->project, &id, 1);
+        KG_EXECUTE(store, "DELETE FROM run WHERE id = ?", INT(id));
+        kg_ledger_replay(store, run->scope);
+        KG_EXECUTE(store,
+                   "DELETE FROM scope WHERE id = ?1"
+                   " AND NOT EXISTS (SELECT 1 FROM run WHERE scope = ?1)",
+                   INT(run->scope));
+    }
+    if (!kg_store_commit(store))
+        cancelled->spool = NULL;
+}

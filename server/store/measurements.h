@@ -1,0 +1,15 @@
+/* Keeping benchmark measurements. Each runs inside the transaction that changes the run. */
+#ifndef KG_STORE_MEASUREMENTS_H
+#define KG_STORE_MEASUREMENTS_H
+
+#include "server/store/queue.h"
+
+/* `request` says which labels the request gave; `run` has them as they were settled. */
+void kg_store_add_measurements(struct kg_store *store, const struct kg_queued *request,
+                               const struct kg_run *run, const struct kg_result_files *files);
+/* After run.excluded has changed. */
+void kg_store_exclude_measurements(struct kg_store *store, int64_t run, bool excluded);
+/* Before the run's row goes. */
+void kg_store_delete_measurements(struct kg_store *store, int64_t run);
+
+#endif

@@ -1,0 +1,158 @@
+#include "server/store/runs.h"
+
+#include "server/store/content.h"
+#include "server/store/findings.h"
+#include "server/store/sql.h"
+
+#define SELECT_RUN                                                                                 \
+    "SELECT id, project, branch, suite, checker, target, commit_id, testbed, build_url, base,"     \
+    " base_commit, error, time, created, finished, status, gate_on, excluded, truncated,"          \
+    " gate_passed, baseline_exact, errors, warnings, new_count, fixed_count, waived_count,"        \
+    " baseline, scope FROM run WHERE NOT retired"
+
+static struct kg_run run_from(struct kg_query *row, struct kg_arena *arena)
+{
+    struct kg_run run = { .id = kg_sql_int(row) };
+    const char **texts[] = { &run.project, &run.branch,      &run.suite,   &run.checker,
+                             &run.target,  &run.commit,      &run.testbed, &run.build_url,
+                             &run.base,    &run.base_commit, &run.error };
+    bool *flags[] = { &run.excluded, &run.truncated, &run.gate_passed, &run.baseline_exact };
+    size_t *counts[] = { &run.errors, &run.warnings, &run.new_count, &run.fixed_count,
+                         &run.waived_count };
+
+    for (size_t i = 0; i < KG_COUNT(texts); i++)
+        *texts[i] = kg_sql_text(row, arena);
+    run.time = kg_sql_time(row);
+    run.created = kg_sql_time(row);
+    run.finished = kg_sql_time(row);
+    if (!kg_status_named(kg_sql_text(row, NULL), &run.status) ||
+        !kg_gate_named(kg_sql_text(row, NULL), &run.gate_on))
+        kg_sql_corrupt(row->store, "a run has an unknown status or gate");
+    for (size_t i = 0; i < KG_COUNT(flags); i++)
+        *flags[i] = kg_sql_int(row);
+    for (size_t i = 0; i < KG_COUNT(counts); i++)
+        *counts[i] = (size_t)kg_sql_int(row);
+    run.baseline = kg_sql_int(row);
+    run.scope = kg_sql_int(row);
+    return run;
+}
+
+static struct kg_runs runs_from(struct kg_query query, struct kg_arena *arena)
+{
+    struct kg_runs runs = { 0 };
+
+    while (kg_sql_next(&query))
+        KG_PUSH(arena, &runs, run_from(&query, arena));
+    return runs;
+}
+
+bool kg_store_get_run(struct kg_store *store, int64_t id, const char *project,
+                      struct kg_arena *arena, struct kg_run *run)
+{
+    struct kg_runs runs =
+        runs_from(KG_QUERY(store, SELECT_RUN " AND id = ? AND project = coalesce(?, project)",
+                           INT(id), TEXT(project)),
+                  arena);
+
+    if (runs.count)
+        *run = runs.items[0];
+    return runs.count;
+}
+
+struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_filter *filter,
+                                  const struct kg_page *page, struct kg_arena *arena)
+{
+    struct kg_clauses clauses = { 0 };
+
+    KG_CLAUSE(&clauses, SELECT_RUN, NO_VALUES);
+    KG_CLAUSE(&clauses, " AND project = ?", TEXT(filter->project));
+    KG_CLAUSE(&clauses, " AND branch = ?", TEXT(filter->branch));
+    KG_CLAUSE(&clauses, " AND checker = ?", TEXT(filter->checker));
+    KG_CLAUSE(&clauses, " AND suite = ?", TEXT(filter->suite));
+    KG_CLAUSE(&clauses, " AND commit_id = ?", TEXT(filter->commit));
+    KG_CLAUSE(&clauses, " AND testbed = ?", TEXT(filter->testbed));
+    KG_CLAUSE(&clauses, " AND status = ?", TEXT(filter->status));
+    KG_CLAUSE(&clauses, " AND time >= ?", TIME(filter->from));
+    KG_CLAUSE(&clauses, " AND time <= ?", TIME(filter->to));
+    if (page->has_cursor)
+        KG_CLAUSE(&clauses, " AND (time, id) < (?, ?)", INT(page->cursor[0]), INT(page->cursor[1]));
+    KG_CLAUSE(&clauses, " ORDER BY time DESC, id DESC LIMIT ?", INT(page->limit + 1));
+    return runs_from(kg_sql_query_clauses(store, &clauses), arena);
+}
+
+static void read_json(struct kg_store *store, const char *text, json_t *into)
+{
+    json_t *json = json_loads(text, JSON_ALLOW_NUL, NULL);
+
+    if (json_object_update_new(into, json) != 0)
+        kg_sql_corrupt(store, "a report's options or summary is not JSON");
+}
+
+struct kg_report *kg_store_get_report(struct kg_store *store, const struct kg_run *run,
+                                      enum kg_report_part part)
+{
+    struct kg_report *report = kg_report_new(run->checker, run->target);
+    struct kg_arena *arena = &report->arena;
+    struct kg_query row = KG_QUERY(
+        store, "SELECT options, summary, coverage FROM report WHERE run = ?", INT(run->id));
+
+    report->status = run->status;
+    report->error = kg_arena_strdup(arena, run->error);
+    report->errors = run->errors;
+    report->warnings = run->warnings;
+    report->truncated = run->truncated;
+    report->compared = true;
+    report->new_count = run->new_count;
+    report->fixed_count = run->fixed_count;
+    report->waived_count = run->waived_count;
+    while (kg_sql_next(&row)) {
+        read_json(store, kg_sql_text(&row, NULL), report->options);
+        read_json(store, kg_content_get(store, kg_sql_int(&row), arena, NULL), report->summary);
+        if (part == KG_WITHOUT_FINDINGS)
+            continue;
+        report->coverage =
+            kg_coverage_decode(kg_content_get(store, kg_sql_int(&row), arena, NULL), arena);
+        report->findings = kg_store_get_findings(store, run->id, arena).list;
+    }
+    return report;
+}
+
+struct kg_projects kg_store_list_projects(struct kg_store *store, const char *only,
+                                          struct kg_arena *arena)
+{
+    struct kg_projects projects = { 0 };
+    struct kg_clauses clauses = { 0 };
+
+    KG_CLAUSE(&clauses,
+              "SELECT project, count(*), max(id), (SELECT count(*) FROM scope JOIN violation"
+              "  ON violation.scope = scope.id WHERE scope.project = run.project AND open = 1)"
+              " FROM run WHERE NOT retired",
+              NO_VALUES);
+    KG_CLAUSE(&clauses, " AND project = ?", TEXT(only));
+    KG_CLAUSE(&clauses, " GROUP BY project ORDER BY project", NO_VALUES);
+    for (struct kg_query row = kg_sql_query_clauses(store, &clauses); kg_sql_next(&row);) {
+        struct kg_project project = { .name = kg_sql_text(&row, arena) };
+        project.runs = kg_sql_int(&row);
+        project.last_run = kg_sql_int(&row);
+        project.open_violations = kg_sql_int(&row);
+        KG_PUSH(arena, &projects, project);
+    }
+    return projects;
+}
+
+struct kg_runs kg_store_latest_runs(struct kg_store *store, const char *project, const char *branch,
+                                    struct kg_arena *arena)
+{
+    static const char sql[] =
+        "WITH latest AS (SELECT run.id, run.checker, run.suite, time FROM scope"
+        "  JOIN run ON run.id = current_run WHERE scope.project = ?1 AND scope.branch = "
+        "?2)" SELECT_RUN " AND id IN (SELECT id FROM latest UNION ALL"
+        "  SELECT max(id) FROM run AS broken WHERE scope IS NULL AND status = 'error'"
+        "  AND +project = ?1 AND branch = ?2 AND NOT excluded AND NOT retired"
+        "  AND NOT EXISTS (SELECT 1 FROM latest WHERE (time, id) > (broken.time, broken.id)"
+        "   AND broken.checker IN (checker, 'auto') AND broken.suite IN (suite, ''))"
+        "  GROUP BY checker, suite)"
+        " ORDER BY checker, suite, id";
+
+    return runs_from(KG_QUERY(store, sql, TEXT(project), TEXT(branch)), arena);
+}

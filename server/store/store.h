@@ -1,0 +1,40 @@
+/* Connections to the database. A failure is sticky: after one, queries give no rows, a commit
+ * rolls back, and kg_store_failure says what happened. So store functions return what they found,
+ * and whoever took the connection looks for a failure once, before using any result. */
+#ifndef KG_STORE_STORE_H
+#define KG_STORE_STORE_H
+
+#include "validators/base/arena.h"
+#include "validators/base/error.h"
+
+struct kg_database; /* shared by all threads */
+struct kg_store;    /* one thread's connection */
+
+/* Creates or migrates DIR/kernelgate.db. A newer one is refused untouched. NULL on failure. */
+struct kg_database *kg_database_open(const char *folder, struct kg_error *err);
+void kg_database_close(struct kg_database *database);
+
+/* Never NULL; a connection that could not be opened has failed already. */
+struct kg_store *kg_store_acquire(struct kg_database *database);
+/* Rolls back what is open. Fails if anything did since kg_store_acquire. */
+enum kg_result kg_store_release(struct kg_store *store, struct kg_error *err);
+
+/* NULL while all is well. */
+const char *kg_store_failure(const struct kg_store *store);
+bool kg_store_is_full(const struct kg_store *store);
+
+/* Until kg_store_commit, every query sees one state of the database. */
+void kg_store_begin_read(struct kg_store *store);
+/* Waits its turn to be the one writer. Every change is made between this and kg_store_commit. */
+void kg_store_begin_write(struct kg_store *store);
+/* True once the changes are on disk. */
+bool kg_store_commit(struct kg_store *store);
+
+/* Which part of a list to give. A page starts after the row that the cursor stands for. */
+struct kg_page {
+    size_t limit;
+    bool has_cursor;
+    int64_t cursor[2];
+};
+
+#endif

@@ -1,0 +1,77 @@
+#include "server/store/tokens.h"
+
+#include <openssl/rand.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/store/sql.h"
+#include "validators/base/digest.h"
+#include "validators/base/text.h"
+
+static const char *const role_names[] = {
+    [KG_ANYONE] = "none", [KG_READ] = "read", [KG_WRITE] = "write", [KG_ADMIN] = "admin"
+};
+
+const char *kg_role_name(enum kg_role role)
+{
+    return role_names[role];
+}
+
+enum kg_role kg_role_named(const char *name)
+{
+    for (size_t role = KG_READ; role < KG_COUNT(role_names); role++) {
+        if (kg_text_equal(role_names[role], name))
+            return (enum kg_role)role;
+    }
+    return KG_ANYONE;
+}
+
+/* 256 random bits, so a plain digest is enough to store. The prefix helps secret scanners. */
+char *kg_token_generate(struct kg_arena *arena)
+{
+    unsigned char random[32];
+    char hex[2 * sizeof random + 1];
+
+    if (RAND_bytes(random, sizeof random) != 1)
+        abort();
+    kg_text_hex(hex, random, sizeof random);
+    return kg_arena_printf(arena, "kg_%s", hex);
+}
+
+void kg_store_add_token(struct kg_store *store, const struct kg_token *token, const char *secret)
+{
+    char digest[KG_SHA256_HEX_SIZE];
+
+    kg_digest_sha256_hex(digest, secret, strlen(secret));
+    kg_store_begin_write(store);
+    KG_EXECUTE(store,
+               "INSERT INTO token (digest, name, role, project, initial, created)"
+               " VALUES (?, ?, ?, ?, ?, unixepoch())",
+               TEXT(digest), TEXT(token->name), TEXT(kg_role_name(token->role)),
+               TEXT(token->project), INT(token->initial));
+    kg_store_commit(store);
+}
+
+bool kg_store_find_token(struct kg_store *store, const char *secret, struct kg_arena *arena,
+                         struct kg_token *token)
+{
+    char digest[KG_SHA256_HEX_SIZE];
+
+    kg_digest_sha256_hex(digest, secret, strlen(secret));
+    struct kg_query row = KG_QUERY(
+        store, "SELECT id, name, role, project FROM token WHERE digest = ? AND revoked IS NULL",
+        TEXT(digest));
+    if (!kg_sql_next(&row))
+        return false;
+    *token = (struct kg_token){ .id = kg_sql_int(&row) };
+    token->name = kg_sql_text(&row, arena);
+    token->role = kg_role_named(kg_sql_text(&row, NULL));
+    token->project = kg_sql_text(&row, arena);
+    kg_sql_close(&row);
+    return true;
+}
+
+bool kg_store_has_initial_token(struct kg_store *store)
+{
+    return KG_SELECT_INT(store, "SELECT 1 FROM token WHERE initial", NO_VALUES);
+}

@@ -1,0 +1,32 @@
+/* Access tokens. The database holds only their digests. */
+#ifndef KG_STORE_TOKENS_H
+#define KG_STORE_TOKENS_H
+
+#include "server/store/store.h"
+
+/* Each role may do what those before it may. */
+enum kg_role { KG_ANYONE, KG_READ, KG_WRITE, KG_ADMIN };
+
+struct kg_token {
+    int64_t id;
+    const char *name;
+    enum kg_role role;
+    const char *project; /* the only one that it reaches, or NULL */
+    bool initial;
+};
+
+const char *kg_role_name(enum kg_role role);
+/* KG_ANYONE for an unknown name. */
+enum kg_role kg_role_named(const char *name);
+
+char *kg_token_generate(struct kg_arena *arena);
+
+/* One transaction. */
+void kg_store_add_token(struct kg_store *store, const struct kg_token *token, const char *secret);
+/* False for one that is unknown or revoked. */
+bool kg_store_find_token(struct kg_store *store, const char *secret, struct kg_arena *arena,
+                         struct kg_token *token);
+/* Whether the first start has made its token, revoked since or not. */
+bool kg_store_has_initial_token(struct kg_store *store);
+
+#endif
