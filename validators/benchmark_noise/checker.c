@@ -135,6 +135,7 @@ static struct kg_noise_file begin_file(struct kg_check *check, const char *path,
         .testbed = testbed ? valid_name(arena, testbed, strlen(testbed)) : NULL,
         .record = { .threshold = threshold ? strtod(threshold, NULL) : NAN, .time = KG_NO_TIME },
         .size = NAN,
+        .most_noise = -1,
     };
 
     /* NVBench and hyperfine write no date, so a folder named by one stands in for it. */

@@ -113,6 +113,11 @@ static void report_unmeasured(struct kg_noise_file *file, const struct kg_noise_
                  kg_arena_printf(file->arena, "no usable noise figure (%s)", cause));
 }
 
+bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise)
+{
+    return !file->check->job->from_command || noise > file->most_noise;
+}
+
 void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entry)
 {
     struct kg_measurement *measurement = &entry->measurement;
@@ -127,6 +132,10 @@ void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entr
         report_entry(file, KG_NOISE_TIMEOUT, entry, "the noise did not settle in time");
     if (!measured)
         report_unmeasured(file, entry);
+    if (measured && noise > file->most_noise) {
+        file->most_noise = noise;
+        file->noisiest = file->record.measurements.count;
+    }
     file->noisy += measurement->noisy;
     file->unmeasured += !measured;
 

@@ -21,6 +21,8 @@ struct kg_noise_file {
     double size; /* NaN for none */
     bool is_dry;
     size_t noisy, unmeasured, skipped;
+    size_t noisiest;           /* which measurement; the first on a tie */
+    double most_noise;         /* negative until one is measured */
     struct kg_map occurrences; /* by subject */
 };
 
@@ -44,6 +46,9 @@ struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
                                         struct kg_noise_place place, const char *testbed,
                                         const char *benchmark, const char *specialization);
 void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples);
+
+/* Whether more than the noise of such an entry will be used. The command keeps no history. */
+bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise);
 
 /* Each entry ends in one of these three, or in file->skipped. */
 void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entry);

@@ -123,7 +123,6 @@ static void read_figures(struct kg_noise_entry *entry, const struct kg_node *ite
     const struct kg_node *calls = kg_node_get(item, "calls");
     struct kg_measurement *measurement = &entry->measurement;
 
-    measurement->values[KG_NOISE_PERCENT] = kg_field_number(item, "noise_percent");
     measurement->values[KG_TIME_SECONDS] =
         kg_field_number(kg_node_get(item, "elapsed_secs"), "gpu") /
         kg_field_number(calls, "kernel_calls");
@@ -131,10 +130,7 @@ static void read_figures(struct kg_noise_entry *entry, const struct kg_node *ite
     measurement->values[KG_ITEMS_PER_SECOND] = kg_field_number(item, "items_per_second");
     measurement->start_celsius = temperature(item, "start");
     measurement->end_celsius = temperature(item, "end");
-    measurement->timed_out = kg_field_is_true(item, "noise_timeout");
     kg_noise_entry_set_samples(entry, kg_field_number(calls, "batches"));
-    entry->if_unmeasured = "it is NaN";
-    entry->infinity_is_noisy = true;
 }
 
 static const char *name_of(struct kg_arena *arena, struct kg_noise_place place)
@@ -154,14 +150,20 @@ static void read_entries(struct kg_noise_file *file, const struct kg_node *gener
 
     for (size_t i = 0; i < file->list->size; i++) {
         struct kg_noise_place place = { .node = &file->list->items[i], .index = i };
-        if (!kg_number_is(kg_node_get(place.node, "noise_percent"))) {
+        const struct kg_node *noise = kg_node_get(place.node, "noise_percent");
+        if (!kg_number_is(noise)) {
             kg_noise_file_malformed(file, place, "noise_percent", "a number");
             continue;
         }
         struct kg_noise_entry entry =
             kg_noise_entry_at(file, place, testbed, benchmark, name_of(arena, place));
         entry.measurement.variant = variant;
-        read_figures(&entry, place.node);
+        entry.measurement.values[KG_NOISE_PERCENT] = kg_number_double(noise);
+        entry.measurement.timed_out = kg_field_is_true(place.node, "noise_timeout");
+        entry.if_unmeasured = "it is NaN";
+        entry.infinity_is_noisy = true;
+        if (kg_noise_file_wants_figures(file, entry.measurement.values[KG_NOISE_PERCENT]))
+            read_figures(&entry, place.node);
         kg_noise_file_judge(file, &entry);
     }
 }

@@ -25,16 +25,11 @@ json_t *kg_noise_summary_of_file(const struct kg_noise_file *file)
 {
     size_t total = file->record.measurements.count, measured = 0;
     double *noise = kg_arena_alloc(file->arena, total, sizeof *noise);
-    const struct kg_measurement *noisiest = NULL;
+    const struct kg_measurement *measurements = file->record.measurements.items;
 
     for (size_t i = 0; i < total; i++) {
-        const struct kg_measurement *measurement = &file->record.measurements.items[i];
-        double value = measurement->values[KG_NOISE_PERCENT];
-        if (isnan(value))
-            continue;
-        noise[measured++] = value;
-        if (!noisiest || value > noisiest->values[KG_NOISE_PERCENT])
-            noisiest = measurement;
+        if (!isnan(measurements[i].values[KG_NOISE_PERCENT]))
+            noise[measured++] = measurements[i].values[KG_NOISE_PERCENT];
     }
     struct kg_spread spread = kg_statistics_spread(noise, measured);
     json_t *size =
@@ -44,7 +39,8 @@ json_t *kg_noise_summary_of_file(const struct kg_noise_file *file)
                      "noisy", (json_int_t)file->noisy, "unmeasured", (json_int_t)file->unmeasured,
                      "skipped", (json_int_t)file->skipped, "mean", json_real(spread.mean), "median",
                      json_real(spread.median), "max", json_real(spread.max), "size", size,
-                     "noisiest", noisiest ? measurement_to_json(noisiest) : NULL);
+                     "noisiest",
+                     measured ? measurement_to_json(&measurements[file->noisiest]) : NULL);
 }
 
 static json_int_t count_in(json_t *item, const char *key)
