@@ -1,7 +1,170 @@
+/* kernelgate trends: a daemon's noisiest series and open alerts. */
+#include "cli/client.h"
 #include "cli/commands.h"
+#include "cli/trends_text.h"
+#include "validators/base/clock.h"
+#include "validators/report/json.h"
+
+static const char usage[] =
+    "Usage: kernelgate trends --server URL [FLAG]...\n"
+    "Shows the noisiest benchmark series and the open alerts.\n"
+    "Exit status: 0; 1 for an open alert with --fail-on-alert; 2 when it could not ask.\n\n";
+
+/* Alerts follow an upload by seconds, and a backfill by minutes. */
+enum { MAX_ANALYSIS_SECONDS = 600 };
+
+/* Each is also a query parameter. */
+static const struct kg_flag filter_flags[] = {
+    { "project", 0, "NAME", "Only this project." },
+    { "branch", 0, "NAME", "Only this branch." },
+    { "testbed", 0, "NAME", "Only this GPU or host." },
+    { "benchmark", 0, "NAME", "Only this benchmark." },
+    { 0 },
+};
+
+static const struct kg_flag own_flags[] = {
+    { "limit", 'n', "N", "How many series to show. Default: 20." },
+    { "format", 0, "text|json", "Default: text." },
+    { "fail-on-alert", 0, NULL, "Wait until all uploads are analysed, and fail on an open alert." },
+    { "help", 'h', NULL, "Show this help." },
+    { 0 },
+};
+
+static const struct kg_flag *const flags[] = { kg_client_flags, filter_flags, own_flags, NULL };
+
+struct inquiry {
+    struct kg_client *client;
+    const struct kg_arguments *arguments;
+    struct kg_arena *arena;
+    bool gates;
+};
+
+/* `extra` ends with a NULL name. */
+static json_t *ask(const struct inquiry *inquiry, const char *route, const struct kg_setting *extra,
+                   struct kg_error *err)
+{
+    struct kg_settings query = { 0 };
+
+    for (const struct kg_flag *flag = filter_flags; flag->name; flag++)
+        KG_PUSH(inquiry->arena, &query,
+                (struct kg_setting){ .name = flag->name,
+                                     .value = kg_arguments_flag(inquiry->arguments, flag->name) });
+    for (; extra->name; extra++)
+        KG_PUSH(inquiry->arena, &query, *extra);
+    json_t *page = kg_client_get(inquiry->client, route, &query, err);
+    if (page && !json_is_array(json_object_get(page, "items"))) {
+        kg_error_set(err, "the server's answer to %s is not a list", route);
+        json_decref(page);
+        return NULL;
+    }
+    return page;
+}
+
+static enum kg_result fetch_series(const struct inquiry *inquiry, json_t *answer,
+                                   struct kg_error *err)
+{
+    const char *limit = kg_arguments_flag(inquiry->arguments, "limit");
+    const struct kg_setting query[] = { { .name = "sort", .value = "noise" },
+                                        { .name = "limit", .value = limit ? limit : "20" },
+                                        { 0 } };
+    json_t *page = ask(inquiry, "/series", query, err);
+
+    if (!page)
+        return KG_FAILED;
+    json_object_set(answer, "series", json_object_get(page, "items"));
+    json_decref(page);
+    /* A misspelt name must not keep a nightly job green. */
+    if (inquiry->gates && json_array_size(json_object_get(answer, "series")) == 0)
+        return kg_error_set(err, "no series matches, so no alert could be raised; check the names");
+    return KG_OK;
+}
+
+/* One pass over all pages. Sets "alerts", and "pending" as the first page has it. */
+static enum kg_result fetch_alerts(const struct inquiry *inquiry, json_t *answer,
+                                   struct kg_error *err)
+{
+    json_t *alerts = json_array();
+    const char *cursor = NULL;
+
+    json_object_set_new(answer, "alerts", alerts);
+    do {
+        const struct kg_setting query[] = {
+            { .name = "state", .value = "open" },
+            { .name = "wait", .value = inquiry->gates && !cursor ? "20" : NULL },
+            { .name = "cursor", .value = cursor },
+            { 0 },
+        };
+        json_t *page = ask(inquiry, "/alerts", query, err);
+        if (!page)
+            return KG_FAILED;
+        if (!cursor)
+            json_object_set(answer, "pending", json_object_get(page, "pending"));
+        json_array_extend(alerts, json_object_get(page, "items"));
+        cursor = kg_arena_strdup(inquiry->arena, json_string_value(json_object_get(page, "next")));
+        json_decref(page);
+    } while (cursor);
+    return KG_OK;
+}
+
+static enum kg_result fetch(const struct inquiry *inquiry, json_t *answer, struct kg_error *err)
+{
+    double deadline = kg_clock_monotonic() + MAX_ANALYSIS_SECONDS;
+
+    if (fetch_series(inquiry, answer, err) != KG_OK)
+        return KG_FAILED;
+    while (fetch_alerts(inquiry, answer, err) == KG_OK) {
+        if (!inquiry->gates || json_integer_value(json_object_get(answer, "pending")) == 0)
+            return KG_OK;
+        if (kg_clock_monotonic() > deadline)
+            return kg_error_set(err, "the server is still analysing uploads after %d seconds",
+                                MAX_ANALYSIS_SECONDS);
+    }
+    return KG_FAILED;
+}
+
+static enum kg_exit show(const struct inquiry *inquiry, json_t *answer, bool as_json)
+{
+    struct kg_buffer text = { 0 };
+
+    if (as_json) {
+        kg_json_append(&text, json_incref(answer));
+        kg_buffer_putc(&text, '\n');
+    } else {
+        kg_trends_text_write(answer, &text, inquiry->arena);
+    }
+    enum kg_exit status = kg_terminal_write(&text, NULL);
+    bool fails = inquiry->gates && json_array_size(json_object_get(answer, "alerts")) > 0;
+    return status == KG_EXIT_PASSED && fails ? KG_EXIT_FAILED : status;
+}
 
 enum kg_exit kg_command_trends(int argc, char **argv, struct kg_arena *arena)
 {
-    (void)argc, (void)argv, (void)arena;
-    return kg_terminal_complain("trends is not built yet");
+    struct kg_arguments arguments = kg_arguments_parse_flags(argc, argv, flags, arena);
+    const char *format = kg_arguments_flag(&arguments, "format");
+    struct inquiry inquiry = { .arguments = &arguments,
+                               .arena = arena,
+                               .gates = kg_arguments_flag(&arguments, "fail-on-alert") };
+    struct kg_error err;
+
+    if (kg_arguments_flag(&arguments, "help")) {
+        struct kg_buffer text = { 0 };
+        kg_buffer_puts(&text, usage);
+        kg_arguments_describe_flags(flags, &text);
+        return kg_terminal_write(&text, NULL);
+    }
+    if (arguments.mistake)
+        return kg_terminal_complain("%s; see `kernelgate trends --help`", arguments.mistake);
+    if (format && !kg_text_equal(format, "text") && !kg_text_equal(format, "json"))
+        return kg_terminal_complain("unknown format '%s'; expected text or json", format);
+    inquiry.client = kg_client_new(&arguments, &err);
+    if (!inquiry.client)
+        return kg_terminal_complain("%s", err.message);
+
+    json_t *answer = json_object();
+    enum kg_exit status = fetch(&inquiry, answer, &err) == KG_OK
+                              ? show(&inquiry, answer, kg_text_equal(format, "json"))
+                              : kg_terminal_complain("%s", err.message);
+    json_decref(answer);
+    kg_client_free(inquiry.client);
+    return status;
 }

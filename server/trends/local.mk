@@ -1,4 +1,4 @@
-kernelgate_SOURCES += cli/trends.c
+kernelgate_SOURCES += cli/trends.c cli/trends_text.c cli/trends_text.h
 
 check_PROGRAMS += tests/unit/steps_test
 tests_unit_steps_test_SOURCES = tests/unit/steps_test.c \

@@ -1,0 +1,118 @@
+#include "cli/trends_text.h"
+
+#include <math.h>
+
+#include "validators/base/text.h"
+
+enum { SPARKLINE_WIDTH = 20, CHANGES_SHOWN = 5 };
+
+static const char *text_of(struct kg_arena *arena, json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? kg_text_printable(arena, text) : "";
+}
+
+static json_int_t integer_of(json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static const char *percent_of(struct kg_arena *arena, json_t *object, const char *key)
+{
+    json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? kg_arena_printf(arena, "%.2f%%", json_number_value(value)) : "-";
+}
+
+static void write_name(json_t *series, struct kg_buffer *out, struct kg_arena *arena)
+{
+    const char *variant = text_of(arena, series, "variant");
+
+    kg_buffer_printf(out, "%s: %s (%s%s%s)", text_of(arena, series, "benchmark"),
+                     text_of(arena, series, "specialization"), text_of(arena, series, "testbed"),
+                     *variant ? ", " : "", variant);
+}
+
+/* Bars rise from zero, so that a steady series looks steady. */
+static void write_sparkline(json_t *values, struct kg_buffer *out)
+{
+    static const char *const bars[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+    const size_t tallest = KG_COUNT(bars) - 1, count = json_array_size(values);
+    double highest = 0;
+
+    for (size_t i = 0; i < count; i++)
+        highest = fmax(highest, json_number_value(json_array_get(values, i)));
+    for (size_t back = SPARKLINE_WIDTH; back > 0; back--) {
+        json_t *value = back <= count ? json_array_get(values, count - back) : NULL;
+        double share = json_number_value(value) > 0 ? json_number_value(value) / highest : 0;
+        kg_buffer_puts(out, json_is_number(value) ? bars[lround(share * (double)tallest)] : " ");
+    }
+}
+
+static void write_series(json_t *list, struct kg_buffer *out, struct kg_arena *arena)
+{
+    json_t *series;
+    size_t i;
+
+    if (json_array_size(list) == 0) {
+        kg_buffer_puts(out, "No series matches.\n");
+        return;
+    }
+    kg_buffer_printf(out, "%6s %8s %8s  %-*s %6s  %s\n", "series", "median", "latest",
+                     SPARKLINE_WIDTH, "recent noise", "points", "name");
+    json_array_foreach(list, i, series)
+    {
+        kg_buffer_printf(out, "%6lld %8s %8s  ", integer_of(series, "id"),
+                         percent_of(arena, series, "median_noise"),
+                         percent_of(arena, json_object_get(series, "latest"), "noise_percent"));
+        write_sparkline(json_object_get(series, "recent_noise"), out);
+        kg_buffer_printf(out, " %6lld  ", integer_of(series, "points"));
+        write_name(series, out, arena);
+        kg_buffer_printf(out, " on %s%s\n", text_of(arena, series, "branch"),
+                         json_is_true(json_object_get(series, "stale")) ? ", stale" : "");
+    }
+}
+
+static void write_change(json_t *change, struct kg_buffer *out, struct kg_arena *arena)
+{
+    kg_buffer_printf(out, "  %s %.3g -> %.3g in ", text_of(arena, change, "metric"),
+                     json_number_value(json_object_get(change, "before")),
+                     json_number_value(json_object_get(change, "after")));
+    write_name(change, out, arena);
+    kg_buffer_putc(out, '\n');
+}
+
+static void write_alert(json_t *alert, struct kg_buffer *out, struct kg_arena *arena)
+{
+    json_t *changes = json_object_get(alert, "changes"), *values;
+    const char *commit = text_of(arena, alert, "commit"), *attribute;
+    json_int_t shown = 0;
+
+    kg_buffer_printf(out, "\nAlert %lld: %lld series of %s on %s got worse at %s, run %lld%s%s\n",
+                     integer_of(alert, "id"), integer_of(alert, "series_count"),
+                     text_of(arena, alert, "project"), text_of(arena, alert, "branch"),
+                     text_of(arena, alert, "time"), integer_of(alert, "run"),
+                     *commit ? ", commit " : "", commit);
+    json_object_foreach(json_object_get(alert, "attributes"), attribute, values)
+    {
+        kg_buffer_printf(out, "  changed %s: %s -> %s\n", kg_text_printable(arena, attribute),
+                         text_of(arena, values, "before"), text_of(arena, values, "after"));
+    }
+    for (; shown < CHANGES_SHOWN && json_array_get(changes, (size_t)shown); shown++)
+        write_change(json_array_get(changes, (size_t)shown), out, arena);
+    if (integer_of(alert, "count") > shown)
+        kg_buffer_printf(out, "  ... and %lld more\n", integer_of(alert, "count") - shown);
+}
+
+void kg_trends_text_write(json_t *answer, struct kg_buffer *out, struct kg_arena *arena)
+{
+    json_t *alerts = json_object_get(answer, "alerts");
+    size_t count = json_array_size(alerts);
+
+    write_series(json_object_get(answer, "series"), out, arena);
+    for (size_t i = 0; i < count; i++)
+        write_alert(json_array_get(alerts, i), out, arena);
+    kg_buffer_printf(out, "\n%zu open alert%s", count, kg_text_plural(count));
+    if (integer_of(answer, "pending"))
+        kg_buffer_printf(out, "; %lld series still to be analysed", integer_of(answer, "pending"));
+    kg_buffer_putc(out, '\n');
+}
