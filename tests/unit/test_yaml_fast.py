@@ -22,11 +22,13 @@ TAKEN = [
     "top:\n  a: 1\n  b: 2\n  a: 3\n  1: x\n  true: y\n  '1': z\n",
     "a: 2001-02-03\nb: 0x_1\nc: 1_\nd: 12345678901234567890123456789012345678901234567890\ne: [2001-02-03, 1_]\n",
     "{\"a\": [1,2],\n\"b\": {\"c\": null}\n}\n",
+    "- a: folded\n    over three\n     lines\n  b: 1\n  c: " + "long" * 20 + "\n  " + "key" * 15 + ": 12\n  d: -1\n  e: 0\n",
     "[" * 200 + "]" * 200,
 ]
 LEFT_TO_LIBYAML = [
-    "", "a: &x 1\nb: *x\n", "a: !!str 1\n", "a: |\n  b\n", "a: 'it''s'\n", 'a: "\\n"\n', "a: b\n  c\n", "a:\t1\n", "a: 1\rb: 2\r",
-    "---\na: 1\n", "a: 1\n...\n", "a: 1\na: 2\n", "a: \u00e9\n", "? a\n: b\n", "[a: b]\n", "{a}\n", "a: 1 # \u2028b: 2\n", "a: 1\0",
+    "", "a: &x 1\nb: *x\n", "a: !!str 1\n", "a: |\n  b\n", "a: 'it''s'\n", 'a: "\\n"\n', "a: b\n\n  c\n",
+    "a:\t1\n", "a: 1\rb: 2\r", "[a: b]\n", "{a}\n",
+    "---\na: 1\n", "a: 1\n...\n", "a: 1\na: 2\n", "a: \u00e9\n", "? a\n: b\n", "a: 1 # \u2028b: 2\n", "a: 1\0",
     "[" * 201 + "]" * 201, "- " * 201 + "a\n", "".join(" " * depth + "a:\n" for depth in range(201)),
     *(form.replace("@", scalar)
       for scalar in ["2001-02-30", "0x_", "-0b__", "=", "<<", "1" * 4301, "\x01", "\x7f"]
@@ -97,10 +99,12 @@ def json_documents(text):
 def test_the_loader_passes_the_pairs_that_both_of_pyyamls_parsers_pass():
     with open(suite_folder() / "pyyaml.tsv") as table:
         rows = list(csv.reader(table, delimiter="\t"))
-    agreed = [suite_folder() / name for name, *outcome in rows if outcome[:3] in (["json", "equal", "equal"], ["error", "rejected", "rejected"])]
-    done = subprocess.run([BUILD / "tests/tools/yaml_to_json", *(test / "in.yaml" for test in agreed)], capture_output=True, check=True)
-    assert len(agreed) == len(done.stdout.splitlines()) == 280
-    for test, line in zip(agreed, done.stdout.splitlines()):
+    passing = (["json", "equal", "equal"], ["error", "rejected", "rejected"])
+    suite = suite_folder()
+    agreed = [suite / name for name, *outcome in rows if outcome in passing]
+    lines = subprocess.check_output([BUILD / "tests/tools/yaml_to_json", *(test / "in.yaml" for test in agreed)]).splitlines()
+    assert len(agreed) == len(lines) == 280
+    for test, line in zip(agreed, lines):
         expected = None if (test / "error").exists() else json_documents((test / "in.json").read_text())
         # As text, since in Python true equals 1.
         assert json.dumps(json.loads(line), sort_keys=True) == json.dumps(expected, sort_keys=True), test.name

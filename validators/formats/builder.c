@@ -15,18 +15,6 @@ void kg_builder_grow(struct kg_builder *builder)
     builder->stack = kg_memory_resize(builder->stack, builder->capacity, sizeof *builder->stack);
 }
 
-void kg_builder_close(struct kg_builder *builder, size_t start, struct kg_node collection)
-{
-    size_t count = builder->count - start;
-
-    collection.size = (uint32_t)(collection.tag == KG_LIST ? count : count / 2);
-    collection.items =
-        count ? kg_arena_copy(builder->arena, builder->stack + start, count * sizeof collection)
-              : NULL;
-    builder->count = start;
-    kg_builder_push(builder, collection);
-}
-
 static struct kg_node *scan_for(struct kg_node *first, const struct kg_node *end,
                                 const struct kg_node *key)
 {

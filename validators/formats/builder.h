@@ -35,7 +35,18 @@ static inline void kg_builder_push(struct kg_builder *builder, struct kg_node no
 
 /* Replaces the nodes from `start` up (items, or keys and values in turn) with their collection,
  * whose tag and position are given. */
-void kg_builder_close(struct kg_builder *builder, size_t start, struct kg_node collection);
+static inline void kg_builder_close(struct kg_builder *builder, size_t start,
+                                    struct kg_node collection)
+{
+    size_t count = builder->count - start;
+
+    collection.size = (uint32_t)(collection.tag == KG_LIST ? count : count / 2);
+    collection.items =
+        count ? kg_arena_copy(builder->arena, builder->stack + start, count * sizeof collection)
+              : NULL;
+    builder->count = start;
+    kg_builder_push(builder, collection);
+}
 
 /* Leaves one member per key among those from `start` up: in the first one's place, with the last
  * one's value, as in a Python dict. Notes the first repeat in duplicate_key. */

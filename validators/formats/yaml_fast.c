@@ -21,7 +21,7 @@ struct reader {
     bool root_is_map;
 };
 
-static const char *read_inline(struct reader *reader, const char *at, bool in_flow);
+static const char *read_inline(struct reader *reader, const char *at, ptrdiff_t indent);
 static const char *read_block(struct reader *reader, const char *at);
 
 static ptrdiff_t indent_of(const struct reader *reader, const char *at)
@@ -34,17 +34,10 @@ static bool is_sign(const struct reader *reader, const char *at, char sign)
     return *at == sign && kg_scanner_is_blank(&reader->scanner, at + 1);
 }
 
-static void push_word(struct reader *reader, const char *at, const char *end)
+static inline void push_word(struct reader *reader, const char *at, const char *end)
 {
     kg_builder_push(&reader->builder,
                     kg_scanner_node(&reader->scanner, at, (size_t)(end - at), KG_UNTYPED));
-}
-
-/* Whether this word, if nothing continues it, is a plain scalar that needs no closer look. */
-static inline bool is_simple(const char *at, const char *end)
-{
-    return end > at && kg_scanner_starts_plain(at) &&
-           !kg_yaml_scalar_may_have_fault(at, (size_t)(end - at));
 }
 
 /* kg_scanner_gap, with its commonest cases in line. */
@@ -69,11 +62,11 @@ static inline const char *next_line(struct reader *reader, const char *at)
     return reader->scanner.line > line || at == reader->scanner.end ? at : NULL;
 }
 
-static const char *read_scalar(struct reader *reader, const char *at, bool in_flow)
+static const char *read_scalar(struct reader *reader, const char *at, ptrdiff_t indent)
 {
     struct kg_node node;
 
-    at = kg_scanner_scalar(&reader->scanner, at, in_flow, &node);
+    at = kg_scanner_scalar(&reader->scanner, at, indent, &node);
     if (at)
         kg_builder_push(&reader->builder, node);
     return at;
@@ -83,12 +76,12 @@ static const char *read_scalar(struct reader *reader, const char *at, bool in_fl
 static const char *read_key(struct reader *reader, const char *at, bool in_flow)
 {
     uint32_t line = reader->scanner.line;
-    const char *end = in_flow ? kg_runs_word_end(at, true) : kg_runs_long_word_end(at);
+    const char *end = kg_runs_word_end(at, in_flow);
 
-    if (is_sign(reader, end, ':') && is_simple(at, end))
+    if (is_sign(reader, end, ':') && kg_scanner_is_simple(at, end))
         push_word(reader, at, end);
     else
-        end = read_scalar(reader, at, in_flow);
+        end = read_scalar(reader, at, in_flow ? KG_IN_FLOW : KG_ON_ONE_LINE);
     if (!end || !is_sign(reader, end, ':') || end - at > MAX_KEY_BYTES ||
         reader->scanner.line != line)
         return NULL;
@@ -101,7 +94,8 @@ static const char *read_simple_items(struct reader *reader, const char *at, bool
     for (;;) {
         const char *end = kg_runs_word_end(at, true);
         bool is_last = *end == ']';
-        if (!(is_last || (memcmp(end, ", ", 2) == 0 && end[2] > '#')) || !is_simple(at, end))
+        if (!(is_last || (memcmp(end, ", ", 2) == 0 && end[2] > '#')) ||
+            !kg_scanner_is_simple(at, end))
             return at;
         push_word(reader, at, end);
         if (is_last) {
@@ -124,7 +118,7 @@ static const char *read_flow_items(struct reader *reader, const char *at, bool i
         }
         if (!at || is_done)
             break;
-        at = read_inline(reader, at, true);
+        at = read_inline(reader, at, KG_IN_FLOW);
         at = at ? skip_gap(reader, at) : NULL;
         if (!at || *at != ',')
             break;
@@ -133,8 +127,8 @@ static const char *read_flow_items(struct reader *reader, const char *at, bool i
     return at;
 }
 
-static const char *close_collection(struct reader *reader, const char *at, size_t start,
-                                    struct kg_node collection)
+static inline const char *close_collection(struct reader *reader, const char *at, size_t start,
+                                           struct kg_node collection)
 {
     if (!at)
         return NULL;
@@ -161,9 +155,9 @@ static const char *read_flow(struct reader *reader, const char *at)
 }
 
 /* A scalar or a flow collection. */
-static const char *read_inline(struct reader *reader, const char *at, bool in_flow)
+static const char *read_inline(struct reader *reader, const char *at, ptrdiff_t indent)
 {
-    return *at == '[' || *at == '{' ? read_flow(reader, at) : read_scalar(reader, at, in_flow);
+    return *at == '[' || *at == '{' ? read_flow(reader, at) : read_scalar(reader, at, indent);
 }
 
 static const char *push_null(struct reader *reader, const char *at, struct kg_node null)
@@ -233,7 +227,7 @@ static const char *read_value(struct reader *reader, const char *at, ptrdiff_t i
     if (!at)
         return NULL;
     if (reader->scanner.line == null.line && at != reader->scanner.end)
-        return next_line(reader, read_inline(reader, at, false));
+        return next_line(reader, read_inline(reader, at, indent));
     /* A list may stand at the indent of its key. */
     if (indent_of(reader, at) + is_sign(reader, at, '-') > indent)
         return read_block(reader, at);
@@ -250,16 +244,13 @@ static const char *read_simple_members(struct reader *reader, const char *at, pt
     size_t count = builder->count, capacity = builder->capacity;
 
     while (count + 2 <= capacity) {
-        const char *colon = kg_runs_long_word_end(at);
-        if (memcmp(colon, ": ", 2) != 0 || colon - at > MAX_KEY_BYTES || !is_simple(at, colon))
-            break;
-        const char *value = colon + 2, *end = kg_runs_word_end(value, false), *line = end + 1;
-        if (*end != '\n') {
-            if (memcmp(end, "\r\n", 2) != 0)
-                break;
-            line++;
-        }
-        if (!is_simple(value, end) || kg_runs_spaces_end(line) - line != indent ||
+        struct kg_runs_line parts = kg_runs_line(at);
+        const char *colon = at + parts.first_end, *value = colon + 2, *end = at + parts.second_end;
+        const char *line = at + parts.end + 1;
+        if (parts.end >= KG_RUNS_LONG_LINE ||
+            kg_scanner_starts[(unsigned char)*at] != KG_STARTS_NAME ||
+            memcmp(colon, ": ", 2) != 0 || parts.second_end + (*end == '\r') != parts.end ||
+            !kg_scanner_is_simple(value, end) || kg_runs_spaces_end(line) - line != indent ||
             line[indent] <= '#')
             break;
         stack[count++] = kg_scanner_node(&scanner, at, (size_t)(colon - at), KG_UNTYPED);
@@ -298,7 +289,7 @@ static const char *read_block(struct reader *reader, const char *at)
         return read_list(reader, at);
     if (*at == '[' || *at == '{')
         return next_line(reader, read_flow(reader, at));
-    const char *end = read_scalar(reader, at, false);
+    const char *end = read_scalar(reader, at, KG_ON_ONE_LINE);
     if (end && is_sign(reader, end, ':'))
         return end - at > MAX_KEY_BYTES ? NULL : read_map(reader, end + 1);
     return next_line(reader, end);

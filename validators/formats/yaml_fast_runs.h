@@ -1,5 +1,5 @@
 /* Where a run of like bytes ends, found 16 bytes at a time with SSE2, which every x86-64 has.
- * Each reads up to 32 bytes past the run. KG_PORTABLE builds what other processors get. */
+ * Each reads up to 48 bytes past the run. KG_PORTABLE builds what other processors get. */
 #ifndef KG_FORMATS_YAML_FAST_RUNS_H
 #define KG_FORMATS_YAML_FAST_RUNS_H
 
@@ -8,9 +8,18 @@
 /* A word is bytes that mean nothing inside a plain scalar: from '-' to '~', except ':' and, in a
  * flow collection, any of "[]{}?". */
 static inline const char *kg_runs_word_end(const char *at, bool in_flow);
-/* The same outside a flow collection, where words are often long. */
-static inline const char *kg_runs_long_word_end(const char *at);
 static inline const char *kg_runs_spaces_end(const char *at);
+
+/* What a short line "key: value" would be made of, outside a flow collection. */
+struct kg_runs_line {
+    size_t first_end;  /* of the word at the start */
+    size_t second_end; /* of the word that starts two bytes after that */
+    size_t end;        /* the LF; the others mean nothing if this is KG_RUNS_LONG_LINE or more */
+};
+
+enum { KG_RUNS_LONG_LINE = 48 };
+
+static inline struct kg_runs_line kg_runs_line(const char *at);
 
 #if defined(__SSE2__) && !defined(KG_PORTABLE)
 
@@ -26,15 +35,15 @@ static inline uint32_t kg_runs_stops(const char *at, bool in_flow)
 {
     __m128i bytes = _mm_loadu_si128((const __m128i *)at);
     /* Adding 1 makes DEL negative, as what is not ASCII already is; 0xff becomes 0. */
-    __m128i stops = _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(1)), _mm_set1_epi8('-' + 1));
+    __m128i words = _mm_cmpgt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(1)), _mm_set1_epi8('-'));
 
-    stops = _mm_or_si128(stops, kg_runs_equal(bytes, ':'));
+    words = _mm_andnot_si128(kg_runs_equal(bytes, ':'), words);
     if (in_flow) {
         __m128i braces = _mm_or_si128(bytes, _mm_set1_epi8('{' - '['));
         braces = _mm_or_si128(kg_runs_equal(braces, '{'), kg_runs_equal(braces, '}'));
-        stops = _mm_or_si128(stops, _mm_or_si128(braces, kg_runs_equal(bytes, '?')));
+        words = _mm_andnot_si128(_mm_or_si128(braces, kg_runs_equal(bytes, '?')), words);
     }
-    return (uint32_t)_mm_movemask_epi8(stops);
+    return (uint32_t)_mm_movemask_epi8(words) ^ 0xffff;
 }
 
 static inline const char *kg_runs_word_end(const char *at, bool in_flow)
@@ -46,13 +55,24 @@ static inline const char *kg_runs_word_end(const char *at, bool in_flow)
     return at + (unsigned)__builtin_ctz(stops);
 }
 
-static inline const char *kg_runs_long_word_end(const char *at)
+static inline uint64_t kg_runs_breaks(const char *at)
 {
-    uint32_t stops;
+    return (uint32_t)_mm_movemask_epi8(kg_runs_equal(_mm_loadu_si128((const __m128i *)at), '\n'));
+}
 
-    while (!(stops = kg_runs_stops(at, false) | kg_runs_stops(at + 16, false) << 16))
-        at += 32;
-    return at + (unsigned)__builtin_ctz(stops);
+/* The end is found apart from the words, so the processor can start on the next line at once. */
+static inline struct kg_runs_line kg_runs_line(const char *at)
+{
+    const uint64_t unseen = UINT64_MAX << KG_RUNS_LONG_LINE;
+    uint64_t breaks = kg_runs_breaks(at) | kg_runs_breaks(at + 16) << 16 |
+                      (kg_runs_breaks(at + 32) << 32 | unseen);
+    uint64_t stops = kg_runs_stops(at, false) | kg_runs_stops(at + 16, false) << 16 |
+                     (uint64_t)kg_runs_stops(at + 32, false) << 32 | unseen;
+    unsigned first_end = (unsigned)__builtin_ctzll(stops);
+
+    return (struct kg_runs_line){ first_end,
+                                  (unsigned)__builtin_ctzll(stops & UINT64_MAX << 2 << first_end),
+                                  (unsigned)__builtin_ctzll(breaks) };
 }
 
 static inline const char *kg_runs_spaces_end(const char *at)
@@ -67,6 +87,8 @@ static inline const char *kg_runs_spaces_end(const char *at)
 
 #else
 
+#include <string.h>
+
 static inline const char *kg_runs_word_end(const char *at, bool in_flow)
 {
     for (;; at++) {
@@ -77,9 +99,13 @@ static inline const char *kg_runs_word_end(const char *at, bool in_flow)
     }
 }
 
-static inline const char *kg_runs_long_word_end(const char *at)
+static inline struct kg_runs_line kg_runs_line(const char *at)
 {
-    return kg_runs_word_end(at, false);
+    const char *first_end = kg_runs_word_end(at, false), *end = memchr(at, '\n', KG_RUNS_LONG_LINE);
+
+    return (struct kg_runs_line){ (size_t)(first_end - at),
+                                  (size_t)(kg_runs_word_end(first_end + 2, false) - at),
+                                  end ? (size_t)(end - at) : KG_RUNS_LONG_LINE };
 }
 
 static inline const char *kg_runs_spaces_end(const char *at)

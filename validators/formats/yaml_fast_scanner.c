@@ -3,6 +3,21 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "validators/formats/yaml_scalar.h"
+
+const uint8_t kg_scanner_starts[UINT8_MAX + 1] = {
+    ['A' ... 'Z'] = KG_STARTS_NAME,  ['a' ... 'z'] = KG_STARTS_NAME, ['_'] = KG_STARTS_NAME,
+    ['0' ... '9'] = KG_STARTS_OTHER, ['/'] = KG_STARTS_OTHER,        ['~'] = KG_STARTS_OTHER,
+};
+
+static bool starts_plain(const char *at)
+{
+    /* Alone or thrice, a dash or a dot means something else. */
+    at += *at == '-' || *at == '+';
+    at += *at == '.';
+    return kg_scanner_starts[(unsigned char)*at] || *at == '(' || *at == '$';
+}
+
 static bool is_printable(char byte)
 {
     return byte >= ' ' && byte <= '~';
@@ -89,26 +104,27 @@ static const char *plain_end(const char *at, bool in_flow)
 }
 
 /* Where a plain scalar that ends its line goes on in the next, or NULL. If it goes on in another
- * way, the caller finds no comma there and gives up. */
-static const char *continuation(struct kg_scanner *scanner, const char *at)
+ * way, the caller finds a token that it does not expect, and gives up. */
+static const char *continuation(struct kg_scanner *scanner, const char *at, ptrdiff_t indent)
 {
     const char *line = after_break(kg_runs_spaces_end(at));
     const char *word = line ? kg_runs_spaces_end(line) : NULL;
 
-    if (!word || !kg_scanner_starts_plain(word))
+    if (!word || word - line <= indent || !starts_plain(word))
         return NULL;
     enter_line(scanner, line);
     return word;
 }
 
-static const char *fold(struct kg_scanner *scanner, const char *at, struct kg_node *node)
+static const char *fold(struct kg_scanner *scanner, const char *at, ptrdiff_t indent,
+                        struct kg_node *node)
 {
     struct kg_buffer text = { 0 };
 
-    for (const char *word; (word = continuation(scanner, at));) {
+    for (const char *word; (word = continuation(scanner, at, indent));) {
         if (!text.data)
             kg_buffer_append(&text, node->text, node->size);
-        at = plain_end(word, true);
+        at = plain_end(word, indent == KG_IN_FLOW);
         kg_buffer_putc(&text, ' ');
         kg_buffer_append(&text, word, (size_t)(at - word));
     }
@@ -119,19 +135,16 @@ static const char *fold(struct kg_scanner *scanner, const char *at, struct kg_no
     return at;
 }
 
-const char *kg_scanner_scalar(struct kg_scanner *scanner, const char *at, bool in_flow,
+const char *kg_scanner_scalar(struct kg_scanner *scanner, const char *at, ptrdiff_t indent,
                               struct kg_node *node)
 {
     if (*at == '\'' || *at == '"')
         return scan_quoted(scanner, at, node);
-    if (!kg_scanner_starts_plain(at))
+    if (!starts_plain(at))
         return NULL;
-    const char *end = plain_end(at, in_flow);
+    const char *end = plain_end(at, indent == KG_IN_FLOW);
     *node = kg_scanner_node(scanner, at, (size_t)(end - at), KG_UNTYPED);
-    if (in_flow && *end <= ' ')
-        end = fold(scanner, end, node);
-    if (kg_yaml_scalar_may_have_fault(node->text, node->size) &&
-        kg_yaml_scalar_fault(node->text, node->size, kg_node_type(node)))
-        return NULL;
-    return end;
+    if (*end <= ' ')
+        end = fold(scanner, end, indent, node);
+    return kg_yaml_scalar_fault(node->text, node->size, kg_node_type(node)) ? NULL : end;
 }

@@ -3,9 +3,8 @@
 #ifndef KG_FORMATS_YAML_FAST_SCANNER_H
 #define KG_FORMATS_YAML_FAST_SCANNER_H
 
-#include "validators/formats/node.h"
+#include "validators/formats/number.h"
 #include "validators/formats/yaml_fast_runs.h"
-#include "validators/formats/yaml_scalar.h"
 
 struct kg_scanner {
     const char *end;
@@ -30,26 +29,31 @@ static inline bool kg_scanner_is_blank(const struct kg_scanner *scanner, const c
     return *at == ' ' || *at == '\n' || *at == '\r' || at == scanner->end;
 }
 
-/* Whether a plain scalar that starts like a number, a name or a path starts here. */
-static inline bool kg_scanner_starts_plain(const char *at)
-{
-    const uint64_t below_64 = UINT64_C(0x3ff) << '0' | UINT64_C(1) << '+' | UINT64_C(1) << '/' |
-                              UINT64_C(1) << '(' | UINT64_C(1) << '$';
-    const uint64_t from_64 = UINT64_C(0x3ffffff) << ('A' - 64) | UINT64_C(0x3ffffff) << ('a' - 64) |
-                             UINT64_C(1) << ('_' - 64) | UINT64_C(1) << ('~' - 64);
+/* The bytes that surely start a plain scalar. One that starts like a name is never a number. */
+enum { KG_STARTS_OTHER = 1, KG_STARTS_NAME };
+extern const uint8_t kg_scanner_starts[UINT8_MAX + 1];
 
-    /* Alone or thrice, these two mean something else. */
-    at += *at == '-';
-    at += *at == '.';
-    unsigned byte = (unsigned char)*at;
-    return byte < 128 && ((byte < 64 ? below_64 : from_64) >> (byte % 64) & 1);
+/* Whether this word, if nothing continues it, is a plain scalar that needs no closer look: it is no
+ * date, nor an integer with too few or too many digits. Names and numbers alternate without
+ * pattern, so there is no branch to guess. */
+static inline bool kg_scanner_is_simple(const char *at, const char *end)
+{
+    unsigned start = kg_scanner_starts[(unsigned char)at[*at == '-']];
+    unsigned is_harmless = (unsigned)(at[sizeof "YYYY" - 1] != '-') & (unsigned)(end[-1] != '_') &
+                           (unsigned)(end - at <= KG_MAX_INTEGER_DIGITS);
+
+    return start + is_harmless >= KG_STARTS_NAME;
 }
 
 /* Over spaces, comments and line breaks, to the next token or the end of the text. */
 const char *kg_scanner_gap(struct kg_scanner *scanner, const char *at);
 
-/* Any scalar, plain or quoted. Only a plain one in a flow collection may go over lines. */
-const char *kg_scanner_scalar(struct kg_scanner *scanner, const char *at, bool in_flow,
+/* For `indent`. */
+enum { KG_IN_FLOW = -1, KG_ON_ONE_LINE = INT32_MAX };
+
+/* Any scalar, plain or quoted. A plain one goes on in lines that are indented more than `indent`.
+ */
+const char *kg_scanner_scalar(struct kg_scanner *scanner, const char *at, ptrdiff_t indent,
                               struct kg_node *node);
 
 #endif

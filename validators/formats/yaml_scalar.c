@@ -60,6 +60,15 @@ static bool is_one_of(struct cursor text, const char *words)
     return false;
 }
 
+/* The word as given, in lower case, or with a capital first. */
+static inline bool is_word(struct cursor text, const char *word)
+{
+    size_t length = strlen(word);
+
+    return (size_t)(text.end - text.at) == length && (*text.at | ('a' - 'A')) == *word &&
+           memcmp(text.at + 1, word + 1, length - 1) == 0;
+}
+
 /* What follows a float's dot. */
 static enum kg_type fraction_type(struct cursor text, bool allows_exponent)
 {
@@ -144,11 +153,7 @@ static bool parse_date(struct cursor text, struct tm *time)
 
 enum kg_type kg_yaml_scalar_type(const char *text, size_t length, enum kg_yaml_dialect dialect)
 {
-    static const char *const booleans[] = {
-        [KG_YAML_TENSILE] = "false true False True",
-        [KG_YAML_PYYAML] = "false true False True FALSE TRUE yes Yes YES no No NO "
-                           "on On ON off Off OFF",
-    };
+    static const char more_booleans[] = "FALSE TRUE yes Yes YES no No NO on On ON off Off OFF";
     struct cursor whole = { text, text + length };
 
     if (length == 0)
@@ -163,7 +168,8 @@ enum kg_type kg_yaml_scalar_type(const char *text, size_t length, enum kg_yaml_d
     }
     if (length > sizeof "false" - 1)
         return KG_STRING;
-    if (is_one_of(whole, booleans[dialect]))
+    if (is_word(whole, "true") || is_word(whole, "false") ||
+        (dialect == KG_YAML_PYYAML && is_one_of(whole, more_booleans)))
         return KG_BOOL;
     return is_one_of(whole, "null ~ Null NULL") ? KG_NULL : KG_STRING;
 }

@@ -46,7 +46,7 @@ struct collector {
 };
 
 /* Moves a collection's nodes, at every depth, to the arena. */
-static void detach(struct kg_node *node, struct kg_arena *arena)
+static inline void detach(struct kg_node *node, struct kg_arena *arena)
 {
     bool has_members = node->tag == KG_MAP || node->tag == KG_SET;
 
