@@ -39,7 +39,7 @@ def main() -> None:
     report_fast_share("corpus", corpus)
     with tempfile.TemporaryDirectory() as scratch:
         crlf, mapping, tables = (Path(scratch, name) for name in ("crlf", "mapping", "tables"))
-        copy_tree(corpus / "hipblaslt-0.12.1", crlf, b"\r\n")
+        copy_tree(corpus, crlf, b"\r\n")
         for copy in range(8):
             copy_tree(corpus / "converted-mapping", mapping / str(copy))
         for copy in range(4):

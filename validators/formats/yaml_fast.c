@@ -88,35 +88,42 @@ static const char *read_key(struct reader *reader, const char *at, bool in_flow)
     return end + 1;
 }
 
-/* Reads the items that are one word followed by ", ", and a last one followed by ']'. */
-static const char *read_simple_items(struct reader *reader, const char *at, bool *is_done)
+/* Most lists are like [128, 256, 1.5]. This reads such items, and returns the closing bracket or
+ * the first item that is not one. One look at the text finds the ends of several. */
+static const char *read_numbers(struct reader *reader, const char *at)
 {
-    for (;;) {
-        const char *end = kg_runs_word_end(at, true);
-        bool is_last = *end == ']';
-        if (!(is_last || (memcmp(end, ", ", 2) == 0 && end[2] > '#')) ||
-            !kg_scanner_is_simple(at, end))
-            return at;
-        push_word(reader, at, end);
-        if (is_last) {
-            *is_done = true;
-            return end;
+    const struct kg_scanner scanner = reader->scanner;
+
+    for (const char *window = NULL; window != at;) {
+        window = at;
+        for (uint32_t stops = kg_runs_number_stops(window); stops; stops &= stops - 1) {
+            const char *end = window + (unsigned)__builtin_ctz(stops);
+            bool is_last = *end == ']';
+            if (*at < '0' || *at > '9' || !(is_last || (memcmp(end, ", ", 2) == 0 && end[2] > '#')))
+                return at;
+            kg_builder_push(&reader->builder,
+                            kg_scanner_node(&scanner, at, (size_t)(end - at), KG_UNTYPED));
+            if (is_last)
+                return end;
+            at = end + 2;
+            stops &= stops - 1;
         }
-        at = end + 2;
     }
+    return at;
 }
 
 /* From the first item of a flow collection to its closing bracket. */
 static const char *read_flow_items(struct reader *reader, const char *at, bool is_map)
 {
-    for (bool is_done = false; at;) {
+    while (at) {
         if (is_map) {
             at = read_key(reader, at, true);
             at = at ? skip_gap(reader, at) : NULL;
         } else {
-            at = read_simple_items(reader, at, &is_done);
+            at = read_numbers(reader, at);
         }
-        if (!at || is_done)
+        /* A list may end in a comma. */
+        if (!at || (*at == ']' && !is_map))
             break;
         at = read_inline(reader, at, KG_IN_FLOW);
         at = at ? skip_gap(reader, at) : NULL;

@@ -10,6 +10,9 @@
 static inline const char *kg_runs_word_end(const char *at, bool in_flow);
 static inline const char *kg_runs_spaces_end(const char *at);
 
+/* A bit for each of the next 32 bytes that is not a digit, a dot or the slash between them. */
+static inline uint32_t kg_runs_number_stops(const char *at);
+
 /* What a short line "key: value" would be made of, outside a flow collection. */
 struct kg_runs_line {
     size_t first_end;  /* of the word at the start */
@@ -55,6 +58,20 @@ static inline const char *kg_runs_word_end(const char *at, bool in_flow)
     return at + (unsigned)__builtin_ctz(stops);
 }
 
+static inline uint32_t kg_runs_number_bytes(const char *at)
+{
+    __m128i bytes = _mm_loadu_si128((const __m128i *)at);
+    /* With '9' moved to the top, one signed comparison tests both ends of the range. */
+    __m128i moved = _mm_add_epi8(bytes, _mm_set1_epi8(INT8_MAX - '9'));
+
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(moved, _mm_set1_epi8(INT8_MAX - '9' + '-')));
+}
+
+static inline uint32_t kg_runs_number_stops(const char *at)
+{
+    return ~(kg_runs_number_bytes(at) | kg_runs_number_bytes(at + 16) << 16);
+}
+
 static inline uint64_t kg_runs_breaks(const char *at)
 {
     return (uint32_t)_mm_movemask_epi8(kg_runs_equal(_mm_loadu_si128((const __m128i *)at), '\n'));
@@ -97,6 +114,15 @@ static inline const char *kg_runs_word_end(const char *at, bool in_flow)
             (in_flow && (brace == '{' || brace == '}' || *at == '?')))
             return at;
     }
+}
+
+static inline uint32_t kg_runs_number_stops(const char *at)
+{
+    uint32_t stops = 0;
+
+    for (unsigned i = 0; i < 32; i++)
+        stops |= (uint32_t)(at[i] < '.' || at[i] > '9') << i;
+    return stops;
 }
 
 static inline struct kg_runs_line kg_runs_line(const char *at)

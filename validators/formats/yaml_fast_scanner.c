@@ -82,13 +82,18 @@ static const char *scan_quoted(const struct kg_scanner *scanner, const char *at,
     return end[1] == *at ? NULL : end + 1;
 }
 
+static bool is_flow_sign(char byte)
+{
+    return byte == ',' || byte == ']' || byte == '}' || byte == '[' || byte == '{' || byte == '?';
+}
+
 /* Whether a plain scalar takes this byte. What is neither taken nor a proper end is left to the
  * caller, which expects no such thing and gives up. */
 static bool continues_plain(const char *at, bool in_flow)
 {
     if (*at == ':')
         at++;
-    return *at != ' ' && is_printable(*at) && !(in_flow && strchr(",[]{}?", *at));
+    return *at != ' ' && is_printable(*at) && !(in_flow && is_flow_sign(*at));
 }
 
 /* The end of a plain scalar's part on this line, less trailing spaces. */
@@ -146,5 +151,7 @@ const char *kg_scanner_scalar(struct kg_scanner *scanner, const char *at, ptrdif
     *node = kg_scanner_node(scanner, at, (size_t)(end - at), KG_UNTYPED);
     if (*end <= ' ')
         end = fold(scanner, end, indent, node);
+    if (kg_scanner_starts[(unsigned char)*at] == KG_STARTS_NAME)
+        return end;
     return kg_yaml_scalar_fault(node->text, node->size, kg_node_type(node)) ? NULL : end;
 }

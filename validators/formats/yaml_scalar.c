@@ -60,7 +60,7 @@ static bool is_one_of(struct cursor text, const char *words)
     return false;
 }
 
-/* The word as given, in lower case, or with a capital first. */
+/* The word, which is in lower case, as it is or with a capital first. */
 static inline bool is_word(struct cursor text, const char *word)
 {
     size_t length = strlen(word);
