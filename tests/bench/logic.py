@@ -18,7 +18,8 @@ def event_loop(folder: Path) -> Command:
 
 def report_speed(what: str, folder: Path, at_least: float | None = None) -> None:
     baseline, ours = side_by_side(event_loop(folder), check(folder))
-    report(f"tensile-logic, {what}: one thread beside libyaml's events", baseline.cpu_seconds / ours.cpu_seconds, "times", at_least)
+    ratio = baseline.cpu_seconds / ours.cpu_seconds
+    report(f"tensile-logic, {what}: one thread beside libyaml's events", ratio, "times", at_least)
 
 
 def report_fast_share(what: str, folder: Path) -> None:

@@ -31,6 +31,7 @@ EXTRA_DIST += validators/tensile_logic/tables.json
 validators/tensile_logic/built_in_tables.c: $(srcdir)/validators/tensile_logic/tables.json
 	$(EMBED) kg_logic_built_in_tables $^ > $@
 
+check_PROGRAMS += tests/unit/logic_history_test
 EXTRA_PROGRAMS += tests/bench/yaml_events tests/tools/yaml_to_json \
 	tests/tools/yaml_compare tests/tools/yaml_compare_portable
 tests_tools_yaml_compare_portable_SOURCES = tests/tools/yaml_compare.c \
