@@ -66,6 +66,13 @@ static const char *read_scalar(struct reader *reader, const char *at, ptrdiff_t 
 {
     struct kg_node node;
 
+    if (indent == KG_IN_FLOW) {
+        const char *end = kg_runs_word_end(at, true);
+        if ((*end == ',' || *end == ']' || *end == '}') && kg_scanner_is_simple(at, end)) {
+            push_word(reader, at, end);
+            return end;
+        }
+    }
     at = kg_scanner_scalar(&reader->scanner, at, indent, &node);
     if (at)
         kg_builder_push(&reader->builder, node);

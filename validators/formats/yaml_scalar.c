@@ -159,19 +159,20 @@ enum kg_type kg_yaml_scalar_type(const char *text, size_t length, enum kg_yaml_d
     if (length == 0)
         return KG_NULL;
     if (*text <= '9') {
-        size_t digits = 0;
-        while (digits < length && text[digits] >= '0' && text[digits] <= '9')
-            digits++;
-        if (digits == length && (*text != '0' || length == 1))
+        size_t sign = *text == '-', end = sign;
+        while (end < length && text[end] >= '0' && text[end] <= '9')
+            end++;
+        if (end == length && end > sign && (text[sign] != '0' || length == 1))
             return KG_INT;
-        return digits == 4 && parse_date(whole, &(struct tm){ 0 }) ? KG_DATE : number_type(whole);
+        return end == 4 && parse_date(whole, &(struct tm){ 0 }) ? KG_DATE : number_type(whole);
     }
     if (length > sizeof "false" - 1)
         return KG_STRING;
     if (is_word(whole, "true") || is_word(whole, "false") ||
         (dialect == KG_YAML_PYYAML && is_one_of(whole, more_booleans)))
         return KG_BOOL;
-    return is_one_of(whole, "null ~ Null NULL") ? KG_NULL : KG_STRING;
+    bool is_null = is_word(whole, "null") || (length == 4 && memcmp(text, "NULL", length) == 0);
+    return is_null || (length == 1 && *text == '~') ? KG_NULL : KG_STRING;
 }
 
 static bool date_exists(struct cursor text)

@@ -41,21 +41,26 @@ struct collector {
     struct kg_logic_document *document;
     const struct kg_logic_keys *keys;
     struct kg_arena *arena;
-    const struct kg_node **values; /* by slot */
+    const struct kg_node **values;     /* by slot; all NULL between solutions */
+    struct kg_logic_setting *settings; /* room for one solution's */
     enum place list;
 };
 
-/* Moves a collection's nodes, at every depth, to the arena. */
-static inline void detach(struct kg_node *node, struct kg_arena *arena)
+static bool is_collection(const struct kg_node *node)
 {
-    bool has_members = node->tag == KG_MAP || node->tag == KG_SET;
+    return node->tag == KG_LIST || node->tag == KG_MAP || node->tag == KG_SET;
+}
 
-    if (node->tag != KG_LIST && !has_members)
-        return;
-    size_t count = has_members ? 2 * (size_t)node->size : node->size;
+/* Moves a collection's nodes, at every depth, to the arena. */
+static void detach(struct kg_node *node, struct kg_arena *arena)
+{
+    size_t count = node->tag == KG_LIST ? node->size : 2 * (size_t)node->size;
     struct kg_node *items = kg_arena_copy(arena, node->items, count * sizeof *items);
-    for (size_t i = 0; i < count; i++)
-        detach(&items[i], arena);
+
+    for (size_t i = 0; i < count; i++) {
+        if (is_collection(&items[i]))
+            detach(&items[i], arena);
+    }
     node->items = items;
 }
 
@@ -63,19 +68,19 @@ static void take_solution(struct collector *collector, const struct kg_node *ite
 {
     struct kg_logic_entry entry = { .type = kg_node_type(item), .line = item->line };
     const struct kg_node **values = collector->values;
-    size_t slots = collector->keys->count, found = 0;
+    struct kg_logic_setting *settings = collector->settings;
 
-    memset(values, 0, slots * sizeof *values);
     kg_logic_keys_gather(collector->keys, item, values);
-    for (size_t slot = 0; slot < slots; slot++)
-        found += values[slot] != NULL;
-    entry.settings = kg_arena_alloc(collector->arena, found, sizeof *entry.settings);
-    for (size_t slot = 0; slot < slots; slot++) {
+    for (size_t slot = 0, slots = collector->keys->count; slot < slots; slot++) {
         if (!values[slot])
             continue;
-        entry.settings[entry.count] = (struct kg_logic_setting){ slot, *values[slot] };
-        detach(&entry.settings[entry.count++].value, collector->arena);
+        settings[entry.count] = (struct kg_logic_setting){ slot, *values[slot] };
+        if (is_collection(values[slot]))
+            detach(&settings[entry.count].value, collector->arena);
+        entry.count++;
+        values[slot] = NULL;
     }
+    entry.settings = kg_arena_copy(collector->arena, settings, entry.count * sizeof *settings);
     KG_PUSH(collector->arena, &collector->document->solutions, entry);
 }
 
@@ -131,6 +136,7 @@ enum kg_result kg_logic_document_load(const struct kg_buffer *text,
     struct kg_yaml_sink sink = { wants, take, &collector };
 
     collector.values = kg_arena_alloc(arena, keys->count, sizeof *collector.values);
+    collector.settings = kg_arena_alloc(arena, keys->count, sizeof *collector.settings);
     *document = (struct kg_logic_document){ 0 };
     struct kg_document yaml = { .root = kg_yaml_fast_load(text->data, text->length, &sink, arena) };
     if (!yaml.root) {
