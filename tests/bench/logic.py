@@ -33,7 +33,7 @@ def main() -> None:
     require_shared()
     corpus = corpus_folder()
     report_speed("corpus", corpus, at_least=12)
-    one, two = side_by_side(check(corpus), check(corpus, threads=2), rounds=10)
+    one, two = side_by_side(check(corpus), check(corpus, threads=2), rounds=30)
     report("tensile-logic, corpus: one thread", size_of(logic_files(corpus)) / 1e6 / one.seconds, "MB/s")
     report("tensile-logic, corpus: two threads beside one", one.seconds / two.seconds, "times", at_least=1.7)
     report("tensile-logic, corpus: memory on one thread", one.megabytes, "MB", at_most=100)
