@@ -19,6 +19,17 @@ const char *const kg_attribute_names[KG_ATTRIBUTES] = {
     [KG_DRIVER] = "driver", [KG_COMPILER] = "compiler",
 };
 
+bool kg_metric_named(const char *name, enum kg_metric *metric)
+{
+    for (enum kg_metric each = 0; each < KG_METRICS; each++) {
+        if (kg_text_equal(kg_metric_names[each], name)) {
+            *metric = each;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The stream is a count of files, then each file and its measurements. Texts repeat from day to
  * day, so each goes by a number: 0 is NULL, and the next unused one is followed by its text. */
 static const uint32_t no_files = UINT32_MAX;

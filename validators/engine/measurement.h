@@ -34,6 +34,8 @@ enum kg_attribute {
 extern const char *const kg_metric_names[KG_METRICS];
 extern const char *const kg_attribute_names[KG_ATTRIBUTES];
 
+bool kg_metric_named(const char *name, enum kg_metric *metric);
+
 struct kg_measurement {
     const char *testbed, *benchmark, *variant, *specialization; /* never NULL */
     double values[KG_METRICS];                                  /* NaN for none */
