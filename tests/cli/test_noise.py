@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import SHARED, check, kernelgate, needs_shared, write_files
+from support import SAMPLES, SHARED, check, kernelgate, needs_shared, write_files
 from support.results import primbench
 
 
@@ -48,6 +48,13 @@ def test_table_and_exit_code_are_the_references(tmp_path, seed):
     theirs = subprocess.run([sys.executable, SHARED / "reference/benchmark_noise.py", *flags], capture_output=True, text=True)
     ours = kernelgate("check", "benchmark-noise", *flags)
     assert (ours.returncode, table_of(ours.stdout)) == (theirs.returncode, table_of(theirs.stdout))
+
+
+def test_one_folder_may_mix_the_four_formats():
+    report = check("auto", SAMPLES / "benchmarks", "--noise-threshold=1")
+    assert rules_of(report) == ["noise.too-noisy"]
+    assert {item["format"]: item["max"] for item in report["summary"]["per_file"].values()} == pytest.approx(
+        {"primbench": 2.5, "google-benchmark": 0.5, "nvbench": 0.25, "hyperfine": 0.75})
 
 
 def test_a_file_cut_short_is_located_and_the_others_are_judged(tmp_path):
