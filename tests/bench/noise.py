@@ -30,7 +30,8 @@ def main() -> None:
         ours = [str(BUILD / "kernelgate"), "check", "benchmark-noise", *flags]
         reference, one, every = side_by_side(
             [sys.executable, SHARED / "reference/benchmark_noise.py", *flags], [*ours, "--jobs=1"], ours, rounds=5)
-    report("benchmark-noise against its reference, one thread, CPU time", reference.cpu_seconds / one.cpu_seconds, "times", at_least=4)
+    report("benchmark-noise against its reference, one thread, CPU time", reference.cpu_seconds / one.cpu_seconds, "times",
+           at_least=4)
     report("benchmark-noise against its reference, all cores, wall time", reference.seconds / every.seconds, "times", at_least=4)
     report("benchmark-noise, peak memory", every.megabytes, "MB")
     report("its reference, peak memory", reference.megabytes, "MB")

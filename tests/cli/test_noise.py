@@ -25,7 +25,8 @@ def random_results(chance):
 
     sizes = [0, 1, 1023, 1024, 1075.9, "4096", 2**27 - 1, 2**27, 5 * 2**30, 2**52, 2**70]
     files = {
-        f"{'n' * chance.randint(1, 30)}é{index}.json": primbench(entries(), settings={"size": chance.choice(sizes)}, indent=chance.choice([None, 4]))
+        f"{'n' * chance.randint(1, 30)}é{index}.json":
+        primbench(entries(), settings={"size": chance.choice(sizes)}, indent=chance.choice([None, 4]))
         for index in range(chance.randint(1, 5))
     }
     if chance.random() < 0.2:
