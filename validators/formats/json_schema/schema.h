@@ -15,8 +15,9 @@ struct kg_schema_file {
 struct kg_schema;
 
 /* Compiles files[index] and what it refers to among the others. Their nodes must outlive the
- * schema. NULL on failure; err's line and column are then in files[index], and where the fault is
- * in another file the message gives that file's name and line. */
+ * schema. NULL on failure, which includes a cycle of $refs; err's line and column are then in
+ * files[index], and where the fault is in another file the message gives that file's name and line.
+ */
 struct kg_schema *kg_schema_new(const struct kg_schema_file *files, size_t count, size_t index,
                                 struct kg_error *err);
 void kg_schema_free(struct kg_schema *schema);
@@ -33,7 +34,7 @@ struct kg_schema_item {
 typedef void kg_schema_item_fn(void *context, const struct kg_schema_item *item);
 
 /* Calls fn for each violation; the instance is valid if there is none and the result is KG_OK.
- * KG_FAILED means that the schema is unusable: its references go round in a circle, it takes too
+ * KG_FAILED means that the schema is unusable: its $dynamicRefs form a cycle, it takes too
  * much work, or a pattern gave up. The items given until then are true but not all, and err is
  * located as by kg_schema_new. */
 enum kg_result kg_schema_validate(const struct kg_schema *schema, const struct kg_node *instance,

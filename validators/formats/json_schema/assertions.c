@@ -1,0 +1,233 @@
+#include "validators/formats/json_schema/assertions.h"
+
+#include <math.h>
+#include <openssl/bn.h>
+#include <string.h>
+
+#include "validators/formats/equality.h"
+#include "validators/formats/number.h"
+
+/* Converting a number, or making a key, costs this many steps for a byte. */
+enum { STEPS_PER_DIGIT = 16, STEPS_PER_KEY_BYTE = 4 };
+
+bool kg_assert_type(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    static const char *const formats[] = {
+        [KG_NULL] = "expected type @, found @",
+        [KG_BOOL] = "expected type @, found the boolean @",
+        [KG_INT] = "expected type @, found the integer @",
+        [KG_FLOAT] = "expected type @, found the number @",
+        [KG_STRING] = "expected type @, found the string @",
+        [KG_DATE] = "expected type @, found the date @; in quotes it would be a string",
+        [KG_BINARY] = "expected type @, found @",
+        [KG_LIST] = "expected type @, found the array @",
+        [KG_MAP] = "expected type @, found the object @",
+        [KG_SET] = "expected type @, found the set @",
+    };
+
+    if (step->types >> visit->type & 1)
+        return true;
+    if (visit->type == KG_FLOAT && step->types >> KG_INT & 1 &&
+        kg_visit_spend(visit, visit->node->size) && kg_keyword_is_whole(visit->node))
+        return true;
+    return KG_VISIT_FAIL(visit, step, formats[visit->type], { step->value, visit->node });
+}
+
+static const struct kg_buffer *key_of(const struct kg_visit *visit, const struct kg_node *node)
+{
+    struct kg_buffer *key = &visit->validation->key;
+
+    key->length = 0;
+    kg_equality_key(key, node, KG_AS_JSON);
+    kg_visit_spend(visit, STEPS_PER_KEY_BYTE * key->length);
+    return key;
+}
+
+bool kg_assert_listed(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    if (step->types >> visit->type & 1) {
+        const struct kg_buffer *key = key_of(visit, visit->node);
+        const struct kg_node *listed = kg_map_find(&step->index, key->data, key->length);
+        /* Two NaNs share a key and are not equal. */
+        if (listed && kg_equality_holds(listed, visit->node, KG_AS_JSON))
+            return true;
+    }
+    return KG_VISIT_FAIL(visit, step,
+                         step->keyword == KG_KEYWORD_ENUM ? "expected one of @, found @"
+                                                          : "expected @, found @",
+                         { step->value, visit->node });
+}
+
+static bool spend_on_numbers(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    return kg_visit_spend(visit,
+                          STEPS_PER_DIGIT * ((uint64_t)visit->node->size + step->value->size));
+}
+
+bool kg_assert_bound(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    static const struct {
+        enum kg_order wrong_side;
+        bool exclusive;
+        const char *format;
+    } bounds[] = {
+        [KG_KEYWORD_MINIMUM] = { KG_LESS, false, "expected at least @, found @" },
+        [KG_KEYWORD_MAXIMUM] = { KG_GREATER, false, "expected at most @, found @" },
+        [KG_KEYWORD_EXCLUSIVE_MINIMUM] = { KG_LESS, true, "expected more than @, found @" },
+        [KG_KEYWORD_EXCLUSIVE_MAXIMUM] = { KG_GREATER, true, "expected less than @, found @" },
+    };
+
+    spend_on_numbers(visit, step);
+    enum kg_order order = kg_number_compare(visit->node, step->value);
+    if (order != bounds[step->keyword].wrong_side &&
+        !(order == KG_SAME && bounds[step->keyword].exclusive))
+        return true;
+    return KG_VISIT_FAIL(visit, step, bounds[step->keyword].format, { step->value, visit->node });
+}
+
+/* For an integer of any size. A divisor with a fraction is an odd number over a power of two, and
+ * goes into an integer exactly when that odd number does. */
+static bool divides_exactly(const struct kg_node *divisor, const struct kg_node *integer)
+{
+    struct kg_buffer top = { 0 }, bottom = { 0 };
+    BIGNUM *rest = NULL, *modulus = NULL;
+    BN_CTX *context = BN_CTX_new();
+
+    kg_number_append(&top, integer);
+    if (kg_node_type(divisor) == KG_INT) {
+        kg_number_append(&bottom, divisor);
+    } else {
+        double whole = kg_number_double(divisor);
+        while (whole != floor(whole))
+            whole *= 2;
+        kg_buffer_printf(&bottom, "%.0f", whole);
+    }
+    if (!context || !BN_dec2bn(&rest, top.data) || !BN_dec2bn(&modulus, bottom.data) ||
+        !BN_mod(rest, rest, modulus, context))
+        kg_memory_exhausted();
+    bool divides = BN_is_zero(rest);
+    BN_free(rest);
+    BN_free(modulus);
+    BN_CTX_free(context);
+    kg_buffer_free(&top);
+    kg_buffer_free(&bottom);
+    return divides;
+}
+
+static bool is_multiple(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    double value = kg_number_double(visit->node), quotient = value / step->number;
+    int64_t integer, divisor;
+
+    if (kg_node_type(step->value) == KG_FLOAT && isfinite(quotient))
+        return quotient == floor(quotient);
+    if (visit->type == KG_FLOAT)
+        return fmod(value, step->number) == 0;
+    if (kg_number_int64(visit->node, &integer) && kg_number_int64(step->value, &divisor))
+        return integer % divisor == 0;
+    return divides_exactly(step->value, visit->node);
+}
+
+bool kg_assert_multiple(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    return (spend_on_numbers(visit, step) && is_multiple(visit, step)) ||
+           KG_VISIT_FAIL(visit, step, "expected a multiple of @, found @",
+                         { step->value, visit->node });
+}
+
+bool kg_assert_size(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    static const struct {
+        bool is_least;
+        const char *format;
+    } limits[] = {
+        [KG_KEYWORD_MIN_LENGTH] = { true, "expected a length of at least @, found # in @" },
+        [KG_KEYWORD_MAX_LENGTH] = { false, "expected a length of at most @, found # in @" },
+        [KG_KEYWORD_MIN_ITEMS] = { true, "expected @ or more items, found #" },
+        [KG_KEYWORD_MAX_ITEMS] = { false, "expected @ or fewer items, found #" },
+        [KG_KEYWORD_MIN_PROPERTIES] = { true, "expected @ or more properties, found #" },
+        [KG_KEYWORD_MAX_PROPERTIES] = { false, "expected @ or fewer properties, found #" },
+    };
+    const struct kg_node *node = visit->node;
+    size_t size = node->size;
+
+    if (visit->type == KG_STRING && kg_visit_spend(visit, node->size)) {
+        for (size_t i = 0; i < node->size; i++)
+            size -= (node->text[i] & 0xc0) == 0x80;
+    }
+    if (limits[step->keyword].is_least ? (double)size >= step->number
+                                       : (double)size <= step->number)
+        return true;
+    return KG_VISIT_FAIL(visit, step, limits[step->keyword].format, { step->value, node }, size);
+}
+
+bool kg_assert_pattern(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    return kg_visit_search(visit, step, 0, visit->node) ||
+           KG_VISIT_FAIL(visit, step, "expected a match for the pattern @, found @",
+                         { step->value, visit->node });
+}
+
+bool kg_assert_has_key(const struct kg_visit *visit, const struct kg_node *name)
+{
+    kg_visit_spend(visit, KG_VISIT_STEPS + (uint64_t)visit->node->size + name->size);
+    for (size_t i = 0; i < visit->node->size; i++) {
+        const struct kg_node *key = &visit->node->members[i].key;
+        if (key->size == name->size && kg_node_type(key) == KG_STRING &&
+            memcmp(key->text, name->text, name->size) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_all(const struct kg_visit *visit, const struct kg_schema_step *step,
+                    const struct kg_node *names, const struct kg_node *cause)
+{
+    const char *format = cause ? "the property @ is missing, and @ requires it"
+                               : "the required property @ is missing";
+    bool valid = true;
+
+    for (size_t i = 0; i < names->size && kg_visit_goes_on(visit, valid); i++) {
+        const struct kg_node *name = &names->items[i];
+        if (!kg_assert_has_key(visit, name))
+            valid = KG_VISIT_FAIL(visit, step, format, { name, cause }, .absent = name);
+    }
+    return valid;
+}
+
+bool kg_assert_required(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    return has_all(visit, step, step->value, NULL);
+}
+
+bool kg_assert_dependent_required(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    bool valid = true;
+
+    for (size_t i = 0; i < step->value->size && kg_visit_goes_on(visit, valid); i++) {
+        const struct kg_member *member = &step->value->members[i];
+        if (kg_assert_has_key(visit, &member->key))
+            valid &= has_all(visit, step, &member->value, &member->key);
+    }
+    return valid;
+}
+
+bool kg_assert_unique(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    const struct kg_node *list = visit->node, *repeat = NULL;
+    struct kg_arena arena = { 0 };
+    struct kg_map seen = { 0 };
+
+    if (step->number == 0 || list->size < 2)
+        return true;
+    for (size_t i = 0; i < list->size && !repeat && kg_visit_spend(visit, KG_VISIT_STEPS); i++) {
+        const struct kg_buffer *key = key_of(visit, &list->items[i]);
+        void **slot = kg_map_slot(&seen, &arena, key->data, key->length);
+        if (*slot && kg_equality_holds(*slot, &list->items[i], KG_AS_JSON))
+            repeat = &list->items[i];
+        *slot = (void *)&list->items[i];
+    }
+    kg_arena_free(&arena);
+    return !repeat || KG_VISIT_FAIL(visit, step, "expected unique items, found @ again at index #",
+                                    { repeat }, (size_t)(repeat - list->items));
+}

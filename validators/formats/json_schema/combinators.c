@@ -1,0 +1,130 @@
+#include "validators/formats/json_schema/combinators.h"
+
+#include <stdlib.h>
+
+#include "validators/formats/json_schema/assertions.h"
+#include "validators/formats/json_schema/evaluate.h"
+
+/* For a subschema whose failure is this visit's too. */
+static bool apply(const struct kg_visit *visit, const struct kg_subschema *subschema)
+{
+    struct kg_visit inner = { .subschema = subschema,
+                              .node = visit->node,
+                              .evaluated = visit->evaluated };
+    return kg_schema_evaluate(visit, &inner);
+}
+
+/* What the branch evaluated counts only if it holds. */
+static bool try_branch(const struct kg_visit *visit, const struct kg_subschema *subschema,
+                       bool is_quiet)
+{
+    size_t size = visit->evaluated ? visit->node->size : 0;
+    bool *evaluated = size ? kg_memory_alloc(size, sizeof *evaluated) : NULL;
+    struct kg_visit inner = {
+        .subschema = subschema, .node = visit->node, .is_quiet = is_quiet, .evaluated = evaluated
+    };
+    bool valid = kg_schema_evaluate(visit, &inner);
+
+    for (size_t i = 0; valid && i < size; i++)
+        visit->evaluated[i] |= evaluated[i];
+    free(evaluated);
+    return valid;
+}
+
+bool kg_combine_ref(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    return apply(visit, step->subschemas[0]);
+}
+
+bool kg_combine_dynamic_ref(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    const struct kg_subschema *target = step->subschemas[0];
+    const struct kg_schema_resource *resource = NULL;
+
+    /* The outermost resource that has the anchor wins. */
+    for (const struct kg_visit *outer = visit; outer && step->dynamic_anchor;
+         outer = outer->outer) {
+        if (outer->subschema->resource == resource)
+            continue;
+        resource = outer->subschema->resource;
+        const struct kg_schema_anchor *anchor =
+            kg_map_get(&resource->anchors, step->dynamic_anchor);
+        if (anchor && anchor->compiled)
+            target = anchor->compiled;
+    }
+    for (const struct kg_visit *outer = visit; outer && outer->node == visit->node;
+         outer = outer->outer) {
+        if (outer->subschema == target)
+            return kg_visit_give_up(visit, step->value, "its references form a cycle");
+    }
+    return kg_visit_spend(visit, visit->depth) && apply(visit, target);
+}
+
+bool kg_combine_dependent_schemas(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    bool valid = true;
+
+    for (size_t i = 0; i < step->count && kg_visit_goes_on(visit, valid); i++) {
+        if (kg_assert_has_key(visit, &step->value->members[i].key))
+            valid &= apply(visit, step->subschemas[i]);
+    }
+    return valid;
+}
+
+bool kg_combine_all_of(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    bool valid = true;
+
+    for (size_t i = 0; i < step->count && kg_visit_goes_on(visit, valid); i++)
+        valid &= try_branch(visit, step->subschemas[i], false);
+    return valid;
+}
+
+/* Stops at `enough`, unless the other branches could still evaluate something. */
+static size_t count_matches(const struct kg_visit *visit, const struct kg_schema_step *step,
+                            size_t enough)
+{
+    size_t matches = 0;
+
+    for (size_t i = 0;
+         i < step->count && (matches < enough || visit->evaluated) && kg_visit_goes_on(visit, true);
+         i++)
+        matches += try_branch(visit, step->subschemas[i], true);
+    return matches;
+}
+
+bool kg_combine_any_of(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    return count_matches(visit, step, 1) > 0 ||
+           KG_VISIT_FAIL(visit, step, "@ matches none of the alternatives @",
+                         { visit->node, step->value });
+}
+
+bool kg_combine_one_of(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    size_t matches = count_matches(visit, step, 2);
+    const char *format = matches
+                             ? "@ must match exactly one of the alternatives @, and matches several"
+                             : "@ matches none of the alternatives @";
+
+    return matches == 1 || KG_VISIT_FAIL(visit, step, format, { visit->node, step->value });
+}
+
+bool kg_combine_not(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    struct kg_visit inner = { .subschema = step->subschemas[0],
+                              .node = visit->node,
+                              .is_quiet = true };
+
+    return !kg_schema_evaluate(visit, &inner) ||
+           KG_VISIT_FAIL(visit, step, "@ must not match @", { visit->node, step->value });
+}
+
+bool kg_combine_if(const struct kg_visit *visit, const struct kg_schema_step *step)
+{
+    bool holds = try_branch(visit, step->subschemas[0], true);
+    const struct kg_schema_step *branch =
+        kg_subschema_step(visit->subschema, holds ? KG_KEYWORD_THEN : KG_KEYWORD_ELSE);
+
+    return !branch || apply(visit, branch->subschemas[0]);
+}

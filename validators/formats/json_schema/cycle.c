@@ -1,0 +1,65 @@
+#include "validators/formats/json_schema/cycle.h"
+
+enum state { UNREACHED, REACHED, OPEN, CLEARED };
+
+struct walk {
+    struct kg_arena arena;
+    enum state *states;
+    KG_VECTOR(const struct kg_subschema *) reached;
+    struct kg_error *err;
+};
+
+static void reach(struct walk *walk, const struct kg_subschema *subschema)
+{
+    if (walk->states[subschema->number] != UNREACHED)
+        return;
+    walk->states[subschema->number] = REACHED;
+    KG_PUSH(&walk->arena, &walk->reached, subschema);
+}
+
+static bool is_idle(const struct kg_subschema *subschema, const struct kg_schema_step *step)
+{
+    return (step->keyword == KG_KEYWORD_THEN || step->keyword == KG_KEYWORD_ELSE) &&
+           !kg_subschema_step(subschema, KG_KEYWORD_IF);
+}
+
+static bool clear(struct walk *walk, const struct kg_subschema *subschema, unsigned depth)
+{
+    if (walk->states[subschema->number] == CLEARED)
+        return true;
+    if (depth == KG_SCHEMA_MAX_DEPTH)
+        return kg_subschema_fault(subschema, subschema->node, walk->err,
+                                  "the schema is unusable: references nest more than %d deep",
+                                  KG_SCHEMA_MAX_DEPTH);
+    walk->states[subschema->number] = OPEN;
+    for (size_t i = 0; i < subschema->count; i++) {
+        const struct kg_schema_step *step = &subschema->steps[i];
+        bool in_place = step->keyword >= KG_KEYWORD_REF && step->keyword <= KG_KEYWORD_ELSE;
+
+        for (size_t j = 0; j < step->count && !is_idle(subschema, step); j++) {
+            const struct kg_subschema *inner = step->subschemas[j];
+            if (!in_place || step->dynamic_anchor)
+                reach(walk, inner);
+            else if (walk->states[inner->number] == OPEN)
+                return kg_subschema_fault(subschema, step->value, walk->err,
+                                          "the schema is unusable: its references form a cycle");
+            else if (!clear(walk, inner, depth + 1))
+                return false;
+        }
+    }
+    walk->states[subschema->number] = CLEARED;
+    return true;
+}
+
+bool kg_schema_is_free_of_cycles(const struct kg_schema *schema, struct kg_error *err)
+{
+    struct walk walk = { .err = err };
+    bool is_free = true;
+
+    walk.states = kg_arena_alloc(&walk.arena, schema->subschemas.count, sizeof *walk.states);
+    reach(&walk, schema->subschemas.items[0]);
+    for (size_t i = 0; is_free && i < walk.reached.count; i++)
+        is_free = clear(&walk, walk.reached.items[i], 0);
+    kg_arena_free(&walk.arena);
+    return is_free;
+}
