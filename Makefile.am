@@ -26,5 +26,7 @@ include validators/tensile_index/local.mk
 include validators/benchmark_noise/local.mk
 include validators/nki_dataset/local.mk
 include cli/local.mk
+include server/local.mk
+include server/pages/local.mk
 include server/trends/local.mk
 include tests/local.mk

@@ -15,7 +15,6 @@ PKG_CHECK_MODULES([CLI], [libcurl])
 PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 sqlite3 >= 3.38 libseccomp])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([`make check' will need Check])])
 AC_SEARCH_LIBS([u8_check], [unistring], [], [AC_MSG_ERROR([libunistring is missing])])
-AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is missing])])
 AC_SEARCH_LIBS([log], [m])
 
 AC_ARG_ENABLE([werror], AS_HELP_STRING([--enable-werror], [make compiler warnings errors]))

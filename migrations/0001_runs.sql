@@ -76,7 +76,7 @@ CREATE TABLE content (
 
 -- A run reuses the rows of its baseline and its predecessor, so only a change adds one.
 CREATE TABLE finding (
-    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    id            INTEGER PRIMARY KEY,
     fingerprint   TEXT NOT NULL,
     rule          TEXT NOT NULL,
     severity      TEXT NOT NULL,

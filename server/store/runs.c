@@ -117,6 +117,23 @@ struct kg_report *kg_store_get_report(struct kg_store *store, const struct kg_ru
     return report;
 }
 
+struct kg_report *kg_store_compare_runs(struct kg_store *store, const struct kg_run *run,
+                                        const struct kg_run *other, struct kg_findings *fixed)
+{
+    struct kg_report *report = kg_store_get_report(store, run, KG_WITH_FINDINGS);
+    struct kg_stored_findings before =
+        kg_store_get_findings(store, other ? other->id : 0, &report->arena);
+
+    /* A run that checked something else, or only a part, has fixed nothing of the other's. */
+    if (other && !KG_SELECT_INT(store,
+                                "SELECT a.checker = b.checker AND a.narrowing IN ('', b.narrowing)"
+                                " FROM scope AS a, scope AS b WHERE a.id = ? AND b.id = ?",
+                                INT(run->scope), INT(other->scope)))
+        kg_coverage_exclude(&report->coverage, &report->arena, NULL, NULL, NULL);
+    kg_gate_compare(report, &before.list, fixed);
+    return report;
+}
+
 struct kg_projects kg_store_list_projects(struct kg_store *store, const char *only,
                                           struct kg_arena *arena)
 {

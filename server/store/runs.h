@@ -48,6 +48,11 @@ enum kg_report_part { KG_WITHOUT_FINDINGS, KG_WITH_FINDINGS };
 struct kg_report *kg_store_get_report(struct kg_store *store, const struct kg_run *run,
                                       enum kg_report_part part);
 
+/* The run's report, with is_new and the counts judged against `other`, which may be NULL. *fixed
+ * lives as long as the report, which the caller frees. */
+struct kg_report *kg_store_compare_runs(struct kg_store *store, const struct kg_run *run,
+                                        const struct kg_run *other, struct kg_findings *fixed);
+
 struct kg_project {
     const char *name;
     int64_t runs, last_run, open_violations;

@@ -18,3 +18,8 @@ def run_cases(checker, *way):
 @each_checker
 def test_through_the_command(checker):
     run_cases(checker, "--cli", BUILD / "kernelgate")
+
+
+@each_checker
+def test_over_http(checker, start_daemon):
+    run_cases(checker, "--server", start_daemon("--no-auth").url)

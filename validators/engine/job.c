@@ -47,8 +47,19 @@ static const char *name_of_targets(const struct kg_job *job, const struct kg_tar
     return kg_text_join(arena, &names, " ");
 }
 
-struct kg_report *kg_job_run(const struct kg_job *job)
+/* A label goes with any checker, so it becomes an option only once the checker is known. */
+static void add_testbed(struct kg_job *job, const struct kg_checker *checker,
+                        struct kg_arena *arena)
 {
+    if (!job->testbed || !kg_checker_option(checker, "testbed"))
+        return;
+    job->settings.capacity = job->settings.count; /* so that the caller's list is copied */
+    KG_PUSH(arena, &job->settings, (struct kg_setting){ .name = "testbed", .value = job->testbed });
+}
+
+struct kg_report *kg_job_run(const struct kg_job *given)
+{
+    struct kg_job own = *given, *job = &own;
     struct kg_target target = job->targets.items[0];
     const struct kg_checker *checker = NULL;
     struct kg_arena arena = { 0 };
@@ -61,6 +72,7 @@ struct kg_report *kg_job_run(const struct kg_job *job)
     struct kg_report *report = kg_report_new(checker ? checker->name : job->checker,
                                              withheld ? "" : name_of_targets(job, &target, &arena));
     if (result == KG_OK && checker) {
+        add_testbed(job, checker, &arena);
         kg_check_begin(&check, checker, job, report);
         result = run_targets(&check, &target, &err);
         kg_check_end(&check, result == KG_OK ? NULL : &err);

@@ -18,8 +18,9 @@ struct kg_job {
     struct kg_settings settings;
     /* The daemon's own --hygiene-file and --registry-dir, which no request can replace. */
     struct kg_settings operator_settings;
-    bool from_command; /* the user's own machine: `command_only` values are allowed */
-    unsigned threads;  /* 0 for one a core */
+    const char *testbed; /* the run's label, for a checker with an option of that name; or NULL */
+    bool from_command;   /* the user's own machine: `command_only` values are allowed */
+    unsigned threads;    /* 0 for one a core */
     void (*progress)(void *context, size_t done, size_t count);
     void *progress_context;
 };

@@ -1,0 +1,29 @@
+/* A run as the API shows it; the pages use these too. */
+#ifndef KG_API_RUNS_H
+#define KG_API_RUNS_H
+
+#include "server/routes.h"
+#include "server/store/runs.h"
+
+enum { KG_MAX_WAIT_SECONDS = 86400 };
+
+/* clang-format off */
+#define KG_FORMAT_PARAMETERS \
+    { "format", KG_PARAMETER_FORMAT, .help = "The report's format. Default: json." }, \
+    { "path-prefix", .help = "Put before each path, to make it repository-relative." }
+/* clang-format on */
+
+/* False for a run that does not exist or is another project's; *refusal is then the 404. */
+bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct kg_reply *refusal);
+
+/* The report, with `run` set. The caller frees it. */
+struct kg_report *kg_runs_report(struct kg_request *req, const struct kg_run *run,
+                                 enum kg_report_part part);
+
+/* The whole run in the format that the request asks for. */
+struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const struct kg_run *run);
+
+/* From the parameters of GET /runs. */
+struct kg_run_filter kg_runs_filter(const struct kg_request *req);
+
+#endif

@@ -1,0 +1,25 @@
+/* The daemon's flags. A worker is started with the same ones. */
+#ifndef KG_SERVER_CONFIG_H
+#define KG_SERVER_CONFIG_H
+
+#include "validators/base/text.h"
+
+struct kg_config {
+    const char *listen, *data_dir;
+    struct kg_texts allow_paths; /* as given: [PROJECT=]DIR */
+    int64_t workers;
+    bool no_auth, public_read, demo, help, version;
+    const char *tls_cert, *tls_key, *hygiene_file, *registry_dir; /* or NULL */
+    int64_t max_upload_bytes, max_unpacked_bytes, max_entries, max_run_seconds, max_run_memory;
+    int64_t max_queue, max_spool_bytes;
+    int64_t keep_days; /* 0 keeps runs for ever */
+
+    struct kg_texts arguments; /* the flags as given */
+};
+
+/* argv[0] is not read. */
+enum kg_result kg_config_parse(struct kg_config *config, int argc, char **argv,
+                               struct kg_arena *arena, struct kg_error *err);
+void kg_config_describe(struct kg_buffer *out);
+
+#endif

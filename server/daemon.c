@@ -1,0 +1,89 @@
+#include "server/daemon.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "server/data_dir.h"
+#include "server/http/listener.h"
+#include "server/jobs/allowed.h"
+#include "server/jobs/dispatcher.h"
+#include "server/jobs/spool.h"
+#include "server/log.h"
+#include "server/routes.h"
+#include "server/trends/analyst.h"
+
+/* Blocks them in every thread that starts later. */
+static sigset_t block_stop_signals(void)
+{
+    sigset_t signals;
+
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return signals;
+}
+
+static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_listener *listener,
+                                        struct kg_error *err)
+{
+    sigset_t signals = block_stop_signals();
+    enum kg_result result = KG_FAILED;
+    int received;
+
+    daemon->analyst = kg_analyst_start(daemon->database);
+    daemon->dispatcher = kg_dispatcher_start(daemon, err);
+    if (daemon->dispatcher && kg_listener_start(listener, daemon, &kg_site, err) == KG_OK) {
+        printf("listening on %s\n", kg_listener_url(listener));
+        fflush(stdout);
+        sigwait(&signals, &received);
+        kg_log("draining: running runs will finish, and queued ones wait for the next start");
+        result = KG_OK;
+    }
+    kg_listener_quiesce(listener);
+    kg_dispatcher_drain(daemon->dispatcher);
+    kg_listener_stop(listener);
+    kg_dispatcher_free(daemon->dispatcher);
+    kg_analyst_stop(daemon->analyst);
+    return result;
+}
+
+static enum kg_result serve_data_dir(struct kg_daemon *daemon, const char *folder,
+                                     struct kg_arena *arena, struct kg_error *err)
+{
+    struct kg_listener *listener = NULL;
+    enum kg_result result = KG_FAILED;
+
+    if ((listener = kg_listener_new(daemon->config, err)) &&
+        (daemon->database = kg_database_open(folder, err)) &&
+        kg_data_dir_issue_token(folder, daemon->database, err) == KG_OK &&
+        (daemon->spool = kg_spool_new(folder, daemon->config->max_spool_bytes, arena, err)))
+        result = run_until_stopped(daemon, listener, err);
+    kg_listener_free(listener);
+    kg_database_close(daemon->database);
+    return result;
+}
+
+enum kg_result kg_daemon_serve(const struct kg_config *config, struct kg_arena *arena,
+                               struct kg_error *err)
+{
+    const char *operator_files[] = { config->hygiene_file, config->registry_dir };
+    struct kg_daemon daemon = { .config = config };
+    int lock;
+
+    for (size_t i = 0; i < KG_COUNT(operator_files); i++) {
+        if (operator_files[i] && access(operator_files[i], R_OK) != 0)
+            return kg_error_set(err, "%s: %m", operator_files[i]);
+    }
+    if (!(daemon.allowed = kg_allowed_new(&config->allow_paths, arena, err)))
+        return KG_FAILED;
+    const char *folder = kg_data_dir_claim(config->data_dir, &lock, arena, err);
+    if (!folder)
+        return KG_FAILED;
+    enum kg_result result = serve_data_dir(&daemon, folder, arena, err);
+    close(lock);
+    return result;
+}

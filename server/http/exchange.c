@@ -1,0 +1,246 @@
+#include "server/http/exchange.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/http/access.h"
+#include "server/http/parameters.h"
+#include "server/http/upload.h"
+#include "server/log.h"
+#include "validators/base/clock.h"
+
+/* For JSON and forms. */
+enum { MAX_BODY_BYTES = 64 * 1024 };
+
+/* A refused body is read and dropped up to here, since many clients see no answer otherwise. */
+enum { MAX_DISCARDED_BYTES = 256 * 1024 * 1024 };
+
+/* A handler may set another value for any of these. */
+static const struct kg_pair standing_headers[] = {
+    { "Content-Security-Policy",
+      "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
+      "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'" },
+    { "X-Content-Type-Options", "nosniff" },
+    { "Referrer-Policy", "same-origin" },
+    { "Cache-Control", "no-store" },
+};
+
+struct kg_exchange {
+    struct kg_request req; /* first, so that a request leads back here */
+    struct MHD_Connection *connection;
+    struct kg_arena arena;
+    struct kg_buffer body;
+    struct kg_reply reply; /* once it has a status, the rest of the body is dropped */
+    size_t discarded;
+    double start;
+};
+
+struct MHD_Connection *kg_exchange_connection(const struct kg_request *req)
+{
+    return ((const struct kg_exchange *)req)->connection;
+}
+
+/* Runs a step with a connection to the store, whose failure overrules the step's answer. */
+static struct kg_reply with_store(struct kg_request *req,
+                                  struct kg_reply (*step)(struct kg_request *req))
+{
+    struct kg_error err;
+
+    req->store = kg_store_acquire(req->daemon->database);
+    struct kg_reply reply = step(req);
+    bool full = kg_store_is_full(req->store);
+    enum kg_result result = kg_store_release(req->store, &err);
+    req->store = NULL;
+    if (result == KG_OK)
+        return reply;
+    kg_buffer_free(&reply.body);
+    req->reply_headers.count = 0;
+    kg_log("database: %s", err.message);
+    errno = full ? ENOSPC : EIO;
+    return kg_reply_failure(req, "using the database");
+}
+
+static struct kg_reply bad_request(struct kg_request *req, const struct kg_error *err)
+{
+    return kg_reply_problem(req, KG_BAD_REQUEST, "%s", err->message);
+}
+
+static enum MHD_Result take_header(void *context, enum MHD_ValueKind kind, const char *name,
+                                   const char *value)
+{
+    struct kg_request *req = context;
+
+    (void)kind;
+    KG_PUSH(req->arena, &req->headers, (struct kg_pair){ name, value ? value : "" });
+    return MHD_YES;
+}
+
+static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *name,
+                                      size_t name_length, const char *value, size_t value_length)
+{
+    struct kg_exchange *exchange = context;
+    struct kg_error err;
+
+    (void)kind;
+    if (kg_parameters_add(&exchange->req, name, name_length, value, value_length, &err) == KG_OK)
+        return MHD_YES;
+    exchange->reply = bad_request(&exchange->req, &err);
+    return MHD_NO;
+}
+
+static struct kg_reply admit(struct kg_request *req)
+{
+    struct kg_exchange *exchange = (struct kg_exchange *)req;
+    struct kg_reply reply = kg_access_admit(
+        req, MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, KG_COOKIE_NAME));
+
+    if (reply.status)
+        return reply;
+    MHD_get_connection_values_n(exchange->connection, MHD_GET_ARGUMENT_KIND, take_parameter,
+                                exchange);
+    if (exchange->reply.status)
+        return exchange->reply;
+    reply = kg_access_admit_project(req, kg_request_text(req, "project"));
+    return reply.status || !req->route->begin ? reply : req->route->begin(req);
+}
+
+struct kg_exchange *kg_exchange_new(struct kg_daemon *daemon, const struct kg_site *site,
+                                    struct MHD_Connection *connection, const char *method,
+                                    const char *path)
+{
+    struct kg_exchange *exchange = kg_memory_alloc(1, sizeof *exchange);
+    struct kg_request *req = &exchange->req;
+
+    exchange->connection = connection;
+    exchange->start = kg_clock_monotonic();
+    *req = (struct kg_request){ .daemon = daemon, .site = site, .arena = &exchange->arena };
+    req->method = kg_arena_strdup(req->arena, method);
+    req->path = kg_text_sanitise(req->arena, path, strlen(path));
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, take_header, req);
+    exchange->reply = kg_route_find(site, req);
+    if (!exchange->reply.status)
+        exchange->reply = with_store(req, admit);
+    return exchange;
+}
+
+bool kg_exchange_answers_early(const struct kg_exchange *exchange)
+{
+    return exchange->reply.status &&
+           (kg_request_header(&exchange->req, "Expect") ||
+            kg_upload_declared_bytes(&exchange->req) > MAX_DISCARDED_BYTES);
+}
+
+enum MHD_Result kg_exchange_receive(struct kg_exchange *exchange, const char *bytes, size_t size)
+{
+    struct kg_request *req = &exchange->req;
+
+    if (exchange->reply.status)
+        return (exchange->discarded += size) <= MAX_DISCARDED_BYTES;
+    if (req->upload)
+        exchange->reply = kg_upload_receive(req, bytes, size);
+    else if (exchange->body.length + size > MAX_BODY_BYTES)
+        exchange->reply =
+            kg_reply_problem(req, KG_TOO_LARGE, "the body may have %d bytes", MAX_BODY_BYTES);
+    else
+        kg_buffer_append(&exchange->body, bytes, size);
+    if (exchange->reply.status)
+        kg_upload_release(req);
+    return MHD_YES;
+}
+
+static struct kg_reply finish_body(struct kg_exchange *exchange)
+{
+    struct kg_request *req = &exchange->req;
+    size_t length = exchange->body.length;
+    const char *body = kg_buffer_finish(&exchange->body, req->arena);
+    json_error_t failure;
+    struct kg_error err;
+
+    if (req->route->body == KG_JSON_BODY) {
+        req->json = json_loadb(body, length, JSON_REJECT_DUPLICATES, &failure);
+        if (!json_is_object(req->json))
+            return kg_reply_problem(req, KG_BAD_REQUEST, "the body must be a JSON object%s%s",
+                                    req->json ? "" : ": ", req->json ? "" : failure.text);
+    }
+    if ((req->route->body == KG_FORM_BODY && kg_parameters_add_form(req, body, &err) != KG_OK) ||
+        kg_parameters_require(req, &err) != KG_OK)
+        return bad_request(req, &err);
+    return req->upload ? kg_upload_finish(req)
+                       : kg_access_admit_project(req, kg_request_text(req, "project"));
+}
+
+static struct kg_reply handle(struct kg_request *req)
+{
+    if (strcmp(req->route->method, "GET") == 0)
+        kg_store_begin_read(req->store);
+    return req->route->handle(req);
+}
+
+static void describe_problem(struct kg_request *req, struct kg_reply *reply)
+{
+    const char *accept = kg_request_header(req, "Accept");
+
+    if (reply->problem == KG_UNAUTHORIZED)
+        kg_request_set_header(req, "WWW-Authenticate", "Bearer");
+    if (reply->problem == KG_UNAVAILABLE || reply->problem == KG_DISK_FULL)
+        kg_request_set_header(req, "Retry-After", "5");
+    if (req->route
+            ? req->route->is_page
+            : accept && strstr(accept, "text/html") && !kg_text_starts_with(req->path, "/api/"))
+        req->site->write_problem_page(req, reply);
+    else
+        kg_reply_write_problem(req, reply);
+}
+
+static enum MHD_Result send_reply(struct kg_exchange *exchange)
+{
+    const struct kg_pairs *headers = &exchange->req.reply_headers;
+    struct kg_reply *reply = &exchange->reply;
+    struct MHD_Response *response = MHD_create_response_from_buffer(
+        reply->body.length, reply->body.data, MHD_RESPMEM_MUST_FREE);
+
+    if (!response)
+        return MHD_NO;
+    reply->body = (struct kg_buffer){ 0 };
+    if (reply->media_type)
+        MHD_add_response_header(response, "Content-Type", reply->media_type);
+    for (size_t i = 0; i < headers->count; i++)
+        MHD_add_response_header(response, headers->items[i].name, headers->items[i].value);
+    for (size_t i = 0; i < KG_COUNT(standing_headers); i++) {
+        if (!MHD_get_response_header(response, standing_headers[i].name))
+            MHD_add_response_header(response, standing_headers[i].name, standing_headers[i].value);
+    }
+    enum MHD_Result result = MHD_queue_response(exchange->connection, reply->status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+enum MHD_Result kg_exchange_answer(struct kg_exchange *exchange)
+{
+    struct kg_request *req = &exchange->req;
+    struct kg_reply *reply = &exchange->reply;
+
+    if (!reply->status)
+        *reply = finish_body(exchange);
+    if (!reply->status)
+        *reply = with_store(req, handle);
+    kg_upload_release(req);
+    if (reply->problem)
+        describe_problem(req, reply);
+    /* No query, and no path that matched no route: either may hold a secret. */
+    kg_log("%.10s %.200s %u %.0f ms %s", req->method, req->route ? req->path : "-", reply->status,
+           (kg_clock_monotonic() - exchange->start) * 1000,
+           req->caller.name ? req->caller.name : "-");
+    return send_reply(exchange);
+}
+
+void kg_exchange_free(struct kg_exchange *exchange)
+{
+    kg_upload_release(&exchange->req);
+    json_decref(exchange->req.json);
+    kg_buffer_free(&exchange->body);
+    kg_buffer_free(&exchange->reply.body);
+    kg_arena_free(&exchange->arena);
+    free(exchange);
+}

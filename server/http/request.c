@@ -1,0 +1,95 @@
+#include "server/http/request.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+#include "server/http/parameters.h"
+#include "server/jobs/dispatcher.h"
+#include "validators/base/clock.h"
+#include "validators/base/path.h"
+
+static const char *find(const struct kg_pairs *pairs, const char *name,
+                        int (*compare)(const char *, const char *))
+{
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (compare(pairs->items[i].name, name) == 0)
+            return pairs->items[i].value;
+    }
+    return NULL;
+}
+
+const char *kg_request_header(const struct kg_request *req, const char *name)
+{
+    return find(&req->headers, name, strcasecmp);
+}
+
+const char *kg_request_text(const struct kg_request *req, const char *name)
+{
+    return find(&req->parameters, name, strcmp);
+}
+
+const char *kg_request_path(const struct kg_request *req, const char *name)
+{
+    const char *text = kg_request_text(req, name);
+    const char *path = kg_path_normalise(req->arena, text ? text : ".");
+
+    return strcmp(path, ".") == 0 ? NULL : path;
+}
+
+int64_t kg_request_integer(const struct kg_request *req, const char *name, int64_t absent)
+{
+    const char *text = kg_request_text(req, name);
+    int64_t value;
+
+    return text && kg_text_to_integer(text, 0, INT64_MAX, &value) ? value : absent;
+}
+
+int64_t kg_request_time(const struct kg_request *req, const char *name)
+{
+    const int64_t last_second_of_day = 24 * 3600 - 1;
+    const char *text = kg_request_text(req, name);
+    int64_t seconds;
+
+    if (!text || !kg_parameters_time(text, req->arena, &seconds))
+        return KG_NO_TIME;
+    bool is_date = strchr(text, '-') && !strchr(text, ':');
+    return seconds + (is_date && strcmp(name, "to") == 0 ? last_second_of_day : 0);
+}
+
+const char *kg_request_project(const struct kg_request *req)
+{
+    return req->caller.project ? req->caller.project : kg_request_text(req, "project");
+}
+
+struct kg_page kg_request_page(const struct kg_request *req)
+{
+    const char *cursor = kg_request_text(req, "cursor");
+    struct kg_page page = { .limit = (size_t)kg_request_integer(req, "limit", KG_DEFAULT_LIMIT) };
+
+    page.has_cursor = cursor && kg_parameters_cursor(cursor, req->arena, page.cursor);
+    return page;
+}
+
+const char *kg_request_cursor(const struct kg_request *req, int64_t first, int64_t second)
+{
+    return kg_arena_printf(req->arena, "%" PRId64 ".%" PRId64, first, second);
+}
+
+void kg_request_set_header(struct kg_request *req, const char *name, const char *value)
+{
+    KG_PUSH(req->arena, &req->reply_headers, (struct kg_pair){ name, value });
+}
+
+void kg_request_wait(struct kg_request *req, int64_t run, int64_t seconds)
+{
+    struct kg_error unused;
+
+    if (kg_store_failure(req->store))
+        return;
+    kg_store_release(req->store, &unused);
+    if (seconds > 0)
+        kg_dispatcher_wait(req->daemon->dispatcher, run, seconds);
+    req->store = kg_store_acquire(req->daemon->database);
+    kg_store_begin_read(req->store);
+}

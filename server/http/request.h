@@ -1,0 +1,58 @@
+/* One request, as a handler sees it. Its parameters have been checked against the route's table,
+ * and are UTF-8, so the getters cannot fail. */
+#ifndef KG_HTTP_REQUEST_H
+#define KG_HTTP_REQUEST_H
+
+#include "server/daemon.h"
+#include "server/http/route.h"
+
+struct kg_pair {
+    const char *name, *value;
+};
+
+struct kg_pairs {
+    struct kg_pair *items;
+    size_t count, capacity;
+};
+
+struct kg_request {
+    struct kg_daemon *daemon;
+    const struct kg_site *site;
+    const struct kg_route *route;
+    struct kg_arena *arena; /* lives until the reply has been sent */
+    struct kg_store *store;
+
+    const char *method, *path;
+    int64_t id;       /* the path's {id} */
+    const char *name; /* what any other {placeholder} matched */
+    struct kg_pairs parameters, headers, reply_headers;
+    json_t *json;
+    struct kg_upload *upload;
+
+    /* Who is asking. Its id is 0 when there is no token. Pass its project to every lookup by id. */
+    struct kg_token caller;
+};
+
+/* NULL when absent. */
+const char *kg_request_header(const struct kg_request *req, const char *name);
+const char *kg_request_text(const struct kg_request *req, const char *name);
+/* A path to filter by, normalised; NULL when absent or ".". */
+const char *kg_request_path(const struct kg_request *req, const char *name);
+int64_t kg_request_integer(const struct kg_request *req, const char *name, int64_t absent);
+/* KG_NO_TIME when absent. For `to`, a date alone means the end of that day. */
+int64_t kg_request_time(const struct kg_request *req, const char *name);
+
+/* The project to filter by: the token's, else the parameter, else NULL. */
+const char *kg_request_project(const struct kg_request *req);
+
+/* From `limit` and `cursor`. */
+struct kg_page kg_request_page(const struct kg_request *req);
+const char *kg_request_cursor(const struct kg_request *req, int64_t first, int64_t second);
+
+/* Adds a header to the reply. Both texts must outlive the request, or be in its arena. */
+void kg_request_set_header(struct kg_request *req, const char *name, const char *value);
+
+/* Waits for a run to end (see kg_dispatcher_wait); req->store then sees the newest state. */
+void kg_request_wait(struct kg_request *req, int64_t run, int64_t seconds);
+
+#endif

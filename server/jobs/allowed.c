@@ -1,0 +1,89 @@
+#include "server/jobs/allowed.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "validators/base/path.h"
+
+struct folder {
+    const char *project; /* or NULL */
+    const char *path;    /* real */
+};
+
+struct kg_allowed {
+    KG_VECTOR(struct folder) folders;
+};
+
+struct kg_allowed *kg_allowed_new(const struct kg_texts *flags, struct kg_arena *arena,
+                                  struct kg_error *err)
+{
+    struct kg_allowed *allowed = kg_arena_alloc(arena, 1, sizeof *allowed);
+    char resolved[PATH_MAX];
+
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        /* A project may hold a slash (owner/name), but does not start like a path. */
+        const char *equals = *flag == '/' || *flag == '.' ? NULL : strchr(flag, '=');
+        if (!realpath(kg_arena_printf(arena, "%s/", equals ? equals + 1 : flag), resolved) ||
+            (equals && !equals[1])) {
+            kg_error_set(err, "--allow-path %s: not a folder", flag);
+            return NULL;
+        }
+        struct folder folder = { equals ? kg_arena_strndup(arena, flag, (size_t)(equals - flag))
+                                        : NULL,
+                                 kg_arena_strdup(arena, resolved) };
+        KG_PUSH(arena, &allowed->folders, folder);
+    }
+    return allowed;
+}
+
+/* Resolves as much of the path as exists. NULL if a dangling link or ".." is in the rest. */
+static const char *resolve(const char *path, struct kg_arena *arena)
+{
+    char resolved[PATH_MAX];
+    struct stat status;
+    const char *existing = path;
+
+    while (!realpath(existing, resolved)) {
+        if (lstat(existing, &status) == 0)
+            return NULL;
+        existing = kg_path_folder(arena, existing);
+    }
+    const char *rest = kg_path_below(existing, path);
+    return kg_path_stays_below(rest) ? kg_path_join(arena, resolved, rest) : NULL;
+}
+
+/* The outermost folder that holds it is the boundary. */
+static bool find_boundary(const struct kg_allowed *allowed, const char *token_project,
+                          const char *path, struct kg_arena *arena, struct kg_tree *place)
+{
+    const char *real = resolve(path, arena);
+
+    *place = (struct kg_tree){ 0 };
+    for (size_t i = 0; real && i < allowed->folders.count; i++) {
+        const struct folder *folder = &allowed->folders.items[i];
+        const char *below = kg_path_below(folder->path, real);
+        if (below && (!token_project || kg_text_equal(token_project, folder->project)) &&
+            (!place->path || strlen(folder->path) < strlen(place->boundary)))
+            *place = (struct kg_tree){ folder->path, below };
+    }
+    return place->path != NULL;
+}
+
+bool kg_allowed_resolve(const struct kg_allowed *allowed, const char *token_project,
+                        const char *path, struct kg_arena *arena, struct kg_tree *place)
+{
+    if (*path != '/')
+        return false;
+    path = kg_path_normalise(arena, path);
+    /* A detour through an outside folder would tell whether that folder exists. */
+    for (const char *up = path; (up = strstr(up, "/..")); up++) {
+        const char *before = kg_arena_strndup(arena, path, up == path ? 1 : (size_t)(up - path));
+        if ((!up[3] || up[3] == '/') &&
+            !find_boundary(allowed, token_project, before, arena, place))
+            return false;
+    }
+    return find_boundary(allowed, token_project, path, arena, place);
+}

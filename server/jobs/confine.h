@@ -1,0 +1,12 @@
+#ifndef KG_JOBS_CONFINE_H
+#define KG_JOBS_CONFINE_H
+
+#include "server/config.h"
+#include "server/jobs/order.h"
+
+/* A worker gives up what it does not need, before it opens anything that was sent to it.
+ * `folder` is the run's folder in the spool. */
+enum kg_result kg_confine(const struct kg_config *config, const struct kg_order *order,
+                          const char *folder, struct kg_arena *arena, struct kg_error *err);
+
+#endif

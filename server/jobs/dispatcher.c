@@ -1,0 +1,328 @@
+#include "server/jobs/dispatcher.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/queue.h>
+#include <unistd.h>
+
+#include "server/jobs/spool.h"
+#include "server/jobs/supervisor.h"
+#include "server/log.h"
+#include "server/store/history.h"
+#include "server/trends/analyst.h"
+#include "validators/base/clock.h"
+
+/* A run that is in progress each time the daemon dies may be the cause. */
+enum { MAX_ATTEMPTS = 5 };
+
+/* Each holds a connection, and some must stay free for other requests. */
+enum { MAX_WAITERS = 384 };
+
+enum { RETRY_SECONDS = 1 };
+
+struct runner {
+    struct kg_dispatcher *dispatcher;
+    pthread_t thread;
+    int cancel; /* an eventfd */
+    int64_t run;
+};
+
+struct waiter {
+    LIST_ENTRY(waiter) link;
+    int64_t run;
+    bool released;
+};
+
+struct kg_dispatcher {
+    struct kg_daemon *daemon;
+    struct runner *runners;
+    size_t runner_count;
+
+    pthread_mutex_t lock; /* guards the rest, and each runner's run */
+    pthread_cond_t work, ended;
+    uint64_t wakes;
+    bool draining, drained;
+    LIST_HEAD(, waiter) waiters;
+    size_t waiter_count;
+};
+
+static struct timespec after(int64_t seconds)
+{
+    struct timespec deadline;
+
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += seconds;
+    return deadline;
+}
+
+static void release_waiters(struct kg_dispatcher *dispatcher, int64_t run)
+{
+    struct waiter *waiter;
+
+    pthread_mutex_lock(&dispatcher->lock);
+    LIST_FOREACH(waiter, &dispatcher->waiters, link)
+    waiter->released |= waiter->run == run;
+    pthread_cond_broadcast(&dispatcher->ended);
+    pthread_mutex_unlock(&dispatcher->lock);
+}
+
+static bool is_in_queue(struct kg_daemon *daemon, int64_t run)
+{
+    struct kg_store *store = kg_store_acquire(daemon->database);
+    struct kg_arena arena = { 0 };
+    struct kg_queued queued;
+    struct kg_error unused;
+
+    bool found = kg_store_get_queued(store, run, &arena, &queued);
+    kg_arena_free(&arena);
+    return kg_store_release(store, &unused) == KG_OK && found;
+}
+
+void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t seconds)
+{
+    struct timespec deadline = after(seconds);
+    struct waiter waiter = { .run = run };
+
+    /* Listed before looking, so that an end in between is not missed. */
+    pthread_mutex_lock(&dispatcher->lock);
+    bool has_room = ++dispatcher->waiter_count <= MAX_WAITERS;
+    LIST_INSERT_HEAD(&dispatcher->waiters, &waiter, link);
+    pthread_mutex_unlock(&dispatcher->lock);
+    bool waits = has_room && is_in_queue(dispatcher->daemon, run);
+
+    pthread_mutex_lock(&dispatcher->lock);
+    while (waits && !waiter.released && !dispatcher->drained)
+        waits = pthread_cond_timedwait(&dispatcher->ended, &dispatcher->lock, &deadline) == 0;
+    LIST_REMOVE(&waiter, link);
+    dispatcher->waiter_count--;
+    pthread_mutex_unlock(&dispatcher->lock);
+}
+
+/* False once the daemon is draining. */
+static bool pause_before_retry(struct kg_dispatcher *dispatcher)
+{
+    sleep(RETRY_SECONDS);
+    pthread_mutex_lock(&dispatcher->lock);
+    bool draining = dispatcher->draining;
+    pthread_mutex_unlock(&dispatcher->lock);
+    return !draining;
+}
+
+/* Keeps trying while the disk is full. If the report itself cannot be stored, that becomes the
+ * run's error. False if the daemon drains first; the run is then checked again at start. */
+static bool store_outcome(struct kg_dispatcher *dispatcher, const struct kg_queued *queued,
+                          struct kg_outcome *outcome)
+{
+    struct kg_error err;
+
+    for (unsigned failures = 0;;) {
+        struct kg_store *store = kg_store_acquire(dispatcher->daemon->database);
+        kg_store_finish_run(store, queued, outcome->suite, outcome->report);
+        bool full = kg_store_is_full(store);
+        if (kg_store_release(store, &err) == KG_OK)
+            return true;
+        kg_log("run %" PRId64 ": storing the report: %s", queued->run.id, err.message);
+        if (!full && ++failures == MAX_ATTEMPTS)
+            kg_report_fail(outcome->report, "the report could not be stored; see the daemon's log");
+        if (!pause_before_retry(dispatcher))
+            return false;
+    }
+}
+
+static struct kg_outcome check(struct runner *runner, const struct kg_queued *queued,
+                               struct kg_arena *arena)
+{
+    struct kg_daemon *daemon = runner->dispatcher->daemon;
+    const char *folder = kg_spool_folder(daemon->spool, queued->spool, arena);
+    struct kg_outcome outcome = { .suite = "" };
+    struct kg_error err;
+
+    if (queued->attempts > MAX_ATTEMPTS)
+        kg_error_set(&err, "the daemon stopped %d times while checking this run", MAX_ATTEMPTS);
+    if (queued->attempts > MAX_ATTEMPTS ||
+        kg_supervisor_run(daemon->config, folder, runner->cancel, &outcome, &err) != KG_OK) {
+        outcome = (struct kg_outcome){ kg_report_new(queued->run.checker, ""), "" };
+        kg_report_fail(outcome.report, err.message);
+    }
+    /* With no word from a checker, what was safe to store at the start stays. */
+    if (!*outcome.report->target) {
+        outcome.report->target = kg_arena_strdup(&outcome.report->arena, queued->run.target);
+        outcome.suite = queued->run.suite;
+    }
+    return outcome;
+}
+
+static void set_current(struct runner *runner, int64_t run)
+{
+    eventfd_t stale;
+
+    pthread_mutex_lock(&runner->dispatcher->lock);
+    runner->run = run;
+    eventfd_read(runner->cancel, &stale);
+    pthread_mutex_unlock(&runner->dispatcher->lock);
+}
+
+static void carry_out(struct runner *runner, const struct kg_queued *queued, struct kg_arena *arena)
+{
+    struct kg_dispatcher *dispatcher = runner->dispatcher;
+    struct kg_daemon *daemon = dispatcher->daemon;
+    double start = kg_clock_monotonic();
+
+    set_current(runner, queued->run.id);
+    struct kg_outcome outcome = check(runner, queued, arena);
+    const struct kg_report *report = outcome.report;
+    if (store_outcome(dispatcher, queued, &outcome)) {
+        kg_spool_remove(daemon->spool, queued->spool, queued->spool_bytes);
+        kg_log("run %" PRId64 ": %s %s in %.2f s%s%s", queued->run.id, report->checker,
+               kg_status_name(report->status), kg_clock_monotonic() - start,
+               report->error ? ": " : "", report->error ? report->error : "");
+        release_waiters(dispatcher, queued->run.id);
+        kg_analyst_wake(daemon->analyst);
+    }
+    kg_report_free(outcome.report);
+}
+
+/* False if the queue is empty. */
+static bool take_one(struct runner *runner)
+{
+    struct kg_store *store = kg_store_acquire(runner->dispatcher->daemon->database);
+    struct kg_arena arena = { 0 };
+    struct kg_queued queued;
+    struct kg_error err;
+
+    bool claimed = kg_store_claim(store, &arena, &queued);
+    bool failed = kg_store_release(store, &err) != KG_OK;
+    if (failed) {
+        kg_log("taking a run from the queue: %s", err.message);
+        pause_before_retry(runner->dispatcher);
+    } else if (claimed) {
+        carry_out(runner, &queued, &arena);
+    }
+    kg_arena_free(&arena);
+    return claimed || failed;
+}
+
+static void *run_queue(void *argument)
+{
+    struct runner *runner = argument;
+    struct kg_dispatcher *dispatcher = runner->dispatcher;
+
+    pthread_mutex_lock(&dispatcher->lock);
+    while (!dispatcher->draining) {
+        uint64_t wakes = dispatcher->wakes;
+        pthread_mutex_unlock(&dispatcher->lock);
+        bool busy = take_one(runner);
+        pthread_mutex_lock(&dispatcher->lock);
+        while (!busy && wakes == dispatcher->wakes && !dispatcher->draining)
+            pthread_cond_wait(&dispatcher->work, &dispatcher->lock);
+    }
+    pthread_mutex_unlock(&dispatcher->lock);
+    return NULL;
+}
+
+void kg_dispatcher_wake(struct kg_dispatcher *dispatcher)
+{
+    pthread_mutex_lock(&dispatcher->lock);
+    dispatcher->wakes++;
+    pthread_cond_signal(&dispatcher->work);
+    pthread_mutex_unlock(&dispatcher->lock);
+}
+
+void kg_dispatcher_cancel(struct kg_dispatcher *dispatcher, const struct kg_queued *cancelled)
+{
+    /* Once a runner has claimed a run, the files are its to remove. */
+    if (cancelled->run.status == KG_STATUS_QUEUED)
+        kg_spool_remove(dispatcher->daemon->spool, cancelled->spool, cancelled->spool_bytes);
+    pthread_mutex_lock(&dispatcher->lock);
+    for (size_t i = 0; i < dispatcher->runner_count; i++) {
+        if (dispatcher->runners[i].run == cancelled->run.id)
+            eventfd_write(dispatcher->runners[i].cancel, 1);
+    }
+    pthread_mutex_unlock(&dispatcher->lock);
+    release_waiters(dispatcher, cancelled->run.id);
+}
+
+static enum kg_result recover(struct kg_daemon *daemon, struct kg_error *err)
+{
+    struct kg_store *store = kg_store_acquire(daemon->database);
+    struct kg_arena arena = { 0 };
+
+    struct kg_queued_runs queue = kg_store_requeue(store, &arena);
+    enum kg_result result = kg_store_release(store, err);
+    if (result == KG_OK)
+        kg_spool_recover(daemon->spool, &queue);
+    if (result == KG_OK && queue.count > 0)
+        kg_log("resuming %zu unfinished run%s", queue.count, kg_text_plural(queue.count));
+    kg_arena_free(&arena);
+    return result == KG_OK ? KG_OK : kg_error_set(err, "recovering the queue: %s", err->message);
+}
+
+static bool add_runner(struct kg_dispatcher *dispatcher)
+{
+    struct runner *runner = &dispatcher->runners[dispatcher->runner_count];
+
+    *runner = (struct runner){ dispatcher, .cancel = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) };
+    if (runner->cancel < 0 || pthread_create(&runner->thread, NULL, run_queue, runner) != 0)
+        return false;
+    dispatcher->runner_count++;
+    return true;
+}
+
+struct kg_dispatcher *kg_dispatcher_start(struct kg_daemon *daemon, struct kg_error *err)
+{
+    size_t workers = (size_t)daemon->config->workers;
+    pthread_condattr_t monotonic;
+
+    if (recover(daemon, err) != KG_OK)
+        return NULL;
+    struct kg_dispatcher *dispatcher = kg_memory_alloc(1, sizeof *dispatcher);
+    dispatcher->daemon = daemon;
+    dispatcher->runners = kg_memory_alloc(workers, sizeof *dispatcher->runners);
+    pthread_mutex_init(&dispatcher->lock, NULL);
+    pthread_cond_init(&dispatcher->work, NULL);
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&dispatcher->ended, &monotonic);
+    while (dispatcher->runner_count < workers) {
+        if (!add_runner(dispatcher)) {
+            kg_error_set(err, "cannot start %zu workers; lower --workers", workers);
+            kg_dispatcher_drain(dispatcher);
+            kg_dispatcher_free(dispatcher);
+            return NULL;
+        }
+    }
+    return dispatcher;
+}
+
+static void announce(struct kg_dispatcher *dispatcher, bool *flag, pthread_cond_t *listeners)
+{
+    pthread_mutex_lock(&dispatcher->lock);
+    *flag = true;
+    pthread_cond_broadcast(listeners);
+    pthread_mutex_unlock(&dispatcher->lock);
+}
+
+void kg_dispatcher_drain(struct kg_dispatcher *dispatcher)
+{
+    if (!dispatcher)
+        return;
+    announce(dispatcher, &dispatcher->draining, &dispatcher->work);
+    for (size_t i = 0; i < dispatcher->runner_count; i++)
+        pthread_join(dispatcher->runners[i].thread, NULL);
+    announce(dispatcher, &dispatcher->drained, &dispatcher->ended);
+}
+
+void kg_dispatcher_free(struct kg_dispatcher *dispatcher)
+{
+    if (!dispatcher)
+        return;
+    for (size_t i = 0; i < dispatcher->runner_count; i++)
+        close(dispatcher->runners[i].cancel);
+    pthread_cond_destroy(&dispatcher->work);
+    pthread_cond_destroy(&dispatcher->ended);
+    pthread_mutex_destroy(&dispatcher->lock);
+    free(dispatcher->runners);
+    free(dispatcher);
+}

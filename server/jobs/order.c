@@ -1,0 +1,78 @@
+#include "server/jobs/order.h"
+
+#include <errno.h>
+
+#include "server/files.h"
+#include "validators/base/path.h"
+#include "validators/report/json.h"
+
+static json_t *setting_to_json(const struct kg_setting *setting)
+{
+    return json_pack("{ss? ss? ss? ss?}", "name", setting->name, "value", setting->value,
+                     "boundary", setting->place.boundary, "path", setting->place.path);
+}
+
+bool kg_order_save(const struct kg_order *order, const char *path, struct kg_arena *arena)
+{
+    json_t *settings = json_array(), *parts = json_array();
+    struct kg_buffer text = { 0 };
+    bool whole = true;
+
+    for (size_t i = 0; i < order->settings.count; i++)
+        whole &= json_array_append_new(settings, setting_to_json(&order->settings.items[i])) == 0;
+    for (size_t i = 0; i < order->parts.count; i++)
+        whole &= json_array_append_new(parts, json_string(order->parts.items[i])) == 0;
+    json_t *json = json_pack("{ss ss? so ss? so so}", "checker", order->checker, "testbed",
+                             order->testbed, "settings", settings, "target", order->target, "path",
+                             setting_to_json(&order->path), "parts", parts);
+    /* A link may have led to a name that is not UTF-8. */
+    if (!json || !whole) {
+        json_decref(json);
+        errno = EILSEQ;
+        return false;
+    }
+    kg_json_append(&text, json);
+    return kg_files_create(path, kg_buffer_finish(&text, arena));
+}
+
+static const char *text_at(const json_t *object, const char *key, struct kg_arena *arena)
+{
+    return kg_arena_strdup(arena, json_string_value(json_object_get(object, key)));
+}
+
+static struct kg_setting setting_from(const json_t *json, struct kg_arena *arena)
+{
+    return (
+        struct kg_setting){ text_at(json, "name", arena),
+                            text_at(json, "value", arena),
+                            { text_at(json, "boundary", arena), text_at(json, "path", arena) } };
+}
+
+enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg_arena *arena,
+                             struct kg_error *err)
+{
+    json_t *json = json_load_file(path, 0, NULL), *item;
+    size_t i;
+
+    *order = (struct kg_order){ .checker = text_at(json, "checker", arena),
+                                .testbed = text_at(json, "testbed", arena),
+                                .target = text_at(json, "target", arena),
+                                .path = setting_from(json_object_get(json, "path"), arena) };
+    json_array_foreach(json_object_get(json, "settings"), i, item)
+        KG_PUSH(arena, &order->settings, setting_from(item, arena));
+    json_array_foreach(json_object_get(json, "parts"), i, item)
+        KG_PUSH(arena, &order->parts, kg_arena_strdup(arena, json_string_value(item)));
+    json_decref(json);
+    return order->checker
+               ? KG_OK
+               : kg_error_set(err, "the request is no longer in the spool; send it again");
+}
+
+const char *kg_order_suite(const struct kg_order *order, struct kg_arena *arena)
+{
+    const char *target = order->target ? order->target : "";
+
+    if (!order->path.value)
+        return target;
+    return kg_path_normalise(arena, kg_path_join(arena, order->path.value, target));
+}

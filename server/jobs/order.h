@@ -1,0 +1,26 @@
+/* What a request asked a worker to check. It is kept in the spool, not in the database, because
+ * a target or an option may hold a secret that only the checker can mask. */
+#ifndef KG_JOBS_ORDER_H
+#define KG_JOBS_ORDER_H
+
+#include "validators/base/text.h"
+#include "validators/engine/option.h"
+
+struct kg_order {
+    const char *checker;
+    struct kg_settings settings; /* for an upload, no place is set yet */
+    const char *target;          /* normalised, or NULL */
+    const char *testbed;         /* or NULL */
+    struct kg_setting path;      /* a server-side path; its value is NULL for an upload */
+    struct kg_texts parts;       /* each uploaded part's file name, or "" */
+};
+
+/* False with errno set. */
+bool kg_order_save(const struct kg_order *order, const char *path, struct kg_arena *arena);
+enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg_arena *arena,
+                             struct kg_error *err);
+
+/* The server-side path and the target joined, as far as they are given; else "". */
+const char *kg_order_suite(const struct kg_order *order, struct kg_arena *arena);
+
+#endif

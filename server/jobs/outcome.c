@@ -1,0 +1,121 @@
+/* Texts ended by NUL: the report's head as JSON, the suite, the coverage; then the findings, each
+ * a record and four texts; then the measurements. Both ends are the same program. */
+#include "server/jobs/outcome.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "validators/engine/checker.h"
+#include "validators/engine/measurement.h"
+#include "validators/report/json.h"
+
+struct record {
+    uint32_t severity, line, column, count;
+    char fingerprint[KG_SHA256_HEX_SIZE - 1];
+};
+
+static void write_text(const char *text, FILE *out)
+{
+    fwrite(text, 1, strlen(text) + 1, out);
+}
+
+void kg_outcome_write(const struct kg_outcome *outcome, FILE *out)
+{
+    struct kg_report *report = outcome->report;
+    struct kg_buffer head = { 0 };
+
+    kg_json_append(&head, kg_json_report_head(report));
+    write_text(kg_buffer_finish(&head, &report->arena), out);
+    write_text(outcome->suite, out);
+    write_text(kg_coverage_encode(&report->coverage, &report->arena), out);
+    fwrite(&report->findings.count, sizeof report->findings.count, 1, out);
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct kg_finding *finding = &report->findings.items[i];
+        struct record record = { finding->severity, finding->line, finding->column, finding->count,
+                                 "" };
+        memcpy(record.fingerprint, finding->fingerprint, sizeof record.fingerprint);
+        fwrite(&record, sizeof record, 1, out);
+        write_text(finding->rule, out);
+        write_text(finding->path, out);
+        write_text(finding->subject, out);
+        write_text(finding->message, out);
+    }
+    kg_measurements_write(report->result_files, out);
+}
+
+struct reader {
+    FILE *in;
+    char *text;
+    size_t capacity;
+    bool sound;
+};
+
+/* Borrowed until the next read. */
+static const char *read_text(struct reader *reader)
+{
+    ssize_t length = getdelim(&reader->text, &reader->capacity, '\0', reader->in);
+    struct kg_error unused;
+
+    reader->sound = reader->sound && length > 0 && !reader->text[length - 1] &&
+                    kg_text_require_utf8(reader->text, (size_t)length, &unused) == KG_OK;
+    return reader->sound ? reader->text : "";
+}
+
+static void read_finding(struct reader *reader, struct kg_report *report)
+{
+    struct record record = { 0 };
+
+    reader->sound = fread(&record, sizeof record, 1, reader->in) == 1;
+    struct kg_finding finding = { .severity = record.severity == KG_WARNING ? KG_WARNING : KG_ERROR,
+                                  .line = record.line,
+                                  .column = record.column,
+                                  .count = record.count };
+    memcpy(finding.fingerprint, record.fingerprint, sizeof record.fingerprint);
+    finding.rule = kg_arena_strdup(&report->arena, read_text(reader));
+    finding.path = kg_arena_strdup(&report->arena, read_text(reader));
+    finding.subject = kg_arena_strdup(&report->arena, read_text(reader));
+    finding.message = kg_arena_strdup(&report->arena, read_text(reader));
+    if (strspn(finding.fingerprint, "0123456789abcdef") != sizeof record.fingerprint)
+        reader->sound = false;
+    report->findings.items[report->findings.count++] = finding;
+}
+
+static void read_body(struct reader *reader, struct kg_outcome *outcome)
+{
+    struct kg_report *report = outcome->report;
+    struct kg_arena *arena = &report->arena;
+    size_t count = 0;
+
+    outcome->suite = kg_arena_strdup(arena, read_text(reader));
+    report->coverage = kg_coverage_decode(read_text(reader), arena);
+    if (fread(&count, sizeof count, 1, reader->in) != 1 || count > KG_MAX_FINDINGS ||
+        count > report->errors + report->warnings || report->status > KG_STATUS_ERROR ||
+        (report->status != KG_STATUS_ERROR && !kg_checker_named(report->checker))) {
+        reader->sound = false;
+        return;
+    }
+    report->findings =
+        (struct kg_findings){ .items = kg_arena_alloc(arena, count, sizeof(struct kg_finding)),
+                              .capacity = count };
+    while (reader->sound && report->findings.count < count)
+        read_finding(reader, report);
+}
+
+enum kg_result kg_outcome_read(struct kg_outcome *outcome, FILE *in, struct kg_error *err)
+{
+    struct reader reader = { .in = in, .sound = true };
+    json_t *head = json_loads(read_text(&reader), JSON_ALLOW_NUL, NULL);
+    struct kg_report *report = head ? kg_json_report_read(head, err) : NULL;
+
+    *outcome = (struct kg_outcome){ .report = report };
+    if (report)
+        read_body(&reader, outcome);
+    json_decref(head);
+    free(reader.text);
+    if (report && reader.sound &&
+        kg_measurements_read(in, &report->arena, &report->result_files, err) == KG_OK)
+        return KG_OK;
+    kg_report_free(report);
+    outcome->report = NULL;
+    return kg_error_set(err, "the worker's report is malformed");
+}

@@ -1,0 +1,18 @@
+/* What a worker hands back. The daemon distrusts it: the worker has parsed hostile files. */
+#ifndef KG_JOBS_OUTCOME_H
+#define KG_JOBS_OUTCOME_H
+
+#include <stdio.h>
+
+#include "validators/engine/report.h"
+
+struct kg_outcome {
+    struct kg_report *report; /* the holder frees it */
+    const char *suite;        /* for a request that gave none */
+};
+
+void kg_outcome_write(const struct kg_outcome *outcome, FILE *out);
+/* The suite is in the report's arena. */
+enum kg_result kg_outcome_read(struct kg_outcome *outcome, FILE *in, struct kg_error *err);
+
+#endif

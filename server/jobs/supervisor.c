@@ -1,0 +1,138 @@
+#include "server/jobs/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "server/jobs/spool.h"
+#include "server/jobs/worker.h"
+#include "validators/base/clock.h"
+#include "validators/input/folder_writer.h"
+
+/* The daemon holds an outcome in memory; this is room for millions of measurements. */
+enum { MAX_OUTCOME_BYTES = 1 << 30 };
+
+static int spawn(const struct kg_config *config, const char *folder, int output, int lifeline,
+                 pid_t *pid)
+{
+    struct kg_arena arena = { 0 };
+    struct kg_texts argv = { 0 };
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t none;
+
+    KG_PUSH(&arena, &argv, "kernelgated");
+    KG_PUSH(&arena, &argv, "worker");
+    KG_PUSH(&arena, &argv, folder);
+    for (size_t i = 0; i < config->arguments.count; i++)
+        KG_PUSH(&arena, &argv, config->arguments.items[i]);
+    KG_PUSH(&arena, &argv, NULL);
+
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, lifeline, KG_LIFELINE_FD);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&actions, KG_LIFELINE_FD + 1);
+    /* A group of its own, so that Ctrl-C drains the daemon without killing its workers. */
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+    /* This very program, even after an upgrade has replaced its file. */
+    int code = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv.items,
+                           environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    kg_arena_free(&arena);
+    return code;
+}
+
+/* True if the deadline passed first. */
+static bool times_out(int lifeline, int cancel, int64_t seconds)
+{
+    struct pollfd events[] = { { .fd = lifeline }, { .fd = cancel, .events = POLLIN } };
+    double deadline = kg_clock_monotonic() + (double)seconds;
+
+    for (double left; (left = deadline - kg_clock_monotonic()) > 0;) {
+        if (poll(events, KG_COUNT(events), left > 3600 ? 3600000 : (int)(left * 1000) + 1) > 0)
+            return false;
+    }
+    return true;
+}
+
+static enum kg_result await_worker(const struct kg_config *config, pid_t pid, int lifeline,
+                                   int cancel, struct kg_error *err)
+{
+    bool late = times_out(lifeline, cancel, config->max_run_seconds);
+    int status = 0;
+
+    /* Harmless to one that is exiting already. */
+    kill(pid, SIGKILL);
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (late)
+        return kg_error_set(err, "the run took more than %" PRId64 " s (--max-run-seconds)",
+                            config->max_run_seconds);
+    if (WIFSIGNALED(status))
+        return kg_error_set(err, "the worker was killed by signal %d (SIG%s)", WTERMSIG(status),
+                            sigabbrev_np(WTERMSIG(status)));
+    if (WEXITSTATUS(status) == KG_EXIT_OUT_OF_MEMORY)
+        return kg_error_set(
+            err, "the run needs more than %" PRId64 " bytes of memory (--max-run-memory)",
+            config->max_run_memory);
+    if (WEXITSTATUS(status) != 0)
+        return kg_error_set(err, "the worker failed with exit status %d", WEXITSTATUS(status));
+    return KG_OK;
+}
+
+static enum kg_result run_worker(const struct kg_config *config, const char *folder, int cancel,
+                                 int output, struct kg_error *err)
+{
+    int lifeline[2];
+    pid_t pid;
+
+    if (pipe2(lifeline, O_CLOEXEC) != 0)
+        return kg_error_set(err, "starting the worker: %m");
+    int code = spawn(config, folder, output, lifeline[1], &pid);
+    close(lifeline[1]);
+    enum kg_result result =
+        code ? kg_error_set(err, "starting the worker: %s", strerrordesc_np(code))
+             : await_worker(config, pid, lifeline[0], cancel, err);
+    close(lifeline[0]);
+    return result;
+}
+
+enum kg_result kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
+                                 struct kg_outcome *outcome, struct kg_error *err)
+{
+    /* In memory, so that a full disk cannot lose a verdict. */
+    int fd = memfd_create("outcome", MFD_CLOEXEC);
+    FILE *output = fd >= 0 ? fdopen(fd, "r") : NULL;
+    struct kg_arena arena = { 0 };
+
+    if (!output)
+        return kg_error_set(err, "starting the worker: %m");
+    const char *work = kg_spool_work(folder, &arena);
+    kg_writer_remove(work);
+    enum kg_result result = mkdir(work, 0700) == 0
+                                ? run_worker(config, folder, cancel, fd, err)
+                                : kg_error_set(err, "making the work folder: %m");
+    kg_writer_remove(work);
+    if (result == KG_OK && lseek(fd, 0, SEEK_END) > MAX_OUTCOME_BYTES)
+        result = kg_error_set(err, "the report takes more than %d bytes; send less at once",
+                              MAX_OUTCOME_BYTES);
+    lseek(fd, 0, SEEK_SET);
+    if (result == KG_OK)
+        result = kg_outcome_read(outcome, output, err);
+    fclose(output);
+    kg_arena_free(&arena);
+    return result;
+}

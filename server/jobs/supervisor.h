@@ -1,0 +1,13 @@
+/* Starts one worker process, holds it to its deadline, and reads what it hands back. */
+#ifndef KG_JOBS_SUPERVISOR_H
+#define KG_JOBS_SUPERVISOR_H
+
+#include "server/config.h"
+#include "server/jobs/outcome.h"
+
+/* Call from a thread that outlives the worker. The worker is killed when `cancel` becomes
+ * readable. A failure says, for the run's `error`, what became of it. */
+enum kg_result kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
+                                 struct kg_outcome *outcome, struct kg_error *err);
+
+#endif

@@ -1,0 +1,166 @@
+#include "server/jobs/worker.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "server/jobs/confine.h"
+#include "server/jobs/outcome.h"
+#include "server/jobs/spool.h"
+#include "validators/base/path.h"
+#include "validators/engine/checker.h"
+#include "validators/engine/job.h"
+#include "validators/input/archive.h"
+
+struct worker {
+    struct kg_arena *arena;
+    const char *folder, *work;
+    struct kg_config config;
+    struct kg_order order;
+    struct kg_writer *writer;
+    const char *lone_file; /* the upload's name, if it is one file and no archive */
+};
+
+static enum kg_result copy_file(struct worker *worker, int from, const char *name,
+                                struct kg_error *err)
+{
+    struct stat status = { 0 };
+    ssize_t copied;
+    int to;
+
+    fstat(from, &status);
+    if (kg_writer_spend(worker->writer, status.st_size, 0, err) != KG_OK ||
+        kg_writer_file(worker->writer, name, NULL, &to, err) != KG_OK)
+        return KG_FAILED;
+    for (off_t offset = 0; (copied = sendfile(to, from, &offset, 1 << 30)) > 0;)
+        continue;
+    if (copied < 0)
+        kg_error_set(err, "writing the file: %m");
+    close(to);
+    return copied < 0 ? KG_FAILED : KG_OK;
+}
+
+static enum kg_result place_part(struct worker *worker, size_t index, struct kg_error *err)
+{
+    int fd = open(kg_spool_part(worker->folder, index, worker->arena), O_RDONLY | O_CLOEXEC);
+    const char *name = worker->order.parts.items[index];
+    enum kg_result result;
+
+    if (fd < 0)
+        return kg_error_set(err, "it is no longer in the spool; send it again");
+    if (kg_archive_recognises(fd)) {
+        result = kg_archive_unpack(fd, worker->writer, err);
+    } else if (!*name) {
+        result = kg_error_set(err, "it is not a tar, zip, .deb or .rpm archive; "
+                                   "to check a single file, give its `filename`");
+    } else {
+        result = copy_file(worker, fd, name, err);
+        if (worker->order.parts.count == 1)
+            worker->lone_file = kg_path_normalise(worker->arena, name);
+    }
+    close(fd);
+    return result;
+}
+
+/* Unpacks a server-side path if it is an archive; KG_NOT_FOUND if it is not. */
+static enum kg_result unpack_path(struct worker *worker, struct kg_error *err)
+{
+    uint64_t size;
+    int fd;
+
+    if (kg_tree_open(&worker->order.path.place, ".", &fd, &size, err) != KG_OK)
+        return KG_NOT_FOUND;
+    enum kg_result result =
+        kg_archive_recognises(fd) ? kg_archive_unpack(fd, worker->writer, err) : KG_NOT_FOUND;
+    close(fd);
+    return result;
+}
+
+/* Fills the work folder; KG_NOT_FOUND if the files are to be checked where they lie. */
+static enum kg_result unpack(struct worker *worker, struct kg_error *err)
+{
+    struct kg_unpack_limits limits = { worker->config.max_unpacked_bytes,
+                                       worker->config.max_entries };
+
+    if (!(worker->writer = kg_writer_new(worker->work, limits, err)))
+        return KG_FAILED;
+    enum kg_result result = worker->order.path.value ? unpack_path(worker, err) : KG_OK;
+    for (size_t i = 0; i < worker->order.parts.count && result == KG_OK; i++)
+        result = place_part(worker, i, err);
+    if (result == KG_OK)
+        result = kg_writer_finish(worker->writer, err);
+    kg_writer_free(worker->writer);
+    return result == KG_FAILED ? kg_error_set(err, "cannot unpack the archive: %s", err->message)
+                               : result;
+}
+
+static void add_operator_setting(struct worker *worker, struct kg_job *job, const char *name,
+                                 const char *path)
+{
+    if (path)
+        KG_PUSH(worker->arena, &job->operator_settings,
+                (struct kg_setting){ name, path, kg_tree_local(worker->arena, path) });
+}
+
+static struct kg_outcome check(struct worker *worker, bool unpacked)
+{
+    struct kg_arena *arena = worker->arena;
+    struct kg_order *order = &worker->order;
+    struct kg_tree top = unpacked ? (struct kg_tree){ worker->work, "." } : order->path.place;
+
+    if (!order->target)
+        order->target = worker->lone_file;
+    const char *suite = kg_order_suite(order, arena);
+    struct kg_target target = { kg_tree_at(&top, arena, order->target ? order->target : "."),
+                                *suite ? suite : "." };
+    struct kg_job job = { .checker = order->checker,
+                          .settings = order->settings,
+                          .testbed = order->testbed,
+                          .find_target = unpacked && !order->target };
+    KG_PUSH(arena, &job.targets, target);
+    for (size_t i = 0; i < job.settings.count && !order->path.value; i++)
+        job.settings.items[i].place = kg_tree_at(&top, arena, job.settings.items[i].value);
+    add_operator_setting(worker, &job, "hygiene-file", worker->config.hygiene_file);
+    add_operator_setting(worker, &job, "registry-dir", worker->config.registry_dir);
+
+    struct kg_report *report = kg_job_run(&job);
+    const struct kg_checker *checker = kg_checker_named(report->checker);
+    return (struct kg_outcome){ report,
+                                *suite && checker && checker->masks ? report->target : suite };
+}
+
+/* The target is left out, since no checker has masked it. */
+static struct kg_outcome could_not_start(const struct worker *worker, const struct kg_error *err)
+{
+    struct kg_report *report =
+        kg_report_new(worker->order.checker ? worker->order.checker : "auto", "");
+
+    kg_report_fail(report, err->message);
+    return (struct kg_outcome){ report, "" };
+}
+
+int kg_worker_main(int argc, char **argv, struct kg_arena *arena)
+{
+    struct worker worker = { arena, argv[0], kg_spool_work(argv[0], arena), .writer = NULL };
+    enum kg_result result = KG_FAILED;
+    struct kg_error err;
+
+    /* A worker that outlived a killed daemon would share its folder with the next attempt. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (poll(&(struct pollfd){ .fd = KG_LIFELINE_FD }, 1, 0) != 0)
+        return 1;
+    if (kg_config_parse(&worker.config, argc, argv, arena, &err) == KG_OK &&
+        kg_order_load(&worker.order, kg_spool_order(worker.folder, arena), arena, &err) == KG_OK &&
+        kg_confine(&worker.config, &worker.order, worker.folder, arena, &err) == KG_OK)
+        result = unpack(&worker, &err);
+
+    struct kg_outcome outcome =
+        result == KG_FAILED ? could_not_start(&worker, &err) : check(&worker, result == KG_OK);
+    kg_outcome_write(&outcome, stdout);
+    kg_report_free(outcome.report);
+    return fflush(stdout) == 0 && !ferror(stdout) ? 0 : 1;
+}

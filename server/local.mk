@@ -1,0 +1,59 @@
+bin_PROGRAMS += kernelgated
+kernelgated_LDADD = libvalidators.a $(LIBRARY_LIBS) $(SERVER_LIBS)
+kernelgated_SOURCES = \
+	server/api/badge.c \
+	server/api/catalogues.c \
+	server/api/openapi.c \
+	server/api/operations.c \
+	server/api/runs.c server/api/runs.h \
+	server/api/submit.c \
+	server/api/violations.c server/api/violations.h \
+	server/api/waivers.c server/api/waivers.h \
+	server/config.c server/config.h \
+	server/daemon.c server/daemon.h \
+	server/data_dir.c server/data_dir.h \
+	server/files.c server/files.h \
+	server/http/access.c server/http/access.h \
+	server/http/exchange.c server/http/exchange.h \
+	server/http/listener.c server/http/listener.h \
+	server/http/parameters.c server/http/parameters.h \
+	server/http/reply.c server/http/reply.h \
+	server/http/request.c server/http/request.h \
+	server/http/route.c server/http/route.h \
+	server/http/upload.c server/http/upload.h \
+	server/jobs/allowed.c server/jobs/allowed.h \
+	server/jobs/confine.c server/jobs/confine.h \
+	server/jobs/dispatcher.c server/jobs/dispatcher.h \
+	server/jobs/order.c server/jobs/order.h \
+	server/jobs/outcome.c server/jobs/outcome.h \
+	server/jobs/spool.c server/jobs/spool.h \
+	server/jobs/supervisor.c server/jobs/supervisor.h \
+	server/jobs/worker.c server/jobs/worker.h \
+	server/log.c server/log.h \
+	server/main.c \
+	server/routes.c server/routes.h \
+	server/store/content.c server/store/content.h \
+	server/store/findings.c server/store/findings.h \
+	server/store/history.c server/store/history.h \
+	server/store/ledger.c server/store/ledger.h \
+	server/store/migrate.c server/store/migrate.h \
+	server/store/queue.c server/store/queue.h \
+	server/store/runs.c server/store/runs.h \
+	server/store/sql.c server/store/sql.h \
+	server/store/store.c server/store/store.h \
+	server/store/tokens.c server/store/tokens.h \
+	server/store/violations.c server/store/violations.h \
+	server/store/waivers.c server/store/waivers.h
+
+# In order. A released migration is never edited.
+MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql
+STATIC_FILES = static/openapi.json
+
+nodist_kernelgated_SOURCES = server/migrations.c server/static_files.c
+CLEANFILES += $(nodist_kernelgated_SOURCES)
+EXTRA_DIST += $(MIGRATIONS) $(STATIC_FILES)
+
+server/migrations.c: $(MIGRATIONS)
+	$(EMBED) kg_migrations $^ > $@
+server/static_files.c: $(STATIC_FILES)
+	$(EMBED) kg_static_files $^ > $@

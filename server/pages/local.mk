@@ -1,0 +1,1 @@
+kernelgated_SOURCES += server/pages/routes.c
