@@ -38,6 +38,7 @@ kernelgated_SOURCES = \
 	server/store/ledger.c server/store/ledger.h \
 	server/store/migrate.c server/store/migrate.h \
 	server/store/queue.c server/store/queue.h \
+	server/store/retention.c server/store/retention.h \
 	server/store/runs.c server/store/runs.h \
 	server/store/sql.c server/store/sql.h \
 	server/store/store.c server/store/store.h \

@@ -1,0 +1,70 @@
+#include "server/store/retention.h"
+
+#include "server/store/findings.h"
+#include "server/store/sql.h"
+#include "validators/base/text.h"
+
+struct old_run {
+    int64_t id, scope;
+    const char *project;
+};
+
+struct old_runs {
+    struct old_run *items;
+    size_t count, capacity;
+};
+
+static struct old_runs find_old_runs(struct kg_store *store, int64_t before, size_t batch,
+                                     struct kg_arena *arena)
+{
+    static const char sql[] =
+        "SELECT id, scope, project FROM run WHERE NOT retired AND time < ?1 AND finished IS NOT "
+        "NULL"
+        " AND id NOT IN (SELECT baseline FROM run WHERE NOT retired AND time >= ?1 AND baseline"
+        "  UNION SELECT current_run FROM scope WHERE current_run"
+        "  UNION SELECT coalesce((SELECT id FROM run WHERE run.scope = scope.id AND NOT excluded"
+        "   AND NOT truncated ORDER BY time DESC, id DESC), 0) FROM scope)"
+        " ORDER BY project, time LIMIT ?2";
+    struct old_runs runs = { 0 };
+
+    for (struct kg_query row = KG_QUERY(store, sql, INT(before), INT(batch)); kg_sql_next(&row);) {
+        struct old_run run = { .id = kg_sql_int(&row) };
+        run.scope = kg_sql_int(&row);
+        run.project = kg_sql_text(&row, arena);
+        KG_PUSH(arena, &runs, run);
+    }
+    return runs;
+}
+
+/* A replay needs the findings of such a run to tell the same story again. */
+static bool marks_history(struct kg_store *store, const struct old_run *run)
+{
+    return KG_SELECT_INT(store,
+                         "SELECT EXISTS (SELECT 1 FROM event WHERE run = ?1) OR EXISTS (SELECT 1"
+                         " FROM violation WHERE scope = ?2 AND ?1 IN (first_run, last_run))",
+                         INT(run->id), INT(run->scope));
+}
+
+size_t kg_store_retire_runs(struct kg_store *store, int64_t before, size_t batch)
+{
+    struct kg_arena arena = { 0 };
+    KG_VECTOR(int64_t) unneeded = { 0 };
+
+    kg_store_begin_write(store);
+    struct old_runs runs = find_old_runs(store, before, batch, &arena);
+    for (size_t i = 0; i < runs.count; i++) {
+        const struct old_run *run = &runs.items[i];
+        KG_EXECUTE(store,
+                   "UPDATE run SET retired = 1, idempotency_key = NULL, request_digest = NULL,"
+                   " error = NULL WHERE id = ?",
+                   INT(run->id));
+        if (!marks_history(store, run))
+            KG_PUSH(&arena, &unneeded, run->id);
+        if (i + 1 == runs.count || !kg_text_equal(run[1].project, run->project)) {
+            kg_store_drop_reports(store, run->project, unneeded.items, unneeded.count);
+            unneeded.count = 0;
+        }
+    }
+    kg_arena_free(&arena);
+    return kg_store_commit(store) ? runs.count : 0;
+}

@@ -1,0 +1,11 @@
+#ifndef KG_STORE_RETENTION_H
+#define KG_STORE_RETENTION_H
+
+#include "server/store/store.h"
+
+/* Retires up to `batch` runs whose time is before `before`, in one transaction, and gives how many.
+ * It spares each scope's newest run and next baseline, and the baseline of any run that is not
+ * old. Measurements and violation history stay as they are. */
+size_t kg_store_retire_runs(struct kg_store *store, int64_t before, size_t batch);
+
+#endif
