@@ -120,7 +120,7 @@ def test_unevaluated_items_agree_with_python_jsonschema_where_it_follows_the_dra
     rng = random.Random(2)
 
     def part():
-        return {"properties": {rng.choice(NAMES): {"type": rng.sample(TYPES, 4)}}, "prefixItems": [{"type": rng.sample(TYPES, 4)}]}
+        return {"properties": {rng.choice(NAMES): {"type": rng.sample(TYPES, 4)}}, "prefixItems": [{"type": rng.choice(TYPES)}]}
 
     def closed():
         parts = {rng.choice(["allOf", "anyOf", "oneOf"]): [part(), part()], "$ref": "#/$defs/part", "$defs": {"part": part()}}

@@ -6,7 +6,9 @@ import subprocess
 
 from support import BUILD
 
-ATOMS = r"a b é A . \d \w \W \s \. \\ \x61 \u00e9 \v \141 [ab] [^a] []a] [a|(] [*+?] [\]b] [.:] [\u00e0-\u00ff] { x{} a{x \{".split()
+ATOMS = (
+    r"a b é A . \d \w \W \s \. \\ \x61 \u00e9 \v \141 [ab] [^a] []a] [a|(] [*+?] [\]b] [.:] [\u00e0-\u00ff] { x{} a{x \{"
+).split()
 ANCHORS = r"^ $ \b \A \Z (?<=a) (?<!b|é) (?#[)".split()
 QUANTIFIERS = ["", "", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{,2}", "{1,}", "{1,3}?", "{,}"]
 

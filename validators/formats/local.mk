@@ -17,5 +17,5 @@ libvalidators_a_SOURCES += \
 	validators/formats/regex.c validators/formats/regex.h \
 	validators/formats/regex_rewrite.c validators/formats/regex_rewrite.h
 
-check_PROGRAMS += tests/unit/json_test tests/unit/regex_test
+check_PROGRAMS += tests/unit/json_test tests/unit/json_schema_test tests/unit/regex_test
 EXTRA_PROGRAMS += tests/unit/json_tool tests/unit/regex_tool tests/unit/json_schema_tool

@@ -41,6 +41,8 @@ bool kg_combine_dynamic_ref(const struct kg_visit *visit, const struct kg_schema
     const struct kg_subschema *target = step->subschemas[0];
     const struct kg_schema_resource *resource = NULL;
 
+    if (!kg_visit_spend(visit, visit->depth))
+        return false;
     /* The outermost resource that has the anchor wins. */
     for (const struct kg_visit *outer = visit; outer && step->dynamic_anchor;
          outer = outer->outer) {
@@ -57,7 +59,7 @@ bool kg_combine_dynamic_ref(const struct kg_visit *visit, const struct kg_schema
         if (outer->subschema == target)
             return kg_visit_give_up(visit, step->value, "its references form a cycle");
     }
-    return kg_visit_spend(visit, visit->depth) && apply(visit, target);
+    return apply(visit, target);
 }
 
 bool kg_combine_dependent_schemas(const struct kg_visit *visit, const struct kg_schema_step *step)
