@@ -1,3 +1,96 @@
-#include "server/routes.h"
+/* The routes of benchmark history. */
+#include "server/api/alerts.h"
+#include "server/api/series.h"
 
-const struct kg_route kg_trend_routes[] = { { 0 } };
+/* clang-format off */
+#define FILTER_PARAMETERS \
+    KG_PROJECT_PARAMETER, \
+    { "branch", .help = "Only this branch." }, \
+    { "testbed", .help = "Only this testbed." }, \
+    { "benchmark", .help = "Only this benchmark." }
+#define SPAN_PARAMETERS \
+    { "from", KG_PARAMETER_TIME, .help = "Measured at or after this." }, \
+    { "to", KG_PARAMETER_TIME, .help = "Measured at or before this." }, \
+    { "last", KG_PARAMETER_INTEGER, "Only the newest, this many.", .min = 1, .max = KG_MAX_LIMIT }
+#define METRIC_PARAMETER(help) \
+    { "metric", KG_PARAMETER_CHOICE, help " Default: noise_percent.", \
+      .choices = "noise_percent|time_seconds|bytes_per_second|items_per_second" }
+/* clang-format on */
+
+static const struct kg_parameter series_parameters[] = {
+    FILTER_PARAMETERS,
+    { "q", .help = "Text in the benchmark, variant or specialization, in either case." },
+    { "sort", KG_PARAMETER_CHOICE, "By name (the default), or the highest median_noise first.",
+      .choices = "name|noise" },
+    KG_LIMIT_PARAMETER,
+    KG_CURSOR_PARAMETER,
+    { 0 },
+};
+
+static const struct kg_parameter point_parameters[] = {
+    SPAN_PARAMETERS,
+    { "bucket", KG_PARAMETER_CHOICE, "Statistics for each period in UTC, in place of points.",
+      .choices = "day|week|month" },
+    METRIC_PARAMETER("What the buckets are of."),
+    { "format", KG_PARAMETER_CHOICE, "CSV gives the whole range, unless there is a limit.",
+      .choices = "json|csv" },
+    KG_LIMIT_PARAMETER,
+    KG_CURSOR_PARAMETER,
+    { 0 },
+};
+
+static const struct kg_parameter change_parameters[] = {
+    METRIC_PARAMETER("What to look for changes in."),
+    { "to", KG_PARAMETER_TIME, .help = "Search the 1,000 points up to this, not the latest." },
+    KG_LIMIT_PARAMETER,
+    KG_CURSOR_PARAMETER,
+    { 0 },
+};
+
+static const struct kg_parameter trend_parameters[] = {
+    FILTER_PARAMETERS, SPAN_PARAMETERS, KG_LIMIT_PARAMETER, KG_CURSOR_PARAMETER, { 0 },
+};
+
+static const struct kg_parameter alert_parameters[] = {
+    FILTER_PARAMETERS,
+    { "state", KG_PARAMETER_CHOICE, "Only alerts in this state.", .choices = "open|acknowledged" },
+    { "wait", KG_PARAMETER_INTEGER, "Most seconds to wait for pending analysis. Default: 2.",
+      .max = 60 },
+    KG_LIMIT_PARAMETER,
+    KG_CURSOR_PARAMETER,
+    { 0 },
+};
+
+static const struct kg_parameter alert_change_parameters[] = {
+    FILTER_PARAMETERS,
+    KG_LIMIT_PARAMETER,
+    KG_CURSOR_PARAMETER,
+    { 0 },
+};
+
+const struct kg_route kg_trend_routes[] = {
+    { "GET", KG_API "/series", KG_READ, "List benchmark series", series_parameters,
+      .answers = { { 200, "Series", "Those that have points.", true } }, .handle = kg_series_list },
+    { "GET", KG_API "/series/{id}", KG_READ, "Read a series",
+      .answers = { { 200, "Series", "The series." } }, .handle = kg_series_get },
+    { "GET", KG_API "/series/{id}/points", KG_READ, "List a series' measurements", point_parameters,
+      .answers = { { 200, "PointOrBucket", "Oldest first.", true } },
+      .other_media_type = "text/csv", .handle = kg_series_points },
+    { "GET", KG_API "/series/{id}/changes", KG_READ, "Find a series' change points",
+      change_parameters, .answers = { { 200, "Change", "Oldest first.", true } },
+      .handle = kg_series_changes },
+    { "GET", KG_API "/trends", KG_READ, "The noise table through time", trend_parameters,
+      .answers = { { 200, "Trend", "Oldest first.", true } }, .handle = kg_series_trends },
+    { "GET", KG_API "/alerts", KG_READ, "List changes for the worse, grouped by run",
+      alert_parameters, .answers = { { 200, "Alerts", "The latest raised first." } },
+      .handle = kg_alerts_list },
+    { "GET", KG_API "/alerts/{id}", KG_READ, "Read an alert",
+      .answers = { { 200, "Alert", "The alert." } }, .handle = kg_alerts_get },
+    { "GET", KG_API "/alerts/{id}/changes", KG_READ, "List all of an alert's changes",
+      alert_change_parameters, .answers = { { 200, "AlertChange", "Largest first.", true } },
+      .handle = kg_alerts_changes },
+    { "PATCH", KG_API "/alerts/{id}", KG_ADMIN, "Acknowledge or reopen an alert",
+      .body = KG_JSON_BODY, .body_schema = "AlertUpdate",
+      .answers = { { 200, "Alert", "The alert." } }, .handle = kg_alerts_patch },
+    { 0 },
+};

@@ -1,9 +1,23 @@
 kernelgate_SOURCES += cli/trends.c cli/trends_text.c cli/trends_text.h
 
-check_PROGRAMS += tests/unit/steps_test
-tests_unit_steps_test_SOURCES = tests/unit/steps_test.c \
+kernelgated_SOURCES += \
+	server/api/alerts.c server/api/alerts.h \
+	server/api/series.c server/api/series.h \
+	server/api/trends.c \
+	server/api/trends_csv.c server/api/trends_csv.h \
+	server/api/trends_json.c server/api/trends_json.h \
+	server/store/alerts.c server/store/alerts.h \
+	server/store/analyses.c server/store/analyses.h \
+	server/store/measurements.c server/store/measurements.h \
+	server/store/points.c server/store/points.h \
+	server/store/series.c server/store/series.h \
+	server/trends/analyst.c server/trends/analyst.h \
+	server/trends/buckets.c server/trends/buckets.h \
+	server/trends/changes.c server/trends/changes.h \
 	server/trends/partition.c server/trends/partition.h \
+	server/trends/review.c server/trends/review.h \
 	server/trends/steps.c server/trends/steps.h
+STATIC_FILES += static/openapi-trends.json
 
-kernelgated_SOURCES += server/api/trends.c server/store/measurements.c server/store/measurements.h \
-	server/trends/analyst.c server/trends/analyst.h
+check_PROGRAMS += tests/unit/steps_test
+tests_unit_steps_test_SOURCES = tests/unit/steps_test.c server/trends/partition.c server/trends/steps.c

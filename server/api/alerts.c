@@ -1,0 +1,122 @@
+#include "server/api/alerts.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#include "server/api/series.h"
+#include "server/api/trends_json.h"
+#include "server/store/analyses.h"
+
+enum { CHANGES_SHOWN = 10, DEFAULT_WAIT_SECONDS = 2 };
+
+static json_t *changes_to_json(struct kg_request *req, const struct kg_alert_changes *changes,
+                               size_t limit)
+{
+    json_t *items = json_array();
+
+    for (size_t i = 0; i < changes->count && i < limit; i++) {
+        const struct kg_alert_change *change = &changes->items[i];
+        struct kg_circumstances why = kg_changes_explain(req->store, &change->shift, req->arena);
+        json_array_append_new(items, kg_alert_change_to_json(change, &why, req->arena));
+    }
+    return items;
+}
+
+static json_t *describe(struct kg_request *req, const struct kg_alert *alert)
+{
+    struct kg_benchmark_filter filter = kg_series_filter(req);
+    struct kg_alert_changes largest = kg_store_list_alert_changes(
+        req->store, alert->id, &filter, &(struct kg_page){ .limit = CHANGES_SHOWN }, req->arena);
+
+    return kg_alert_to_json(alert, changes_to_json(req, &largest, CHANGES_SHOWN), req->arena);
+}
+
+static enum kg_alert_state state_named(const char *name)
+{
+    return kg_text_equal(name, "open")           ? KG_ALERT_OPEN
+           : kg_text_equal(name, "acknowledged") ? KG_ALERT_ACKNOWLEDGED
+                                                 : KG_ALERT_ANY;
+}
+
+/* Returns how many series are still to be analysed, in the state that req->store then sees. */
+static int64_t await_analysis(struct kg_request *req, const struct kg_benchmark_filter *filter)
+{
+    static const struct timespec pause = { .tv_nsec = 20000000 };
+    double deadline =
+        kg_clock_monotonic() + (double)kg_request_integer(req, "wait", DEFAULT_WAIT_SECONDS);
+
+    for (;;) {
+        int64_t pending = kg_store_count_unanalysed(req->store, filter);
+        if (pending == 0 || kg_clock_monotonic() >= deadline)
+            return pending;
+        kg_store_commit(req->store);
+        nanosleep(&pause, NULL);
+        kg_store_begin_read(req->store);
+    }
+}
+
+struct kg_reply kg_alerts_list(struct kg_request *req)
+{
+    struct kg_alert_filter filter = { .state = state_named(kg_request_text(req, "state")),
+                                      .of = kg_series_filter(req) };
+    struct kg_page page = kg_request_page(req);
+    int64_t pending = await_analysis(req, &filter.of);
+    struct kg_alerts found = kg_store_list_alerts(req->store, &filter, &page, req->arena);
+    const char *next =
+        found.count > page.limit ? kg_request_cursor(req, found.items[page.limit - 1].id, 0) : NULL;
+    json_t *items = json_array();
+
+    for (size_t i = 0; i < found.count && i < page.limit; i++)
+        json_array_append_new(items, describe(req, &found.items[i]));
+    return kg_reply_json(200, json_pack("{so ss? sI}", "items", items, "next", next, "pending",
+                                        (json_int_t)pending));
+}
+
+static const struct kg_alert *find_alert(struct kg_request *req)
+{
+    struct kg_alert_filter filter = { .id = req->id, .of.project = req->caller.project };
+    struct kg_page page = { .limit = 1 };
+
+    /* In a filter, 0 would match any. */
+    return req->id ? kg_store_list_alerts(req->store, &filter, &page, req->arena).items : NULL;
+}
+
+static struct kg_reply no_such_alert(struct kg_request *req)
+{
+    return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no alert %" PRId64, req->id);
+}
+
+struct kg_reply kg_alerts_get(struct kg_request *req)
+{
+    const struct kg_alert *alert = find_alert(req);
+    return alert ? kg_reply_json(200, describe(req, alert)) : no_such_alert(req);
+}
+
+struct kg_reply kg_alerts_changes(struct kg_request *req)
+{
+    struct kg_benchmark_filter filter = kg_series_filter(req);
+    struct kg_page page = kg_request_page(req);
+
+    if (!find_alert(req))
+        return no_such_alert(req);
+    struct kg_alert_changes found =
+        kg_store_list_alert_changes(req->store, req->id, &filter, &page, req->arena);
+    return kg_reply_list(changes_to_json(req, &found, page.limit),
+                         kg_series_next_offset(req, &page, found.count));
+}
+
+struct kg_reply kg_alerts_patch(struct kg_request *req)
+{
+    enum kg_alert_state state = state_named(json_string_value(json_object_get(req->json, "state")));
+    const json_t *flag = json_object_get(req->json, "acknowledged");
+
+    if (!find_alert(req))
+        return no_such_alert(req);
+    if (json_object_size(req->json) != 1 || (state == KG_ALERT_ANY && !json_is_boolean(flag)))
+        return kg_reply_problem(req, KG_BAD_REQUEST,
+                                "expected {\"state\": \"acknowledged\" or \"open\"}, "
+                                "or {\"acknowledged\": true or false}");
+    kg_store_acknowledge_alert(req->store, req->id, req->caller.project,
+                               state == KG_ALERT_ACKNOWLEDGED || json_is_true(flag));
+    return kg_alerts_get(req);
+}

@@ -1,0 +1,137 @@
+/* json_real gives NULL for NaN, which "o?" packs as null. */
+#include "server/api/trends_json.h"
+
+#include <math.h>
+
+static json_t *real_or_null(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *with_names(json_t *object, const struct kg_series *series)
+{
+    json_object_update_new(object,
+                           json_pack("{ss ss ss ss ss ss}", "project", series->project, "branch",
+                                     series->branch, "testbed", series->testbed, "benchmark",
+                                     series->benchmark, "variant", series->variant,
+                                     "specialization", series->specialization));
+    return object;
+}
+
+json_t *kg_series_to_json(const struct kg_series *series, const struct kg_samples *recent,
+                          const struct kg_point *latest, struct kg_arena *arena)
+{
+    json_t *json = with_names(json_pack("{sI}", "id", (json_int_t)series->id), series);
+    json_t *noise = json_array();
+
+    for (size_t i = 0; i < recent->count; i++)
+        json_array_append_new(noise, real_or_null(recent->items[i].values[KG_NOISE_PERCENT]));
+    json_object_update_new(json,
+                           json_pack("{sI so? so? so sb}", "points", (json_int_t)series->points,
+                                     "latest", latest ? kg_point_to_json(latest, arena) : NULL,
+                                     "median_noise", json_real(series->median_noise),
+                                     "recent_noise", noise, "stale", series->stale));
+    return json;
+}
+
+static json_t *moment(int64_t run, int64_t time, const char *commit, struct kg_arena *arena)
+{
+    return json_pack("{sI ss ss?}", "run", (json_int_t)run, "time", kg_clock_format(arena, time),
+                     "commit", commit);
+}
+
+json_t *kg_point_to_json(const struct kg_point *point, struct kg_arena *arena)
+{
+    const struct kg_origin *origin = &point->origin;
+    json_t *json = moment(point->sample.run, point->sample.time, origin->commit, arena);
+    json_t *attributes = json_object();
+
+    for (size_t i = 0; i < KG_METRICS; i++)
+        json_object_set_new(json, kg_metric_names[i], real_or_null(point->sample.values[i]));
+    for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
+        if (origin->attributes[i])
+            json_object_set_new(attributes, kg_attribute_names[i],
+                                json_string(origin->attributes[i]));
+    }
+    json_object_update_new(json, json_pack("{sb so? so? sb so? so? ss? so}", "noisy", point->noisy,
+                                           "threshold", json_real(origin->threshold), "samples",
+                                           point->samples ? json_integer(point->samples) : NULL,
+                                           "noise_timeout", point->timed_out, "start_celsius",
+                                           json_real(point->start_celsius), "end_celsius",
+                                           json_real(point->end_celsius), "format", origin->format,
+                                           "attributes", attributes));
+    return json;
+}
+
+json_t *kg_bucket_to_json(const struct kg_bucket *bucket, struct kg_arena *arena)
+{
+    const struct kg_spread *spread = &bucket->spread;
+
+    return json_pack("{ss sI sf sf sf sf}", "time", kg_clock_format(arena, bucket->start), "count",
+                     (json_int_t)bucket->count, "min", spread->min, "median", spread->median, "p95",
+                     spread->p95, "max", spread->max);
+}
+
+json_t *kg_trend_to_json(const struct kg_trend *trend, struct kg_arena *arena)
+{
+    json_t *json = moment(trend->run, trend->time, trend->commit, arena);
+
+    json_object_update_new(
+        json, json_pack("{ss ss ss ss sI sI so? so? so?}", "project", trend->project, "branch",
+                        trend->branch, "testbed", trend->testbed, "benchmark", trend->benchmark,
+                        "noisy", (json_int_t)trend->noisy, "total", (json_int_t)trend->total,
+                        "mean", json_real(trend->mean), "median", json_real(trend->median), "max",
+                        json_real(trend->max)));
+    return json;
+}
+
+static json_t *with_shift(json_t *object, const struct kg_shift *shift,
+                          const struct kg_circumstances *why, struct kg_arena *arena)
+{
+    json_t *attributes = json_object();
+
+    for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
+        if (why->attributes[i].after)
+            json_object_set_new(attributes, kg_attribute_names[i],
+                                json_pack("{ss ss}", "before", why->attributes[i].before, "after",
+                                          why->attributes[i].after));
+    }
+    json_object_update_new(object, moment(shift->run, shift->time, why->commit, arena));
+    json_object_update_new(
+        object, json_pack("{ss sf sf so}", "metric", kg_metric_names[shift->metric], "before",
+                          shift->before, "after", shift->after, "attributes", attributes));
+    return object;
+}
+
+json_t *kg_change_to_json(const struct kg_change *change, const struct kg_circumstances *why,
+                          struct kg_arena *arena)
+{
+    return with_shift(json_pack("{sI sb sb}", "index", (json_int_t)change->index, "alert",
+                                change->alert, "worse", change->worse),
+                      &change->shift, why, arena);
+}
+
+json_t *kg_alert_change_to_json(const struct kg_alert_change *change,
+                                const struct kg_circumstances *why, struct kg_arena *arena)
+{
+    json_t *json = json_pack("{sI}", "series", (json_int_t)change->series.id);
+    return with_shift(with_names(json, &change->series), &change->shift, why, arena);
+}
+
+json_t *kg_alert_to_json(const struct kg_alert *alert, json_t *changes, struct kg_arena *arena)
+{
+    json_t *json = json_pack("{sI ss ss}", "id", (json_int_t)alert->id, "project", alert->project,
+                             "branch", alert->branch);
+    json_t *attributes = json_object();
+
+    for (size_t i = 0; i < json_array_size(changes); i++)
+        json_object_update_missing(attributes,
+                                   json_object_get(json_array_get(changes, i), "attributes"));
+    json_object_update_new(json, moment(alert->run, alert->time, alert->commit, arena));
+    json_object_update_new(json, json_pack("{ss sI sI so so}", "state",
+                                           alert->acknowledged ? "acknowledged" : "open", "count",
+                                           (json_int_t)alert->count, "series_count",
+                                           (json_int_t)alert->series_count, "attributes",
+                                           attributes, "changes", changes));
+    return json;
+}

@@ -1,0 +1,69 @@
+/* Reading and acknowledging alerts. Texts belong to the arena. */
+#ifndef KG_STORE_ALERTS_H
+#define KG_STORE_ALERTS_H
+
+#include "server/store/series.h"
+
+/* The changes for the worse that began at one run. */
+struct kg_alert {
+    int64_t id, run, time;
+    const char *project, *branch;
+    const char *commit; /* or NULL */
+    bool acknowledged;
+    int64_t count, series_count; /* of its changes, and of the series that they are in */
+};
+
+struct kg_alerts {
+    struct kg_alert *items;
+    size_t count, capacity;
+};
+
+enum kg_alert_state { KG_ALERT_ANY, KG_ALERT_OPEN, KG_ALERT_ACKNOWLEDGED };
+
+/* An alert counts, and lists, only its changes that match `of`; with none it does not match. */
+struct kg_alert_filter {
+    int64_t id; /* or 0 */
+    enum kg_alert_state state;
+    struct kg_benchmark_filter of;
+};
+
+/* Where a series took a new level. */
+struct kg_shift {
+    enum kg_metric metric;
+    int64_t time, run;
+    int64_t result, previous_result; /* of the first value of the level, and of the one before */
+    double before, after;
+};
+
+struct kg_alert_change {
+    struct kg_series series;
+    struct kg_shift shift;
+};
+
+struct kg_alert_changes {
+    struct kg_alert_change *items;
+    size_t count, capacity;
+};
+
+/* The latest raised first, with one more than the page's limit if there are more. The cursor is
+ * an id. */
+struct kg_alerts kg_store_list_alerts(struct kg_store *store, const struct kg_alert_filter *filter,
+                                      const struct kg_page *page, struct kg_arena *arena);
+
+/* The largest first, and again one more. The cursor is the number of changes before the page. */
+struct kg_alert_changes kg_store_list_alert_changes(struct kg_store *store, int64_t alert,
+                                                    const struct kg_benchmark_filter *filter,
+                                                    const struct kg_page *page,
+                                                    struct kg_arena *arena);
+
+/* One transaction. With a project, another project's alert is left alone. */
+void kg_store_acknowledge_alert(struct kg_store *store, int64_t id, const char *project,
+                                bool acknowledged);
+
+/* For the store's own files: reads KG_SHIFT_COLUMNS of `alert_change AS c`. */
+#define KG_SHIFT_COLUMNS                                                                           \
+    "c.metric, c.time, c.run, c.result, c.previous_result, c.level_before, c.level_after"
+struct kg_query;
+struct kg_shift kg_shift_from(struct kg_query *row);
+
+#endif

@@ -1,0 +1,72 @@
+#include "server/trends/changes.h"
+
+#include <math.h>
+
+#include "server/trends/steps.h"
+#include "validators/base/text.h"
+
+struct kg_changes kg_changes_among(const struct kg_samples *samples, enum kg_metric metric,
+                                   struct kg_arena *arena)
+{
+    double *values = kg_arena_alloc(arena, samples->count, sizeof *values);
+    size_t *places = kg_arena_alloc(arena, samples->count, sizeof *places), count = 0;
+    bool more_is_worse = metric == KG_NOISE_PERCENT || metric == KG_TIME_SECONDS;
+    struct kg_changes changes = { 0 };
+
+    for (size_t i = 0; i < samples->count; i++) {
+        values[count] = samples->items[i].values[metric];
+        places[count] = i;
+        count += !isnan(values[count]);
+    }
+    struct kg_steps steps = kg_steps_find(values, count, arena);
+    for (size_t i = 0; i < steps.count; i++) {
+        const struct kg_step *step = &steps.items[i];
+        const struct kg_sample *first = &samples->items[places[step->index]];
+        struct kg_change change = {
+            .index = step->index,
+            .shift = { .metric = metric,
+                       .time = first->time,
+                       .run = first->run,
+                       .result = first->result,
+                       .previous_result = samples->items[places[step->index - 1]].result,
+                       .before = step->before,
+                       .after = step->after },
+            .alert = step->alert,
+            .worse = more_is_worse ? step->after > step->before : step->after < step->before,
+        };
+        KG_PUSH(arena, &changes, change);
+    }
+    return changes;
+}
+
+struct kg_changes kg_changes_of_series(struct kg_store *store, int64_t series,
+                                       enum kg_metric metric, int64_t to, struct kg_arena *arena)
+{
+    struct kg_span span = kg_span_last(KG_SEARCHED_POINTS);
+
+    span.to = to;
+    struct kg_samples samples = kg_store_list_samples(store, series, &span, arena);
+    struct kg_changes changes = kg_changes_among(&samples, metric, arena);
+    size_t earlier =
+        changes.count ? kg_store_count_values_before(store, series, metric, samples.items) : 0;
+    for (size_t i = 0; i < changes.count; i++)
+        changes.items[i].index += earlier;
+    return changes;
+}
+
+struct kg_circumstances kg_changes_explain(struct kg_store *store, const struct kg_shift *shift,
+                                           struct kg_arena *arena)
+{
+    struct kg_origin before = kg_store_get_origin(store, shift->previous_result, arena);
+    struct kg_origin after = kg_store_get_origin(store, shift->result, arena);
+    struct kg_circumstances circumstances = { .commit = after.commit };
+
+    for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
+        if (before.attributes[i] && after.attributes[i] &&
+            !kg_text_equal(before.attributes[i], after.attributes[i])) {
+            circumstances.attributes[i].before = before.attributes[i];
+            circumstances.attributes[i].after = after.attributes[i];
+        }
+    }
+    return circumstances;
+}

@@ -1,0 +1,39 @@
+/* The change points of a stored series, and what else changed at them. */
+#ifndef KG_TRENDS_CHANGES_H
+#define KG_TRENDS_CHANGES_H
+
+#include "server/store/alerts.h"
+
+/* How many points are searched, so that a series costs no more as its history grows. */
+enum { KG_SEARCHED_POINTS = 1000 };
+
+struct kg_change {
+    size_t index; /* among the values of its metric */
+    struct kg_shift shift;
+    bool alert, worse;
+};
+
+struct kg_changes {
+    struct kg_change *items;
+    size_t count, capacity;
+};
+
+/* Oldest first, with indexes that count from the first of the samples. */
+struct kg_changes kg_changes_among(const struct kg_samples *samples, enum kg_metric metric,
+                                   struct kg_arena *arena);
+/* Among the last points up to a time, or KG_NO_TIME; indexes count from the series' start. */
+struct kg_changes kg_changes_of_series(struct kg_store *store, int64_t series,
+                                       enum kg_metric metric, int64_t to, struct kg_arena *arena);
+
+struct kg_circumstances {
+    const char *commit; /* of the first value of the new level; or NULL */
+    /* Both NULL unless the attribute is known on either side, and differs. */
+    struct {
+        const char *before, *after;
+    } attributes[KG_ATTRIBUTES];
+};
+
+struct kg_circumstances kg_changes_explain(struct kg_store *store, const struct kg_shift *shift,
+                                           struct kg_arena *arena);
+
+#endif
