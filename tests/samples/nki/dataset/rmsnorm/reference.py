@@ -1,0 +1,6 @@
+"""What every version must compute."""
+import numpy as np
+
+
+def reference(x: np.ndarray) -> np.ndarray:
+    return x / np.sqrt((x * x).mean(axis=1, keepdims=True))

@@ -1,0 +1,41 @@
+"""Variations on the sample NKI dataset."""
+import json
+import shutil
+from pathlib import Path
+
+from support import SAMPLES, TOP, write_files
+
+FAMILY = "dataset/rmsnorm"
+VERSION = f"{FAMILY}/v1_baseline"
+MANIFEST = f"{VERSION}/manifest.yaml"
+
+
+def sample_text(name):
+    return (SAMPLES / "nki" / name).read_text()
+
+
+def dataset(top, files=None):
+    """A copy of the sample with these files added or replaced."""
+    shutil.copytree(SAMPLES / "nki", top, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
+    return write_files(top, files or {})
+
+
+def writing_inputs(marker: Path):
+    """An inputs.py that tries to leave a file at `marker`, and one beside itself."""
+    return (
+        "import os\n"
+        f"for path in ({str(marker)!r}, os.path.join(os.path.dirname(__file__), {marker.name!r})):\n"
+        "    try:\n        open(path, 'w').close()\n    except OSError:\n        pass\n"
+        "def make_inputs(shape): pass\n"
+    )
+
+
+def found(report):
+    """The findings as sorted (rule, path) pairs."""
+    assert report["error"] is None, report["error"]
+    return sorted((finding["rule"], finding["path"]) for finding in report["findings"])
+
+
+def cases_with_secrets():
+    lines = (TOP / "tests/conformance/nki-dataset.jsonl").read_bytes().splitlines()
+    return [case for case in map(json.loads, lines) if case["expect"].get("absent")]
