@@ -32,7 +32,8 @@ MESSAGES = {
     "import failed": "import-failed", "inconsistent with path": "manifest-identity", " duplicates ": "duplicate-order",
     r"!= sha256\(": "kernel-hash", "verbatim but": "verbatim-hash", "verbatim with": "verbatim-notes",
     "ported without": "ported-notes", "not an @nki": "entry-not-jit", "not in family": "unknown-shape",
-    "with origin": "source-origin", "workspace origin": "workspace-origin", "license TBD": "license-tbd", ": dep ": "dep-mismatch",
+    "with origin": "source-origin", "workspace origin": "workspace-origin", "license TBD": "license-tbd",
+    ": dep ": "dep-mismatch",
     "internal URL": "internal-url", "instance id": "instance-id", "reservation id": "reservation-id", "account id": "account-id",
     "ARN found": "arn", "IP address": "ip-address", "ticket id": "ticket-id", "confidential": "confidential-name",
 }
@@ -57,7 +58,7 @@ def change_field(dice, family):
         if dice.random() < 0.2:
             del holder[key]
         else:
-            alike = [value for value in VALUES if type(value) is type(holder[key])]
+            alike = [value for value in VALUES if isinstance(value, type(holder[key]))]
             holder[key] = json.loads(json.dumps(dice.choice(alike if dice.random() < 0.7 else VALUES)))
     path.write_text(dump(document))
 
