@@ -40,7 +40,7 @@ MESSAGES = {
 # Upstream gives these the path of a folder.
 OF_THE_FAMILY = {"missing-file", "missing-function", "python-syntax"}
 # kernelgate's answers to input on which upstream crashes, or that it takes for something else.
-UNUSABLE = {"nki.malformed", "nki.python-syntax", "input.invalid-yaml", "input.invalid-json"}
+UNUSABLE = {"nki.malformed", "nki.python-syntax", "nki.family-name"}
 
 
 def slots_of(value):

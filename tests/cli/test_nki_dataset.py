@@ -125,7 +125,7 @@ TIMING_SCHEMA = "schema/timing.schema.json"
 
 @pytest.mark.parametrize("files, rule, path", [
     (RUNAWAY | {TIMING_SCHEMA: '{"properties": {"shape": {"not": {"pattern": "^(a+)+$"}}}}'}, "nki.bad-schema", TIMING_SCHEMA),
-    (RUNAWAY | {".nkb_hygiene": "(a+)+\\d"}, "nki.bad-hygiene-config", ".nkb_hygiene"),
+    (RUNAWAY | {".nkb_hygiene": "(a+)+[#%]"}, "nki.bad-hygiene-config", ".nkb_hygiene"),
     ({TIMING_SCHEMA: '{"$ref": "#/$defs/a", "$defs": {"a": {"allOf": [{"$ref": "#"}]}}}'}, "nki.bad-schema", TIMING_SCHEMA),
     ({MANIFEST: sample_text(MANIFEST) + ALIAS_BOMB}, "input.invalid-yaml", MANIFEST),
 ], ids=["schema pattern", "hygiene pattern", "$ref cycle", "alias bomb"])

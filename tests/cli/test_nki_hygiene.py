@@ -8,9 +8,8 @@ import sys
 
 import pytest
 from support import TOP, check, kernelgate, tar_of, write_files
-from support.nki import FAMILY, MANIFEST, cases_with_secrets, dataset, found, sample_text
+from support.nki import FAMILY, MANIFEST, cases_with_secrets, dataset, found, report_formats, sample_text
 
-FORMATS = ["text", "json", "sarif", "junit", "codequality", "github", "markdown", "html"]
 NOTES = f"{FAMILY}/notes.md"
 PATTERNS = {
     "nki.internal-url": r"(git|code|\.corp)\.amazon\.com|gitlab\.aws\.dev|amazon\.com/",
@@ -36,7 +35,7 @@ def test_no_format_shows_a_secret_of_a_conformance_case(tmp_path, case):
     cases = TOP / "tests/conformance"
     subprocess.run([sys.executable, cases / "run", "--unpack", tmp_path, "--only", case["name"], cases / "nki-dataset.jsonl"])
     flags = [f"--{name}={value}" for name, value in case["options"].items()]
-    for form in FORMATS:
+    for form in report_formats():
         done = kernelgate("check", "nki-dataset", *flags, f"--format={form}", cwd=tmp_path / "nki-dataset" / case["name"])
         assert done.stdout and not [secret for secret in case["expect"]["absent"] if secret in done.stdout + done.stderr]
 
@@ -90,7 +89,7 @@ def test_names_of_several_words_are_masked_whole_where_they_overlap(tmp_path):
 
 def test_a_mask_that_gives_up_hides_everything(tmp_path):
     name = "a" * 60 + "!Zorbl.md"
-    report = nki(dataset(tmp_path, {f"{FAMILY}/{name}": "arn:aws:", ".nkb_hygiene": "(a+)+\\d|Zorbl"}))
+    report = nki(dataset(tmp_path, {f"{FAMILY}/{name}": "arn:aws:", ".nkb_hygiene": "(a+)+[#%]|Zorbl"}))
     assert found(report) == [("nki.arn", "[redacted]")]
 
 

@@ -1,9 +1,10 @@
 """Variations on the sample NKI dataset."""
+import functools
 import json
 import shutil
 from pathlib import Path
 
-from support import SAMPLES, TOP, write_files
+from support import SAMPLES, TOP, kernelgate, write_files
 
 FAMILY = "dataset/rmsnorm"
 VERSION = f"{FAMILY}/v1_baseline"
@@ -34,6 +35,14 @@ def found(report):
     """The findings as sorted (rule, path) pairs."""
     assert report["error"] is None, report["error"]
     return sorted((finding["rule"], finding["path"]) for finding in report["findings"])
+
+
+@functools.cache
+def report_formats():
+    """Asked of the command, so that no later format escapes the search for secrets."""
+    names = kernelgate("check", "auto", ".", "--format=none").stderr.split("expected one of ")[1].strip().split(", ")
+    assert {"text", "json", "sarif"} < set(names)
+    return names
 
 
 def cases_with_secrets():

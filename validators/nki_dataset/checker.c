@@ -105,9 +105,16 @@ static enum kg_result refuse_target(const struct kg_check *check, const char *pr
     return kg_error_set(err, "the target %s", problem);
 }
 
+/* The command confines a target only when it has unpacked it. */
+static bool is_whole_archive(const struct kg_check *check)
+{
+    return kg_text_equal(check->target.path, ".") && !kg_text_equal(check->target.boundary, "/") &&
+           (check->job->find_target || check->job->from_command);
+}
+
 static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_tree root = kg_nki_root(&check->target, check->job->find_target, check->arena);
+    struct kg_tree root = kg_nki_root(&check->target, is_whole_archive(check), check->arena);
     struct kg_tree own_schemas = kg_tree_at(&root, check->arena, KG_NKI_SCHEMA_FOLDER);
     const struct kg_tree *schema_dir = kg_check_path(check, SCHEMA_DIR);
     struct dataset dataset = { .check = check,

@@ -13,6 +13,7 @@ struct scan {
     const char *name;
     struct kg_arena arena;
     struct kg_regex_text text;
+    unsigned clues;
     bool gave_up; /* a generic pattern did */
 };
 
@@ -71,7 +72,7 @@ static void find_identifiers(struct scan *scan, size_t kind, struct hits *hits)
 
     hits->rule = identifier->rule;
     hits->what = identifier->what;
-    if (identifier->may_match && !identifier->may_match(scan->text))
+    if (!(scan->clues & identifier->clue))
         return;
     while (finds(scan, &search)) {
         if (hits->rule != KG_NKI_ACCOUNT_ID || account_word_follows(scan, &ahead, search.end))
@@ -172,6 +173,7 @@ static void scan_text(struct kg_nki_family *family, const char *name, bool is_ma
     struct hits hits[KG_NKI_IDENTIFIER_KINDS + 1] = { 0 };
 
     scan.text = kg_nki_plain_text(&scan.arena, family->text->data, family->text->length);
+    scan.clues = kg_nki_clues_in(scan.text);
     for (size_t kind = 0; kind < KG_NKI_IDENTIFIER_KINDS; kind++)
         find_identifiers(&scan, kind, &hits[kind]);
     find_names(&scan, &hits[KG_NKI_IDENTIFIER_KINDS]);

@@ -2,7 +2,7 @@
 #ifndef KG_NKI_DATASET_IDENTIFIERS_H
 #define KG_NKI_DATASET_IDENTIFIERS_H
 
-#include "validators/formats/regex.h"
+#include "validators/nki_dataset/clues.h"
 #include "validators/nki_dataset/rules.h"
 
 enum { KG_NKI_IDENTIFIER_KINDS = 7 };
@@ -11,8 +11,7 @@ struct kg_nki_identifier {
     enum kg_nki_rule rule;
     const char *what; /* "an ARN" */
     const char *pattern;
-    /* Optional: a much quicker test that fails only where the pattern cannot match. */
-    bool (*may_match)(struct kg_regex_text text);
+    enum kg_nki_clue clue; /* every match holds it */
 };
 
 extern const struct kg_nki_identifier kg_nki_identifiers[KG_NKI_IDENTIFIER_KINDS];

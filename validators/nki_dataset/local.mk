@@ -5,6 +5,7 @@ libvalidators_a_SOURCES += \
 	validators/formats/python/statements.c validators/formats/python/statements.h \
 	validators/formats/python/tokens.c validators/formats/python/tokens.h \
 	validators/nki_dataset/checker.c validators/nki_dataset/checker.h \
+	validators/nki_dataset/clues.c validators/nki_dataset/clues.h \
 	validators/nki_dataset/config.c validators/nki_dataset/config.h \
 	validators/nki_dataset/context.c validators/nki_dataset/context.h \
 	validators/nki_dataset/deps.c validators/nki_dataset/deps.h \
