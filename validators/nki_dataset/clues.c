@@ -41,19 +41,33 @@ static inline lanes clues_at(const char *at)
            (two_digits & (b == '.') & ends_soon & KG_NKI_CLUE_DOTTED_NUMBER);
 }
 
-unsigned kg_nki_clues_in(struct kg_regex_text text)
+static inline bool any(lanes found)
 {
-    lanes found = { 0 };
-    unsigned clues = 0;
+    uint64_t halves[2];
+
+    memcpy(halves, &found, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+struct kg_nki_clues kg_nki_clues_in(struct kg_regex_text text)
+{
+    struct kg_nki_clues clues = { 0 };
+    lanes kinds = { 0 };
 
     for (size_t at = 0; at < text.length; at += WIDTH) {
         const char *block = text.bytes + at;
+        size_t left = text.length - at;
         char padded[WIDTH + REACH];
-        if (text.length - at < sizeof padded)
-            block = memcpy(memset(padded, 0, sizeof padded), block, text.length - at);
-        found |= clues_at(block);
+        if (left < sizeof padded)
+            block = memcpy(memset(padded, 0, sizeof padded), block, left);
+        lanes found = clues_at(block);
+        if (any(found)) {
+            kinds |= found;
+            clues.first = clues.end ? clues.first : at;
+            clues.end = at + (left < WIDTH ? left : WIDTH);
+        }
     }
     for (size_t lane = 0; lane < WIDTH; lane++)
-        clues |= (unsigned char)found[lane];
+        clues.kinds |= (unsigned char)kinds[lane];
     return clues;
 }

@@ -13,7 +13,12 @@ enum kg_nki_clue {
     KG_NKI_CLUE_DOTTED_NUMBER = 16 /* a digit, then one to three digits between dots */
 };
 
-/* The set of clues. It may hold one that the text lacks, but lacks none that the text holds. */
-unsigned kg_nki_clues_in(struct kg_regex_text text);
+struct kg_nki_clues {
+    unsigned kinds;
+    size_t first, end; /* every clue starts between these offsets */
+};
+
+/* It may find a clue that is not there, but misses none. */
+struct kg_nki_clues kg_nki_clues_in(struct kg_regex_text text);
 
 #endif

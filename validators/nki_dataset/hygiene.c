@@ -13,7 +13,7 @@ struct scan {
     const char *name;
     struct kg_arena arena;
     struct kg_regex_text text;
-    unsigned clues;
+    struct kg_nki_clues clues;
     bool gave_up; /* a generic pattern did */
 };
 
@@ -72,8 +72,12 @@ static void find_identifiers(struct scan *scan, size_t kind, struct hits *hits)
 
     hits->rule = identifier->rule;
     hits->what = identifier->what;
-    if (!(scan->clues & identifier->clue))
+    if (!(scan->clues.kinds & identifier->clue))
         return;
+    /* No generic match spans lines, so only those from the first clue to the last are searched. */
+    const char *newline = memrchr(scan->text.bytes, '\n', scan->clues.first);
+    search.from = newline ? (size_t)(newline - scan->text.bytes) : 0;
+    search.text.length = end_of_line(scan, scan->clues.end);
     while (finds(scan, &search)) {
         if (hits->rule != KG_NKI_ACCOUNT_ID || account_word_follows(scan, &ahead, search.end))
             add_hit(hits, search.start);
