@@ -41,15 +41,16 @@ static bool is_finite(const struct kg_node *number)
 
 static const struct kg_node *find_non_finite(const struct kg_node *node)
 {
+    enum kg_type type = kg_node_type(node);
     const struct kg_node *found = NULL;
 
-    for (size_t i = 0; kg_node_is_list(node) && !found && i < node->size; i++)
+    for (size_t i = 0; type == KG_LIST && !found && i < node->size; i++)
         found = find_non_finite(&node->items[i]);
-    for (size_t i = 0; kg_node_is_map(node) && !found && i < node->size; i++) {
+    for (size_t i = 0; type == KG_MAP && !found && i < node->size; i++) {
         found = find_non_finite(&node->members[i].key);
         found = found ? found : find_non_finite(&node->members[i].value);
     }
-    return kg_node_type(node) == KG_FLOAT && !is_finite(node) ? node : found;
+    return type == KG_FLOAT && !is_finite(node) ? node : found;
 }
 
 static void examine(struct kg_nki_family *family, const char *name,

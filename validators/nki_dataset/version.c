@@ -30,7 +30,7 @@ static void check_result(struct kg_nki_family *family, struct kg_nki_file *file,
     bool is_other_host = host && !kg_text_starts_with(host, known_host);
 
     for (const struct result *result = results; result < results + KG_COUNT(results); result++) {
-        if (strcmp(slash && result->per_host ? slash + 1 : name, result->name) != 0)
+        if (!kg_text_equal(slash && result->per_host ? slash + 1 : name, result->name))
             continue;
         family->tally.results += !is_other_host;
         kg_arena_reset(arena);
