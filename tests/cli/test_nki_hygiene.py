@@ -81,6 +81,11 @@ def test_a_name_that_bad_bytes_split_is_masked(tmp_path):
     assert found(report) == [("nki.arn", f"{FAMILY}/[redacted]")]
 
 
+def test_a_message_that_is_cut_short_shows_no_half_of_a_secret(tmp_path):
+    report = nki(dataset(tmp_path, {MANIFEST: f"a: *{'x' * 1002}-V1234567890"}))
+    assert ("input.invalid-yaml", MANIFEST) in found(report) and "V12345" not in json.dumps(report)
+
+
 def test_names_of_several_words_are_masked_whole_where_they_overlap(tmp_path):
     manifest = sample_text(MANIFEST).replace("rmsnorm_kernel", "for Zorbl Vex Moor Labs only")
     report = nki(dataset(tmp_path, {MANIFEST: manifest, ".nkb_hygiene": "Zorbl Vex|Vex Moor Labs"}))

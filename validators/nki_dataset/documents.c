@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "validators/formats/json.h"
 #include "validators/formats/number.h"
@@ -46,10 +47,8 @@ static const struct kg_node *find_non_finite(const struct kg_node *node)
 
     for (size_t i = 0; type == KG_LIST && !found && i < node->size; i++)
         found = find_non_finite(&node->items[i]);
-    for (size_t i = 0; type == KG_MAP && !found && i < node->size; i++) {
-        found = find_non_finite(&node->members[i].key);
-        found = found ? found : find_non_finite(&node->members[i].value);
-    }
+    for (size_t i = 0; type == KG_MAP && !found && i < node->size; i++)
+        found = find_non_finite(&node->members[i].value);
     return type == KG_FLOAT && !is_finite(node) ? node : found;
 }
 
@@ -72,6 +71,15 @@ static void examine(struct kg_nki_family *family, const char *name,
                       "%s is not a finite number", kg_node_describe(family->arena, non_finite));
 }
 
+/* A message that filled its buffer may end in half an identifier, which the mask would miss. */
+static void drop_cut_word(struct kg_error *err)
+{
+    char *last_space = strrchr(err->message, ' ');
+
+    if (last_space && strlen(err->message) + 1 == sizeof err->message)
+        *last_space = '\0';
+}
+
 const struct kg_node *kg_nki_load_mapping(struct kg_nki_family *family, struct kg_nki_file *file,
                                           enum kg_nki_kind kind, struct kg_arena *arena)
 {
@@ -85,6 +93,7 @@ const struct kg_node *kg_nki_load_mapping(struct kg_nki_family *family, struct k
     const char *text = kg_arena_strndup(arena, family->text->data, family->text->length);
     if (kg_yaml_load(text, family->text->length, (struct kg_yaml_options){ 0 }, arena, &document,
                      &err) != KG_OK) {
+        drop_cut_word(&err);
         kg_check_report_input(family->check, KG_INPUT_INVALID_YAML,
                               kg_nki_where(family, name, NULL).path, &err);
         return NULL;
