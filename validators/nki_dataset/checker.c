@@ -37,8 +37,9 @@ struct dataset {
     struct kg_nki_secrets *secrets;
     bool execute;
     struct kg_texts families;
-    struct kg_nki_tally *tallies; /* by family */
-    atomic_bool failed;           /* whoever sets it fills err */
+    struct kg_nki_tally *tallies;    /* by family */
+    struct kg_nki_runaways runaways; /* those of the first family */
+    atomic_bool failed;              /* whoever sets it fills err */
     struct kg_error *err;
 };
 
@@ -54,15 +55,38 @@ static void check_family(void *context, size_t index, struct kg_scratch *scratch
         .tree = kg_tree_at(&dataset->check->target, &scratch->arena, path),
         .arena = &scratch->arena,
         .text = &scratch->file,
-        .runaway_patterns =
-            kg_arena_alloc(&scratch->arena, dataset->secrets->confidential.count, sizeof(bool)),
+        .runaways = dataset->runaways,
     };
     struct kg_error err;
 
+    if (index > 0)
+        family.runaways.patterns =
+            kg_arena_copy(&scratch->arena, dataset->runaways.patterns,
+                          dataset->secrets->confidential.count * sizeof(bool));
     if (!dataset->failed && kg_nki_check_family(&family, dataset->execute, &err) != KG_OK &&
         !atomic_exchange(&dataset->failed, true))
         *dataset->err = err;
     dataset->tallies[index] = family.tally;
+    if (index == 0)
+        dataset->runaways = family.runaways;
+}
+
+static void check_later_family(void *context, size_t index, struct kg_scratch *scratch)
+{
+    check_family(context, index + 1, scratch);
+}
+
+/* The first family goes alone, so that a pattern that runs away everywhere does so only once. The
+ * others cannot learn from each other: the report would depend on which thread came first. */
+static void check_families(struct dataset *dataset)
+{
+    struct kg_arena *arena = dataset->check->arena;
+
+    dataset->tallies = kg_arena_alloc(arena, dataset->families.count, sizeof *dataset->tallies);
+    dataset->runaways.patterns =
+        kg_arena_alloc(arena, dataset->secrets->confidential.count, sizeof(bool));
+    kg_parallel_for(1, 1, check_family, dataset);
+    kg_check_for_each(dataset->check, dataset->families.count - 1, check_later_family, dataset);
 }
 
 static json_int_t count_of(const json_t *summary, const char *key)
@@ -132,8 +156,7 @@ static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
         return refuse_target(check, "holds no family: no folder with a family.yaml was found", err);
 
     dataset.schemas = kg_nki_schemas_new(check, schema_dir ? schema_dir : &own_schemas);
-    dataset.tallies = kg_arena_alloc(check->arena, dataset.families.count, sizeof *dataset.tallies);
-    kg_check_for_each(check, dataset.families.count, check_family, &dataset);
+    check_families(&dataset);
     summarise(&dataset);
     kg_nki_schemas_finish(dataset.schemas);
     kg_nki_secrets_report(check, dataset.secrets);

@@ -24,6 +24,12 @@ struct kg_nki_tally {
     size_t versions, results, scanned;
 };
 
+/* What has given up, and is not tried again. */
+struct kg_nki_runaways {
+    bool *patterns; /* by confidential pattern */
+    bool schemas[KG_NKI_KINDS];
+};
+
 struct kg_nki_family {
     struct kg_check *check;
     struct kg_nki_schemas *schemas;
@@ -35,10 +41,7 @@ struct kg_nki_family {
     struct kg_buffer *text; /* the file read last */
     struct kg_nki_file *files;
     size_t file_count;
-    /* What has given up is not tried again in this family. Sharing that between families would
-     * make the report depend on which thread came first. */
-    bool *runaway_patterns;
-    bool runaway_schemas[KG_NKI_KINDS];
+    struct kg_nki_runaways runaways;
 
     const char *name;      /* as its manifests must give it; NULL if that is not known */
     struct kg_map *shapes; /* by equality key; NULL if they are not known */

@@ -40,16 +40,16 @@ static bool is_finite(const struct kg_node *number)
     return is_plain || isfinite(kg_number_double(number));
 }
 
-static const struct kg_node *find_non_finite(const struct kg_node *node)
+static bool find_non_finite(const struct kg_node *node, const struct kg_node **found)
 {
     enum kg_type type = kg_node_type(node);
-    const struct kg_node *found = NULL;
 
-    for (size_t i = 0; type == KG_LIST && !found && i < node->size; i++)
-        found = find_non_finite(&node->items[i]);
-    for (size_t i = 0; type == KG_MAP && !found && i < node->size; i++)
-        found = find_non_finite(&node->members[i].value);
-    return type == KG_FLOAT && !is_finite(node) ? node : found;
+    for (size_t i = 0; (type == KG_LIST || type == KG_MAP) && i < node->size; i++) {
+        if (find_non_finite(type == KG_LIST ? &node->items[i] : &node->members[i].value, found))
+            return true;
+    }
+    *found = node;
+    return type == KG_FLOAT && !is_finite(node);
 }
 
 static void examine(struct kg_nki_family *family, const char *name,
@@ -57,16 +57,16 @@ static void examine(struct kg_nki_family *family, const char *name,
                     enum kg_nki_rule rule)
 {
     struct validation validation = { family, rule, kg_nki_where(family, name, NULL).path };
-    const struct kg_node *non_finite = find_non_finite(document->root);
+    const struct kg_node *non_finite;
 
-    if (!family->runaway_schemas[kind] &&
+    if (!family->runaways.schemas[kind] &&
         !kg_nki_schemas_validate(family->schemas, kind, document->root, report_item, &validation))
-        family->runaway_schemas[kind] = true;
+        family->runaways.schemas[kind] = true;
     if (document->duplicate_key)
         kg_nki_report(family, KG_NKI_DUPLICATE_KEY, name, document->duplicate_key,
                       "the key %s is written twice, and the last value counts",
                       kg_node_describe(family->arena, document->duplicate_key));
-    if (non_finite)
+    if (find_non_finite(document->root, &non_finite))
         kg_nki_report(family, KG_NKI_NON_FINITE_NUMBER, name, non_finite,
                       "%s is not a finite number", kg_node_describe(family->arena, non_finite));
 }

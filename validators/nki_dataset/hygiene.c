@@ -103,7 +103,7 @@ static void mark_lines(struct scan *scan, size_t index, bool **marks)
     }
     kg_regex_search_free(&search);
     if (outcome == KG_REGEX_GAVE_UP)
-        pattern->gave_up = family->runaway_patterns[index] = true;
+        pattern->gave_up = family->runaways.patterns[index] = true;
 }
 
 static void find_names(struct scan *scan, struct hits *hits)
@@ -113,7 +113,7 @@ static void find_names(struct scan *scan, struct hits *hits)
     hits->rule = KG_NKI_CONFIDENTIAL_NAME;
     hits->what = "a confidential name";
     for (size_t i = 0; i < scan->family->secrets->confidential.count; i++) {
-        if (!scan->family->runaway_patterns[i])
+        if (!scan->family->runaways.patterns[i])
             mark_lines(scan, i, &marks);
     }
     for (size_t at = 0; marks && at <= scan->text.length; at++) {

@@ -78,9 +78,9 @@ static void note_from(struct kg_python_notes *notes, struct kg_python_span rest,
 }
 
 /* Binds the plain names in `a, (b, *c), d.e, f[0]`. */
-static void bind_targets(struct kg_python_notes *notes, struct kg_python_span targets)
+static void bind_targets(struct kg_python_notes *notes, struct kg_python_span targets, int depth)
 {
-    for (bool more = true; more;) {
+    for (bool more = depth <= KG_PYTHON_MAX_UNWRAPPED; more;) {
         struct kg_python_span target;
         more = kg_python_take_until(&targets, ",", &target);
         kg_python_accept(&target, "*");
@@ -88,7 +88,7 @@ static void bind_targets(struct kg_python_notes *notes, struct kg_python_span ta
         if (kg_python_is_empty(first) || !kg_python_is_empty(kg_python_take_token(&target)))
             continue;
         if (*first.start == '(' || *first.start == '[')
-            bind_targets(notes, kg_python_inside(first));
+            bind_targets(notes, kg_python_inside(first), depth + 1);
         else
             kg_python_note_binding(notes, first);
     }
@@ -100,7 +100,7 @@ static void note_assignment(struct kg_python_notes *notes, struct kg_python_span
 
     while (kg_python_take_until(&rest, "=", &annotated)) {
         kg_python_take_until(&annotated, ":", &targets);
-        bind_targets(notes, targets);
+        bind_targets(notes, targets, 0);
     }
 }
 

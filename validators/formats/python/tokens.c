@@ -118,13 +118,14 @@ struct kg_python_span kg_python_inside(struct kg_python_span group)
 
 struct kg_python_span kg_python_unwrap(struct kg_python_span expression)
 {
-    for (;;) {
+    for (int depth = 0; depth < KG_PYTHON_MAX_UNWRAPPED; depth++) {
         struct kg_python_span rest = expression, first = kg_python_take(&rest);
         if (kg_python_is_empty(first) || *first.start != '(' ||
             !kg_python_is_empty(kg_python_take_token(&rest)))
-            return expression;
+            break;
         expression = kg_python_inside(first);
     }
+    return expression;
 }
 
 void kg_python_append_name(struct kg_buffer *out, struct kg_python_span name)

@@ -8,6 +8,10 @@
 #include "validators/base/buffer.h"
 #include "validators/formats/python/lines.h"
 
+/* Each bracket that is looked into costs another pass over what it holds. Past so many in each
+ * other, a name is not bound, a decorator is no jit, and a condition may be true. */
+enum { KG_PYTHON_MAX_UNWRAPPED = 10 };
+
 struct kg_python_span kg_python_take_token(struct kg_python_span *rest);
 /* The same, but a bracket comes with all that it encloses. */
 struct kg_python_span kg_python_take(struct kg_python_span *rest);
