@@ -54,8 +54,8 @@ const struct kg_rule kg_nki_rules[] = {
         .id = "nki.import-failed",
         .severity = KG_ERROR,
         .summary = "inputs.py or reference.py cannot be imported.",
-        .remedy = "Correct the fault that the message names. The family folder is no package, so "
-                  "import its modules without a leading dot.",
+        .remedy = "Correct the fault that the message names. If it is a relative import, drop the "
+                  "dots: the family folder is no package.",
     },
     [KG_NKI_LAZY_IMPORT] = {
         .id = "nki.lazy-import",
