@@ -82,8 +82,8 @@ def add_leaks(dice, family):
 
 def remove_file(dice, family):
     # Without kernel.py upstream drops the version's other findings.
-    dice.choice([path for path in sorted(family.rglob("*.*")) if path.is_file() and path.name not in ("family.yaml", "kernel.py")]
-                ).unlink()
+    files = [path for path in sorted(family.rglob("*.*")) if path.is_file() and path.name not in ("family.yaml", "kernel.py")]
+    dice.choice(files).unlink()
 
 
 def upstream_findings(script, family):
@@ -130,6 +130,8 @@ def test_damaged_families_get_upstreams_findings(tmp_path, monkeypatch):
         if theirs is None or "nki.malformed" in rules:
             assert rules & UNUSABLE and theirs != {}, family
             continue
+        if ("import-failed", ".") in theirs and any(f["rule"] == "nki.unknown-import" for f in ours):
+            continue  # a module was removed; to the scan it could be an installed package
         assert comparable((f["rule"][4:], (tmp_path / f["path"]).relative_to(family)) for f in errors) == theirs, family
         seen.update([*rules, "families"])
     assert seen["families"] > 0.7 * FAMILIES and len(seen) > 22
