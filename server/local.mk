@@ -9,10 +9,13 @@ kernelgated_SOURCES = \
 	server/api/submit.c \
 	server/api/violations.c server/api/violations.h \
 	server/api/waivers.c server/api/waivers.h \
+	server/commands/command.h \
+	server/commands/token.c server/commands/token.h \
 	server/config.c server/config.h \
 	server/daemon.c server/daemon.h \
 	server/data_dir.c server/data_dir.h \
 	server/files.c server/files.h \
+	server/flags.c server/flags.h \
 	server/http/access.c server/http/access.h \
 	server/http/exchange.c server/http/exchange.h \
 	server/http/listener.c server/http/listener.h \

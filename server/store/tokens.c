@@ -52,23 +52,54 @@ void kg_store_add_token(struct kg_store *store, const struct kg_token *token, co
     kg_store_commit(store);
 }
 
+#define SELECT_TOKENS "SELECT id, name, role, project, initial, created, revoked FROM token"
+
+static struct kg_token token_from(struct kg_query *row, struct kg_arena *arena)
+{
+    struct kg_token token = { .id = kg_sql_int(row) };
+
+    token.name = kg_sql_text(row, arena);
+    token.role = kg_role_named(kg_sql_text(row, NULL));
+    token.project = kg_sql_text(row, arena);
+    token.initial = kg_sql_int(row);
+    token.created = kg_sql_time(row);
+    token.revoked = kg_sql_time(row);
+    return token;
+}
+
 bool kg_store_find_token(struct kg_store *store, const char *secret, struct kg_arena *arena,
                          struct kg_token *token)
 {
     char digest[KG_SHA256_HEX_SIZE];
 
     kg_digest_sha256_hex(digest, secret, strlen(secret));
-    struct kg_query row = KG_QUERY(
-        store, "SELECT id, name, role, project FROM token WHERE digest = ? AND revoked IS NULL",
-        TEXT(digest));
+    struct kg_query row =
+        KG_QUERY(store, SELECT_TOKENS " WHERE digest = ? AND revoked IS NULL", TEXT(digest));
     if (!kg_sql_next(&row))
         return false;
-    *token = (struct kg_token){ .id = kg_sql_int(&row) };
-    token->name = kg_sql_text(&row, arena);
-    token->role = kg_role_named(kg_sql_text(&row, NULL));
-    token->project = kg_sql_text(&row, arena);
+    *token = token_from(&row, arena);
     kg_sql_close(&row);
     return true;
+}
+
+struct kg_tokens kg_store_list_tokens(struct kg_store *store, struct kg_arena *arena)
+{
+    struct kg_query row = KG_QUERY(store, SELECT_TOKENS " ORDER BY id", NO_VALUES);
+    struct kg_tokens tokens = { 0 };
+
+    while (kg_sql_next(&row))
+        KG_PUSH(arena, &tokens, token_from(&row, arena));
+    return tokens;
+}
+
+int64_t kg_store_revoke_tokens(struct kg_store *store, int64_t id, const char *name)
+{
+    kg_store_begin_write(store);
+    int64_t count = KG_EXECUTE(
+        store,
+        "UPDATE token SET revoked = unixepoch() WHERE (id = ? OR name = ?) AND revoked IS NULL",
+        ID(id), TEXT(name));
+    return kg_store_commit(store) ? count : 0;
 }
 
 bool kg_store_has_initial_token(struct kg_store *store)

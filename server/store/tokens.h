@@ -13,6 +13,12 @@ struct kg_token {
     enum kg_role role;
     const char *project; /* the only one that it reaches, or NULL */
     bool initial;
+    int64_t created, revoked; /* revoked is KG_NO_TIME for one in use */
+};
+
+struct kg_tokens {
+    struct kg_token *items;
+    size_t count, capacity;
 };
 
 const char *kg_role_name(enum kg_role role);
@@ -26,6 +32,10 @@ void kg_store_add_token(struct kg_store *store, const struct kg_token *token, co
 /* False for one that is unknown or revoked. */
 bool kg_store_find_token(struct kg_store *store, const char *secret, struct kg_arena *arena,
                          struct kg_token *token);
+/* Oldest first, revoked ones too. */
+struct kg_tokens kg_store_list_tokens(struct kg_store *store, struct kg_arena *arena);
+/* Those in use that have this id, or this name; gives their number. One transaction. */
+int64_t kg_store_revoke_tokens(struct kg_store *store, int64_t id, const char *name);
 /* Whether the first start has made its token, revoked since or not. */
 bool kg_store_has_initial_token(struct kg_store *store);
 
