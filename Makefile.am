@@ -21,6 +21,7 @@ include validators/local.mk
 include validators/formats/local.mk
 include validators/report/local.mk
 include validators/tensile_logic/local.mk
+include validators/device_library/local.mk
 include validators/hipblaslt_layout/local.mk
 include validators/tensile_index/local.mk
 include validators/benchmark_noise/local.mk

@@ -13,10 +13,9 @@
 
 enum {
     CONNECT_SECONDS = 10,
-    SILENCE_SECONDS = 120, /* well above the longest wait that we ask of the daemon */
-    FIRST_CONTACT_SECONDS =
-        15,              /* a server that was never reached is more often mistyped than down */
-    RETRY_SECONDS = 120, /* enough for a restart */
+    SILENCE_SECONDS = 120,      /* well above the longest wait that we ask of the daemon */
+    FIRST_CONTACT_SECONDS = 15, /* a server never reached is more often mistyped than down */
+    RETRY_SECONDS = 120,        /* enough for a restart */
     MAX_RETRY_SECONDS = 86400,
     MAX_REPLY_BYTES = 1 << 30, /* above a report with the most and longest findings */
     KEY_BYTES = 16,
@@ -396,6 +395,8 @@ json_t *kg_client_post(struct kg_client *client, const char *route, const struct
     add_header(&request, "Content-Type: application/octet-stream");
     /* A refusal then comes before the body is sent. */
     add_header(&request, "Expect: 100-continue");
+    /* Otherwise a gated run is answered only at its end, long after a proxy has given up. */
+    add_header(&request, "Prefer: respond-async");
     aim(client, route, query);
     curl_easy_setopt(client->curl, CURLOPT_POST, 1L);
     curl_easy_setopt(client->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.st_size);

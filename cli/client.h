@@ -25,7 +25,7 @@ json_t *kg_client_get(struct kg_client *client, const char *route, const struct 
                       struct kg_error *err);
 
 /* Sends the whole of a regular file, under one Idempotency-Key however often it is retried.
- * A run that fails its gate (422) is a reply like any other. */
+ * The reply may be a run that has not ended; one that fails its gate (422) is a reply too. */
 json_t *kg_client_post(struct kg_client *client, const char *route, const struct kg_settings *query,
                        int fd, struct kg_error *err);
 

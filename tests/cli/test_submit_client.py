@@ -67,6 +67,7 @@ def test_it_posts_then_polls_and_prints_the_link(server):
     post, _, poll = server.requests
     assert post.path.startswith("/api/v1/runs?") and poll.path == "/api/v1/runs/7?wait=30"
     assert post.query.items() >= {"target": "good", "gate": "error", "architecture": "gfx90a:xnack+"}.items()
+    assert post.headers["Prefer"] == "respond-async"
     assert post.headers["Authorization"] == poll.headers["Authorization"] == "Bearer secret"
 
 

@@ -1,5 +1,3 @@
-include validators/device_library/local.mk
-
 libvalidators_a_SOURCES += \
 	validators/hipblaslt_layout/arch_dir.c validators/hipblaslt_layout/arch_dir.h \
 	validators/hipblaslt_layout/checker.c validators/hipblaslt_layout/checker.h \
