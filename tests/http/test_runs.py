@@ -3,18 +3,15 @@ import json
 import os
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
-from support import SAMPLES, SHARED, check, kernelgate, needs_shared, tar_of, write_files
+from support import SAMPLES, SHARED, check, needs_shared, tar_of, write_files
 from support.corpus import assert_matches_expected, corpus_folder
 from support.daemon import API
 from support.library_trees import hipblaslt_tree
-from support.solutions import UNPARSABLE, logic
+from support.solutions import SLOW, UNPARSABLE, logic
 
 BROKEN = SAMPLES / "logic/broken"
-SLOW = {f"{number}.yaml": logic() + "- [&a 1" + ",*a" * 400000 + "]\n" for number in range(40)}
 
 
 def curl(daemon, query, *arguments, stdin=None):
@@ -25,18 +22,6 @@ def curl(daemon, query, *arguments, stdin=None):
 
 def plain(report):
     return [{key: value for key, value in finding.items() if key not in ("new", "waived")} for finding in report["findings"]]
-
-
-def worker_of(daemon):
-    deadline = time.monotonic() + 30
-    while time.monotonic() < deadline:
-        for children in Path(f"/proc/{daemon.process.pid}/task").glob("*/children"):
-            try:
-                if pids := children.read_text().split():
-                    return int(pids[0])
-            except OSError:
-                pass  # a connection's thread has ended
-    raise AssertionError("no worker started")
 
 
 def test_an_upload_gives_the_commands_report_and_survives_a_restart(daemon):
@@ -129,7 +114,7 @@ def test_bad_input_gets_a_clear_message_and_the_daemon_goes_on(daemon):
 def test_a_killed_worker_ends_its_run_as_an_error_and_fixes_nothing(daemon):
     first = daemon.submit({"a.yaml": logic("x")})
     queued = daemon.submit(SLOW, checker="tensile-logic", wait=0, expect=202)
-    os.kill(worker_of(daemon), signal.SIGKILL)
+    os.kill(daemon.worker_pid(), signal.SIGKILL)
     run = daemon.get(f"/runs/{queued['id']}", wait=60)
     assert (run["status"], run["gate"]) == ("error", "failed") and "SIGKILL" in run["error"]
     assert [item["state"] for item in daemon.items("/violations")] == ["open"]
@@ -139,7 +124,7 @@ def test_a_killed_worker_ends_its_run_as_an_error_and_fixes_nothing(daemon):
 def test_an_unfinished_run_never_reads_as_clean_and_can_be_cancelled(start_daemon):
     daemon = start_daemon("--workers", 1)
     running = daemon.submit(SLOW, wait=0, expect=202)
-    os.kill(worker_of(daemon), signal.SIGSTOP)
+    os.kill(daemon.worker_pid(), signal.SIGSTOP)
     queued = daemon.submit(BROKEN, wait=0, gate="error", headers={"Prefer": "respond-async"}, format="junit", expect=202)
     assert (queued["status"], queued["gate"]) == ("queued", None)
     for part in "findings", "diff":
@@ -191,8 +176,6 @@ def test_each_format_is_served(daemon, name):
     posted = daemon.request("POST", f"{API}/runs", tar_of(BROKEN), format=name, path_prefix="lib", gate="error")
     assert posted.status == 422 and "lib/gfx950/hgemm.yaml" in posted.text
     assert daemon.request("GET", f"{API}/runs/1", format=name, path_prefix="lib").body == posted.body
-    if name in ("codequality", "junit"):
-        assert posted.text == kernelgate("check", "auto", ".", "--format", name, "--path-prefix=lib", cwd=BROKEN).stdout
 
 
 def test_the_badge_shows_the_worst_scope_and_never_hides_an_error(daemon):

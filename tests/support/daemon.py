@@ -1,9 +1,11 @@
 """A real kernelgated on loopback. Every API reply is held against the daemon's own OpenAPI description."""
+import contextlib
 import http.client
 import json
 import re
 import signal
 import subprocess
+import time
 import urllib.parse
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,6 +73,17 @@ class Daemon:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def worker_pid(self):
+        """Waits until a worker has started."""
+        deadline = time.monotonic() + 30
+        while time.monotonic() < deadline:
+            with contextlib.suppress(OSError):  # a thread or a child has just ended
+                for children in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+                    for pid in children.read_text().split():
+                        if Path(f"/proc/{pid}/cmdline").read_bytes().startswith(b"kernelgated\0worker\0"):
+                            return int(pid)
+        raise AssertionError("no worker started")
 
     @property
     def log(self):

@@ -28,3 +28,7 @@ def logic(*broken: str, mistyped: int = 0, first_index: int = 0, padding: int = 
 def overflowing(*broken: str) -> str:
     """More errors than a report lists, after those of `broken`."""
     return logic(*broken) + "  - {}\n" * 34000
+
+
+# Keeps a worker busy for a while: aliases are off the fast path.
+SLOW = {f"{number}.yaml": logic() + "- [&a 1" + ",*a" * 400000 + "]\n" for number in range(40)}
