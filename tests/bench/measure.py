@@ -4,15 +4,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import BUILD, SHARED, TOP, unpack_shared  # noqa: E402
+from support.daemon import Daemon  # noqa: E402
 
-__all__ = ["BUILD", "SHARED", "TOP", "unpack_shared", "Cost", "cost_of", "side_by_side", "report", "require_shared"]
+__all__ = ["BUILD", "SHARED", "TOP", "unpack_shared"]
 
 Command = Sequence[str | Path]
 
@@ -29,10 +31,10 @@ def cost_of(command: Command, statuses: Sequence[int] = (0, 1)) -> Cost:
     with tempfile.NamedTemporaryFile("r") as usage:
         before, start = children_cpu_seconds(), time.perf_counter()
         done = subprocess.run(["time", "--quiet", "-f", "%M", "-o", usage.name, *command], stdout=subprocess.DEVNULL)
-        seconds = time.perf_counter() - start
+        elapsed = time.perf_counter() - start
         if done.returncode not in statuses:
             sys.exit(f"{command[0]} ended with status {done.returncode}")
-        return Cost(seconds, children_cpu_seconds() - before, int(usage.read()) * 1024 / 1e6)
+        return Cost(elapsed, children_cpu_seconds() - before, int(usage.read()) * 1024 / 1e6)
 
 
 def children_cpu_seconds() -> float:
@@ -47,6 +49,21 @@ def side_by_side(*commands: Command, rounds: int = 3) -> list[Cost]:
         Cost(min(c.seconds for c in costs), min(c.cpu_seconds for c in costs), max(c.megabytes for c in costs))
         for costs in zip(*runs)
     ]
+
+
+def seconds(action: Callable[..., object], *arguments: object, **options: object) -> float:
+    start = time.perf_counter()
+    action(*arguments, **options)
+    return time.perf_counter() - start
+
+
+@contextmanager
+def serving(folder: Path, *flags: str) -> Iterator[Daemon]:
+    daemon = Daemon(folder, *flags, validate=False)
+    try:
+        yield daemon
+    finally:
+        daemon.stop()
 
 
 def report(what: str, value: float, unit: str, at_least: float | None = None, at_most: float | None = None) -> None:
