@@ -22,7 +22,8 @@ UPLOADS, READS = 7, 31
 # Six digits, as primbench writes them.
 COPY_NIGHT = """
 INSERT INTO run (id, project, branch, suite, gate_on, checker, target, time, created, status, retired)
-    SELECT 1 + {n}, project, branch, suite, gate_on, checker, target, time + {n} * 86400, created, status, 1 FROM run WHERE id = 1;
+    SELECT 1 + {n}, project, branch, suite, gate_on, checker, target, time + {n} * 86400, created, status, 1
+    FROM run WHERE id = 1;
 INSERT INTO result SELECT id + {n} * {files}, 1 + {n}, benchmark, randomblob(32), time + {n} * 86400, lower(hex(randomblob(20))),
     format, threshold, environment FROM result WHERE run = 1;
 INSERT INTO trend SELECT NULL, benchmark, time + {n} * 86400, 1 + {n}, result + {n} * {files}, 0, noisy, total, mean, median, max
@@ -39,7 +40,8 @@ def night(seed: int) -> bytes:
     return tar_of({
         f"algorithm{number}.json": primbench({
             f"key_type: int, value_type: float, items_per_thread: {index}":
-            (round(levels.uniform(0.1, 0.8) * chance.uniform(0.9, 1.1), 6), levels.uniform(1e-4, 1e-2) * chance.uniform(0.99, 1.01))
+            (round(levels.uniform(0.1, 0.8) * chance.uniform(0.9, 1.1), 6),
+             levels.uniform(1e-4, 1e-2) * chance.uniform(0.99, 1.01))
             for index in range(SPECIALIZATIONS)
         }, algorithm=f"algorithm{number}") for number in range(BENCHMARKS)
     })
@@ -50,7 +52,8 @@ def fill(folder: Path, nights: int) -> float:
     with serving(folder) as daemon:
         daemon.submit(night(1), time=day(-LARGE - UPLOADS))
     with closing(sqlite3.connect(folder / "kernelgate.db")) as db:
-        db.executescript("PRAGMA cache_size = -100000; PRAGMA synchronous = OFF; CREATE TEMP TABLE first_night AS SELECT * FROM measurement")
+        db.executescript("PRAGMA cache_size = -100000; PRAGMA synchronous = OFF")
+        db.execute("CREATE TEMP TABLE first_night AS SELECT * FROM measurement")
         for n in range(1, nights):
             for statement in COPY_NIGHT.format(n=n, files=BENCHMARKS).split(";"):
                 db.execute(statement)
@@ -75,7 +78,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as top, ExitStack() as stack:
         sizes = {nights: Path(top, str(nights)) for nights in (SMALL, LARGE)}
         for nights, folder in sizes.items():
-            report(f"database size a measurement, at {nights * BENCHMARKS * SPECIALIZATIONS:,}", fill(folder, nights), "bytes", at_most=80)
+            count = nights * BENCHMARKS * SPECIALIZATIONS
+            report(f"database size a measurement, at {count:,}", fill(folder, nights), "bytes", at_most=80)
         daemons = {nights: stack.enter_context(serving(folder)) for nights, folder in sizes.items()}
         uploads = [[store_and_analyse(daemon, nights, number) for nights, daemon in daemons.items()] for number in range(UPLOADS)]
         compare("storing one more run", [[stored for stored, _ in pair] for pair in uploads])
@@ -85,7 +89,8 @@ def main() -> None:
             ("the noisiest-series list", "/series", {"sort": "noise"}),
             ("a benchmark's last 200 trend rows", "/trends", {"benchmark": "algorithm25", "last": 200}),
         ]:
-            compare(what, [[seconds(daemon.request, "GET", API + route, **query) for daemon in daemons.values()] for _ in range(READS)])
+            compare(what, [[seconds(daemon.request, "GET", API + route, **query) for daemon in daemons.values()]
+                           for _ in range(READS)])
 
 
 if __name__ == "__main__":

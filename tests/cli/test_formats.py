@@ -146,7 +146,8 @@ def test_the_sarif_category_follows_the_check_and_not_who_ran_it():
     def category(made, *prefix):
         return sarif_run(made, *prefix)["automationDetails"]["id"]
 
-    assert category(report([], target="./lib/")) == category(report([], target="upload", **RUN)) == "kernelgate/tensile-logic/lib/"
+    assert category(report([], target="./lib/")) == category(report([], target="upload", **RUN))
+    assert category(report([], target="./lib/")) == "kernelgate/tensile-logic/lib/"
     assert category(report([], target="/tmp/a"), "x/y") == category(report([], **RUN), "x/y/")
     others = [report([], target="other"), report([], checker="tensile-index"), report([], options={"architecture": "gfx942"})]
     assert len({category(made) for made in [CLEAN, *others]}) == 4

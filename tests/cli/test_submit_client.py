@@ -171,7 +171,8 @@ PULL = {"branch": "pr/3", "base": "main"}
     (GITLAB | {"CI_MERGE_REQUEST_IID": "3", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
                "CI_MERGE_REQUEST_DIFF_BASE_SHA": "b1"}, [], PULL | {"base-commit": "b1"}),
     (JENKINS | {"GIT_BRANCH": "origin/a/b"}, [], {"branch": "a/b"}),
-    (JENKINS | {"GIT_URL": "git@example.com:o/r.git", "BRANCH_NAME": "PR-3", "CHANGE_ID": "3", "CHANGE_TARGET": "main"}, [], PULL),
+    (JENKINS | {"GIT_URL": "git@example.com:o/r.git", "BRANCH_NAME": "PR-3", "CHANGE_ID": "3", "CHANGE_TARGET": "main"},
+     [], PULL),
     (AZURE | {"SYSTEM_COLLECTIONURI": "https://example.com/", "SYSTEM_TEAMPROJECT": "A B", "BUILD_BUILDID": "9"}, [],
      {"branch": "a/b", "build-url": "https://example.com/A%20B/_build/results?buildId=9"}),
     (AZURE | {"SYSTEM_PULLREQUEST_PULLREQUESTID": "3", "SYSTEM_PULLREQUEST_TARGETBRANCH": "refs/heads/main"}, [], PULL),
@@ -180,7 +181,8 @@ def test_labels_come_from_the_ci_unless_given(server, tmp_path, variables, flags
     write_files(tmp_path, {"lib/a.yaml": "", ".git": "", "push.json": '{"before": "c0"}',
                            "pull.json": '{"pull_request": {"number": 3, "base": {"ref": "main", "sha": "b1"}}}'})
     submit(server, *flags, path="./lib/", cwd=tmp_path, **variables)
-    labels = {name: value for name, value in server.requests[0].query.items() if name not in ("checker", "target", "wait", "gate")}
+    labels = {name: value for name, value in server.requests[0].query.items()
+              if name not in ("checker", "target", "wait", "gate")}
     assert labels == {"project": "o/r", "commit": "c1", "suite": "lib"} | expected
 
 

@@ -72,7 +72,8 @@ def test_synthetic_steps_are_found_and_flat_series_stay_quiet(daemon):
 @needs_shared
 def test_real_series_give_the_methods_change_points(daemon):
     """Noise cannot be negative, so a series that is gets lifted to start at 0, where no logarithms are taken either."""
-    cases = [{**case, "values": [value - min(0, *case["values"]) for value in case["values"]]} for case in read_cases("tcpd.jsonl")]
+    cases = [{**case, "values": [value - min(0, *case["values"]) for value in case["values"]]}
+             for case in read_cases("tcpd.jsonl")]
     assert changes_by_name(daemon, cases) == {case["name"]: case["expected"] for case in cases}
 
 
@@ -88,7 +89,7 @@ def test_a_change_names_its_commit_and_what_else_changed(daemon):
 
 def test_slower_is_worse_for_time_and_throughput_and_faster_raises_nothing(daemon):
     daemon.submit(nights({name: [(0.1, seconds) for seconds in level(30, 0.01) + level(10, after)]
-                           for name, after in (("faster", 0.005), ("slower", 0.02))}), recursive=True)
+                          for name, after in (("faster", 0.005), ("slower", 0.02))}), recursive=True)
     for series in daemon.items("/series"):
         for metric in ("time_seconds", "bytes_per_second", "items_per_second"):
             (change,) = daemon.items(f"/series/{series['id']}/changes", metric=metric)
@@ -199,7 +200,8 @@ def test_the_command_shows_the_noisiest_series_and_fails_on_an_open_alert(daemon
     gated, shown = trends(daemon, "--fail-on-alert"), trends(daemon)
     assert (gated.returncode, shown.returncode, gated.stdout) == (1, 0, shown.stdout)
     _, noisiest, quiet, *rest = shown.stdout.splitlines()
-    assert "▃▃" in noisiest and "█" in noisiest and noisiest.endswith("stale") and "scan: quiet" in quiet and "\x1b" not in shown.stdout
+    assert "▃▃" in noisiest and "█" in noisiest and noisiest.endswith("stale")
+    assert "scan: quiet" in quiet and "\x1b" not in shown.stdout
     assert "  changed driver: 6.4 -> 7.0" in rest and rest[-1] == "1 open alert"
     assert trends(daemon, "--fail-on-alert", "--benchmark=scan").returncode == 0
 

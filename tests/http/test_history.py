@@ -208,7 +208,8 @@ def test_a_diff_names_what_is_new_and_fixed(daemon, push):
 
 
 @pytest.mark.parametrize("gate, files, status", [
-    ("error", logic(mistyped=1), 201), ("warning", logic(mistyped=1), 422), ("error", logic("x"), 422), ("warning", logic(), 201)])
+    ("error", logic(mistyped=1), 201), ("warning", logic(mistyped=1), 422),
+    ("error", logic("x"), 422), ("warning", logic(), 201)])
 def test_a_gate_waits_for_the_verdict_whatever_wait_says(push, gate, files, status):
     assert push(files={"a.yaml": files}, gate=gate, wait=0, expect=status)["gate"] == ("passed" if status == 201 else "failed")
 
@@ -223,7 +224,8 @@ def test_a_waived_finding_stays_listed_and_fails_no_gate_on_any_branch(daemon, p
     before = push("x")
     waiver = waive(daemon, before)
     run = push("x", branch="other", gate="error", expect=201)
-    assert (run["status"], run["counts"]["errors"], run["counts"]["waived"], run["findings"][0]["waived"]) == ("failed", 1, 1, True)
+    assert (run["status"], run["counts"]["errors"], run["counts"]["waived"]) == ("failed", 1, 1)
+    assert run["findings"][0]["waived"]
     assert all(item["waived"] for item in daemon.items("/violations"))
     assert daemon.get(f"/runs/{before['id']}") == before
     push("x", "y", gate="error", expect=422)
@@ -243,7 +245,8 @@ def test_expired_and_stale_waivers_are_shown_as_such(daemon, push):
     assert [item["state"] for item in daemon.items("/waivers", limit=1)] == ["stale", "expired"]
 
 
-@pytest.mark.parametrize("members", [{"reason": " "}, {"fingerprint": "abc"}, {"expires": "soon"}, {"ticket": 1}, {"project": ""}])
+@pytest.mark.parametrize("members", [
+    {"reason": " "}, {"fingerprint": "abc"}, {"expires": "soon"}, {"ticket": 1}, {"project": ""}])
 def test_a_malformed_waiver_is_refused(daemon, push, members):
     assert next(iter(members)) in waive(daemon, push("x"), expect=400, **members)["detail"]
     assert daemon.items("/waivers") == []

@@ -49,7 +49,8 @@ class Model:
             return None, set(), 0, "failed"
         baseline = self.baseline(run, base, base_commit)
         old = baseline.findings if baseline else {}
-        new = {key for key, (severity, count) in run.findings.items() if key not in old or old[key][0] < severity or old[key][1] < count}
+        new = {key for key, (severity, count) in run.findings.items()
+               if key not in old or old[key][0] < severity or old[key][1] < count}
         fixed = [key for key in old if key not in run.findings and run.could_see(key) and baseline.narrowed == run.narrowed]
         against = [key for key, (severity, _) in run.findings.items()
                    if key not in self.waived and (severity == 2 or gate == "warning") and (gate != "new" or key in new)]
@@ -99,7 +100,8 @@ def play_run(daemon, model, chance, step, fingerprints):
     gate = chance.choice(["error", "warning", "new" if base else "error"])
     expected = model.verdict(run, base, base_commit, gate)
     got = daemon.submit(files, checker="tensile-logic", branch=run.branch, time=run.time, commit=run.commit, base=base,
-                        base_commit=base_commit, gate=gate, extra_checks=extra_checks, architecture="gfx942" if narrowed else None,
+                        base_commit=base_commit, gate=gate, extra_checks=extra_checks,
+                        architecture="gfx942" if narrowed else None,
                         expect=201 if expected[3] == "passed" else 422)
     new = {key_of(finding) for finding in got["findings"] if finding["new"]}
     assert (got["baseline"], new, got["counts"]["fixed"], got["gate"]) == expected
@@ -124,7 +126,8 @@ def test_the_daemon_agrees_with_the_model(start_daemon, seed):
     daemon, model, chance = start_daemon(validate=False), Model(), random.Random(seed)
     fingerprints, waivers, replies = {}, {}, {}
     for step in range(90):
-        action = chance.choices(["run", "exclude", "delete", "waive"], [7, 1.5, 1, 1])[0] if fingerprints and model.runs else "run"
+        weights = [7, 1.5, 1, 1] if fingerprints and model.runs else [1, 0, 0, 0]
+        [action] = chance.choices(["run", "exclude", "delete", "waive"], weights)
         if action == "run":
             reply = play_run(daemon, model, chance, step, fingerprints)
             replies[reply["id"]] = reply

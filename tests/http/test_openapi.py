@@ -12,7 +12,8 @@ BODIES = {"RunPatch": {"excluded": False}, "NewWaiver": {"fingerprint": "0" * 64
 
 
 def operations_of(description):
-    return [(method.upper(), path, operation) for path, item in description["paths"].items() for method, operation in item.items()]
+    return [(method.upper(), path, operation)
+            for path, item in description["paths"].items() for method, operation in item.items()]
 
 
 @needs_shared
@@ -23,7 +24,8 @@ def test_it_is_valid_openapi(daemon):
 def test_every_reference_resolves_and_every_schema_is_used(daemon):
     description = daemon.get("/openapi.json")
     used = set(re.findall(r'"#/components/(\w+)/(\w+)"', json.dumps(description)))
-    assert used == {(kind, name) for kind, names in description["components"].items() if kind != "securitySchemes" for name in names}
+    assert used == {(kind, name) for kind, names in description["components"].items() if kind != "securitySchemes"
+                    for name in names}
     for schema in description["components"]["schemas"].values():
         jsonschema.Draft202012Validator.check_schema(schema)
 
@@ -67,7 +69,8 @@ def test_a_reply_that_differs_is_noticed(daemon, change):
 
 
 def test_the_catalogues_agree_with_the_command(daemon):
-    assert {rule["id"] for rule in daemon.items("/rules", limit=40)} == set(re.findall(r"^  (\S+)", kernelgate("rules").stdout, re.M))
+    listed = set(re.findall(r"^  (\S+)", kernelgate("rules").stdout, re.M))
+    assert {rule["id"] for rule in daemon.items("/rules", limit=40)} == listed
     for checker in daemon.items("/checkers"):
         help_text = kernelgate("check", checker["name"], "--help").stdout
         assert checker["options"] and all(f"--{option['name']} " in help_text for option in checker["options"])

@@ -28,7 +28,8 @@ def test_an_upload_gives_the_commands_report_and_survives_a_restart(daemon):
     reply = daemon.request("POST", f"{API}/runs", tar_of(BROKEN), project="p", commit="c", build_url="https://ci.example/1")
     run, local = reply.json, check("auto", BROKEN)
     assert (reply.status, reply.headers["Location"], run["url"]) == (201, f"{API}/runs/1", "/runs/1")
-    assert (run["checker"], run["status"], run["summary"], plain(run)) == ("tensile-logic", "failed", local["summary"], local["findings"])
+    assert (run["checker"], run["status"], run["summary"]) == ("tensile-logic", "failed", local["summary"])
+    assert plain(run) == local["findings"]
     assert list((daemon.data_dir / "spool").iterdir()) == []
     daemon.kill()
     daemon.start()
@@ -47,7 +48,8 @@ def test_curl_can_send_a_file_a_stream_or_a_form(daemon, tmp_path):
 def test_a_form_can_bring_an_option_file_beside_an_archive(daemon, tmp_path):
     write_files(tmp_path, {"t.tgz": tar_of({"d/a.yaml": logic("x")}), "empty": "",
                            "kb.yaml": "skips: [{path: a.yaml, solution_name: x}]"})
-    status, run = curl(daemon, "target=d&known-bugs=kb.yaml", *(f"-Ff=@{tmp_path}/{name}" for name in ("t.tgz", "empty", "kb.yaml")))
+    parts = [f"-Ff=@{tmp_path}/{name}" for name in ("t.tgz", "empty", "kb.yaml")]
+    status, run = curl(daemon, "target=d&known-bugs=kb.yaml", *parts)
     assert (status, run["status"], run["summary"]["known_bug_skips"]) == (0, "passed", 1)
 
 
@@ -81,7 +83,8 @@ def test_a_path_may_be_a_folder_a_file_or_an_archive(start_daemon, tmp_path):
 
 @pytest.mark.parametrize("query, words", [
     ({"colour": "red"}, "colour"), ({"checker": "tensile"}, "tensile-logic"), ({"extra_checks": "maybe"}, "extra-checks"),
-    ({"checker": "tensile-logic", "recursive": True}, "recursive"), ({"time": "tomorrow"}, "time"), ({"time": "2999-01-01"}, "ahead"),
+    ({"checker": "tensile-logic", "recursive": True}, "recursive"),
+    ({"time": "tomorrow"}, "time"), ({"time": "2999-01-01"}, "ahead"),
     ({"wait": -1}, "wait"), ({"gate": ""}, "gate"), ({"format": "pdf"}, "sarif"), ({"target": "../x"}, "target"),
     ({"known_bugs": "/etc/hostname"}, "known-bugs"), ({"filename": "/a"}, "filename"), ({"branch": b"\xff"}, "UTF-8"),
     ({"branch": "a\0b"}, "branch"), ({"project": "p" * 2000}, "project")])

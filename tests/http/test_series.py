@@ -33,7 +33,8 @@ def test_real_files_give_the_expected_measurements(daemon):
 
 
 def test_a_point_has_what_its_file_said(daemon):
-    run = daemon.submit({"a.json": primbench({"a": (2.5, 0.004)}, date="2025-03-01T02:00:00+02:00", commit_hash="abc", branch_name="dev")})
+    result = primbench({"a": (2.5, 0.004)}, date="2025-03-01T02:00:00+02:00", commit_hash="abc", branch_name="dev")
+    run = daemon.submit({"a.json": result})
     (series,) = daemon.items("/series")
     assert series["latest"] == {
         "run": run["id"], "time": "2025-03-01T00:00:00Z", "commit": "abc", "noise_percent": 2.5, "noisy": True, "threshold": 1,
@@ -50,7 +51,8 @@ def test_the_requests_labels_override_the_files(daemon):
     text = primbench({"a": 2}, date=day(0), commit_hash="abc", branch_name="dev")
     run = daemon.submit({"a.json": text}, time=day(5), commit="def", branch="main", testbed="lab")
     (series,) = daemon.items("/series")
-    assert (series["branch"], series["testbed"], series["latest"]["time"], series["latest"]["commit"]) == ("main", "lab", day(5), "def")
+    assert (series["branch"], series["testbed"]) == ("main", "lab")
+    assert (series["latest"]["time"], series["latest"]["commit"]) == (day(5), "def")
     assert run["findings"][0]["subject"].startswith("lab / ")
 
 
@@ -72,18 +74,21 @@ def test_backfill_in_any_order_equals_one_recursive_upload(daemon):
 
     assert seen("shuffled") == seen("whole")
     a, _, rows = seen("whole")
-    assert [(point["time"], point["commit"], point["noise_percent"]) for point in a] == [(day(n), f"c{n}", n / 10) for n in range(8)]
+    assert [(point["time"], point["commit"], point["noise_percent"]) for point in a] == [
+        (day(n), f"c{n}", n / 10) for n in range(8)]
     assert [row["max"] for row in rows] == [0.5] * 6 + [0.6, 0.7]
 
 
 def test_a_dated_folder_dates_files_that_have_no_date(daemon):
     daemon.submit({f"2025/{day(n)[:10]}/ls.json": HYPERFINE % n for n in range(3)}, recursive=True)
-    assert [(point["time"], point["noise_percent"]) for point in points(daemon, daemon.items("/series")[0])] == [(day(n), 50 * n) for n in range(3)]
+    assert [(point["time"], point["noise_percent"]) for point in points(daemon, daemon.items("/series")[0])] == [
+        (day(n), 50 * n) for n in range(3)]
 
 
 def test_a_file_sent_again_adds_nothing_unless_it_is_for_another_time_or_series(daemon):
     files = {"ls.json": HYPERFINE % 1}
-    for labels, counts in [({"time": day(1)}, [1]), ({"time": day(1)}, [1]), ({}, [1]), ({"time": day(2)}, [2]), ({"testbed": "z"}, [2, 1])]:
+    for labels, counts in [({"time": day(1)}, [1]), ({"time": day(1)}, [1]), ({}, [1]),
+                           ({"time": day(2)}, [2]), ({"testbed": "z"}, [2, 1])]:
         daemon.submit(files, **labels)
         assert [series["points"] for series in daemon.items("/series")] == counts
     assert len(daemon.items("/trends")) == 3
@@ -93,13 +98,15 @@ def test_shards_gpus_and_variants_are_kept_apart(daemon):
     daemon.submit({"a.json": primbench({"a": 0.1}), "hot.json": primbench({"a": 3}, settings={"hot": True})}, time=day(0))
     daemon.submit({"a.json": primbench({"b": 0.2})}, time=day(0))
     daemon.submit({"a.json": primbench({"a": 0.3}, gpu="MI210")}, time=day(0))
-    assert [(s["testbed"], s["variant"], s["specialization"], s["median_noise"], s["stale"]) for s in daemon.items("/series", sort="noise")] == [
+    assert [(s["testbed"], s["variant"], s["specialization"], s["median_noise"], s["stale"])
+            for s in daemon.items("/series", sort="noise")] == [
         ("MI300X", "size=134217728, hot", "a", 3, False), ("MI210", "size=134217728", "a", 0.3, False),
         ("MI300X", "size=134217728", "b", 0.2, False), ("MI300X", "size=134217728", "a", 0.1, False),
     ]
     assert [(r["testbed"], r["noisy"], r["total"], r["mean"], r["max"]) for r in daemon.items("/trends")] == [
         ("MI300X", 1, 2, 1.55, 3), ("MI300X", 0, 1, 0.2, 0.2), ("MI210", 0, 1, 0.3, 0.3)]
-    assert [len(daemon.items("/series", **query)) for query in ({"testbed": "MI210"}, {"q": "HOT"}, {"q": "%"}, {"benchmark": "cop"})] == [1, 1, 0, 0]
+    queries = {"testbed": "MI210"}, {"q": "HOT"}, {"q": "%"}, {"benchmark": "cop"}
+    assert [len(daemon.items("/series", **query)) for query in queries] == [1, 1, 0, 0]
 
 
 def test_a_run_gives_a_series_one_measurement_for_a_time(daemon):
@@ -109,11 +116,13 @@ def test_a_run_gives_a_series_one_measurement_for_a_time(daemon):
 
 
 def test_broken_and_dry_files_leave_the_others_measurements(daemon):
-    run = daemon.submit({"cut.json": primbench({"x": 0.1}, indent=1)[:-40], "dry.json": primbench({"y": 0}, settings={"dry": True}),
-                          "good.json": primbench({"a": 0.1, "b": "fast", "c": float("nan")})})
+    run = daemon.submit({"cut.json": primbench({"x": 0.1}, indent=1)[:-40],
+                         "dry.json": primbench({"y": 0}, settings={"dry": True}),
+                         "good.json": primbench({"a": 0.1, "b": "fast", "c": float("nan")})})
     assert [(f["rule"], f["path"]) for f in run["findings"] if f["severity"] == "error" and f["line"]] == [
         ("input.invalid-json", "cut.json"), ("noise.malformed", "good.json")]
-    assert [(series["specialization"], series["recent_noise"]) for series in daemon.items("/series", sort="noise")] == [("a", [0.1]), ("c", [None])]
+    assert [(series["specialization"], series["recent_noise"]) for series in daemon.items("/series", sort="noise")] == [
+        ("a", [0.1]), ("c", [None])]
 
 
 def test_excluding_is_reversible_and_deleting_is_not(daemon):
@@ -171,7 +180,8 @@ def test_a_name_stays_text_in_the_csv(daemon, name):
         (row,) = csv.DictReader(io.StringIO(reply.text, newline=""))
         assert reply.headers["Content-Type"].startswith("text/csv")
         assert (row["specialization"], row["benchmark"]) == ("'" + name, "a,\nb")
-        assert row["median"] == "0.1" if query else (row["noise_percent"], row["commit"], row["driver"]) == ("0.1", "'=1", "'" + name)
+        expected = {"median": "0.1"} if query else {"noise_percent": "0.1", "commit": "'=1", "driver": "'" + name}
+        assert {column: row[column] for column in expected} == expected
 
 
 def test_a_long_series_comes_whole_as_csv_and_its_changes_count_from_its_start(daemon):
@@ -189,7 +199,8 @@ def test_a_long_series_comes_whole_as_csv_and_its_changes_count_from_its_start(d
 @pytest.mark.parametrize("route, query", [
     ("/series", {"sort": "size"}), ("/series", {"cursor": "x"}), ("/trends", {"from": "yesterday"}), ("/trends", {"last": 0}),
     ("/trends", {"last": 5, "limit": 5}), ("/series/{}/points", {"bucket": "year"}), ("/series/{}/points", {"format": "xml"}),
-    ("/series/{}/points", {"last": 5, "bucket": "day"}), ("/series/{}/changes", {"metric": "speed"}), ("/alerts", {"state": "closed"}),
+    ("/series/{}/points", {"last": 5, "bucket": "day"}), ("/series/{}/changes", {"metric": "speed"}),
+    ("/alerts", {"state": "closed"}),
 ])
 def test_a_bad_parameter_is_named(daemon, route, query):
     daemon.submit({"a.json": primbench({"a": 0.1})})
