@@ -2,14 +2,17 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "server/data_dir.h"
 #include "server/http/listener.h"
+#include "server/janitor.h"
 #include "server/jobs/allowed.h"
 #include "server/jobs/dispatcher.h"
 #include "server/jobs/spool.h"
 #include "server/log.h"
+#include "server/metrics.h"
 #include "server/routes.h"
 #include "server/trends/analyst.h"
 
@@ -27,6 +30,25 @@ static sigset_t block_stop_signals(void)
     return signals;
 }
 
+/* That is as safe as a crash, and spares a person at a terminal the wait for a long run. */
+static void let_ctrl_c_kill(void)
+{
+    sigset_t interrupt;
+
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
+}
+
+/* An upload takes two, and the usual 1,024 are too few for every connection to make one. */
+static void allow_all_descriptors(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
 static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_listener *listener,
                                         struct kg_error *err)
 {
@@ -34,20 +56,26 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     enum kg_result result = KG_FAILED;
     int received;
 
+    daemon->metrics = kg_metrics_new();
     daemon->analyst = kg_analyst_start(daemon->database);
+    struct kg_janitor *janitor = kg_janitor_start(daemon->database, daemon->config->keep_days);
     daemon->dispatcher = kg_dispatcher_start(daemon, err);
     if (daemon->dispatcher && kg_listener_start(listener, daemon, &kg_site, err) == KG_OK) {
         printf("listening on %s\n", kg_listener_url(listener));
         fflush(stdout);
         sigwait(&signals, &received);
         kg_log("draining: running runs will finish, and queued ones wait for the next start");
+        let_ctrl_c_kill();
         result = KG_OK;
     }
-    kg_listener_quiesce(listener);
+    /* In this order, so that reads are answered for as long as the last run takes. */
     kg_dispatcher_drain(daemon->dispatcher);
+    kg_listener_quiesce(listener);
     kg_listener_stop(listener);
     kg_dispatcher_free(daemon->dispatcher);
+    kg_janitor_stop(janitor);
     kg_analyst_stop(daemon->analyst);
+    kg_metrics_free(daemon->metrics);
     return result;
 }
 
@@ -74,6 +102,7 @@ enum kg_result kg_daemon_serve(const struct kg_config *config, struct kg_arena *
     struct kg_daemon daemon = { .config = config };
     int lock;
 
+    allow_all_descriptors();
     for (size_t i = 0; i < KG_COUNT(operator_files); i++) {
         if (operator_files[i] && access(operator_files[i], R_OK) != 0)
             return kg_error_set(err, "%s: %m", operator_files[i]);

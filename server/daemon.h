@@ -11,6 +11,7 @@ struct kg_daemon {
     struct kg_spool *spool;
     struct kg_dispatcher *dispatcher;
     struct kg_analyst *analyst;
+    struct kg_metrics *metrics;
 };
 
 /* Serves until SIGTERM or SIGINT, and then drains. */

@@ -1,5 +1,6 @@
 #include "server/data_dir.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -21,10 +22,13 @@ const char *kg_data_dir_make(const char *path, struct kg_arena *arena, struct kg
     umask(077);
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
         mkdir(kg_arena_strndup(arena, path, (size_t)(slash - path)), 0700);
-    if ((access(path, F_OK) != 0 && mkdir(path, 0700) != 0) || !realpath(path, resolved)) {
+    bool made = mkdir(path, 0700) == 0;
+    if ((!made && errno != EEXIST) || !realpath(path, resolved)) {
         kg_error_set(err, "making the data folder %s: %m", path);
         return NULL;
     }
+    if (made)
+        kg_files_sync(kg_path_folder(arena, resolved));
     return kg_arena_strdup(arena, resolved);
 }
 

@@ -9,6 +9,7 @@ kernelgated_SOURCES = \
 	server/api/submit.c \
 	server/api/violations.c server/api/violations.h \
 	server/api/waivers.c server/api/waivers.h \
+	server/commands/backup.c server/commands/backup.h \
 	server/commands/command.h \
 	server/commands/token.c server/commands/token.h \
 	server/config.c server/config.h \
@@ -24,6 +25,7 @@ kernelgated_SOURCES = \
 	server/http/request.c server/http/request.h \
 	server/http/route.c server/http/route.h \
 	server/http/upload.c server/http/upload.h \
+	server/janitor.c server/janitor.h \
 	server/jobs/allowed.c server/jobs/allowed.h \
 	server/jobs/confine.c server/jobs/confine.h \
 	server/jobs/dispatcher.c server/jobs/dispatcher.h \
@@ -34,7 +36,9 @@ kernelgated_SOURCES = \
 	server/jobs/worker.c server/jobs/worker.h \
 	server/log.c server/log.h \
 	server/main.c \
+	server/metrics.c server/metrics.h \
 	server/routes.c server/routes.h \
+	server/store/backup.c server/store/backup.h \
 	server/store/content.c server/store/content.h \
 	server/store/findings.c server/store/findings.h \
 	server/store/history.c server/store/history.h \

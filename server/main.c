@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/commands/backup.h"
 #include "server/commands/token.h"
 #include "server/daemon.h"
 #include "server/jobs/worker.h"
@@ -17,6 +18,8 @@ static const struct command {
       kg_command_token_list },
     { "token", "revoke", "--data-dir DIR ID | --name NAME",
       "Revoke one token, or all of that name.", kg_command_token_revoke },
+    { "backup", NULL, "--data-dir DIR FILE", "Copy the database, as of one moment, to FILE.",
+      kg_command_backup },
 };
 
 /* With a NULL name, all of them. */

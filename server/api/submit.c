@@ -158,6 +158,8 @@ static struct kg_reply begin(struct kg_request *req)
         return reply;
     if (order.path.value && (filename || kg_upload_declared_bytes(req) > 0))
         return both_path_and_body(req);
+    if (kg_dispatcher_is_draining(req->daemon->dispatcher))
+        return kg_reply_problem(req, KG_UNAVAILABLE, "the daemon is stopping; nothing was stored");
     if (kg_store_queue_length(req->store) >= req->daemon->config->max_queue &&
         !(key && kg_store_knows_key(req->store, project_of(req), digest_of(req, key))))
         return queue_full(req);
@@ -209,6 +211,9 @@ static struct kg_reply answer(struct kg_request *req, int64_t id)
                           kg_arena_printf(req->arena, KG_API "/runs/%" PRId64, id));
     if (kg_run_has_ended(&run))
         return kg_runs_reply(req, gated && !run.gate_passed ? 422 : 201, &run);
+    if (to_the_end && kg_dispatcher_is_stalled(req->daemon->dispatcher))
+        return kg_reply_problem(req, KG_DISK_FULL,
+                                "the server's disk is full; run %" PRId64 " waits for room", id);
     if (to_the_end)
         return kg_reply_problem(req, KG_UNAVAILABLE,
                                 "run %" PRId64 " is queued, but the daemon cannot wait for it now",

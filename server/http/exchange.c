@@ -8,6 +8,7 @@
 #include "server/http/parameters.h"
 #include "server/http/upload.h"
 #include "server/log.h"
+#include "server/metrics.h"
 #include "validators/base/clock.h"
 
 /* For JSON and forms. */
@@ -232,6 +233,9 @@ enum MHD_Result kg_exchange_answer(struct kg_exchange *exchange)
     kg_log("%.10s %.200s %u %.0f ms %s", req->method, req->route ? req->path : "-", reply->status,
            (kg_clock_monotonic() - exchange->start) * 1000,
            req->caller.name ? req->caller.name : "-");
+    kg_metrics_count_request(req->daemon->metrics, req->route ? req->route->method : "",
+                             req->route ? req->route->path : "", reply->status,
+                             kg_clock_monotonic() - exchange->start);
     return send_reply(exchange);
 }
 

@@ -142,7 +142,9 @@ struct kg_reply kg_upload_begin(struct kg_request *req, const char *filename, bo
         return too_large(req);
     if (declared > config->max_spool_bytes - kg_spool_used(req->daemon->spool))
         return spool_full(req);
-    const char *spool = kg_spool_add(req->daemon->spool, req->arena);
+    const char *spool = kg_spool_disk_has_room(req->daemon->spool, declared)
+                            ? kg_spool_add(req->daemon->spool, req->arena)
+                            : NULL;
     if (!spool)
         return kg_reply_failure(req, "saving the upload");
 
@@ -178,6 +180,8 @@ struct kg_reply kg_upload_receive(struct kg_request *req, const char *bytes, siz
 
     if ((int64_t)size > req->daemon->config->max_upload_bytes - upload->bytes)
         return too_large(req);
+    if (!kg_spool_disk_has_room(req->daemon->spool, (int64_t)size))
+        return kg_reply_failure(req, "saving the upload");
     if (!kg_spool_take(req->daemon->spool, (int64_t)size))
         return spool_full(req);
     upload->bytes += (int64_t)size;

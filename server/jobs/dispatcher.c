@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/queue.h>
@@ -10,6 +11,7 @@
 #include "server/jobs/spool.h"
 #include "server/jobs/supervisor.h"
 #include "server/log.h"
+#include "server/metrics.h"
 #include "server/store/history.h"
 #include "server/trends/analyst.h"
 #include "validators/base/clock.h"
@@ -20,13 +22,15 @@ enum { MAX_ATTEMPTS = 5 };
 /* Each holds a connection, and some must stay free for other requests. */
 enum { MAX_WAITERS = 384 };
 
-enum { RETRY_SECONDS = 1 };
+/* Another run's files may fill the disk for a moment; after this many tries, waiters are told. */
+enum { RETRY_SECONDS = 1, STALLED_AFTER_TRIES = 3 };
 
 struct runner {
     struct kg_dispatcher *dispatcher;
     pthread_t thread;
-    int cancel; /* an eventfd */
-    int64_t run;
+    int cancel;                 /* an eventfd */
+    int64_t run;                /* 0 for none */
+    _Atomic int64_t full_tries; /* how many times on end the database had no room */
 };
 
 struct waiter {
@@ -40,7 +44,10 @@ struct kg_dispatcher {
     struct runner *runners;
     size_t runner_count;
 
-    pthread_mutex_t lock; /* guards the rest, and each runner's run */
+    pthread_mutex_t claiming; /* guards each runner's run, from before it is claimed */
+    bool requeued;
+
+    pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t work, ended;
     uint64_t wakes;
     bool draining, drained;
@@ -57,13 +64,14 @@ static struct timespec after(int64_t seconds)
     return deadline;
 }
 
+/* With run 0, all of them. */
 static void release_waiters(struct kg_dispatcher *dispatcher, int64_t run)
 {
     struct waiter *waiter;
 
     pthread_mutex_lock(&dispatcher->lock);
     LIST_FOREACH(waiter, &dispatcher->waiters, link)
-    waiter->released |= waiter->run == run;
+    waiter->released |= !run || waiter->run == run;
     pthread_cond_broadcast(&dispatcher->ended);
     pthread_mutex_unlock(&dispatcher->lock);
 }
@@ -100,35 +108,56 @@ void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t s
     pthread_mutex_unlock(&dispatcher->lock);
 }
 
-/* False once the daemon is draining. */
-static bool pause_before_retry(struct kg_dispatcher *dispatcher)
+bool kg_dispatcher_is_draining(struct kg_dispatcher *dispatcher)
 {
-    sleep(RETRY_SECONDS);
     pthread_mutex_lock(&dispatcher->lock);
     bool draining = dispatcher->draining;
     pthread_mutex_unlock(&dispatcher->lock);
-    return !draining;
+    return draining;
+}
+
+bool kg_dispatcher_is_stalled(const struct kg_dispatcher *dispatcher)
+{
+    for (size_t i = 0; i < dispatcher->runner_count; i++) {
+        if (dispatcher->runners[i].full_tries >= STALLED_AFTER_TRIES)
+            return true;
+    }
+    return false;
+}
+
+/* Releases the store. After a failure it pauses, and gives false so that the caller tries again. */
+static bool wrote(struct runner *runner, struct kg_store *store, const char *doing)
+{
+    struct kg_error err;
+    int64_t tries = runner->full_tries = kg_store_is_full(store) ? runner->full_tries + 1 : 0;
+
+    if (kg_store_release(store, &err) == KG_OK)
+        return true;
+    if (tries <= 1)
+        kg_log("%s: %s; trying again", doing, err.message);
+    if (tries >= STALLED_AFTER_TRIES)
+        release_waiters(runner->dispatcher, 0);
+    sleep(RETRY_SECONDS);
+    return false;
 }
 
 /* Keeps trying while the disk is full. If the report itself cannot be stored, that becomes the
  * run's error. False if the daemon drains first; the run is then checked again at start. */
-static bool store_outcome(struct kg_dispatcher *dispatcher, const struct kg_queued *queued,
-                          struct kg_outcome *outcome)
+static bool store_outcome(struct runner *runner, const struct kg_queued *queued,
+                          struct kg_outcome *outcome, struct kg_arena *arena)
 {
-    struct kg_error err;
+    const char *doing = kg_arena_printf(arena, "run %" PRId64 ": storing it", queued->run.id);
+    unsigned failures = 0;
 
-    for (unsigned failures = 0;;) {
-        struct kg_store *store = kg_store_acquire(dispatcher->daemon->database);
+    do {
+        struct kg_store *store = kg_store_acquire(runner->dispatcher->daemon->database);
         kg_store_finish_run(store, queued, outcome->suite, outcome->report);
-        bool full = kg_store_is_full(store);
-        if (kg_store_release(store, &err) == KG_OK)
+        if (wrote(runner, store, doing))
             return true;
-        kg_log("run %" PRId64 ": storing the report: %s", queued->run.id, err.message);
-        if (!full && ++failures == MAX_ATTEMPTS)
+        if (!runner->full_tries && ++failures == MAX_ATTEMPTS)
             kg_report_fail(outcome->report, "the report could not be stored; see the daemon's log");
-        if (!pause_before_retry(dispatcher))
-            return false;
-    }
+    } while (!kg_dispatcher_is_draining(runner->dispatcher));
+    return false;
 }
 
 static struct kg_outcome check(struct runner *runner, const struct kg_queued *queued,
@@ -137,12 +166,16 @@ static struct kg_outcome check(struct runner *runner, const struct kg_queued *qu
     struct kg_daemon *daemon = runner->dispatcher->daemon;
     const char *folder = kg_spool_folder(daemon->spool, queued->spool, arena);
     struct kg_outcome outcome = { .suite = "" };
+    enum kg_result result = KG_FAILED;
     struct kg_error err;
 
     if (queued->attempts > MAX_ATTEMPTS)
         kg_error_set(&err, "the daemon stopped %d times while checking this run", MAX_ATTEMPTS);
-    if (queued->attempts > MAX_ATTEMPTS ||
-        kg_supervisor_run(daemon->config, folder, runner->cancel, &outcome, &err) != KG_OK) {
+    else if (access(folder, F_OK) != 0) /* as after a restore */
+        kg_error_set(&err, "the request is no longer in the spool; send it again");
+    else
+        result = kg_supervisor_run(daemon->config, folder, runner->cancel, &outcome, &err);
+    if (result != KG_OK) {
         outcome = (struct kg_outcome){ kg_report_new(queued->run.checker, ""), "" };
         kg_report_fail(outcome.report, err.message);
     }
@@ -154,52 +187,59 @@ static struct kg_outcome check(struct runner *runner, const struct kg_queued *qu
     return outcome;
 }
 
-static void set_current(struct runner *runner, int64_t run)
+/* Whether the run was cancelled meanwhile. */
+static bool let_go(struct runner *runner)
 {
-    eventfd_t stale;
+    eventfd_t count;
 
-    pthread_mutex_lock(&runner->dispatcher->lock);
-    runner->run = run;
-    eventfd_read(runner->cancel, &stale);
-    pthread_mutex_unlock(&runner->dispatcher->lock);
+    pthread_mutex_lock(&runner->dispatcher->claiming);
+    runner->run = 0;
+    pthread_mutex_unlock(&runner->dispatcher->claiming);
+    return eventfd_read(runner->cancel, &count) == 0;
 }
 
 static void carry_out(struct runner *runner, const struct kg_queued *queued, struct kg_arena *arena)
 {
-    struct kg_dispatcher *dispatcher = runner->dispatcher;
-    struct kg_daemon *daemon = dispatcher->daemon;
+    struct kg_daemon *daemon = runner->dispatcher->daemon;
     double start = kg_clock_monotonic();
-
-    set_current(runner, queued->run.id);
     struct kg_outcome outcome = check(runner, queued, arena);
     const struct kg_report *report = outcome.report;
-    if (store_outcome(dispatcher, queued, &outcome)) {
+    const char *status = "postponed";
+
+    if (store_outcome(runner, queued, &outcome, arena)) {
         kg_spool_remove(daemon->spool, queued->spool, queued->spool_bytes);
-        kg_log("run %" PRId64 ": %s %s in %.2f s%s%s", queued->run.id, report->checker,
-               kg_status_name(report->status), kg_clock_monotonic() - start,
-               report->error ? ": " : "", report->error ? report->error : "");
-        release_waiters(dispatcher, queued->run.id);
-        kg_analyst_wake(daemon->analyst);
+        status = kg_status_name(report->status);
     }
+    bool cancelled = let_go(runner);
+    const char *error = cancelled ? NULL : report->error;
+    double seconds = kg_clock_monotonic() - start;
+    status = cancelled ? "cancelled" : status;
+    kg_log("run %" PRId64 ": %s %s in %.2f s%s%s", queued->run.id, report->checker, status, seconds,
+           error ? ": " : "", error ? error : "");
+    kg_metrics_count_run(daemon->metrics, report->checker, status, seconds);
+    release_waiters(runner->dispatcher, queued->run.id);
+    kg_analyst_wake(daemon->analyst);
     kg_report_free(outcome.report);
 }
 
 /* False if the queue is empty. */
 static bool take_one(struct runner *runner)
 {
-    struct kg_store *store = kg_store_acquire(runner->dispatcher->daemon->database);
+    struct kg_dispatcher *dispatcher = runner->dispatcher;
+    struct kg_store *store = kg_store_acquire(dispatcher->daemon->database);
     struct kg_arena arena = { 0 };
     struct kg_queued queued;
-    struct kg_error err;
 
+    pthread_mutex_lock(&dispatcher->claiming);
+    if (!dispatcher->requeued)
+        dispatcher->requeued = kg_store_requeue(store);
     bool claimed = kg_store_claim(store, &arena, &queued);
-    bool failed = kg_store_release(store, &err) != KG_OK;
-    if (failed) {
-        kg_log("taking a run from the queue: %s", err.message);
-        pause_before_retry(runner->dispatcher);
-    } else if (claimed) {
+    runner->run = claimed ? queued.run.id : 0;
+    pthread_mutex_unlock(&dispatcher->claiming);
+
+    bool failed = !wrote(runner, store, "taking a run from the queue");
+    if (claimed)
         carry_out(runner, &queued, &arena);
-    }
     kg_arena_free(&arena);
     return claimed || failed;
 }
@@ -235,21 +275,22 @@ void kg_dispatcher_cancel(struct kg_dispatcher *dispatcher, const struct kg_queu
     /* Once a runner has claimed a run, the files are its to remove. */
     if (cancelled->run.status == KG_STATUS_QUEUED)
         kg_spool_remove(dispatcher->daemon->spool, cancelled->spool, cancelled->spool_bytes);
-    pthread_mutex_lock(&dispatcher->lock);
+    pthread_mutex_lock(&dispatcher->claiming);
     for (size_t i = 0; i < dispatcher->runner_count; i++) {
         if (dispatcher->runners[i].run == cancelled->run.id)
             eventfd_write(dispatcher->runners[i].cancel, 1);
     }
-    pthread_mutex_unlock(&dispatcher->lock);
+    pthread_mutex_unlock(&dispatcher->claiming);
     release_waiters(dispatcher, cancelled->run.id);
 }
 
+/* Writes nothing to the database, so that a daemon starts and answers on a full disk. */
 static enum kg_result recover(struct kg_daemon *daemon, struct kg_error *err)
 {
     struct kg_store *store = kg_store_acquire(daemon->database);
     struct kg_arena arena = { 0 };
 
-    struct kg_queued_runs queue = kg_store_requeue(store, &arena);
+    struct kg_queued_runs queue = kg_store_list_queue(store, &arena);
     enum kg_result result = kg_store_release(store, err);
     if (result == KG_OK)
         kg_spool_recover(daemon->spool, &queue);
@@ -280,6 +321,7 @@ struct kg_dispatcher *kg_dispatcher_start(struct kg_daemon *daemon, struct kg_er
     struct kg_dispatcher *dispatcher = kg_memory_alloc(1, sizeof *dispatcher);
     dispatcher->daemon = daemon;
     dispatcher->runners = kg_memory_alloc(workers, sizeof *dispatcher->runners);
+    pthread_mutex_init(&dispatcher->claiming, NULL);
     pthread_mutex_init(&dispatcher->lock, NULL);
     pthread_cond_init(&dispatcher->work, NULL);
     pthread_condattr_init(&monotonic);
@@ -322,6 +364,7 @@ void kg_dispatcher_free(struct kg_dispatcher *dispatcher)
         close(dispatcher->runners[i].cancel);
     pthread_cond_destroy(&dispatcher->work);
     pthread_cond_destroy(&dispatcher->ended);
+    pthread_mutex_destroy(&dispatcher->claiming);
     pthread_mutex_destroy(&dispatcher->lock);
     free(dispatcher->runners);
     free(dispatcher);

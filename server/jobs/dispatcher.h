@@ -11,13 +11,17 @@ struct kg_dispatcher *kg_dispatcher_start(struct kg_daemon *daemon, struct kg_er
 void kg_dispatcher_drain(struct kg_dispatcher *dispatcher);
 void kg_dispatcher_free(struct kg_dispatcher *dispatcher);
 
+bool kg_dispatcher_is_draining(struct kg_dispatcher *dispatcher);
+/* Whether runs are waiting for room in the database. */
+bool kg_dispatcher_is_stalled(const struct kg_dispatcher *dispatcher);
+
 /* After a run has been queued. */
 void kg_dispatcher_wake(struct kg_dispatcher *dispatcher);
 /* After a run that had not ended has been deleted: stops its worker and removes its files. */
 void kg_dispatcher_cancel(struct kg_dispatcher *dispatcher, const struct kg_queued *cancelled);
 
-/* Returns when the run has ended or is gone, after `seconds`, when the daemon has drained, or at
- * once if too many are waiting. Hold no connection to the store meanwhile. */
+/* Returns when the run has ended or is gone, after `seconds`, when the daemon has drained or is
+ * stalled, or at once if too many are waiting. Hold no connection to the store meanwhile. */
 void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t seconds);
 
 #endif

@@ -4,11 +4,20 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include "server/files.h"
 #include "validators/base/path.h"
+#include "validators/base/text.h"
 #include "validators/input/folder_writer.h"
 #include "validators/input/tree.h"
+
+/* Nothing with another name is ever removed: the folder may have had another use. */
+#define FOLDER_PREFIX "run-"
+
+/* Uploads leave a twentieth of the disk, up to this. If they filled it, the database could not
+ * store the verdicts that let them be removed. */
+enum { MAX_RESERVE_BYTES = 256 << 20, RESERVE_SHARE = 20 };
 
 struct kg_spool {
     const char *path;
@@ -49,15 +58,18 @@ void kg_spool_recover(struct kg_spool *spool, const struct kg_queued_runs *queue
     }
     kg_tree_list(&(struct kg_tree){ spool->path, "." }, ".", &arena, &entries, &unused);
     for (size_t i = 0; i < entries.count; i++) {
-        if (!kg_map_get(&wanted, entries.items[i].name))
-            kg_spool_remove(spool, entries.items[i].name, 0);
+        const char *name = entries.items[i].name;
+        if (kg_map_get(&wanted, name))
+            kg_writer_remove(kg_spool_work(kg_spool_folder(spool, name, &arena), &arena));
+        else if (kg_text_starts_with(name, FOLDER_PREFIX))
+            kg_spool_remove(spool, name, 0);
     }
     kg_arena_free(&arena);
 }
 
 const char *kg_spool_add(struct kg_spool *spool, struct kg_arena *arena)
 {
-    const char *folder = mkdtemp(kg_path_join(arena, spool->path, "XXXXXX"));
+    const char *folder = mkdtemp(kg_path_join(arena, spool->path, FOLDER_PREFIX "XXXXXX"));
     return folder ? kg_path_name(folder) : NULL;
 }
 
@@ -78,6 +90,20 @@ void kg_spool_remove(struct kg_spool *spool, const char *name, int64_t bytes)
 int64_t kg_spool_used(const struct kg_spool *spool)
 {
     return spool->bytes;
+}
+
+bool kg_spool_disk_has_room(const struct kg_spool *spool, int64_t bytes)
+{
+    struct statvfs disk;
+
+    /* Some file systems have no size. */
+    if (statvfs(spool->path, &disk) != 0 || disk.f_blocks == 0)
+        return true;
+    uint64_t reserve = disk.f_blocks * disk.f_frsize / RESERVE_SHARE;
+    if (reserve > MAX_RESERVE_BYTES)
+        reserve = MAX_RESERVE_BYTES;
+    errno = ENOSPC;
+    return disk.f_bavail * disk.f_frsize >= reserve + (uint64_t)(bytes > 0 ? bytes : 0);
 }
 
 bool kg_spool_take(struct kg_spool *spool, int64_t bytes)

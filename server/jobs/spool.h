@@ -9,7 +9,7 @@
 struct kg_spool *kg_spool_new(const char *data_dir, int64_t max_bytes, struct kg_arena *arena,
                               struct kg_error *err);
 
-/* At start: counts the queue's bytes, and removes every folder that is not in it. */
+/* At start: counts the queue's bytes, and removes all that it does not need. */
 void kg_spool_recover(struct kg_spool *spool, const struct kg_queued_runs *queue);
 
 /* Makes a run's folder and gives its name; NULL with errno set. */
@@ -20,6 +20,8 @@ bool kg_spool_sync(const struct kg_spool *spool, const char *name, struct kg_are
 void kg_spool_remove(struct kg_spool *spool, const char *name, int64_t bytes);
 
 int64_t kg_spool_used(const struct kg_spool *spool);
+/* Besides a reserve for the database; false with errno set. */
+bool kg_spool_disk_has_room(const struct kg_spool *spool, int64_t bytes);
 /* False, taking nothing, if that would pass the limit. */
 bool kg_spool_take(struct kg_spool *spool, int64_t bytes);
 

@@ -4,10 +4,11 @@
 
 #include "server/store/store.h"
 
-/* Fails for a database that is newer or not ours, without writing to it. */
-enum kg_result kg_migrate_admits(const char *path, struct kg_error *err);
+/* 0 for one that is absent or empty. Fails for one that is newer or not ours, without writing. */
+enum kg_result kg_migrate_version(const char *path, int64_t *version, struct kg_arena *arena,
+                                  struct kg_error *err);
 
 /* Applies what is missing in one transaction, after copying the database to PATH.vN.bak. */
-void kg_migrate(struct kg_store *store, const char *path);
+enum kg_result kg_migrate(const char *path, struct kg_arena *arena, struct kg_error *err);
 
 #endif

@@ -7,6 +7,14 @@ int64_t kg_store_queue_length(struct kg_store *store)
     return KG_SELECT_INT(store, "SELECT count(*) FROM queue", NO_VALUES);
 }
 
+int64_t kg_store_count_running(struct kg_store *store)
+{
+    return KG_SELECT_INT(
+        store,
+        "SELECT count(*) FROM queue CROSS JOIN run ON id = queue.run WHERE status = 'running'",
+        NO_VALUES);
+}
+
 static int64_t run_with_key(struct kg_store *store, const char *project, const char *key)
 {
     return KG_SELECT_INT(store, "SELECT id FROM run WHERE project = ? AND idempotency_key = ?",
@@ -98,21 +106,25 @@ bool kg_store_claim(struct kg_store *store, struct kg_arena *arena, struct kg_qu
     return kg_store_commit(store) && found;
 }
 
-struct kg_queued_runs kg_store_requeue(struct kg_store *store, struct kg_arena *arena)
+bool kg_store_requeue(struct kg_store *store)
 {
-    struct kg_queued_runs all = { 0 };
-
     kg_store_begin_write(store);
     KG_EXECUTE(store,
                "UPDATE run SET status = 'queued'"
                " WHERE id IN (SELECT run FROM queue) AND status = 'running'",
                NO_VALUES);
+    return kg_store_commit(store);
+}
+
+struct kg_queued_runs kg_store_list_queue(struct kg_store *store, struct kg_arena *arena)
+{
+    struct kg_queued_runs all = { 0 };
+
     for (struct kg_query row = KG_QUERY(store, "SELECT run FROM queue", NO_VALUES);
          kg_sql_next(&row);) {
         struct kg_queued queued = { .run.id = kg_sql_int(&row) };
         if (kg_store_get_queued(store, queued.run.id, arena, &queued))
             KG_PUSH(arena, &all, queued);
     }
-    kg_store_commit(store);
     return all;
 }

@@ -36,12 +36,15 @@ bool kg_store_knows_key(struct kg_store *store, const char *project, const char 
 
 /* Queued and running. */
 int64_t kg_store_queue_length(struct kg_store *store);
+int64_t kg_store_count_running(struct kg_store *store);
 
 /* Marks the oldest queued run as running, and counts the attempt. */
 bool kg_store_claim(struct kg_store *store, struct kg_arena *arena, struct kg_queued *queued);
 
-/* At start: what was running is queued again. Gives the whole queue. */
-struct kg_queued_runs kg_store_requeue(struct kg_store *store, struct kg_arena *arena);
+/* At start: what was running is queued again. */
+bool kg_store_requeue(struct kg_store *store);
+/* Of each `run`, only the id is set. */
+struct kg_queued_runs kg_store_list_queue(struct kg_store *store, struct kg_arena *arena);
 
 /* Fills in all but `run` for a run in the queue. */
 bool kg_store_get_queued(struct kg_store *store, int64_t run, struct kg_arena *arena,

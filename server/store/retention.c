@@ -68,3 +68,17 @@ size_t kg_store_retire_runs(struct kg_store *store, int64_t before, size_t batch
     kg_arena_free(&arena);
     return kg_store_commit(store) ? runs.count : 0;
 }
+
+static int64_t unused_pages(struct kg_store *store)
+{
+    return KG_SELECT_INT(store, "PRAGMA freelist_count", NO_VALUES);
+}
+
+bool kg_store_shrink(struct kg_store *store)
+{
+    kg_store_begin_write(store);
+    int64_t before = unused_pages(store);
+    kg_sql_script(store, "PRAGMA incremental_vacuum(512)");
+    bool shrank = unused_pages(store) < before;
+    return kg_store_commit(store) && shrank;
+}

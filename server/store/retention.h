@@ -8,4 +8,7 @@
  * old. Measurements and violation history stay as they are. */
 size_t kg_store_retire_runs(struct kg_store *store, int64_t before, size_t batch);
 
+/* Cuts some unused pages off the database's end, in one transaction. False if there were none. */
+bool kg_store_shrink(struct kg_store *store);
+
 #endif

@@ -1,5 +1,6 @@
 #include "server/store/sql.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,12 +15,49 @@ struct kg_value kg_sql_unless(int64_t value, int64_t absent)
     return (struct kg_value){ value == absent ? SQLITE_NULL : SQLITE_INTEGER, .integer = value };
 }
 
+/* SQLite knows a full disk only by a failed write, and a full quota not at all. */
+static bool lacks_room(int code)
+{
+    return (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+           (errno == ENOSPC || errno == EDQUOT || errno == EFBIG);
+}
+
 static void note_failure(struct kg_store *store, int code, const char *sql)
 {
     if (code == SQLITE_OK || store->failure)
         return;
-    store->failure = code;
-    kg_error_set(&store->error, "%s, in: %.80s", sqlite3_errmsg(store->db), sql);
+    store->failure = lacks_room(code) ? SQLITE_FULL : code;
+    if (store->failure == SQLITE_FULL)
+        kg_error_set(&store->error, "the disk is full");
+    else
+        kg_error_set(&store->error, "%s, in: %.80s", sqlite3_errmsg(store->connection->db), sql);
+}
+
+void kg_sql_connect(struct kg_store *store, const char *path, int flags)
+{
+    store->connection = kg_memory_alloc(1, sizeof *store->connection);
+    errno = 0;
+    note_failure(store,
+                 sqlite3_open_v2(path, &store->connection->db, flags | SQLITE_OPEN_NOMUTEX, NULL),
+                 "opening it");
+    kg_sql_set_patience(store, KG_SQL_PATIENT);
+}
+
+void kg_sql_set_patience(struct kg_store *store, int milliseconds)
+{
+    if (store->connection->db)
+        sqlite3_busy_timeout(store->connection->db, milliseconds);
+}
+
+void kg_sql_disconnect(struct kg_connection *connection)
+{
+    if (!connection)
+        return;
+    for (sqlite3_stmt *open; connection->db && (open = sqlite3_next_stmt(connection->db, NULL));)
+        sqlite3_finalize(open);
+    sqlite3_close(connection->db);
+    kg_arena_free(&connection->arena);
+    free(connection);
 }
 
 void kg_sql_corrupt(struct kg_store *store, const char *what)
@@ -53,12 +91,14 @@ struct kg_query kg_sql_query(struct kg_store *store, const char *sql, const stru
 
     if (store->failure)
         return query;
-    void **slot = kg_map_slot(&store->statements, &store->arena, sql, strlen(sql));
+    struct kg_connection *connection = kg_store_connection(store);
+    void **slot = kg_map_slot(&connection->statements, &connection->arena, sql, strlen(sql));
     /* A query inside a loop over the same query needs a statement of its own. */
     query.cached = !*slot || !sqlite3_stmt_busy(*slot);
     query.statement = query.cached ? *slot : NULL;
     if (!query.statement)
-        note_failure(store, sqlite3_prepare_v2(store->db, sql, -1, &query.statement, NULL), sql);
+        note_failure(store, sqlite3_prepare_v2(connection->db, sql, -1, &query.statement, NULL),
+                     sql);
     if (query.cached)
         *slot = query.statement;
     for (int i = 0; values[i].type && !store->failure; i++)
@@ -69,6 +109,7 @@ struct kg_query kg_sql_query(struct kg_store *store, const char *sql, const stru
 bool kg_sql_next(struct kg_query *query)
 {
     if (query->statement && !query->store->failure) {
+        errno = 0;
         int code = sqlite3_step(query->statement);
         query->column = 0;
         if (code == SQLITE_ROW)
@@ -95,12 +136,13 @@ int64_t kg_sql_execute(struct kg_store *store, const char *sql, const struct kg_
 
     while (kg_sql_next(&query))
         continue;
-    return store->failure ? 0 : sqlite3_changes64(store->db);
+    return store->failure ? 0 : sqlite3_changes64(store->connection->db);
 }
 
 int64_t kg_sql_insert(struct kg_store *store, const char *sql, const struct kg_value *values)
 {
-    return kg_sql_execute(store, sql, values) ? sqlite3_last_insert_rowid(store->db) : 0;
+    return kg_sql_execute(store, sql, values) ? sqlite3_last_insert_rowid(store->connection->db)
+                                              : 0;
 }
 
 int64_t kg_sql_select_int(struct kg_store *store, const char *sql, const struct kg_value *values)
@@ -114,8 +156,10 @@ int64_t kg_sql_select_int(struct kg_store *store, const char *sql, const struct 
 
 void kg_sql_script(struct kg_store *store, const char *sql)
 {
+    errno = 0;
     if (!store->failure)
-        note_failure(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL), sql);
+        note_failure(store, sqlite3_exec(kg_store_connection(store)->db, sql, NULL, NULL, NULL),
+                     sql);
 }
 
 static bool is_null(const struct kg_query *query)

@@ -2,7 +2,6 @@
 #ifndef KG_STORE_SQL_H
 #define KG_STORE_SQL_H
 
-#include <pthread.h>
 #include <sqlite3.h>
 
 #include "server/store/store.h"
@@ -10,16 +9,31 @@
 #include "validators/base/clock.h"
 #include "validators/base/map.h"
 
-struct kg_store {
-    struct kg_database *database;
-    struct kg_store *next_idle;
+struct kg_connection {
+    struct kg_connection *next_idle;
     sqlite3 *db;
     struct kg_arena arena;
     struct kg_map statements;
-    bool writing;
-    int failure; /* SQLite's code, or SQLITE_OK */
+};
+
+struct kg_store {
+    struct kg_database *database;     /* NULL with kg_sql_connect */
+    struct kg_connection *connection; /* NULL until a query needs one */
+    int failure;                      /* SQLite's code, or SQLITE_OK */
     struct kg_error error;
 };
+
+/* Borrows a connection from the database, unless the store has one. */
+struct kg_connection *kg_store_connection(struct kg_store *store);
+
+/* Gives a zeroed store a new connection, even if that fails. */
+void kg_sql_connect(struct kg_store *store, const char *path, int flags);
+/* Takes NULL. */
+void kg_sql_disconnect(struct kg_connection *connection);
+
+/* How long a connection waits for another process, such as `kernelgated token` or a backup. */
+enum { KG_SQL_PATIENT = 30000, KG_SQL_MOMENT = 500 };
+void kg_sql_set_patience(struct kg_store *store, int milliseconds);
 
 /* A value to bind. It is borrowed until the query's last row. */
 struct kg_value {

@@ -1,64 +1,65 @@
 #include "server/store/store.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "server/store/migrate.h"
 #include "server/store/sql.h"
-#include "validators/base/path.h"
 
-/* Each holds a page cache, so those that a burst opened are closed again. */
-enum { MAX_IDLE = 4 };
-
-/* Only another process, such as `kernelgated token`, is ever waited for this way. */
-enum { BUSY_MILLISECONDS = 30000 };
+/* All are opened at the start and stay open. Memory and descriptors then do not follow the number
+ * of clients, and reads go on when the disk has no room for a new WAL index. */
+enum { READERS = 12 };
 
 struct kg_database {
     struct kg_arena arena;
     const char *path;
-    pthread_mutex_t writer;
-    pthread_mutex_t lock; /* guards the idle connections */
-    struct kg_store *idle;
-    size_t idle_count;
+    pthread_mutex_t writing;
+    struct kg_connection *writer;
+
+    pthread_mutex_t lock; /* guards the idle readers */
+    pthread_cond_t returned;
+    struct kg_connection *idle;
 };
 
-static struct kg_store *connect_to(struct kg_database *database)
+static void add_idle(struct kg_database *database, struct kg_connection *reader)
 {
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    struct kg_store *store = kg_memory_alloc(1, sizeof *store);
-
-    store->database = database;
-    store->failure = sqlite3_open_v2(database->path, &store->db, flags, NULL);
-    if (store->failure)
-        kg_error_set(&store->error, "%s", sqlite3_errstr(store->failure));
-    else
-        sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
-    kg_sql_script(store, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                         "PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY");
-    return store;
+    pthread_mutex_lock(&database->lock);
+    reader->next_idle = database->idle;
+    database->idle = reader;
+    pthread_cond_signal(&database->returned);
+    pthread_mutex_unlock(&database->lock);
 }
 
-static void disconnect(struct kg_store *store)
+static enum kg_result open_connections(struct kg_database *database, struct kg_error *err)
 {
-    for (sqlite3_stmt *statement; store->db && (statement = sqlite3_next_stmt(store->db, NULL));)
-        sqlite3_finalize(statement);
-    sqlite3_close(store->db);
-    kg_arena_free(&store->arena);
-    free(store);
+    /* A restored backup is not in WAL mode yet. */
+    static const char settings[] =
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        "PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY; PRAGMA user_version";
+    struct kg_store store = { 0 };
+
+    for (size_t i = 0; i <= READERS && !store.failure; i++) {
+        kg_sql_connect(&store, database->path, SQLITE_OPEN_READWRITE);
+        kg_sql_script(&store, settings);
+        if (database->writer)
+            add_idle(database, store.connection);
+        else
+            database->writer = store.connection;
+    }
+    return store.failure ? kg_error_set(err, "%s", store.error.message) : KG_OK;
 }
 
 struct kg_database *kg_database_open(const char *folder, struct kg_error *err)
 {
     struct kg_database *database = kg_memory_alloc(1, sizeof *database);
 
-    database->path = kg_path_join(&database->arena, folder, "kernelgate.db");
-    pthread_mutex_init(&database->writer, NULL);
+    database->path = kg_arena_printf(&database->arena, "%s/" KG_DATABASE_NAME, folder);
+    pthread_mutex_init(&database->writing, NULL);
     pthread_mutex_init(&database->lock, NULL);
-    if (kg_migrate_admits(database->path, err) == KG_OK) {
-        struct kg_store *store = kg_store_acquire(database);
-        kg_migrate(store, database->path);
-        if (kg_store_release(store, err) == KG_OK)
-            return database;
-    }
+    pthread_cond_init(&database->returned, NULL);
+    if (kg_migrate(database->path, &database->arena, err) == KG_OK &&
+        open_connections(database, err) == KG_OK)
+        return database;
     kg_error_set(err, "opening %s: %s", database->path, err->message);
     kg_database_close(database);
     return NULL;
@@ -69,61 +70,70 @@ void kg_database_close(struct kg_database *database)
     if (!database)
         return;
     while (database->idle) {
-        struct kg_store *store = database->idle;
-        database->idle = store->next_idle;
-        disconnect(store);
+        struct kg_connection *reader = database->idle;
+        database->idle = reader->next_idle;
+        kg_sql_disconnect(reader);
     }
-    pthread_mutex_destroy(&database->writer);
+    kg_sql_disconnect(database->writer);
+    pthread_mutex_destroy(&database->writing);
     pthread_mutex_destroy(&database->lock);
+    pthread_cond_destroy(&database->returned);
     kg_arena_free(&database->arena);
     free(database);
 }
 
 struct kg_store *kg_store_acquire(struct kg_database *database)
 {
-    pthread_mutex_lock(&database->lock);
-    struct kg_store *store = database->idle;
-    if (store) {
-        database->idle = store->next_idle;
-        database->idle_count--;
-    }
-    pthread_mutex_unlock(&database->lock);
-    return store ? store : connect_to(database);
+    struct kg_store *store = kg_memory_alloc(1, sizeof *store);
+
+    store->database = database;
+    return store;
 }
 
-static void end_transaction(struct kg_store *store)
+struct kg_connection *kg_store_connection(struct kg_store *store)
 {
-    for (sqlite3_stmt *open = NULL; store->db && (open = sqlite3_next_stmt(store->db, open));)
+    struct kg_database *database = store->database;
+
+    if (store->connection)
+        return store->connection;
+    pthread_mutex_lock(&database->lock);
+    while (!database->idle)
+        pthread_cond_wait(&database->returned, &database->lock);
+    store->connection = database->idle;
+    database->idle = store->connection->next_idle;
+    pthread_mutex_unlock(&database->lock);
+    return store->connection;
+}
+
+static void give_back(struct kg_store *store)
+{
+    struct kg_connection *connection = store->connection;
+
+    if (!connection)
+        return;
+    store->connection = NULL;
+    for (sqlite3_stmt *open = NULL; (open = sqlite3_next_stmt(connection->db, open));)
         sqlite3_reset(open);
-    if (store->db && !sqlite3_get_autocommit(store->db))
-        sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-    if (store->writing)
-        pthread_mutex_unlock(&store->database->writer);
-    store->writing = false;
+    if (!sqlite3_get_autocommit(connection->db))
+        sqlite3_exec(connection->db, "ROLLBACK", NULL, NULL, NULL);
+    if (connection != store->database->writer) {
+        add_idle(store->database, connection);
+        return;
+    }
+    /* The next write, which may be a deletion, can then reuse the room that the WAL has. */
+    if (kg_store_is_full(store))
+        sqlite3_wal_checkpoint(connection->db, NULL);
+    pthread_mutex_unlock(&store->database->writing);
 }
 
 enum kg_result kg_store_release(struct kg_store *store, struct kg_error *err)
 {
-    struct kg_database *database = store->database;
     int failure = store->failure;
 
-    end_transaction(store);
+    give_back(store);
     if (failure)
         *err = store->error;
-    /* On a full disk, reads go on only while some connection keeps the WAL index open. */
-    bool reusable = !failure || failure == SQLITE_FULL;
-    store->failure = SQLITE_OK;
-
-    pthread_mutex_lock(&database->lock);
-    bool kept = reusable && database->idle_count < MAX_IDLE;
-    if (kept) {
-        store->next_idle = database->idle;
-        database->idle = store;
-        database->idle_count++;
-    }
-    pthread_mutex_unlock(&database->lock);
-    if (!kept)
-        disconnect(store);
+    free(store);
     return failure ? KG_FAILED : KG_OK;
 }
 
@@ -142,16 +152,32 @@ void kg_store_begin_read(struct kg_store *store)
     KG_EXECUTE(store, "BEGIN", NO_VALUES);
 }
 
+static void take_writer(struct kg_store *store)
+{
+    /* First, so that a line of writers keeps no reader waiting. */
+    give_back(store);
+    pthread_mutex_lock(&store->database->writing);
+    store->connection = store->database->writer;
+}
+
 void kg_store_begin_write(struct kg_store *store)
 {
-    pthread_mutex_lock(&store->database->writer);
-    store->writing = true;
+    take_writer(store);
     KG_EXECUTE(store, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
 bool kg_store_commit(struct kg_store *store)
 {
     KG_EXECUTE(store, "COMMIT", NO_VALUES);
-    end_transaction(store);
+    give_back(store);
     return !store->failure;
+}
+
+void kg_store_empty_wal(struct kg_store *store)
+{
+    take_writer(store);
+    kg_sql_set_patience(store, KG_SQL_MOMENT);
+    KG_EXECUTE(store, "PRAGMA wal_checkpoint(TRUNCATE)", NO_VALUES);
+    kg_sql_set_patience(store, KG_SQL_PATIENT);
+    give_back(store);
 }

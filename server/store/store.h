@@ -7,14 +7,17 @@
 #include "validators/base/arena.h"
 #include "validators/base/error.h"
 
+#define KG_DATABASE_NAME "kernelgate.db"
+
 struct kg_database; /* shared by all threads */
-struct kg_store;    /* one thread's connection */
+struct kg_store;    /* one thread's use of it */
 
 /* Creates or migrates DIR/kernelgate.db. A newer one is refused untouched. NULL on failure. */
 struct kg_database *kg_database_open(const char *folder, struct kg_error *err);
 void kg_database_close(struct kg_database *database);
 
-/* Never NULL; a connection that could not be opened has failed already. */
+/* Never NULL. From a query until kg_store_commit or kg_store_release a store holds one of a few
+ * connections, so a thread has one store at a time, and waits for nothing else meanwhile. */
 struct kg_store *kg_store_acquire(struct kg_database *database);
 /* Rolls back what is open. Fails if anything did since kg_store_acquire. */
 enum kg_result kg_store_release(struct kg_store *store, struct kg_error *err);
@@ -29,6 +32,8 @@ void kg_store_begin_read(struct kg_store *store);
 void kg_store_begin_write(struct kg_store *store);
 /* True once the changes are on disk. */
 bool kg_store_commit(struct kg_store *store);
+/* Moves the WAL into the database's file and cuts both to size, unless a reader is in the way. */
+void kg_store_empty_wal(struct kg_store *store);
 
 /* Which part of a list to give. A page starts after the row that the cursor stands for. */
 struct kg_page {
