@@ -129,8 +129,9 @@ bool kg_dispatcher_is_stalled(const struct kg_dispatcher *dispatcher)
 static bool wrote(struct runner *runner, struct kg_store *store, const char *doing)
 {
     struct kg_error err;
-    int64_t tries = runner->full_tries = kg_store_is_full(store) ? runner->full_tries + 1 : 0;
+    int64_t tries = kg_store_is_full(store) ? runner->full_tries + 1 : 0;
 
+    runner->full_tries = tries;
     if (kg_store_release(store, &err) == KG_OK)
         return true;
     if (tries <= 1)

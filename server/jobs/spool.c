@@ -108,7 +108,7 @@ bool kg_spool_disk_has_room(const struct kg_spool *spool, int64_t bytes)
 
 bool kg_spool_take(struct kg_spool *spool, int64_t bytes)
 {
-    if ((spool->bytes += bytes) <= spool->max_bytes)
+    if (atomic_fetch_add(&spool->bytes, bytes) + bytes <= spool->max_bytes)
         return true;
     spool->bytes -= bytes;
     return false;
