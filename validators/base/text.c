@@ -136,6 +136,10 @@ static void append_spelt(struct kg_buffer *out, const char *bytes, size_t length
 
     for (size_t at = 0; at < length;) {
         ucs4_t c = (unsigned char)bytes[at];
+        if (c >= ' ' && c <= '~') {
+            at++;
+            continue;
+        }
         int size = c < 0x80 ? 1 : u8_mbtoucr(&c, (const uint8_t *)bytes + at, length - at);
         if (size > 0 && !must_spell(c)) {
             at += (size_t)size;

@@ -180,6 +180,11 @@ void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, cons
     kg_check_report(check, &kg_input_rules[rule], &where, "%s", failure->message);
 }
 
+static unsigned threads_of(const struct kg_check *check)
+{
+    return check->job->threads ? check->job->threads : kg_parallel_cores();
+}
+
 struct watched_loop {
     struct kg_check *check;
     kg_parallel_fn *fn;
@@ -203,9 +208,8 @@ static void run_watched(void *argument, size_t index, struct kg_scratch *scratch
 void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn, void *context)
 {
     struct watched_loop loop = { .check = check, .fn = fn, .context = context, .count = count };
-    unsigned threads = check->job->threads ? check->job->threads : kg_parallel_cores();
 
-    kg_parallel_for(threads, count, run_watched, &loop);
+    kg_parallel_for(threads_of(check), count, run_watched, &loop);
 }
 
 static void take_options(struct kg_check *check)
@@ -275,7 +279,7 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
     struct kg_report *report = check->report;
 
     kg_findings_settle(&state->findings);
-    kg_findings_fingerprint(&state->findings);
+    kg_findings_fingerprint(&state->findings, threads_of(check));
     report->findings.count = report->findings.capacity = state->findings.count;
     report->findings.items = kg_arena_copy(check->arena, state->findings.items,
                                            state->findings.count * sizeof(struct kg_finding));

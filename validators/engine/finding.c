@@ -4,6 +4,7 @@
 
 #include "validators/base/buffer.h"
 #include "validators/base/map.h"
+#include "validators/base/parallel.h"
 
 /* Hashed first, so that another recipe can never produce an old fingerprint. */
 static const char fingerprint_version[] = "kernelgate-1";
@@ -53,28 +54,30 @@ void kg_findings_settle(struct kg_findings *findings)
     KG_SORT(findings, in_report_order);
 }
 
-void kg_findings_fingerprint(struct kg_findings *findings)
+/* Occurrences are numbered within a path, so a path's first finding does them all. */
+static void fingerprint_path(void *context, size_t first, struct kg_scratch *scratch)
 {
-    struct kg_arena arena = { 0 };
+    const struct kg_findings *findings = context;
+    const char *path = findings->items[first].path;
+    struct kg_buffer *key = &scratch->file;
     struct kg_map occurrences = { 0 };
-    struct kg_buffer key = { 0 };
 
-    for (size_t i = 0; i < findings->count; i++) {
+    if (first > 0 && strcmp(findings->items[first - 1].path, path) == 0)
+        return;
+    for (size_t i = first; i < findings->count && strcmp(findings->items[i].path, path) == 0; i++) {
         struct kg_finding *finding = &findings->items[i];
-        const char *parts[] = { fingerprint_version, finding->rule, finding->path,
-                                finding->subject };
-        if (i > 0 && strcmp(finding[-1].path, finding->path) != 0) {
-            kg_arena_reset(&arena);
-            occurrences = (struct kg_map){ 0 };
-        }
-        key.length = 0;
+        const char *parts[] = { fingerprint_version, finding->rule, path, finding->subject };
+        key->length = 0;
         for (size_t part = 0; part < KG_COUNT(parts); part++)
-            kg_buffer_append(&key, parts[part], strlen(parts[part]) + 1);
-        void **slot = kg_map_slot(&occurrences, &arena, key.data, key.length);
-        size_t *seen = *slot = *slot ? *slot : kg_arena_alloc(&arena, 1, sizeof *seen);
-        kg_buffer_printf(&key, "%zu", ++*seen);
-        kg_digest_sha256_hex(finding->fingerprint, key.data, key.length);
+            kg_buffer_append(key, parts[part], strlen(parts[part]) + 1);
+        void **slot = kg_map_slot(&occurrences, &scratch->arena, key->data, key->length);
+        size_t *seen = *slot = *slot ? *slot : kg_arena_alloc(&scratch->arena, 1, sizeof *seen);
+        kg_buffer_printf(key, "%zu", ++*seen);
+        kg_digest_sha256_hex(finding->fingerprint, key->data, key->length);
     }
-    kg_buffer_free(&key);
-    kg_arena_free(&arena);
+}
+
+void kg_findings_fingerprint(struct kg_findings *findings, unsigned threads)
+{
+    kg_parallel_for(threads, findings->count, fingerprint_path, findings);
 }

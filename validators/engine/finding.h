@@ -30,6 +30,6 @@ struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_ar
  * of arrival, nor on whether the list was cut before. */
 void kg_findings_settle(struct kg_findings *findings);
 /* For a settled list. */
-void kg_findings_fingerprint(struct kg_findings *findings);
+void kg_findings_fingerprint(struct kg_findings *findings, unsigned threads);
 
 #endif

@@ -101,21 +101,29 @@ static void write_verdict(struct page *page)
     kg_buffer_putc(page->out, '\n');
 }
 
+/* A runner trims any Unicode space first. */
+static bool starts_line(const char *text, const char *at)
+{
+    while (at > text && (at[-1] == ' ' || (at[-1] & 0x80)))
+        at--;
+    return at == text || at[-1] == '\n';
+}
+
 void kg_text_report_defuse(struct kg_buffer *out, const char *text)
 {
-    bool starts_line = true;
+    const char *copied = text;
 
-    for (const char *c = text; *c; c++) {
-        bool is_command = *c == ':' ? starts_line && c[1] == ':'
-                                    : *c == '#' && (kg_text_starts_with(c, "##[") ||
-                                                    strncasecmp(c, "##vso[", 6) == 0);
-        if (is_command)
-            kg_buffer_printf(out, "\\x%02x", (unsigned char)*c);
-        else
-            kg_buffer_putc(out, *c);
-        /* A runner trims any Unicode space first. */
-        starts_line = *c == '\n' || (starts_line && (*c == ' ' || (*c & 0x80)));
+    for (const char *c = text; (c = strpbrk(c, ":#")); c++) {
+        bool is_command = *c == ':'
+                              ? c[1] == ':' && starts_line(text, c)
+                              : kg_text_starts_with(c, "##[") || strncasecmp(c, "##vso[", 6) == 0;
+        if (!is_command)
+            continue;
+        kg_buffer_append(out, copied, (size_t)(c - copied));
+        kg_buffer_printf(out, "\\x%02x", (unsigned char)*c);
+        copied = c + 1;
     }
+    kg_buffer_puts(out, copied);
 }
 
 void kg_text_report_write(const struct kg_report *report, const struct kg_format_options *options,
