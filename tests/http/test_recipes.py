@@ -1,0 +1,200 @@
+"""The commands of deploy/recipes/, run as each service would run them, in a real git repository."""
+import json
+import re
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+
+import pytest
+import yaml
+from support import BUILD, SAMPLES, TOP, write_files
+
+RECIPES = TOP / "deploy/recipes"
+OLD, NEW = "gfx942_38cu/hgemm.yaml", "gfx950/hgemm.yaml"
+
+
+class Checkout:
+    """A repository whose main has old errors in OLD."""
+
+    def __init__(self, folder):
+        self.top = folder / "my checkout"
+        self.variables = {"PATH": f"{BUILD}:/usr/bin:/bin", "HOME": str(folder)}
+        write_files(folder, {".gitconfig": "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"})
+        shutil.copytree(SAMPLES / "logic/good", self.top / "library/logic")
+        self.git("init")
+        self.commit("broken", OLD)
+
+    def run(self, *command, **variables):
+        done = subprocess.run(command, cwd=self.top, env=self.variables | variables, capture_output=True, text=True, timeout=300)
+        assert "Sanitizer" not in done.stderr, done.stderr
+        return done
+
+    def git(self, *arguments):
+        done = self.run("git", *arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    def put(self, sample, name):
+        shutil.copy(SAMPLES / "logic" / sample / name, self.top / "library/logic" / name)
+
+    def commit(self, sample, name):
+        self.put(sample, name)
+        self.git("add", "library")
+        self.git("commit", "--allow-empty", "--message", sample)
+
+    def pull_request(self, sample):
+        """Checks out the merge of a change to NEW."""
+        self.git("checkout", "--detach", "main")
+        self.commit(sample, NEW)
+        change = self.head
+        self.git("checkout", "--detach", "main")
+        self.git("merge", "--no-ff", "--no-edit", change)
+
+    @property
+    def head(self):
+        return self.git("rev-parse", "HEAD")
+
+    def read(self, name):
+        return (self.top / name).read_text()
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return Checkout(tmp_path)
+
+
+def github(checkout, daemon, is_pull, recipe="github-actions.yml"):
+    (job,) = yaml.safe_load((RECIPES / recipe).read_text())["jobs"].values()
+    (step,) = [step for step in job["steps"] if "run" in step]
+    given = daemon and {"${{ vars.KERNELGATE_SERVER }}": daemon.url, "${{ secrets.KERNELGATE_TOKEN }}": daemon.token}
+    event = {"pull_request": {"number": 3, "base": {"ref": "main", "sha": checkout.git("rev-parse", "main")}}} if is_pull else {}
+    write_files(checkout.top, {"event.json": json.dumps(event), "summary": "", "output": ""})
+    return checkout.run(
+        "bash", "-ec", step["run"], **job["env"], **{name: given[value] for name, value in step.get("env", {}).items()},
+        GITHUB_ACTIONS="true", GITHUB_REPOSITORY="o/r", GITHUB_SHA=checkout.head, GITHUB_WORKSPACE=str(checkout.top),
+        GITHUB_REF="refs/pull/3/merge" if is_pull else "refs/heads/main", GITHUB_REF_NAME="3/merge" if is_pull else "main",
+        GITHUB_BASE_REF="main" if is_pull else "", GITHUB_HEAD_REF="main" if is_pull else "", GITHUB_EVENT_PATH="event.json",
+        GITHUB_STEP_SUMMARY="summary", GITHUB_OUTPUT="output", RUNNER_TEMP=str(checkout.top.parent))
+
+
+def gitlab(checkout, daemon, is_pull):
+    job = yaml.safe_load((RECIPES / "gitlab-ci.yml").read_text())["kernelgate"]
+    pull = {"CI_MERGE_REQUEST_IID": "3", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
+            "CI_MERGE_REQUEST_DIFF_BASE_SHA": checkout.git("rev-parse", "main")}
+    return checkout.run(
+        "sh", "-ec", "\n".join(job["script"]), **job["variables"], **(pull if is_pull else {}),
+        KERNELGATE_SERVER=daemon.url, KERNELGATE_TOKEN=daemon.token, GITLAB_CI="true", CI_PROJECT_PATH="o/r",
+        CI_COMMIT_SHA=checkout.head, CI_COMMIT_REF_NAME="main", CI_DEFAULT_BRANCH="main", CI_PROJECT_DIR=str(checkout.top))
+
+
+def jenkins(checkout, daemon, is_pull):
+    text = (RECIPES / "Jenkinsfile").read_text()
+    variables = dict(re.findall(r"(\w+) = (?:credentials\()?'(.*)'", text))
+    assert variables.keys() >= {"KERNELGATE_SERVER", "KERNELGATE_TOKEN"}
+    variables |= {"KERNELGATE_SERVER": daemon.url, "KERNELGATE_TOKEN": daemon.token}
+    variables |= {"BRANCH_NAME": "PR-3", "CHANGE_ID": "3", "CHANGE_TARGET": "main"} if is_pull else {"BRANCH_NAME": "main"}
+    return checkout.run("sh", "-ec", re.search("sh '''(.*?)'''", text, re.DOTALL)[1], **variables, JENKINS_URL="set",
+                        GIT_URL="git@example.com:o/r.git", GIT_COMMIT=checkout.head, WORKSPACE=str(checkout.top))
+
+
+def named_in(recipe, before):
+    """The file that a recipe hands to its service."""
+    return re.search(rf"{before}: '?([\w.-]+)", (RECIPES / recipe).read_text())[1]
+
+
+def assert_annotated(checkout, done):
+    assert re.search(f"^::error file=library/logic/{NEW},line=", done.stdout, re.MULTILINE)
+    assert f"library/logic/{NEW}" in checkout.read("summary")
+
+
+def assert_github_reports(checkout, done):
+    assert_annotated(checkout, done)
+    (run,) = json.loads(checkout.read(named_in("github-actions.yml", "sarif_file")))["runs"]
+    paths = {result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in run["results"]}
+    assert paths == {f"library/logic/{OLD}", f"library/logic/{NEW}"} and checkout.read("output") == "status=1\n"
+
+
+def assert_failed_case(checkout, name):
+    cases = ET.fromstring(checkout.read(name)).iterfind(".//testcase[failure]")
+    assert any(case.get("name").startswith(f"library/logic/{NEW}") for case in cases)
+
+
+def assert_gitlab_reports(checkout, done):
+    entries = json.loads(checkout.read(named_in("gitlab-ci.yml", "codequality")))
+    assert {entry["location"]["path"] for entry in entries} == {f"library/logic/{OLD}", f"library/logic/{NEW}"}
+    assert_failed_case(checkout, named_in("gitlab-ci.yml", "junit"))
+
+
+def assert_jenkins_reports(checkout, done):
+    assert_failed_case(checkout, named_in("Jenkinsfile", "testResults"))
+
+
+@pytest.mark.parametrize("build, assert_reports", [
+    (github, assert_github_reports), (gitlab, assert_gitlab_reports), (jenkins, assert_jenkins_reports),
+])
+def test_a_pull_request_fails_only_on_what_it_adds(checkout, daemon, build, assert_reports):
+    assert build(checkout, daemon, is_pull=False).returncode == 1
+    for sample, status in ("good", 0), ("broken", 1), ("broken", 1):
+        checkout.pull_request(sample)
+        done = build(checkout, daemon, is_pull=True)
+        assert done.returncode == status, done.stdout + done.stderr
+    assert_reports(checkout, done)
+    assert f"{daemon.url}/runs/4" in done.stdout + done.stderr
+    runs = daemon.items("/runs", project="o/r", suite="library/logic")
+    assert [(run["branch"], run["baseline"]) for run in runs] == [("pr/3", 1)] * 3 + [("main", None)]
+    assert runs[0]["commit"] == checkout.head
+
+
+def test_github_with_no_server_compares_with_the_merges_first_parent(checkout):
+    for sample, status in ("good", 0), ("broken", 1):
+        checkout.pull_request(sample)
+        done = github(checkout, None, True, "github-actions-no-server.yml")
+        assert done.returncode == status, done.stdout + done.stderr
+    assert_annotated(checkout, done)
+    assert len(checkout.git("worktree", "list").splitlines()) == 1
+
+
+def test_the_cmake_step_stops_the_build_unless_the_error_is_excused_or_not_built(checkout):
+    recipe = (RECIPES / "Kernelgate.cmake").read_text()
+    usage = "\n".join(re.findall("^#   (.*)", recipe, re.MULTILINE))
+    write_files(checkout.top, {
+        "cmake/Kernelgate.cmake": recipe,
+        "known_bugs.yaml": "skips: []\n",
+        "CMakeLists.txt": "cmake_minimum_required(VERSION 3.18)\nproject(library NONE)\n"
+                          f"add_custom_target(device-libraries ALL COMMAND echo libraries built)\n{usage}\n"})
+
+    def build(architectures):
+        assert checkout.run("cmake", "-B", "build", f"-DGPU_TARGETS={architectures}").returncode == 0
+        done = checkout.run("cmake", "--build", "build")
+        assert ("libraries built" in done.stdout) == (done.returncode == 0)
+        return done
+
+    assert build("gfx950").returncode == 0
+    failed = build("gfx950;gfx942")
+    assert failed.returncode != 0 and f"{checkout.top}/library/logic/{OLD}:" in failed.stdout
+    write_files(checkout.top, {"known_bugs.yaml": yaml.dump({"skips": [{"path": OLD, "solution_index": n} for n in (0, 1)]})})
+    assert build("gfx950;gfx942").returncode == 0
+
+
+@pytest.mark.slow
+def test_pre_commit_refuses_a_commit_that_breaks_the_logic(checkout):
+    shutil.copy(RECIPES / "pre-commit-config.yaml", checkout.top / ".pre-commit-config.yaml")
+    assert checkout.run("pre-commit", "install").returncode == 0
+    checkout.git("add", ".pre-commit-config.yaml")
+    checkout.git("commit", "--message", "no logic is touched, so its old errors do not matter")
+    checkout.commit("good", OLD)
+    checkout.put("broken", NEW)
+    refused = checkout.run("git", "commit", "--all", "--message", "broken")
+    assert refused.returncode == 1 and f"library/logic/{NEW}:" in refused.stderr
+
+
+def test_the_manuals_commands_gate_as_they_say(checkout, daemon):
+    with_submit, with_curl = re.findall("```sh\n(.*?)```", (TOP / "docs/ci.md").read_text(), re.DOTALL)
+
+    def status_of(script):
+        commands = re.sub("^export .*", "", script)
+        return checkout.run("sh", "-ec", commands, KERNELGATE_SERVER=daemon.url, KERNELGATE_TOKEN=daemon.token).returncode
+
+    assert [status_of(with_submit), status_of(with_submit), status_of(with_curl)] == [1, 0, 0]
+    checkout.put("broken", NEW)
+    assert [status_of(with_curl), status_of(with_submit)] == [22, 1]
