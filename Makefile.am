@@ -11,7 +11,7 @@ nodist_libvalidators_a_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = LICENSE build-aux/embed
+EXTRA_DIST = LICENSE build-aux/embed build-aux/manual
 
 # Use as: $(EMBED) SYMBOL $^ > $@
 EMBED = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed
@@ -31,3 +31,15 @@ include server/local.mk
 include server/pages/local.mk
 include server/trends/local.mk
 include tests/local.mk
+include docs/local.mk
+
+# The tarball takes these whole, less what building or testing in place leaves in them.
+whole = README.md .ci .clang-* .dockerignore .eslintrc* .gitignore setup.cfg \
+	cli deploy docs migrations server static tests validators
+litter = __pycache__ .deps .dirstamp '*.o' '*_test.log' '*_test.trs' \
+	$(CLEANFILES) $(check_PROGRAMS)
+
+dist-hook:
+	cd $(srcdir) && tar -cf '$(abs_builddir)/whole.tar' --mode=u+w $(litter:%=--exclude=%) \
+		$(notdir $(wildcard $(whole:%=$(srcdir)/%)))
+	tar -xf whole.tar -C $(distdir) --no-same-owner --skip-old-files && rm whole.tar

@@ -225,7 +225,7 @@ static void describe(struct kg_buffer *out, char letter, const char *name, const
         kg_buffer_printf(out, "  -%c, ", letter);
     kg_buffer_printf(out, "%s--%s %s", letter ? "" : "  ", name, value_name ? value_name : "");
     int padding = HELP_COLUMN - (int)(out->length - start);
-    kg_buffer_printf(out, "%s%*s%s", padding > 0 ? "" : "\n", padding > 0 ? padding : HELP_COLUMN,
+    kg_buffer_printf(out, "%s%*s%s", padding > 1 ? "" : "\n", padding > 1 ? padding : HELP_COLUMN,
                      "", help);
 }
 

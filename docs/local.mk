@@ -1,0 +1,15 @@
+# The man pages are made from --help, so the two cannot disagree.
+man_MANS = kernelgate.1 kernelgated.8
+CLEANFILES += $(man_MANS)
+test-programs: $(man_MANS)
+
+kernelgate.1: docs/man/kernelgate.1.in kernelgate$(EXEEXT) build-aux/manual
+	$(AM_V_GEN)$(srcdir)/build-aux/manual $< ./kernelgate check submit trends rules > $@
+kernelgated.8: docs/man/kernelgated.8.in kernelgated$(EXEEXT) build-aux/manual
+	$(AM_V_GEN)$(srcdir)/build-aux/manual $< ./kernelgated > $@
+
+# In the checkout's layout, so that the links between the pages hold.
+manual_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/, \
+	README.md docs/*.md docs/*.png docs/images/* deploy/recipes/* deploy/nginx.conf \
+	deploy/kernelgated.*)))
+nobase_doc_DATA = $(manual_files)

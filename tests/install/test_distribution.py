@@ -1,0 +1,45 @@
+"""What is shipped keeps up with the tree. `run`, beside this, builds and installs it."""
+import re
+import subprocess
+
+import pytest
+from support import BUILD, TOP
+
+pytestmark = pytest.mark.slow
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, **options).stdout
+
+
+@pytest.mark.skipif(not (TOP / ".git").exists(), reason="this is no git checkout")
+def test_the_tarball_holds_every_file_of_the_repository_and_no_build_product(tmp_path):
+    output_of("make", "distdir", f"distdir={tmp_path}/dist", cwd=BUILD)
+    shipped = {str(path.relative_to(tmp_path / "dist")) for path in (tmp_path / "dist").rglob("*") if not path.is_dir()}
+    listed = output_of("git", "ls-files", "-z", "--cached", cwd=TOP).split("\0")
+    assert {name for name in listed if (TOP / name).is_file()} - shipped == set(), "add them to `whole` in Makefile.am"
+    ignored = output_of("git", "check-ignore", "--stdin", input="\n".join(shipped), cwd=TOP).splitlines()
+    assert {name for name in ignored if not name.startswith("build-aux/")} == {"Makefile.in", "aclocal.m4", "configure"}
+
+
+@pytest.mark.parametrize("page", ["kernelgate.1", "kernelgated.8"])
+def test_a_man_page_tells_all_that_help_does(page):
+    program = BUILD / page.split(".")[0]
+    overview = output_of(program, "--help")
+    helps = [output_of(program, command, "--help") for command in re.findall("^  kernelgate ([a-z]+)", overview, re.MULTILINE)]
+    shown = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=999n", BUILD / page],
+                           capture_output=True, text=True)
+    assert (shown.returncode, shown.stderr) == (0, "")
+    text = " ".join(shown.stdout.replace(":", "").split())
+    for line in "".join([overview, *helps]).splitlines():
+        assert " ".join(line.removeprefix("Usage:").replace(":", "").split()) in text
+
+
+def test_the_debian_package_has_the_version_and_libraries_of_the_build():
+    def libraries_in(text):
+        return set(re.findall(r"\b(?:lib|zlib)[\w-]+-dev\b", text)) - {"libc6-dev"}
+
+    version = output_of(BUILD / "kernelgate", "--version").split()[1]
+    assert (TOP / "deploy/debian/changelog").read_text().startswith(f"kernelgate ({version})")
+    needed = re.search("^build='(.*?)'", (TOP / "deploy/install-deps").read_text(), re.MULTILINE | re.DOTALL)[1]
+    assert libraries_in((TOP / "deploy/debian/control").read_text()) == libraries_in(needed)
