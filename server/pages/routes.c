@@ -1,8 +1,53 @@
-#include "server/routes.h"
+/* The dashboard's routes. */
+#include "server/pages/pages.h"
 
-const struct kg_route kg_page_routes[] = { { 0 } };
+/* clang-format off */
+#define PARAMETERS(...) ((const struct kg_parameter[]){ __VA_ARGS__, { 0 } })
+#define TEXT(its_name) { .name = its_name }
+#define OF_KIND(its_name, its_kind) { .name = its_name, .kind = KG_PARAMETER_##its_kind }
+#define NEEDED(its_name, its_kind) { .name = its_name, .kind = KG_PARAMETER_##its_kind, .required = true }
+#define CHOICE(its_name, list) { .name = its_name, .kind = KG_PARAMETER_CHOICE, .choices = list }
+#define CURSOR OF_KIND("cursor", CURSOR)
+#define PROJECT OF_KIND("project", LABEL)
+#define BRANCH OF_KIND("branch", LABEL)
+#define NEXT TEXT("next")
 
-void kg_pages_write_problem(struct kg_request *req, struct kg_reply *reply)
-{
-    kg_reply_write_problem(req, reply);
-}
+#define PAGE(path, role, handler, list) \
+    { "GET", path, role, .parameters = list, .is_page = true, .handle = kg_pages_##handler }
+#define FORM(path, role, handler, list) \
+    { "POST", path, role, .parameters = list, .body = KG_FORM_BODY, .is_page = true, \
+      .handle = kg_pages_##handler }
+
+#define UPLOAD_LABELS \
+    PARAMETERS(PROJECT, BRANCH, OF_KIND("commit", LABEL), TEXT("checker"), OF_KIND("suite", LABEL))
+
+const struct kg_route kg_page_routes[] = {
+    PAGE("/", KG_READ, runs, PARAMETERS(PROJECT, BRANCH, CURSOR)),
+
+    PAGE("/runs", KG_READ, runs,
+         PARAMETERS(PROJECT, BRANCH, TEXT("checker"), TEXT("suite"), TEXT("commit"), TEXT("testbed"),
+                    CHOICE("status", "passed|failed|error|queued|running"),
+                    OF_KIND("from", TIME), OF_KIND("to", TIME), CURSOR)),
+    PAGE("/runs/{id}", KG_READ, run,
+         PARAMETERS(CHOICE("state", "new|known|waived|fixed"), TEXT("rule"), TEXT("q"),
+                    CHOICE("severity", "error|warning"), OF_KIND("against", INTEGER), CURSOR)),
+    FORM("/runs/{id}/exclude", KG_ADMIN, exclude_run, PARAMETERS(NEEDED("excluded", BOOLEAN), NEXT)),
+
+    PAGE("/runs/{id}/violation", KG_READ, violation_of_run, PARAMETERS(NEEDED("fingerprint", TEXT))),
+    PAGE("/violations", KG_READ, violations,
+         PARAMETERS(PROJECT, BRANCH, TEXT("checker"), TEXT("suite"), TEXT("rule"), TEXT("path"),
+                    TEXT("fingerprint"), CHOICE("severity", "error|warning"),
+                    CHOICE("state", "open|fixed|all"), CURSOR)),
+    PAGE("/violations/{id}", KG_READ, violation, NULL),
+    FORM("/violations/{id}/waive", KG_ADMIN, waive,
+         PARAMETERS(NEEDED("reason", TEXT), OF_KIND("expires", TIME))),
+    PAGE("/waivers", KG_READ, waivers, PARAMETERS(PROJECT, CURSOR)),
+    FORM("/waivers/{id}/withdraw", KG_ADMIN, withdraw_waiver, PARAMETERS(NEXT)),
+
+    PAGE("/sign-in", KG_ANYONE, sign_in_form, PARAMETERS(NEXT)),
+    FORM("/sign-in", KG_ANYONE, sign_in, PARAMETERS(TEXT("token"), NEXT)),
+    FORM("/sign-out", KG_ANYONE, sign_out, PARAMETERS(NEXT)),
+    PAGE("/static/{name}", KG_ANYONE, static_file, NULL),
+    { 0 },
+};
+/* clang-format on */

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 from support import BUILD, SHARED, kernelgate, needs_shared, write_files
+from support.pages import Page
 
 AWKWARD = ["<a href='x'>&amp;\"</a>", "two\nlines\r\n::error::x", "größe 核 🙂", "100%,a:b {0}", "bell\a\x1b[2J\ufffe", "]]>"]
 RUN = {"id": 7, "url": "https://gate.example.com/runs/7", "project": "blas", "branch": "pr/3", "suite": "lib", "baseline": 5}
@@ -108,6 +109,8 @@ def test_a_run_without_a_verdict_looks_clean_in_no_format(made, why):
     assert re.fullmatch(f"::error title=kernelgate::.*{why}.*\n", render("github", made))
     for text in render("markdown", made), render("text", made):
         assert why in text and "passed" not in text and "✅" not in text
+    html = Page(render("html", made))
+    assert "passed" not in html.text and (why in html.text or "no verdict yet" in html.text)
 
 
 def test_a_clean_run_says_so_in_every_format():
@@ -116,13 +119,14 @@ def test_a_clean_run_says_so_in_every_format():
     assert render("codequality", CLEAN) == "[]\n"
     assert render("github", CLEAN) == ""
     assert render("markdown", CLEAN).startswith("### ✅ tensile-logic passed\n")
+    assert "tensile-logic passed" in Page(render("html", CLEAN)).text
 
 
 def test_errors_that_were_cut_off_show_in_every_format():
     assert "2 more findings" in sarif_run(TRUNCATED)["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
     assert [case[0].tag for case in cases(TRUNCATED)] == ["skipped", "failure"]
     assert [entry["check_name"] for entry in json.loads(render("codequality", TRUNCATED))] == ["kernelgate.truncated"]
-    for form in "github", "markdown", "text":
+    for form in "github", "markdown", "text", "html":
         assert "failed" in render(form, TRUNCATED) and "only 1 findings are kept" in render(form, TRUNCATED)
 
 
@@ -207,6 +211,28 @@ def test_checked_text_is_only_text_in_markdown():
     assert r"| a\|b_c.yaml:3 | &lt;img src=x&gt;\\x0a!\[i\](http\://x) \`c\` @&#8203;all \_u\_ \\ |" in text.splitlines()
 
 
+def test_html_is_one_file_with_new_findings_first_and_their_remedy():
+    html = Page(render("html", COMPARED, "lib"))
+    assert html.links == [RUN["url"]] and [link["href"] for link in html.find("link")] == ["data:,"]
+    assert not html.find("script") and not html.find("img") and not re.search(r"url\(|@import", html.source)
+    assert re.findall(r"lib/(\w+)\.yaml", html.text) == ["new", "warned", "known", "waived"]
+    assert len(html.find("p", class_="remedy")) == 4
+
+
+def test_checked_text_is_only_text_in_html():
+    html = Page(render("html", ODD))
+    assert html.links == [] and html.text.count(AWKWARD[0]) == 2 and "later.rule" in html.text
+
+
+def test_html_gives_one_cause_a_few_lines_and_folds_the_rest_of_other_rules():
+    def rows(rule):
+        html = Page(render("html", report([finding(f"{i}.dat", rule=rule) for i in range(400)])))
+        return len(html.find("li")), re.search(r"and (\d+) more", html.text)[1]
+
+    assert rows("layout.stale-uncompressed-dat") == (3, "397")
+    assert rows("input.invalid-yaml") == (400, "390")
+
+
 def test_checked_text_cannot_command_a_runner_through_the_text_report():
     text = render("text", report([finding(" ::stop-commands::x", message="##vso[task.complete] ##[error] \x1b[2J\n::x::")]))
     assert not re.search(r"(?m)^\s*::|##\[|##vso\[|\x1b", text) and "task.complete" in text
@@ -219,10 +245,11 @@ def test_a_huge_report_stays_within_each_service_s_limits(count, message_bytes):
     findings = [finding(f"{i}.yaml", rule=f"later.rule-{i % 40}", message=noise(message_bytes).hex(), new=i == count - 1)
                 for i in range(count)]
     made = report(findings)
-    texts = {form: render(form, made) for form in ("sarif", "junit", "github", "markdown")}
+    texts = {form: render(form, made) for form in ("sarif", "junit", "github", "markdown", "html")}
     assert len(json.loads(texts["sarif"])["runs"][0]["results"]) <= 25000
     assert len(gzip.compress(texts["sarif"].encode(), 1)) < 10_000_000
     assert len(texts["junit"]) < 30_000_000 and len(texts["markdown"]) < 65536 and texts["github"].count("\n") < 100
+    assert len(texts["html"].encode()) < 500_000
     assert all(f"{count - 1}.yaml" in text for text in texts.values())
     assert all(re.search(r"\d+ more", texts[form]) for form in ("sarif", "github", "markdown"))
     assert message_bytes < 1000 or "more findings are not listed" in texts["junit"]

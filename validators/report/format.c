@@ -5,6 +5,7 @@
 #include "validators/base/path.h"
 #include "validators/report/codequality.h"
 #include "validators/report/github.h"
+#include "validators/report/html.h"
 #include "validators/report/json.h"
 #include "validators/report/junit.h"
 #include "validators/report/markdown.h"
@@ -19,6 +20,7 @@ const struct kg_format kg_formats[] = {
     { "codequality", "application/json", "json", kg_codequality_report_write },
     { "github", "text/plain; charset=utf-8", "txt", kg_github_report_write },
     { "markdown", "text/markdown; charset=utf-8", "md", kg_markdown_report_write },
+    { "html", "text/html; charset=utf-8", "html", kg_html_report_write },
     { 0 },
 };
 

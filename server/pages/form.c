@@ -1,0 +1,114 @@
+#include "server/pages/form.h"
+
+#include <string.h>
+
+#include "server/http/parameters.h"
+#include "server/store/overview.h"
+#include "validators/engine/checker.h"
+
+/* Longer lists of choices become a text field. */
+enum { MAX_CHOICES_BYTES = 3000 };
+
+void kg_form_filter_begin(const struct kg_view *view, const char *fields)
+{
+    const struct kg_request *req = view->req;
+    const char *shown = kg_arena_printf(view->arena, " %s cursor ", fields);
+
+    kg_markup(view->out, "<form class='filters' action='%s'>", req->path);
+    for (size_t i = 0; i < req->parameters.count; i++) {
+        const struct kg_pair *given = &req->parameters.items[i];
+        if (!strstr(shown, kg_arena_printf(view->arena, " %s ", given->name)))
+            kg_markup(view->out, "<input type='hidden' name='%s' value='%s'>", given->name,
+                      given->value);
+    }
+}
+
+void kg_form_filter_end(const struct kg_view *view, const char *button)
+{
+    kg_markup(view->out, "<button>%s</button></form>\n", button);
+}
+
+static void write_input(const struct kg_view *view, const char *type, const char *name,
+                        const char *label, const char *value)
+{
+    kg_markup(view->out, "<label>%s<input type='%s' name='%s' value='%s'></label>", label, type,
+              name, value);
+}
+
+void kg_form_text(const struct kg_view *view, const char *name, const char *label)
+{
+    write_input(view, "text", name, label, kg_request_text(view->req, name));
+}
+
+void kg_form_date(const struct kg_view *view, const char *name, const char *label)
+{
+    int64_t time = kg_request_time(view->req, name);
+
+    write_input(view, "date", name, label,
+                time == KG_NO_TIME ? NULL : kg_html_date(view->arena, time));
+}
+
+static void write_option(const struct kg_view *view, const char *value, const char *label,
+                         bool selected)
+{
+    kg_markup(view->out, "<option value='%s'%s>%s</option>", value, selected ? " selected" : "",
+              kg_html_clip(view->arena, label, 60));
+}
+
+void kg_form_select(const struct kg_view *view, const char *name, const char *label,
+                    const struct kg_texts *choices, const char *none, const char *chosen)
+{
+    const char *given = kg_request_text(view->req, name), *value = given ? given : chosen;
+    bool is_listed = !value;
+
+    if (strlen(kg_text_join(view->arena, choices, ",")) > MAX_CHOICES_BYTES) {
+        write_input(view, "text", name, label, value);
+        return;
+    }
+    kg_markup(view->out, "<label>%s<select name='%s'>", label, name);
+    if (none)
+        write_option(view, "", none, !value);
+    for (size_t i = 0; i < choices->count; i++) {
+        bool selected = kg_text_equal(choices->items[i], value);
+        write_option(view, choices->items[i], choices->items[i], selected);
+        is_listed |= selected;
+    }
+    if (!is_listed)
+        write_option(view, value, value, true);
+    kg_markup(view->out, "</select></label>");
+}
+
+void kg_form_choice(const struct kg_view *view, const char *name, const char *label)
+{
+    struct kg_texts choices =
+        kg_text_split(view->arena, kg_parameters_find(view->req->route, name)->choices, "|");
+
+    kg_form_select(view, name, label, &choices, "Any", NULL);
+}
+
+void kg_form_checker(const struct kg_view *view, const char *none)
+{
+    struct kg_texts names = { 0 };
+
+    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
+        KG_PUSH(view->arena, &names, (*checker)->name);
+    kg_form_select(view, "checker", "Checker", &names, none, NULL);
+}
+
+void kg_form_project(const struct kg_view *view, const char *chosen)
+{
+    if (view->req->caller.project)
+        return;
+    struct kg_texts names = kg_store_list_project_names(view->req->store, NULL, view->arena);
+    kg_form_select(view, "project", "Project", &names, chosen ? NULL : "All", chosen);
+}
+
+void kg_form_button(const struct kg_view *view, const char *action, const char *name,
+                    const char *value, const char *label)
+{
+    kg_markup(view->out, "<form method='post' action='%s'>", action);
+    kg_markup(view->out, "<input type='hidden' name='next' value='%s'>", kg_link_asked(view->req));
+    if (name)
+        kg_markup(view->out, "<input type='hidden' name='%s' value='%s'>", name, value);
+    kg_markup(view->out, "<button>%s</button></form>", label);
+}

@@ -1,0 +1,29 @@
+/* Forms. Each works without a script. */
+#ifndef KG_PAGES_FORM_H
+#define KG_PAGES_FORM_H
+
+#include "server/pages/view.h"
+
+/* A form that loads this page with other parameters. Between the two go its fields; parameters of
+ * the request that have no field are kept. `fields` names those that do, separated by spaces. */
+void kg_form_filter_begin(const struct kg_view *view, const char *fields);
+void kg_form_filter_end(const struct kg_view *view, const char *button);
+
+/* Each shows the request's value for that name. */
+void kg_form_text(const struct kg_view *view, const char *name, const char *label);
+void kg_form_date(const struct kg_view *view, const char *name, const char *label);
+/* `none` labels the empty choice. With none, `chosen` stands for an absent parameter. */
+void kg_form_select(const struct kg_view *view, const char *name, const char *label,
+                    const struct kg_texts *choices, const char *none, const char *chosen);
+/* The choices are those of the route's parameter. */
+void kg_form_choice(const struct kg_view *view, const char *name, const char *label);
+void kg_form_checker(const struct kg_view *view, const char *none);
+/* Nothing for a token with a project. With `chosen`, one has to be. */
+void kg_form_project(const struct kg_view *view, const char *chosen);
+
+/* A button that posts to `action`, with one value unless `name` is NULL, and `next` set to this
+ * page. */
+void kg_form_button(const struct kg_view *view, const char *action, const char *name,
+                    const char *value, const char *label);
+
+#endif

@@ -1,0 +1,286 @@
+/* One run: its verdict, then what is new and what to do about it. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "server/api/runs.h"
+#include "server/pages/form.h"
+#include "server/pages/pages.h"
+#include "server/store/history.h"
+#include "server/trends/analyst.h"
+
+enum { FINDINGS_PER_PAGE = 100 };
+
+enum state { NEW, KNOWN, WAIVED, FIXED, STATES };
+
+static const struct {
+    const char *name, *label;
+} states[STATES] = {
+    { "new", "New" }, { "known", "Known" }, { "waived", "Waived" }, { "fixed", "Fixed" }
+};
+
+struct run_page {
+    struct kg_view view;
+    struct kg_run run;
+    struct kg_run other; /* what it is compared with; its id is 0 for nothing */
+    struct kg_report *report;
+    struct kg_findings fixed;
+};
+
+static enum state state_of(const struct kg_finding *finding)
+{
+    return finding->waived ? WAIVED : finding->is_new ? NEW : KNOWN;
+}
+
+static const char *group_link(const struct kg_html *html, const struct kg_group *group)
+{
+    const struct run_page *page = html->context;
+    const struct kg_finding *first = group->findings[0];
+
+    return KG_LINK_HERE(page->view.req, { "rule", kg_html_name(html->arena, first->rule) },
+                        { "state", states[html->fixed ? FIXED : state_of(first)].name });
+}
+
+static void write_action(const struct kg_html *html, const struct kg_finding *finding)
+{
+    const struct run_page *page = html->context;
+
+    kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>",
+              html->fixed ? page->other.id : page->run.id, finding->fingerprint);
+}
+
+static void write_downloads(const struct run_page *page)
+{
+    struct kg_buffer *out = page->view.out;
+
+    kg_markup(out, "<details class='dropdown'><summary class='button'>Download</summary><ul>");
+    for (const struct kg_format *format = kg_formats; format->name; format++)
+        kg_markup(out,
+                  "<li><a href='" KG_API "/runs/%" PRId64 "?format=%s' download='run-%" PRId64
+                  "-%s.%s'>%s</a></li>",
+                  page->run.id, format->name, page->run.id, format->name, format->extension,
+                  format->name);
+    kg_markup(out, "</ul></details>");
+}
+
+static void write_toolbar(const struct run_page *page, const char *title)
+{
+    const struct kg_view *view = &page->view;
+    const struct kg_run *run = &page->run;
+    const struct kg_pair project = { "project", run->project }, branch = { "branch", run->branch };
+
+    kg_markup(view->out, "<div class='toolbar'>");
+    kg_view_crumbs(view, KG_LINK(view->req, "/runs", project), "Runs", title);
+    if (json_object_size(json_object_get(page->report->summary, "per_file")))
+        kg_markup(view->out, "<a class='button' href='%s'>Noise over time</a>",
+                  KG_LINK(view->req, "/noise", project, branch));
+    if (kg_run_has_ended(run) && view->req->caller.role >= KG_ADMIN)
+        kg_form_button(view, kg_arena_printf(view->arena, "/runs/%" PRId64 "/exclude", run->id),
+                       "excluded", run->excluded ? "false" : "true",
+                       run->excluded ? "Include in history" : "Exclude from history");
+    if (kg_run_has_ended(run))
+        write_downloads(page);
+    kg_markup(view->out, "</div>\n");
+    if (run->excluded)
+        kg_markup(view->out, "<p class='notice warning'>This run is excluded: it is no baseline, "
+                             "and violations and trends leave it out.</p>\n");
+}
+
+static void write_comparison(const struct run_page *page)
+{
+    const struct kg_view *view = &page->view;
+    const struct kg_run *run = &page->run;
+    bool by_request = kg_request_text(view->req, "against");
+    int64_t other = by_request ? page->other.id : run->baseline;
+
+    kg_markup(view->out, "<p class='note'>");
+    if (!other)
+        kg_markup(view->out, "There is no baseline, so every finding is new.");
+    else if (!page->other.id)
+        kg_markup(view->out, "Compared with run %" PRId64 ", which is gone.", other);
+    else
+        kg_markup(view->out,
+                  "Compared with <a href='/runs/%" PRId64 "'>run %" PRId64 "</a> on %s%s.", other,
+                  other, kg_html_name(view->arena, page->other.branch),
+                  by_request ? "; the verdict is still the one against its baseline"
+                  : run->base_commit && !run->baseline_exact ? ", as the base commit has no run"
+                                                             : "");
+    kg_markup(view->out, "</p>");
+}
+
+static void write_tabs(const struct run_page *page)
+{
+    const struct kg_view *view = &page->view;
+    const struct kg_findings *findings = &page->report->findings;
+    const char *current = kg_request_text(view->req, "state");
+    size_t counts[STATES] = { [FIXED] = page->other.id ? page->report->fixed_count : 0 };
+
+    for (size_t i = 0; i < findings->count; i++)
+        counts[state_of(&findings->items[i])]++;
+    kg_markup(view->out, "<nav class='tabs' aria-label='Findings by state'>");
+    kg_view_tab(view, KG_LINK_HERE(view->req, { "state", NULL }, { "rule", NULL }),
+                kg_arena_printf(view->arena, "All %s", kg_html_count(view->arena, findings->count)),
+                !current);
+    for (size_t i = 0; i < STATES; i++) {
+        bool is_current = kg_text_equal(current, states[i].name);
+        if (counts[i] || is_current)
+            kg_view_tab(view,
+                        KG_LINK_HERE(view->req, { "state", states[i].name }, { "rule", NULL }),
+                        kg_arena_printf(view->arena, "%s %s", states[i].label,
+                                        kg_html_count(view->arena, counts[i])),
+                        is_current);
+    }
+    kg_markup(view->out, "</nav>");
+}
+
+static void write_filters(const struct run_page *page, const struct kg_findings *findings)
+{
+    const struct kg_view *view = &page->view;
+    struct kg_texts rules = { 0 };
+    struct kg_map seen = { 0 };
+
+    for (size_t i = 0; i < findings->count; i++) {
+        if (kg_map_add(&seen, view->arena, findings->items[i].rule))
+            KG_PUSH(view->arena, &rules, findings->items[i].rule);
+    }
+    KG_SORT(&rules, kg_text_compare);
+    kg_markup(view->out, "<div class='toolbar'>");
+    write_tabs(page);
+    kg_form_filter_begin(view, "rule severity q against");
+    kg_form_select(view, "rule", "Rule", &rules, "Any", NULL);
+    kg_form_choice(view, "severity", "Severity");
+    kg_form_text(view, "q", "Path or text");
+    kg_markup(
+        view->out,
+        "<label>Compare with run<input type='number' min='1' name='against' value='%s'></label>",
+        kg_request_text(view->req, "against"));
+    kg_form_filter_end(view, "Apply");
+    kg_markup(view->out, "</div>\n");
+}
+
+static struct kg_findings filtered(const struct kg_request *req, const struct kg_findings *findings,
+                                   const char *state)
+{
+    const char *rule = kg_request_text(req, "rule"), *text = kg_request_text(req, "q");
+    const char *severity = kg_request_text(req, "severity");
+    struct kg_findings kept = { .items = kg_arena_alloc(req->arena, findings->count,
+                                                        sizeof *kept.items) };
+
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct kg_finding *finding = &findings->items[i];
+        if ((!state || strcmp(state, states[state_of(finding)].name) == 0) &&
+            (!rule || strcmp(rule, finding->rule) == 0) &&
+            (!severity || strcmp(severity, kg_severity_name(finding->severity)) == 0) &&
+            (!text || strcasestr(finding->path, text) || strcasestr(finding->message, text) ||
+             strcasestr(finding->subject, text)))
+            kept.items[kept.count++] = *finding;
+    }
+    return kept;
+}
+
+/* Every rule with a few findings; or, once a rule or text is asked for, all of them in pages. */
+static void write_findings(const struct run_page *page, struct kg_html *html)
+{
+    const struct kg_view *view = &page->view;
+    const struct kg_request *req = view->req;
+    const char *state = kg_request_text(req, "state");
+    size_t skipped = (size_t)kg_request_page(req).cursor[0];
+
+    html->fixed = kg_text_equal(state, states[FIXED].name);
+    const struct kg_findings *all = html->fixed ? &page->fixed : &page->report->findings;
+    struct kg_findings findings = filtered(req, all, html->fixed ? NULL : state);
+    struct kg_groups groups = kg_groups_of(&findings, view->arena);
+
+    kg_markup(view->out, "<div class='section'><h2>Findings</h2>");
+    write_comparison(page);
+    kg_markup(view->out, "</div>");
+    write_filters(page, all);
+    if (skipped >= findings.count) {
+        kg_view_empty(view, "No findings",
+                      all->count ? "None matches these filters."
+                                 : "There is nothing to show here.");
+    } else if (kg_request_text(req, "rule") || kg_request_text(req, "q")) {
+        size_t shown = kg_html_listing(html, &groups, skipped, FINDINGS_PER_PAGE);
+        kg_markup(view->out, "<p class='note'>Showing %s to %s of %s.</p>",
+                  kg_html_count(view->arena, skipped + 1),
+                  kg_html_count(view->arena, skipped + shown),
+                  kg_html_count(view->arena, findings.count));
+        kg_view_offset_pager(view, shown, findings.count - skipped);
+    } else {
+        kg_html_digest(html, &groups);
+    }
+}
+
+/* Against a run that is asked for, `new` is judged afresh. Against the baseline it stays as it was
+ * when the run ended, and the comparison only gives what was fixed. */
+static void compare(struct run_page *page, bool by_request)
+{
+    struct kg_request *req = page->view.req;
+    struct kg_report *report = page->report;
+
+    if (!by_request && !kg_text_equal(kg_request_text(req, "state"), states[FIXED].name))
+        return;
+    struct kg_report *compared =
+        kg_store_compare_runs(req->store, &page->run, &page->other, &page->fixed);
+    if (by_request) {
+        report->findings = compared->findings;
+        report->new_count = compared->new_count;
+        report->fixed_count = compared->fixed_count;
+    }
+    kg_arena_absorb(req->arena, &compared->arena);
+    kg_report_free(compared);
+}
+
+struct kg_reply kg_pages_run(struct kg_request *req)
+{
+    int64_t against = kg_request_integer(req, "against", 0);
+    const char *title = kg_arena_printf(req->arena, "Run %" PRId64, req->id);
+    struct run_page page = { 0 };
+    struct kg_reply refusal;
+
+    if (!kg_runs_find(req, req->id, &page.run, &refusal) ||
+        (against && !kg_runs_find(req, against, &page.other, &refusal)))
+        return refusal;
+    if (page.other.status > KG_STATUS_FAILED)
+        return kg_reply_problem(req, KG_CONFLICT, "run %" PRId64 " has no report to compare with",
+                                against);
+    if (!against)
+        kg_store_get_run(req->store, page.run.baseline, page.run.project, req->arena, &page.other);
+    page.view = kg_view_begin(req, "/runs", title);
+    page.report = kg_runs_report(req, &page.run, against ? KG_WITHOUT_FINDINGS : KG_WITH_FINDINGS);
+    if (page.other.id)
+        compare(&page, against);
+
+    struct kg_html html = { page.view.out,
+                            req->arena,
+                            page.report,
+                            &(struct kg_format_options){ 0 },
+                            .context = &page,
+                            .group_link = group_link,
+                            .write_action = write_action };
+    write_toolbar(&page, title);
+    kg_html_verdict(&html);
+    if (page.run.status <= KG_STATUS_FAILED) {
+        write_findings(&page, &html);
+        kg_html_summary_table(&html);
+    } else if (!kg_run_has_ended(&page.run)) {
+        kg_markup(html.out, "<p class='note'>This page updates by itself.</p>");
+        kg_request_set_header(req, "Refresh", "2");
+    }
+    kg_report_free(page.report);
+    return kg_view_end(&page.view);
+}
+
+struct kg_reply kg_pages_exclude_run(struct kg_request *req)
+{
+    struct kg_reply refusal;
+    struct kg_run run;
+
+    if (!kg_runs_find(req, req->id, &run, &refusal))
+        return refusal;
+    if (!kg_run_has_ended(&run))
+        return kg_reply_problem(req, KG_CONFLICT, "run %" PRId64 " has not ended yet", run.id);
+    kg_store_exclude_run(req->store, run.id,
+                         kg_text_equal(kg_request_text(req, "excluded"), "true"));
+    kg_analyst_wake(req->daemon->analyst);
+    return kg_link_redirect(req, kg_link_id(req, "/runs", run.id));
+}

@@ -1,0 +1,46 @@
+/* A page being written: the frame around every page, and what many of them show. */
+#ifndef KG_PAGES_VIEW_H
+#define KG_PAGES_VIEW_H
+
+#include "server/pages/link.h"
+#include "server/store/runs.h"
+#include "validators/base/clock.h"
+#include "validators/report/html.h"
+
+enum { KG_ROWS_PER_PAGE = 50 };
+
+struct kg_view {
+    struct kg_request *req;
+    struct kg_arena *arena;
+    struct kg_buffer *out;
+};
+
+/* `section` is the path of the menu's entry that the page belongs to, or NULL. */
+struct kg_view kg_view_begin(struct kg_request *req, const char *section, const char *title);
+struct kg_reply kg_view_end(const struct kg_view *view);
+
+/* `lead` may be NULL. */
+void kg_view_heading(const struct kg_view *view, const char *title, const char *lead);
+/* "Runs / Run 7", above a page of one thing. */
+void kg_view_crumbs(const struct kg_view *view, const char *link, const char *list,
+                    const char *here);
+void kg_view_empty(const struct kg_view *view, const char *title, const char *advice);
+
+/* The part of a list that the request's cursor asks for. */
+struct kg_page kg_view_page(const struct kg_request *req, size_t limit);
+/* Whether to write row `index` of the `found` that the store gave. Long names end a page early. */
+bool kg_view_takes_row(const struct kg_view *view, size_t index, size_t found, size_t limit);
+/* `next` is a cursor, or NULL on the last page. */
+void kg_view_pager(const struct kg_view *view, const char *next);
+/* For a list whose cursor counts rows. */
+void kg_view_offset_pager(const struct kg_view *view, size_t shown, size_t found);
+
+/* One link of a <nav class='tabs'>. */
+void kg_view_tab(const struct kg_view *view, const char *link, const char *label, bool current);
+
+/* A run's verdict in a word or two. */
+void kg_view_run_status(const struct kg_view *view, const struct kg_run *run);
+/* "2 errors, 1 warning", and what is new; or why there is no such count. */
+void kg_view_run_counts(const struct kg_view *view, const struct kg_run *run);
+
+#endif

@@ -1,0 +1,125 @@
+#include "server/store/overview.h"
+
+#include "server/store/sql.h"
+
+static struct kg_texts texts_from(struct kg_query rows, struct kg_arena *arena)
+{
+    struct kg_texts texts = { 0 };
+
+    while (kg_sql_next(&rows))
+        KG_PUSH(arena, &texts, kg_sql_text(&rows, arena));
+    return texts;
+}
+
+static const char *first_text(struct kg_query rows, struct kg_arena *arena)
+{
+    struct kg_texts texts = texts_from(rows, arena);
+
+    return texts.count ? texts.items[0] : NULL;
+}
+
+struct kg_texts kg_store_list_project_names(struct kg_store *store, const char *only,
+                                            struct kg_arena *arena)
+{
+    struct kg_clauses clauses = { 0 };
+
+    KG_CLAUSE(&clauses, "SELECT DISTINCT project FROM run WHERE NOT retired", NO_VALUES);
+    KG_CLAUSE(&clauses, " AND project = ?", TEXT(only));
+    KG_CLAUSE(&clauses, " ORDER BY project", NO_VALUES);
+    return texts_from(kg_sql_query_clauses(store, &clauses), arena);
+}
+
+const char *kg_store_main_branch(struct kg_store *store, const char *project,
+                                 struct kg_arena *arena)
+{
+    /* Recent runs are enough to tell, and follow a change of the default branch. */
+    static const char sql[] =
+        "SELECT branch FROM (SELECT branch FROM run WHERE project = ? AND NOT retired"
+        "  ORDER BY time DESC LIMIT 2000)"
+        " GROUP BY branch ORDER BY branch GLOB 'pr/*', count(*) DESC, branch != 'main' LIMIT 1";
+
+    return first_text(KG_QUERY(store, sql, TEXT(project)), arena);
+}
+
+struct kg_open_counts kg_store_list_open_counts(struct kg_store *store, const char *project,
+                                                const char *branch, struct kg_arena *arena)
+{
+    static const char sql[] =
+        "WITH own AS NOT MATERIALIZED (SELECT v.id, first_run FROM scope"
+        "  CROSS JOIN violation AS v ON v.scope = scope.id WHERE project = ?1 AND branch = ?2),"
+        " steps AS (SELECT first_run AS run, count(*) AS step FROM own GROUP BY first_run"
+        "  UNION ALL SELECT run, sum(iif(kind = 'fixed', -1, 1)) FROM own"
+        "  CROSS JOIN event ON event.violation = own.id GROUP BY run)"
+        " SELECT time / 86400 * 86400 AS day, sum(sum(step)) OVER (ORDER BY time / 86400)"
+        " FROM steps CROSS JOIN run ON run.id = steps.run GROUP BY time / 86400 ORDER BY day";
+    struct kg_open_counts counts = { 0 };
+
+    for (struct kg_query row = KG_QUERY(store, sql, TEXT(project), TEXT(branch));
+         kg_sql_next(&row);) {
+        struct kg_open_count count = { .day = kg_sql_int(&row) };
+        count.count = kg_sql_int(&row);
+        KG_PUSH(arena, &counts, count);
+    }
+    return counts;
+}
+
+int64_t kg_store_find_violation(struct kg_store *store, int64_t scope, const char *fingerprint)
+{
+    return KG_SELECT_INT(store, "SELECT id FROM violation WHERE fingerprint = ? AND scope = ?",
+                         TEXT(fingerprint), INT(scope));
+}
+
+const char *kg_store_latest_measured_project(struct kg_store *store, struct kg_arena *arena)
+{
+    return first_text(KG_QUERY(store,
+                               "SELECT project FROM benchmark WHERE last_time IS NOT NULL"
+                               " ORDER BY last_time DESC, project LIMIT 1",
+                               NO_VALUES),
+                      arena);
+}
+
+struct kg_texts kg_store_list_measured_branches(struct kg_store *store, const char *project,
+                                                struct kg_arena *arena)
+{
+    static const char sql[] =
+        "SELECT branch FROM benchmark AS b WHERE project = ? AND last_time IS NOT NULL"
+        " GROUP BY branch ORDER BY branch GLOB 'pr/*',"
+        " max(last_time - (SELECT min(time) FROM trend WHERE benchmark = b.id)) DESC, branch";
+
+    return texts_from(KG_QUERY(store, sql, TEXT(project)), arena);
+}
+
+struct kg_texts kg_store_list_testbeds(struct kg_store *store, const char *project,
+                                       const char *branch, struct kg_arena *arena)
+{
+    return texts_from(KG_QUERY(store,
+                               "SELECT DISTINCT testbed FROM benchmark WHERE project = ?"
+                               " AND branch = ? AND last_time IS NOT NULL ORDER BY testbed",
+                               TEXT(project), TEXT(branch)),
+                      arena);
+}
+
+struct kg_benchmarks kg_store_rank_benchmarks(struct kg_store *store,
+                                              const struct kg_benchmark_filter *filter,
+                                              const struct kg_page *page, struct kg_arena *arena)
+{
+    struct kg_benchmarks benchmarks = { 0 };
+    struct kg_clauses clauses = { 0 };
+
+    KG_CLAUSE(&clauses,
+              "SELECT project, branch, testbed, name FROM benchmark AS b CROSS JOIN trend AS t"
+              " ON t.id = (SELECT id FROM trend WHERE benchmark = b.id AND NOT excluded"
+              "  ORDER BY time DESC, id DESC LIMIT 1) WHERE true",
+              NO_VALUES);
+    kg_benchmark_filter_clauses(&clauses, filter);
+    KG_CLAUSE(&clauses, " ORDER BY 1.0 * noisy / total DESC, mean DESC, b.id LIMIT ? OFFSET ?",
+              INT(page->limit + 1), INT(page->cursor[0]));
+    for (struct kg_query row = kg_sql_query_clauses(store, &clauses); kg_sql_next(&row);) {
+        struct kg_benchmark_filter benchmark = { .project = kg_sql_text(&row, arena) };
+        benchmark.branch = kg_sql_text(&row, arena);
+        benchmark.testbed = kg_sql_text(&row, arena);
+        benchmark.benchmark = kg_sql_text(&row, arena);
+        KG_PUSH(arena, &benchmarks, benchmark);
+    }
+    return benchmarks;
+}

@@ -1,0 +1,52 @@
+/* What the dashboard asks about projects as a whole. Texts belong to the arena. */
+#ifndef KG_STORE_OVERVIEW_H
+#define KG_STORE_OVERVIEW_H
+
+#include "server/store/series.h"
+#include "validators/base/text.h"
+
+/* Of those that have runs, sorted; all of them, or only the one given. */
+struct kg_texts kg_store_list_project_names(struct kg_store *store, const char *only,
+                                            struct kg_arena *arena);
+
+/* The branch with the most runs, pull requests last. NULL if the project has none. */
+const char *kg_store_main_branch(struct kg_store *store, const char *project,
+                                 struct kg_arena *arena);
+
+struct kg_open_count {
+    int64_t day; /* its first second */
+    int64_t count;
+};
+
+struct kg_open_counts {
+    struct kg_open_count *items;
+    size_t count, capacity;
+};
+
+/* How many violations a branch had open at the end of each day on which that changed. */
+struct kg_open_counts kg_store_list_open_counts(struct kg_store *store, const char *project,
+                                                const char *branch, struct kg_arena *arena);
+
+/* The violation that a run's finding belongs to; 0 if the run has moved none. */
+int64_t kg_store_find_violation(struct kg_store *store, int64_t scope, const char *fingerprint);
+
+/* The project that was measured last; NULL if none was. */
+const char *kg_store_latest_measured_project(struct kg_store *store, struct kg_arena *arena);
+/* Those with measurements. The branch with the longest history is first, pull requests last. */
+struct kg_texts kg_store_list_measured_branches(struct kg_store *store, const char *project,
+                                                struct kg_arena *arena);
+struct kg_texts kg_store_list_testbeds(struct kg_store *store, const char *project,
+                                       const char *branch, struct kg_arena *arena);
+
+struct kg_benchmarks {
+    struct kg_benchmark_filter *items; /* each matches one benchmark on one testbed */
+    size_t count, capacity;
+};
+
+/* By the share of noisy entries in their newest run, then by its mean noise. One more than the
+ * page's limit is given if there are more. The cursor is the number before the page. */
+struct kg_benchmarks kg_store_rank_benchmarks(struct kg_store *store,
+                                              const struct kg_benchmark_filter *filter,
+                                              const struct kg_page *page, struct kg_arena *arena);
+
+#endif

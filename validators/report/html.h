@@ -1,0 +1,43 @@
+/* The report as one self-contained page, and the parts of it that the dashboard shows too. */
+#ifndef KG_REPORT_HTML_H
+#define KG_REPORT_HTML_H
+
+#include "validators/report/format.h"
+#include "validators/report/groups.h"
+#include "validators/report/html_text.h"
+
+void kg_html_report_write(const struct kg_report *report, const struct kg_format_options *options,
+                          struct kg_buffer *out);
+
+/* A page takes no more rows past this size, which leaves room to end it within 500 kB. */
+enum { KG_HTML_FULL_BYTES = 250000 };
+
+struct kg_html {
+    struct kg_buffer *out;
+    struct kg_arena *arena;
+    const struct kg_report *report;
+    const struct kg_format_options *options;
+
+    /* The rest is the dashboard's; a file leaves it zero. */
+    bool fixed; /* the findings are those that the run no longer has */
+    const void *context;
+    /* Where all of a group's findings are listed. */
+    const char *(*group_link)(const struct kg_html *html, const struct kg_group *group);
+    /* Writes what can be done about a finding. */
+    void (*write_action)(const struct kg_html *html, const struct kg_finding *finding);
+};
+
+/* The verdict as the page's heading, the counts, and the run's labels. */
+void kg_html_verdict(const struct kg_html *html);
+
+/* The figures of the checker's summary, and its table if it has one. */
+void kg_html_summary(const struct kg_html *html);
+void kg_html_summary_table(const struct kg_html *html);
+
+/* Every group with its first few findings. */
+void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups);
+/* At most `limit` findings, after the first `skipped`. Returns how many there was room for. */
+size_t kg_html_listing(const struct kg_html *html, const struct kg_groups *groups, size_t skipped,
+                       size_t limit);
+
+#endif

@@ -1,0 +1,156 @@
+/* Findings by rule and then by file, each rule with its remedy. */
+#include <string.h>
+
+#include "validators/report/html.h"
+
+enum { ROWS_SHOWN = 10, BULK_ROWS_SHOWN = 3 };
+
+/* A file has no further pages, so it folds more rows away; but it leaves room for later groups. */
+enum { FOLDED_UNTIL_BYTES = KG_HTML_FULL_BYTES * 3 / 4 };
+
+static void write_row(const struct kg_html *html, const struct kg_finding *finding)
+{
+    struct kg_buffer *out = html->out;
+
+    kg_markup(out, "<li>");
+    if (finding->line)
+        kg_markup(out, "<span class='line'>line %u</span>", finding->line);
+    kg_markup(out, "<span class='what'>%s",
+              kg_html_clip(html->arena, finding->message, KG_HTML_PROSE_BYTES));
+    if (finding->count > 1)
+        kg_markup(out, " <span class='tag'>%s places</span>",
+                  kg_html_count(html->arena, finding->count));
+    if (*finding->subject && !strstr(finding->message, finding->subject))
+        kg_markup(out, "<code class='subject'>%s</code>",
+                  kg_html_name(html->arena, finding->subject));
+    kg_markup(out, "</span>");
+    if (html->write_action)
+        html->write_action(html, finding);
+    kg_markup(out, "</li>\n");
+}
+
+/* Returns where it stopped. */
+static size_t write_rows(const struct kg_html *html, const struct kg_group *group, size_t start,
+                         size_t end, size_t until_bytes)
+{
+    size_t at = start;
+
+    for (; at < end && at < group->count && html->out->length < until_bytes; at++) {
+        const char *path = group->findings[at]->path;
+        if (at == start || strcmp(path, group->findings[at - 1]->path) != 0) {
+            if (at > start)
+                kg_markup(html->out, "</ul></div>");
+            kg_markup(html->out, "<div class='file'><code class='path'>%s</code><ul>",
+                      kg_html_name(html->arena, kg_format_path(html->options, path, html->arena)));
+        }
+        write_row(html, group->findings[at]);
+    }
+    if (at > start)
+        kg_markup(html->out, "</ul></div>");
+    return at;
+}
+
+static void write_badges(const struct kg_html *html, const struct kg_group *group)
+{
+    const struct kg_finding *first = group->findings[0];
+    enum kg_tone tone = first->severity == KG_ERROR ? KG_TONE_BAD : KG_TONE_WARNING;
+    const char *age = first->is_new ? "new " : "known ";
+
+    if (html->fixed || first->waived) {
+        age = html->fixed ? "fixed " : "waived ";
+        tone = html->fixed ? KG_TONE_GOOD : KG_TONE_PLAIN;
+    }
+    kg_html_badge(html->out, tone,
+                  kg_arena_printf(html->arena, "%s %s%s%s",
+                                  kg_html_count(html->arena, group->count),
+                                  html->report->compared ? age : "",
+                                  kg_severity_name(first->severity), kg_text_plural(group->count)));
+}
+
+static void begin_group(const struct kg_html *html, const struct kg_group *group, bool open)
+{
+    kg_markup(html->out, "<details class='card group'%s><summary>", open ? " open" : "");
+    write_badges(html, group);
+    kg_markup(html->out, " <code class='rule'>%s</code> <span class='about'>%s</span></summary>",
+              kg_html_name(html->arena, group->findings[0]->rule),
+              group->rule ? group->rule->summary : "");
+    if (group->rule && !html->fixed)
+        kg_markup(html->out, "<p class='remedy'><strong>What to do</strong> %s</p>",
+                  group->rule->remedy);
+}
+
+static void write_rest(const struct kg_html *html, const struct kg_group *group, size_t shown,
+                       bool in_bulk)
+{
+    const char *more = kg_html_count(html->arena, group->count - shown);
+
+    if (html->group_link) {
+        kg_markup(html->out, "<p class='more'><a href='%s'>and %s more</a></p>",
+                  html->group_link(html, group), more);
+        return;
+    }
+    bool folds = !in_bulk && html->out->length < FOLDED_UNTIL_BYTES;
+    if (folds) {
+        kg_markup(html->out, "<details><summary class='more'>and %s more</summary>", more);
+        shown = write_rows(html, group, shown, group->count, FOLDED_UNTIL_BYTES);
+    }
+    if (shown < group->count)
+        kg_markup(html->out, "<p class='more'>and %s more, which the JSON report lists</p>",
+                  kg_html_count(html->arena, group->count - shown));
+    if (folds)
+        kg_markup(html->out, "</details>");
+}
+
+/* What a change did not bring is folded away, unless it is an error or comes first. */
+static bool starts_open(const struct kg_html *html, const struct kg_finding *first, size_t place)
+{
+    return place == 0 || !html->report->compared ||
+           (!first->waived && (first->is_new || first->severity == KG_ERROR));
+}
+
+void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups)
+{
+    /* Past the rows' share of the page, groups are named without any; past this, not at all. */
+    const size_t headings_until_bytes = KG_HTML_FULL_BYTES * 3 / 2;
+    size_t left_out = 0;
+
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct kg_group *group = &groups->items[i];
+        bool in_bulk = group->rule && group->rule->in_bulk;
+        if (html->out->length >= headings_until_bytes) {
+            left_out += group->count;
+            continue;
+        }
+        begin_group(html, group, starts_open(html, group->findings[0], i));
+        size_t shown =
+            write_rows(html, group, 0, in_bulk ? BULK_ROWS_SHOWN : ROWS_SHOWN, KG_HTML_FULL_BYTES);
+        if (shown < group->count)
+            write_rest(html, group, shown, in_bulk);
+        kg_markup(html->out, "</details>\n");
+    }
+    if (left_out)
+        kg_markup(html->out, "<p class='note'>%s more findings are not listed.</p>",
+                  kg_html_count(html->arena, left_out));
+}
+
+size_t kg_html_listing(const struct kg_html *html, const struct kg_groups *groups, size_t skipped,
+                       size_t limit)
+{
+    size_t listed = 0;
+
+    for (size_t i = 0; i < groups->count && listed < limit; i++) {
+        const struct kg_group *group = &groups->items[i];
+        if (skipped >= group->count) {
+            skipped -= group->count;
+            continue;
+        }
+        if (html->out->length >= KG_HTML_FULL_BYTES)
+            break;
+        begin_group(html, group, true);
+        listed += write_rows(html, group, skipped, skipped + limit - listed, KG_HTML_FULL_BYTES) -
+                  skipped;
+        kg_markup(html->out, "</details>\n");
+        skipped = 0;
+    }
+    return listed;
+}
