@@ -31,6 +31,7 @@ include server/local.mk
 include server/pages/local.mk
 include server/trends/local.mk
 include tests/local.mk
+include tests/fuzz/local.mk
 include docs/local.mk
 
 # The tarball takes these whole, less what building or testing in place leaves in them.

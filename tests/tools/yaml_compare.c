@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "validators/formats/yaml.h"
-#include "validators/formats/yaml_fast.h"
+#include "tests/tools/yaml_readers.h"
+#include "validators/formats/builder.h"
 #include "validators/input/tree.h"
 
 enum { MAX_EDITS = 3, MAX_EDITED_BYTES = 12 };
@@ -66,69 +66,11 @@ static void edit(struct kg_buffer *text, uint64_t *state)
     *text = out;
 }
 
-static bool same(const struct kg_node *fast, const struct kg_node *slow);
-
-static bool same_items(const struct kg_node *fast, const struct kg_node *slow, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!same(&fast[i], &slow[i]))
-            return false;
-    }
-    return true;
-}
-
-static bool same_members(const struct kg_node *fast, const struct kg_node *slow)
-{
-    if (fast->size == slow->size)
-        return same_items(fast->items, slow->items, 2 * (size_t)slow->size);
-
-    struct kg_arena arena = { 0 };
-    struct kg_builder unique = { .arena = &arena };
-    for (size_t i = 0; i < 2 * (size_t)fast->size; i++)
-        kg_builder_push(&unique, fast->items[i]);
-    kg_builder_drop_duplicates(&unique, 0);
-    bool holds = unique.count == 2 * (size_t)slow->size &&
-                 same_items(unique.stack, slow->items, unique.count);
-    kg_builder_free(&unique);
-    kg_arena_free(&arena);
-    return holds;
-}
-
-static bool same(const struct kg_node *fast, const struct kg_node *slow)
-{
-    bool holds = kg_node_type(fast) == kg_node_type(slow) && fast->line == slow->line &&
-                 fast->column == slow->column;
-
-    if (holds && slow->tag == KG_MAP)
-        holds = same_members(fast, slow);
-    else if (holds && slow->tag == KG_LIST)
-        holds = fast->size == slow->size && same_items(fast->items, slow->items, slow->size);
-    else if (holds)
-        holds = fast->size == slow->size && memcmp(fast->text, slow->text, slow->size) == 0;
-    if (!holds)
-        fprintf(stderr, "%s at %u:%u differs from libyaml's %s at %u:%u\n", kg_node_type_name(fast),
-                fast->line, fast->column, kg_node_type_name(slow), slow->line, slow->column);
-    return holds;
-}
-
 /* Returns whether the fast reader took it. */
 static bool compare(const struct kg_buffer *text, struct kg_arena *arena)
 {
-    struct kg_yaml_options options = { .dialect = KG_YAML_TENSILE, .max_nodes = UINT64_MAX };
-    struct kg_error err = { 0 };
-    struct kg_document slow;
-
     kg_arena_reset(arena);
-    /* With no more padding than is promised, a sanitizer sees any reading past it. */
-    char *padded = kg_arena_alloc(arena, text->length + KG_YAML_FAST_PADDING, 1);
-    memcpy(padded, text->data, text->length);
-    const struct kg_node *fast = kg_yaml_fast_load(padded, text->length, NULL, arena);
-    if (fast && (kg_yaml_load(padded, text->length, options, arena, &slow, &err) != KG_OK ||
-                 !same(fast, slow.root))) {
-        fprintf(stderr, "%s\n%.4000s", err.message, padded);
-        exit(EXIT_FAILURE);
-    }
-    return fast;
+    return yaml_read_both_ways(text->data, text->length, arena);
 }
 
 static size_t compare_mutants(const struct kg_buffer *text, size_t count, uint64_t *state,

@@ -34,7 +34,9 @@ validators/tensile_logic/built_in_tables.c: $(srcdir)/validators/tensile_logic/t
 check_PROGRAMS += tests/unit/logic_history_test
 EXTRA_PROGRAMS += tests/bench/yaml_events tests/tools/yaml_to_json \
 	tests/tools/yaml_compare tests/tools/yaml_compare_portable
-tests_tools_yaml_compare_portable_SOURCES = tests/tools/yaml_compare.c \
+tests_tools_yaml_compare_SOURCES = tests/tools/yaml_compare.c \
+	tests/tools/yaml_readers.c tests/tools/yaml_readers.h
+tests_tools_yaml_compare_portable_SOURCES = $(tests_tools_yaml_compare_SOURCES) \
 	validators/formats/yaml_fast.c validators/formats/yaml_fast_scanner.c
 tests_tools_yaml_compare_portable_CPPFLAGS = $(AM_CPPFLAGS) -DKG_PORTABLE
 tests_bench_yaml_events_LDADD = $(LIBRARY_LIBS)

@@ -1,0 +1,48 @@
+/* Unpacking must keep to its folder and its limits, and all that it makes must be removable. */
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/fuzz/target.h"
+#include "validators/base/path.h"
+#include "validators/input/archive.h"
+#include "validators/input/tree.h"
+
+enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 32 };
+
+static bool unpack(int fd, const char *folder, struct kg_arena *arena)
+{
+    struct kg_tree tree = { folder, "." };
+    struct kg_entries entries;
+    struct kg_error err;
+
+    struct kg_writer *writer =
+        kg_writer_new(folder, (struct kg_unpack_limits){ MAX_BYTES, MAX_ENTRIES }, &err);
+    REQUIRE(writer);
+    bool unpacked =
+        kg_archive_unpack(fd, writer, &err) == KG_OK && kg_writer_finish(writer, &err) == KG_OK;
+    kg_writer_free(writer);
+    REQUIRE(kg_tree_walk(&tree, arena, &entries, &err) == KG_OK && entries.count <= MAX_ENTRIES);
+    return unpacked;
+}
+
+bool fuzz(struct bytes input, struct kg_arena *arena)
+{
+    const char *temporary = getenv("TMPDIR");
+    char *outer = kg_path_join(arena, temporary ? temporary : "/tmp", "kernelgate-fuzz-XXXXXX");
+    int fd = file_of(input);
+
+    /* A cpio, whose headers have no checksum to stop a change, is read only when compressed. */
+    if (!kg_archive_recognises(fd)) {
+        close(fd);
+        fd = file_of(deflated(input, GZIP, arena));
+    }
+    REQUIRE(mkdtemp(outer));
+    const char *inner = kg_path_join(arena, outer, "inner");
+    REQUIRE(mkdir(inner, 0700) == 0);
+    bool unpacked = unpack(fd, inner, arena);
+    close(fd);
+    kg_writer_remove(inner);
+    REQUIRE(rmdir(outer) == 0);
+    return unpacked;
+}

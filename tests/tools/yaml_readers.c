@@ -1,0 +1,75 @@
+#include "tests/tools/yaml_readers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "validators/formats/yaml.h"
+#include "validators/formats/yaml_fast.h"
+
+static bool same_items(const struct kg_node *fast, const struct kg_node *slow, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!yaml_same(&fast[i], &slow[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool same_members(const struct kg_node *fast, const struct kg_node *slow)
+{
+    if (fast->size == slow->size)
+        return same_items(fast->items, slow->items, 2 * (size_t)slow->size);
+
+    struct kg_arena arena = { 0 };
+    struct kg_builder unique = { .arena = &arena };
+    for (size_t i = 0; i < 2 * (size_t)fast->size; i++)
+        kg_builder_push(&unique, fast->items[i]);
+    kg_builder_drop_duplicates(&unique, 0);
+    bool holds = unique.count == 2 * (size_t)slow->size &&
+                 same_items(unique.stack, slow->items, unique.count);
+    kg_builder_free(&unique);
+    kg_arena_free(&arena);
+    return holds;
+}
+
+bool yaml_same(const struct kg_node *fast, const struct kg_node *slow)
+{
+    bool holds = kg_node_type(fast) == kg_node_type(slow) && fast->line == slow->line &&
+                 fast->column == slow->column;
+
+    if (holds && slow->tag == KG_MAP)
+        holds = same_members(fast, slow);
+    else if (holds && slow->tag == KG_LIST)
+        holds = fast->size == slow->size && same_items(fast->items, slow->items, slow->size);
+    else if (holds)
+        holds = fast->size == slow->size && memcmp(fast->text, slow->text, slow->size) == 0;
+    if (!holds)
+        fprintf(stderr, "%s at %u:%u differs from libyaml's %s at %u:%u\n", kg_node_type_name(fast),
+                fast->line, fast->column, kg_node_type_name(slow), slow->line, slow->column);
+    return holds;
+}
+
+const char *yaml_padded(const char *text, size_t length, struct kg_arena *arena)
+{
+    /* With no more padding than is promised, a sanitizer sees any reading past it. */
+    return memcpy(kg_arena_alloc(arena, length + KG_YAML_FAST_PADDING, 1), text, length);
+}
+
+const struct kg_node *yaml_read_both_ways(const char *text, size_t length, struct kg_arena *arena)
+{
+    struct kg_yaml_options options = { .dialect = KG_YAML_TENSILE, .max_nodes = UINT64_MAX };
+    struct kg_error err = { 0 };
+    struct kg_document slow;
+
+    const char *padded = yaml_padded(text, length, arena);
+    const struct kg_node *fast = kg_yaml_fast_load(padded, length, NULL, arena);
+    if (!fast)
+        return NULL;
+    if (kg_yaml_load(padded, length, options, arena, &slow, &err) != KG_OK ||
+        !yaml_same(fast, slow.root)) {
+        fprintf(stderr, "%s\n%.4000s", err.message, padded);
+        abort();
+    }
+    return slow.root;
+}
