@@ -253,3 +253,16 @@ def test_two_installs_in_one_package_are_not_guessed_between(check_bytes):
 def test_library_dir_guides_the_search(check_bytes, library):
     report = check_bytes(tar_of(below(ROOT, hipblaslt_tree(library=library))), "auto", f"--library-dir={library}")
     assert (report["target"], report["status"]) == (f"package/{ROOT}", "passed")
+
+
+def test_a_cpio_header_cannot_fill_the_memory(check_bytes):
+    name_size = 1 << 30
+    header = b"070701" + b"0" * 88 + b"%08x" % name_size
+    assert_refused(check_bytes(gzip.compress(header + bytes(16 << 20))), "header is longer than")
+
+
+def test_long_headers_count_as_unpacked_bytes(start_daemon):
+    entry = tarfile.TarInfo("empty")
+    entry.pax_headers = {"comment": "x" * 500_000}
+    package = gzip.compress(entry.tobuf(tarfile.PAX_FORMAT) * 4 + bytes(1024))
+    assert_refused(start_daemon("--max-unpacked-bytes=1000000").submit(package), "--max-unpacked-bytes")

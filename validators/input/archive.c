@@ -17,12 +17,20 @@ enum { BLOCK_BYTES = 256 * 1024, TAR_RECORD_BYTES = 512 };
 /* Tar pads to a whole block, 10 kB as a rule; far more than that is a decompression bomb. */
 enum { MAX_TRAILING_BYTES = 64 * 1024 * 1024 };
 
+/* libarchive holds an entry's header in memory, and a cpio header can declare gigabytes. A tar
+ * header has at most a megabyte each for its names, its attributes and its map of holes. */
+enum { MAX_HEADER_BYTES = 8 * 1024 * 1024 };
+
+/* Of a header, so much counts as the entry itself and the rest as unpacked bytes. */
+enum { FREE_HEADER_BYTES = 8 * 1024 };
+
 struct unpack {
     struct archive *reader;
     struct kg_writer *writer;
     struct kg_decompressor *stream;  /* NULL when the reader has the file itself */
     const char *streamed_end;        /* of the block that the stream gave last */
     int64_t streamed, last_streamed; /* bytes in all, and in that block */
+    int64_t header_limit;            /* for `streamed` while a header is read; otherwise 0 */
     struct kg_error *err;
 };
 
@@ -133,16 +141,26 @@ static enum kg_result extract_entry(const struct unpack *unpack, struct archive_
 }
 
 /* KG_NOT_FOUND at the end. A warning is about a name's encoding, and the name is kept as bytes. */
-static enum kg_result next_entry(const struct unpack *unpack, struct archive_entry **entry)
+static enum kg_result next_entry(struct unpack *unpack, struct archive_entry **entry)
 {
-    int code = archive_read_next_header(unpack->reader, entry);
+    la_int64_t start = archive_filter_bytes(unpack->reader, 0);
 
+    unpack->header_limit = start + MAX_HEADER_BYTES;
+    int code = archive_read_next_header(unpack->reader, entry);
+    if (unpack->streamed > unpack->header_limit)
+        return kg_error_set(unpack->err, "an entry's header is longer than %d bytes",
+                            MAX_HEADER_BYTES);
+    unpack->header_limit = 0;
     if (code == ARCHIVE_EOF)
         return KG_NOT_FOUND;
-    return code == ARCHIVE_OK || code == ARCHIVE_WARN ? KG_OK : damaged(unpack);
+    if (code != ARCHIVE_OK && code != ARCHIVE_WARN)
+        return damaged(unpack);
+    la_int64_t excess = archive_filter_bytes(unpack->reader, 0) - start - FREE_HEADER_BYTES;
+    return unpack->stream && excess > 0 ? kg_writer_spend(unpack->writer, excess, 0, unpack->err)
+                                        : KG_OK;
 }
 
-static enum kg_result extract_entries(const struct unpack *unpack)
+static enum kg_result extract_entries(struct unpack *unpack)
 {
     struct archive_entry *entry;
     enum kg_result result;
@@ -159,6 +177,8 @@ static la_ssize_t read_stream(struct archive *reader, void *argument, const void
     struct unpack *unpack = argument;
     struct kg_error failure;
 
+    if (unpack->header_limit && unpack->streamed > unpack->header_limit)
+        return ARCHIVE_FATAL;
     ssize_t size = kg_decompressor_read(unpack->stream, block, &failure);
     if (size < 0)
         archive_set_error(reader, EILSEQ, "%s", failure.message);
