@@ -86,6 +86,25 @@ def test_a_message_that_is_cut_short_shows_no_half_of_a_secret(tmp_path):
     assert ("input.invalid-yaml", MANIFEST) in found(report) and "V12345" not in json.dumps(report)
 
 
+@pytest.mark.parametrize("files, secret", [
+    ({MANIFEST: sample_text(MANIFEST).replace("rmsnorm_kernel", r'"\0V1234567890"')}, "V1234567890"),
+    ({MANIFEST: sample_text(MANIFEST) + r'deps: [{path: "\0Zorbl", sha256: x}]', ".nkb_hygiene": r"\bZorbl"}, "Zorbl"),
+    ({"schema/manifest.schema.json": json.dumps({"properties": {"id": {"pattern": r"\bZorbl"}}}), ".nkb_hygiene": r"\bZorbl"},
+     "Zorbl"),
+    ({MANIFEST: sample_text(MANIFEST).replace("rmsnorm_kernel", "Zorbl"), ".nkb_hygiene": r"\sZorbl\s"}, "Zorbl"),
+    ({MANIFEST: sample_text(MANIFEST).replace("rmsnorm_kernel", "Zorbl"), ".nkb_hygiene": r"(?m)Zorbl$"}, "Zorbl"),
+], ids=["spelt-out byte", "subject", "escape", "spaces", "end of line"])
+def test_the_escapes_and_quotes_around_a_value_do_not_get_it_past_the_mask(tmp_path, files, secret):
+    report = json.dumps(nki(dataset(tmp_path, files)))
+    assert secret not in report and "[redacted]" in report
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_text_in_which_nothing_can_be_found_is_not_passed_in_silence(tmp_path, encoding):
+    report = nki(dataset(tmp_path, {NOTES: "\ufeffV1234567890".encode(encoding)}))
+    assert found(report) == [("nki.unscanned-text", NOTES)]
+
+
 def test_names_of_several_words_are_masked_whole_where_they_overlap(tmp_path):
     manifest = sample_text(MANIFEST).replace("rmsnorm_kernel", "for Zorbl Vex Moor Labs only")
     report = nki(dataset(tmp_path, {MANIFEST: manifest, ".nkb_hygiene": "Zorbl Vex|Vex Moor Labs"}))

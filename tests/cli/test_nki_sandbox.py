@@ -44,6 +44,7 @@ def test_numpy_printing_and_a_computed_name_are_fine(tmp_path):
     ("import os\nif not os: import jax", "nki.forbidden-import", "jax at inputs.py:3"),
     ("del make_inputs", "nki.missing-function", "make_inputs"),
     ("raise ValueError('host ' + 'i-0' + 'abcdef12')", "nki.import-failed", "ValueError: host [redacted]"),
+    ("{}['host\\n' + 'i-0' + 'abcdef12']", "nki.import-failed", "KeyError: '[redacted]'"),
     ("raise SystemExit(0)", "nki.import-failed", "exited"),
     ("while True: print('x' * 99)", "nki.import-failed", "wrote over"),
     ("x = bytearray(3 << 30)", "nki.import-failed", "MemoryError"),

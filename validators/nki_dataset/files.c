@@ -130,6 +130,14 @@ static bool looks_binary(const struct kg_buffer *text)
     return memchr(text->data, '\0', text->length < SNIFFED_BYTES ? text->length : SNIFFED_BYTES);
 }
 
+/* Has the byte order mark of UTF-16 or UTF-32, as what PowerShell redirects to a file does. */
+static bool is_wide_text(const struct kg_buffer *text)
+{
+    return kg_text_starts_with(text->data, "\xff\xfe") ||
+           kg_text_starts_with(text->data, "\xfe\xff") ||
+           (text->length >= 4 && memcmp(text->data, "\0\0\xfe\xff", 4) == 0);
+}
+
 static void scan_for_identifiers(struct kg_nki_family *family, const char *name)
 {
     enum scan scan = scan_of(family, name);
@@ -137,6 +145,9 @@ static void scan_for_identifiers(struct kg_nki_family *family, const char *name)
     if (scan == MAIN_SCAN) {
         family->tally.scanned++;
         kg_nki_hygiene_scan(family, name);
+        if (is_wide_text(family->text))
+            kg_nki_report(family, KG_NKI_UNSCANNED_TEXT, name, NULL,
+                          "the file is in UTF-16 or UTF-32; save it as UTF-8");
     } else if (scan == FURTHER_SCAN && !looks_binary(family->text)) {
         kg_nki_hygiene_scan_further(family, name);
     }

@@ -1,5 +1,6 @@
 #include "validators/nki_dataset/mask.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "validators/nki_dataset/secrets.h"
@@ -38,9 +39,10 @@ static void hide(struct masking *masking, size_t start, size_t end)
 }
 
 /* False if the search gave up. */
-static bool hide_matches(struct masking *masking, const struct kg_regex *regex)
+static bool hide_matches(struct masking *masking, struct kg_regex_text text,
+                         const struct kg_regex *regex)
 {
-    struct kg_regex_search search = { .regex = regex, .text = masking->text };
+    struct kg_regex_search search = { .regex = regex, .text = text };
     enum kg_regex_outcome outcome;
 
     while ((outcome = kg_regex_next(&search)) == KG_REGEX_MATCH) {
@@ -51,6 +53,39 @@ static bool hide_matches(struct masking *masking, const struct kg_regex *regex)
     }
     kg_regex_search_free(&search);
     return outcome == KG_REGEX_NO_MATCH;
+}
+
+static bool hide_secrets(struct masking *masking, struct kg_regex_text text,
+                         const struct kg_nki_secrets *secrets)
+{
+    bool searched = text.length <= MAX_SEARCHED_BYTES;
+
+    for (size_t i = 0; searched && i < KG_NKI_IDENTIFIER_KINDS; i++)
+        searched = hide_matches(masking, text, secrets->identifiers[i]);
+    for (size_t i = 0; searched && i < secrets->confidential.count; i++)
+        searched = hide_matches(masking, text, secrets->confidential.items[i].regex);
+    return searched;
+}
+
+/* Of a quote, or of an escape such as \n or \x00; otherwise 0. */
+static size_t length_of_quoting(const char *at)
+{
+    const unsigned char *bytes = (const unsigned char *)at;
+
+    if (*at != '\\' || !isalpha(bytes[1]))
+        return *at == '\'' || *at == '"';
+    return at[1] == 'x' && isxdigit(bytes[2]) && isxdigit(bytes[3]) ? 4 : 2;
+}
+
+/* Quoting changes a value's neighbours, so that a pattern with \b, \s or $ would miss it. This is
+ * the text with newlines in place of the quoting, byte for byte. */
+static struct kg_regex_text without_quoting(struct kg_regex_text text, struct kg_arena *arena)
+{
+    char *copy = kg_arena_strndup(arena, text.bytes, text.length);
+
+    for (char *at = copy; *at; at++)
+        memset(at, '\n', length_of_quoting(at));
+    return (struct kg_regex_text){ copy, text.length };
 }
 
 static const char *rewrite(const struct masking *masking)
@@ -72,13 +107,10 @@ const char *kg_nki_mask(void *context, const char *text, bool is_path, struct kg
     struct masking masking = { .text = kg_regex_text_of(arena, text, strlen(text)),
                                .separators = is_path ? "/" : " \t\n\r\f\v'\"",
                                .arena = arena };
-    bool searched = masking.text.length <= MAX_SEARCHED_BYTES;
 
-    for (size_t i = 0; searched && i < KG_NKI_IDENTIFIER_KINDS; i++)
-        searched = hide_matches(&masking, secrets->identifiers[i]);
-    for (size_t i = 0; searched && i < secrets->confidential.count; i++)
-        searched = hide_matches(&masking, secrets->confidential.items[i].regex);
-    if (!searched)
+    if (!hide_secrets(&masking, masking.text, secrets) ||
+        (strpbrk(text, "\\'\"") &&
+         !hide_secrets(&masking, without_quoting(masking.text, arena), secrets)))
         return redacted;
     return masking.hidden ? rewrite(&masking) : text;
 }

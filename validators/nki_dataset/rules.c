@@ -232,6 +232,13 @@ const struct kg_rule kg_nki_rules[] = {
         .remedy = "Replace the link with the folder itself, or remove it.",
         .hides_path = true,
     },
+    [KG_NKI_UNSCANNED_TEXT] = {
+        .id = "nki.unscanned-text",
+        .severity = KG_WARNING,
+        .summary = "A text file is in UTF-16 or UTF-32, in which no identifier can be found.",
+        .remedy = "Save the file as UTF-8.",
+        .hides_path = true,
+    },
     [KG_NKI_REGISTRY_UNAVAILABLE] = {
         .id = "nki.registry-unavailable",
         .severity = KG_WARNING,
