@@ -82,6 +82,18 @@ def test_a_dangling_link_is_unreadable_under_any_filter(tmp_path):
         assert found(report, "rule", "path") == [("input.unreadable", "b.yaml")]
 
 
+def test_what_is_not_a_regular_file_is_passed_over(tmp_path):
+    os.mkfifo(write_files(tmp_path, {"logic/folder.yaml/a.yaml": LIST}) / "logic/pipe.yaml")
+    report = check_files(tmp_path, {})
+    assert (report["status"], report["summary"]["files"]) == ("passed", 1)
+
+
+def test_a_link_as_the_target_keeps_its_name(tmp_path):
+    write_files(tmp_path, {"store/blob": LIST.replace("Valid: true", "Valid: false", 1)})
+    (tmp_path / "a.yaml").symlink_to("store/blob")
+    assert found(check("tensile-logic", "../a.yaml", cwd=tmp_path / "store"), "path") == [("a.yaml",)]
+
+
 def test_a_folder_that_cannot_be_listed_is_unreadable(tmp_path, monkeypatch):
     monkeypatch.chdir(write_files(tmp_path, {"logic/a.yaml": LIST}) / "logic")
     # Permissions would not stop root; a path that is too long stops everyone.
@@ -93,12 +105,15 @@ def test_a_folder_that_cannot_be_listed_is_unreadable(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("content, rule, cause", [
     (b"\xef\xbb\xbf" + LIST.encode(), "logic.header", "byte order mark"),
+    (b"\xef\xbb\xbf" + MAPPING.replace("ArchitectureName", "Arch").encode(), "logic.header", "ArchitectureName"),
+    ("---\n" + MAPPING, "logic.header", "no document marker"),
+    (MAPPING.replace("  OperationType", "\tOperationType"), "input.invalid-yaml", "found a tab"),
     (LIST.encode("utf-16"), "input.invalid-yaml", "UTF-8"),
     (b"# \xa9\n" + MAPPING.encode(), "input.invalid-yaml", "UTF-8"),
     (b"", "logic.header", "empty"),
     ("# licence\n" + LIST, "logic.header", "nothing above it"),
     (LIST[:LIST.index("]\n    MIWaveGroup")], "input.invalid-yaml", "flow sequence that starts at line 20"),
-], ids=["byte order mark", "UTF-16", "Latin-1", "empty", "comment first", "cut short"])
+], ids=["byte order mark", "harmless mark", "document marker", "tab", "UTF-16", "Latin-1", "empty", "comment first", "cut short"])
 def test_a_file_saved_wrongly_gets_a_message_with_the_cause(tmp_path, content, rule, cause):
     (finding,) = check_files(tmp_path, {"logic/a.yaml": content})["findings"]
     assert finding["rule"] == rule and cause in finding["message"]
@@ -207,6 +222,34 @@ def test_aliases_cannot_multiply_a_small_file(tmp_path):
     bomb = "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
     (finding,) = check_files(tmp_path, {"logic/a.yaml": MAPPING + bomb})["findings"]
     assert "with aliases expanded" in finding["message"]
+
+
+LONG = "1." + "0" * 50_000
+
+
+@pytest.mark.parametrize("shared, solution, cause", [
+    (f"  Valid: {LONG}\n", "{}", "DefaultSolution gives each of 2002 solutions"),
+    (f"  CustomKernel: {{{'k: v, ' * 20_000}name: k}}\n", "{}", "DefaultSolution gives each of 2002 solutions"),
+    (f"x: &a {LONG}\n", "{Valid: *a}", "with aliases expanded"),
+    (f"x: &a {{Valid: {LONG}}}\n", "*a", "with aliases expanded"),
+], ids=["default scalar", "default mapping", "alias of a scalar", "alias of a mapping"])
+def test_a_large_value_cannot_be_repeated_without_limit(tmp_path, shared, solution, cause):
+    few, many = (MAPPING.replace("Solutions:\n", f"{shared}Solutions:\n" + f"- {solution}\n" * count) for count in (10, 2000))
+    report = check_files(tmp_path, {"logic/few.yaml": few, "logic/many.yaml": many})
+    assert report["summary"]["total"] == 12
+    assert [cause in finding["message"] for finding in report["findings"] if finding["path"] == "many.yaml"] == [True]
+
+
+def test_a_custom_kernel_with_huge_values_is_unresolved(tmp_path):
+    files = {"logic/a.yaml": LIST.replace("CustomKernelName: ''", "CustomKernelName: k"), "k/k.s": KERNEL % f"[{LONG}, {LONG}]"}
+    (finding,) = check_files(tmp_path, files, "--custom-kernels=k")["findings"]
+    assert finding["rule"] == "logic.custom-kernel-unresolved" and "more than 65536 bytes" in finding["message"]
+
+
+def test_the_sibling_that_differs_is_named_however_many_agree(tmp_path):
+    files = {f"logic/{'d' * 100}{number}/a.yaml": LIST for number in range(30)}
+    (finding,) = check_files(tmp_path, files | {"logic/z/a.yaml": LIST.replace("74a1", "74a2")})["findings"]
+    assert "0/a.yaml has [74a0, 74a1]; z/a.yaml has [74a0, 74a2]; d" in finding["message"]
 
 
 def mutant(text, seeded):

@@ -31,7 +31,7 @@ const char *kg_node_type_name(const struct kg_node *node)
 
 static bool is_scalar(const struct kg_node *node)
 {
-    return node && node->tag != KG_LIST && node->tag != KG_MAP && node->tag != KG_SET;
+    return node && !kg_node_is_collection(node);
 }
 
 static bool spells(const struct kg_node *node, const char *text, size_t length)

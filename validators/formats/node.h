@@ -50,6 +50,17 @@ static inline bool kg_node_is_map(const struct kg_node *node)
     return node && node->tag == KG_MAP;
 }
 
+static inline bool kg_node_is_collection(const struct kg_node *node)
+{
+    return node && (node->tag == KG_LIST || node->tag == KG_MAP || node->tag == KG_SET);
+}
+
+/* How many nodes stand at a collection's `items`: its items, or its keys and values in turn. */
+static inline size_t kg_node_child_count(const struct kg_node *collection)
+{
+    return collection->tag == KG_LIST ? collection->size : 2 * (size_t)collection->size;
+}
+
 /* The last member with that string key; NULL if there is none, or `map` is no mapping. */
 const struct kg_node *kg_node_get(const struct kg_node *map, const char *key);
 const struct kg_node *kg_node_item(const struct kg_node *list, size_t index);

@@ -13,7 +13,7 @@ enum { MERGE_KEY = KG_UNTYPED + 1 };
 
 struct anchor {
     struct kg_node node;
-    uint64_t nodes; /* with aliases expanded */
+    uint64_t nodes; /* what each alias of it counts as */
     unsigned height;
     bool complete;
 };
@@ -22,7 +22,7 @@ struct anchor {
 struct level {
     struct kg_node node;
     size_t start;
-    uint64_t nodes_before;
+    uint64_t weight_before;
     unsigned height;
     const char *tag;
     struct anchor *anchor;
@@ -35,6 +35,7 @@ struct loader {
     struct kg_error *err;
     struct kg_map anchors;
     uint64_t nodes;
+    uint64_t weight; /* the nodes, and what long scalars add when they are repeated */
     unsigned depth;
     struct level levels[KG_MAX_DEPTH + 1];
 };
@@ -79,6 +80,7 @@ static enum kg_result admit(struct loader *loader, const struct kg_node *node, u
         return kg_error_at(loader->err, node->line, node->column,
                            "more than %" PRIu64 " nodes, with aliases expanded",
                            loader->options.max_nodes);
+    loader->weight += nodes;
     level->height = height > level->height ? height : level->height;
     level->has_merge |= node->tag == MERGE_KEY;
     return KG_OK;
@@ -151,8 +153,10 @@ static enum kg_result add_scalar(struct loader *loader, const yaml_event_t *even
     if (result != KG_OK || admit(loader, &node, 1, 0) != KG_OK ||
         define_anchor(loader, event->data.scalar.anchor, &node, &anchor) != KG_OK)
         return KG_FAILED;
+    uint32_t extra = node.size / KG_YAML_NODE_BYTES;
+    loader->weight += extra;
     if (anchor)
-        *anchor = (struct anchor){ .node = node, .nodes = 1, .complete = true };
+        *anchor = (struct anchor){ .node = node, .nodes = 1 + extra, .complete = true };
     kg_builder_push(&loader->builder, node);
     return KG_OK;
 }
@@ -162,7 +166,7 @@ static enum kg_result open_collection(struct loader *loader, struct kg_node node
 {
     struct level level = { .node = node,
                            .start = loader->builder.count,
-                           .nodes_before = loader->nodes };
+                           .weight_before = loader->weight };
 
     if (admit(loader, &node, 1, 1) != KG_OK ||
         define_anchor(loader, anchor, &node, &level.anchor) != KG_OK)
@@ -233,8 +237,8 @@ static enum kg_result close_collection(struct loader *loader)
     if (level->height + 1 > parent->height)
         parent->height = level->height + 1;
     if (level->anchor)
-        *level->anchor =
-            (struct anchor){ *node, loader->nodes - level->nodes_before, level->height + 1, true };
+        *level->anchor = (struct anchor){ *node, loader->weight - level->weight_before,
+                                          level->height + 1, true };
     return KG_OK;
 }
 
@@ -277,6 +281,9 @@ static enum kg_result syntax_error(const yaml_parser_t *parser, const char *text
     /* For a forbidden character libyaml gives only an offset. */
     if (parser->error == YAML_READER_ERROR)
         kg_text_locate(text, parser->problem_offset, &line, &column);
+    /* libyaml names a tab in some places, but not where it indents a key or an item. */
+    if (kg_text_ends_with(parser->problem, "start any token") && *parser->buffer.pointer == '\t')
+        return kg_error_at(err, line, column, "found a tab; expected spaces");
     if (!parser->context)
         return kg_error_at(err, line, column, "%s", parser->problem);
     return kg_error_at(err, line, column, "%s (%s that starts at line %zu)", parser->problem,

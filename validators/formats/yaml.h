@@ -9,6 +9,9 @@
 
 /* A few hundred bytes of aliases can stand for billions of nodes. */
 enum { KG_YAML_MAX_NODES = 1000000 };
+/* Or for gigabytes of text, so each time an alias repeats this much of a scalar counts as a node.
+ */
+enum { KG_YAML_NODE_BYTES = 64 };
 
 struct kg_yaml_options {
     enum kg_yaml_dialect dialect;

@@ -18,11 +18,14 @@
 
 struct kg_tree kg_tree_local(struct kg_arena *arena, const char *path)
 {
+    const char *normal = kg_path_normalise(arena, path);
     char resolved[PATH_MAX];
 
     /* Links keep their names, unless ".." makes the meaning depend on where they lead. */
-    if (kg_path_has_component(path, "..") && realpath(path, resolved))
-        path = resolved;
+    bool keeps_name = strcmp(kg_path_name(normal), "..") != 0;
+    if (kg_path_has_component(path, "..") &&
+        realpath(keeps_name ? kg_path_folder(arena, normal) : normal, resolved))
+        path = kg_path_join(arena, resolved, keeps_name ? kg_path_name(normal) : ".");
     else if (*path != '/' && getcwd(resolved, sizeof resolved))
         path = kg_path_join(arena, resolved, path);
     return (struct kg_tree){ "/", kg_path_normalise(arena, path + strspn(path, "/")) };

@@ -8,6 +8,9 @@
 #include "validators/formats/yaml.h"
 #include "validators/tensile_logic/lines.h"
 
+/* Each solution of a kernel looks at its values anew. */
+enum { MAX_VALUE_BYTES = 64 * 1024 };
+
 struct kg_logic_kernels {
     const struct kg_tree *folder;
     const struct kg_logic_keys *keys;
@@ -137,21 +140,30 @@ static enum kg_result load_source(struct kg_logic_kernels *kernels, const char *
     return result;
 }
 
+static enum kg_result read_config(struct kg_logic_kernels *kernels, struct kg_logic_kernel *kernel,
+                                  const struct kg_node *config, struct kg_error *err)
+{
+    const struct kg_logic_keys *keys = kernels->keys;
+
+    if (!kg_node_get(kg_node_get(config, "InternalSupportParams"), "KernArgsVersion"))
+        return kg_error_set(err,
+                            "it has no custom.config with InternalSupportParams.KernArgsVersion");
+    kernel->values = kg_arena_alloc(&kernels->arena, keys->count, sizeof *kernel->values);
+    kg_logic_keys_gather(keys, config, kernel->values);
+    if (kg_logic_keys_bulk(keys, kernel->values) > MAX_VALUE_BYTES)
+        return kg_error_set(err, "its custom.config has more than %d bytes of values",
+                            MAX_VALUE_BYTES);
+    return KG_OK;
+}
+
 static void resolve(struct kg_logic_kernels *kernels, struct kg_logic_kernel *kernel)
 {
     struct kg_document document;
     struct kg_error err;
 
-    if (load_source(kernels, kernel->path, &document, &err) == KG_OK) {
-        const struct kg_node *config = kg_node_get(document.root, "custom.config");
-        if (kg_node_get(kg_node_get(config, "InternalSupportParams"), "KernArgsVersion")) {
-            kernel->values =
-                kg_arena_alloc(&kernels->arena, kernels->keys->count, sizeof *kernel->values);
-            kg_logic_keys_gather(kernels->keys, config, kernel->values);
-            return;
-        }
-        kg_error_set(&err, "it has no custom.config with InternalSupportParams.KernArgsVersion");
-    }
+    if (load_source(kernels, kernel->path, &document, &err) == KG_OK &&
+        read_config(kernels, kernel, kg_node_get(document.root, "custom.config"), &err) == KG_OK)
+        return;
     kernel->unresolved = kg_arena_printf(&kernels->arena, "%s in the --custom-kernels folder: %s",
                                          kernel->path, err.message);
 }

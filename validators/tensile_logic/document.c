@@ -1,6 +1,6 @@
 #include "validators/tensile_logic/document.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 #include "validators/formats/yaml.h"
 #include "validators/formats/yaml_fast.h"
@@ -46,19 +46,14 @@ struct collector {
     enum place list;
 };
 
-static bool is_collection(const struct kg_node *node)
-{
-    return node->tag == KG_LIST || node->tag == KG_MAP || node->tag == KG_SET;
-}
-
 /* Moves a collection's nodes, at every depth, to the arena. */
 static void detach(struct kg_node *node, struct kg_arena *arena)
 {
-    size_t count = node->tag == KG_LIST ? node->size : 2 * (size_t)node->size;
+    size_t count = kg_node_child_count(node);
     struct kg_node *items = kg_arena_copy(arena, node->items, count * sizeof *items);
 
     for (size_t i = 0; i < count; i++) {
-        if (is_collection(&items[i]))
+        if (kg_node_is_collection(&items[i]))
             detach(&items[i], arena);
     }
     node->items = items;
@@ -75,7 +70,7 @@ static void take_solution(struct collector *collector, const struct kg_node *ite
         if (!values[slot])
             continue;
         settings[entry.count] = (struct kg_logic_setting){ slot, *values[slot] };
-        if (is_collection(values[slot]))
+        if (kg_node_is_collection(values[slot]))
             detach(&settings[entry.count].value, collector->arena);
         entry.count++;
         values[slot] = NULL;
@@ -128,6 +123,23 @@ static struct kg_yaml_options options_for(const struct kg_buffer *text)
                                      .max_nodes = KG_YAML_MAX_NODES + 2 * (uint64_t)text->length };
 }
 
+/* Each solution repeats the defaults as an alias would, so they are held to the same limit. */
+static enum kg_result limit_defaults(const struct collector *collector, uint64_t max_nodes,
+                                     struct kg_error *err)
+{
+    const struct kg_node *defaults = collector->document->default_solution;
+    size_t count = collector->document->solutions.count;
+
+    kg_logic_keys_gather(collector->keys, defaults, collector->values);
+    uint64_t bulk = kg_logic_keys_bulk(collector->keys, collector->values);
+    if (count == 0 || bulk <= max_nodes * KG_YAML_NODE_BYTES / count)
+        return KG_OK;
+    return kg_error_at(err, defaults->line, defaults->column,
+                       "DefaultSolution gives each of %zu solutions %" PRIu64
+                       " bytes of values; expected at most %" PRIu64 " bytes in all",
+                       count, bulk, max_nodes * KG_YAML_NODE_BYTES);
+}
+
 enum kg_result kg_logic_document_load(const struct kg_buffer *text,
                                       const struct kg_logic_keys *keys, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err)
@@ -147,7 +159,7 @@ enum kg_result kg_logic_document_load(const struct kg_buffer *text,
     find_parts(document, yaml.root);
     take_list(&collector, SOLUTIONS);
     take_list(&collector, SIZE_TABLE);
-    return KG_OK;
+    return limit_defaults(&collector, options_for(text).max_nodes, err);
 }
 
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,

@@ -26,7 +26,8 @@ struct kg_logic_document {
     KG_VECTOR(struct kg_node) size_targets; /* the I of each size-table row [sizes, [I, ...]] */
 };
 
-/* Fails for what is not YAML. The text is from kg_tree_read, and the document points into it. */
+/* Fails for what is not YAML, or repeats past the limits. The text is from kg_tree_read, and the
+ * document points into it. */
 enum kg_result kg_logic_document_load(const struct kg_buffer *text,
                                       const struct kg_logic_keys *keys, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err);

@@ -105,6 +105,9 @@ static struct kg_logic_fault read_list_form(struct kg_logic_span rest, struct kg
     kg_logic_lines_next(&rest, &schedule);
     kg_logic_lines_next(&rest, &architecture);
     kg_logic_lines_next(&rest, &devices);
+    if (kg_logic_lines_take(&(struct kg_logic_span){ version.at, version.end }, "---"))
+        return wrong_line(arena, 1, version,
+                          "no document marker, which the build takes for a list");
     if (!kg_logic_lines_take(&version, "- {MinimumRequiredVersion") &&
         !kg_logic_lines_take(&version, "- MinimumRequiredVersion:"))
         return wrong_line(arena, 1, version,
@@ -166,14 +169,10 @@ static void read_device_lines(struct kg_logic_span rest, struct kg_arena *arena,
     }
 }
 
-static struct kg_logic_fault missing_line(struct kg_logic_span text, const char *expected,
-                                          struct kg_arena *arena)
+static struct kg_logic_fault missing_line(const char *expected, struct kg_arena *arena)
 {
     const char *message =
-        kg_logic_lines_take(&text, byte_order_mark)
-            ? "the file starts with a byte order mark, which hides its first line from the build; "
-              "save it as UTF-8 without one"
-            : kg_arena_printf(arena, "the file is not a list, and has no line \"%s\"", expected);
+        kg_arena_printf(arena, "the file is not a list, and has no line \"%s\"", expected);
     return (struct kg_logic_fault){ KG_LOGIC_HEADER, message, 1 };
 }
 
@@ -183,15 +182,15 @@ static struct kg_logic_fault read_mapping_form(struct kg_logic_span text, struct
     struct kg_logic_span rest = text, value;
 
     if (!find_key(&rest, "ScheduleName", true, &value))
-        return missing_line(text, "ScheduleName: NAME", arena);
+        return missing_line("ScheduleName: NAME", arena);
     rest = text;
     if (!find_key(&rest, "ArchitectureName", true, &value))
-        return missing_line(text, "ArchitectureName: gfxNNN", arena);
+        return missing_line("ArchitectureName: gfxNNN", arena);
     header->architecture = text_of(arena, kg_logic_lines_trim(value, "'\""));
     rest = text;
     header->devices_line = find_key(&rest, "DeviceNames", false, &value);
     if (!header->devices_line)
-        return missing_line(text, "DeviceNames: [Device ID, ...]", arena);
+        return missing_line("DeviceNames: [Device ID, ...]", arena);
     if (is_empty(value))
         read_device_lines(rest, arena, header);
     while (find(&value, "Device"))
@@ -201,10 +200,10 @@ static struct kg_logic_fault read_mapping_form(struct kg_logic_span text, struct
                                     header->devices_line };
 }
 
-struct kg_logic_fault kg_logic_header_read(const struct kg_buffer *text, struct kg_arena *arena,
-                                           struct kg_logic_header *header)
+static struct kg_logic_fault read_either_form(struct kg_logic_span whole, struct kg_arena *arena,
+                                              struct kg_logic_header *header)
 {
-    struct kg_logic_span whole = { text->data, text->data + text->length }, rest = whole, line;
+    struct kg_logic_span rest = whole, line;
 
     *header = (struct kg_logic_header){ 0 };
     while (kg_logic_lines_next(&rest, &line)) {
@@ -214,4 +213,19 @@ struct kg_logic_fault kg_logic_header_read(const struct kg_buffer *text, struct 
     }
     return (struct kg_logic_fault){ KG_LOGIC_HEADER, "the file is empty, or holds only comments",
                                     1 };
+}
+
+struct kg_logic_fault kg_logic_header_read(const struct kg_buffer *text, struct kg_arena *arena,
+                                           struct kg_logic_header *header)
+{
+    struct kg_logic_span whole = { text->data, text->data + text->length };
+    struct kg_logic_fault fault = read_either_form(whole, arena, header);
+
+    if (!fault.message || !kg_logic_lines_take(&whole, byte_order_mark))
+        return fault;
+    /* The mark is to blame only if nothing else is wrong. */
+    fault = read_either_form(whole, arena, header);
+    const char *message = "the file starts with a byte order mark, which hides its first line from "
+                          "the build; save it as UTF-8 without one";
+    return fault.message ? fault : (struct kg_logic_fault){ KG_LOGIC_HEADER, message, 1 };
 }

@@ -58,5 +58,7 @@ void kg_logic_keys_gather(const struct kg_logic_keys *keys, const struct kg_node
 /* Overwrites values[slot] for each slot that `layer` fills. */
 void kg_logic_keys_overlay(const struct kg_logic_keys *keys, const struct kg_node *const *layer,
                            const struct kg_node **values);
+/* Roughly the bytes of the values, which is what looking at them costs. */
+uint64_t kg_logic_keys_bulk(const struct kg_logic_keys *keys, const struct kg_node *const *values);
 
 #endif

@@ -241,7 +241,8 @@ static bool check_block(struct steps *steps)
     while (same < BLOCK_PARTS && kg_logic_value_equals(&block->items[same], expected[same]))
         same++;
     if (blocks == 0 && same >= BLOCK_PARTS - 1)
-        return malformed(steps, steps->bm ? KG_KEY_WAVE_GROUP : KG_KEY_BM, "no zero");
+        return malformed(steps, steps->bm ? KG_KEY_WAVE_GROUP : KG_KEY_BM,
+                         "no 0, as B is divided by MatrixInstBM * MIWaveGroup[0]");
     steps->blocks = shown(blocks);
     return same == BLOCK_PARTS ||
            FAIL(steps, KG_LOGIC_MI_BLOCK, KG_KEY_BLOCK,

@@ -13,9 +13,11 @@ enum { RECOGNISED_BYTES = 64 << 20 };
 
 static const char suffix[] = ".yaml";
 
+/* A dangling link may stand for a file that was meant to be checked. */
 static bool is_candidate(const struct kg_entry *entry)
 {
-    return entry->kind != KG_FOLDER && kg_text_ends_with(entry->name, suffix);
+    return (entry->kind == KG_FILE || entry->kind == KG_ABSENT) &&
+           kg_text_ends_with(entry->name, suffix);
 }
 
 static bool holds_version(const struct kg_tree *target, const char *name, struct kg_buffer *text)

@@ -62,14 +62,31 @@ void kg_logic_siblings_note(struct kg_logic_file *file, const struct kg_logic_do
     sibling->line = devices ? devices->line : 0;
 }
 
+static bool agrees(const struct group *group, const struct kg_logic_file *file)
+{
+    return strcmp(group->members.items[0]->sibling.devices.data, file->sibling.devices.data) == 0;
+}
+
+static void list_member(struct kg_buffer *out, const struct kg_logic_file *file)
+{
+    kg_buffer_printf(out, "%s%s has [%s]", out->length ? "; " : "", file->path,
+                     file->sibling.devices.data);
+}
+
 static void report(struct kg_check *check, const struct group *group)
 {
     const struct kg_logic_file *first = group->members.items[0];
     struct kg_buffer members = { 0 };
 
-    for (size_t i = 0; i < group->members.count; i++)
-        kg_buffer_printf(&members, "%s%s has [%s]", i ? "; " : "", group->members.items[i]->path,
-                         group->members.items[i]->sibling.devices.data);
+    /* A long message loses its end, so the files that differ from the first go before the rest. */
+    for (size_t i = 0; i < group->members.count; i++) {
+        if (i == 0 || !agrees(group, group->members.items[i]))
+            list_member(&members, group->members.items[i]);
+    }
+    for (size_t i = 1; i < group->members.count; i++) {
+        if (agrees(group, group->members.items[i]))
+            list_member(&members, group->members.items[i]);
+    }
     kg_check_report(check, &kg_logic_rules[KG_LOGIC_SIBLING_DEVICE_NAMES],
                     &(struct kg_where){ .path = first->path, .line = first->sibling.line },
                     "expected the same devices in %zu files: %s", group->members.count,
@@ -94,8 +111,7 @@ static void compare_groups(const struct kg_logic_run *run, struct kg_arena *aren
         }
         struct group *group = *slot;
         KG_PUSH(arena, &group->members, file);
-        group->differs |=
-            strcmp(group->members.items[0]->sibling.devices.data, file->sibling.devices.data) != 0;
+        group->differs |= !agrees(group, file);
     }
     for (size_t i = 0; i < groups.count; i++) {
         if (groups.items[i]->differs)
