@@ -127,8 +127,6 @@ static enum kg_result plan(struct upload *upload, bool is_unpacked, struct kg_er
     if (kind == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
     upload->checker = kg_checker_named(upload->job.checker);
-    if (!upload->checker)
-        return kg_error_set(err, "no checker recognises the target; name the one to use");
     if (kg_checker_validate(upload->checker, &upload->job.settings, false, err) != KG_OK)
         return KG_FAILED;
     /* The others enter no link to a folder, so what lies behind one need not leave this machine. */

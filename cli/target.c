@@ -76,7 +76,7 @@ static enum kg_result enter_archive(const struct kg_arguments *arguments, struct
 enum kg_result kg_target_prepare(const struct kg_arguments *arguments, struct kg_arena *arena,
                                  struct kg_job *job, const char **unpacked, struct kg_error *err)
 {
-    const struct kg_checker *checker;
+    struct kg_match match;
 
     *unpacked = NULL;
     for (size_t i = 0; i < arguments->paths.count; i++) {
@@ -84,16 +84,18 @@ enum kg_result kg_target_prepare(const struct kg_arguments *arguments, struct kg
         KG_PUSH(arena, &job->targets, (struct kg_target){ kg_tree_local(arena, path), path });
     }
     struct kg_target *first = &job->targets.items[0];
-    if (kg_checker_find(arguments->checker, &checker, err) != KG_OK ||
-        kg_checker_validate(checker, &arguments->options, job->from_command, err) != KG_OK ||
+    if (kg_checker_find(arguments->checker, &match.checker, err) != KG_OK ||
+        kg_checker_validate(match.checker, &arguments->options, job->from_command, err) != KG_OK ||
         enter_archive(arguments, arena, first, unpacked, err) != KG_OK)
         return KG_FAILED;
 
     bool search = *unpacked && !kg_arguments_flag(arguments, "target");
-    const char *folder = kg_detect(&first->tree, &arguments->options, search, arena, &checker);
-    first->tree = kg_tree_at(&first->tree, arena, folder);
-    first->name = kg_path_join(arena, first->name, folder);
-    job->checker = checker ? checker->name : arguments->checker;
-    job->settings = checker ? kg_arguments_options(arguments, checker, arena) : arguments->options;
+    if (kg_detect(&first->tree, &arguments->options, search, arena, &match, &job->left_out, err) !=
+        KG_OK)
+        return KG_FAILED;
+    first->tree = kg_tree_at(&first->tree, arena, match.folder);
+    first->name = kg_path_join(arena, first->name, match.folder);
+    job->checker = match.checker->name;
+    job->settings = kg_arguments_options(arguments, match.checker, arena);
     return KG_OK;
 }

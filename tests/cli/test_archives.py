@@ -9,12 +9,13 @@ import tarfile
 import zipfile
 
 import pytest
-from support import BUILD, check, tar_of, write_files
+from support import BUILD, SAMPLES, check, tar_of, write_files
 from support.library_trees import below, hipblaslt_tree, tensile_tree
 from support.packages import KINDS, package_of, run
 
 ROOT = "opt/rocm-7.0"
 ARCH = "lib/hipblaslt/library/gfx942"
+LOGIC = {path.name: path.read_bytes() for path in (SAMPLES / "logic/good").rglob("*.yaml")}
 FORMS = [(kind, "zstd") for kind in KINDS] + [("deb", "xz"), ("deb", "gzip"), ("rpm", "gzip"), ("rpm", "xz"), ("rpm", "none")]
 
 
@@ -231,8 +232,25 @@ def test_a_rocblas_package_is_a_tensile_library(check_bytes, library):
 
 def test_a_package_of_both_is_checked_as_hipblaslt_unless_told(check_bytes):
     package = tar_of(below(ROOT, hipblaslt_tree() | below("lib/rocblas/library", tensile_tree())))
-    assert check_bytes(package)["target"] == f"package/{ROOT}"
-    assert check_bytes(package, "auto", f"--target={ROOT}/lib/rocblas/library")["checker"] == "tensile-index"
+    report, rocblas = check_bytes(package), f"{ROOT}/lib/rocblas/library"
+    assert report["target"] == f"package/{ROOT}"
+    assert report["summary"]["not_checked"] == [{"checker": "tensile-index", "target": rocblas}]
+    assert check_bytes(package, "auto", f"--target={rocblas}")["checker"] == "tensile-index"
+    assert "not_checked" not in check_bytes(package, "hipblaslt-layout")["summary"]
+    assert "not_checked" not in check_bytes(tar_of(below(ROOT, hipblaslt_tree())))["summary"]
+
+
+@pytest.mark.parametrize("files, checker", [(hipblaslt_tree(), "hipblaslt-layout"),
+                                            (below("lib/rocblas/library", tensile_tree()), "tensile-index")])
+def test_logic_in_a_package_does_not_hide_its_library(check_bytes, files, checker):
+    report = check_bytes(tar_of(below(ROOT, files | below("share/logic", LOGIC))))
+    assert (report["checker"], report["summary"]["not_checked"]) == (checker, [{"checker": "tensile-logic", "target": "."}])
+
+
+def test_a_source_folder_called_library_does_not_hide_its_logic(check_bytes):
+    files = below("hipblaslt/library/src/Logic", LOGIC) | below("hipblaslt/test_data", tensile_tree())
+    report = check_bytes(tar_of(files))
+    assert (report["checker"], report["target"]) == ("tensile-logic", "package")
 
 
 @pytest.mark.parametrize("checker", ["auto", "hipblaslt-layout"])
@@ -244,7 +262,7 @@ def test_an_empty_library_folder_is_found_and_fails(check_bytes, tmp_path, check
 
 def test_two_installs_in_one_package_are_not_guessed_between(check_bytes):
     package = tar_of(below("a", hipblaslt_tree()) | below("b", hipblaslt_tree()) | below("rocblas/library", tensile_tree()))
-    assert check_bytes(package)["status"] == "error"
+    assert_refused(check_bytes(package), "both a and b; name one with target")
     assert check_bytes(package, "hipblaslt-layout")["status"] == "failed"
     assert check_bytes(package, "auto", "--target=b")["status"] == "passed"
 

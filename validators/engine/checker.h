@@ -9,15 +9,19 @@
 struct kg_check;
 struct kg_report;
 
+/* The target may be a file. The settings are not validated yet. */
+typedef bool kg_recognise_fn(const struct kg_tree *target, const struct kg_settings *settings);
+
 struct kg_checker {
     const char *name;
     const char *summary;             /* one line */
     const struct kg_option *options; /* ends with a NULL name */
     const struct kg_rule *rules;     /* ends with a NULL id */
 
-    /* Whether `auto` should pick this checker for the target, which may be a file. The settings
-     * are not validated yet. */
-    bool (*recognises)(const struct kg_tree *target, const struct kg_settings *settings);
+    /* Whether `auto` should pick this checker for the target. */
+    kg_recognise_fn *recognises;
+    /* Optional, and stricter: the target lies as a package installs it, so is nothing else. */
+    kg_recognise_fn *is_installed;
     /* Reports findings and fills check->summary. A failure is status `error`. */
     enum kg_result (*run)(struct kg_check *check, struct kg_error *err);
     /* Appends the lines that end the text report, as upstream's script prints them. It may use

@@ -3,11 +3,22 @@
 
 #include "validators/engine/checker.h"
 
-/* Returns the folder to check, relative to `top`: "." if the checker recognises the top, else
- * with `search` the only folder that it recognises, else ".". A NULL *checker becomes the first
- * that recognises the top, else the first that recognises any folder, provided that it
- * recognises only one; otherwise it stays NULL. */
-const char *kg_detect(const struct kg_tree *top, const struct kg_settings *settings, bool search,
-                      struct kg_arena *arena, const struct kg_checker **checker);
+struct kg_match {
+    const struct kg_checker *checker;
+    const char *folder; /* relative to the top */
+};
+
+struct kg_matches {
+    struct kg_match *items;
+    size_t count, capacity;
+};
+
+/* Settles what to check. A given match->checker gets the top if it recognises that, else with
+ * `search` the only folder that it recognises, else the top. A NULL one becomes the first that
+ * recognises the top or, with `search`, a folder; none, or several folders, is a failure. What else
+ * such a search finds is added to *left_out. */
+enum kg_result kg_detect(const struct kg_tree *top, const struct kg_settings *settings, bool search,
+                         struct kg_arena *arena, struct kg_match *match,
+                         struct kg_matches *left_out, struct kg_error *err);
 
 #endif

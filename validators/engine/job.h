@@ -2,7 +2,7 @@
 #ifndef KG_ENGINE_JOB_H
 #define KG_ENGINE_JOB_H
 
-#include "validators/engine/option.h"
+#include "validators/engine/detect.h"
 #include "validators/engine/report.h"
 
 struct kg_target {
@@ -15,6 +15,7 @@ struct kg_job {
     KG_VECTOR(struct kg_target) targets;
     /* The one target is the top of an archive, and what to check may be a folder inside it. */
     bool find_target;
+    struct kg_matches left_out; /* from a caller that ran kg_detect itself */
     struct kg_settings settings;
     /* The daemon's own --hygiene-file and --registry-dir, which no request can replace. */
     struct kg_settings operator_settings;

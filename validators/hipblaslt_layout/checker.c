@@ -93,6 +93,13 @@ static bool recognises(const struct kg_tree *target, const struct kg_settings *s
     return found;
 }
 
+static bool is_installed(const struct kg_tree *target, const struct kg_settings *settings)
+{
+    if (kg_settings_find(settings, options[LIBRARY_DIR].name))
+        return recognises(target, settings);
+    return if_folder(target, installed_dir) != NULL;
+}
+
 static void report_no_library(struct kg_check *check)
 {
     static const char *const elsewhere[] = { "lib64/hipblaslt/library", "bin/hipblaslt/library" };
@@ -259,6 +266,7 @@ const struct kg_checker kg_layout_checker = {
     .options = options,
     .rules = kg_layout_rules,
     .recognises = recognises,
+    .is_installed = is_installed,
     .run = run,
     .closing_lines = closing_lines,
 };

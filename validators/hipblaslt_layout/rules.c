@@ -8,7 +8,8 @@ const struct kg_rule kg_layout_rules[] = {
         .severity = KG_ERROR,
         .summary = "The target has no device-library folder.",
         .remedy = "Check the install root, the folder that holds lib/hipblaslt/library, or name "
-                  "the library folder with library-dir.",
+                  "the library folder with library-dir. In a package of several, name one with "
+                  "target.",
         .hides_path = true,
     },
     [KG_LAYOUT_FLAT_ROOT_FILE] = {
@@ -103,7 +104,8 @@ const struct kg_rule kg_layout_rules[] = {
         .id = "layout.dangling-symlink",
         .severity = KG_WARNING,
         .summary = "A link leads to nothing.",
-        .remedy = "Ship the file that it points to, or replace the link with the file.",
+        .remedy = "Ship the file that it points to, or replace the link with the file. In a "
+                  "package or upload, an absolute link leads nowhere: make it relative.",
         .extra = true,
         .hides_path = true,
     },

@@ -47,6 +47,7 @@ const char *kg_outcome_verdict(const struct kg_report *report,
 
 const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *arena)
 {
+    const json_t *left_out = json_object_get(report->summary, "not_checked");
     struct kg_buffer text = { 0 };
 
     if (kg_outcome_failure(report))
@@ -59,6 +60,12 @@ const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *a
                          report->fixed_count, report->waived_count);
     if (report->truncated)
         kg_buffer_printf(&text, "; only %zu findings are kept", report->findings.count);
+    for (size_t i = 0; i < json_array_size(left_out); i++) {
+        const char *checker, *target;
+        if (json_unpack(json_array_get(left_out, i), "{ss ss}", "checker", &checker, "target",
+                        &target) == 0)
+            kg_buffer_printf(&text, "; not checked: %s with target=%s", checker, target);
+    }
     return kg_buffer_finish(&text, arena);
 }
 

@@ -1,5 +1,6 @@
 #include "validators/tensile_index/checker.h"
 
+#include "validators/base/path.h"
 #include "validators/device_library/options.h"
 #include "validators/tensile_index/contents.h"
 #include "validators/tensile_index/rules.h"
@@ -60,6 +61,11 @@ static bool recognises(const struct kg_tree *target, const struct kg_settings *s
     return found;
 }
 
+static bool is_installed(const struct kg_tree *target, const struct kg_settings *settings)
+{
+    return kg_path_has_component(target->path, "rocblas") && recognises(target, settings);
+}
+
 static void skip_rules_that_need_rows(struct kg_check *check)
 {
     static const enum kg_index_rule rules[] = {
@@ -108,7 +114,8 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     else if (kg_check_flag(check, REQUIRE_INDEX))
         KG_INDEX_REPORT(check, KG_INDEX_MISSING_INDEX, KG_INDEX_CSV, "there is no such file");
     else if (!has_dat(&entries, ""))
-        return kg_error_set(err, "the target has neither " KG_INDEX_CSV " nor a .dat file");
+        return kg_error_set(err, "the target has neither " KG_INDEX_CSV " nor a .dat file; "
+                                 "in a package of several libraries, name one with target");
     compare_with_listing(&library);
     kg_index_require_archs(&library, &expected);
     if (!kg_text_equal(kg_check_option(check, EXTRA_CHECKS), "off"))
@@ -134,6 +141,7 @@ const struct kg_checker kg_index_checker = {
     .options = options,
     .rules = kg_index_rules,
     .recognises = recognises,
+    .is_installed = is_installed,
     .run = run,
     .closing_lines = closing_lines,
 };

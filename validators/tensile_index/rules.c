@@ -8,7 +8,8 @@ const struct kg_rule kg_index_rules[] = {
         .severity = KG_ERROR,
         .summary = "The library has no TensileMasterSolutionIndex.csv.",
         .remedy = "Build with --write-master-solution-index. Releases ship none: set "
-                  "require-index=false to check one from its masters.",
+                  "require-index=false to check one from its masters. In a package of several "
+                  "libraries, name one with target.",
         .hides_path = true,
     },
     [KG_INDEX_UNREADABLE_CSV] = {
@@ -142,7 +143,8 @@ const struct kg_rule kg_index_rules[] = {
         .id = "index.not-a-file",
         .severity = KG_WARNING,
         .summary = "An entry is named like a library file but is not a file.",
-        .remedy = "Replace it with the file from the build; for a link, ship what it points to.",
+        .remedy = "Replace it with the file from the build; for a link, ship what it points to. "
+                  "In a package or upload, an absolute link leads nowhere: make it relative.",
         .extra = true,
         .hides_path = true,
     },
