@@ -12,11 +12,9 @@
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
 #include "validators/engine/checker.h"
+#include "validators/engine/measurement.h"
 
 enum { DEFAULT_WAIT_SECONDS = 60 };
-
-/* Clocks differ a little. A time far ahead would make every later run a late one. */
-enum { MAX_SECONDS_AHEAD = 3600 };
 
 /* An unset variable in a CI script gives an empty label, which is no label. */
 static const char *label(const struct kg_request *req, const char *name, const char *absent)
@@ -92,7 +90,7 @@ static struct kg_reply check_labels(struct kg_request *req)
     if (kg_text_equal(kg_request_text(req, "gate"), "new") && !label(req, "base", NULL))
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "gate=new needs `base`; otherwise a second try would pass");
-    if (kg_request_time(req, "time") > kg_clock_now() + MAX_SECONDS_AHEAD)
+    if (kg_request_time(req, "time") > kg_clock_now() + KG_MAX_SECONDS_AHEAD)
         return kg_reply_problem(req, KG_BAD_REQUEST, "time is more than an hour ahead");
     return kg_reply_empty(0);
 }

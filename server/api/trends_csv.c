@@ -53,7 +53,7 @@ void kg_points_to_csv(const struct kg_series *series, const struct kg_points *po
     kg_buffer_puts(out, "run,time,commit,");
     for (size_t i = 0; i < KG_METRICS; i++)
         kg_buffer_printf(out, "%s,", kg_metric_names[i]);
-    kg_buffer_puts(out, "noisy,threshold,samples,");
+    kg_buffer_puts(out, "noisy,threshold,samples,noise_timeout,start_celsius,end_celsius,");
     for (size_t i = 0; i < KG_ATTRIBUTES; i++)
         kg_buffer_printf(out, "%s,", kg_attribute_names[i]);
     kg_buffer_puts(out, NAME_COLUMNS "\r\n");
@@ -68,6 +68,9 @@ void kg_points_to_csv(const struct kg_series *series, const struct kg_points *po
         kg_buffer_puts(out, point->noisy ? "true," : "false,");
         put_number(out, point->origin.threshold);
         put_number(out, point->samples ? (double)point->samples : NAN);
+        kg_buffer_puts(out, point->timed_out ? "true," : "false,");
+        put_number(out, point->start_celsius);
+        put_number(out, point->end_celsius);
         for (size_t i = 0; i < KG_ATTRIBUTES; i++)
             put_text(out, point->origin.attributes[i]);
         end_row(out, series);

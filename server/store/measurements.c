@@ -79,8 +79,7 @@ static void refresh_benchmarks(struct kg_store *store, int64_t run)
                INT(run));
 }
 
-/* The id of the row that `select` finds; else of the one that `insert` adds from the same values.
- */
+/* The id of the row that `select` finds, else of the one that `insert` adds. */
 static int64_t row_for(struct kg_store *store, const char *select, const char *insert,
                        const struct kg_value *values)
 {
@@ -122,7 +121,8 @@ static struct source add_source(struct intake *intake, const struct kg_result_fi
     const struct kg_queued *request = intake->request;
     const struct kg_run *run = intake->run;
     const char *branch = !request->branch_given && file->branch ? file->branch : run->branch;
-    const char *commit = !request->run.commit && file->commit ? file->commit : run->commit;
+    /* Not the run's commit, which may be that of another night's file. */
+    const char *commit = request->run.commit ? request->run.commit : file->commit;
     int64_t time = !request->time_given && file->time != KG_NO_TIME ? file->time : run->time;
     int64_t benchmark = row_for(
         intake->store,

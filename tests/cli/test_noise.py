@@ -127,6 +127,17 @@ def test_noise_barely_over_the_threshold_is_not_rounded_to_it(tmp_path):
     assert "noise of 1.0000000" in finding["message"]
 
 
+@pytest.mark.parametrize("unit", ["ns", "us", "ms", "s"])
+@pytest.mark.parametrize("percent", [1, 2, 5])
+def test_google_noise_equal_to_the_threshold_passes_in_any_unit(tmp_path, unit, percent):
+    rows = [{"name": "a", "real_time": time} for time in (100 - percent, 100, 100 + percent)]
+    rows += [{"name": "b", "run_type": "aggregate", "aggregate_name": name, "real_time": time}
+             for name, time in (("mean", 100), ("stddev", percent))]
+    text = json.dumps({"context": {}, "benchmarks": [{**row, "time_unit": unit} for row in rows]})
+    report = noise(write_files(tmp_path, {"a.json": text}), f"--noise-threshold={percent}")
+    assert (report["status"], report["summary"]["per_file"]["a.json"]["mean"]) == ("passed", percent)
+
+
 def test_overlong_names_stay_apart(tmp_path):
     report = noise(write_files(tmp_path, {"a.json": primbench({"é" * 5000 + end: 2 for end in "ab"})}))
     assert rules_of(report) == ["noise.too-noisy"] * 2

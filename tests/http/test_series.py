@@ -79,6 +79,11 @@ def test_backfill_in_any_order_equals_one_recursive_upload(daemon):
     assert [row["max"] for row in rows] == [0.5] * 6 + [0.6, 0.7]
 
 
+def test_a_file_without_a_commit_does_not_get_that_of_another(daemon):
+    daemon.submit({"old.json": primbench({"a": 0.1}, date=day(0)), **nights({"a": [0.2]}, first=100)}, recursive=True)
+    assert [point["commit"] for point in points(daemon, daemon.items("/series")[0])] == [None, "c100"]
+
+
 def test_a_dated_folder_dates_files_that_have_no_date(daemon):
     daemon.submit({f"2025/{day(n)[:10]}/ls.json": HYPERFINE % n for n in range(3)}, recursive=True)
     assert [(point["time"], point["noise_percent"]) for point in points(daemon, daemon.items("/series")[0])] == [
@@ -138,6 +143,9 @@ def test_excluding_is_reversible_and_deleting_is_not(daemon):
     for excluded in (True, True, False, True, False):
         daemon.api("PATCH", route, {"excluded": excluded})
         assert seen() == (without if excluded else whole)
+    daemon.api("PATCH", route, {"excluded": True})
+    daemon.submit(bad, time=day(30))
+    assert seen() == without
     daemon.api("DELETE", route)
     assert seen() == without
     daemon.submit(bad, time=day(30))
@@ -182,6 +190,15 @@ def test_a_name_stays_text_in_the_csv(daemon, name):
         assert (row["specialization"], row["benchmark"]) == ("'" + name, "a,\nb")
         expected = {"median": "0.1"} if query else {"noise_percent": "0.1", "commit": "'=1", "driver": "'" + name}
         assert {column: row[column] for column in expected} == expected
+
+
+def test_the_csv_has_a_points_figures_as_its_file_wrote_them(daemon):
+    text = primbench({"a": 0.1}).replace('"start": 49', '"start": 49.3').replace('timeout": false', 'timeout": true')
+    daemon.submit({"a.json": text}, time="2025-01-01T15:00:00Z")
+    route = f"/api/v1/series/{daemon.items('/series')[0]['id']}/points"
+    (row,) = csv.DictReader(io.StringIO(daemon.request("GET", route, format="csv", to="2025-01-01").text))
+    assert [row[key] for key in ("samples", "noise_timeout", "start_celsius", "end_celsius", "host")] == [
+        "40", "true", "49.3", "51", "rack1"]
 
 
 def test_a_long_series_comes_whole_as_csv_and_its_changes_count_from_its_start(daemon):

@@ -3,9 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-/* A date further ahead comes from a wrong clock, and would stay "the latest" for good. */
-enum { MAX_SECONDS_AHEAD = 3600 };
-
 struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
                                         struct kg_noise_place place, const char *testbed,
                                         const char *benchmark, const char *specialization)
@@ -190,6 +187,6 @@ void kg_noise_file_set_date(struct kg_noise_file *file, const char *date)
     int64_t time;
 
     if (date && strchr(date, '-') && kg_clock_parse(date, &time) &&
-        time <= kg_clock_now() + MAX_SECONDS_AHEAD)
+        time <= kg_clock_now() + KG_MAX_SECONDS_AHEAD)
         file->record.time = time;
 }

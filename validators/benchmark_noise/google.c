@@ -71,9 +71,10 @@ static double seconds_per_unit(const struct kg_node *row)
     return kg_node_type(unit) == KG_STRING && unit->size ? NAN : units[0].seconds;
 }
 
-static double seconds_of(const struct kg_node *row)
+/* `unit` is in seconds. */
+static double time_in(double unit, const struct kg_node *row)
 {
-    return kg_field_number(row, "real_time") * seconds_per_unit(row);
+    return kg_field_number(row, "real_time") * (seconds_per_unit(row) / unit);
 }
 
 static const struct kg_noise_place *row_with(const struct instance *instance, const char *flag)
@@ -117,17 +118,17 @@ static double percent(double deviation, double mean)
     return mean > 0 ? 100 * deviation / mean : NAN;
 }
 
-/* `seconds` holds the time of each iteration row. */
-static double noise_of(const struct timings *timings, const double *seconds)
+/* `times` holds the time of each iteration row, in `unit`. */
+static double noise_of(const struct timings *timings, const double *times, double unit)
 {
     size_t count = timings->iterations.count;
 
     if (count > 1)
-        return percent(kg_statistics_deviation(seconds, count), kg_statistics_mean(seconds, count));
+        return percent(kg_statistics_deviation(times, count), kg_statistics_mean(times, count));
     if (timings->variation)
         return 100 * kg_field_number(timings->variation, "real_time");
     if (timings->deviation && timings->mean)
-        return percent(seconds_of(timings->deviation), seconds_of(timings->mean));
+        return percent(time_in(unit, timings->deviation), time_in(unit, timings->mean));
     /* ROCm's benchmarks before primbench kept the figure in a counter. */
     return count ? 100 * kg_field_number(timings->iterations.items[0], "cv") : NAN;
 }
@@ -139,11 +140,13 @@ static void read_figures(struct kg_noise_file *file, struct kg_noise_entry *entr
     const struct kg_node *const *rows = iterations ? timings->iterations.items : &timings->mean;
     double *column = kg_arena_alloc(file->arena, count, sizeof *column);
     double *values = entry->measurement.values;
+    /* The rows' own, since rounding to seconds could lift noise at the threshold over it. */
+    double unit = seconds_per_unit(rows[0]);
 
     for (size_t i = 0; i < count; i++)
-        column[i] = seconds_of(rows[i]);
-    values[KG_TIME_SECONDS] = kg_statistics_mean(column, count);
-    values[KG_NOISE_PERCENT] = noise_of(timings, column);
+        column[i] = time_in(unit, rows[i]);
+    values[KG_TIME_SECONDS] = kg_statistics_mean(column, count) * unit;
+    values[KG_NOISE_PERCENT] = noise_of(timings, column, unit);
     for (size_t metric = KG_BYTES_PER_SECOND; metric < KG_METRICS; metric++) {
         for (size_t i = 0; i < count; i++)
             column[i] = kg_field_number(rows[i], kg_metric_names[metric]);

@@ -112,10 +112,10 @@ static const char *variant_of(struct kg_noise_file *file)
     return kg_field_name(file->arena, kg_buffer_finish(&variant, file->arena));
 }
 
-static float temperature(const struct kg_node *item, const char *key)
+static double temperature(const struct kg_node *item, const char *key)
 {
     double celsius = kg_field_number(kg_node_get(item, "gpu_temp_celsius"), key);
-    return fabs(celsius) < 1000 ? (float)celsius : NAN;
+    return isfinite(celsius) ? celsius : NAN;
 }
 
 static void read_figures(struct kg_noise_entry *entry, const struct kg_node *item)

@@ -43,7 +43,7 @@ struct file_record {
 
 struct measurement_record {
     double values[KG_METRICS];
-    float start_celsius, end_celsius;
+    double start_celsius, end_celsius;
     int64_t samples;
     uint32_t noisy, timed_out;
 };

@@ -12,6 +12,9 @@
 /* Room for a C++ template's name. Each series stores its names, so they must have an end. */
 enum { KG_MAX_NAME_BYTES = 4096 };
 
+/* A time further ahead comes from a wrong clock, and would stay "the latest" for good. */
+enum { KG_MAX_SECONDS_AHEAD = 3600 };
+
 enum kg_metric {
     KG_NOISE_PERCENT,
     KG_TIME_SECONDS,
@@ -39,7 +42,7 @@ bool kg_metric_named(const char *name, enum kg_metric *metric);
 struct kg_measurement {
     const char *testbed, *benchmark, *variant, *specialization; /* never NULL */
     double values[KG_METRICS];                                  /* NaN for none */
-    float start_celsius, end_celsius;                           /* NaN for none */
+    double start_celsius, end_celsius;                          /* NaN for none */
     int64_t samples;                                            /* 0 for none */
     bool noisy, timed_out;
 };
