@@ -15,7 +15,7 @@
 enum { SECONDS_A_DAY = 86400, ROUND_MILLISECONDS = 3600 * 1000, RETRY_MILLISECONDS = 60 * 1000 };
 
 /* Uploads wait while a batch is written, and get their turn in the pause after it. */
-enum { RUNS_AT_ONCE = 200, PAUSE_MILLISECONDS = 20 };
+enum { RUNS_AT_ONCE = 200, SCOPES_AT_ONCE = 20, PAUSE_MILLISECONDS = 20 };
 
 struct kg_janitor {
     struct kg_database *database;
@@ -30,16 +30,18 @@ static bool rest(const struct kg_janitor *janitor, int milliseconds)
     return poll(&(struct pollfd){ .fd = janitor->stop, .events = POLLIN }, 1, milliseconds) <= 0;
 }
 
-static void remove_old_runs(const struct kg_janitor *janitor, struct kg_store *store)
+static void retire_all(const struct kg_janitor *janitor, struct kg_store *store,
+                       size_t (*retire)(struct kg_store *, int64_t, size_t), size_t batch,
+                       const char *what)
 {
     int64_t before = kg_clock_now() - janitor->keep_days * SECONDS_A_DAY;
     size_t total = 0, count;
 
     do
-        total += count = kg_store_retire_runs(store, before, RUNS_AT_ONCE);
-    while (count == RUNS_AT_ONCE && rest(janitor, PAUSE_MILLISECONDS));
+        total += count = retire(store, before, batch);
+    while (count == batch && rest(janitor, PAUSE_MILLISECONDS));
     if (total > 0)
-        kg_log("removed %zu old run%s (--keep-days %" PRId64 ")", total, kg_text_plural(total),
+        kg_log("removed %zu old %s%s (--keep-days %" PRId64 ")", total, what, kg_text_plural(total),
                janitor->keep_days);
 }
 
@@ -48,8 +50,11 @@ static bool tidy(const struct kg_janitor *janitor)
     struct kg_store *store = kg_store_acquire(janitor->database);
     struct kg_error err;
 
-    if (janitor->keep_days)
-        remove_old_runs(janitor, store);
+    if (janitor->keep_days) {
+        retire_all(janitor, store, kg_store_retire_runs, RUNS_AT_ONCE, "run");
+        retire_all(janitor, store, kg_store_retire_pull_requests, SCOPES_AT_ONCE,
+                   "pull-request scope");
+    }
     if (kg_store_shrink(store)) {
         while (rest(janitor, PAUSE_MILLISECONDS) && kg_store_shrink(store))
             continue;
