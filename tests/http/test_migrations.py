@@ -1,0 +1,127 @@
+"""Opening databases of every format. tests/samples/databases/make.py writes the stored ones."""
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from support import SAMPLES, TOP
+from support.operating import assert_sound, run_daemon, sql
+from support.solutions import logic
+
+MIGRATIONS = sorted((TOP / "migrations").glob("*.sql"))
+NEWEST = SAMPLES / f"databases/format-{len(MIGRATIONS)}.sql"
+SCHEMA = "SELECT name, sql FROM sqlite_schema ORDER BY name"
+
+
+@pytest.fixture
+def database(tmp_path):
+    """Where the test's first daemon looks."""
+    (tmp_path / "daemon-0").mkdir()
+    return tmp_path / "daemon-0/kernelgate.db"
+
+
+def load(database, script):
+    with closing(sqlite3.connect(database)) as connection:
+        connection.executescript(script)
+    return database
+
+
+def first_format(database):
+    load(database, MIGRATIONS[0].read_text() + """PRAGMA application_id = 0x4b476174; PRAGMA user_version = 1;
+        INSERT INTO waiver (project, fingerprint, reason, created) VALUES ('p', 'f', 'from before', 0); PRAGMA journal_mode = WAL""")
+
+
+def serve(database):
+    return run_daemon("--listen", "127.0.0.1:0", "--data-dir", database.parent)
+
+
+def files_in(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir() if not file.name.endswith("-shm")}
+
+
+def without_additions(answer, stored):
+    """A later release may add members to an answer."""
+    if isinstance(answer, dict) and isinstance(stored, dict):
+        return {name: without_additions(value, stored[name]) for name, value in answer.items() if name in stored}
+    if isinstance(answer, list) and isinstance(stored, list) and len(answer) == len(stored):
+        return list(map(without_additions, answer, stored))
+    return answer
+
+
+@pytest.mark.parametrize("dump", sorted(NEWEST.parent.glob("*.sql")), ids=lambda file: file.stem)
+def test_a_stored_database_gives_its_stored_answers_and_takes_new_runs(database, start_daemon, dump):
+    expected = json.loads(dump.with_suffix(".json").read_text())
+    load(database, dump.read_text())
+    (database.parent / "admin.token").write_text(expected["token"])
+    daemon = start_daemon()
+    for path, stored in expected["answers"].items():
+        assert without_additions(daemon.get(path), stored) == stored, path
+    run = daemon.submit({"a.yaml": logic("y", "z")}, project=expected["project"])
+    assert [run["counts"][name] for name in ("new", "fixed", "waived")] == [1, 1, 1]
+    assert_sound(database)
+
+
+def test_the_newest_stored_database_has_todays_tables_and_a_row_in_each(daemon, tmp_path):
+    stored = load(tmp_path / "stored.db", NEWEST.read_text())
+    assert sql(stored, SCHEMA) == sql(daemon.data_dir / "kernelgate.db", SCHEMA), "run tests/samples/databases/make.py"
+    for [table] in sql(stored, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
+        assert sql(stored, f"SELECT 1 FROM {table}"), f"{table} is empty"
+
+
+def test_an_older_database_is_backed_up_and_then_migrated(database, start_daemon):
+    first_format(database)
+    before, daemon = sql(database, SCHEMA), start_daemon()
+    assert [item["reason"] for item in daemon.items("/waivers")] == ["from before"] and daemon.items("/series") == []
+    backup = database.with_name("kernelgate.db.v1.bak")
+    assert (sql(backup, "PRAGMA user_version"), sql(backup, "SELECT reason FROM waiver")) == ([(1,)], [("from before",)])
+    assert sql(backup, SCHEMA) == before and str(backup) in daemon.log
+    assert sql(database, "PRAGMA user_version") == [(len(MIGRATIONS),)]
+
+
+@pytest.mark.parametrize("spoil, words", [
+    (lambda database: sql(database, "CREATE TABLE alert_change (x)"), "already exists"),
+    (lambda database: database.with_name("kernelgate.db.v1.bak").mkdir(), "v1.bak")], ids=["migration", "backup"])
+def test_a_migration_that_fails_or_has_no_backup_changes_nothing(database, spoil, words):
+    first_format(database)
+    spoil(database)
+    before, done = database.read_bytes(), serve(database)
+    assert done.returncode == 1 and words in done.stderr and database.read_bytes() == before
+
+
+def test_a_database_is_not_migrated_under_an_older_daemon(database, tmp_path):
+    first_format(database)
+    with closing(sqlite3.connect(database)) as older_daemon:
+        older_daemon.execute("SELECT * FROM run")
+        done = run_daemon("token", "list", "--data-dir", database.parent)
+        assert done.returncode == 1 and "stop the older" in done.stderr
+        assert run_daemon("backup", "--data-dir", database.parent, tmp_path / "b.db").returncode == 0
+    assert sql(database, "PRAGMA user_version") == sql(tmp_path / "b.db", "PRAGMA user_version") == [(1,)]
+
+
+@pytest.mark.parametrize("crashed", [False, True])
+def test_a_newer_database_is_refused_untouched(daemon, crashed):
+    database = daemon.data_dir / "kernelgate.db"
+    (daemon.data_dir / "spool").rmdir()
+    sql(database, f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
+    daemon.kill() if crashed else daemon.stop()
+    before = files_in(daemon.data_dir)
+    assert ("kernelgate.db-wal" in before) == crashed
+    for done in serve(database), run_daemon("token", "list", "--data-dir", daemon.data_dir):
+        assert done.returncode == 1 and "a newer kernelgate" in done.stderr and files_in(daemon.data_dir) == before
+
+
+@pytest.mark.parametrize("make", [lambda file: sql(file, "CREATE TABLE other (x)"), lambda file: file.write_text("notes\n" * 999)])
+def test_a_file_that_is_not_ours_is_refused_untouched(database, make):
+    make(database)
+    before, done = files_in(database.parent), serve(database)
+    assert done.returncode == 1 and "not a" in done.stderr and files_in(database.parent) == before
+
+
+def test_several_programs_may_create_the_database_at_once(database):
+    def create_token(name):
+        return run_daemon("token", "create", "--data-dir", database.parent, "--name", name, "--role", "read").stderr
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(create_token, "abcd")) == [""] * 4
+    assert sql(database, "SELECT count(*) FROM token") == [(4,)]
