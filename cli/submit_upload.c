@@ -67,7 +67,7 @@ static enum kg_result add_folder(struct upload *upload, const char **name, struc
     }
     *name = kg_path_below(upload->top, target->path);
     for (size_t i = 0; i < paths.count; i++) {
-        struct kg_tree tree = { target->boundary, paths.items[i] };
+        struct kg_tree tree = { target->boundary, paths.items[i], NULL };
         const char *place = kg_path_below(upload->top, tree.path);
         if (kg_pack_add(&upload->pack, &tree, &place, err) != KG_OK)
             return KG_FAILED;
@@ -97,7 +97,8 @@ static enum kg_result add_unpacked(struct upload *upload, const char **name, str
     const char *folder = "archive";
 
     *name = kg_path_join(upload->arena, folder, target->path);
-    return kg_pack_add(&upload->pack, &(struct kg_tree){ target->boundary, "." }, &folder, err);
+    return kg_pack_add(&upload->pack, &(struct kg_tree){ target->boundary, ".", NULL }, &folder,
+                       err);
 }
 
 /* A file that is not there is named all the same: what that means is for the checker to say. */

@@ -35,8 +35,8 @@ int kg_target_open_archive(const struct kg_arguments *arguments, struct kg_arena
     return -1;
 }
 
-static enum kg_result unpack(int fd, struct kg_arena *arena, const char **unpacked,
-                             struct kg_error *err)
+static enum kg_result unpack(int fd, const struct kg_checker *checker, struct kg_arena *arena,
+                             const char **unpacked, struct kg_error *err)
 {
     struct kg_unpack_limits limits = { KG_DEFAULT_MAX_UNPACKED_BYTES, KG_DEFAULT_MAX_ENTRIES };
     char *folder = kg_target_temporary_name(arena), resolved[PATH_MAX];
@@ -45,6 +45,8 @@ static enum kg_result unpack(int fd, struct kg_arena *arena, const char **unpack
         return kg_error_set(err, "making a folder to unpack into: %m");
     *unpacked = kg_arena_strdup(arena, resolved);
     struct kg_writer *writer = kg_writer_new(*unpacked, limits, err);
+    if (writer && checker && checker->masks)
+        kg_writer_withhold_names(writer);
     enum kg_result result = writer ? kg_archive_unpack(fd, writer, err) : KG_FAILED;
     if (result == KG_OK)
         result = kg_writer_finish(writer, err);
@@ -66,9 +68,10 @@ static enum kg_result enter_archive(const struct kg_arguments *arguments, struct
     enum kg_result result =
         inner && !kg_path_stays_below(inner)
             ? kg_error_set(err, "bad value for target: expected a path inside the archive")
-            : unpack(fd, arena, unpacked, err);
+            : unpack(fd, kg_checker_named(arguments->checker), arena, unpacked, err);
     close(fd);
-    target->tree = (struct kg_tree){ *unpacked, kg_path_normalise(arena, inner ? inner : ".") };
+    target->tree =
+        (struct kg_tree){ *unpacked, kg_path_normalise(arena, inner ? inner : "."), NULL };
     target->name = kg_path_join(arena, target->name, target->tree.path);
     return result;
 }

@@ -11,7 +11,7 @@ struct kg_config {
     bool no_auth, public_read, demo, help, version;
     const char *tls_cert, *tls_key, *hygiene_file, *registry_dir; /* or NULL */
     int64_t max_upload_bytes, max_unpacked_bytes, max_entries, max_run_seconds, max_run_memory;
-    int64_t max_queue, max_spool_bytes;
+    int64_t max_queue, max_spool_bytes, max_connections, max_client_seconds;
     int64_t keep_days; /* 0 keeps runs for ever */
 
     struct kg_texts arguments; /* the flags as given */

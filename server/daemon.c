@@ -9,6 +9,7 @@
 #include "server/http/listener.h"
 #include "server/janitor.h"
 #include "server/jobs/allowed.h"
+#include "server/jobs/confine.h"
 #include "server/jobs/dispatcher.h"
 #include "server/jobs/spool.h"
 #include "server/log.h"
@@ -112,6 +113,7 @@ enum kg_result kg_daemon_serve(const struct kg_config *config, struct kg_arena *
     const char *folder = kg_data_dir_claim(config->data_dir, &lock, arena, err);
     if (!folder)
         return KG_FAILED;
+    kg_log("workers: %s", kg_confine_describe(config, arena));
     enum kg_result result = serve_data_dir(&daemon, folder, arena, err);
     close(lock);
     return result;

@@ -18,21 +18,25 @@ kernelgated_SOURCES = \
 	server/files.c server/files.h \
 	server/flags.c server/flags.h \
 	server/http/access.c server/http/access.h \
+	server/http/deadlines.c server/http/deadlines.h \
 	server/http/exchange.c server/http/exchange.h \
 	server/http/listener.c server/http/listener.h \
 	server/http/parameters.c server/http/parameters.h \
 	server/http/reply.c server/http/reply.h \
 	server/http/request.c server/http/request.h \
 	server/http/route.c server/http/route.h \
+	server/http/tls.c server/http/tls.h \
 	server/http/upload.c server/http/upload.h \
 	server/janitor.c server/janitor.h \
 	server/jobs/allowed.c server/jobs/allowed.h \
 	server/jobs/confine.c server/jobs/confine.h \
 	server/jobs/dispatcher.c server/jobs/dispatcher.h \
+	server/jobs/landlock.c server/jobs/landlock.h \
 	server/jobs/order.c server/jobs/order.h \
 	server/jobs/outcome.c server/jobs/outcome.h \
 	server/jobs/spool.c server/jobs/spool.h \
 	server/jobs/supervisor.c server/jobs/supervisor.h \
+	server/jobs/syscalls.c server/jobs/syscalls.h \
 	server/jobs/worker.c server/jobs/worker.h \
 	server/log.c server/log.h \
 	server/main.c \
@@ -65,3 +69,12 @@ server/migrations.c: $(MIGRATIONS)
 	$(EMBED) kg_migrations $^ > $@
 server/static_files.c: $(STATIC_FILES)
 	$(EMBED) kg_static_files $^ > $@
+
+# Test tools that are the daemon with another main.
+DAEMON_PARTS = $(filter-out server/main.$(OBJEXT),$(kernelgated_OBJECTS)) libvalidators.a
+EXTRA_PROGRAMS += tests/tools/confined tests/tools/list_routes tests/tools/without_landlock
+tests_tools_confined_DEPENDENCIES = $(DAEMON_PARTS)
+tests_tools_confined_LDADD = $(DAEMON_PARTS) $(LIBRARY_LIBS) $(SERVER_LIBS)
+tests_tools_list_routes_DEPENDENCIES = $(DAEMON_PARTS)
+tests_tools_list_routes_LDADD = $(tests_tools_confined_LDADD)
+tests_tools_without_landlock_LDADD = $(SERVER_LIBS)

@@ -87,12 +87,12 @@ int main(int argc, char **argv)
 {
     struct kg_arena arena = { 0 };
     struct kg_error err;
-    int status;
 
     kg_process_init();
     if (argc > 2 && strcmp(argv[1], "worker") == 0)
-        status = kg_worker_main(argc - 2, argv + 2, &arena);
-    else if ((status = dispatch(argc, argv, &arena, &err)) != 0)
+        kg_worker_main(argc - 2, argv + 2, &arena);
+    int status = dispatch(argc, argv, &arena, &err);
+    if (status != 0)
         fprintf(stderr, "kernelgated: %s\n", kg_text_printable(&arena, err.message));
     kg_arena_free(&arena);
     return status;

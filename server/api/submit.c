@@ -37,6 +37,13 @@ static struct kg_reply place_on_server(struct kg_request *req, struct kg_setting
         return kg_reply_problem(req, KG_FORBIDDEN,
                                 "%s must be an absolute path inside an --allow-path folder",
                                 setting->name);
+    setting->place.excluded =
+        kg_allowed_exclusions(req->daemon->config, setting->place.boundary, req->arena);
+    if (kg_allowed_meets_exclusion(&setting->place, req->arena))
+        return kg_reply_problem(req, KG_FORBIDDEN,
+                                "%s must neither hold the daemon's data folder nor be one of its "
+                                "files; name the folder to check",
+                                setting->name);
     return kg_reply_empty(0);
 }
 
@@ -81,6 +88,7 @@ static struct kg_reply read_order(struct kg_request *req, struct kg_order *order
     if (kg_checker_find(order->checker, &checker, &err) != KG_OK ||
         kg_checker_validate(checker, &order->settings, false, &err) != KG_OK)
         return kg_reply_problem(req, KG_BAD_REQUEST, "%s", err.message);
+    order->suite = kg_request_text(req, "suite");
     order->testbed = label(req, "testbed", NULL);
     return place_files(req, order);
 }
@@ -166,10 +174,11 @@ static struct kg_reply begin(struct kg_request *req)
 
 static struct kg_queued queue_entry(struct kg_request *req, const struct kg_order *order)
 {
-    const struct kg_checker *checker = kg_checker_named(order->checker);
+    bool may_mask = kg_checker_may_mask(order->checker);
     /* Until a checker that masks has run, or might, the target stays out of the database. */
-    const char *named = checker && !checker->masks ? kg_order_suite(order, req->arena) : "";
-    const char *suite = kg_request_text(req, "suite");
+    const char *named = may_mask ? "" : kg_order_target_name(order, req->arena);
+    /* So does the suite, which `kernelgate submit` makes from a path, if that checker is named. */
+    const char *suite = may_mask && kg_checker_named(order->checker) ? NULL : order->suite;
     struct kg_queued queued = {
         .run = { .project = project_of(req),
                  .branch = label(req, "branch", "main"),
@@ -185,7 +194,7 @@ static struct kg_queued queue_entry(struct kg_request *req, const struct kg_orde
         .spool = req->upload->spool,
         .spool_bytes = req->upload->bytes,
         .branch_given = label(req, "branch", NULL),
-        .suite_given = suite,
+        .suite_given = suite && !may_mask,
         .time_given = kg_request_text(req, "time"),
     };
     kg_gate_named(kg_request_text(req, "gate"), &queued.run.gate_on);

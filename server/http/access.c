@@ -51,7 +51,9 @@ static bool identify(struct kg_request *req, const char *cookie)
         return true;
     if (header)
         return strncasecmp(header, scheme, strlen(scheme)) == 0 &&
-               kg_store_find_token(req->store, header + strlen(scheme), req->arena, &req->caller);
+               kg_store_find_token(req->store,
+                                   header + strlen(scheme) + strspn(header + strlen(scheme), " "),
+                                   req->arena, &req->caller);
     if (cookie)
         kg_store_find_token(req->store, cookie, req->arena, &req->caller);
     return true;

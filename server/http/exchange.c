@@ -34,6 +34,7 @@ struct kg_exchange {
     struct kg_buffer body;
     struct kg_reply reply; /* once it has a status, the rest of the body is dropped */
     size_t discarded;
+    bool handled;
     double start;
 };
 
@@ -132,6 +133,11 @@ bool kg_exchange_answers_early(const struct kg_exchange *exchange)
             kg_upload_declared_bytes(&exchange->req) > MAX_DISCARDED_BYTES);
 }
 
+bool kg_exchange_is_trusted(const struct kg_exchange *exchange)
+{
+    return exchange->req.caller.id || exchange->req.caller.role == KG_ADMIN;
+}
+
 enum MHD_Result kg_exchange_receive(struct kg_exchange *exchange, const char *bytes, size_t size)
 {
     struct kg_request *req = &exchange->req;
@@ -194,7 +200,7 @@ static void describe_problem(struct kg_request *req, struct kg_reply *reply)
         kg_reply_write_problem(req, reply);
 }
 
-static enum MHD_Result send_reply(struct kg_exchange *exchange)
+enum MHD_Result kg_exchange_send(struct kg_exchange *exchange)
 {
     const struct kg_pairs *headers = &exchange->req.reply_headers;
     struct kg_reply *reply = &exchange->reply;
@@ -217,7 +223,19 @@ static enum MHD_Result send_reply(struct kg_exchange *exchange)
     return result;
 }
 
-enum MHD_Result kg_exchange_answer(struct kg_exchange *exchange)
+/* Nothing that the client wrote, except an id: a query or a path may hold a secret. */
+static void log_request(const struct kg_exchange *exchange, const char *ending)
+{
+    const struct kg_request *req = &exchange->req;
+    const struct kg_route *route = req->route;
+    const char *path = !route ? "-" : strstr(route->path, "{id}") ? req->path : route->path;
+
+    kg_log("%s %.200s %s %.0f ms %s", route ? req->method : "-", path, ending,
+           (kg_clock_monotonic() - exchange->start) * 1000,
+           req->caller.name ? req->caller.name : "-");
+}
+
+size_t kg_exchange_handle(struct kg_exchange *exchange)
 {
     struct kg_request *req = &exchange->req;
     struct kg_reply *reply = &exchange->reply;
@@ -229,18 +247,18 @@ enum MHD_Result kg_exchange_answer(struct kg_exchange *exchange)
     kg_upload_release(req);
     if (reply->problem)
         describe_problem(req, reply);
-    /* No query, and no path that matched no route: either may hold a secret. */
-    kg_log("%.10s %.200s %u %.0f ms %s", req->method, req->route ? req->path : "-", reply->status,
-           (kg_clock_monotonic() - exchange->start) * 1000,
-           req->caller.name ? req->caller.name : "-");
     kg_metrics_count_request(req->daemon->metrics, req->route ? req->route->method : "",
                              req->route ? req->route->path : "", reply->status,
                              kg_clock_monotonic() - exchange->start);
-    return send_reply(exchange);
+    exchange->handled = true;
+    log_request(exchange, kg_arena_printf(req->arena, "%u", reply->status));
+    return reply->body.length;
 }
 
 void kg_exchange_free(struct kg_exchange *exchange)
 {
+    if (!exchange->handled)
+        log_request(exchange, "dropped");
     kg_upload_release(&exchange->req);
     json_decref(exchange->req.json);
     kg_buffer_free(&exchange->body);

@@ -15,9 +15,13 @@ struct kg_exchange *kg_exchange_new(struct kg_daemon *daemon, const struct kg_si
 /* Whether to answer before the body, because the request is refused and its body is large or has
  * not been sent. That closes the connection, so otherwise the answer waits. */
 bool kg_exchange_answers_early(const struct kg_exchange *exchange);
+/* Whether it came with a good token, or --no-auth stands in for one. */
+bool kg_exchange_is_trusted(const struct kg_exchange *exchange);
 /* MHD_NO drops the connection. */
 enum MHD_Result kg_exchange_receive(struct kg_exchange *exchange, const char *bytes, size_t size);
-enum MHD_Result kg_exchange_answer(struct kg_exchange *exchange);
+/* Makes the reply, and gives its size. */
+size_t kg_exchange_handle(struct kg_exchange *exchange);
+enum MHD_Result kg_exchange_send(struct kg_exchange *exchange);
 void kg_exchange_free(struct kg_exchange *exchange);
 
 struct MHD_Connection *kg_exchange_connection(const struct kg_request *req);

@@ -67,7 +67,7 @@ static bool find_boundary(const struct kg_allowed *allowed, const char *token_pr
         const char *below = kg_path_below(folder->path, real);
         if (below && (!token_project || kg_text_equal(token_project, folder->project)) &&
             (!place->path || strlen(folder->path) < strlen(place->boundary)))
-            *place = (struct kg_tree){ folder->path, below };
+            *place = (struct kg_tree){ folder->path, below, NULL };
     }
     return place->path != NULL;
 }
@@ -86,4 +86,33 @@ bool kg_allowed_resolve(const struct kg_allowed *allowed, const char *token_proj
             return false;
     }
     return find_boundary(allowed, token_project, path, arena, place);
+}
+
+const struct kg_texts *kg_allowed_exclusions(const struct kg_config *config, const char *boundary,
+                                             struct kg_arena *arena)
+{
+    /* The spool may be a link to another disk. */
+    const char *own[] = { config->data_dir, kg_path_join(arena, config->data_dir, "spool"),
+                          config->tls_key };
+    struct kg_texts *inside = kg_arena_alloc(arena, 1, sizeof *inside);
+    char resolved[PATH_MAX];
+
+    for (size_t i = 0; i < KG_COUNT(own); i++) {
+        if (own[i] && realpath(own[i], resolved) && kg_path_below(boundary, resolved))
+            KG_PUSH(arena, inside, kg_arena_strdup(arena, resolved));
+    }
+    return inside->count ? inside : NULL;
+}
+
+bool kg_allowed_meets_exclusion(const struct kg_tree *place, struct kg_arena *arena)
+{
+    const char *path = kg_path_join(arena, place->boundary, place->path);
+
+    for (size_t i = 0; place->excluded && i < place->excluded->count; i++) {
+        const char *excluded = place->excluded->items[i];
+        if (kg_path_below(path, excluded) &&
+            kg_tree_kind(&(struct kg_tree){ .boundary = excluded, .path = "." }, ".") == KG_FOLDER)
+            return true;
+    }
+    return kg_tree_excludes(place, path);
 }

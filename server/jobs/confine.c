@@ -1,6 +1,19 @@
 #include "server/jobs/confine.h"
 
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <time.h>
+
+#include "server/jobs/allowed.h"
+#include "server/jobs/landlock.h"
+#include "server/jobs/outcome.h"
+#include "server/jobs/spool.h"
+#include "server/jobs/syscalls.h"
+#include "validators/base/digest.h"
+#include "validators/base/path.h"
 
 /* A sanitizer's shadow memory counts as data. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -9,16 +22,107 @@ enum { LIMITS_MEMORY = false };
 enum { LIMITS_MEMORY = true };
 #endif
 
+/* A lower limit that the daemon was started with stays. */
 static bool limit(int resource, int64_t value)
 {
-    return setrlimit(resource, &(struct rlimit){ (rlim_t)value, (rlim_t)value }) == 0;
+    struct rlimit limits;
+
+    if (getrlimit(resource, &limits) != 0)
+        return false;
+    limits.rlim_max = limits.rlim_cur =
+        (rlim_t)value < limits.rlim_cur ? (rlim_t)value : limits.rlim_cur;
+    return setrlimit(resource, &limits) == 0;
+}
+
+static bool set_limits(const struct kg_config *config)
+{
+    int64_t largest_file = config->max_unpacked_bytes > KG_MAX_OUTCOME_BYTES
+                               ? config->max_unpacked_bytes
+                               : KG_MAX_OUTCOME_BYTES;
+
+    return limit(RLIMIT_CORE, 0) && limit(RLIMIT_FSIZE, largest_file) &&
+           (!LIMITS_MEMORY || limit(RLIMIT_DATA, config->max_run_memory));
+}
+
+/* These read their settings, and may load modules, on first use. */
+static void warm_libraries(void)
+{
+    uint8_t digest[KG_SHA256_BYTES];
+
+    kg_digest_sha256(digest, "", 0);
+    tzset();
+}
+
+static void grant_operator_path(struct kg_grants *grants, const struct kg_config *config,
+                                const char *path, struct kg_arena *arena)
+{
+    char resolved[PATH_MAX];
+
+    if (path && realpath(path, resolved))
+        KG_PUSH(arena, &grants->readable,
+                (struct kg_tree){ kg_arena_strdup(arena, resolved), ".",
+                                  kg_allowed_exclusions(config, resolved, arena) });
+}
+
+/* The operator's registry may be a folder of links. */
+static void grant_registry(struct kg_grants *grants, const struct kg_config *config,
+                           struct kg_arena *arena)
+{
+    struct kg_tree registry = kg_tree_local(arena, config->registry_dir);
+    struct kg_entries entries;
+    struct kg_error unused;
+
+    grant_operator_path(grants, config, config->registry_dir, arena);
+    kg_tree_list(&registry, ".", arena, &entries, &unused);
+    for (size_t i = 0; i < entries.count; i++) {
+        if (entries.items[i].is_link && entries.items[i].kind == KG_FILE)
+            grant_operator_path(grants, config,
+                                kg_path_join(arena, config->registry_dir, entries.items[i].name),
+                                arena);
+    }
+}
+
+static struct kg_grants grants_for(const struct kg_config *config, const struct kg_order *order,
+                                   const char *folder, struct kg_arena *arena)
+{
+    struct kg_grants grants = { .writable = kg_spool_work(folder, arena) };
+
+    KG_PUSH(arena, &grants.readable, (struct kg_tree){ .boundary = folder });
+    if (order->path.place.boundary)
+        KG_PUSH(arena, &grants.readable, order->path.place);
+    for (size_t i = 0; i < order->settings.count; i++) {
+        if (order->settings.items[i].place.boundary)
+            KG_PUSH(arena, &grants.readable, order->settings.items[i].place);
+    }
+    grant_operator_path(&grants, config, config->hygiene_file, arena);
+    if (config->registry_dir)
+        grant_registry(&grants, config, arena);
+    return grants;
 }
 
 enum kg_result kg_confine(const struct kg_config *config, const struct kg_order *order,
                           const char *folder, struct kg_arena *arena, struct kg_error *err)
 {
-    (void)order, (void)folder, (void)arena;
-    if (!limit(RLIMIT_CORE, 0) || (LIMITS_MEMORY && !limit(RLIMIT_DATA, config->max_run_memory)))
+    struct kg_grants grants = grants_for(config, order, folder, arena);
+
+    warm_libraries();
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || !set_limits(config))
         return kg_error_set(err, "limiting the worker: %m");
+    if ((kg_landlock_version() && kg_landlock_restrict(&grants, arena, err) != KG_OK) ||
+        (kg_syscalls_can_filter() && kg_syscalls_filter(err) != KG_OK))
+        return kg_error_set(err, "confining the worker: %s", err->message);
     return KG_OK;
+}
+
+const char *kg_confine_describe(const struct kg_config *config, struct kg_arena *arena)
+{
+    int landlock = kg_landlock_version();
+
+    return kg_arena_printf(
+        arena, "Landlock %s, seccomp %s, memory limit %s, deadline %" PRId64 " s",
+        landlock ? kg_arena_printf(arena, "on (ABI %d)", landlock)
+                 : "OFF (needs Linux 5.19 with it enabled)",
+        kg_syscalls_can_filter() ? "on" : "OFF",
+        LIMITS_MEMORY ? kg_arena_printf(arena, "%" PRId64 " bytes", config->max_run_memory) : "OFF",
+        config->max_run_seconds);
 }

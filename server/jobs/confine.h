@@ -9,4 +9,7 @@
 enum kg_result kg_confine(const struct kg_config *config, const struct kg_order *order,
                           const char *folder, struct kg_arena *arena, struct kg_error *err);
 
+/* What kg_confine can do on this kernel, for the log. */
+const char *kg_confine_describe(const struct kg_config *config, struct kg_arena *arena);
+
 #endif

@@ -19,9 +19,6 @@
 /* A run that is in progress each time the daemon dies may be the cause. */
 enum { MAX_ATTEMPTS = 5 };
 
-/* Each holds a connection, and some must stay free for other requests. */
-enum { MAX_WAITERS = 384 };
-
 /* Another run's files may fill the disk for a moment; after this many tries, waiters are told. */
 enum { RETRY_SECONDS = 1, STALLED_AFTER_TRIES = 3 };
 
@@ -92,10 +89,12 @@ void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t s
 {
     struct timespec deadline = after(seconds);
     struct waiter waiter = { .run = run };
+    /* Each holds a connection, and some must stay free for other requests. */
+    size_t max_waiters = (size_t)dispatcher->daemon->config->max_connections * 3 / 4;
 
     /* Listed before looking, so that an end in between is not missed. */
     pthread_mutex_lock(&dispatcher->lock);
-    bool has_room = ++dispatcher->waiter_count <= MAX_WAITERS;
+    bool has_room = ++dispatcher->waiter_count <= max_waiters;
     LIST_INSERT_HEAD(&dispatcher->waiters, &waiter, link);
     pthread_mutex_unlock(&dispatcher->lock);
     bool waits = has_room && is_in_queue(dispatcher->daemon, run);

@@ -22,9 +22,10 @@ bool kg_order_save(const struct kg_order *order, const char *path, struct kg_are
         whole &= json_array_append_new(settings, setting_to_json(&order->settings.items[i])) == 0;
     for (size_t i = 0; i < order->parts.count; i++)
         whole &= json_array_append_new(parts, json_string(order->parts.items[i])) == 0;
-    json_t *json = json_pack("{ss ss? so ss? so so}", "checker", order->checker, "testbed",
-                             order->testbed, "settings", settings, "target", order->target, "path",
-                             setting_to_json(&order->path), "parts", parts);
+    json_t *json =
+        json_pack("{ss ss? ss? so ss? so so}", "checker", order->checker, "suite", order->suite,
+                  "testbed", order->testbed, "settings", settings, "target", order->target, "path",
+                  setting_to_json(&order->path), "parts", parts);
     /* A link may have led to a name that is not UTF-8. */
     if (!json || !whole) {
         json_decref(json);
@@ -42,10 +43,10 @@ static const char *text_at(const json_t *object, const char *key, struct kg_aren
 
 static struct kg_setting setting_from(const json_t *json, struct kg_arena *arena)
 {
-    return (
-        struct kg_setting){ text_at(json, "name", arena),
-                            text_at(json, "value", arena),
-                            { text_at(json, "boundary", arena), text_at(json, "path", arena) } };
+    return (struct kg_setting){ text_at(json, "name", arena),
+                                text_at(json, "value", arena),
+                                { text_at(json, "boundary", arena), text_at(json, "path", arena),
+                                  NULL } };
 }
 
 enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg_arena *arena,
@@ -55,6 +56,7 @@ enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg
     size_t i;
 
     *order = (struct kg_order){ .checker = text_at(json, "checker", arena),
+                                .suite = text_at(json, "suite", arena),
                                 .testbed = text_at(json, "testbed", arena),
                                 .target = text_at(json, "target", arena),
                                 .path = setting_from(json_object_get(json, "path"), arena) };
@@ -68,7 +70,7 @@ enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg
                : kg_error_set(err, "the request is no longer in the spool; send it again");
 }
 
-const char *kg_order_suite(const struct kg_order *order, struct kg_arena *arena)
+const char *kg_order_target_name(const struct kg_order *order, struct kg_arena *arena)
 {
     const char *target = order->target ? order->target : "";
 

@@ -10,7 +10,7 @@ struct kg_order {
     const char *checker;
     struct kg_settings settings; /* for an upload, no place is set yet */
     const char *target;          /* normalised, or NULL */
-    const char *testbed;         /* or NULL */
+    const char *suite, *testbed; /* each may be NULL */
     struct kg_setting path;      /* a server-side path; its value is NULL for an upload */
     struct kg_texts parts;       /* each uploaded part's file name, or "" */
 };
@@ -21,6 +21,6 @@ enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg
                              struct kg_error *err);
 
 /* The server-side path and the target joined, as far as they are given; else "". */
-const char *kg_order_suite(const struct kg_order *order, struct kg_arena *arena);
+const char *kg_order_target_name(const struct kg_order *order, struct kg_arena *arena);
 
 #endif

@@ -6,9 +6,12 @@
 
 #include "validators/engine/report.h"
 
+/* The daemon holds an outcome in memory; this is room for millions of measurements. */
+enum { KG_MAX_OUTCOME_BYTES = 1 << 30 };
+
 struct kg_outcome {
     struct kg_report *report; /* the holder frees it */
-    const char *suite;        /* for a request that gave none */
+    const char *suite;        /* masked; for a run whose queue entry has none given */
 };
 
 void kg_outcome_write(const struct kg_outcome *outcome, FILE *out);

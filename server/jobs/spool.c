@@ -56,7 +56,7 @@ void kg_spool_recover(struct kg_spool *spool, const struct kg_queued_runs *queue
         kg_map_add(&wanted, &arena, queue->items[i].spool);
         spool->bytes += queue->items[i].spool_bytes;
     }
-    kg_tree_list(&(struct kg_tree){ spool->path, "." }, ".", &arena, &entries, &unused);
+    kg_tree_list(&(struct kg_tree){ spool->path, ".", NULL }, ".", &arena, &entries, &unused);
     for (size_t i = 0; i < entries.count; i++) {
         const char *name = entries.items[i].name;
         if (kg_map_get(&wanted, name))

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -17,8 +18,21 @@
 #include "validators/base/clock.h"
 #include "validators/input/folder_writer.h"
 
-/* The daemon holds an outcome in memory; this is room for millions of measurements. */
-enum { MAX_OUTCOME_BYTES = 1 << 30 };
+/* The rest of the daemon's environment may hold secrets. */
+static struct kg_texts environment_for_worker(struct kg_arena *arena)
+{
+    static const char *const names[] = { "HOME", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "TSAN_OPTIONS",
+                                         "UBSAN_OPTIONS" };
+    struct kg_texts variables = { 0 };
+
+    for (size_t i = 0; i < KG_COUNT(names); i++) {
+        const char *value = getenv(names[i]);
+        if (value)
+            KG_PUSH(arena, &variables, kg_arena_printf(arena, "%s=%s", names[i], value));
+    }
+    KG_PUSH(arena, &variables, NULL);
+    return variables;
+}
 
 static int spawn(const struct kg_config *config, const char *folder, int output, int lifeline,
                  pid_t *pid)
@@ -48,7 +62,7 @@ static int spawn(const struct kg_config *config, const char *folder, int output,
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
     /* This very program, even after an upgrade has replaced its file. */
     int code = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv.items,
-                           environ);
+                           (char *const *)environment_for_worker(&arena).items);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     kg_arena_free(&arena);
@@ -126,9 +140,9 @@ enum kg_result kg_supervisor_run(const struct kg_config *config, const char *fol
                                 ? run_worker(config, folder, cancel, fd, err)
                                 : kg_error_set(err, "making the work folder: %m");
     kg_writer_remove(work);
-    if (result == KG_OK && lseek(fd, 0, SEEK_END) > MAX_OUTCOME_BYTES)
+    if (lseek(fd, 0, SEEK_END) >= KG_MAX_OUTCOME_BYTES)
         result = kg_error_set(err, "the report takes more than %d bytes; send less at once",
-                              MAX_OUTCOME_BYTES);
+                              KG_MAX_OUTCOME_BYTES);
     lseek(fd, 0, SEEK_SET);
     if (result == KG_OK)
         result = kg_outcome_read(outcome, output, err);

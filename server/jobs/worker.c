@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "server/jobs/allowed.h"
 #include "server/jobs/confine.h"
 #include "server/jobs/outcome.h"
 #include "server/jobs/spool.h"
@@ -15,6 +16,7 @@
 #include "validators/engine/checker.h"
 #include "validators/engine/job.h"
 #include "validators/input/archive.h"
+#include "validators/nki_dataset/checker.h"
 
 struct worker {
     struct kg_arena *arena;
@@ -88,6 +90,8 @@ static enum kg_result unpack(struct worker *worker, struct kg_error *err)
 
     if (!(worker->writer = kg_writer_new(worker->work, limits, err)))
         return KG_FAILED;
+    if (kg_checker_may_mask(worker->order.checker))
+        kg_writer_withhold_names(worker->writer);
     enum kg_result result = worker->order.path.value ? unpack_path(worker, err) : KG_OK;
     for (size_t i = 0; i < worker->order.parts.count && result == KG_OK; i++)
         result = place_part(worker, i, err);
@@ -110,16 +114,17 @@ static struct kg_outcome check(struct worker *worker, bool unpacked)
 {
     struct kg_arena *arena = worker->arena;
     struct kg_order *order = &worker->order;
-    struct kg_tree top = unpacked ? (struct kg_tree){ worker->work, "." } : order->path.place;
+    struct kg_tree top = unpacked ? (struct kg_tree){ worker->work, ".", NULL } : order->path.place;
 
     if (!order->target)
         order->target = worker->lone_file;
-    const char *suite = kg_order_suite(order, arena);
+    const char *name = kg_order_target_name(order, arena);
     struct kg_target target = { kg_tree_at(&top, arena, order->target ? order->target : "."),
-                                *suite ? suite : "." };
+                                *name ? name : "." };
     struct kg_job job = { .checker = order->checker,
                           .settings = order->settings,
                           .testbed = order->testbed,
+                          .suite = order->suite ? order->suite : name,
                           .find_target = unpacked && !order->target };
     KG_PUSH(arena, &job.targets, target);
     for (size_t i = 0; i < job.settings.count && !order->path.value; i++)
@@ -128,9 +133,10 @@ static struct kg_outcome check(struct worker *worker, bool unpacked)
     add_operator_setting(worker, &job, "registry-dir", worker->config.registry_dir);
 
     struct kg_report *report = kg_job_run(&job);
-    const struct kg_checker *checker = kg_checker_named(report->checker);
-    return (struct kg_outcome){ report,
-                                *suite && checker && checker->masks ? report->target : suite };
+    if (report->suite || !kg_checker_may_mask(report->checker))
+        return (struct kg_outcome){ report, report->suite ? report->suite : job.suite };
+    report->target = "";
+    return (struct kg_outcome){ report, "" };
 }
 
 /* The target is left out, since no checker has masked it. */
@@ -143,24 +149,58 @@ static struct kg_outcome could_not_start(const struct worker *worker, const stru
     return (struct kg_outcome){ report, "" };
 }
 
-int kg_worker_main(int argc, char **argv, struct kg_arena *arena)
+static void exclude_own_files(const struct kg_config *config, struct kg_tree *place,
+                              struct kg_arena *arena)
+{
+    if (place->boundary)
+        place->excluded = kg_allowed_exclusions(config, place->boundary, arena);
+}
+
+/* Only a checker that masks reads the operator's files. A registry that the hygiene file names is
+ * settled now, since a confined process cannot look up a home folder. */
+static void settle_operator_files(struct kg_config *config, const char *checker,
+                                  struct kg_arena *arena)
+{
+    if (!kg_checker_may_mask(checker))
+        config->hygiene_file = config->registry_dir = NULL;
+    if (!config->hygiene_file || config->registry_dir)
+        return;
+    const char *named = kg_nki_operator_registry(config->hygiene_file, arena);
+    if (named && access(named, F_OK) == 0)
+        config->registry_dir = named;
+}
+
+enum kg_result kg_worker_prepare(int argc, char **argv, struct kg_config *config,
+                                 struct kg_order *order, struct kg_arena *arena,
+                                 struct kg_error *err)
+{
+    if (kg_config_parse(config, argc, argv, arena, err) != KG_OK ||
+        kg_order_load(order, kg_spool_order(argv[0], arena), arena, err) != KG_OK)
+        return KG_FAILED;
+    exclude_own_files(config, &order->path.place, arena);
+    for (size_t i = 0; i < order->settings.count; i++)
+        exclude_own_files(config, &order->settings.items[i].place, arena);
+    settle_operator_files(config, order->checker, arena);
+    return kg_confine(config, order, argv[0], arena, err);
+}
+
+void kg_worker_main(int argc, char **argv, struct kg_arena *arena)
 {
     struct worker worker = { arena, argv[0], kg_spool_work(argv[0], arena), .writer = NULL };
-    enum kg_result result = KG_FAILED;
     struct kg_error err;
 
     /* A worker that outlived a killed daemon would share its folder with the next attempt. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (poll(&(struct pollfd){ .fd = KG_LIFELINE_FD }, 1, 0) != 0)
-        return 1;
-    if (kg_config_parse(&worker.config, argc, argv, arena, &err) == KG_OK &&
-        kg_order_load(&worker.order, kg_spool_order(worker.folder, arena), arena, &err) == KG_OK &&
-        kg_confine(&worker.config, &worker.order, worker.folder, arena, &err) == KG_OK)
+        _exit(1);
+    enum kg_result result =
+        kg_worker_prepare(argc, argv, &worker.config, &worker.order, arena, &err);
+    if (result == KG_OK)
         result = unpack(&worker, &err);
 
     struct kg_outcome outcome =
         result == KG_FAILED ? could_not_start(&worker, &err) : check(&worker, result == KG_OK);
     kg_outcome_write(&outcome, stdout);
-    kg_report_free(outcome.report);
-    return fflush(stdout) == 0 && !ferror(stdout) ? 0 : 1;
+    /* Exit handlers, such as a sanitizer's, may need what has been given up. */
+    _exit(fflush(stdout) == 0 && !ferror(stdout) ? 0 : 1);
 }

@@ -3,12 +3,17 @@
 #ifndef KG_JOBS_WORKER_H
 #define KG_JOBS_WORKER_H
 
-#include "validators/base/arena.h"
+#include "server/config.h"
+#include "server/jobs/order.h"
 
 /* A pipe that both ends merely hold, so that each can tell when the other is gone. */
 enum { KG_LIFELINE_FD = 3 };
 
-/* argv[0] is the run's folder in the spool. Gives the exit status. */
-int kg_worker_main(int argc, char **argv, struct kg_arena *arena);
+/* argv[0] is the run's folder in the spool. */
+_Noreturn void kg_worker_main(int argc, char **argv, struct kg_arena *arena);
+/* Its first step: reads the flags and the order, and confines the process. */
+enum kg_result kg_worker_prepare(int argc, char **argv, struct kg_config *config,
+                                 struct kg_order *order, struct kg_arena *arena,
+                                 struct kg_error *err);
 
 #endif

@@ -8,7 +8,7 @@ static struct kg_tree confined_tree(void)
 {
     test_write("top/sub/file", "inside");
     test_write("top-secret", "outside");
-    return (struct kg_tree){ test_path("top"), "." };
+    return (struct kg_tree){ test_path("top"), ".", NULL };
 }
 
 static void make_link(const char *name, const char *target)

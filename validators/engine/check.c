@@ -265,6 +265,7 @@ static void publish_request(struct kg_check *check)
     const struct kg_option *options = check->checker->options;
 
     report->target = publish(check, report->target, true, check->arena);
+    report->suite = publish(check, check->job->suite, true, check->arena);
     for (size_t i = 0; options[i].name; i++) {
         if (!kg_settings_find(&check->job->settings, options[i].name))
             continue;

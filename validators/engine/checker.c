@@ -91,3 +91,9 @@ enum kg_result kg_checker_validate(const struct kg_checker *checker,
     kg_arena_free(&arena);
     return result;
 }
+
+bool kg_checker_may_mask(const char *name)
+{
+    const struct kg_checker *checker = kg_checker_named(name);
+    return !checker || checker->masks;
+}

@@ -46,6 +46,8 @@ enum kg_result kg_checker_find(const char *name, const struct kg_checker **check
                                struct kg_error *err);
 /* NULL for an unknown name, "auto" included. */
 const struct kg_checker *kg_checker_named(const char *name);
+/* Whether the checker of this name masks, or for "auto" might. */
+bool kg_checker_may_mask(const char *name);
 /* With a NULL checker, the first option of that name in any checker. */
 const struct kg_option *kg_checker_option(const struct kg_checker *checker, const char *name);
 /* The rule of any checker, or NULL. */

@@ -20,6 +20,7 @@ struct kg_job {
     /* The daemon's own --hygiene-file and --registry-dir, which no request can replace. */
     struct kg_settings operator_settings;
     const char *testbed; /* the run's label, for a checker with an option of that name; or NULL */
+    const char *suite;   /* a label to mask as the target is, for report->suite; or NULL */
     bool from_command;   /* the user's own machine: `command_only` values are allowed */
     unsigned threads;    /* 0 for one a core */
     void (*progress)(void *context, size_t done, size_t count);

@@ -34,6 +34,7 @@ struct kg_report {
     json_t *run; /* from a daemon: the run's id, url, labels, gate and baseline; else NULL */
 
     /* For history; no output format shows these. */
+    const char *suite; /* the job's, masked; NULL if no checker ran */
     struct kg_coverage coverage;
     struct kg_result_files *result_files; /* measurements, or NULL; see measurement.h */
 };

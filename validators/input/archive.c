@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "validators/base/path.h"
@@ -24,7 +25,17 @@ enum { MAX_HEADER_BYTES = 8 * 1024 * 1024 };
 /* Of a header, so much counts as the entry itself and the rest as unpacked bytes. */
 enum { FREE_HEADER_BYTES = 8 * 1024 };
 
+/* Writing an entry costs many times what reading it does. So past these the whole is held against
+ * the limits before more is written. Logic files shrink 70-fold. */
+enum { SURVEY_ENTRIES = 20000, SURVEY_BYTES = 64 * 1024 * 1024, SURVEY_RATIO = 200 };
+
+struct unpack;
+typedef enum kg_result unpack_fn(struct unpack *unpack, int fd);
+
 struct unpack {
+    unpack_fn *fn;
+    int fd;
+    bool is_survey; /* entries are only counted */
     struct archive *reader;
     struct kg_writer *writer;
     struct kg_decompressor *stream;  /* NULL when the reader has the file itself */
@@ -160,13 +171,71 @@ static enum kg_result next_entry(struct unpack *unpack, struct archive_entry **e
                                         : KG_OK;
 }
 
+static enum kg_result read_from_start(struct unpack unpack)
+{
+    unpack.reader = archive_read_new();
+    lseek(unpack.fd, 0, SEEK_SET);
+    enum kg_result result = unpack.fn(&unpack, unpack.fd);
+    archive_read_free(unpack.reader);
+    kg_decompressor_free(unpack.stream);
+    return result;
+}
+
+static enum kg_result unpack_with(unpack_fn *fn, int fd, struct kg_writer *writer,
+                                  struct kg_error *err)
+{
+    return read_from_start((struct unpack){ fn, fd, .writer = writer, .err = err });
+}
+
+static bool looks_like_a_bomb(const struct unpack *unpack)
+{
+    int64_t bytes = kg_writer_spent_bytes(unpack->writer);
+    struct stat status;
+
+    return archive_file_count(unpack->reader) > SURVEY_ENTRIES ||
+           (bytes > SURVEY_BYTES && fstat(unpack->fd, &status) == 0 &&
+            bytes / SURVEY_RATIO > status.st_size);
+}
+
+static enum kg_result survey(const struct unpack *unpack)
+{
+    struct kg_writer *tally = kg_writer_twin(unpack->writer, unpack->err);
+    off_t offset = lseek(unpack->fd, 0, SEEK_CUR);
+
+    if (!tally)
+        return KG_FAILED;
+    enum kg_result result = read_from_start((struct unpack){
+        unpack->fn, unpack->fd, .is_survey = true, .writer = tally, .err = unpack->err });
+    lseek(unpack->fd, offset, SEEK_SET);
+    kg_writer_free(tally);
+    return result;
+}
+
+static enum kg_result take_entry(const struct unpack *unpack, struct archive_entry *entry)
+{
+    int64_t size = archive_entry_size(entry);
+
+    if (unpack->is_survey)
+        return kg_writer_spend(unpack->writer, size > 0 ? size : 0, 1, unpack->err);
+    if (extract_entry(unpack, entry) == KG_OK)
+        return KG_OK;
+    return kg_error_set(unpack->err, "%s, at entry %d", unpack->err->message,
+                        archive_file_count(unpack->reader));
+}
+
 static enum kg_result extract_entries(struct unpack *unpack)
 {
+    bool surveyed = unpack->is_survey;
     struct archive_entry *entry;
     enum kg_result result;
 
     while ((result = next_entry(unpack, &entry)) == KG_OK) {
-        if (extract_entry(unpack, entry) != KG_OK)
+        if (!surveyed && looks_like_a_bomb(unpack)) {
+            surveyed = true;
+            if (survey(unpack) != KG_OK)
+                return KG_FAILED;
+        }
+        if (take_entry(unpack, entry) != KG_OK)
             return KG_FAILED;
     }
     return result == KG_NOT_FOUND ? KG_OK : KG_FAILED;
@@ -231,20 +300,6 @@ static enum kg_result unpack_stream(struct unpack *unpack, int fd)
     return extract_entries(unpack) == KG_OK ? verify_end(unpack) : KG_FAILED;
 }
 
-typedef enum kg_result unpack_fn(struct unpack *unpack, int fd);
-
-static enum kg_result unpack_with(unpack_fn *fn, int fd, struct kg_writer *writer,
-                                  struct kg_error *err)
-{
-    struct unpack unpack = { .reader = archive_read_new(), .writer = writer, .err = err };
-
-    lseek(fd, 0, SEEK_SET);
-    enum kg_result result = fn(&unpack, fd);
-    archive_read_free(unpack.reader);
-    kg_decompressor_free(unpack.stream);
-    return result;
-}
-
 static enum kg_result unpack_zip(struct unpack *unpack, int fd)
 {
     archive_read_support_format_zip_seekable(unpack->reader);
@@ -252,7 +307,7 @@ static enum kg_result unpack_zip(struct unpack *unpack, int fd)
         return kg_error_set(unpack->err, "it is damaged: the zip has no directory at its end");
     if (extract_entries(unpack) != KG_OK)
         return KG_FAILED;
-    if (kg_zip_verify(fd, archive_file_count(unpack->reader), unpack->err) != KG_OK)
+    if (kg_zip_verify(fd, archive_file_count(unpack->reader), unpack->writer, unpack->err) != KG_OK)
         return kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message);
     return KG_OK;
 }

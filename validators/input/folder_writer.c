@@ -24,6 +24,7 @@ struct kg_writer {
     const char *folder;
     struct kg_unpack_limits limits;
     int64_t bytes, entries;
+    bool withholds_names;
     struct kg_arena arena, scratch;
     KG_VECTOR(struct symlink) symlinks;
 };
@@ -40,6 +41,25 @@ struct kg_writer *kg_writer_new(const char *folder, struct kg_unpack_limits limi
     *writer = (struct kg_writer){ .fd = fd, .limits = limits };
     writer->folder = kg_arena_strdup(&writer->arena, folder);
     return writer;
+}
+
+struct kg_writer *kg_writer_twin(const struct kg_writer *writer, struct kg_error *err)
+{
+    struct kg_writer *twin = kg_writer_new(writer->folder, writer->limits, err);
+
+    if (twin)
+        twin->withholds_names = writer->withholds_names;
+    return twin;
+}
+
+void kg_writer_withhold_names(struct kg_writer *writer)
+{
+    writer->withholds_names = true;
+}
+
+const char *kg_writer_show(const struct kg_writer *writer, const char *name)
+{
+    return writer->withholds_names ? "[redacted]" : name;
 }
 
 void kg_writer_free(struct kg_writer *writer)
@@ -66,17 +86,25 @@ enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t 
     return KG_OK;
 }
 
-static enum kg_result cannot_create(const char *name, struct kg_error *err)
+int64_t kg_writer_spent_bytes(const struct kg_writer *writer)
 {
-    return kg_error_set(err, "the entry %s cannot be created: %m", name);
+    return writer->bytes;
 }
 
-static enum kg_result check_name(const char *name, struct kg_error *err)
+static enum kg_result cannot_create(const struct kg_writer *writer, const char *name,
+                                    struct kg_error *err)
+{
+    return kg_error_set(err, "the entry %s cannot be created: %m", kg_writer_show(writer, name));
+}
+
+static enum kg_result check_name(const struct kg_writer *writer, const char *name,
+                                 struct kg_error *err)
 {
     if (strlen(name) > MAX_NAME_BYTES)
         return kg_error_set(err, "an entry's name is longer than %d bytes", MAX_NAME_BYTES);
     if (!kg_path_stays_below(name))
-        return kg_error_set(err, "the entry %s would land outside the archive's folder", name);
+        return kg_error_set(err, "the entry %s would land outside the archive's folder",
+                            kg_writer_show(writer, name));
     return KG_OK;
 }
 
@@ -90,12 +118,12 @@ static enum kg_result make_parents(struct kg_writer *writer, const char *name, s
         return KG_OK;
     if (make_parents(writer, parent, err) != KG_OK || kg_writer_spend(writer, 0, 1, err) != KG_OK)
         return KG_FAILED;
-    return mkdirat(writer->fd, parent, 0700) == 0 ? KG_OK : cannot_create(name, err);
+    return mkdirat(writer->fd, parent, 0700) == 0 ? KG_OK : cannot_create(writer, name, err);
 }
 
 static enum kg_result begin_entry(struct kg_writer *writer, const char **name, struct kg_error *err)
 {
-    if (kg_writer_spend(writer, 0, 1, err) != KG_OK || check_name(*name, err) != KG_OK)
+    if (kg_writer_spend(writer, 0, 1, err) != KG_OK || check_name(writer, *name, err) != KG_OK)
         return KG_FAILED;
     kg_arena_reset(&writer->scratch);
     *name = kg_path_normalise(&writer->scratch, *name);
@@ -106,8 +134,9 @@ enum kg_result kg_writer_folder(struct kg_writer *writer, const char *name, stru
 {
     if (begin_entry(writer, &name, err) != KG_OK)
         return KG_FAILED;
-    return mkdirat(writer->fd, name, 0700) == 0 || errno == EEXIST ? KG_OK
-                                                                   : cannot_create(name, err);
+    return mkdirat(writer->fd, name, 0700) == 0 || errno == EEXIST
+               ? KG_OK
+               : cannot_create(writer, name, err);
 }
 
 enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,
@@ -133,18 +162,19 @@ static int create(const struct kg_writer *writer, const char *name, const char *
 enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
                               int *fd, struct kg_error *err)
 {
-    if (begin_entry(writer, &name, err) != KG_OK || (same_as && check_name(same_as, err) != KG_OK))
+    if (begin_entry(writer, &name, err) != KG_OK ||
+        (same_as && check_name(writer, same_as, err) != KG_OK))
         return KG_FAILED;
     /* tar stores a file that it was given twice as a link to itself. */
     if (same_as && strcmp(kg_path_normalise(&writer->scratch, same_as), name) == 0) {
         *fd = openat(writer->fd, name, O_WRONLY | O_CLOEXEC);
-        return *fd >= 0 ? KG_OK : cannot_create(name, err);
+        return *fd >= 0 ? KG_OK : cannot_create(writer, name, err);
     }
     *fd = create(writer, name, same_as);
     /* As in tar, a repeated name replaces the earlier file. */
     if (*fd < 0 && errno == EEXIST && unlinkat(writer->fd, name, 0) == 0)
         *fd = create(writer, name, same_as);
-    return *fd >= 0 ? KG_OK : cannot_create(name, err);
+    return *fd >= 0 ? KG_OK : cannot_create(writer, name, err);
 }
 
 enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_error *err)
@@ -163,7 +193,7 @@ enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
     for (size_t i = 0; i < writer->symlinks.count; i++) {
         const struct symlink *link = &writer->symlinks.items[i];
         if (symlinkat(link->target, writer->fd, link->name) != 0)
-            return cannot_create(link->name, err);
+            return cannot_create(writer, link->name, err);
     }
     return KG_OK;
 }

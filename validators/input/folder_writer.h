@@ -18,6 +18,12 @@ struct kg_writer;
 /* The folder must exist and be empty. NULL on failure. */
 struct kg_writer *kg_writer_new(const char *folder, struct kg_unpack_limits limits,
                                 struct kg_error *err);
+/* A second writer with the same limits, and nothing counted yet. NULL on failure. */
+struct kg_writer *kg_writer_twin(const struct kg_writer *writer, struct kg_error *err);
+/* A name may be a secret, and the patterns that would tell may be in the archive itself. */
+void kg_writer_withhold_names(struct kg_writer *writer);
+/* What a message may call an entry. */
+const char *kg_writer_show(const struct kg_writer *writer, const char *name);
 /* Makes the links. */
 enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err);
 void kg_writer_free(struct kg_writer *writer);
@@ -25,6 +31,7 @@ void kg_writer_free(struct kg_writer *writer);
 /* Counts bytes or entries against the limits; the functions below count their own entries. */
 enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
                                struct kg_error *err);
+int64_t kg_writer_spent_bytes(const struct kg_writer *writer);
 
 enum kg_result kg_writer_folder(struct kg_writer *writer, const char *name, struct kg_error *err);
 enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,

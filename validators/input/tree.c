@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
-#include "validators/base/text.h"
 
 struct kg_tree kg_tree_local(struct kg_arena *arena, const char *path)
 {
@@ -28,26 +27,44 @@ struct kg_tree kg_tree_local(struct kg_arena *arena, const char *path)
         path = kg_path_join(arena, resolved, keeps_name ? kg_path_name(normal) : ".");
     else if (*path != '/' && getcwd(resolved, sizeof resolved))
         path = kg_path_join(arena, resolved, path);
-    return (struct kg_tree){ "/", kg_path_normalise(arena, path + strspn(path, "/")) };
+    return (struct kg_tree){ "/", kg_path_normalise(arena, path + strspn(path, "/")), NULL };
 }
 
 struct kg_tree kg_tree_at(const struct kg_tree *tree, struct kg_arena *arena, const char *name)
 {
     const char *path = kg_path_normalise(arena, kg_path_join(arena, tree->path, name));
-    return (struct kg_tree){ tree->boundary, path };
+    return (struct kg_tree){ tree->boundary, path, tree->excluded };
 }
 
 bool kg_tree_parent(const struct kg_tree *tree, struct kg_arena *arena, struct kg_tree *parent)
 {
     if (strcmp(tree->path, ".") == 0)
         return false;
-    *parent = (struct kg_tree){ tree->boundary, kg_path_folder(arena, tree->path) };
+    *parent = (struct kg_tree){ tree->boundary, kg_path_folder(arena, tree->path), tree->excluded };
     return true;
 }
 
 const char *kg_tree_name(const struct kg_tree *tree)
 {
     return strcmp(tree->path, ".") == 0 ? "" : kg_path_name(tree->path);
+}
+
+bool kg_tree_excludes(const struct kg_tree *tree, const char *real_path)
+{
+    for (size_t i = 0; tree->excluded && i < tree->excluded->count; i++) {
+        if (kg_path_below(tree->excluded->items[i], real_path))
+            return true;
+    }
+    return false;
+}
+
+static bool is_spelt_as_excluded(const struct kg_tree *tree, const char *path)
+{
+    struct kg_arena arena = { 0 };
+    bool excluded = tree->excluded && kg_tree_excludes(tree, kg_path_normalise(&arena, path));
+
+    kg_arena_free(&arena);
+    return excluded;
 }
 
 static int open_without_links(const char *path, int flags)
@@ -68,15 +85,16 @@ static int open_inside(const struct kg_tree *tree, const char *name, int flags)
         errno = ENAMETOOLONG;
         return -1;
     }
-    if (strcmp(tree->boundary, "/") == 0)
+    if (strcmp(tree->boundary, "/") == 0 && !tree->excluded)
         return open(path, flags);
-    if (!kg_path_has_component(path, "..")) {
+    if (!kg_path_has_component(path, "..") && !is_spelt_as_excluded(tree, path)) {
         int fd = open_without_links(path, flags);
         if (fd >= 0 || (errno != ELOOP && errno != ENOSYS && errno != EPERM))
             return fd;
     }
     /* One answer for every failure, so that a link cannot probe what lies outside. */
-    if (!realpath(path, resolved) || !kg_path_below(tree->boundary, resolved)) {
+    if (!realpath(path, resolved) || !kg_path_below(tree->boundary, resolved) ||
+        kg_tree_excludes(tree, resolved)) {
         errno = ENOENT;
         return -1;
     }

@@ -4,13 +4,14 @@
 #ifndef KG_INPUT_TREE_H
 #define KG_INPUT_TREE_H
 
-#include "validators/base/buffer.h"
-#include "validators/base/error.h"
+#include "validators/base/text.h"
 
 /* A file or folder inside a boundary. The strings are borrowed. */
 struct kg_tree {
     const char *boundary; /* absolute and free of links; "/" confines nothing */
     const char *path;     /* relative to the boundary */
+    /* Paths that count as outside the boundary, absolute and free of links; or NULL. */
+    const struct kg_texts *excluded;
 };
 
 enum kg_kind { KG_ABSENT, KG_FILE, KG_FOLDER, KG_SPECIAL };
@@ -37,6 +38,9 @@ struct kg_tree kg_tree_at(const struct kg_tree *tree, struct kg_arena *arena, co
 bool kg_tree_parent(const struct kg_tree *tree, struct kg_arena *arena, struct kg_tree *parent);
 /* The tree's own name; "" for the boundary itself. */
 const char *kg_tree_name(const struct kg_tree *tree);
+
+/* Whether a real path is at or below one of tree->excluded. */
+bool kg_tree_excludes(const struct kg_tree *tree, const char *real_path);
 
 enum kg_kind kg_tree_kind(const struct kg_tree *tree, const char *name);
 /* As kg_tree_kind, but a dangling link or a lack of permission also counts. */

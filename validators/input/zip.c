@@ -103,7 +103,7 @@ static bool is_sound_for_its_kind(int fd, uint64_t offset, const struct records 
 }
 
 static enum kg_result verify_entries(int fd, uint64_t at, int entries, struct records *records,
-                                     struct kg_error *err)
+                                     const struct kg_writer *writer, struct kg_error *err)
 {
     uint8_t *entry = records->entry, *local = records->local, *name = entry + ENTRY_BYTES;
 
@@ -113,28 +113,31 @@ static enum kg_result verify_entries(int fd, uint64_t at, int entries, struct re
         if (!read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES + length + extra_length))
             return kg_error_set(err, "the zip's directory is cut short");
         uint64_t offset = local_offset(entry, name + length, extra_length);
+        const char *shown = kg_writer_show(writer, (const char *)name);
+        int shown_length = (int)(shown == (const char *)name ? length : strlen(shown));
         if (!read_record(fd, offset, "PK\3\4", local, LOCAL_BYTES + length) ||
             number(local + LOCAL_NAME_LENGTH, 2) != length ||
             memcmp(local + LOCAL_BYTES, name, length) != 0)
             return kg_error_set(err, "the zip's directory lists %.*s, but no entry has that name",
-                                (int)length, name);
+                                shown_length, shown);
         if (!is_sound_for_its_kind(fd, offset, records))
             return kg_error_set(err, "the entry %.*s is not what the zip's directory says",
-                                (int)length, name);
+                                shown_length, shown);
         at += ENTRY_BYTES + length + extra_length + number(entry + ENTRY_COMMENT_LENGTH, 2);
     }
     return entries == 0 ? KG_OK
                         : kg_error_set(err, "the zip's directory and entries differ in number");
 }
 
-enum kg_result kg_zip_verify(int fd, int entries_read, struct kg_error *err)
+enum kg_result kg_zip_verify(int fd, int entries_read, const struct kg_writer *writer,
+                             struct kg_error *err)
 {
     uint64_t directory;
 
     if (!find_directory(fd, &directory))
         return kg_error_set(err, "the zip has no directory at its end");
     struct records *records = kg_memory_alloc(1, sizeof *records);
-    enum kg_result result = verify_entries(fd, directory, entries_read, records, err);
+    enum kg_result result = verify_entries(fd, directory, entries_read, records, writer, err);
     free(records);
     return result;
 }

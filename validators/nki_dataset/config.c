@@ -56,10 +56,12 @@ bool kg_nki_config_registry(const struct kg_nki_config *config, const struct kg_
             arena, kg_path_folder(arena, kg_path_join(arena, file->boundary, file->path)), path);
     if (strcmp(file->boundary, "/") == 0) {
         *registry = kg_tree_local(arena, path);
+        registry->excluded = file->excluded;
         return true;
     }
     /* What ".." or a link leads to is judged when it is opened. */
     *registry = (struct kg_tree){ file->boundary,
-                                  kg_path_below(file->boundary, kg_path_normalise(arena, path)) };
+                                  kg_path_below(file->boundary, kg_path_normalise(arena, path)),
+                                  file->excluded };
     return registry->path != NULL;
 }

@@ -1,0 +1,26 @@
+/* Drops clients that are too slow. libmicrohttpd's own timeout counts idle time only, so a byte
+ * now and then would hold a connection for ever. */
+#ifndef KG_HTTP_DEADLINES_H
+#define KG_HTTP_DEADLINES_H
+
+#include "validators/base/memory.h"
+
+/* With more than `max_connections`, the untrusted one that has waited longest is dropped.
+ * NULL if its thread does not start. */
+struct kg_deadlines *kg_deadlines_start(int64_t seconds, size_t max_connections);
+/* After every deadline has been removed. Takes NULL. */
+void kg_deadlines_stop(struct kg_deadlines *deadlines);
+
+/* The socket must stay open until the deadline is removed. It starts untrusted. */
+struct kg_deadline *kg_deadline_add(struct kg_deadlines *deadlines, int socket);
+void kg_deadline_remove(struct kg_deadline *deadline);
+
+/* The client has `seconds` from now, and more for each of the bytes that it is to take. It is
+ * trusted while a request of its with a good token is in progress. */
+void kg_deadline_restart(struct kg_deadline *deadline, size_t bytes, bool trusted);
+/* While the daemon is the one that takes time, the client's clock stands still. */
+void kg_deadline_pause(struct kg_deadline *deadline);
+/* Bytes from a trusted client earn it time, but never more than `seconds` in hand. */
+void kg_deadline_resume(struct kg_deadline *deadline, size_t bytes);
+
+#endif
