@@ -39,6 +39,13 @@ def closed(schema):
     return schema
 
 
+def kernelgated(*arguments):
+    """Runs a subcommand, or a daemon that is expected not to start."""
+    done = subprocess.run([BUILD / "kernelgated", *map(str, arguments)], capture_output=True, text=True, timeout=60)
+    assert "Sanitizer" not in done.stderr, done.stderr
+    return done
+
+
 class Daemon:
     """Query parameters are keyword arguments: build_url= sends build-url=, and from_= sends from=."""
 
@@ -73,6 +80,12 @@ class Daemon:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def create_token(self, role, project=None, name=None):
+        flags = ["--name", name or f"{role}-{project}", "--role", role, *(["--project", project] if project else [])]
+        done = kernelgated("token", "create", "--data-dir", self.data_dir, *flags)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.removesuffix("\n")
 
     def worker_pid(self):
         """Waits until a worker has started."""
