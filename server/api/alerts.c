@@ -31,15 +31,14 @@ static json_t *describe(struct kg_request *req, const struct kg_alert *alert)
     return kg_alert_to_json(alert, changes_to_json(req, &largest, CHANGES_SHOWN), req->arena);
 }
 
-static enum kg_alert_state state_named(const char *name)
+enum kg_alert_state kg_alerts_state(const char *name)
 {
     return kg_text_equal(name, "open")           ? KG_ALERT_OPEN
            : kg_text_equal(name, "acknowledged") ? KG_ALERT_ACKNOWLEDGED
                                                  : KG_ALERT_ANY;
 }
 
-/* Returns how many series are still to be analysed, in the state that req->store then sees. */
-static int64_t await_analysis(struct kg_request *req, const struct kg_benchmark_filter *filter)
+int64_t kg_alerts_await_analysis(struct kg_request *req, const struct kg_benchmark_filter *filter)
 {
     static const struct timespec pause = { .tv_nsec = 20000000 };
     double deadline =
@@ -57,10 +56,10 @@ static int64_t await_analysis(struct kg_request *req, const struct kg_benchmark_
 
 struct kg_reply kg_alerts_list(struct kg_request *req)
 {
-    struct kg_alert_filter filter = { .state = state_named(kg_request_text(req, "state")),
+    struct kg_alert_filter filter = { .state = kg_alerts_state(kg_request_text(req, "state")),
                                       .of = kg_series_filter(req) };
     struct kg_page page = kg_request_page(req);
-    int64_t pending = await_analysis(req, &filter.of);
+    int64_t pending = kg_alerts_await_analysis(req, &filter.of);
     struct kg_alerts found = kg_store_list_alerts(req->store, &filter, &page, req->arena);
     const char *next =
         found.count > page.limit ? kg_request_cursor(req, found.items[page.limit - 1].id, 0) : NULL;
@@ -72,7 +71,7 @@ struct kg_reply kg_alerts_list(struct kg_request *req)
                                         (json_int_t)pending));
 }
 
-static const struct kg_alert *find_alert(struct kg_request *req)
+const struct kg_alert *kg_alerts_find(struct kg_request *req)
 {
     struct kg_alert_filter filter = { .id = req->id, .of.project = req->caller.project };
     struct kg_page page = { .limit = 1 };
@@ -81,15 +80,15 @@ static const struct kg_alert *find_alert(struct kg_request *req)
     return req->id ? kg_store_list_alerts(req->store, &filter, &page, req->arena).items : NULL;
 }
 
-static struct kg_reply no_such_alert(struct kg_request *req)
+struct kg_reply kg_alerts_unknown(struct kg_request *req)
 {
     return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no alert %" PRId64, req->id);
 }
 
 struct kg_reply kg_alerts_get(struct kg_request *req)
 {
-    const struct kg_alert *alert = find_alert(req);
-    return alert ? kg_reply_json(200, describe(req, alert)) : no_such_alert(req);
+    const struct kg_alert *alert = kg_alerts_find(req);
+    return alert ? kg_reply_json(200, describe(req, alert)) : kg_alerts_unknown(req);
 }
 
 struct kg_reply kg_alerts_changes(struct kg_request *req)
@@ -97,8 +96,8 @@ struct kg_reply kg_alerts_changes(struct kg_request *req)
     struct kg_benchmark_filter filter = kg_series_filter(req);
     struct kg_page page = kg_request_page(req);
 
-    if (!find_alert(req))
-        return no_such_alert(req);
+    if (!kg_alerts_find(req))
+        return kg_alerts_unknown(req);
     struct kg_alert_changes found =
         kg_store_list_alert_changes(req->store, req->id, &filter, &page, req->arena);
     return kg_reply_list(changes_to_json(req, &found, page.limit),
@@ -107,11 +106,12 @@ struct kg_reply kg_alerts_changes(struct kg_request *req)
 
 struct kg_reply kg_alerts_patch(struct kg_request *req)
 {
-    enum kg_alert_state state = state_named(json_string_value(json_object_get(req->json, "state")));
+    enum kg_alert_state state =
+        kg_alerts_state(json_string_value(json_object_get(req->json, "state")));
     const json_t *flag = json_object_get(req->json, "acknowledged");
 
-    if (!find_alert(req))
-        return no_such_alert(req);
+    if (!kg_alerts_find(req))
+        return kg_alerts_unknown(req);
     if (json_object_size(req->json) != 1 || (state == KG_ALERT_ANY && !json_is_boolean(flag)))
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "expected {\"state\": \"acknowledged\" or \"open\"}, "

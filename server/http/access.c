@@ -87,10 +87,15 @@ struct kg_reply kg_access_admit_project(struct kg_request *req, const char *proj
     return kg_reply_empty(0);
 }
 
+bool kg_access_is_encrypted(const struct kg_request *req)
+{
+    return req->daemon->config->tls_cert ||
+           kg_text_equal(kg_request_header(req, "X-Forwarded-Proto"), "https");
+}
+
 void kg_access_set_cookie(struct kg_request *req, const char *secret)
 {
-    bool is_https = req->daemon->config->tls_cert ||
-                    kg_text_equal(kg_request_header(req, "X-Forwarded-Proto"), "https");
+    bool is_https = kg_access_is_encrypted(req);
     struct kg_buffer cookie = { 0 };
 
     kg_buffer_puts(&cookie, KG_COOKIE_NAME "=");

@@ -13,6 +13,9 @@ struct kg_reply kg_access_admit(struct kg_request *req, const char *cookie);
 /* Refuses a project that is not the token's. NULL is no project. */
 struct kg_reply kg_access_admit_project(struct kg_request *req, const char *project);
 
+/* Whether the client speaks TLS, to the daemon or to a proxy that says so. */
+bool kg_access_is_encrypted(const struct kg_request *req);
+
 /* Signs the browser in with a token, or out with NULL. */
 void kg_access_set_cookie(struct kg_request *req, const char *secret);
 

@@ -1,14 +1,25 @@
 kernelgated_SOURCES += \
+	server/pages/alerts.c \
 	server/pages/assets.c \
+	server/pages/chart.c server/pages/chart.h \
 	server/pages/form.c server/pages/form.h \
+	server/pages/heat_map.c server/pages/heat_map.h \
 	server/pages/link.c server/pages/link.h \
+	server/pages/noise.c \
+	server/pages/overview.c \
+	server/pages/reference.c \
 	server/pages/routes.c server/pages/pages.h \
 	server/pages/run.c \
 	server/pages/runs.c \
+	server/pages/series.c \
+	server/pages/series_chart.c server/pages/series_chart.h \
+	server/pages/shifts.c server/pages/shifts.h \
 	server/pages/sign_in.c \
+	server/pages/upload.c \
 	server/pages/view.c server/pages/view.h \
 	server/pages/violations.c \
 	server/pages/waivers.c server/pages/waivers.h \
 	server/store/overview.c server/store/overview.h
 
-STATIC_FILES += static/charts.css static/dashboard.css static/icon.svg static/report.css
+STATIC_FILES += static/charts.css static/dashboard.css static/icon.svg static/report.css \
+	static/tooltips.js static/upload.js

@@ -23,13 +23,11 @@ struct kg_reply kg_pages_series_list(struct kg_request *req);
 struct kg_reply kg_pages_series(struct kg_request *req);
 struct kg_reply kg_pages_alerts(struct kg_request *req);
 struct kg_reply kg_pages_alert(struct kg_request *req);
-struct kg_reply kg_pages_acknowledge_alert(struct kg_request *req);
+struct kg_reply kg_pages_set_alert_state(struct kg_request *req);
 
 struct kg_reply kg_pages_rules(struct kg_request *req);
 struct kg_reply kg_pages_api(struct kg_request *req);
 
-struct kg_reply kg_pages_upload_form(struct kg_request *req);
-struct kg_reply kg_pages_begin_upload(struct kg_request *req);
 struct kg_reply kg_pages_upload(struct kg_request *req);
 
 struct kg_reply kg_pages_sign_in_form(struct kg_request *req);

@@ -18,11 +18,8 @@
     { "POST", path, role, .parameters = list, .body = KG_FORM_BODY, .is_page = true, \
       .handle = kg_pages_##handler }
 
-#define UPLOAD_LABELS \
-    PARAMETERS(PROJECT, BRANCH, OF_KIND("commit", LABEL), TEXT("checker"), OF_KIND("suite", LABEL))
-
 const struct kg_route kg_page_routes[] = {
-    PAGE("/", KG_READ, runs, PARAMETERS(PROJECT, BRANCH, CURSOR)),
+    PAGE("/", KG_READ, overview, PARAMETERS(PROJECT, BRANCH, CURSOR)),
 
     PAGE("/runs", KG_READ, runs,
          PARAMETERS(PROJECT, BRANCH, TEXT("checker"), TEXT("suite"), TEXT("commit"), TEXT("testbed"),
@@ -43,6 +40,23 @@ const struct kg_route kg_page_routes[] = {
          PARAMETERS(NEEDED("reason", TEXT), OF_KIND("expires", TIME))),
     PAGE("/waivers", KG_READ, waivers, PARAMETERS(PROJECT, CURSOR)),
     FORM("/waivers/{id}/withdraw", KG_ADMIN, withdraw_waiver, PARAMETERS(NEXT)),
+
+    PAGE("/noise", KG_READ, noise, PARAMETERS(PROJECT, BRANCH, TEXT("testbed"), CURSOR)),
+    PAGE("/series", KG_READ, series_list,
+         PARAMETERS(PROJECT, BRANCH, TEXT("testbed"), TEXT("benchmark"), TEXT("q"),
+                    CHOICE("sort", "noise|name"), CURSOR)),
+    PAGE("/series/{id}", KG_READ, series, PARAMETERS(OF_KIND("from", TIME), OF_KIND("to", TIME))),
+    PAGE("/alerts", KG_READ, alerts,
+         PARAMETERS(PROJECT, BRANCH, TEXT("testbed"), TEXT("benchmark"),
+                    CHOICE("state", "open|acknowledged|all"), CURSOR)),
+    PAGE("/alerts/{id}", KG_READ, alert, PARAMETERS(CURSOR)),
+    FORM("/alerts/{id}/state", KG_ADMIN, set_alert_state,
+         PARAMETERS({ "state", KG_PARAMETER_CHOICE, .choices = "open|acknowledged", .required = true },
+                    NEXT)),
+
+    PAGE("/rules", KG_READ, rules, NULL),
+    PAGE("/api", KG_READ, api, NULL),
+    PAGE("/upload", KG_READ, upload, PARAMETERS(PROJECT, BRANCH)),
 
     PAGE("/sign-in", KG_ANYONE, sign_in_form, PARAMETERS(NEXT)),
     FORM("/sign-in", KG_ANYONE, sign_in, PARAMETERS(TEXT("token"), NEXT)),

@@ -1,5 +1,6 @@
 #include "server/pages/view.h"
 
+#include "server/http/access.h"
 #include "server/pages/form.h"
 
 static const struct {
@@ -57,7 +58,8 @@ struct kg_view kg_view_begin(struct kg_request *req, const char *section, const 
     kg_markup(view.out, "<link rel='icon' href='/static/icon.svg'>"
                         "<link rel='stylesheet' href='/static/report.css'>"
                         "<link rel='stylesheet' href='/static/dashboard.css'>"
-                        "<link rel='stylesheet' href='/static/charts.css'></head>\n"
+                        "<link rel='stylesheet' href='/static/charts.css'>"
+                        "<script type='module' src='/static/tooltips.js'></script></head>\n"
                         "<body><header><a class='skip' href='#main'>Skip to the content</a>"
                         "<div class='bar'><a class='brand' href='/'>"
                         "<img src='/static/icon.svg' alt='' width='22' height='22'>kernelgate</a>");
@@ -142,6 +144,31 @@ void kg_view_tab(const struct kg_view *view, const char *link, const char *label
 {
     kg_markup(view->out, "<a href='%s' aria-current='%s'>%s</a>", link, current ? "true" : "false",
               label);
+}
+
+void kg_view_tabs(const struct kg_view *view, const char *parameter, const char *current,
+                  const struct kg_pair *tabs)
+{
+    kg_markup(view->out, "<nav class='tabs' aria-label='By %s'>", parameter);
+    for (; tabs->name; tabs++)
+        kg_view_tab(view, KG_LINK_HERE(view->req, { parameter, tabs->name }), tabs->value,
+                    kg_text_equal(current, tabs->name));
+    kg_markup(view->out, "</nav>");
+}
+
+void kg_view_curl_command(const struct kg_view *view)
+{
+    const struct kg_request *req = view->req;
+    const char *host = kg_request_header(req, "Host");
+    struct kg_buffer address = { 0 };
+
+    /* It will be pasted into a shell. */
+    kg_text_append_url(&address, host ? host : "localhost", ":[]");
+    kg_markup(
+        view->out,
+        "<pre>tar -C FOLDER -cz . | curl -T - %s\\\n    '%s://%s/api/v1/runs?format=text'</pre>",
+        req->daemon->config->no_auth ? "" : "-H \"Authorization: Bearer $KERNELGATE_TOKEN\" ",
+        kg_access_is_encrypted(req) ? "https" : "http", kg_buffer_finish(&address, view->arena));
 }
 
 void kg_view_run_status(const struct kg_view *view, const struct kg_run *run)

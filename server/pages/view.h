@@ -37,6 +37,12 @@ void kg_view_offset_pager(const struct kg_view *view, size_t shown, size_t found
 
 /* One link of a <nav class='tabs'>. */
 void kg_view_tab(const struct kg_view *view, const char *link, const char *label, bool current);
+/* A tab for each { value, label } of one parameter. */
+void kg_view_tabs(const struct kg_view *view, const char *parameter, const char *current,
+                  const struct kg_pair *tabs);
+
+/* The command that sends a folder to this daemon. */
+void kg_view_curl_command(const struct kg_view *view);
 
 /* A run's verdict in a word or two. */
 void kg_view_run_status(const struct kg_view *view, const struct kg_run *run);

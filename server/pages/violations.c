@@ -35,16 +35,9 @@ static const char *place_of(const struct kg_view *view, const struct kg_finding 
 
 static void write_filters(const struct kg_view *view, const char *state)
 {
-    static const struct kg_pair tabs[] = { { "open", "Open" },
-                                           { "fixed", "Fixed" },
-                                           { "all", "All" } };
-
-    kg_markup(view->out,
-              "<div class='toolbar'><nav class='tabs' aria-label='Violations by state'>");
-    for (size_t i = 0; i < KG_COUNT(tabs); i++)
-        kg_view_tab(view, KG_LINK_HERE(view->req, { "state", tabs[i].name }), tabs[i].value,
-                    strcmp(state, tabs[i].name) == 0);
-    kg_markup(view->out, "</nav>");
+    kg_markup(view->out, "<div class='toolbar'>");
+    kg_view_tabs(view, "state", state,
+                 KG_PAIRS({ "open", "Open" }, { "fixed", "Fixed" }, { "all", "All" }));
     kg_form_filter_begin(view, "project branch checker rule severity path");
     kg_form_project(view, NULL);
     kg_form_text(view, "branch", "Branch");
@@ -96,7 +89,7 @@ struct kg_reply kg_pages_violations(struct kg_request *req)
                       req->parameters.count ? "None matches these filters." : "Nothing is open.");
         return kg_view_end(&view);
     }
-    kg_markup(view.out, "<div class='card'>");
+    kg_markup(view.out, "<div class='card violations'>");
     kg_html_table_begin(view.out, "Violations", "State|Finding|Rule|Project|#First seen");
     while (kg_view_takes_row(&view, shown, found.count, page.limit))
         write_row(&view, &found.items[shown++]);

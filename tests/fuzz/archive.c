@@ -12,7 +12,7 @@ enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 32 };
 
 static bool unpack(int fd, const char *folder, struct kg_arena *arena)
 {
-    struct kg_tree tree = { folder, "." };
+    struct kg_tree tree = { folder, ".", NULL };
     struct kg_entries entries;
     struct kg_error err;
 

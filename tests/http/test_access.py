@@ -15,7 +15,7 @@ ROUTES = json.loads(subprocess.run([BUILD / "tests/tools/list_routes"], capture_
 ROLES = ["none", "read", "write", "admin"]
 # The policy, stated apart from the table. Any other GET needs `read`, and any other method `admin`.
 OPEN = r"/healthz|/sign-in|/sign-out|/static/.*"
-SUBMITS = rf"{API}/runs|/upload"
+SUBMITS = rf"{API}/runs"
 # In every label, path and name of the project that others must not see.
 PRIVATE = "zebra"
 BODIES = {

@@ -1,0 +1,189 @@
+#include "server/pages/chart.h"
+
+#include <math.h>
+#include <time.h>
+
+enum { AXIS_HEIGHT = 24, DAY = 24 * 3600 };
+
+void kg_chart_begin(const struct kg_chart *chart, const char *label)
+{
+    kg_markup(chart->view->out,
+              "<div class='chart' data-tips role='group' aria-label='%s'>"
+              "<svg width='100%%' height='%d'>",
+              label, chart->height + AXIS_HEIGHT);
+}
+
+double kg_chart_x(const struct kg_chart *chart, int64_t time)
+{
+    if (chart->to == chart->from)
+        return 50;
+    return 100.0 * (double)(time - chart->from) / (double)(chart->to - chart->from);
+}
+
+double kg_chart_y(const struct kg_panel *panel, double value)
+{
+    double share = (panel->high - value) / (panel->high - panel->low);
+
+    return panel->top + panel->height * fmin(1, fmax(0, share));
+}
+
+static const char *time_label(const struct kg_chart *chart, int64_t seconds)
+{
+    int64_t span = chart->to - chart->from;
+    char *label = kg_arena_alloc(chart->view->arena, 32, 1);
+    struct tm parts;
+
+    gmtime_r(&(time_t){ seconds }, &parts);
+    if (span > 500 * DAY)
+        strftime(label, 32, "%b %Y", &parts);
+    else
+        strftime(label, 32, span >= 4 * DAY ? "%-d %b" : "%-d %b %H:%M", &parts);
+    return label;
+}
+
+void kg_chart_end(const struct kg_chart *chart)
+{
+    static const char *const anchors[] = { "start", "middle", "middle", "middle", "end" };
+
+    for (int i = 0; i <= 4; i++) {
+        if (chart->from == chart->to && i != 2)
+            continue;
+        kg_markup(chart->view->out, "<text class='%s' x='%d%%' y='%d' text-anchor='%s'>%s</text>",
+                  i % 2 ? "wide-only" : "", i * 25, chart->height + AXIS_HEIGHT - 6, anchors[i],
+                  time_label(chart, chart->from + (chart->to - chart->from) * i / 4));
+    }
+    kg_markup(chart->view->out, "</svg></div>\n");
+}
+
+/* The name of the unit in which `seconds` reads best, and how many of it make a second. */
+static const char *time_unit(double seconds, double *factor)
+{
+    static const char *const units[] = { "s", "ms", "µs", "ns" };
+    size_t unit = 0;
+
+    for (*factor = 1; seconds * *factor < 1 && unit + 1 < KG_COUNT(units); unit++)
+        *factor *= 1000;
+    return units[unit];
+}
+
+static const char *scale_label(struct kg_arena *arena, const struct kg_panel *panel, double value)
+{
+    double factor;
+    const char *unit = time_unit(panel->high, &factor);
+
+    if (panel->unit == KG_UNIT_SECONDS)
+        return kg_arena_printf(arena, "%.5g %s", value * factor, unit);
+    if (panel->unit == KG_UNIT_COUNT && panel->step >= 1000 && value > 0)
+        return kg_arena_printf(arena, "%gk", value / 1000);
+    return kg_arena_printf(arena, panel->unit == KG_UNIT_PERCENT ? "%g%%" : "%g", value);
+}
+
+/* 1, 2 or 5 times a power of ten, and at least `rough`. */
+static double round_step(double rough)
+{
+    double power = pow(10, floor(log10(rough))), digit = rough / power;
+
+    return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+}
+
+void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double low, double high)
+{
+    enum { PIXELS_PER_STEP = 32, MOST_LINES = 12 };
+    /* A flat line still needs a scale, and a wobble of a thousandth must not look like a cliff. */
+    double range = fmax(high - low, high > 1e-300 ? high / 50 : 1);
+
+    panel->step = round_step(range * PIXELS_PER_STEP / panel->height);
+    if (panel->unit == KG_UNIT_COUNT)
+        panel->step = fmax(1, panel->step);
+    panel->low = floor(low / panel->step) * panel->step;
+    panel->high = fmax(ceil(high / panel->step) * panel->step, panel->low + panel->step);
+    for (int i = 0; i < MOST_LINES; i++) {
+        double value = panel->low + i * panel->step, y = round(kg_chart_y(panel, value)) + 0.5;
+        if (!(value <= panel->high + panel->step / 2))
+            break;
+        kg_markup(chart->view->out,
+                  "<line class='grid' x2='100%%' y1='%.1f' y2='%.1f'/>"
+                  "<text x='-8' y='%.0f' text-anchor='end'>%s</text>",
+                  y, y, y + 3, scale_label(chart->view->arena, panel, value));
+    }
+}
+
+void kg_chart_curve(const struct kg_chart *chart, const struct kg_panel *panel,
+                    const struct kg_curve *curve, enum kg_curve_shape shape, const char *style)
+{
+    struct kg_buffer *out = chart->view->out;
+    double first = NAN;
+
+    /* A path takes no percentages, so it is drawn in a picture that stretches. */
+    kg_markup(out,
+              "<svg height='%d' viewBox='0 0 100 %d' preserveAspectRatio='none'>"
+              "<path class='%s' d='",
+              chart->height, chart->height, style);
+    for (const struct kg_vertex *at = curve->items;
+         curve->count && at < curve->items + curve->count; at++) {
+        double x = kg_chart_x(chart, at->time), y = kg_chart_y(panel, at->value);
+        if (isnan(at->value))
+            continue;
+        if (isnan(first) || shape == KG_CURVE_LINE)
+            kg_markup(out, "%s%.2f %.1f", isnan(first) ? "M" : "L", x, y);
+        else
+            kg_markup(out, "H%.2fV%.1f", x, y);
+        first = isnan(first) ? x : first;
+    }
+    if (shape == KG_CURVE_AREA_BELOW_STEPS && !isnan(first))
+        kg_markup(out, "V%dH%.2fZ", panel->top + panel->height, first);
+    kg_markup(out, "'/></svg>");
+}
+
+void kg_chart_mark(const struct kg_chart *chart, double left, double right, const char *link,
+                   const char *tip)
+{
+    kg_markup(chart->view->out,
+              "<a href='%s' tabindex='-1'><title>%s</title>"
+              "<rect x='%.2f%%' width='%.2f%%' height='%d'/></a>\n",
+              link, tip, left, fmax(right - left, 0.01), chart->height);
+}
+
+void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t count)
+{
+    enum { WIDTH = 140, HEIGHT = 26 };
+    double high = 1e-9, x = NAN, y = NAN;
+
+    for (size_t i = 0; i < count; i++)
+        high = fmax(high, values[i]);
+    kg_markup(view->out,
+              "<svg class='sparkline' width='%d' height='%d' role='img' "
+              "aria-label='Noise of the last %zu runs, up to %s'>"
+              "<line class='grid' x2='%d' y1='%d' y2='%d'/><path class='curve' d='",
+              WIDTH, HEIGHT, count, kg_html_percent(view->arena, high), WIDTH, HEIGHT, HEIGHT);
+    for (size_t i = 0; i < count; i++) {
+        const char *command = isnan(x) ? "M" : "L";
+        if (isnan(values[i]))
+            continue;
+        x = count > 1 ? WIDTH * (double)i / (double)(count - 1) : WIDTH;
+        y = HEIGHT - (HEIGHT - 2) * fmax(0, values[i] / high);
+        kg_markup(view->out, "%s%.0f %.1f", command, x, y);
+    }
+    kg_markup(view->out, "'/>");
+    if (!isnan(x))
+        kg_markup(view->out, "<circle class='dot' cx='%.0f' cy='%.1f' r='2.5'/>", x, y);
+    kg_markup(view->out, "</svg>");
+}
+
+const char *kg_chart_value(struct kg_arena *arena, enum kg_metric metric, double value)
+{
+    static const char *const prefixes[] = { "", "k", "M", "G", "T", "P" };
+    size_t prefix = 0;
+    double factor;
+
+    if (isnan(value) || metric == KG_NOISE_PERCENT)
+        return kg_html_percent(arena, value);
+    if (metric == KG_TIME_SECONDS) {
+        const char *unit = time_unit(value, &factor);
+        return kg_arena_printf(arena, "%.4g %s", value * factor, unit);
+    }
+    for (; value >= 1000 && prefix + 1 < KG_COUNT(prefixes); prefix++)
+        value /= 1000;
+    return kg_arena_printf(arena, "%.4g %s%s/s", value, prefixes[prefix],
+                           metric == KG_BYTES_PER_SECOND ? "B" : "items");
+}

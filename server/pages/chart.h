@@ -1,0 +1,62 @@
+/* Charts through time, as inline SVG. Positions across are percentages and those down are pixels,
+ * so a chart fits any width and its text keeps its size. */
+#ifndef KG_PAGES_CHART_H
+#define KG_PAGES_CHART_H
+
+#include "server/pages/view.h"
+#include "validators/engine/measurement.h"
+
+struct kg_chart {
+    const struct kg_view *view;
+    int64_t from, to;
+    int height; /* down to the time axis */
+};
+
+enum kg_unit { KG_UNIT_COUNT, KG_UNIT_PERCENT, KG_UNIT_SECONDS };
+
+/* A band of a chart with a scale of its own. */
+struct kg_panel {
+    int top, height;
+    enum kg_unit unit;
+    double low, high, step;
+};
+
+struct kg_vertex {
+    int64_t time;
+    double value;
+};
+
+struct kg_curve {
+    struct kg_vertex *items;
+    size_t count, capacity;
+};
+
+/* `label` says what it shows to one who cannot see it. */
+void kg_chart_begin(const struct kg_chart *chart, const char *label);
+/* Draws the time axis. */
+void kg_chart_end(const struct kg_chart *chart);
+
+/* Gives the panel a scale with round figures that holds `low` to `high`, and draws it. */
+void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double low, double high);
+
+double kg_chart_x(const struct kg_chart *chart, int64_t time);
+double kg_chart_y(const struct kg_panel *panel, double value);
+
+enum kg_curve_shape { KG_CURVE_LINE, KG_CURVE_STEPS, KG_CURVE_AREA_BELOW_STEPS };
+
+/* Values that are NaN are left out. `style` is a CSS class. */
+void kg_chart_curve(const struct kg_chart *chart, const struct kg_panel *panel,
+                    const struct kg_curve *curve, enum kg_curve_shape shape, const char *style);
+
+/* A strip of the chart, from and to a percentage, that shows `tip` and leads to `link`. Strips go
+ * in a <g class='marks'>. */
+void kg_chart_mark(const struct kg_chart *chart, double left, double right, const char *link,
+                   const char *tip);
+
+/* A small line from zero up, for a table's cell. */
+void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t count);
+
+/* "1.25 ms", "3.10 GB/s", "0.52%"; a dash for NaN. */
+const char *kg_chart_value(struct kg_arena *arena, enum kg_metric metric, double value);
+
+#endif

@@ -1,0 +1,119 @@
+#include "server/pages/heat_map.h"
+
+#include <inttypes.h>
+
+enum { MOST_COLUMNS = 30, COLUMNS_PER_LABEL = 5, DAY = 24 * 3600 };
+
+/* A benchmark's first run of a day, its second, and so on. So a night's shards and GPUs share a
+ * column though they are separate runs, and a backfill spreads out though it is one. */
+struct column {
+    int64_t day, number;
+};
+
+struct columns {
+    struct column *items;
+    size_t count, capacity;
+};
+
+static struct column column_of(const struct kg_trends *row, size_t index)
+{
+    struct column column = { row->items[index].time / DAY, 0 };
+
+    while (index-- > 0 && row->items[index].time / DAY == column.day)
+        column.number++;
+    return column;
+}
+
+static int compare_columns(const void *left, const void *right)
+{
+    const struct column *a = left, *b = right;
+
+    return a->day != b->day ? (a->day > b->day) - (a->day < b->day) : (int)(a->number - b->number);
+}
+
+static struct columns newest_columns(const struct kg_trends *rows, size_t count,
+                                     struct kg_arena *arena)
+{
+    struct columns all = { 0 }, distinct = { 0 };
+
+    for (size_t row = 0; row < count; row++) {
+        for (size_t i = 0; i < rows[row].count; i++)
+            KG_PUSH(arena, &all, column_of(&rows[row], i));
+    }
+    KG_SORT(&all, compare_columns);
+    for (size_t i = 0; i < all.count; i++) {
+        if (i == 0 || compare_columns(&all.items[i - 1], &all.items[i]) != 0)
+            KG_PUSH(arena, &distinct, all.items[i]);
+    }
+    if (distinct.count > MOST_COLUMNS) {
+        distinct.items += distinct.count - MOST_COLUMNS;
+        distinct.count = MOST_COLUMNS;
+    }
+    return distinct;
+}
+
+static const char *const shades[] = { "None", "Under 10%", "Under 25%", "Under half",
+                                      "Half or more" };
+
+static int shade_of(const struct kg_trend *trend)
+{
+    double share = (double)trend->noisy / (double)trend->total;
+
+    return !trend->noisy ? 0 : share < 0.1 ? 1 : share < 0.25 ? 2 : share < 0.5 ? 3 : 4;
+}
+
+static void write_cell(const struct kg_view *view, const struct kg_trend *trend)
+{
+    kg_markup(view->out,
+              "<td><a class='h%d' href='/runs/%" PRId64 "' tabindex='-1' title='%s&#10;%" PRId64
+              " of %" PRId64 " too noisy&#10;Run %" PRId64 "'>",
+              shade_of(trend), trend->run, kg_html_time(view->arena, trend->time), trend->noisy,
+              trend->total, trend->run);
+    if (trend->noisy < 1000)
+        kg_markup(view->out, "%" PRId64 "</a></td>", trend->noisy);
+    else
+        kg_markup(view->out, "%" PRId64 "k</a></td>", trend->noisy / 1000);
+}
+
+static void write_row(const struct kg_view *view, const struct kg_trends *row,
+                      const struct columns *columns)
+{
+    size_t next = 0;
+
+    kg_markup(view->out, "<tr><th scope='row'>%s <span class='note'>%s</span></th>",
+              kg_html_clip(view->arena, row->items[0].benchmark, 60),
+              kg_html_clip(view->arena, row->items[0].testbed, 60));
+    for (size_t i = 0; i < row->count; i++) {
+        struct column own = column_of(row, i);
+        if (compare_columns(&own, &columns->items[0]) < 0)
+            continue;
+        while (compare_columns(&columns->items[next++], &own) < 0)
+            kg_markup(view->out, "<td></td>");
+        write_cell(view, &row->items[i]);
+    }
+    for (; next < columns->count; next++)
+        kg_markup(view->out, "<td></td>");
+    kg_markup(view->out, "</tr>\n");
+}
+
+void kg_heat_map_write(const struct kg_view *view, const struct kg_trends *rows, size_t count)
+{
+    struct columns columns = newest_columns(rows, count, view->arena);
+
+    kg_markup(view->out, "<div class='scroll heat' data-tips tabindex='0' role='region' "
+                         "aria-label='Noisy entries by benchmark and run'>"
+                         "<table><thead><tr><th>Benchmark</th>");
+    for (size_t i = 0; i < columns.count; i += COLUMNS_PER_LABEL) {
+        size_t span = columns.count - i < COLUMNS_PER_LABEL ? columns.count - i : COLUMNS_PER_LABEL;
+        kg_markup(view->out, "<th colspan='%zu'>%s</th>", span,
+                  kg_html_date(view->arena, columns.items[i].day * DAY));
+    }
+    kg_markup(view->out, "</tr></thead><tbody>\n");
+    for (size_t row = 0; row < count; row++)
+        write_row(view, &rows[row], &columns);
+    kg_markup(view->out,
+              "</tbody></table></div><ul class='legend'><li>Share that is too noisy:</li>");
+    for (size_t i = 0; i < KG_COUNT(shades); i++)
+        kg_markup(view->out, "<li><span class='swatch h%zu'></span>%s</li>", i, shades[i]);
+    kg_markup(view->out, "</ul>");
+}

@@ -1,0 +1,285 @@
+/* The list of series, and one series' page. */
+#include "server/api/series.h"
+
+#include <inttypes.h>
+
+#include "server/pages/chart.h"
+#include "server/pages/form.h"
+#include "server/pages/pages.h"
+#include "server/pages/series_chart.h"
+#include "server/pages/shifts.h"
+
+enum { SPARKLINE_POINTS = 40, CHARTED_POINTS = 5000, ROWS_SHOWN = 20, DAY = 24 * 3600 };
+
+static void write_row(const struct kg_view *view, const struct kg_series *series)
+{
+    struct kg_span span = kg_span_last(SPARKLINE_POINTS), last = kg_span_last(1);
+    struct kg_samples samples =
+        kg_store_list_samples(view->req->store, series->id, &span, view->arena);
+    struct kg_points latest =
+        kg_store_list_points(view->req->store, series->id, &last, view->arena);
+    double noise[SPARKLINE_POINTS];
+
+    if (latest.count == 0)
+        return;
+    for (size_t i = 0; i < samples.count; i++)
+        noise[i] = samples.items[i].values[KG_NOISE_PERCENT];
+    const double *values = latest.items[0].sample.values;
+    kg_markup(view->out, "<tr><td class='name'>");
+    kg_shifts_write_series(view, series);
+    kg_markup(view->out, "</td><td>");
+    kg_chart_sparkline(view, noise, samples.count);
+    kg_markup(view->out, "</td><td class='number'>%s</td><td class='number'>",
+              kg_html_percent(view->arena, series->median_noise));
+    if (series->stale)
+        kg_markup(view->out, "<span class='tag'>stale</span> ");
+    if (latest.items[0].noisy)
+        kg_html_badge(view->out, KG_TONE_WARNING,
+                      kg_html_percent(view->arena, values[KG_NOISE_PERCENT]));
+    else
+        kg_markup(view->out, "%s", kg_html_percent(view->arena, values[KG_NOISE_PERCENT]));
+    kg_markup(view->out,
+              "</td><td class='number'>%s</td><td>%s<span class='second'>%s</span></td></tr>\n",
+              kg_chart_value(view->arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]),
+              kg_html_clip(view->arena, series->project, 40),
+              kg_html_clip(view->arena, series->branch, 40));
+}
+
+static void write_filters(const struct kg_view *view, bool by_name)
+{
+    kg_markup(view->out, "<div class='toolbar'>");
+    kg_view_tabs(view, "sort", by_name ? "name" : "noise",
+                 KG_PAIRS({ "noise", "Noisiest first" }, { "name", "By name" }));
+    kg_form_filter_begin(view, "project branch testbed benchmark q");
+    kg_form_project(view, NULL);
+    kg_form_text(view, "branch", "Branch");
+    kg_form_text(view, "testbed", "Testbed");
+    kg_form_text(view, "benchmark", "Benchmark");
+    kg_form_text(view, "q", "Name contains");
+    kg_form_filter_end(view, "Filter");
+    kg_markup(view->out, "</div>");
+}
+
+struct kg_reply kg_pages_series_list(struct kg_request *req)
+{
+    struct kg_benchmark_filter filter = kg_series_filter(req);
+    bool by_name = kg_text_equal(kg_request_text(req, "sort"), "name");
+    struct kg_page page = kg_view_page(req, KG_ROWS_PER_PAGE);
+    struct kg_series_list list =
+        kg_store_list_series(req->store, &filter, kg_request_text(req, "q"),
+                             by_name ? KG_BY_NAME : KG_NOISIEST_FIRST, &page, req->arena);
+    struct kg_view view = kg_view_begin(req, "/noise", "Series");
+    size_t shown = 0;
+
+    kg_view_crumbs(&view, KG_LINK(req, "/noise", { "project", filter.project }), "Noise", "Series");
+    kg_view_heading(&view, filter.benchmark ? kg_html_name(req->arena, filter.benchmark) : "Series",
+                    "Each entry of a benchmark, on one testbed, through time.");
+    write_filters(&view, by_name);
+    if (list.count == 0) {
+        kg_view_empty(&view, "No series",
+                      req->parameters.count ? "None matches these filters."
+                                            : "Send benchmark result files to start some.");
+        return kg_view_end(&view);
+    }
+    kg_markup(view.out, "<div class='card'>");
+    kg_html_table_begin(view.out, "Series",
+                        "Series|Noise, last 40 runs|#Recent median|#Latest|#Time|Project");
+    while (kg_view_takes_row(&view, shown, list.count, page.limit))
+        write_row(&view, &list.items[shown++]);
+    kg_html_table_end(view.out);
+    kg_markup(view.out, "</div>");
+    kg_view_offset_pager(&view, shown, list.count);
+    return kg_view_end(&view);
+}
+
+static void write_head(const struct kg_view *view, const struct kg_series *series,
+                       const struct kg_point *latest)
+{
+    struct kg_buffer *out = view->out;
+    struct kg_arena *arena = view->arena;
+
+    kg_markup(
+        out, "<section class='card'><div class='title'><h1>%s <span class='lighter'>%s</span></h1>",
+        series->benchmark, series->specialization);
+    if (latest && latest->noisy)
+        kg_html_badge(out, KG_TONE_WARNING, "Too noisy");
+    if (series->stale)
+        kg_html_badge(out, KG_TONE_PLAIN, "No longer measured");
+    kg_markup(out, "</div><dl class='facts'>");
+    kg_html_fact(out, "Project", kg_html_name(arena, series->project), NULL);
+    kg_html_fact(out, "Branch", kg_html_name(arena, series->branch), NULL);
+    kg_html_fact(out, "Testbed", kg_html_name(arena, series->testbed), NULL);
+    kg_html_fact(out, "Variant", kg_html_name(arena, series->variant), NULL);
+    kg_html_fact(out, "Points", kg_html_count(arena, (size_t)series->points), NULL);
+    kg_html_fact(out, "Recent median noise", kg_html_percent(arena, series->median_noise), NULL);
+    if (latest) {
+        const double *values = latest->sample.values;
+        kg_html_fact(out, "Latest noise", kg_html_percent(arena, values[KG_NOISE_PERCENT]), NULL);
+        kg_html_fact(out, "Threshold", kg_html_percent(arena, latest->origin.threshold), NULL);
+        kg_html_fact(out, "Latest time",
+                     kg_chart_value(arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]), NULL);
+    }
+    kg_markup(out, "</dl></section>\n");
+}
+
+/* The ready-made ranges count back from the newest point, so none is empty. */
+static void write_ranges(const struct kg_view *view, int64_t newest)
+{
+    static const struct {
+        const char *label;
+        int64_t days;
+    } ranges[] = { { "30 days", 30 }, { "90 days", 90 }, { "Year", 365 }, { "All", 0 } };
+    const struct kg_request *req = view->req;
+    const char *from = kg_request_text(req, "from"), *to = kg_request_text(req, "to");
+
+    kg_markup(view->out, "<div class='toolbar'><nav class='tabs' aria-label='Range'>");
+    for (size_t i = 0; i < KG_COUNT(ranges); i++) {
+        int64_t start = newest > ranges[i].days * DAY ? newest - ranges[i].days * DAY : 0;
+        const char *date = ranges[i].days ? kg_html_date(view->arena, start) : NULL;
+        kg_view_tab(view, KG_LINK_HERE(req, { "from", date }, { "to", NULL }), ranges[i].label,
+                    !to && kg_text_equal(from, date));
+    }
+    kg_markup(view->out, "</nav>");
+    kg_form_filter_begin(view, "from to");
+    kg_form_date(view, "from", "From");
+    kg_form_date(view, "to", "To");
+    kg_form_filter_end(view, "Apply");
+    kg_markup(
+        view->out, "<a class='button' download='series-%" PRId64 ".csv' href='%s'>CSV</a></div>\n",
+        req->id,
+        KG_LINK(req, kg_arena_printf(view->arena, KG_API "/series/%" PRId64 "/points", req->id),
+                { "format", "csv" }, { "from", from }, { "to", to }));
+}
+
+static int newest_first(const void *left, const void *right)
+{
+    const struct kg_shift *a = &((const struct kg_change *)left)->shift;
+    const struct kg_shift *b = &((const struct kg_change *)right)->shift;
+
+    return a->time != b->time ? (a->time < b->time) - (a->time > b->time)
+                              : (int)a->metric - (int)b->metric;
+}
+
+static struct kg_changes changes_within(const struct kg_view *view, const struct kg_points *points,
+                                        int64_t to)
+{
+    static const enum kg_metric charted[] = { KG_NOISE_PERCENT, KG_TIME_SECONDS };
+    struct kg_changes within = { 0 };
+
+    for (size_t m = 0; m < KG_COUNT(charted); m++) {
+        struct kg_changes changes =
+            kg_changes_of_series(view->req->store, view->req->id, charted[m], to, view->arena);
+        for (size_t i = 0; i < changes.count; i++) {
+            if (changes.items[i].shift.time >= points->items[0].sample.time)
+                KG_PUSH(view->arena, &within, changes.items[i]);
+        }
+    }
+    KG_SORT(&within, newest_first);
+    return within;
+}
+
+static void write_when(const struct kg_view *view, int64_t time, int64_t run, const char *commit)
+{
+    kg_markup(view->out,
+              "<td>%s</td><td><a href='/runs/%" PRId64 "'>Run %" PRId64 "</a> <code>%s</code></td>",
+              kg_html_date(view->arena, time), run, run, kg_html_commit(view->arena, commit));
+}
+
+static void end_table(const struct kg_view *view, size_t count)
+{
+    kg_html_table_end(view->out);
+    if (count > ROWS_SHOWN)
+        kg_markup(view->out, "<p class='more'>and %s earlier; narrow the range to see them</p>",
+                  kg_html_count(view->arena, count - ROWS_SHOWN));
+    kg_markup(view->out, "</div>");
+}
+
+static void write_changes(const struct kg_view *view, const struct kg_changes *changes,
+                          size_t points)
+{
+    kg_markup(view->out, "<div class='section'><h2>Change points</h2>");
+    if (points > KG_SEARCHED_POINTS)
+        kg_markup(view->out, "<p class='note'>Among the last %s points of the range.</p>",
+                  kg_html_count(view->arena, KG_SEARCHED_POINTS));
+    kg_markup(view->out, "</div><div class='card'>");
+    if (changes->count == 0) {
+        kg_markup(view->out, "<p class='padded note'>No change of level was found.</p></div>");
+        return;
+    }
+    kg_html_table_begin(view->out, "Change points", "Date|First run|Change|Level|Changed with it");
+    for (size_t i = 0; i < changes->count && i < ROWS_SHOWN; i++) {
+        const struct kg_shift *shift = &changes->items[i].shift;
+        kg_markup(view->out, "<tr>");
+        write_when(view, shift->time, shift->run,
+                   kg_store_get_origin(view->req->store, shift->result, view->arena).commit);
+        kg_shifts_write_cells(view, shift, changes->items[i].worse);
+        kg_markup(view->out, "</tr>\n");
+    }
+    end_table(view, changes->count);
+}
+
+static void write_upgrades(const struct kg_view *view, const struct kg_upgrades *upgrades)
+{
+    if (upgrades->count == 0)
+        return;
+    kg_markup(view->out, "<h2>Drivers and compilers</h2><div class='card'>");
+    kg_html_table_begin(view->out, "Drivers and compilers", "Date|First run|What|Before|After");
+    for (size_t i = 0; i < upgrades->count && i < ROWS_SHOWN; i++) {
+        const struct kg_upgrade *upgrade = &upgrades->items[upgrades->count - 1 - i];
+        const struct kg_point *point = upgrade->point;
+        kg_markup(view->out, "<tr>");
+        write_when(view, point->sample.time, point->sample.run, point->origin.commit);
+        kg_markup(view->out, "<td>%s</td><td>%s</td><td>%s</td></tr>\n",
+                  kg_attribute_names[upgrade->attribute],
+                  kg_html_clip(view->arena, upgrade->before, 60),
+                  kg_html_clip(view->arena, point->origin.attributes[upgrade->attribute], 60));
+    }
+    end_table(view, upgrades->count);
+}
+
+static void write_story(const struct kg_view *view)
+{
+    const struct kg_request *req = view->req;
+    struct kg_span span = kg_span_last(CHARTED_POINTS);
+
+    span.from = kg_request_time(req, "from");
+    span.to = kg_request_time(req, "to");
+    struct kg_points points = kg_store_list_points(req->store, req->id, &span, view->arena);
+    if (points.count == 0) {
+        kg_view_empty(view, "No measurements", "There are none in this range.");
+        return;
+    }
+    struct kg_changes changes = changes_within(view, &points, span.to);
+    struct kg_upgrades upgrades = kg_series_chart_upgrades(&points, view->arena);
+    if (points.count == CHARTED_POINTS)
+        kg_markup(view->out, "<p class='notice plain'>These are the range’s newest %s points.</p>",
+                  kg_html_count(view->arena, points.count));
+    kg_markup(view->out, "<div class='card'>");
+    kg_series_chart_write(view, &points, &changes, &upgrades);
+    kg_markup(view->out, "</div>");
+    write_changes(view, &changes, points.count);
+    write_upgrades(view, &upgrades);
+}
+
+struct kg_reply kg_pages_series(struct kg_request *req)
+{
+    struct kg_span last = kg_span_last(1);
+    struct kg_series series;
+
+    if (!kg_store_get_series(req->store, req->id, req->caller.project, req->arena, &series))
+        return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no series %" PRId64, req->id);
+    struct kg_points latest = kg_store_list_points(req->store, series.id, &last, req->arena);
+    struct kg_view view = kg_view_begin(
+        req, "/noise",
+        kg_arena_printf(req->arena, "%s %s", series.benchmark, series.specialization));
+
+    kg_view_crumbs(&view,
+                   KG_LINK(req, "/series", { "project", series.project },
+                           { "branch", series.branch }, { "benchmark", series.benchmark }),
+                   kg_html_name(req->arena, series.benchmark),
+                   kg_arena_printf(req->arena, "Series %" PRId64, series.id));
+    write_head(&view, &series, latest.items);
+    write_ranges(&view, latest.count ? latest.items[0].sample.time : 0);
+    write_story(&view);
+    return kg_view_end(&view);
+}

@@ -1,0 +1,53 @@
+#include "server/pages/shifts.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "server/pages/chart.h"
+
+enum { ATTRIBUTE_BYTES = 40 };
+
+void kg_shifts_write_series(const struct kg_view *view, const struct kg_series *series)
+{
+    kg_markup(view->out,
+              "<a href='/series/%" PRId64 "'><strong>%s</strong> %s</a>"
+              "<span class='second'>%s%s%s</span>",
+              series->id, kg_html_name(view->arena, series->benchmark),
+              kg_html_name(view->arena, series->specialization),
+              kg_html_name(view->arena, series->testbed), *series->variant ? " · " : "",
+              kg_html_name(view->arena, series->variant));
+}
+
+static const char *size_of(struct kg_arena *arena, const struct kg_shift *shift)
+{
+    double ratio = shift->after / shift->before;
+
+    if (!isfinite(ratio))
+        return "up";
+    return ratio >= 2 ? kg_arena_printf(arena, "×%.3g", ratio)
+                      : kg_arena_printf(arena, "%+.1f%%", (ratio - 1) * 100);
+}
+
+void kg_shifts_write_cells(const struct kg_view *view, const struct kg_shift *shift, bool worse)
+{
+    static const char *const names[KG_METRICS] = { "Noise", "Time", "Bytes/s", "Items/s" };
+    struct kg_circumstances why = kg_changes_explain(view->req->store, shift, view->arena);
+    bool explained = false;
+
+    kg_markup(view->out, "<td>");
+    kg_html_badge(
+        view->out, worse ? KG_TONE_WARNING : KG_TONE_GOOD,
+        kg_arena_printf(view->arena, "%s %s", names[shift->metric], size_of(view->arena, shift)));
+    kg_markup(view->out, "</td><td>%s → %s</td><td class='name'>",
+              kg_chart_value(view->arena, shift->metric, shift->before),
+              kg_chart_value(view->arena, shift->metric, shift->after));
+    for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
+        if (!why.attributes[i].after)
+            continue;
+        kg_markup(view->out, "<div>%s %s → %s</div>", kg_attribute_names[i],
+                  kg_html_clip(view->arena, why.attributes[i].before, ATTRIBUTE_BYTES),
+                  kg_html_clip(view->arena, why.attributes[i].after, ATTRIBUTE_BYTES));
+        explained = true;
+    }
+    kg_markup(view->out, explained ? "</td>" : "<span class='note'>Nothing recorded</span></td>");
+}

@@ -1,0 +1,144 @@
+"""What people do with the dashboard, in Chromium."""
+import os
+import signal
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
+from support import SAMPLES, tar_of
+from support.history import alerts, nights
+from support.solutions import SLOW
+
+pytestmark = pytest.mark.slow
+BROKEN = SAMPLES / "logic/broken"
+
+
+def sign_in(browser, daemon, then):
+    browser.driver.get(f"{daemon.url}/sign-in?next={then}")
+    browser.find("[name=token]").send_keys(daemon.token)
+    browser.press("Sign in")
+
+
+def drop(browser, path):
+    """Drags from the desktop onto the page."""
+    for step in "dragEnter", "dragOver", "drop":
+        browser.driver.execute_cdp_cmd("Input.dispatchDragEvent", {
+            "type": step, "x": 600, "y": 250, "data": {"items": [], "files": [str(path)], "dragOperationsMask": 1}})
+    browser.until(browser.find("button.primary").is_enabled)
+
+
+def test_sign_in_upload_read_filter_and_waive(browser, daemon, tmp_path):
+    (tmp_path / "logic.tar.gz").write_bytes(tar_of(BROKEN))
+    sign_in(browser, daemon, "/")
+    assert f"curl -T - -H \"Authorization: Bearer $KERNELGATE_TOKEN\" \\\n    '{daemon.url}/api/v1/runs" in browser.text
+    browser.press("upload files here")
+    browser.find("[type=file]").send_keys(str(tmp_path / "logic.tar.gz"))
+    browser.find("[name=project]").send_keys("blas")
+    browser.press("Check")
+    browser.until(lambda: "tensile-logic failed" in browser.text)
+    assert "logic.mi-mismatch" in browser.text and "What to do" in browser.text
+
+    Select(browser.find("[name=rule]")).select_by_value("logic.xcc")
+    browser.press("Apply")
+    assert [rule.text for rule in browser.find_all(".rule")] == ["logic.xcc"] and "rule=logic.xcc" in browser.driver.current_url
+
+    browser.press("Details")
+    browser.find("[name=reason]").send_keys("Tuned again next week")
+    browser.press("Waive")
+    assert "Tuned again next week" in browser.text
+    assert daemon.submit(BROKEN, project="blas")["counts"]["waived"] == 1
+
+
+def test_a_dropped_folder_keeps_its_paths(browser, daemon):
+    sign_in(browser, daemon, "/upload")
+    drop(browser, BROKEN)
+    assert "2 files" in browser.text
+    browser.press("Check")
+    browser.until(lambda: "broken/gfx942_38cu/hgemm.yaml" in browser.text)
+    assert daemon.get("/runs/1")["counts"]["errors"] == 3
+
+
+def test_a_refused_upload_says_why_and_can_be_tried_again(browser, start_daemon):
+    daemon = start_daemon("--max-upload-bytes=100")
+    sign_in(browser, daemon, "/upload")
+    drop(browser, BROKEN / "gfx950/hgemm.yaml")
+    browser.find("button.primary").click()
+    browser.until(lambda: "--max-upload-bytes" in browser.find("[role=alert]").text)
+    assert browser.find("button.primary").is_enabled() and ["413" in error for error in browser.console_errors()] == [True]
+
+
+def test_a_run_in_progress_updates_by_itself(browser, daemon):
+    sign_in(browser, daemon, "/")
+    run = daemon.submit(SLOW, checker="tensile-logic", wait=0, expect=202)
+    worker = daemon.worker_pid()
+    os.kill(worker, signal.SIGSTOP)
+    browser.driver.get(daemon.url + run["url"])
+    assert "is running" in browser.text
+    os.kill(worker, signal.SIGCONT)
+    browser.until(lambda: "Findings" in browser.text)
+
+
+def test_from_an_alert_to_the_run_where_the_noise_began(browser, daemon):
+    noise = [(0.2 if night < 30 else 1.5) + night % 3 / 200 for night in range(40)]
+    daemon.submit(nights({"int": noise[:30]}), recursive=True)
+    upgrade = daemon.submit(nights({"int": noise[30:]}, first=30, driver="7.0"), recursive=True)
+    assert len(alerts(daemon)) == 1
+    sign_in(browser, daemon, "/")
+    browser.press("1 open alert")
+    assert "driver 6.4 → 7.0" in browser.text
+    browser.press("Acknowledge")
+    browser.press("Acknowledged")
+    browser.press("copy int")
+    assert "driver 7.0" in browser.find(".chart").text
+
+    ActionChains(browser.driver).move_to_element(browser.find_all(".marks rect")[30]).perform()
+    assert browser.find(".tooltip").text.startswith("2025-01-31 00:00\nNoise 1.50%, too noisy")
+    browser.run("document.querySelector('.marks [tabindex=\"0\"]').focus()")
+    ActionChains(browser.driver).send_keys(Keys.LEFT).perform()
+    assert browser.find(".tooltip").text.startswith("2025-02-08")
+    browser.leave_by(ActionChains(browser.driver).send_keys(Keys.ENTER).perform)
+    assert browser.driver.current_url == daemon.url + upgrade["url"]
+
+
+def test_reading_needs_no_script(browser, demo):
+    browser.emulate(scripts=False)
+    browser.driver.get(demo.url + "/upload")
+    assert "needs JavaScript" in browser.text
+    browser.driver.get(demo.url)
+    browser.press("tensile-logic")
+    browser.find("[name=q]").send_keys("MatrixInstK")
+    browser.press("Apply")
+    assert [rule.text for rule in browser.find_all(".rule")] == ["logic.mi-mismatch"]
+    browser.driver.get(demo.url + "/noise")
+    browser.press("device_radix_sort")
+    browser.press("device_radix_sort")
+    assert "driver 7.0.1" in browser.find(".chart").text and len(browser.find_all(".marks a title")) == 75
+
+
+def test_the_keyboard_reaches_every_control(browser, demo):
+    controls = "a[href], button:not(:disabled), input:not([type=hidden]), select, textarea, summary"
+    for address in "/", "/runs/179", "/violations/1", "/noise", "/series/1", "/alerts", "/upload":
+        browser.driver.get(demo.url + address)
+        # Within a chart, the arrow keys lead on from its one stop.
+        count = browser.run("""window.left = new Set([...document.querySelectorAll(arguments[0])]
+                .filter(each => each.checkVisibility() && !each.matches('[data-tips] [tabindex="-1"]')));
+            document.addEventListener('focusin', event => left.delete(event.target)); return left.size""", controls)
+        ActionChains(browser.driver).send_keys(Keys.TAB * (count + 15)).perform()
+        assert count > 9 and browser.run("return [...left].map(each => each.outerHTML)") == [], address
+
+
+@pytest.mark.parametrize("width, scheme", [(1280, "light"), (390, "dark")])
+def test_no_page_has_a_serious_accessibility_fault_or_is_too_wide(browser, demo, width, scheme):
+    browser.emulate(width, scheme)
+    for address in ("/", "/runs?project=hipblaslt", "/runs/149", "/runs/179", "/violations?project=hipblaslt", "/violations/1",
+                    "/waivers", "/noise", "/series?benchmark=device_scan", "/series/13", "/alerts", "/alerts/1", "/rules", "/api",
+                    "/upload", "/api/v1/runs/179?format=html"):
+        browser.driver.get(demo.url + address)
+        assert browser.run("return document.documentElement.scrollWidth <= innerWidth"), address
+        assert browser.accessibility_faults() == [], address
+
+
+def test_the_browser_runs_no_inline_script(browser, demo):
+    browser.driver.get(demo.url)
+    browser.run("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))")
+    assert browser.run("return window.ran") is None and "Content Security Policy" in browser.console_errors()[0]
