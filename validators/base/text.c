@@ -179,10 +179,17 @@ char *kg_text_printable(struct kg_arena *arena, const char *text)
 
 void kg_text_append_url(struct kg_buffer *out, const char *text, const char *keep)
 {
-    for (; *text; text++) {
-        if (isalnum((unsigned char)*text) || strchr("-._~", *text) || strchr(keep, *text))
-            kg_buffer_putc(out, *text);
-        else
-            kg_buffer_printf(out, "%%%02X", (unsigned char)*text);
+    char *end = kg_buffer_reserve(out, 3 * strlen(text));
+
+    for (unsigned char byte; (byte = (unsigned char)*text); text++) {
+        if (isalnum(byte) || strchr(keep, byte) || strchr("-._~", byte)) {
+            *end++ = *text;
+        } else {
+            *end++ = '%';
+            *end++ = "0123456789ABCDEF"[byte >> 4];
+            *end++ = "0123456789ABCDEF"[byte & 15];
+        }
     }
+    *end = '\0';
+    out->length = (size_t)(end - out->data);
 }
