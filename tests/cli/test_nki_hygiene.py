@@ -120,7 +120,7 @@ def test_a_mask_that_gives_up_hides_everything(tmp_path):
 def test_a_run_that_cannot_check_still_masks(tmp_path):
     write_files(tmp_path, {"Zorbl/patterns": "(Vexmoor\nZorbl\n"})
     report = nki("V1234567890", "--hygiene-file=Zorbl/patterns", cwd=tmp_path)
-    assert (report["target"], report["options"]) == ("[redacted]", {"hygiene-file": "[redacted]/patterns"})
+    assert (report["target"], report["options"]) == ("[redacted]", {"hygiene-file": "[redacted]"})
     assert report["error"].startswith("hygiene-file, line 1") and "Vexmoor" not in report["error"]
 
 

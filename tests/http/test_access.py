@@ -18,10 +18,11 @@ OPEN = r"/healthz|/sign-in|/sign-out|/static/.*"
 SUBMITS = rf"{API}/runs"
 # In every label, path and name of the project that others must not see.
 PRIVATE = "zebra"
+FINGERPRINT = "0" * 64
 BODIES = {
     f"PATCH {API}/runs/{{id}}": {"excluded": True},
     f"PATCH {API}/alerts/{{id}}": {"state": "acknowledged"},
-    f"POST {API}/waivers": {"project": PRIVATE, "fingerprint": "0" * 64, "reason": "none"},
+    f"POST {API}/waivers": {"project": PRIVATE, "fingerprint": FINGERPRINT, "reason": "none"},
 }
 FORM_FIELDS = {"reason": "none", "excluded": "true", "state": "acknowledged"}
 
@@ -39,6 +40,10 @@ def role_needed(route):
 def call(daemon, route, token, id_=999, method=None, **query):
     """With the default id, which names nothing, no request changes anything."""
     path = re.sub(r"\{\w+\}", PRIVATE, route["path"].replace("{id}", str(id_)))
+    if route["path"].endswith("/violation"):
+        query["fingerprint"] = FINGERPRINT
+    if route["path"] == "/sign-in" and route["method"] == "POST":
+        return daemon.request("POST", path, f"token={daemon.token}", token=token, **query)
     if route["method"] != "GET":
         query |= {name: value for name, value in FORM_FIELDS.items() if name in route["parameters"]}
     return daemon.request(method or route["method"], path, BODIES.get(name_of(route)) if id_ == 1 else None, token=token, **query)
@@ -112,10 +117,13 @@ def test_the_projects_own_token_finds_all_that_the_stranger_did_not(start_daemon
     daemon = start_daemon(validate=False)
     fill(daemon)
     owner = daemon.create_token("admin", PRIVATE)
-    # What removes a run goes last.
-    for route in sorted(ROUTES, key=lambda route: (route["method"] != "GET", bool(re.search("DELETE|delete", name_of(route))))):
+    # What takes a run out of history goes last.
+    for route in sorted(ROUTES, key=lambda each: (each["method"] != "GET", "/runs/" in each["path"], each["method"] == "DELETE")):
+        # Two routes withdraw a waiver, so the second gets another.
+        id_ = 1 if name_of(route) != f"DELETE {API}/waivers/{{id}}" else daemon.api(
+            "POST", "/waivers", BODIES[f"POST {API}/waivers"])["id"]
         if "{id}" in route["path"] or "{project}" in route["path"]:
-            assert call(daemon, route, owner, 1).status < 400, name_of(route)
+            assert call(daemon, route, owner, id_).status < 400, name_of(route)
 
 
 def test_a_parameter_cannot_reach_another_projects_run(filled):

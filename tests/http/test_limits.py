@@ -14,7 +14,7 @@ import time
 import zipfile
 
 import pytest
-from support import SAMPLES, SANITIZED, tar_of
+from support import SAMPLES, SANITIZED, TOP, tar_of
 from support.daemon import API, kernelgated
 from support.solutions import SLOW, logic
 
@@ -68,7 +68,7 @@ def readable(links, seconds=0):
 
 def test_the_defaults_are_those_of_the_manual():
     lines = {line.split()[0]: line for line in kernelgated("--help").stdout.splitlines() if line.startswith("  --max-")}
-    manual = (SAMPLES / "../../docs/security.md").read_text().replace(",", "").replace(" GiB", "GiB")
+    manual = (TOP / "docs/security.md").read_text().replace(",", "").replace(" GiB", "GiB")
     assert len(lines) == 9
     for flag, line in lines.items():
         assert f"| `{flag}` | {line.split('Default: ')[1].rstrip('.')} |" in manual
@@ -179,7 +179,7 @@ def test_a_bomb_is_refused_before_most_of_it_is_written(start_daemon, make_body,
 @pytest.mark.parametrize("compress", [gzip.compress, zstd], ids=["gzip", "zstd"])
 def test_an_honest_archive_that_looks_like_a_bomb_is_unpacked_whole(daemon, compress):
     rest = tar_of({"noise": os.urandom(300_000), "a.yaml": logic("last")}, "w")
-    run = daemon.submit(compress(tar_entry("zeros", 1 << 20)) * 150 + compress(tar_entry("b", 1)) + compress(rest))
+    run = daemon.submit(compress(tar_entry("zeros", 1 << 20)) * 150 + compress(tar_entry("b", 512)) + compress(rest))
     assert [finding["subject"] for finding in run["findings"]] == ["last"]
 
 

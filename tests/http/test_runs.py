@@ -116,7 +116,7 @@ def test_bad_input_gets_a_clear_message_and_the_daemon_goes_on(daemon):
 
 def test_a_run_names_the_part_of_a_package_that_auto_left_out(daemon):
     run = daemon.submit(hipblaslt_tree() | below("lib/rocblas/library", tensile_tree()))
-    text = daemon.request("GET", f"{API}/runs/{run['id']}?format=text").text
+    text = daemon.request("GET", f"{API}/runs/{run['id']}", format="text").text
     assert "passed: 0 errors" in text and "; not checked: tensile-index with target=lib/rocblas/library\n" in text
 
 

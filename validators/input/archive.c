@@ -4,7 +4,6 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "validators/base/path.h"
@@ -190,11 +189,9 @@ static enum kg_result unpack_with(unpack_fn *fn, int fd, struct kg_writer *write
 static bool looks_like_a_bomb(const struct unpack *unpack)
 {
     int64_t bytes = kg_writer_spent_bytes(unpack->writer);
-    struct stat status;
 
     return archive_file_count(unpack->reader) > SURVEY_ENTRIES ||
-           (bytes > SURVEY_BYTES && fstat(unpack->fd, &status) == 0 &&
-            bytes / SURVEY_RATIO > status.st_size);
+           (bytes > SURVEY_BYTES && bytes / SURVEY_RATIO > lseek(unpack->fd, 0, SEEK_CUR));
 }
 
 static enum kg_result survey(const struct unpack *unpack)

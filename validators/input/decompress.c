@@ -1,6 +1,7 @@
 #include "validators/input/decompress.h"
 
 #include <archive.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,9 @@ struct kg_decompressor {
 static const char *failure_of(struct archive *archive)
 {
     const char *failure = archive_error_string(archive);
+
+    if (archive_errno(archive) == ENOMEM)
+        kg_memory_exhausted();
     return failure ? failure : "the compressed data is cut short";
 }
 

@@ -159,6 +159,13 @@ static void release(void *context)
     free(secrets);
 }
 
+/* With some patterns missing, any path might hold a name that they would have masked. */
+static const char *hide_paths(void *context, const char *text, bool is_path, struct kg_arena *arena)
+{
+    (void)context, (void)arena;
+    return is_path && *text && strcmp(text, ".") != 0 ? "[redacted]" : text;
+}
+
 enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tree *root,
                                       struct kg_nki_secrets **installed, struct kg_error *err)
 {
@@ -172,6 +179,8 @@ enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tr
     secrets->account_words = kg_regex_new(KG_NKI_ACCOUNT_WORDS, strlen(KG_NKI_ACCOUNT_WORDS), err);
     add_sources(&loader, root);
     kg_check_add_mask(check, (struct kg_mask){ kg_nki_mask, release, secrets });
+    if (loader.failed)
+        kg_check_add_mask(check, (struct kg_mask){ .apply = hide_paths });
     return loader.failed ? KG_FAILED : KG_OK;
 }
 
