@@ -86,7 +86,8 @@ def test_from_an_alert_to_the_run_where_the_noise_began(browser, daemon):
     sign_in(browser, daemon, "/")
     browser.press("1 open alert")
     assert "driver 6.4 → 7.0" in browser.text
-    browser.press("Acknowledge")
+    browser.leave_by(browser.find(".changes button").click)
+    assert "No alerts" in browser.text
     browser.press("Acknowledged")
     browser.press("copy int")
     assert "driver 7.0" in browser.find(".chart").text
@@ -131,8 +132,8 @@ def test_the_keyboard_reaches_every_control(browser, demo):
 def test_no_page_has_a_serious_accessibility_fault_or_is_too_wide(browser, demo, width, scheme):
     browser.emulate(width, scheme)
     for address in ("/", "/runs?project=hipblaslt", "/runs/149", "/runs/179", "/violations?project=hipblaslt", "/violations/1",
-                    "/waivers", "/noise", "/series?benchmark=device_scan", "/series/13", "/alerts", "/alerts/1", "/rules", "/api",
-                    "/upload", "/api/v1/runs/179?format=html"):
+                    "/waivers", "/noise", "/series?benchmark=device_scan", "/series/13", "/alerts", "/rules", "/api", "/upload",
+                    f"/alerts/{alerts(demo)[0]['id']}", "/api/v1/runs/179?format=html"):
         browser.driver.get(demo.url + address)
         assert browser.run("return document.documentElement.scrollWidth <= innerWidth"), address
         assert browser.accessibility_faults() == [], address

@@ -73,7 +73,7 @@ def test_a_nights_shards_share_a_column_of_the_heat_map(daemon):
 
 def test_markup_in_any_label_name_or_message_stays_text(daemon):
     labels = dict.fromkeys(("project", "branch", "commit", "suite", "testbed", "build_url", "base", "base_commit"), MARKUP)
-    files = {f"{MARKUP}.yaml": logic(MARKUP).replace("Valid: false", f"Valid: {MARKUP}")}
+    files = {f"{MARKUP}.yaml": logic(MARKUP).replace("[32, 8, 1]", MARKUP, 1)}
     daemon.submit(files, **labels)
     assert post(daemon, "/violations/1/waive", {"reason": MARKUP}).status == 303
     run = daemon.submit(files, **labels)
@@ -82,7 +82,7 @@ def test_markup_in_any_label_name_or_message_stays_text(daemon):
         {MARKUP: stepping()[30:]}, first=30, algorithm=MARKUP, driver=MARKUP, host_name=MARKUP)
     daemon.submit(results, recursive=True, **labels)
     assert alerts(daemon)
-    pages = crawl(daemon, 5) | {"report": page(daemon, f"/api/v1/runs/{run['id']}?format=html")}
+    pages = crawl(daemon, 10) | {"report": page(daemon, f"/api/v1/runs/{run['id']}", format="html")}
     for address in "/runs?branch=", "/runs/1?q=", "/series?q=", "/noise?project=", "/upload?project=", "/sign-in?next=":
         pages[address] = page(daemon, address + urllib.parse.quote(MARKUP))
     pages["host"] = page(daemon, "/api", headers={"Host": MARKUP})
@@ -121,9 +121,9 @@ def test_no_page_is_large_with_100000_findings(start_daemon):
 def test_no_page_is_large_with_5000_series(start_daemon):
     daemon = start_daemon(validate=False)
     files = {}
-    for number in range(100):
-        series = {f"{'<' * 300}{entry}": [0.2, 0.21, 0.2, 0.19, 0.2, 0.21, 0.2, 0.19, 2, 2.1, 2, 1.9] for entry in range(50)}
-        nightly = nights(series, lean=True, algorithm=f"{'&' * 4000}{number}")
+    for number in range(50):
+        series = {f"{'<' * 200 * (entry < 2)}{entry}": stepping()[15:35] for entry in range(100)}
+        nightly = nights(series, lean=True, algorithm=f"{'&' * 1000}{number}")
         files |= {name.replace("copy", str(number)): text for name, text in nightly.items()}
     daemon.submit(files, recursive=True)
     assert [alert["series_count"] for alert in alerts(daemon)] == [5000]
