@@ -50,6 +50,7 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
     if (command->output.options.gate == KG_GATE_NEW && !command->baseline)
         return kg_error_set(err, "--gate new needs --baseline");
     command->job.from_command = true;
+    command->job.stands_alone = !command->baseline;
     return kg_target_prepare(arguments, command->arena, &command->job, &command->unpacked, err);
 }
 

@@ -30,10 +30,11 @@ def cost_of(command: Command, statuses: Sequence[int] = (0, 1)) -> Cost:
     """Runs it once. GNU time stands between, since a child's peak memory starts at its parent's."""
     with tempfile.NamedTemporaryFile("r") as usage:
         before, start = children_cpu_seconds(), time.perf_counter()
-        done = subprocess.run(["time", "--quiet", "-f", "%M", "-o", usage.name, *command], stdout=subprocess.DEVNULL)
+        done = subprocess.run(["time", "--quiet", "-f", "%M", "-o", usage.name, *command],
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         elapsed = time.perf_counter() - start
         if done.returncode not in statuses:
-            sys.exit(f"{command[0]} ended with status {done.returncode}")
+            sys.exit(f"{command[0]} ended with status {done.returncode}: {done.stderr}")
         return Cost(elapsed, children_cpu_seconds() - before, int(usage.read()) * 1024 / 1e6)
 
 

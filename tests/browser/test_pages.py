@@ -82,7 +82,8 @@ def test_markup_in_any_label_name_or_message_stays_text(daemon):
         {MARKUP: stepping()[30:]}, first=30, algorithm=MARKUP, driver=MARKUP, host_name=MARKUP)
     daemon.submit(results, recursive=True, **labels)
     assert alerts(daemon)
-    pages = crawl(daemon, 10) | {"report": page(daemon, f"/api/v1/runs/{run['id']}", format="html")}
+    pages = crawl(daemon, 5) | {"report": page(daemon, f"/api/v1/runs/{run['id']}", format="html")}
+    pages["/violations/1"] = page(daemon, "/violations/1")
     for address in "/runs?branch=", "/runs/1?q=", "/series?q=", "/noise?project=", "/upload?project=", "/sign-in?next=":
         pages[address] = page(daemon, address + urllib.parse.quote(MARKUP))
     pages["host"] = page(daemon, "/api", headers={"Host": MARKUP})

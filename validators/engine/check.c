@@ -91,6 +91,8 @@ void kg_check_skipped(struct kg_check *check, const struct kg_rule *rule, const 
     struct kg_check_state *state = check->state;
     struct kg_arena arena = { 0 };
 
+    if (check->job->stands_alone)
+        return;
     path = publish_path(check, path, &arena);
     subject = publish(check, subject, false, &arena);
     pthread_mutex_lock(&state->lock);
@@ -104,6 +106,8 @@ void kg_check_judged(struct kg_check *check, const char *path, const char *subje
     struct kg_check_state *state = check->state;
     struct kg_arena arena = { 0 };
 
+    if (check->job->stands_alone)
+        return;
     path = publish_path(check, path, &arena);
     subject = publish(check, subject, false, &arena);
     pthread_mutex_lock(&state->lock);
@@ -255,6 +259,8 @@ void kg_check_begin(struct kg_check *check, const struct kg_checker *checker,
                                 .report = report,
                                 .state = kg_memory_alloc(1, sizeof *check->state) };
     pthread_mutex_init(&check->state->lock, NULL);
+    if (job->stands_alone)
+        kg_coverage_restrict(&check->state->coverage, &check->state->marks);
     take_options(check);
     take_severities(check);
 }

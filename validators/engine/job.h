@@ -22,6 +22,7 @@ struct kg_job {
     const char *testbed; /* the run's label, for a checker with an option of that name; or NULL */
     const char *suite;   /* a label to mask as the target is, for report->suite; or NULL */
     bool from_command;   /* the user's own machine: `command_only` values are allowed */
+    bool stands_alone;   /* it will not be asked what it fixed, so its coverage stays empty */
     unsigned threads;    /* 0 for one a core */
     void (*progress)(void *context, size_t done, size_t count);
     void *progress_context;
