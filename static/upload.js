@@ -113,8 +113,8 @@ document.ondrop = event => {
   Promise.all(Array.from(event.dataTransfer ? event.dataTransfer.items : [], filesOf))
     .then(found => choose(found.flat()), error => complain(`A file could not be read: ${error.message}`));
 };
-form.onsubmit = event => {
+form.addEventListener('submit', event => {
   event.preventDefault();
   send();
-};
+});
 form.hidden = false;

@@ -31,6 +31,13 @@ static int compare_columns(const void *left, const void *right)
     return a->day != b->day ? (a->day > b->day) - (a->day < b->day) : (int)(a->number - b->number);
 }
 
+static int compare_run(const struct kg_trends *row, size_t index, const struct column *column)
+{
+    struct column own = column_of(row, index);
+
+    return compare_columns(&own, column);
+}
+
 static struct columns newest_columns(const struct kg_trends *rows, size_t count,
                                      struct kg_arena *arena)
 {
@@ -83,16 +90,14 @@ static void write_row(const struct kg_view *view, const struct kg_trends *row,
     kg_markup(view->out, "<tr><th scope='row'>%s <span class='note'>%s</span></th>",
               kg_html_clip(view->arena, row->items[0].benchmark, 60),
               kg_html_clip(view->arena, row->items[0].testbed, 60));
-    for (size_t i = 0; i < row->count; i++) {
-        struct column own = column_of(row, i);
-        if (compare_columns(&own, &columns->items[0]) < 0)
-            continue;
-        while (compare_columns(&columns->items[next++], &own) < 0)
+    for (size_t i = 0; i < columns->count; i++) {
+        while (next < row->count && compare_run(row, next, &columns->items[i]) < 0)
+            next++;
+        if (next < row->count && compare_run(row, next, &columns->items[i]) == 0)
+            write_cell(view, &row->items[next]);
+        else
             kg_markup(view->out, "<td></td>");
-        write_cell(view, &row->items[i]);
     }
-    for (; next < columns->count; next++)
-        kg_markup(view->out, "<td></td>");
     kg_markup(view->out, "</tr>\n");
 }
 

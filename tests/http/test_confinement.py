@@ -33,7 +33,8 @@ def require(daemon, protection):
 def top(tmp_path):
     """`open` is to be allowed. Each tree outside it has a fault that would show if it were read."""
     write_files(tmp_path, {"open/good/a.yaml": logic(), "open-not/a.yaml": logic("outside"), "closed/a.yaml": logic("outside")})
-    for name, target in {"absolute": tmp_path / "closed", "relative": "../closed", "dangling": "../none", "inner": "good"}.items():
+    links = {"absolute": tmp_path / "closed", "relative": "../closed", "dangling": "../none", "inner": "good"}
+    for name, target in links.items():
         (tmp_path / "open" / name).symlink_to(target)
     return tmp_path
 
@@ -151,7 +152,7 @@ def test_a_real_worker_is_filtered_and_has_none_of_the_daemons_files_or_variable
         return int(re.search(r"Seccomp_filters:\t(\d+)", (process / "status").read_text())[1])
 
     assert filters(worker) == filters(Path("/proc/self")) + 1 and b"hunter2" not in (worker / "environ").read_bytes()
-    assert not re.search(r"socket:|kernelgate\.db", subprocess.run(["ls", "-l", worker / "fd"], capture_output=True, text=True).stdout)
+    assert not re.search(r"socket:|kernelgate\.db", subprocess.check_output(["ls", "-l", worker / "fd"], text=True))
     daemon.request("DELETE", f"{API}/runs/{run['id']}")
 
 

@@ -51,7 +51,8 @@ def connect(daemon, sending=b""):
 
 
 def head(daemon, line, *headers):
-    return "\r\n".join([f"{line} HTTP/1.1", "Host: localhost", f"Authorization: Bearer {daemon.token}", *headers, "", ""]).encode()
+    lines = [f"{line} HTTP/1.1", "Host: localhost", f"Authorization: Bearer {daemon.token}", *headers]
+    return "\r\n".join([*lines, "", ""]).encode()
 
 
 def reply_on(link):
@@ -74,7 +75,8 @@ def test_the_defaults_are_those_of_the_manual():
         assert f"| `{flag}` | {line.split('Default: ')[1].rstrip('.')} |" in manual
 
 
-@pytest.mark.parametrize("flag", ["--max-upload-bytes=0", "--max-upload-bytes=1.5G", "--max-run-memory=9999999999T", "--max-queue=-1"])
+@pytest.mark.parametrize("flag", ["--max-upload-bytes=0", "--max-upload-bytes=1.5G", "--max-run-memory=9999999999T",
+                                  "--max-queue=-1"])
 def test_a_bad_limit_is_refused_at_start(tmp_path, flag):
     done = kernelgated(flag, "--listen=127.0.0.1:0", "--data-dir", tmp_path)
     assert done.returncode == 2 and flag.split("=")[0] in done.stderr

@@ -29,7 +29,8 @@ def load(database, script):
 
 def first_format(database):
     load(database, MIGRATIONS[0].read_text() + """PRAGMA application_id = 0x4b476174; PRAGMA user_version = 1;
-        INSERT INTO waiver (project, fingerprint, reason, created) VALUES ('p', 'f', 'from before', 0); PRAGMA journal_mode = WAL""")
+        INSERT INTO waiver (project, fingerprint, reason, created) VALUES ('p', 'f', 'from before', 0);
+        PRAGMA journal_mode = WAL""")
 
 
 def serve(database):
@@ -111,7 +112,8 @@ def test_a_newer_database_is_refused_untouched(daemon, crashed):
         assert done.returncode == 1 and "a newer kernelgate" in done.stderr and files_in(daemon.data_dir) == before
 
 
-@pytest.mark.parametrize("make", [lambda file: sql(file, "CREATE TABLE other (x)"), lambda file: file.write_text("notes\n" * 999)])
+@pytest.mark.parametrize("make", [lambda file: sql(file, "CREATE TABLE other (x)"),
+                                  lambda file: file.write_text("notes\n" * 999)])
 def test_a_file_that_is_not_ours_is_refused_untouched(database, make):
     make(database)
     before, done = files_in(database.parent), serve(database)

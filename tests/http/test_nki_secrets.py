@@ -41,7 +41,8 @@ def test_no_secret_of_a_conformance_case_is_kept(start_daemon, tmp_path):
         daemon = start_daemon("--allow-path", unpacked, validate=False)
         top = unpacked / NKI / case["name"]
         absolute = {name: top / value if name.endswith(("-file", "-dir")) else value for name, value in case["options"].items()}
-        for run in daemon.submit(top, checker=NKI, target=".", **case["options"]), daemon.submit(path=top, checker=NKI, **absolute):
+        for run in (daemon.submit(top, checker=NKI, target=".", **case["options"]),
+                    daemon.submit(path=top, checker=NKI, **absolute)):
             assert run["status"] == case["expect"]["status"]
         assert_kept_nowhere(daemon, case["expect"]["absent"])
         daemon.stop()
@@ -50,7 +51,8 @@ def test_no_secret_of_a_conformance_case_is_kept(start_daemon, tmp_path):
 @pytest.mark.parametrize("checker", [NKI, "auto"])
 def test_no_part_of_a_request_keeps_a_secret(start_daemon, tmp_path, checker):
     top = tmp_path / "top"
-    root = dataset(top / NAME, {".nkb_hygiene": NAME, f"{FAMILY}/{NAME}.md": NAME, f"{NAME}.txt": NAME, f"{NAME}-names/README.md": ""})
+    root = dataset(top / NAME, {".nkb_hygiene": NAME, f"{FAMILY}/{NAME}.md": NAME, f"{NAME}.txt": NAME,
+                                f"{NAME}-names/README.md": ""})
     daemon = start_daemon("--allow-path", top)
     options = {"hygiene_file": f"{NAME}/{NAME}.txt", "registry_dir": f"{NAME}/{NAME}-names", "schema_dir": f"{NAME}/schema"}
 
@@ -64,9 +66,11 @@ def test_no_part_of_a_request_keeps_a_secret(start_daemon, tmp_path, checker):
     stored = package_of(write_files(tmp_path / "zip", {NAME: "x"}), "zip")
     (top / f"{NAME}.tar").write_bytes(tar_of({f"/{NAME}": ""}))
     unchecked = [submit({f"../{NAME}": ""}), submit({NAME: "", f"{NAME}/a": ""}, target=NAME), submit(path=top / f"{NAME}.tar"),
-                 submit(stored.replace(NAME.encode(), NAME.upper().encode(), 1)), submit(top, target=NAME, hygiene_file=f"{NAME}/no")]
+                 submit(stored.replace(NAME.encode(), NAME.upper().encode(), 1)),
+                 submit(top, target=NAME, hygiene_file=f"{NAME}/no")]
     if checker == "auto":
-        unchecked += [submit(top, target=f"{NAME}/schema"), submit(b"text", filename=NAME), submit(top, target=NAME, architecture="all")]
+        unchecked += [submit(top, target=f"{NAME}/schema"), submit(b"text", filename=NAME),
+                      submit(top, target=NAME, architecture="all")]
     assert {run["status"] for run in unchecked} == {"error"} and "at entry 1" in unchecked[0]["error"]
     submit(top, imports=NAME, expect=400)
     submit(path=f"/{NAME}", expect=403)
@@ -75,7 +79,8 @@ def test_no_part_of_a_request_keeps_a_secret(start_daemon, tmp_path, checker):
 
 def test_the_suite_that_submit_makes_from_a_path_is_masked(daemon, tmp_path):
     dataset(tmp_path / "sets" / NAME, {".nkb_hygiene": NAME})
-    done = kernelgate("submit", "auto", f"sets/{NAME}", "--server", daemon.url, cwd=tmp_path, env={"KERNELGATE_TOKEN": daemon.token})
+    done = kernelgate("submit", "auto", f"sets/{NAME}", "--server", daemon.url, cwd=tmp_path,
+                      env={"KERNELGATE_TOKEN": daemon.token})
     assert done.returncode == 0 and NAME not in done.stdout + done.stderr
     assert [run["suite"] for run in daemon.items("/runs")] == ["sets/[redacted]"]
     assert_kept_nowhere(daemon, [NAME])
@@ -95,7 +100,8 @@ def test_a_run_that_is_queued_cancelled_or_killed_keeps_no_secret(start_daemon, 
 @pytest.mark.parametrize("way", ["pattern", "registry-dir", "relative", "home", "linked"])
 def test_the_operators_names_apply_to_every_run_and_a_request_only_adds(start_daemon, tmp_path, monkeypatch, way):
     hygiene = {"pattern": NAME, "relative": "registry: ../names", "home": "registry: ~/names", "linked": "registry: ../links"}
-    write_files(tmp_path, {"names/first.md": f"**Customer**: {NAME}\n", "links/README.md": "", "policy/real": hygiene.get(way, "")})
+    write_files(tmp_path, {"names/first.md": f"**Customer**: {NAME}\n", "links/README.md": "",
+                           "policy/real": hygiene.get(way, "")})
     (tmp_path / "links/first.md").symlink_to("../names/first.md")
     (tmp_path / "policy/hygiene").symlink_to("real")
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -105,7 +111,8 @@ def test_the_operators_names_apply_to_every_run_and_a_request_only_adds(start_da
 
     def lines(run):
         assert found(run)
-        return [finding["line"] for finding in run["findings"] if (finding["rule"], finding["path"]) == ("nki.confidential-name", NOTES)]
+        return [finding["line"] for finding in run["findings"]
+                if (finding["rule"], finding["path"]) == ("nki.confidential-name", NOTES)]
 
     assert lines(daemon.submit(root)) == lines(daemon.submit(path=root, checker=NKI)) == [1]
     assert lines(daemon.submit(root, hygiene_file="extra", registry_dir="empty")) == [1, 2]
