@@ -197,10 +197,11 @@ static bool looks_like_a_bomb(const struct unpack *unpack)
 static enum kg_result survey(const struct unpack *unpack)
 {
     struct kg_writer *tally = kg_writer_twin(unpack->writer, unpack->err);
-    off_t offset = lseek(unpack->fd, 0, SEEK_CUR);
 
     if (!tally)
         return KG_FAILED;
+    kg_decompressor_pause(unpack->stream);
+    off_t offset = lseek(unpack->fd, 0, SEEK_CUR);
     enum kg_result result = read_from_start((struct unpack){
         unpack->fn, unpack->fd, .is_survey = true, .writer = tally, .err = unpack->err });
     lseek(unpack->fd, offset, SEEK_SET);

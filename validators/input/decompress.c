@@ -3,18 +3,28 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
-enum { BLOCK_BYTES = 256 * 1024 };
+#include "validators/base/buffer.h"
+
+enum { BLOCK_BYTES = 256 * 1024, BATCH_BYTES = 1024 * 1024 };
 
 /* libarchive does not check a gzip stream's CRC, so zlib reads those. */
 struct kg_decompressor {
     gzFile gzip;
     struct archive *other;
     char block[BLOCK_BYTES];
+
+    /* A thread decompresses the next batch while the caller writes out the one it was given. */
+    pthread_t thread;
+    bool has_thread;
+    struct kg_buffer given, next;
+    bool ended, failed;
+    struct kg_error failure;
 };
 
 static const char *failure_of(struct archive *archive)
@@ -65,8 +75,7 @@ static ssize_t read_gzip(struct kg_decompressor *stream, struct kg_error *err)
     return -1;
 }
 
-ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **block,
-                             struct kg_error *err)
+static ssize_t read_block(struct kg_decompressor *stream, const void **block, struct kg_error *err)
 {
     la_int64_t offset;
     size_t size;
@@ -82,10 +91,56 @@ ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **block,
     return -1;
 }
 
+static void *fill_next(void *argument)
+{
+    struct kg_decompressor *stream = argument;
+    const void *block;
+
+    while (!stream->ended && stream->next.length < BATCH_BYTES) {
+        ssize_t size = read_block(stream, &block, &stream->failure);
+        if (size > 0)
+            kg_buffer_append(&stream->next, block, (size_t)size);
+        stream->ended = size <= 0;
+        stream->failed = size < 0;
+    }
+    return NULL;
+}
+
+void kg_decompressor_pause(struct kg_decompressor *stream)
+{
+    if (stream && stream->has_thread) {
+        pthread_join(stream->thread, NULL);
+        stream->has_thread = false;
+    }
+}
+
+ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **block,
+                             struct kg_error *err)
+{
+    struct kg_buffer spent = stream->given;
+
+    kg_decompressor_pause(stream);
+    fill_next(stream); /* for the first batch, or if no thread could start */
+    if (stream->next.length == 0 && stream->failed) {
+        *err = stream->failure;
+        return -1;
+    }
+    stream->given = stream->next;
+    stream->next = spent;
+    kg_buffer_truncate(&stream->next, 0);
+    if (!stream->ended)
+        stream->has_thread = pthread_create(&stream->thread, NULL, fill_next, stream) == 0;
+    *block = stream->given.data;
+    return (ssize_t)stream->given.length;
+}
+
 void kg_decompressor_free(struct kg_decompressor *stream)
 {
     if (!stream)
         return;
+    kg_decompressor_pause(stream);
+    kg_buffer_free(&stream->given);
+    kg_buffer_free(&stream->next);
     if (stream->gzip)
         gzclose(stream->gzip);
     archive_read_free(stream->other);

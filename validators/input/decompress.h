@@ -14,6 +14,8 @@ struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err);
  * A checksum comes last, so read to the end. */
 ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **block,
                              struct kg_error *err);
+/* It reads ahead. After this it leaves the file's offset alone until the next read. Takes NULL. */
+void kg_decompressor_pause(struct kg_decompressor *stream);
 void kg_decompressor_free(struct kg_decompressor *stream);
 
 #endif
