@@ -1,5 +1,6 @@
 #include "server/http/listener.h"
 
+#include <malloc.h>
 #include <netdb.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,6 +15,9 @@
 #include "validators/base/clock.h"
 
 enum { GRACE_SECONDS = 10 };
+
+/* So many times the connections that stay. */
+enum { CROWD = 8 };
 
 /* The library's own limit also counts connections that were dropped and have not ended yet. */
 enum { CLOSING_CONNECTIONS = 256 };
@@ -31,6 +35,7 @@ struct kg_listener {
     struct kg_daemon *daemon;
     const struct kg_site *site;
     atomic_size_t requests; /* in progress */
+    atomic_size_t connections, most_connections;
 };
 
 static enum kg_result bind_address(struct kg_listener *listener, const char *address,
@@ -104,17 +109,33 @@ struct kg_listener *kg_listener_new(const struct kg_config *config, struct kg_er
     return NULL;
 }
 
+/* Once a crowd has thinned, what its threads freed goes back to the system. */
+static void count_departure(struct kg_listener *listener)
+{
+    size_t open = listener->connections--;
+
+    if (open > listener->most_connections)
+        listener->most_connections = open;
+    if (open * CROWD <= listener->most_connections) {
+        listener->most_connections = 0;
+        malloc_trim(0);
+    }
+}
+
 static void on_connection(void *context, struct MHD_Connection *connection, void **deadline,
                           enum MHD_ConnectionNotificationCode event)
 {
-    const struct kg_listener *listener = context;
+    struct kg_listener *listener = context;
 
-    if (event == MHD_CONNECTION_NOTIFY_STARTED)
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        listener->connections++;
         *deadline = kg_deadline_add(
             listener->deadlines,
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
-    else
+    } else {
         kg_deadline_remove(*deadline);
+        count_departure(listener);
+    }
 }
 
 static struct kg_deadline *deadline_of(struct MHD_Connection *connection)
