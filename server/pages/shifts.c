@@ -49,5 +49,5 @@ void kg_shifts_write_cells(const struct kg_view *view, const struct kg_shift *sh
                   kg_html_clip(view->arena, why.attributes[i].after, ATTRIBUTE_BYTES));
         explained = true;
     }
-    kg_markup(view->out, explained ? "</td>" : "<span class='note'>Nothing recorded</span></td>");
+    kg_markup(view->out, explained ? "</td>" : "<span class='note'>No known cause</span></td>");
 }

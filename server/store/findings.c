@@ -136,7 +136,7 @@ static bool allows(const char *wanted, const char *value)
     return !wanted || strcmp(wanted, value) == 0;
 }
 
-bool kg_finding_matches(const struct kg_finding *finding, const struct kg_finding_filter *filter)
+static bool matches(const struct kg_finding *finding, const struct kg_finding_filter *filter)
 {
     return allows(filter->rule, finding->rule) &&
            allows(filter->severity, kg_severity_name(finding->severity)) &&
@@ -157,7 +157,7 @@ struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,
     *next = 0;
     for (size_t position = (size_t)page->cursor[0];
          !*next && read_position(&listing, position, &finding); position++) {
-        if (!kg_finding_matches(&finding, filter))
+        if (!matches(&finding, filter))
             continue;
         if (found.count == page->limit)
             *next = (int64_t)position;

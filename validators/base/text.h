@@ -5,6 +5,9 @@
 #include "validators/base/buffer.h"
 #include "validators/base/error.h"
 
+/* Stands for text that may be confidential. */
+#define KG_REDACTED "[redacted]"
+
 struct kg_texts {
     const char **items;
     size_t count, capacity;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
+#include "validators/base/text.h"
 
 /* Leaves room for the folder's own path within PATH_MAX, so all that is made can be removed. */
 enum { MAX_NAME_BYTES = 2048 };
@@ -59,7 +60,7 @@ void kg_writer_withhold_names(struct kg_writer *writer)
 
 const char *kg_writer_show(const struct kg_writer *writer, const char *name)
 {
-    return writer->withholds_names ? "[redacted]" : name;
+    return writer->withholds_names ? KG_REDACTED : name;
 }
 
 void kg_writer_free(struct kg_writer *writer)

@@ -8,8 +8,6 @@
 /* Searching again from each word can cost quadratic time. No report shows this much of a text. */
 enum { MAX_SEARCHED_BYTES = 32 * 1024 };
 
-static const char redacted[] = "[redacted]";
-
 struct masking {
     struct kg_regex_text text;
     const char *separators;
@@ -96,7 +94,7 @@ static const char *rewrite(const struct masking *masking)
         if (!masking->hidden[at])
             kg_buffer_putc(&out, masking->text.bytes[at]);
         else if (at == 0 || !masking->hidden[at - 1])
-            kg_buffer_puts(&out, redacted);
+            kg_buffer_puts(&out, KG_REDACTED);
     }
     return kg_buffer_finish(&out, masking->arena);
 }
@@ -111,6 +109,6 @@ const char *kg_nki_mask(void *context, const char *text, bool is_path, struct kg
     if (!hide_secrets(&masking, masking.text, secrets) ||
         (strpbrk(text, "\\'\"") &&
          !hide_secrets(&masking, without_quoting(masking.text, arena), secrets)))
-        return redacted;
+        return KG_REDACTED;
     return masking.hidden ? rewrite(&masking) : text;
 }

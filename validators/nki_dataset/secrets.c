@@ -163,7 +163,7 @@ static void release(void *context)
 static const char *hide_paths(void *context, const char *text, bool is_path, struct kg_arena *arena)
 {
     (void)context, (void)arena;
-    return is_path && *text && strcmp(text, ".") != 0 ? "[redacted]" : text;
+    return is_path && *text && strcmp(text, ".") != 0 ? KG_REDACTED : text;
 }
 
 enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tree *root,

@@ -79,8 +79,7 @@ static uint32_t integer_at(const json_t *object, const char *key)
     return (uint32_t)json_integer_value(json_object_get(object, key));
 }
 
-enum kg_result kg_json_report_read_finding(struct kg_report *report, json_t *json,
-                                           struct kg_error *err)
+static enum kg_result read_finding(struct kg_report *report, json_t *json, struct kg_error *err)
 {
     struct kg_finding finding = { .line = integer_at(json, "line"),
                                   .column = integer_at(json, "column"),
@@ -156,7 +155,7 @@ struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err)
         report->run = run_members(report, json);
     json_array_foreach(json_object_get(json, "findings"), i, finding)
     {
-        if (kg_json_report_read_finding(report, finding, err) != KG_OK) {
+        if (read_finding(report, finding, err) != KG_OK) {
             kg_report_free(report);
             return NULL;
         }

@@ -13,8 +13,6 @@ json_t *kg_json_report_finding(const struct kg_finding *finding, bool compared);
 
 /* From a whole report, or a head alone. NULL if it is neither. The caller frees the report. */
 struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err);
-enum kg_result kg_json_report_read_finding(struct kg_report *report, json_t *json,
-                                           struct kg_error *err);
 
 /* Appends any value, compactly, and releases it. */
 void kg_json_append(struct kg_buffer *out, json_t *value);
