@@ -148,6 +148,24 @@ def test_a_tar_that_ends_early_is_refused(check_bytes, wrap):
         assert_refused(check_bytes(wrap(package[:entry.offset] + damage + package[entry.offset + len(damage):])), "damaged")
 
 
+def zstd(content):
+    return subprocess.check_output(["zstd"], input=content)
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, zstd])
+def test_reading_ahead_loses_neither_bytes_nor_late_damage(check_bytes, compress):
+    package = compress(tar_of({"padding": random.Random(0).randbytes(3_500_000)} | hipblaslt_tree(), "w"))
+    assert check_bytes(package, "auto", "--extra-checks=error")["status"] == "passed"
+    for damaged in package[:-1], package[:2_500_000], package[:2_500_000] + b"damage" + package[2_500_006:]:
+        assert_refused(check_bytes(damaged), "damaged")
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, zstd])
+def test_unpacking_goes_on_after_a_suspected_bomb_is_cleared(check_bytes, compress):
+    files = {f"many/{number}": "" for number in range(20_100)} | {"padding": random.Random(0).randbytes(3_500_000)}
+    assert check_bytes(compress(tar_of(files | hipblaslt_tree(), "w")), "auto", "--extra-checks=error")["status"] == "passed"
+
+
 @pytest.mark.parametrize("checker", ["auto", "hipblaslt-layout", "tensile-index"])
 @pytest.mark.parametrize("package", [b"", tar_of({}, "w"), tar_of({}), zip_of({}), gzip.compress(b"no tar")],
                          ids=["nothing", "tar", "tar.gz", "zip", "gz"])
