@@ -1,5 +1,5 @@
 # Each folder's local.mk adds its own sources and tests.
-AM_CPPFLAGS = -D_GNU_SOURCE $(LIBRARY_CFLAGS) $(CLI_CFLAGS) $(SERVER_CFLAGS) $(CHECK_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE $(LIBRARY_CFLAGS) $(CLI_CFLAGS) $(SERVER_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat-security -Wvla -fstack-protector-strong $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed -Wl,-z,relro,-z,now

@@ -22,6 +22,15 @@ def test_the_tarball_holds_every_file_of_the_repository_and_no_build_product(tmp
     assert {name for name in ignored if not name.startswith("build-aux/")} == {"Makefile.in", "aclocal.m4", "configure"}
 
 
+def test_check_may_be_installed_after_configuring(tmp_path):
+    finder = tmp_path / "pkg-config"
+    finder.write_text('#!/bin/sh\ncase " $* " in *" check "*) exit 1 ;; esac\nexec pkg-config "$@"\n')
+    finder.chmod(0o755)
+    output_of(TOP / "configure", f"PKG_CONFIG={finder}", cwd=tmp_path)
+    finder.write_text('#!/bin/sh\nexec pkg-config "$@"\n')
+    assert "-lcheck" in output_of("make", "--dry-run", "tests/unit/base_test", cwd=tmp_path)
+
+
 @pytest.mark.parametrize("page", ["kernelgate.1", "kernelgated.8"])
 def test_a_man_page_tells_all_that_help_does(page):
     program = BUILD / page.split(".")[0]
