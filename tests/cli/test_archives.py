@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 
 import pytest
-from support import BUILD, SAMPLES, check, tar_of, write_files
+from support import BUILD, SAMPLES, check, tar_of, write_files, zstd
 from support.library_trees import below, hipblaslt_tree, tensile_tree
 from support.packages import KINDS, package_of, run
 
@@ -146,10 +146,6 @@ def test_a_tar_that_ends_early_is_refused(check_bytes, wrap):
         assert_refused(check_bytes(wrap(package[:end])), "damaged")
     for damage in b"x", bytes(512), bytes(1024):
         assert_refused(check_bytes(wrap(package[:entry.offset] + damage + package[entry.offset + len(damage):])), "damaged")
-
-
-def zstd(content):
-    return subprocess.check_output(["zstd"], input=content)
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, zstd])

@@ -8,13 +8,12 @@ import os
 import select
 import signal
 import socket
-import subprocess
 import tarfile
 import time
 import zipfile
 
 import pytest
-from support import SAMPLES, SANITIZED, TOP, tar_of
+from support import SAMPLES, SANITIZED, TOP, tar_of, zstd
 from support.daemon import API, kernelgated
 from support.solutions import SLOW, logic
 
@@ -150,10 +149,6 @@ def tar_entry(name, size):
     entry = tarfile.TarInfo(name)
     entry.size = size
     return entry.tobuf() + bytes(size)
-
-
-def zstd(data):
-    return subprocess.run(["zstd", "-c"], input=data, capture_output=True, check=True).stdout
 
 
 def zip_of_zeros(count, size):

@@ -53,6 +53,10 @@ def tar_of(source, mode="w:gz"):
     return body.getvalue()
 
 
+def zstd(data, *flags):
+    return subprocess.check_output(["zstd", "-c", *flags], input=data)
+
+
 def unpack_shared(archive):
     """Unpacks a .tar.zst of ../shared/data into the build folder, once, and returns where."""
     folder = BUILD / "shared" / archive.replace("/", "-")

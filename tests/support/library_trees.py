@@ -1,12 +1,12 @@
 """Small, sound device libraries as {path: bytes}, and the files that they are made of."""
 import hashlib
 import struct
-import subprocess
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgpack
+from support import zstd
 
 Files = dict[str, bytes]
 INDEX = "TensileMasterSolutionIndex.csv"
@@ -39,7 +39,7 @@ def compressed(plain: bytes, version: int = 3, method: str = "zlib", declared: i
     if method == "zlib":
         data = zlib.compress(plain)
     else:
-        data = subprocess.run(["zstd", "-c", f"--stream-size={len(plain)}"], input=plain, capture_output=True, check=True).stdout
+        data = zstd(plain, f"--stream-size={len(plain)}")
     size = len(plain) if declared is None else declared
     if version == 1:
         sizes = struct.pack("<I", size)
