@@ -18,7 +18,7 @@ static void write_prose(const struct kg_view *view, const char *text)
 
 static void write_rules(const struct kg_view *view, const char *owner, const struct kg_rule *rule)
 {
-    kg_markup(view->out, "<div class='card prose rules'>");
+    kg_markup(view->out, "<div class='card prose rules stacked'>");
     kg_html_table_begin(view->out, kg_arena_printf(view->arena, "Rules of %s", owner),
                         "Rule|Severity|Meaning and remedy");
     for (; rule->id; rule++) {

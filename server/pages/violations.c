@@ -89,7 +89,7 @@ struct kg_reply kg_pages_violations(struct kg_request *req)
                       req->parameters.count ? "None matches these filters." : "Nothing is open.");
         return kg_view_end(&view);
     }
-    kg_markup(view.out, "<div class='card violations'>");
+    kg_markup(view.out, "<div class='card stacked'>");
     kg_html_table_begin(view.out, "Violations", "State|Finding|Rule|Project|#First seen");
     while (kg_view_takes_row(&view, shown, found.count, page.limit))
         write_row(&view, &found.items[shown++]);

@@ -124,7 +124,7 @@ struct kg_reply kg_pages_waivers(struct kg_request *req)
         kg_view_empty(&view, "No waivers", "An admin can add one on a violation’s page.");
         return kg_view_end(&view);
     }
-    kg_markup(view.out, "<div class='card violations'>");
+    kg_markup(view.out, "<div class='card stacked'>");
     kg_html_table_begin(view.out, "Waivers",
                         req->caller.role >= KG_ADMIN ? "State|Finding|Reason|Project|#Action"
                                                      : "State|Finding|Reason|Project");
