@@ -47,9 +47,7 @@ static bool set_limits(const struct kg_config *config)
 /* These read their settings, and may load modules, on first use. */
 static void warm_libraries(void)
 {
-    uint8_t digest[KG_SHA256_BYTES];
-
-    kg_digest_sha256(digest, "", 0);
+    kg_digest_load();
     tzset();
 }
 

@@ -1,12 +1,29 @@
 #include "validators/base/digest.h"
 
 #include <openssl/evp.h>
+#include <pthread.h>
 
 #include "validators/base/text.h"
 
+/* With EVP_sha256(), every digest would look the algorithm up again, under a lock. */
+static EVP_MD *sha256;
+
+static void fetch(void)
+{
+    sha256 = EVP_MD_fetch(NULL, "SHA256", NULL);
+}
+
+void kg_digest_load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, fetch);
+}
+
 void kg_digest_sha256(uint8_t digest[KG_SHA256_BYTES], const void *bytes, size_t length)
 {
-    if (!EVP_Digest(bytes, length, digest, NULL, EVP_sha256(), NULL))
+    kg_digest_load();
+    if (!EVP_Digest(bytes, length, digest, NULL, sha256, NULL))
         kg_memory_exhausted();
 }
 

@@ -25,7 +25,10 @@ static uint64_t hash_of(const char *key, size_t length)
     uint64_t hash = seed[0] ^ length;
     for (size_t at = 0; at < length; at += 8) {
         uint64_t word = 0;
-        memcpy(&word, key + at, length - at < 8 ? length - at : 8);
+        if (length - at >= 8)
+            memcpy(&word, key + at, 8); /* a fixed size needs no call */
+        else
+            memcpy(&word, key + at, length - at);
         hash = mix(hash ^ word, seed[1] | 1);
     }
     return mix(hash, 0x9e3779b97f4a7c15U);

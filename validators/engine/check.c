@@ -158,6 +158,7 @@ void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
 
     if (severity == KG_OFF)
         return;
+    kg_digest_load(); /* for the fingerprints: now, while the other threads still have work */
     va_start(arguments, format);
     const char *message = kg_arena_vprintf(&arena, format, arguments);
     va_end(arguments);
