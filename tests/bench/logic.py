@@ -1,9 +1,11 @@
 """tensile-logic's whole check beside a bare libyaml event loop, on the corpus and on other kinds of file."""
+import shlex
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import BUILD, Command, report, require_shared, side_by_side
+from measure import BUILD, Command, best, in_turn, report, require_shared, side_by_side
 from support.corpus import corpus_folder
 from support.logic_trees import copy_tree, large_file, logic_files, size_of, write
 
@@ -29,14 +31,29 @@ def report_fast_share(what: str, folder: Path) -> None:
     report(f"tensile-logic, {what}: bytes on the fast path", 100 * taken / size_of(files), "%", at_least=99)
 
 
+def twice_at_once(command: Command) -> Command:
+    line = shlex.join(map(str, command))
+    return ["sh", "-c", f"{line} & {line}; status=$?; wait; exit $status"]
+
+
+def report_threads(corpus: Path) -> None:
+    """Two separate checks share nothing, so they show what the machine's second core is worth."""
+    two, one, separate = in_turn(check(corpus, threads=2), check(corpus), twice_at_once(check(corpus)), rounds=40)
+    name = "tensile-logic, corpus:"
+    report(f"{name} one thread", size_of(logic_files(corpus)) / 1e6 / best(one).seconds, "MB/s")
+    report(f"{name} memory on one thread", best(one).megabytes, "MB", at_most=100)
+    for what, costs, checks, goal in (("two threads", two, 1, 1.7), ("two processes", separate, 2, None)):
+        # On a shared machine one core is at its fastest more often than both are, which skews best times.
+        by_round = statistics.median(checks * a.seconds / b.seconds for a, b in zip(one, costs))
+        report(f"{name} {what} beside one, median round", by_round, "times", goal)
+        report(f"{name} {what} beside one, best times", checks * best(one).seconds / best(costs).seconds, "times")
+
+
 def main() -> None:
     require_shared()
     corpus = corpus_folder()
     report_speed("corpus", corpus, at_least=12)
-    one, two = side_by_side(check(corpus), check(corpus, threads=2), rounds=30)
-    report("tensile-logic, corpus: one thread", size_of(logic_files(corpus)) / 1e6 / one.seconds, "MB/s")
-    report("tensile-logic, corpus: two threads beside one", one.seconds / two.seconds, "times", at_least=1.7)
-    report("tensile-logic, corpus: memory on one thread", one.megabytes, "MB", at_most=100)
+    report_threads(corpus)
     report_fast_share("corpus", corpus)
     with tempfile.TemporaryDirectory() as scratch:
         crlf, mapping, tables = (Path(scratch, name) for name in ("crlf", "mapping", "tables"))

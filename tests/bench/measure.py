@@ -43,13 +43,18 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def in_turn(*commands: Command, rounds: int) -> list[Sequence[Cost]]:
+    """Gives each command's cost in every round."""
+    return list(zip(*([cost_of(command) for command in commands] for _ in range(rounds))))
+
+
+def best(costs: Sequence[Cost]) -> Cost:
+    """The best times and the largest memory."""
+    return Cost(min(c.seconds for c in costs), min(c.cpu_seconds for c in costs), max(c.megabytes for c in costs))
+
+
 def side_by_side(*commands: Command, rounds: int = 3) -> list[Cost]:
-    """Runs the commands in turn, several times; gives each one's best times and largest memory."""
-    runs = [[cost_of(command) for command in commands] for _ in range(rounds)]
-    return [
-        Cost(min(c.seconds for c in costs), min(c.cpu_seconds for c in costs), max(c.megabytes for c in costs))
-        for costs in zip(*runs)
-    ]
+    return [best(costs) for costs in in_turn(*commands, rounds=rounds)]
 
 
 def seconds(action: Callable[..., object], *arguments: object, **options: object) -> float:
