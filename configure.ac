@@ -13,7 +13,7 @@ AC_SYS_LARGEFILE
 PKG_CHECK_MODULES([LIBRARY],
     [jansson >= 2.14 yaml-0.1 libpcre2-8 libcrypto >= 3 libarchive zlib libzstd mpack])
 PKG_CHECK_MODULES([CLI], [libcurl])
-PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 sqlite3 >= 3.38 libseccomp])
+PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 sqlite3 >= 3.38 libseccomp libsystemd])
 # Left to make, since tests/run may install Check after deploy/run has configured.
 AC_SUBST([CHECK_LIBS], ['$(shell $(PKG_CONFIG) --libs check)'])
 AC_SEARCH_LIBS([u8_check], [unistring], [], [AC_MSG_ERROR([libunistring is missing])])

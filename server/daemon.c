@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "server/data_dir.h"
@@ -64,6 +65,7 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     if (daemon->dispatcher && kg_listener_start(listener, daemon, &kg_site, err) == KG_OK) {
         printf("listening on %s\n", kg_listener_url(listener));
         fflush(stdout);
+        sd_notify(0, "READY=1");
         sigwait(&signals, &received);
         kg_log("draining: running runs will finish, and queued ones wait for the next start");
         let_ctrl_c_kill();

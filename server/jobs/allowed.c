@@ -26,9 +26,10 @@ struct kg_allowed *kg_allowed_new(const struct kg_texts *flags, struct kg_arena 
         const char *flag = flags->items[i];
         /* A project may hold a slash (owner/name), but does not start like a path. */
         const char *equals = *flag == '/' || *flag == '.' ? NULL : strchr(flag, '=');
-        if (!realpath(kg_arena_printf(arena, "%s/", equals ? equals + 1 : flag), resolved) ||
-            (equals && !equals[1])) {
-            kg_error_set(err, "--allow-path %s: not a folder", flag);
+        const char *path = equals ? equals + 1 : flag;
+        /* The slash makes a file fail. After an empty path, it would allow the root. */
+        if (!realpath(*path ? kg_arena_printf(arena, "%s/", path) : path, resolved)) {
+            kg_error_set(err, "--allow-path %s: %m", flag);
             return NULL;
         }
         struct folder folder = { equals ? kg_arena_strndup(arena, flag, (size_t)(equals - flag))
