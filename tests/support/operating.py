@@ -34,6 +34,8 @@ def eventually(condition: Callable[[], Any], seconds: float = 60) -> Any:
 def hold_worker(daemon: Daemon) -> int:
     """Stops the next worker until it is sent SIGCONT, and gives its process id."""
     pid = daemon.worker_pid()
+    # Stopped before it has confined itself, it has not yet asked to die with the daemon, and cannot notice its death.
+    eventually(lambda: "NoNewPrivs:\t1" in Path(f"/proc/{pid}/status").read_text())
     os.kill(pid, signal.SIGSTOP)
     return pid
 
