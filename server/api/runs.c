@@ -92,13 +92,14 @@ static struct kg_reply list_runs(struct kg_request *req)
 
 static struct kg_reply get_run(struct kg_request *req)
 {
+    int64_t seconds = kg_request_integer(req, "wait", 0);
     struct kg_reply refusal;
     struct kg_run run;
 
     if (!kg_runs_find(req, req->id, &run, &refusal))
         return refusal;
-    if (!kg_run_has_ended(&run)) {
-        kg_request_wait(req, run.id, kg_request_integer(req, "wait", 0));
+    if (seconds > 0) {
+        kg_request_wait(req, run.id, seconds);
         if (!kg_runs_find(req, req->id, &run, &refusal))
             return refusal;
     }

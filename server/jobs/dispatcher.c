@@ -26,7 +26,7 @@ struct runner {
     struct kg_dispatcher *dispatcher;
     pthread_t thread;
     int cancel;                 /* an eventfd */
-    int64_t run;                /* 0 for none */
+    _Atomic int64_t run;        /* 0 for none */
     _Atomic int64_t full_tries; /* how many times on end the database had no room */
 };
 
@@ -41,7 +41,7 @@ struct kg_dispatcher {
     struct runner *runners;
     size_t runner_count;
 
-    pthread_mutex_t claiming; /* guards each runner's run, from before it is claimed */
+    pthread_mutex_t claiming; /* held to change a runner's run, from before it is claimed */
     bool requeued;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -85,6 +85,16 @@ static bool is_in_queue(struct kg_daemon *daemon, int64_t run)
     return kg_store_release(store, &unused) == KG_OK && found;
 }
 
+/* A run leaves the queue with its verdict, and its runner only once it is cleared away. */
+static bool is_with_runner(const struct kg_dispatcher *dispatcher, int64_t run)
+{
+    for (size_t i = 0; i < dispatcher->runner_count; i++) {
+        if (dispatcher->runners[i].run == run)
+            return true;
+    }
+    return false;
+}
+
 void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t seconds)
 {
     struct timespec deadline = after(seconds);
@@ -97,7 +107,8 @@ void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t s
     bool has_room = ++dispatcher->waiter_count <= max_waiters;
     LIST_INSERT_HEAD(&dispatcher->waiters, &waiter, link);
     pthread_mutex_unlock(&dispatcher->lock);
-    bool waits = has_room && is_in_queue(dispatcher->daemon, run);
+    bool waits =
+        has_room && (is_in_queue(dispatcher->daemon, run) || is_with_runner(dispatcher, run));
 
     pthread_mutex_lock(&dispatcher->lock);
     while (waits && !waiter.released && !dispatcher->drained)
@@ -187,15 +198,20 @@ static struct kg_outcome check(struct runner *runner, const struct kg_queued *qu
     return outcome;
 }
 
-/* Whether the run was cancelled meanwhile. */
-static bool let_go(struct runner *runner)
+static bool take_cancellation(struct runner *runner)
 {
     eventfd_t count;
 
+    return eventfd_read(runner->cancel, &count) == 0;
+}
+
+static void let_go(struct runner *runner)
+{
     pthread_mutex_lock(&runner->dispatcher->claiming);
     runner->run = 0;
     pthread_mutex_unlock(&runner->dispatcher->claiming);
-    return eventfd_read(runner->cancel, &count) == 0;
+    /* One that came too late must not stop the next run. */
+    take_cancellation(runner);
 }
 
 static void carry_out(struct runner *runner, const struct kg_queued *queued, struct kg_arena *arena)
@@ -210,13 +226,14 @@ static void carry_out(struct runner *runner, const struct kg_queued *queued, str
         kg_spool_remove(daemon->spool, queued->spool, queued->spool_bytes);
         status = kg_status_name(report->status);
     }
-    bool cancelled = let_go(runner);
+    bool cancelled = take_cancellation(runner);
     const char *error = cancelled ? NULL : report->error;
     double seconds = kg_clock_monotonic() - start;
     status = cancelled ? "cancelled" : status;
     kg_log("run %" PRId64 ": %s %s in %.2f s%s%s", queued->run.id, report->checker, status, seconds,
            error ? ": " : "", error ? error : "");
     kg_metrics_count_run(daemon->metrics, report->checker, status, seconds);
+    let_go(runner);
     release_waiters(runner->dispatcher, queued->run.id);
     kg_analyst_wake(daemon->analyst);
     kg_report_free(outcome.report);

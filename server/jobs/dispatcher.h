@@ -20,8 +20,9 @@ void kg_dispatcher_wake(struct kg_dispatcher *dispatcher);
 /* After a run that had not ended has been deleted: stops its worker and removes its files. */
 void kg_dispatcher_cancel(struct kg_dispatcher *dispatcher, const struct kg_queued *cancelled);
 
-/* Returns when the run has ended or is gone, after `seconds`, when the daemon has drained or is
- * stalled, or at once if too many are waiting. Hold no connection to the store meanwhile. */
+/* Returns when the run is gone, or has ended and is logged, counted and out of the spool; after
+ * `seconds`; when the daemon has drained or is stalled; or at once if too many are waiting. Hold no
+ * connection to the store meanwhile. */
 void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t seconds);
 
 #endif

@@ -9,6 +9,7 @@ from support import SAMPLES, SHARED, check, needs_shared, tar_of, write_files
 from support.corpus import assert_matches_expected, corpus_folder
 from support.daemon import API
 from support.library_trees import below, hipblaslt_tree, tensile_tree
+from support.operating import LONG_RUN, eventually, hold_worker, metrics, spooled
 from support.solutions import SLOW, UNPARSABLE, logic
 
 BROKEN = SAMPLES / "logic/broken"
@@ -128,6 +129,21 @@ def test_a_killed_worker_ends_its_run_as_an_error_and_fixes_nothing(daemon):
     assert (run["status"], run["gate"]) == ("error", "failed") and "SIGKILL" in run["error"]
     assert [item["state"] for item in daemon.items("/violations")] == ["open"]
     assert daemon.get(f"/runs/{first['id']}") == first and daemon.submit(SAMPLES / "logic/good")["status"] == "passed"
+
+
+@pytest.mark.parametrize("asking", ["read", "resend"])
+def test_a_wait_that_begins_just_after_the_verdict_ends_with_the_run_cleared_away(daemon, asking):
+    key = {"Idempotency-Key": "k"}
+    daemon.submit(LONG_RUN, headers=key, wait=0, expect=202)
+    worker = hold_worker(daemon)
+    # So many files that removing them outlasts the next requests.
+    write_files(daemon.data_dir / "spool" / spooled(daemon)[0], {f"{number}/a": "" for number in range(5000)})
+    daemon.validate = False
+    os.kill(worker, signal.SIGKILL)
+    eventually(lambda: daemon.get("/runs/1")["status"] == "error")
+    run = daemon.get("/runs/1", wait=60) if asking == "read" else daemon.submit(LONG_RUN, headers=key)
+    assert (run["id"], spooled(daemon), metrics(daemon)["kernelgate_spool_bytes"]) == (1, [], 0)
+    assert "run 1: auto error" in daemon.log
 
 
 def test_an_unfinished_run_never_reads_as_clean_and_can_be_cancelled(start_daemon):
