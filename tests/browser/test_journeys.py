@@ -7,6 +7,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from support import SAMPLES, tar_of
 from support.history import alerts, nights
+from support.operating import hold_worker
 from support.solutions import SLOW
 
 pytestmark = pytest.mark.slow
@@ -70,8 +71,7 @@ def test_a_refused_upload_says_why_and_can_be_tried_again(browser, start_daemon)
 def test_a_run_in_progress_updates_by_itself(browser, daemon):
     sign_in(browser, daemon, "/")
     run = daemon.submit(SLOW, checker="tensile-logic", wait=0, expect=202)
-    worker = daemon.worker_pid()
-    os.kill(worker, signal.SIGSTOP)
+    worker = hold_worker(daemon)
     browser.driver.get(daemon.url + run["url"])
     assert "is running" in browser.text
     os.kill(worker, signal.SIGCONT)

@@ -12,6 +12,7 @@ import pytest
 from support import BUILD, SAMPLES, write_files
 from support.daemon import API
 from support.nki import FAMILY, dataset, found
+from support.operating import hold_worker
 from support.packages import package_of
 from support.solutions import SLOW, logic
 
@@ -83,7 +84,7 @@ def test_a_link_in_a_tree_that_leaves_the_boundary_is_dangling(start_daemon, top
 def test_a_folder_that_becomes_a_link_while_queued_is_not_followed(start_daemon, top, launcher):
     daemon = start_daemon("--allow-path", top / "open", "--workers", 1, launcher=launcher)
     blocker = daemon.submit(SLOW, wait=0)
-    os.kill(daemon.worker_pid(), signal.SIGSTOP)
+    hold_worker(daemon)
     queued = daemon.submit(path=top / "open/good", wait=0)
     shutil.rmtree(top / "open/good")
     (top / "open/good").symlink_to(top / "closed")

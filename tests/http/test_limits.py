@@ -6,40 +6,28 @@ import io
 import json
 import os
 import select
-import signal
 import socket
 import tarfile
-import time
 import zipfile
 
 import pytest
 from support import SAMPLES, SANITIZED, TOP, tar_of, zstd
 from support.daemon import API, kernelgated
+from support.operating import eventually, hold_worker, spooled
 from support.solutions import SLOW, logic
 
 GOOD = {"a.yaml": logic()}
 BODY = tar_of(GOOD, "w")
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def spool_of(daemon):
-    return list((daemon.data_dir / "spool").iterdir())
-
-
 def assert_recovers(daemon):
-    eventually(lambda: not spool_of(daemon))
+    eventually(lambda: not spooled(daemon))
     assert daemon.submit(GOOD)["status"] == "passed"
 
 
 def occupy_worker(daemon, **query):
     run = daemon.submit(SLOW, wait=0, **query)
-    os.kill(daemon.worker_pid(), signal.SIGSTOP)
+    hold_worker(daemon)
     return run
 
 
@@ -119,7 +107,7 @@ def test_max_run_seconds(start_daemon):
     daemon = start_daemon("--max-run-seconds", 2)
     run = daemon.get(f"/runs/{occupy_worker(daemon)['id']}", wait=60)
     assert run["status"] == "error" and "--max-run-seconds" in run["error"]
-    eventually(lambda: not spool_of(daemon))
+    eventually(lambda: not spooled(daemon))
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer's shadow memory would count")
@@ -217,7 +205,7 @@ def test_a_client_that_trickles_is_dropped(start_daemon, stage):
         assert link.recv(4096).endswith(b"\r\n\r\n")
     link.sendall({"body": upload, "refused-body": upload.replace(b"kg_", b"no_")}.get(stage, b"GET /healthz HTTP/1.1\r\nX: "))
     assert trickle(link, [b"x" * (10000 if stage == "refused-body" else 1)] * 600) < 599 and reply_on(link) is None
-    eventually(lambda: not spool_of(daemon))
+    eventually(lambda: not spooled(daemon))
 
 
 def test_a_slow_steady_upload_and_a_long_poll_outlast_the_deadline(start_daemon):
@@ -235,7 +223,7 @@ def test_a_slow_steady_upload_and_a_long_poll_outlast_the_deadline(start_daemon)
 def test_idle_connections_make_way_but_a_request_with_a_token_does_not(start_daemon):
     daemon = start_daemon("--max-connections", 8, validate=False)
     upload = connect(daemon, head(daemon, f"POST {API}/runs", f"Content-Length: {len(BODY)}"))
-    eventually(lambda: spool_of(daemon))
+    eventually(lambda: spooled(daemon))
     idle = [connect(daemon) for _ in range(30)]
     eventually(lambda: len(readable(idle)) == 30 - 7)
     assert daemon.get("/runs")["items"] == []

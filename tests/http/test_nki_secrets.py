@@ -8,6 +8,7 @@ import pytest
 from support import TOP, kernelgate, tar_of, write_files
 from support.daemon import API
 from support.nki import FAMILY, cases_with_secrets, dataset, found, report_formats, writing_inputs
+from support.operating import hold_worker, spooled
 from support.packages import package_of
 from support.solutions import SLOW
 
@@ -18,7 +19,7 @@ NKI = "nki-dataset"
 
 def assert_kept_nowhere(daemon, secrets):
     """While it serves, so the WAL is searched too."""
-    assert (daemon.data_dir / "kernelgate.db-wal").stat().st_size > 0 and not list((daemon.data_dir / "spool").iterdir())
+    assert (daemon.data_dir / "kernelgate.db-wal").stat().st_size > 0 and not spooled(daemon)
     places = {path.name: path.read_bytes() for path in [daemon.log_file, *daemon.data_dir.iterdir()] if path.is_file()}
     for run in daemon.items("/runs"):
         for form in report_formats():
@@ -89,7 +90,7 @@ def test_the_suite_that_submit_makes_from_a_path_is_masked(daemon, tmp_path):
 def test_a_run_that_is_queued_cancelled_or_killed_keeps_no_secret(start_daemon, tmp_path):
     daemon = start_daemon("--workers", 1)
     killed = daemon.submit(SLOW, target=NAME, wait=0)
-    os.kill(worker := daemon.worker_pid(), signal.SIGSTOP)
+    worker = hold_worker(daemon)
     queued = daemon.submit(dataset(tmp_path / "top" / NAME).parent, checker=NKI, target=NAME, suite=NAME, wait=0, expect=202)
     daemon.api("DELETE", f"/runs/{queued['id']}")
     os.kill(worker, signal.SIGKILL)

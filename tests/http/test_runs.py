@@ -31,7 +31,7 @@ def test_an_upload_gives_the_commands_report_and_survives_a_restart(daemon):
     assert (reply.status, reply.headers["Location"], run["url"]) == (201, f"{API}/runs/1", "/runs/1")
     assert (run["checker"], run["status"], run["summary"]) == ("tensile-logic", "failed", local["summary"])
     assert plain(run) == local["findings"]
-    assert list((daemon.data_dir / "spool").iterdir()) == []
+    assert spooled(daemon) == []
     daemon.kill()
     daemon.start()
     assert daemon.get("/runs/1") == run
@@ -91,7 +91,7 @@ def test_a_path_may_be_a_folder_a_file_or_an_archive(start_daemon, tmp_path):
     ({"branch": "a\0b"}, "branch"), ({"project": "p" * 2000}, "project")])
 def test_a_bad_parameter_is_named_and_nothing_is_stored(daemon, query, words):
     assert words in daemon.submit(BROKEN, expect=400, **query)["detail"]
-    assert daemon.items("/runs") == [] and list((daemon.data_dir / "spool").iterdir()) == []
+    assert daemon.items("/runs") == [] and spooled(daemon) == []
 
 
 def test_mistakes_in_the_address_are_problems(daemon):
@@ -149,7 +149,7 @@ def test_a_wait_that_begins_just_after_the_verdict_ends_with_the_run_cleared_awa
 def test_an_unfinished_run_never_reads_as_clean_and_can_be_cancelled(start_daemon):
     daemon = start_daemon("--workers", 1)
     running = daemon.submit(SLOW, wait=0, expect=202)
-    os.kill(daemon.worker_pid(), signal.SIGSTOP)
+    hold_worker(daemon)
     queued = daemon.submit(BROKEN, wait=0, gate="error", headers={"Prefer": "respond-async"}, format="junit", expect=202)
     assert (queued["status"], queued["gate"]) == ("queued", None)
     for part in "findings", "diff":
@@ -157,7 +157,7 @@ def test_an_unfinished_run_never_reads_as_clean_and_can_be_cancelled(start_daemo
     for run in queued, running:
         daemon.api("DELETE", f"/runs/{run['id']}", expect=204)
     assert daemon.submit(BROKEN)["id"] == 3
-    assert len(daemon.items("/runs")) == 1 and list((daemon.data_dir / "spool").iterdir()) == []
+    assert len(daemon.items("/runs")) == 1 and spooled(daemon) == []
 
 
 def test_a_repeated_key_gives_the_first_run_or_a_conflict(daemon):
@@ -167,7 +167,7 @@ def test_a_repeated_key_gives_the_first_run_or_a_conflict(daemon):
     daemon.submit(body, headers=key, commit="other", branch="b", expect=409)
     daemon.submit(SAMPLES / "logic/good", headers=key, commit="c", branch="b", expect=409)
     assert daemon.submit(body, headers=key, project="another")["id"] != first["id"]
-    assert len(daemon.items("/runs")) == 2 and list((daemon.data_dir / "spool").iterdir()) == []
+    assert len(daemon.items("/runs")) == 2 and spooled(daemon) == []
 
 
 def test_runs_are_listed_newest_first_and_filtered(daemon):

@@ -17,6 +17,7 @@ from contextlib import suppress
 import pytest
 from support import SAMPLES, TOP, kernelgate, tar_of, write_files
 from support.daemon import API
+from support.operating import hold_worker
 from support.solutions import SLOW
 
 GOOD, BROKEN = SAMPLES / "logic/good", SAMPLES / "logic/broken"
@@ -176,8 +177,7 @@ def test_a_restart_ends_in_exactly_one_run(start_daemon, tmp_path, moment, endin
     daemon = start_daemon("--workers", 1)
     # The only worker is held, so the run has not ended when the daemon goes.
     blocker = daemon.submit(SLOW, project="other", wait=0)
-    worker = daemon.worker_pid()
-    os.kill(worker, signal.SIGSTOP)
+    worker = hold_worker(daemon)
 
     with Relay(daemon, *MOMENTS[moment]) as relay, ThreadPoolExecutor() as pool:
         pool.submit(relay.serve_forever, 0.01)
