@@ -32,9 +32,6 @@ enum kg_result kg_migrate_version(const char *path, int64_t *version, struct kg_
 {
     struct kg_store probe = { 0 };
 
-    *version = 0;
-    if (access(path, F_OK) != 0)
-        return KG_OK;
     /* A writer would fold an old WAL into the file; a reader would leave a new one behind. */
     bool has_wal = access(kg_arena_printf(arena, "%s-wal", path), F_OK) == 0;
     kg_sql_connect(&probe, path, has_wal ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
@@ -90,7 +87,7 @@ enum kg_result kg_migrate(const char *path, struct kg_arena *arena, struct kg_er
     if (result != KG_OK || version == newest_version())
         return result;
     const char *backup = kg_arena_printf(arena, "%s.v%" PRId64 ".bak", path, version);
-    kg_sql_connect(&store, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    kg_sql_connect(&store, path, SQLITE_OPEN_READWRITE);
     if (version == 0) /* it can only be chosen while the database is empty */
         kg_sql_script(&store, "PRAGMA auto_vacuum = INCREMENTAL");
     else

@@ -4,7 +4,7 @@
 
 #include "server/store/store.h"
 
-/* 0 for one that is absent or empty. Fails for one that is newer or not ours, without writing. */
+/* 0 for an empty file. Fails for one that is newer or not ours, without writing. */
 enum kg_result kg_migrate_version(const char *path, int64_t *version, struct kg_arena *arena,
                                   struct kg_error *err);
 

@@ -1,7 +1,10 @@
 #include "server/store/store.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "server/store/migrate.h"
 #include "server/store/sql.h"
@@ -13,6 +16,7 @@ enum { READERS = 12 };
 struct kg_database {
     struct kg_arena arena;
     const char *path;
+    int file; /* Closed last: closing any descriptor of the file drops SQLite's locks on it. */
     pthread_mutex_t writing;
     struct kg_connection *writer;
 
@@ -49,6 +53,20 @@ static enum kg_result open_connections(struct kg_database *database, struct kg_e
     return store.failure ? kg_error_set(err, "%s", store.error.message) : KG_OK;
 }
 
+/* One process at a time: SQLite does not wait to switch to WAL, and a second migration would
+ * replace the backup of the first. */
+static enum kg_result open_in_turn(struct kg_database *database, struct kg_error *err)
+{
+    database->file = open(database->path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (database->file < 0 || flock(database->file, LOCK_EX) != 0)
+        return kg_error_set(err, "%m");
+    enum kg_result result = kg_migrate(database->path, &database->arena, err);
+    if (result == KG_OK)
+        result = open_connections(database, err);
+    flock(database->file, LOCK_UN);
+    return result;
+}
+
 struct kg_database *kg_database_open(const char *folder, struct kg_error *err)
 {
     struct kg_database *database = kg_memory_alloc(1, sizeof *database);
@@ -57,8 +75,7 @@ struct kg_database *kg_database_open(const char *folder, struct kg_error *err)
     pthread_mutex_init(&database->writing, NULL);
     pthread_mutex_init(&database->lock, NULL);
     pthread_cond_init(&database->returned, NULL);
-    if (kg_migrate(database->path, &database->arena, err) == KG_OK &&
-        open_connections(database, err) == KG_OK)
+    if (open_in_turn(database, err) == KG_OK)
         return database;
     kg_error_set(err, "opening %s: %s", database->path, err->message);
     kg_database_close(database);
@@ -75,6 +92,8 @@ void kg_database_close(struct kg_database *database)
         kg_sql_disconnect(reader);
     }
     kg_sql_disconnect(database->writer);
+    if (database->file >= 0)
+        close(database->file);
     pthread_mutex_destroy(&database->writing);
     pthread_mutex_destroy(&database->lock);
     pthread_cond_destroy(&database->returned);

@@ -3,6 +3,7 @@ import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import pytest
 from support import SAMPLES, TOP
@@ -120,10 +121,22 @@ def test_a_file_that_is_not_ours_is_refused_untouched(database, make):
     assert done.returncode == 1 and "not a" in done.stderr and files_in(database.parent) == before
 
 
-def test_several_programs_may_create_the_database_at_once(database):
-    def create_token(name):
-        return run_daemon("token", "create", "--data-dir", database.parent, "--name", name, "--role", "read").stderr
+@pytest.mark.parametrize("state", ["missing", "restored", "older"])
+def test_several_programs_may_open_the_database_at_once(tmp_path, state):
+    def create_token(database, name):
+        return run_daemon("token", "create", "--data-dir", database.parent, "--name", name, "--role", "read")
 
-    with ThreadPoolExecutor(4) as threads:
-        assert list(threads.map(create_token, "abcd")) == [""] * 4
-    assert sql(database, "SELECT count(*) FROM token") == [(4,)]
+    names = "abcdef"
+    for attempt in range(15):
+        (tmp_path / str(attempt)).mkdir()
+        database = tmp_path / f"{attempt}/kernelgate.db"
+        if state == "restored":
+            load(database, NEWEST.read_text())
+        elif state == "older":
+            first_format(database)
+        with ThreadPoolExecutor(len(names)) as threads:
+            results = list(threads.map(partial(create_token, database), names))
+        assert [done.stderr for done in results if done.returncode] == []
+        assert set(names) <= {name for [name] in sql(database, "SELECT name FROM token")}
+        if state == "older":
+            assert sql(database.with_name("kernelgate.db.v1.bak"), "PRAGMA user_version") == [(1,)]
