@@ -13,6 +13,7 @@ from support.solutions import logic
 MIGRATIONS = sorted((TOP / "migrations").glob("*.sql"))
 NEWEST = SAMPLES / f"databases/format-{len(MIGRATIONS)}.sql"
 SCHEMA = "SELECT name, sql FROM sqlite_schema ORDER BY name"
+TOKENS = "SELECT name FROM token"
 
 
 @pytest.fixture
@@ -134,9 +135,14 @@ def test_several_programs_may_open_the_database_at_once(tmp_path, state):
             load(database, NEWEST.read_text())
         elif state == "older":
             first_format(database)
+        before = sql(database, TOKENS) if state == "restored" else []
         with ThreadPoolExecutor(len(names)) as threads:
             results = list(threads.map(partial(create_token, database), names))
-        assert [done.stderr for done in results if done.returncode] == []
-        assert set(names) <= {name for [name] in sql(database, "SELECT name FROM token")}
+        said = "".join(done.stderr for done in results).splitlines()
+        assert [done.returncode for done in results] == [0] * len(names), said
+        assert sorted(sql(database, TOKENS)) == sorted(before + [(name,) for name in names])
         if state == "older":
+            assert len(said) == 1 and "migrated the database" in said[0]
             assert sql(database.with_name("kernelgate.db.v1.bak"), "PRAGMA user_version") == [(1,)]
+        else:
+            assert said == []
