@@ -5,6 +5,7 @@ import time
 import pytest
 from support import tar_of
 from support.results import primbench
+from support.operating import eventually
 from support.solutions import UNPARSABLE, logic, overflowing
 
 
@@ -273,10 +274,8 @@ def test_retention_spares_baselines_and_the_story_of_each_violation(start_daemon
     daemon.stop()
     daemon.flags += ["--keep-days", "30"]
     daemon.start()
-    deadline = time.monotonic() + 30
-    while len(runs := daemon.items("/runs")) > 4 and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert sorted(run["id"] for run in runs) == [last_old - 1, last_old, *recent]
+    eventually(lambda: len(daemon.items("/runs")) <= 4, seconds=30)
+    assert sorted(run["id"] for run in daemon.items("/runs")) == [last_old - 1, last_old, *recent]
     daemon.get("/runs/1", expect=404)
     assert rows_in(daemon, "report") == 7
     for excluded in True, False:

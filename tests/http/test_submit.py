@@ -10,14 +10,13 @@ import signal
 import socket
 import socketserver
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
 from support import SAMPLES, TOP, kernelgate, tar_of, write_files
 from support.daemon import API
-from support.operating import hold_worker
+from support.operating import eventually, hold_worker
 from support.solutions import SLOW
 
 GOOD, BROKEN = SAMPLES / "logic/good", SAMPLES / "logic/broken"
@@ -187,8 +186,7 @@ def test_a_restart_ends_in_exactly_one_run(start_daemon, tmp_path, moment, endin
             stored = [run["status"] for run in daemon.items("/runs", project="default")]
             assert stored == ([] if moment == "in the upload" else ["queued"])
             daemon.process.send_signal(ending)
-            while "draining" not in daemon.log and daemon.process.poll() is None:
-                time.sleep(0.01)
+            eventually(lambda: "draining" in daemon.log or daemon.process.poll() is not None)
             relay.released.set()
             with suppress(ProcessLookupError):
                 os.kill(worker, signal.SIGKILL)

@@ -6,22 +6,15 @@ import re
 import socket
 import ssl
 import subprocess
-import time
 import urllib.parse
 from types import SimpleNamespace
 
 import pytest
 from support import SAMPLES, TOP, kernelgate, tar_of
 from support.daemon import API
+from support.operating import eventually
 
 BROKEN = SAMPLES / "logic/broken"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture
@@ -37,7 +30,7 @@ def proxy(daemon, tmp_path):
     context = ssl.create_default_context(cafile=tmp_path / "cert")
     with subprocess.Popen(["/usr/sbin/nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
         try:
-            wait_until((tmp_path / "pid").exists)
+            eventually((tmp_path / "pid").exists)
             yield SimpleNamespace(url=f"https://127.0.0.1:{port}", certificate=tmp_path / "cert",
                                   connection=http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=120))
         finally:
@@ -56,7 +49,7 @@ def test_an_upload_reaches_the_spool_before_it_is_all_sent(daemon, proxy, chunke
 
     def pieces():
         yield body[:4 << 20]
-        wait_until(lambda: sum(path.stat().st_size for path in (daemon.data_dir / "spool").rglob("*")) > 2 << 20)
+        eventually(lambda: sum(path.stat().st_size for path in (daemon.data_dir / "spool").rglob("*")) > 2 << 20)
         yield body[4 << 20:]
 
     length = {} if chunked else {"Content_Length": str(len(body))}
