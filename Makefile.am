@@ -5,9 +5,6 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissi
 AM_LDFLAGS = -Wl,--as-needed -Wl,-z,relro,-z,now
 
 bin_PROGRAMS = kernelgate
-noinst_LIBRARIES = libvalidators.a
-libvalidators_a_SOURCES =
-nodist_libvalidators_a_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
@@ -18,14 +15,6 @@ EMBED = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed
 .DELETE_ON_ERROR:
 
 include validators/local.mk
-include validators/formats/local.mk
-include validators/report/local.mk
-include validators/tensile_logic/local.mk
-include validators/device_library/local.mk
-include validators/hipblaslt_layout/local.mk
-include validators/tensile_index/local.mk
-include validators/benchmark_noise/local.mk
-include validators/nki_dataset/local.mk
 include cli/local.mk
 include server/local.mk
 include server/pages/local.mk
@@ -37,7 +26,7 @@ include docs/local.mk
 # The tarball takes these whole, less what building or testing in place leaves in them.
 whole = README.md .ci .clang-* .dockerignore .eslintrc* .gitignore setup.cfg \
 	cli deploy docs migrations server static tests validators
-litter = __pycache__ .deps .dirstamp '*.o' '*_test.log' '*_test.trs' \
+litter = __pycache__ .deps .dirstamp '*.o' '*.d' '*_test.log' '*_test.trs' \
 	$(CLEANFILES) $(check_PROGRAMS)
 
 dist-hook:

@@ -1,5 +1,5 @@
 AC_INIT([kernelgate], [0.1.0])
-AC_CONFIG_SRCDIR([validators/engine/job.c])
+AC_CONFIG_SRCDIR([validators/checkers/table.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])

@@ -9,7 +9,3 @@ kernelgate_SOURCES = \
 	cli/submit_upload.c cli/submit_upload.h \
 	cli/target.c cli/target.h \
 	cli/terminal.c cli/terminal.h
-
-libvalidators_a_SOURCES += validators/input/pack.c validators/input/pack.h
-
-EXTRA_PROGRAMS += tests/cli/render

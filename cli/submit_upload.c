@@ -8,7 +8,7 @@
 #include "cli/target.h"
 #include "cli/terminal.h"
 #include "validators/base/path.h"
-#include "validators/hipblaslt_layout/checker.h"
+#include "validators/checkers/device_library/layout/checker.h"
 #include "validators/input/folder_writer.h"
 #include "validators/input/pack.h"
 

@@ -3,6 +3,37 @@
 check_LIBRARIES = libtestsupport.a
 libtestsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h
 LDADD = libtestsupport.a libvalidators.a $(LIBRARY_LIBS) $(CHECK_LIBS)
+
+check_PROGRAMS += \
+	tests/unit/base_test \
+	tests/unit/engine_test \
+	tests/unit/json_schema_test \
+	tests/unit/json_test \
+	tests/unit/logic_history_test \
+	tests/unit/measurement_test \
+	tests/unit/regex_test \
+	tests/unit/statistics_test \
+	tests/unit/tree_test \
+	tests/unit/yaml_test
+EXTRA_PROGRAMS += \
+	tests/bench/yaml_events \
+	tests/cli/render \
+	tests/tools/python_scan \
+	tests/tools/yaml_compare \
+	tests/tools/yaml_compare_portable \
+	tests/tools/yaml_to_json \
+	tests/unit/json_schema_tool \
+	tests/unit/json_tool \
+	tests/unit/regex_tool \
+	tests/unit/unpack
+tests_bench_yaml_events_LDADD = $(LIBRARY_LIBS)
+tests_tools_yaml_compare_SOURCES = tests/tools/yaml_compare.c \
+	tests/tools/yaml_readers.c tests/tools/yaml_readers.h
+tests_tools_yaml_compare_portable_SOURCES = $(tests_tools_yaml_compare_SOURCES) \
+	validators/formats/yaml/fast.c validators/formats/yaml/fast_scanner.c
+tests_tools_yaml_compare_portable_CPPFLAGS = $(AM_CPPFLAGS) -DKG_PORTABLE
+tests_unit_unpack_LDADD = libvalidators.a $(LIBRARY_LIBS)
+
 TESTS = $(check_PROGRAMS)
 CLEANFILES += $(EXTRA_PROGRAMS)
 

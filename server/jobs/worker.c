@@ -13,10 +13,10 @@
 #include "server/jobs/outcome.h"
 #include "server/jobs/spool.h"
 #include "validators/base/path.h"
+#include "validators/checkers/nki_dataset/checker.h"
 #include "validators/engine/checker.h"
 #include "validators/engine/job.h"
 #include "validators/input/archive.h"
-#include "validators/nki_dataset/checker.h"
 
 struct worker {
     struct kg_arena *arena;

@@ -10,7 +10,7 @@ from support import SAMPLES, SANITIZED, TOP, check, kernelgate, write_files
 LIST = (SAMPLES / "logic/good/gfx942_38cu/hgemm.yaml").read_text()
 MAPPING = (SAMPLES / "logic/good/gfx950/hgemm.yaml").read_text()
 FIRST, SECOND = re.findall(r"SolutionNameMin: (.*)", LIST)
-TABLES = (TOP / "validators/tensile_logic/tables.json").read_text()
+TABLES = (TOP / "validators/checkers/tensile_logic/assets/tables.json").read_text()
 KERNEL = "s_endpgm\n---\ncustom.config:\n  InternalSupportParams: {KernArgsVersion: 2}\n  WorkGroup: %s\n...\n"
 
 

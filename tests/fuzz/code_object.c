@@ -6,7 +6,7 @@
 
 #include "tests/fuzz/target.h"
 #include "validators/base/buffer.h"
-#include "validators/device_library/arch.h"
+#include "validators/checkers/device_library/arch.h"
 
 enum { MAX_DECODED_BYTES = 1 << 20, HASH_BYTES = 8 };
 

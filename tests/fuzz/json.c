@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tests/fuzz/target.h"
-#include "validators/formats/json.h"
+#include "validators/formats/json/json.h"
 #include "validators/formats/number.h"
 
 static bool same(const struct kg_node *ours, const json_t *theirs);

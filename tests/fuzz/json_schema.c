@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "tests/fuzz/target.h"
-#include "validators/formats/json.h"
+#include "validators/formats/json/json.h"
 #include "validators/formats/json_schema/schema.h"
-#include "validators/formats/yaml.h"
+#include "validators/formats/yaml/yaml.h"
 
 enum { MAIN, COMMON, NEGATION, FILES };
 enum verdict { UNUSABLE, VALID, INVALID };

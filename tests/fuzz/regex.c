@@ -1,5 +1,5 @@
 /* The input is a pattern, a NUL and a text. Matches must move forward, and cut no character. */
-#include "validators/formats/regex.h"
+#include "validators/formats/regex/regex.h"
 #include "tests/fuzz/target.h"
 #include "validators/base/text.h"
 

@@ -1,9 +1,9 @@
 /* What the fast reader takes, it must read as libyaml does, with or without a sink. */
-#include "validators/formats/yaml.h"
+#include "validators/formats/yaml/yaml.h"
 #include "tests/fuzz/target.h"
 #include "tests/tools/yaml_readers.h"
 #include "validators/formats/equality.h"
-#include "validators/formats/yaml_fast.h"
+#include "validators/formats/yaml/fast.h"
 
 struct diversion {
     const struct kg_node *root, *list; /* libyaml's */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "validators/formats/yaml.h"
-#include "validators/formats/yaml_fast.h"
+#include "validators/formats/yaml/fast.h"
+#include "validators/formats/yaml/yaml.h"
 
 static bool same_items(const struct kg_node *fast, const struct kg_node *slow, size_t count)
 {

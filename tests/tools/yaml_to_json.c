@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "validators/formats/number.h"
-#include "validators/formats/yaml.h"
+#include "validators/formats/yaml/yaml.h"
 #include "validators/input/tree.h"
 
 static json_t *to_json(const struct kg_node *node, struct kg_arena *arena)

@@ -4,7 +4,7 @@
 #include "validators/base/parallel.h"
 #include "validators/formats/json_schema/keyword.h"
 #include "validators/formats/json_schema/schema.h"
-#include "validators/formats/yaml.h"
+#include "validators/formats/yaml/yaml.h"
 
 static struct kg_error err;
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "validators/formats/json.h"
+#include "validators/formats/json/json.h"
 #include "validators/formats/json_schema/schema.h"
 
 static void collect(void *items, const struct kg_schema_item *item)

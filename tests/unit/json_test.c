@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "tests/unit/support.h"
-#include "validators/formats/json.h"
+#include "validators/formats/json/json.h"
 #include "validators/formats/number.h"
 
 static struct kg_document document;

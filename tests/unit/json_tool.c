@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "validators/formats/json.h"
+#include "validators/formats/json/json.h"
 
 static void print_node(const struct kg_node *node)
 {

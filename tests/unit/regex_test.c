@@ -2,7 +2,7 @@
 
 #include "tests/unit/support.h"
 #include "validators/base/buffer.h"
-#include "validators/formats/regex.h"
+#include "validators/formats/regex/regex.h"
 
 static struct kg_error err;
 

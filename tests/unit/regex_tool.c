@@ -2,8 +2,8 @@
  * byte offsets of its matches, "error" or "gave up". */
 #include <stdio.h>
 
-#include "validators/formats/json.h"
-#include "validators/formats/regex.h"
+#include "validators/formats/json/json.h"
+#include "validators/formats/regex/regex.h"
 
 static void print_matches(const struct kg_node *pattern, const struct kg_node *text,
                           struct kg_arena *arena)

@@ -4,7 +4,7 @@
 #include "tests/unit/support.h"
 #include "validators/formats/equality.h"
 #include "validators/formats/number.h"
-#include "validators/formats/yaml.h"
+#include "validators/formats/yaml/yaml.h"
 
 static struct kg_document document;
 static struct kg_error err;

@@ -2,17 +2,6 @@
 
 #include <string.h>
 
-#include "validators/benchmark_noise/checker.h"
-#include "validators/hipblaslt_layout/checker.h"
-#include "validators/nki_dataset/checker.h"
-#include "validators/tensile_index/checker.h"
-#include "validators/tensile_logic/checker.h"
-
-const struct kg_checker *const kg_checkers[] = {
-    &kg_nki_checker,   &kg_layout_checker, &kg_index_checker,
-    &kg_noise_checker, &kg_logic_checker,  NULL,
-};
-
 const struct kg_checker *kg_checker_named(const char *name)
 {
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {

@@ -4,7 +4,7 @@
 
 #include "validators/base/text.h"
 #include "validators/formats/number.h"
-#include "validators/formats/yaml_scalar.h"
+#include "validators/formats/yaml/scalar.h"
 
 /* Enough to recognise a value by, in a message of one line. */
 enum { DESCRIPTION_BYTES = 120, LONGEST_QUOTED_SCALAR = 300 };

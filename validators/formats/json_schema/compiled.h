@@ -4,7 +4,7 @@
 
 #include "validators/formats/json_schema/keyword.h"
 #include "validators/formats/json_schema/registry.h"
-#include "validators/formats/regex.h"
+#include "validators/formats/regex/regex.h"
 
 /* Subschemas being applied at once: ten for each level of the deepest document, in under 2 MB of
  * stack. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "validators/base/text.h"
-#include "validators/formats/json.h"
+#include "validators/formats/json/json.h"
 #include "validators/formats/json_schema/keyword.h"
 
 /* Single quotes stand for double ones. */

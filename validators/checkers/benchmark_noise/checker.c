@@ -1,0 +1,249 @@
+#include "validators/checkers/benchmark_noise/checker.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "validators/base/path.h"
+#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/keeper.h"
+#include "validators/checkers/benchmark_noise/summary.h"
+#include "validators/formats/json/json.h"
+
+/* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
+enum { MAX_FILE_BYTES = 256 << 20 };
+
+static const char extension[] = ".json";
+
+static const char *normalise_threshold(const char *value, struct kg_arena *arena,
+                                       struct kg_error *err)
+{
+    char *end;
+
+    (void)arena;
+    if (isfinite(strtod(value, &end)) && !*end && strchr("0123456789.", *value) &&
+        !strpbrk(value, "xX"))
+        return value;
+    kg_error_set(err, "expected a number of 0 or more with no sign or unit, such as 0.5");
+    return NULL;
+}
+
+enum { THRESHOLD, RECURSIVE, ACCEPT_HIGH_NOISE, TESTBED };
+
+static const struct kg_option options[] = {
+    [THRESHOLD] = { .name = "noise-threshold",
+                    .value_name = "PERCENT",
+                    .help = "More noise than this fails. Without it, a primbench file's own "
+                            "tolerance applies.",
+                    .normalise = normalise_threshold },
+    [RECURSIVE] = { .name = "recursive",
+                    .kind = KG_OPTION_BOOLEAN,
+                    .default_value = "false",
+                    .help = "Take .json files at any depth." },
+    [ACCEPT_HIGH_NOISE] = { .name = "accept-high-noise",
+                            .kind = KG_OPTION_BOOLEAN,
+                            .default_value = "false",
+                            .help = "Make noise over the threshold a warning." },
+    [TESTBED] = { .name = "testbed",
+                  .value_name = "NAME",
+                  .help = "What the benchmarks ran on, in place of the files' GPU or host." },
+    { 0 },
+};
+
+/* The result files in or below a folder, and the folders that could not be listed. */
+static enum kg_result select_files(const struct kg_tree *folder, bool recursive,
+                                   struct kg_arena *arena, struct kg_entries *files,
+                                   struct kg_error *err)
+{
+    struct kg_entries all;
+    enum kg_result result = recursive ? kg_tree_walk(folder, arena, &all, err)
+                                      : kg_tree_list(folder, ".", arena, &all, err);
+
+    for (size_t i = 0; result == KG_OK && i < all.count; i++) {
+        const struct kg_entry *entry = &all.items[i];
+        if (entry->failure || (entry->kind == KG_FILE && kg_text_ends_with(entry->name, extension)))
+            KG_PUSH(arena, files, *entry);
+    }
+    return result;
+}
+
+static enum kg_result parse(struct kg_scratch *scratch, struct kg_document *document,
+                            struct kg_error *err)
+{
+    return kg_json_load(scratch->file.data, scratch->file.length,
+                        (struct kg_json_options){ .skip_bom = true }, &scratch->arena, document,
+                        err);
+}
+
+static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
+{
+    const struct kg_setting *recursive = kg_settings_find(settings, options[RECURSIVE].name);
+    struct kg_scratch scratch = { 0 };
+    struct kg_arena arena = { 0 };
+    struct kg_entries files = { 0 };
+    struct kg_error unused;
+    bool known = false;
+
+    if (kg_tree_kind(target, ".") != KG_FILE)
+        select_files(target, recursive && kg_text_equal(recursive->value, "true"), &arena, &files,
+                     &unused);
+    else if (kg_text_ends_with(kg_tree_name(target), extension))
+        KG_PUSH(&arena, &files, (struct kg_entry){ .name = "." });
+    for (size_t i = 0; i < files.count && !known; i++) {
+        struct kg_document document;
+        kg_arena_reset(&scratch.arena);
+        known = kg_tree_read(target, files.items[i].name, MAX_FILE_BYTES, &scratch.file, &unused) ==
+                    KG_OK &&
+                parse(&scratch, &document, &unused) == KG_OK && kg_noise_format_of(document.root);
+    }
+    kg_buffer_free(&scratch.file);
+    kg_arena_free(&scratch.arena);
+    kg_arena_free(&arena);
+    return known;
+}
+
+/* What one file gave. Either may be NULL. */
+struct outcome {
+    json_t *summary;
+    struct kg_result_file *record;
+};
+
+struct survey {
+    struct kg_check *check;
+    bool of_one_file;
+    struct kg_entries files;
+    struct outcome *outcomes;
+    struct kg_noise_keeper keeper;
+};
+
+static const char *valid_name(struct kg_arena *arena, const char *bytes, size_t length)
+{
+    return kg_field_name(arena, kg_text_sanitise(arena, bytes, length));
+}
+
+static struct kg_noise_file begin_file(struct kg_check *check, const char *path,
+                                       struct kg_arena *arena)
+{
+    const char *threshold = kg_check_option(check, THRESHOLD), *name = kg_path_name(path);
+    const char *testbed = kg_check_option(check, TESTBED);
+    size_t stem = strlen(name) - (kg_text_ends_with(name, extension) ? strlen(extension) : 0);
+    struct kg_noise_file file = {
+        .check = check,
+        .arena = arena,
+        .path = path,
+        .stem = valid_name(arena, name, stem),
+        .testbed = testbed ? valid_name(arena, testbed, strlen(testbed)) : NULL,
+        .record = { .threshold = threshold ? strtod(threshold, NULL) : NAN, .time = KG_NO_TIME },
+        .size = NAN,
+        .most_noise = -1,
+    };
+
+    /* NVBench and hyperfine write no date, so a folder named by one stands in for it. */
+    struct kg_texts folders = kg_text_split(arena, kg_path_folder(arena, path), "/");
+    for (size_t i = 0; i < folders.count; i++)
+        kg_noise_file_set_date(&file, folders.items[i]);
+    return file;
+}
+
+static bool load(const struct survey *survey, const struct kg_entry *entry,
+                 struct kg_scratch *scratch, struct kg_document *document)
+{
+    enum kg_input_rule rule = KG_INPUT_UNREADABLE;
+    struct kg_error err;
+
+    if (entry->failure) {
+        kg_error_set(&err, "%s", entry->failure);
+    } else if (kg_tree_read(&survey->check->target, survey->of_one_file ? "." : entry->name,
+                            MAX_FILE_BYTES, &scratch->file, &err) == KG_OK) {
+        if (parse(scratch, document, &err) == KG_OK)
+            return true;
+        rule = KG_INPUT_INVALID_JSON;
+    }
+    kg_check_report_input(survey->check, rule, entry->name, &err);
+    return false;
+}
+
+static void check_file(void *context, size_t index, struct kg_scratch *scratch)
+{
+    struct survey *survey = context;
+    const struct kg_entry *entry = &survey->files.items[index];
+    struct kg_noise_file file = begin_file(survey->check, entry->name, &scratch->arena);
+    struct kg_document document;
+
+    if (!load(survey, entry, scratch, &document))
+        return;
+    file.top = document.root;
+    if (!kg_noise_format_read(&file))
+        return;
+    kg_check_judged(survey->check, file.path, NULL);
+    survey->outcomes[index].summary = kg_noise_summary_of_file(&file);
+    if (survey->check->job->from_command || file.is_dry || file.record.measurements.count == 0)
+        return;
+    kg_digest_sha256(file.record.digest, scratch->file.data, scratch->file.length);
+    survey->outcomes[index].record = kg_noise_keeper_copy(&survey->keeper, &file.record);
+}
+
+static void gather(struct survey *survey)
+{
+    struct kg_check *check = survey->check;
+    struct kg_result_files *kept = kg_arena_alloc(check->arena, 1, sizeof *kept);
+    json_t *per_file = json_object();
+
+    for (size_t i = 0; i < survey->files.count; i++) {
+        const struct outcome *outcome = &survey->outcomes[i];
+        const char *name = survey->files.items[i].name;
+        if (outcome->summary)
+            json_object_set_new(per_file, kg_text_sanitise(check->arena, name, strlen(name)),
+                                outcome->summary);
+        if (outcome->record)
+            KG_PUSH(check->arena, kept, *outcome->record);
+    }
+    kg_noise_summary_fill(check->summary, survey->files.count, per_file);
+    kg_arena_absorb(check->arena, &survey->keeper.arena);
+    check->report->result_files = kept->count ? kept : NULL;
+}
+
+static enum kg_result find_files(struct survey *survey, struct kg_error *err)
+{
+    struct kg_check *check = survey->check;
+    enum kg_kind kind = kg_tree_kind(&check->target, ".");
+    bool recursive = kg_check_flag(check, RECURSIVE);
+
+    survey->of_one_file = kind == KG_FILE;
+    if (survey->of_one_file)
+        KG_PUSH(check->arena, &survey->files,
+                (struct kg_entry){ .name = kg_tree_name(&check->target) });
+    else if (kind != KG_FOLDER)
+        return kg_error_set(err, "the target is not a file or folder");
+    else if (select_files(&check->target, recursive, check->arena, &survey->files, err) != KG_OK)
+        return KG_FAILED;
+    if (survey->files.count == 0)
+        return kg_error_set(err, "the folder has no .json file%s",
+                            recursive ? "" : "; the recursive option looks in its folders too");
+    return KG_OK;
+}
+
+static enum kg_result run(struct kg_check *check, struct kg_error *err)
+{
+    struct survey survey = { .check = check, .keeper.lock = PTHREAD_MUTEX_INITIALIZER };
+
+    if (find_files(&survey, err) != KG_OK)
+        return KG_FAILED;
+    if (kg_check_flag(check, ACCEPT_HIGH_NOISE))
+        kg_check_set_severity(check, &kg_noise_rules[KG_NOISE_TOO_NOISY], KG_WARNING);
+    kg_check_judged(check, NULL, NULL); /* even if no file can be read */
+    survey.outcomes = kg_arena_alloc(check->arena, survey.files.count, sizeof *survey.outcomes);
+    kg_check_for_each(check, survey.files.count, check_file, &survey);
+    gather(&survey);
+    return KG_OK;
+}
+
+const struct kg_checker kg_noise_checker = {
+    .name = "benchmark-noise",
+    .summary = "Noise in result files of primbench, Google Benchmark, NVBench and hyperfine.",
+    .options = options,
+    .rules = kg_noise_rules,
+    .recognises = recognises,
+    .run = run,
+    .closing_lines = kg_noise_summary_table,
+};

@@ -1,0 +1,192 @@
+#include "validators/checkers/benchmark_noise/file.h"
+
+#include <math.h>
+#include <string.h>
+
+struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
+                                        struct kg_noise_place place, const char *testbed,
+                                        const char *benchmark, const char *specialization)
+{
+    return (struct kg_noise_entry){
+        .place = place,
+        .measurement = { .testbed = kg_field_or(file->testbed, kg_field_or(testbed, "unknown")),
+                         .benchmark = kg_field_or(benchmark, file->stem),
+                         .variant = "",
+                         .specialization = specialization,
+                         .values = { NAN, NAN, NAN, NAN },
+                         .start_celsius = NAN,
+                         .end_celsius = NAN },
+    };
+}
+
+void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples)
+{
+    entry->measurement.samples = samples > 0 && samples < 0x1p63 ? (int64_t)samples : 0;
+}
+
+static const char *pointer_to(const struct kg_noise_file *file, struct kg_noise_place place)
+{
+    const char *item = kg_arena_printf(file->arena, "/%s/%zu", file->list_key, place.index);
+
+    if (!place.inner_key)
+        return item;
+    return kg_arena_printf(file->arena, "%s/%s/%zu", item, place.inner_key, place.inner_index);
+}
+
+/* The names that are not empty, with " / " between them. */
+static const char *subject_of(const struct kg_noise_file *file, const struct kg_measurement *of)
+{
+    static const char separator[] = " / ";
+    const char *names[] = { of->testbed, of->benchmark, of->variant, of->specialization };
+    size_t size = 0;
+
+    for (size_t i = 0; i < KG_COUNT(names); i++)
+        size += strlen(names[i]) + sizeof separator;
+    char *subject = kg_arena_alloc(file->arena, size, 1), *end = subject;
+    for (size_t i = 0; i < KG_COUNT(names); i++)
+        end = stpcpy(stpcpy(end, i && *names[i] ? separator : ""), names[i]);
+    return subject;
+}
+
+/* The name comes last, since a long message is cut at its end. */
+static void report_entry(struct kg_noise_file *file, enum kg_noise_rule rule,
+                         const struct kg_noise_entry *entry, const char *problem)
+{
+    const struct kg_measurement *measurement = &entry->measurement;
+    struct kg_where where = { .path = file->path,
+                              .line = entry->place.node->line,
+                              .column = entry->place.node->column,
+                              .subject = subject_of(file, measurement) };
+
+    kg_check_report(file->check, &kg_noise_rules[rule], &where, "%s at %s: %s '%s'", problem,
+                    pointer_to(file, entry->place), measurement->benchmark,
+                    measurement->specialization);
+}
+
+static size_t count_occurrence(struct kg_noise_file *file, const char *subject)
+{
+    void **slot = kg_map_slot(&file->occurrences, file->arena, subject, strlen(subject));
+    size_t *count = *slot = *slot ? *slot : kg_arena_alloc(file->arena, 1, sizeof *count);
+
+    return ++*count;
+}
+
+/* Returns the entry's subject, after numbering a repeated name. The warning goes by the plain
+ * name, which a run still judges once the repeat is gone. */
+static const char *settle_name(struct kg_noise_file *file, struct kg_noise_entry *entry)
+{
+    struct kg_measurement *measurement = &entry->measurement;
+    const char *subject = subject_of(file, measurement);
+    size_t occurrence = count_occurrence(file, subject);
+
+    if (occurrence == 1)
+        return subject;
+    report_entry(file, KG_NOISE_DUPLICATE_NAME, entry,
+                 kg_arena_printf(file->arena, "a repeated name gets ' #%zu'", occurrence));
+    measurement->specialization =
+        kg_field_name(file->arena, kg_arena_printf(file->arena, "%s #%zu",
+                                                   measurement->specialization, occurrence));
+    return subject_of(file, measurement);
+}
+
+static void report_too_noisy(struct kg_noise_file *file, const struct kg_noise_entry *entry)
+{
+    double noise = entry->measurement.values[KG_NOISE_PERCENT], threshold = file->record.threshold;
+    /* Rounding must not make the two look equal. */
+    int digits = noise > threshold * 1.00001 ? 6 : 17;
+
+    report_entry(file, KG_NOISE_TOO_NOISY, entry,
+                 kg_arena_printf(file->arena, "noise of %.*g%% is over the threshold of %.15g%%",
+                                 digits, noise, threshold));
+}
+
+static void report_unmeasured(struct kg_noise_file *file, const struct kg_noise_entry *entry)
+{
+    double noise = entry->measurement.values[KG_NOISE_PERCENT];
+    const char *cause =
+        isnan(noise) ? entry->if_unmeasured : kg_arena_printf(file->arena, "it is %g", noise);
+
+    report_entry(file, KG_NOISE_UNMEASURED, entry,
+                 kg_arena_printf(file->arena, "no usable noise figure (%s)", cause));
+}
+
+bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise)
+{
+    return !file->check->job->from_command || noise > file->most_noise;
+}
+
+void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entry)
+{
+    struct kg_measurement *measurement = &entry->measurement;
+    const char *subject = settle_name(file, entry);
+    double *values = measurement->values, noise = values[KG_NOISE_PERCENT];
+    bool measured = isfinite(noise) && noise >= 0;
+
+    measurement->noisy = (measured || entry->infinity_is_noisy) && noise > file->record.threshold;
+    if (measurement->noisy)
+        report_too_noisy(file, entry);
+    if (measurement->timed_out)
+        report_entry(file, KG_NOISE_TIMEOUT, entry, "the noise did not settle in time");
+    if (!measured)
+        report_unmeasured(file, entry);
+    if (measured && noise > file->most_noise) {
+        file->most_noise = noise;
+        file->noisiest = file->record.measurements.count;
+    }
+    file->noisy += measurement->noisy;
+    file->unmeasured += !measured;
+
+    /* A dry run's zeros are no proof that anything became quiet. */
+    if (measured && !file->is_dry)
+        kg_check_judged(file->check, NULL, subject);
+    if (measured && isnan(file->record.threshold))
+        kg_check_skipped(file->check, &kg_noise_rules[KG_NOISE_TOO_NOISY], NULL, subject);
+
+    values[KG_NOISE_PERCENT] = measured ? fabs(noise) : NAN;
+    for (size_t metric = KG_TIME_SECONDS; metric < KG_METRICS; metric++)
+        values[metric] = isfinite(values[metric]) && values[metric] > 0 ? values[metric] : NAN;
+    KG_PUSH(file->arena, &file->record.measurements, *measurement);
+}
+
+void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entry *entry,
+                          const char *how)
+{
+    file->skipped++;
+    report_entry(file, KG_NOISE_BENCHMARK_FAILED, entry,
+                 kg_arena_printf(file->arena, "it failed (%s)", how));
+}
+
+void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_place place,
+                             const char *key, const char *expected)
+{
+    bool has_fields = kg_node_is_map(place.node);
+    const struct kg_node *found = has_fields ? kg_node_get(place.node, key) : place.node;
+
+    kg_noise_file_report(file, KG_NOISE_MALFORMED, found ? found : place.node,
+                         "%s%s%s is %s; expected %s", pointer_to(file, place),
+                         has_fields ? "/" : "", has_fields ? key : "",
+                         kg_node_describe(file->arena, found), has_fields ? expected : "an object");
+}
+
+void kg_noise_file_report(struct kg_noise_file *file, enum kg_noise_rule rule,
+                          const struct kg_node *node, const char *format, ...)
+{
+    struct kg_where where = { .path = file->path,
+                              .line = node ? node->line : 0,
+                              .column = node ? node->column : 0 };
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *message = kg_arena_vprintf(file->arena, format, arguments);
+    va_end(arguments);
+    kg_check_report(file->check, &kg_noise_rules[rule], &where, "%s", message);
+}
+
+void kg_noise_file_set_date(struct kg_noise_file *file, const char *date)
+{
+    int64_t time;
+
+    if (date && strchr(date, '-') && kg_clock_parse(date, &time) &&
+        time <= kg_clock_now() + KG_MAX_SECONDS_AHEAD)
+        file->record.time = time;
+}

@@ -1,0 +1,217 @@
+/* Google Benchmark. An entry is all the rows of one benchmark instance, wherever they stand. */
+#include <math.h>
+#include <string.h>
+
+#include "validators/base/statistics.h"
+#include "validators/checkers/benchmark_noise/format.h"
+
+struct instance {
+    const char *name;
+    KG_VECTOR(struct kg_noise_place) rows;
+};
+
+struct instances {
+    KG_VECTOR(struct instance *) in_order;
+    struct kg_map by_key;
+    struct kg_buffer key;
+};
+
+/* An instance's rows by their part. */
+struct timings {
+    KG_VECTOR(const struct kg_node *) iterations;
+    const struct kg_node *mean, *deviation, *variation;
+};
+
+static void add_row(struct kg_noise_file *file, struct instances *instances,
+                    struct kg_noise_place row)
+{
+    static const char *const index_keys[] = { "family_index", "per_family_instance_index" };
+    struct kg_buffer *key = &instances->key;
+    const char *name = kg_field_or(kg_field_text(file->arena, row.node, "run_name"),
+                                   kg_field_text(file->arena, row.node, "name"));
+
+    if (!name) {
+        kg_noise_file_malformed(file, row, "name", "a name");
+        return;
+    }
+    if (kg_node_get(row.node, "big_o") || kg_node_get(row.node, "rms"))
+        return;
+    key->length = 0;
+    for (size_t i = 0; i < KG_COUNT(index_keys); i++) {
+        const struct kg_node *index = kg_node_get(row.node, index_keys[i]);
+        if (kg_number_is(index))
+            kg_number_append(key, index);
+        kg_buffer_putc(key, ' ');
+    }
+    kg_buffer_puts(key, name);
+
+    struct instance *instance = kg_map_get(&instances->by_key, key->data);
+    if (!instance) {
+        instance = kg_arena_alloc(file->arena, 1, sizeof *instance);
+        instance->name = name;
+        kg_map_put(&instances->by_key, file->arena, key->data, instance);
+        KG_PUSH(file->arena, &instances->in_order, instance);
+    }
+    KG_PUSH(file->arena, &instance->rows, row);
+}
+
+/* NaN for an unknown unit. */
+static double seconds_per_unit(const struct kg_node *row)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = { { "ns", 1e-9 }, { "us", 1e-6 }, { "ms", 1e-3 }, { "s", 1 } };
+    const struct kg_node *unit = kg_node_get(row, "time_unit");
+
+    for (size_t i = 0; i < KG_COUNT(units); i++) {
+        if (kg_node_is_text(unit, units[i].name))
+            return units[i].seconds;
+    }
+    return kg_node_type(unit) == KG_STRING && unit->size ? NAN : units[0].seconds;
+}
+
+/* `unit` is in seconds. */
+static double time_in(double unit, const struct kg_node *row)
+{
+    return kg_field_number(row, "real_time") * (seconds_per_unit(row) / unit);
+}
+
+static const struct kg_noise_place *row_with(const struct instance *instance, const char *flag)
+{
+    for (size_t i = 0; i < instance->rows.count; i++) {
+        if (kg_field_is_true(instance->rows.items[i].node, flag))
+            return &instance->rows.items[i];
+    }
+    return NULL;
+}
+
+/* False, after a finding, if a row has no usable time. */
+static bool sort_rows(struct kg_noise_file *file, const struct instance *instance,
+                      struct timings *timings)
+{
+    for (size_t i = 0; i < instance->rows.count; i++) {
+        struct kg_noise_place place = instance->rows.items[i];
+        const struct kg_node *row = place.node, *aggregate = kg_node_get(row, "aggregate_name");
+        if (!kg_number_is(kg_node_get(row, "real_time"))) {
+            kg_noise_file_malformed(file, place, "real_time", "a number");
+            return false;
+        }
+        if (isnan(seconds_per_unit(row))) {
+            kg_noise_file_malformed(file, place, "time_unit", "ns, us, ms or s");
+            return false;
+        }
+        if (!kg_node_is_text(kg_node_get(row, "run_type"), "aggregate"))
+            KG_PUSH(file->arena, &timings->iterations, row);
+        else if (kg_node_is_text(aggregate, "mean"))
+            timings->mean = row;
+        else if (kg_node_is_text(aggregate, "stddev"))
+            timings->deviation = row;
+        else if (kg_node_is_text(aggregate, "cv"))
+            timings->variation = row;
+    }
+    return true;
+}
+
+static double percent(double deviation, double mean)
+{
+    return mean > 0 ? 100 * deviation / mean : NAN;
+}
+
+/* `times` holds the time of each iteration row, in `unit`. */
+static double noise_of(const struct timings *timings, const double *times, double unit)
+{
+    size_t count = timings->iterations.count;
+
+    if (count > 1)
+        return percent(kg_statistics_deviation(times, count), kg_statistics_mean(times, count));
+    if (timings->variation)
+        return 100 * kg_field_number(timings->variation, "real_time");
+    if (timings->deviation && timings->mean)
+        return percent(time_in(unit, timings->deviation), time_in(unit, timings->mean));
+    /* ROCm's benchmarks before primbench kept the figure in a counter. */
+    return count ? 100 * kg_field_number(timings->iterations.items[0], "cv") : NAN;
+}
+
+static void read_figures(struct kg_noise_file *file, struct kg_noise_entry *entry,
+                         const struct timings *timings)
+{
+    size_t iterations = timings->iterations.count, count = iterations ? iterations : 1;
+    const struct kg_node *const *rows = iterations ? timings->iterations.items : &timings->mean;
+    double *column = kg_arena_alloc(file->arena, count, sizeof *column);
+    double *values = entry->measurement.values;
+    /* The rows' own, since rounding to seconds could lift noise at the threshold over it. */
+    double unit = seconds_per_unit(rows[0]);
+
+    for (size_t i = 0; i < count; i++)
+        column[i] = time_in(unit, rows[i]);
+    values[KG_TIME_SECONDS] = kg_statistics_mean(column, count) * unit;
+    values[KG_NOISE_PERCENT] = noise_of(timings, column, unit);
+    for (size_t metric = KG_BYTES_PER_SECOND; metric < KG_METRICS; metric++) {
+        for (size_t i = 0; i < count; i++)
+            column[i] = kg_field_number(rows[i], kg_metric_names[metric]);
+        values[metric] = kg_statistics_mean(column, count);
+    }
+    kg_noise_entry_set_samples(
+        entry, iterations ? (double)iterations : kg_field_number(entry->place.node, "repetitions"));
+    entry->if_unmeasured = iterations == 1 ? "it ran only once" : "its rows give none";
+}
+
+static void read_instance(struct kg_noise_file *file, const struct instance *instance,
+                          struct kg_noise_entry entry)
+{
+    const struct kg_noise_place *failed = row_with(instance, "error_occurred");
+    struct timings timings = { 0 };
+
+    if (failed) {
+        const char *message = kg_field_text(file->arena, failed->node, "error_message");
+        entry.place = *failed;
+        kg_noise_file_failed(file, &entry, kg_field_or(message, "with no message"));
+    } else if (row_with(instance, "skipped")) {
+        file->skipped++;
+    } else if (sort_rows(file, instance, &timings)) {
+        read_figures(file, &entry, &timings);
+        kg_noise_file_judge(file, &entry);
+    }
+}
+
+/* The executable's name without its folders, or NULL. */
+static const char *program_of(struct kg_arena *arena, const struct kg_node *context)
+{
+    const char *name = kg_field_or(kg_field_text(arena, context, "executable"), "");
+
+    for (const char *separator; (separator = strpbrk(name, "/\\"));)
+        name = separator + 1;
+    return *name ? name : NULL;
+}
+
+static void read_file(struct kg_noise_file *file)
+{
+    struct kg_arena *arena = file->arena;
+    const struct kg_node *context = kg_node_get(file->top, "context");
+    const char *host = kg_field_text(arena, context, "host_name");
+    const char *testbed = kg_field_or(kg_field_text(arena, context, "hdp_name"), host);
+    const char *benchmark = program_of(arena, context);
+    struct instances instances = { 0 };
+
+    kg_noise_file_set_date(file, kg_field_text(arena, context, "date"));
+    file->record.attributes[KG_HOST] = host;
+    file->record.attributes[KG_ARCHITECTURE] = kg_field_text(arena, context, "hdp_gcn_arch_name");
+    for (size_t i = 0; i < file->list->size; i++)
+        add_row(file, &instances,
+                (struct kg_noise_place){ .node = &file->list->items[i], .index = i });
+    kg_buffer_free(&instances.key);
+    for (size_t i = 0; i < instances.in_order.count; i++) {
+        const struct instance *instance = instances.in_order.items[i];
+        read_instance(
+            file, instance,
+            kg_noise_entry_at(file, instance->rows.items[0], testbed, benchmark, instance->name));
+    }
+}
+
+const struct kg_noise_format kg_noise_google = {
+    .name = "google-benchmark",
+    .list_key = "benchmarks",
+    .other_key = "context",
+    .read = read_file,
+};

@@ -1,0 +1,71 @@
+/* hyperfine. An entry is one command. */
+#include <math.h>
+
+#include "validators/checkers/benchmark_noise/format.h"
+
+/* A parameter scan may repeat one command, so its parameters are part of the name. */
+static const char *name_of(struct kg_arena *arena, const struct kg_node *item, const char *command)
+{
+    const struct kg_node *parameters = kg_node_get(item, "parameters");
+    struct kg_buffer name = { 0 };
+
+    if (!kg_node_is_map(parameters) || parameters->size == 0)
+        return command;
+    kg_buffer_printf(&name, "%s [", command);
+    kg_field_append_pairs(&name, arena, parameters);
+    kg_buffer_putc(&name, ']');
+    return kg_field_name(arena, kg_buffer_finish(&name, arena));
+}
+
+static const struct kg_node *failing_code(const struct kg_node *item)
+{
+    const struct kg_node *codes = kg_node_get(item, "exit_codes"), *code;
+
+    for (size_t i = 0; (code = kg_node_item(codes, i)); i++) {
+        if (!kg_number_is(code) || kg_number_double(code) != 0)
+            break;
+    }
+    return code;
+}
+
+static void read_command(struct kg_noise_file *file, struct kg_noise_place place,
+                         const char *command)
+{
+    const struct kg_node *item = place.node, *times = kg_node_get(item, "times");
+    const struct kg_node *code = failing_code(item);
+    double mean = kg_field_number(item, "mean"), deviation = kg_field_number(item, "stddev");
+    struct kg_noise_entry entry =
+        kg_noise_entry_at(file, place, NULL, NULL, name_of(file->arena, item, command));
+
+    if (code) {
+        kg_noise_file_failed(
+            file, &entry,
+            kg_arena_printf(file->arena, "exit code %s", kg_node_describe(file->arena, code)));
+        return;
+    }
+    entry.measurement.values[KG_NOISE_PERCENT] = mean > 0 ? 100 * deviation / mean : NAN;
+    entry.measurement.values[KG_TIME_SECONDS] = mean;
+    entry.measurement.samples = kg_node_is_list(times) ? times->size : 0;
+    entry.if_unmeasured = mean > 0 ? "one run has no stddev" : "the mean is not above 0";
+    kg_noise_file_judge(file, &entry);
+}
+
+static void read_file(struct kg_noise_file *file)
+{
+    for (size_t i = 0; i < file->list->size; i++) {
+        struct kg_noise_place place = { .node = &file->list->items[i], .index = i };
+        const char *command = kg_field_text(file->arena, place.node, "command");
+        if (!command)
+            kg_noise_file_malformed(file, place, "command", "a command");
+        else if (!kg_number_is(kg_node_get(place.node, "mean")))
+            kg_noise_file_malformed(file, place, "mean", "a number");
+        else
+            read_command(file, place, command);
+    }
+}
+
+const struct kg_noise_format kg_noise_hyperfine = {
+    .name = "hyperfine",
+    .list_key = "results",
+    .read = read_file,
+};

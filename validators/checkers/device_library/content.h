@@ -1,0 +1,54 @@
+/* Judges what one file of a device library holds. */
+#ifndef KG_DEVICE_LIBRARY_CONTENT_H
+#define KG_DEVICE_LIBRARY_CONTENT_H
+
+#include "validators/formats/binary/catalog.h"
+#include "validators/formats/binary/mapping.h"
+
+enum kg_content_kind {
+    KG_CONTENT_OPAQUE, /* any bytes will do */
+    KG_CONTENT_MSGPACK,
+    KG_CONTENT_SHARD,
+    KG_CONTENT_MASTER,
+    KG_CONTENT_EXTOP,
+    KG_CONTENT_MAPPING,
+    KG_CONTENT_CODE_OBJECT,
+};
+
+/* A file has the first of these that applies. */
+enum kg_fault {
+    KG_FAULT_NONE,
+    KG_FAULT_UNREADABLE,
+    KG_FAULT_EMPTY,
+    KG_FAULT_TOO_LARGE,
+    KG_FAULT_ZLIB,
+    KG_FAULT_MSGPACK,
+    KG_FAULT_CATALOG,
+    KG_FAULT_MAPPING,
+    KG_FAULT_CATALOG_ARCH,
+    KG_FAULT_CODE_OBJECT,
+    KG_FAULT_CODE_OBJECT_ARCH,
+    KG_FAULT_COUNT,
+};
+
+/* What a file's name promises. */
+struct kg_expectation {
+    enum kg_content_kind kind;
+    bool zlib;
+    bool with_indices;
+    const char *arch;       /* that it must serve, or NULL */
+    const char *arch_alias; /* that a catalog may name instead, or NULL */
+};
+
+struct kg_content {
+    struct kg_catalog catalog;
+    struct kg_mapping mapping;
+};
+
+/* Reads through a window of fixed size, so any seekable descriptor will do, a memfd too.
+ * *content is in the arena and means something only for KG_FAULT_NONE; else *err says why not. */
+enum kg_fault kg_content_read(int fd, uint64_t size, const struct kg_expectation *expected,
+                              uint64_t max_decoded, struct kg_arena *arena,
+                              struct kg_content *content, struct kg_error *err);
+
+#endif

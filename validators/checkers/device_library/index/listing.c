@@ -1,0 +1,155 @@
+#include "validators/checkers/device_library/index/listing.h"
+
+#include <unistd.h>
+
+#include "validators/checkers/device_library/index/rules.h"
+#include "validators/checkers/device_library/index/table.h"
+
+struct tally {
+    struct kg_check *check;
+    struct kg_listing *listing;
+    struct kg_arena arena, scratch;
+    struct kg_map pairs, solutions;
+};
+
+bool kg_index_is_fallback(const char *library)
+{
+    return strstr(library, "fallback") != NULL;
+}
+
+bool kg_index_ends_with_arch(const char *library, const char *arch)
+{
+    size_t length = strlen(library), arch_length = strlen(arch);
+    return length > arch_length && library[length - arch_length - 1] == '_' &&
+           kg_text_ends_with(library, arch);
+}
+
+static struct kg_where place_of(struct tally *tally, const struct kg_index_record *row,
+                                bool with_index)
+{
+    const char *subject = kg_arena_printf(&tally->scratch, "%s %s", row->arch, row->library);
+
+    if (with_index && row->index >= 0)
+        subject = kg_arena_printf(&tally->scratch, "%s %d", subject, row->index);
+    else if (with_index && row->bad_index)
+        subject = kg_arena_printf(&tally->scratch, "%s %s", subject, row->bad_index);
+    return (struct kg_where){ .path = KG_INDEX_CSV, .line = row->line, .subject = subject };
+}
+
+/* The first row with this row's architecture and that key, or NULL if this is it. */
+static const struct kg_index_record *earlier_row(struct tally *tally, struct kg_map *seen,
+                                                 struct kg_index_record *row, uintptr_t key)
+{
+    const uintptr_t pair[] = { (uintptr_t)row->arch, key };
+    void **first = kg_map_slot(seen, &tally->arena, pair, sizeof pair);
+
+    if (*first)
+        return *first;
+    *first = row;
+    return NULL;
+}
+
+static void check_index(struct tally *tally, struct kg_index_record *row)
+{
+    const struct kg_index_record *first =
+        row->index >= 0 ? earlier_row(tally, &tally->solutions, row, (uintptr_t)row->index) : NULL;
+
+    if (!first && !row->bad_index)
+        return;
+    struct kg_where where = place_of(tally, row, true);
+    if (first)
+        kg_check_report(tally->check, &kg_index_rules[KG_INDEX_DUPLICATE_SOLUTION], &where,
+                        "line %u already has solution %d for %s", first->line, row->index,
+                        row->arch);
+    else
+        kg_check_report(tally->check, &kg_index_rules[KG_INDEX_BAD_SOLUTION_INDEX], &where,
+                        "expected a solutionIndex from 0 to %d in digits, found '%s'", INT32_MAX,
+                        row->bad_index);
+}
+
+static void add_row(struct tally *tally, struct kg_index_record *row)
+{
+    struct kg_listing *listing = tally->listing;
+    struct kg_arena *arena = tally->check->arena;
+    struct kg_listed_library *library = kg_map_get(&listing->by_name, row->library);
+
+    listing->rows++;
+    if (!library) {
+        library = kg_arena_alloc(arena, 1, sizeof *library);
+        library->name = kg_arena_strdup(arena, row->library);
+        library->line = row->line;
+        kg_map_put(&listing->by_name, arena, row->library, library);
+        KG_PUSH(arena, &listing->libraries, library);
+    }
+    if (row->index >= 0)
+        KG_PUSH(arena, &library->indices, row->index);
+    else
+        library->lacks_an_index = true;
+    check_index(tally, row);
+
+    if (earlier_row(tally, &tally->pairs, row, (uintptr_t)row->library))
+        return;
+    KG_PUSH(arena, &listing->archs, kg_arena_strdup(arena, row->arch));
+    if (!kg_index_is_fallback(row->library) && !kg_index_ends_with_arch(row->library, row->arch)) {
+        struct kg_where where = place_of(tally, row, false);
+        kg_check_report(tally->check, &kg_index_rules[KG_INDEX_LIBRARY_ARCH_MISMATCH], &where,
+                        "%s is listed under %s, but does not end in _%s", row->library, row->arch,
+                        row->arch);
+    }
+}
+
+static void take_table(struct tally *tally, struct kg_index_table *table)
+{
+    struct kg_check *check = tally->check;
+
+    for (size_t i = 0; i < table->records.count; i++) {
+        struct kg_index_record *record = &table->records.items[i];
+        kg_arena_reset(&tally->scratch);
+        if (record->malformed) {
+            struct kg_where where = place_of(tally, record, true);
+            kg_check_report(check, &kg_index_rules[KG_INDEX_MALFORMED_ROW], &where, "%s",
+                            record->malformed);
+        } else {
+            add_row(tally, record);
+        }
+    }
+    kg_text_sort_unique(&tally->listing->archs);
+    tally->listing->usable = true;
+    if (table->oddities.count > 0)
+        KG_INDEX_REPORT(check, KG_INDEX_NONSTANDARD_CSV, KG_INDEX_CSV, "it has %s",
+                        kg_text_join(&tally->arena, &table->oddities, ", "));
+    if (tally->listing->rows == 0)
+        KG_INDEX_REPORT(check, KG_INDEX_EMPTY_INDEX, KG_INDEX_CSV, "no row follows the header");
+}
+
+void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing)
+{
+    struct tally tally = { .check = check, .listing = listing };
+    struct kg_source source = { 0 };
+    struct kg_index_table table;
+    struct kg_stream stream;
+    struct kg_error err;
+
+    if (kg_tree_open(&check->target, KG_INDEX_CSV, &source.fd, &source.size, &err) != KG_OK) {
+        kg_check_report_input(check, KG_INPUT_UNREADABLE, KG_INDEX_CSV, &err);
+        return;
+    }
+    kg_stream_open(&stream, &source);
+    enum kg_result result = kg_index_read_table(&stream, &tally.arena, &table, &err);
+    kg_stream_close(&stream);
+    close(source.fd);
+
+    if (stream.state != KG_STREAM_OK)
+        kg_check_report_input(check, KG_INPUT_UNREADABLE, KG_INDEX_CSV, &stream.failure);
+    else if (result == KG_OK)
+        take_table(&tally, &table);
+    else
+        kg_check_report(
+            check,
+            &kg_index_rules[result == KG_FAILED ? KG_INDEX_UNREADABLE_CSV
+                                                : KG_INDEX_MISSING_HEADER],
+            &(struct kg_where){ .path = KG_INDEX_CSV, .line = err.line, .column = err.column },
+            "%s", err.message);
+    kg_arena_free(&tally.arena);
+    kg_arena_free(&tally.scratch);
+}

@@ -1,0 +1,35 @@
+/* What the index says the library holds, and the rules about its rows. */
+#ifndef KG_DEVICE_LIBRARY_INDEX_LISTING_H
+#define KG_DEVICE_LIBRARY_INDEX_LISTING_H
+
+#include "validators/base/map.h"
+#include "validators/engine/check.h"
+#include "validators/formats/binary/catalog.h"
+
+#define KG_INDEX_CSV "TensileMasterSolutionIndex.csv"
+
+struct kg_listed_library {
+    const char *name;
+    uint32_t line; /* of its first row */
+    struct kg_indices indices;
+    bool lacks_an_index; /* in some row */
+};
+
+/* Empty unless `usable`. */
+struct kg_listing {
+    bool usable;
+    size_t rows;
+    struct kg_texts archs; /* sorted */
+    KG_VECTOR(struct kg_listed_library *) libraries;
+    struct kg_map by_name;
+};
+
+/* Reads the CSV, which exists, and reports what is wrong within it. */
+void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing);
+
+/* A fallback library holds source kernels, and serves every architecture. */
+bool kg_index_is_fallback(const char *library);
+/* Whether the name ends with _ and the architecture. */
+bool kg_index_ends_with_arch(const char *library, const char *arch);
+
+#endif

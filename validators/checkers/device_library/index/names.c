@@ -1,0 +1,125 @@
+#include "validators/checkers/device_library/index/names.h"
+
+#include "validators/checkers/device_library/index/rules.h"
+
+static bool is_lazy_file(const char *name)
+{
+    return kg_text_ends_with(name, ".dat") && strstr(name, "_lazy_");
+}
+
+/* A kind of file that each listed library has one of. */
+struct companion {
+    const char *suffix;
+    bool tuned_only;
+    enum kg_index_rule missing, extra;
+};
+
+static bool needs(const struct kg_listed_library *listed, const struct companion *companion)
+{
+    return listed && !(companion->tuned_only && kg_index_is_fallback(listed->name));
+}
+
+static bool match(struct kg_index_library *library, const struct companion *companion)
+{
+    struct kg_check *check = library->check;
+    bool matched = true;
+
+    for (size_t i = 0; i < library->listing.libraries.count; i++) {
+        const struct kg_listed_library *listed = library->listing.libraries.items[i];
+        const char *name = kg_arena_printf(check->arena, "%s%s", listed->name, companion->suffix);
+        if (!needs(listed, companion) ||
+            (kg_library_find(&library->folder, name, "") && !is_lazy_file(name)))
+            continue;
+        KG_INDEX_REPORT(check, companion->missing, name, "line %u of the index lists %s",
+                        listed->line,
+                        is_lazy_file(name) ? "a lazy master as a library" : "this library");
+        kg_map_add(&library->reported_missing, check->arena, name);
+        matched = false;
+    }
+    for (size_t i = 0; i < library->folder.files.count; i++) {
+        const char *name = library->folder.files.items[i]->name;
+        const char *stem = kg_library_stem(check->arena, name, companion->suffix);
+        if (!stem || is_lazy_file(name))
+            continue;
+        const struct kg_listed_library *listed = kg_map_get(&library->listing.by_name, stem);
+        if (needs(listed, companion))
+            continue;
+        KG_INDEX_REPORT(check, companion->extra, name, "%s",
+                        listed ? "a fallback library's code belongs in .hsaco files"
+                               : "no row of the index has this library");
+        matched = false;
+    }
+    return matched;
+}
+
+bool kg_index_match_metadata(struct kg_index_library *library)
+{
+    return match(library, &(struct companion){ ".dat", false, KG_INDEX_MISSING_METADATA,
+                                               KG_INDEX_EXTRA_METADATA });
+}
+
+bool kg_index_match_code_objects(struct kg_index_library *library)
+{
+    return match(library, &(struct companion){ ".co", true, KG_INDEX_MISSING_CODE_OBJECT,
+                                               KG_INDEX_EXTRA_CODE_OBJECT });
+}
+
+static const char *master_name(struct kg_arena *arena, const char *arch)
+{
+    return kg_arena_printf(arena, KG_INDEX_MASTER_PREFIX "%s.dat", arch);
+}
+
+/* Upstream only counts masters, so a wrong name is an error only if the count is wrong too.
+ * Either way it is the same fault, and the other rule's silence is no fix. */
+static void report_master(struct kg_check *check, bool counts_agree, enum kg_index_rule rule,
+                          const char *name, const char *message)
+{
+    KG_INDEX_REPORT(check, counts_agree ? KG_INDEX_LAZY_LIBRARY_NAME : rule, name, "%s", message);
+    kg_check_skipped(check, &kg_index_rules[counts_agree ? rule : KG_INDEX_LAZY_LIBRARY_NAME], name,
+                     NULL);
+}
+
+bool kg_index_match_lazy_count(struct kg_index_library *library)
+{
+    struct kg_check *check = library->check;
+    const struct kg_texts *archs = &library->listing.archs;
+    struct kg_texts lazy = { 0 };
+    struct kg_map wanted = { 0 };
+
+    for (size_t i = 0; i < library->folder.files.count; i++) {
+        if (is_lazy_file(library->folder.files.items[i]->name))
+            KG_PUSH(check->arena, &lazy, library->folder.files.items[i]->name);
+    }
+    bool agree = lazy.count == archs->count;
+    for (size_t i = 0; i < archs->count; i++) {
+        const char *name = master_name(check->arena, archs->items[i]);
+        kg_map_add(&wanted, check->arena, name);
+        if (kg_library_find(&library->folder, name, ""))
+            continue;
+        library->lacks_a_master = true;
+        report_master(check, agree, KG_INDEX_MISSING_LAZY_LIBRARY, name,
+                      "the index has rows for this architecture, but its master is missing");
+    }
+    for (size_t i = 0; i < lazy.count; i++) {
+        if (!kg_map_get(&wanted, lazy.items[i]))
+            report_master(check, agree, KG_INDEX_EXTRA_LAZY_LIBRARY, lazy.items[i],
+                          "it is not the master of an architecture in the index");
+    }
+    return agree;
+}
+
+void kg_index_require_archs(struct kg_index_library *library, const struct kg_texts *archs)
+{
+    struct kg_check *check = library->check;
+
+    if (archs->count == 0)
+        kg_check_skipped(check, &kg_index_rules[KG_INDEX_MISSING_ARCH], NULL, NULL);
+    for (size_t i = 0; i < archs->count; i++) {
+        const char *name = master_name(check->arena, archs->items[i]);
+        if (kg_library_find(&library->folder, name, ""))
+            continue;
+        library->lacks_a_master = true;
+        KG_INDEX_REPORT(check, KG_INDEX_MISSING_ARCH, name, "expect-archs lists %s",
+                        archs->items[i]);
+    }
+}

@@ -1,0 +1,44 @@
+#ifndef KG_DEVICE_LIBRARY_INDEX_RULES_H
+#define KG_DEVICE_LIBRARY_INDEX_RULES_H
+
+#include "validators/engine/check.h"
+
+enum kg_index_rule {
+    KG_INDEX_MISSING_INDEX,
+    KG_INDEX_UNREADABLE_CSV,
+    KG_INDEX_MISSING_HEADER,
+    KG_INDEX_MALFORMED_ROW,
+    KG_INDEX_MISSING_METADATA,
+    KG_INDEX_EXTRA_METADATA,
+    KG_INDEX_MISSING_CODE_OBJECT,
+    KG_INDEX_EXTRA_CODE_OBJECT,
+    KG_INDEX_MISSING_LAZY_LIBRARY,
+    KG_INDEX_EXTRA_LAZY_LIBRARY,
+    KG_INDEX_MISSING_ARCH,
+    KG_INDEX_NONSTANDARD_CSV,
+    KG_INDEX_EMPTY_INDEX,
+    KG_INDEX_BAD_SOLUTION_INDEX,
+    KG_INDEX_DUPLICATE_SOLUTION,
+    KG_INDEX_LIBRARY_ARCH_MISMATCH,
+    KG_INDEX_LAZY_LIBRARY_NAME,
+    KG_INDEX_SOLUTION_MISMATCH,
+    KG_INDEX_NOT_A_FILE,
+    KG_INDEX_EMPTY_FILE,
+    KG_INDEX_TOO_LARGE,
+    KG_INDEX_BAD_MSGPACK,
+    KG_INDEX_BAD_CATALOG,
+    KG_INDEX_CATALOG_ARCH_MISMATCH,
+    KG_INDEX_BAD_CODE_OBJECT,
+    KG_INDEX_CODE_OBJECT_ARCH_MISMATCH,
+    KG_INDEX_MISSING_HELPER_KERNELS,
+    KG_INDEX_MISSING_SHARD,
+    KG_INDEX_MISSING_SHARD_CODE_OBJECT,
+};
+
+extern const struct kg_rule kg_index_rules[];
+
+/* Reports a finding about a whole file or folder. */
+#define KG_INDEX_REPORT(check, rule, at, ...)                                                      \
+    kg_check_report(check, &kg_index_rules[rule], &(struct kg_where){ .path = (at) }, __VA_ARGS__)
+
+#endif

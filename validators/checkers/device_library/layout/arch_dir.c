@@ -1,0 +1,162 @@
+#include "validators/checkers/device_library/layout/arch_dir.h"
+
+#include "validators/base/path.h"
+#include "validators/checkers/device_library/arch.h"
+#include "validators/checkers/device_library/layout/rules.h"
+
+static const struct kg_arch_dir steppings[] = {
+    { .name = "gfx1250", .arch = "gfx1250", .rival = "gfx1250-strict" },
+    { .name = "gfx1250v0", .arch = "gfx1250", .rival = "gfx1250-strict", .is_overlay = true },
+    { .name = "gfx1250-strict", .arch = "gfx1250-strict", .arch_alias = "gfx1250" },
+};
+
+static const char custom_kernels[] = "rr_custom_kernels_gfx950.co";
+static const char custom_kernels_arch[] = "gfx950";
+
+bool kg_layout_name_dir(struct kg_arch_dir *dir, const char *name, bool allow_steppings,
+                        struct kg_arena *arena)
+{
+    *dir = (struct kg_arch_dir){ .name = name, .arch = kg_arch_is(name, "") ? name : NULL };
+    for (size_t i = 0; i < KG_COUNT(steppings) && allow_steppings; i++) {
+        if (strcmp(name, steppings[i].name) == 0)
+            *dir = steppings[i];
+    }
+    if (!dir->arch)
+        return false;
+    dir->master = kg_arena_printf(arena, "TensileLibrary_%s", dir->arch);
+    dir->lazy_master = kg_arena_printf(arena, "TensileLibrary_lazy_%s", dir->arch);
+    return true;
+}
+
+bool kg_layout_has_dat(const struct kg_arch_dir *dir, const char *stem)
+{
+    return kg_library_find(&dir->folder, stem, ".dat") ||
+           kg_library_find(&dir->folder, stem, ".dat.zlib");
+}
+
+const char *kg_layout_path(struct kg_check *check, const struct kg_arch_dir *dir, const char *stem,
+                           const char *suffix)
+{
+    return kg_arena_printf(check->arena, "%s/%s%s", dir->folder.path, stem, suffix);
+}
+
+/* An architecture with its features, as in gfx942-xnack. */
+static size_t token_length(const char *text)
+{
+    size_t length = kg_arch_length(text), word;
+
+    while (length > 0 && (text[length] == '-' || text[length] == '+') &&
+           (word = kg_arch_word_length(text + length + 1)) > 0)
+        length += 1 + word;
+    return length;
+}
+
+/* As upstream's pattern has it, gfx90a-gfx942 is one token, and names gfx90a alone. */
+static bool names_arch(const char *name, const char *arch)
+{
+    size_t wanted = strlen(arch);
+
+    for (const char *at = name; *at;) {
+        size_t length = at == name || strchr("._-", at[-1]) ? token_length(at) : 0;
+        if (length >= wanted && strncmp(at, arch, wanted) == 0 &&
+            (length == wanted || at[wanted] == '-' || at[wanted] == '+'))
+            return true;
+        at += length ? length : 1;
+    }
+    return false;
+}
+
+static void check_file_name(struct kg_check *check, const struct kg_arch_dir *dir,
+                            const struct kg_library_file *file)
+{
+    if (kg_text_ends_with(file->name, ".dat") && kg_library_find(&dir->folder, file->name, ".zlib"))
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_STALE_UNCOMPRESSED_DAT, file->path,
+                         "a .zlib of the same name is beside it");
+    if (dir->rival && strstr(file->name, dir->rival))
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_FILENAME_ARCH_MISMATCH, file->path,
+                         "the name is for %s, which has a folder of its own", dir->rival);
+    else if (!names_arch(file->name, dir->arch) && strcmp(file->name, "metadata.yaml") != 0)
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_FILENAME_ARCH_MISMATCH, file->path,
+                         "expected %s as a part of the name", dir->arch);
+}
+
+static void check_required_files(struct kg_check *check, const struct kg_arch_dir *dir)
+{
+    static const struct {
+        const char *prefix, *suffix, *purpose;
+    } required[] = {
+        { "hipblasltTransform_", ".hsaco", "matrix transform kernels" },
+        { "hipblasltExtOpLibrary_", ".dat", "catalog of extension operations" },
+        { "extop_", ".co", "kernels for extension operations" },
+    };
+
+    for (size_t i = 0; i < KG_COUNT(required); i++) {
+        const char *stem = kg_arena_printf(check->arena, "%s%s", required[i].prefix, dir->arch);
+        const char *suffix = required[i].suffix;
+        if (strcmp(suffix, ".dat") == 0 ? !kg_layout_has_dat(dir, stem)
+                                        : !kg_library_find(&dir->folder, stem, suffix))
+            KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_REQUIRED_FILE,
+                             kg_layout_path(check, dir, stem, suffix), "%s has no %s", dir->name,
+                             required[i].purpose);
+    }
+}
+
+static bool has_catalog(const struct kg_arch_dir *dir, const char *stem)
+{
+    return kg_layout_has_dat(dir, stem) || kg_library_find(&dir->folder, stem, ".yaml");
+}
+
+void kg_layout_check_custom_kernels(struct kg_check *check, const char *path)
+{
+    const char *file = kg_path_join(check->arena, path, custom_kernels);
+    bool belongs = strcmp(kg_path_name(path), custom_kernels_arch) == 0;
+    bool present = kg_tree_kind(&check->target, file) == KG_FILE;
+
+    if (belongs && !present)
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_ARCH_SPECIFIC_FILE, file,
+                         "%s has no custom kernels", custom_kernels_arch);
+    if (present && !belongs)
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_MISPLACED_ARCH_SPECIFIC_FILE, file,
+                         "it belongs in %s, not %s", custom_kernels_arch, kg_path_name(path));
+}
+
+void kg_layout_check_ignored(struct kg_check *check, const char *folder,
+                             const struct kg_entry *entry)
+{
+    const char *path = kg_path_join(check->arena, folder, entry->name);
+
+    if (entry->kind == KG_FOLDER)
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_IGNORED_DIRECTORY, path,
+                         "nothing in this folder is loaded, or checked");
+    else if (entry->kind == KG_ABSENT)
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_DANGLING_SYMLINK, path,
+                         "the link leads to no file or folder");
+}
+
+void kg_layout_check_names(struct kg_check *check, struct kg_arch_dir *dir, const char *path)
+{
+    struct kg_entries entries;
+    struct kg_error err;
+
+    dir->folder.path = path;
+    if (kg_tree_list(&check->target, path, check->arena, &entries, &err) != KG_OK) {
+        kg_check_report_input(check, KG_INPUT_UNREADABLE, path, &err);
+        return;
+    }
+    for (size_t i = 0; i < entries.count; i++) {
+        if (entries.items[i].kind == KG_FILE)
+            kg_library_add(&dir->folder, check->arena, entries.items[i].name);
+        else
+            kg_layout_check_ignored(check, path, &entries.items[i]);
+    }
+    for (size_t i = 0; i < dir->folder.files.count; i++)
+        check_file_name(check, dir, dir->folder.files.items[i]);
+    if (!dir->is_overlay)
+        check_required_files(check, dir);
+    kg_layout_check_custom_kernels(check, path);
+    dir->has_master = has_catalog(dir, dir->master) || has_catalog(dir, dir->lazy_master);
+    if (!dir->has_master)
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_MASTER, path,
+                         "expected %s or %s, as .dat, .dat.zlib or .yaml", dir->lazy_master,
+                         dir->master);
+}

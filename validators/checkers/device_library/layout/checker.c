@@ -1,0 +1,272 @@
+#include "validators/checkers/device_library/layout/checker.h"
+
+#include "validators/base/path.h"
+#include "validators/checkers/device_library/layout/contents.h"
+#include "validators/checkers/device_library/layout/rules.h"
+#include "validators/checkers/device_library/options.h"
+
+static const char installed_dir[] = "lib/hipblaslt/library", built_dir[] = "library";
+
+static const char *normalise_library_dir(const char *value, struct kg_arena *arena,
+                                         struct kg_error *err)
+{
+    if (kg_path_stays_below(value))
+        return kg_path_normalise(arena, value);
+    kg_error_set(err, "expected a path relative to the target, without ..");
+    return NULL;
+}
+
+enum { EXTRA_CHECKS, LIBRARY_DIR, EXPECT_ARCHS, ALLOW_STEPPINGS, MAX_DECODED_BYTES };
+
+static const struct kg_option options[] = {
+    [EXTRA_CHECKS] = KG_OPTION_EXTRA_CHECKS,
+    [LIBRARY_DIR] = {
+        .name = "library-dir",
+        .value_name = "DIR",
+        .help = "The library folder within the target. Default: lib/hipblaslt/library or library.",
+        .normalise = normalise_library_dir,
+        .narrows = true,
+    },
+    [EXPECT_ARCHS] = KG_OPTION_EXPECT_ARCHS,
+    [ALLOW_STEPPINGS] = {
+        .name = "allow-steppings",
+        .kind = KG_OPTION_BOOLEAN,
+        .default_value = "false",
+        .help = "Accept the gfx1250v0 and gfx1250-strict folders of newer builds.",
+    },
+    [MAX_DECODED_BYTES] = KG_OPTION_MAX_DECODED_BYTES,
+    { 0 },
+};
+
+static const char *if_folder(const struct kg_tree *target, const char *path)
+{
+    return kg_tree_kind(target, path) == KG_FOLDER ? path : NULL;
+}
+
+static const char *find_library(const struct kg_tree *target, const char *given)
+{
+    if (given)
+        return if_folder(target, given);
+    return if_folder(target, installed_dir) ? installed_dir : if_folder(target, built_dir);
+}
+
+static bool is_gfx_dir(const struct kg_entry *entry)
+{
+    return entry->kind == KG_FOLDER && kg_text_starts_with(entry->name, "gfx");
+}
+
+static bool has_gfx_dir(const struct kg_entries *entries)
+{
+    for (size_t i = 0; i < entries->count; i++) {
+        if (is_gfx_dir(&entries->items[i]))
+            return true;
+    }
+    return false;
+}
+
+/* rocBLAS installs rocblas/library, or on Debian rocblas/VERSION/library. */
+static bool belongs_to_rocblas(const struct kg_tree *target, struct kg_arena *arena)
+{
+    const char *name = kg_tree_name(target);
+    struct kg_tree parent;
+
+    if (*name >= '0' && *name <= '9' && kg_tree_parent(target, arena, &parent))
+        name = kg_tree_name(&parent);
+    return strcmp(name, "rocblas") == 0;
+}
+
+static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
+{
+    const struct kg_setting *setting = kg_settings_find(settings, options[LIBRARY_DIR].name);
+    struct kg_arena arena = { 0 };
+    struct kg_entries entries;
+    struct kg_error unused;
+
+    const char *given = setting ? normalise_library_dir(setting->value, &arena, &unused) : NULL;
+    const char *library = find_library(target, given);
+    bool found = library && !(library == built_dir && belongs_to_rocblas(target, &arena));
+    /* Every folder has a ".". */
+    if (kg_text_equal(library, "."))
+        found =
+            kg_tree_list(target, ".", &arena, &entries, &unused) == KG_OK && has_gfx_dir(&entries);
+    kg_arena_free(&arena);
+    return found;
+}
+
+static bool is_installed(const struct kg_tree *target, const struct kg_settings *settings)
+{
+    if (kg_settings_find(settings, options[LIBRARY_DIR].name))
+        return recognises(target, settings);
+    return if_folder(target, installed_dir) != NULL;
+}
+
+static void report_no_library(struct kg_check *check)
+{
+    static const char *const elsewhere[] = { "lib64/hipblaslt/library", "bin/hipblaslt/library" };
+    const char *given = kg_check_option(check, LIBRARY_DIR), *hint = "";
+
+    for (size_t i = 0; i < KG_COUNT(elsewhere) && !*hint; i++) {
+        if (if_folder(&check->target, elsewhere[i]))
+            hint = kg_arena_printf(check->arena, "; try library-dir=%s", elsewhere[i]);
+    }
+    KG_LAYOUT_REPORT(
+        check, KG_LAYOUT_LIBRARY_DIR_NOT_FOUND, ".", "found no folder %s%s",
+        given ? given : kg_arena_printf(check->arena, "%s or %s", installed_dir, built_dir), hint);
+}
+
+static void check_root_file(struct kg_check *check, const char *path, const char *name)
+{
+    static const char *const flat_names[] = {
+        "TensileLibrary.dat",
+        "TensileLibrary.dat.zlib",
+        "TensileLibrary.yaml",
+        "TensileLibrary_lazy.dat",
+        "TensileLibrary_lazy.dat.zlib",
+        "TensileLibrary_lazy.yaml",
+        "hipblasltTransform.hsaco",
+        "hipblasltExtOpLibrary.dat",
+        "hipblasltExtOpLibrary.dat.zlib",
+        "extop.co",
+    };
+    static const char *const payloads[] = { ".dat", ".zlib", ".co", ".hsaco", ".yaml" };
+
+    for (size_t i = 0; i < KG_COUNT(flat_names); i++) {
+        if (strcmp(name, flat_names[i]) == 0)
+            KG_LAYOUT_REPORT(check, KG_LAYOUT_FLAT_ROOT_FILE, path,
+                             "expected one in each architecture's folder, named for it");
+    }
+    /* As upstream, a file called just ".dat" has no extension. */
+    for (size_t i = 0; i < KG_COUNT(payloads); i++) {
+        if (kg_text_ends_with(name + 1, payloads[i]))
+            KG_LAYOUT_REPORT(check, KG_LAYOUT_ROOT_PAYLOAD_FILE, path,
+                             "expected in an architecture's folder");
+    }
+}
+
+static void check_gfx_dir(struct kg_check *check, const char *path, const char *name,
+                          struct kg_arch_dirs *dirs)
+{
+    struct kg_arch_dir dir;
+
+    if (kg_layout_name_dir(&dir, name, kg_check_flag(check, ALLOW_STEPPINGS), check->arena)) {
+        kg_layout_check_names(check, &dir, path);
+        KG_PUSH(check->arena, dirs, dir);
+        return;
+    }
+    KG_LAYOUT_REPORT(check, KG_LAYOUT_ARCH_DIR_NAME, path,
+                     "expected gfx and then only digits and lower-case letters");
+    kg_layout_check_custom_kernels(check, path);
+}
+
+static void check_expected_archs(struct kg_check *check, const char *library,
+                                 const struct kg_arch_dirs *dirs)
+{
+    struct kg_texts expected = kg_library_expected_archs(check, EXPECT_ARCHS);
+    struct kg_map wanted = { 0 }, found = { 0 };
+
+    if (expected.count == 0) {
+        kg_check_skipped(check, &kg_layout_rules[KG_LAYOUT_MISSING_ARCH], NULL, NULL);
+        kg_check_skipped(check, &kg_layout_rules[KG_LAYOUT_UNEXPECTED_ARCH], NULL, NULL);
+        return;
+    }
+    for (size_t i = 0; i < expected.count; i++)
+        kg_map_add(&wanted, check->arena, expected.items[i]);
+    for (size_t i = 0; i < dirs->count; i++) {
+        const struct kg_arch_dir *dir = &dirs->items[i];
+        kg_map_add(&found, check->arena, dir->name);
+        if (!kg_map_get(&wanted, dir->name))
+            KG_LAYOUT_REPORT(check, KG_LAYOUT_UNEXPECTED_ARCH, dir->folder.path,
+                             "%s is not in expect-archs", dir->name);
+    }
+    for (size_t i = 0; i < expected.count; i++) {
+        if (!kg_map_get(&found, expected.items[i]))
+            KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_ARCH,
+                             kg_path_join(check->arena, library, expected.items[i]),
+                             "expect-archs lists %s", expected.items[i]);
+    }
+}
+
+static struct kg_arch_dirs check_library(struct kg_check *check, const char *library)
+{
+    struct kg_arch_dirs dirs = { 0 };
+    struct kg_entries entries;
+    struct kg_error err;
+
+    if (kg_tree_list(&check->target, library, check->arena, &entries, &err) != KG_OK) {
+        kg_check_report_input(check, KG_INPUT_UNREADABLE, library, &err);
+        return dirs;
+    }
+    for (size_t i = 0; i < entries.count; i++) {
+        const struct kg_entry *entry = &entries.items[i];
+        const char *path = kg_path_join(check->arena, library, entry->name);
+        if (entry->kind == KG_FILE)
+            check_root_file(check, path, entry->name);
+        else if (is_gfx_dir(entry))
+            check_gfx_dir(check, path, entry->name, &dirs);
+        else
+            kg_layout_check_ignored(check, library, entry);
+    }
+    if (!has_gfx_dir(&entries))
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_NO_ARCH_DIRS, library,
+                         "expected a folder for each architecture, such as gfx942");
+    check_expected_archs(check, library, &dirs);
+    return dirs;
+}
+
+static void summarise(struct kg_check *check, const char *library, const struct kg_arch_dirs *dirs,
+                      uint64_t solutions)
+{
+    json_t *archs = json_array();
+    size_t files = 0;
+
+    for (size_t i = 0; i < dirs->count; i++) {
+        json_array_append_new(archs, json_string(dirs->items[i].name));
+        files += dirs->items[i].folder.files.count;
+    }
+    json_object_update_new(
+        check->summary,
+        json_pack("{ss? so sI sI}", "library_dir",
+                  library ? kg_text_sanitise(check->arena, library, strlen(library)) : NULL,
+                  "archs", archs, "files", (json_int_t)files, "solutions", (json_int_t)solutions));
+}
+
+static enum kg_result run(struct kg_check *check, struct kg_error *err)
+{
+    struct kg_arch_dirs dirs = { 0 };
+    uint64_t solutions = 0;
+
+    if (!if_folder(&check->target, "."))
+        return kg_error_set(err, "the target is not a folder; give the install root or a package");
+    const char *library = find_library(&check->target, kg_check_option(check, LIBRARY_DIR));
+    if (library)
+        dirs = check_library(check, library);
+    else
+        report_no_library(check);
+    if (!kg_text_equal(kg_check_option(check, EXTRA_CHECKS), "off"))
+        solutions = kg_layout_check_contents(check, &dirs,
+                                             kg_library_max_decoded(check, MAX_DECODED_BYTES));
+    summarise(check, library, &dirs, solutions);
+    return KG_OK;
+}
+
+static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
+{
+    kg_buffer_puts(out, "[validate_library_layout] ");
+    if (report->errors)
+        kg_buffer_printf(out, "%zu layout violation(s) in ", report->errors);
+    else
+        kg_buffer_puts(out, "OK: ");
+    kg_text_append_printable(out, report->target);
+    kg_buffer_putc(out, '\n');
+}
+
+const struct kg_checker kg_layout_checker = {
+    .name = "hipblaslt-layout",
+    .summary = "An installed hipBLASLt device-library tree.",
+    .options = options,
+    .rules = kg_layout_rules,
+    .recognises = recognises,
+    .is_installed = is_installed,
+    .run = run,
+    .closing_lines = closing_lines,
+};

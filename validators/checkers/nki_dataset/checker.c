@@ -1,0 +1,240 @@
+#include "validators/checkers/nki_dataset/checker.h"
+
+#include "validators/base/path.h"
+#include "validators/checkers/nki_dataset/config.h"
+#include "validators/checkers/nki_dataset/discovery.h"
+#include "validators/checkers/nki_dataset/family.h"
+
+enum { IMPORTS, SCHEMA_DIR };
+
+static const struct kg_option options[] = {
+    [IMPORTS] = { .name = "imports",
+                  .kind = KG_OPTION_CHOICE,
+                  .value_name = "static|execute",
+                  .default_value = "static",
+                  .help = "Read inputs.py and reference.py, or also import them in a sandbox.",
+                  .command_only = "execute" },
+    [SCHEMA_DIR] = { .name = "schema-dir",
+                     .kind = KG_OPTION_PATH,
+                     .value_name = "DIR",
+                     .help = "The folder of schemas, in place of the dataset's schema/." },
+    { .name = "hygiene-file",
+      .kind = KG_OPTION_PATH,
+      .value_name = "FILE",
+      .help = "Patterns of confidential names, in place of the dataset's " KG_NKI_HYGIENE_FILE ".",
+      .environment = "NKB_HYGIENE_FILE" },
+    { .name = "registry-dir",
+      .kind = KG_OPTION_PATH,
+      .value_name = "DIR",
+      .help = "A registry of confidential names, in place of the one that the hygiene file names.",
+      .environment = "NKB_REGISTRY_DIR" },
+    { 0 },
+};
+
+struct dataset {
+    struct kg_check *check;
+    struct kg_nki_schemas *schemas;
+    struct kg_nki_secrets *secrets;
+    bool execute;
+    struct kg_texts families;
+    struct kg_nki_tally *tallies;    /* by family */
+    struct kg_nki_runaways runaways; /* those of the first family */
+    atomic_bool failed;              /* whoever sets it fills err */
+    struct kg_error *err;
+};
+
+static void check_family(void *context, size_t index, struct kg_scratch *scratch)
+{
+    struct dataset *dataset = context;
+    const char *path = dataset->families.items[index];
+    struct kg_nki_family family = {
+        .check = dataset->check,
+        .schemas = dataset->schemas,
+        .secrets = dataset->secrets,
+        .path = path,
+        .tree = kg_tree_at(&dataset->check->target, &scratch->arena, path),
+        .arena = &scratch->arena,
+        .text = &scratch->file,
+        .runaways = dataset->runaways,
+    };
+    struct kg_error err;
+
+    if (index > 0)
+        family.runaways.patterns =
+            kg_arena_copy(&scratch->arena, dataset->runaways.patterns,
+                          dataset->secrets->confidential.count * sizeof(bool));
+    if (!dataset->failed && kg_nki_check_family(&family, dataset->execute, &err) != KG_OK &&
+        !atomic_exchange(&dataset->failed, true))
+        *dataset->err = err;
+    dataset->tallies[index] = family.tally;
+    if (index == 0)
+        dataset->runaways = family.runaways;
+}
+
+static void check_later_family(void *context, size_t index, struct kg_scratch *scratch)
+{
+    check_family(context, index + 1, scratch);
+}
+
+/* The first family goes alone, so that a pattern that runs away everywhere does so only once. The
+ * others cannot learn from each other: the report would depend on which thread came first. */
+static void check_families(struct dataset *dataset)
+{
+    struct kg_arena *arena = dataset->check->arena;
+
+    dataset->tallies = kg_arena_alloc(arena, dataset->families.count, sizeof *dataset->tallies);
+    dataset->runaways.patterns =
+        kg_arena_alloc(arena, dataset->secrets->confidential.count, sizeof(bool));
+    kg_parallel_for(1, 1, check_family, dataset);
+    kg_check_for_each(dataset->check, dataset->families.count - 1, check_later_family, dataset);
+}
+
+static json_int_t count_of(const json_t *summary, const char *key)
+{
+    return json_integer_value(json_object_get(summary, key));
+}
+
+static void add_count(json_t *summary, const char *key, size_t more)
+{
+    json_object_set_new(summary, key, json_integer(count_of(summary, key) + (json_int_t)more));
+}
+
+/* The summary may already hold that of earlier targets. */
+static void summarise(const struct dataset *dataset)
+{
+    json_t *summary = dataset->check->summary;
+    const char *earlier = json_string_value(json_object_get(summary, "schemas"));
+    const char *schemas = kg_nki_schemas_origin(dataset->schemas);
+    bool confidential = dataset->secrets->confidential.count ||
+                        json_is_true(json_object_get(summary, "confidential"));
+
+    add_count(summary, "families", dataset->families.count);
+    for (size_t i = 0; i < dataset->families.count; i++) {
+        add_count(summary, "versions", dataset->tallies[i].versions);
+        add_count(summary, "results", dataset->tallies[i].results);
+        add_count(summary, "scanned", dataset->tallies[i].scanned);
+    }
+    json_object_set_new(
+        summary, "schemas",
+        json_string(earlier && !kg_text_equal(earlier, schemas) ? "mixed" : schemas));
+    json_object_set_new(summary, "imports", json_string(kg_check_option(dataset->check, IMPORTS)));
+    json_object_set_new(summary, "confidential", json_boolean(confidential));
+}
+
+static enum kg_result refuse_target(const struct kg_check *check, const char *problem,
+                                    struct kg_error *err)
+{
+    if (check->job->targets.count > 1)
+        return kg_error_set(err, "%s %s", check->target_name, problem);
+    return kg_error_set(err, "the target %s", problem);
+}
+
+/* The command confines a target only when it has unpacked it. */
+static bool is_whole_archive(const struct kg_check *check)
+{
+    return kg_text_equal(check->target.path, ".") && !kg_text_equal(check->target.boundary, "/") &&
+           (check->job->find_target || check->job->from_command);
+}
+
+static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
+{
+    struct kg_tree root = kg_nki_root(&check->target, is_whole_archive(check), check->arena);
+    struct kg_tree own_schemas = kg_tree_at(&root, check->arena, KG_NKI_SCHEMA_FOLDER);
+    const struct kg_tree *schema_dir = kg_check_path(check, SCHEMA_DIR);
+    struct dataset dataset = { .check = check,
+                               .execute = kg_text_equal(kg_check_option(check, IMPORTS), "execute"),
+                               .err = err };
+
+    if (kg_nki_secrets_install(check, &root, &dataset.secrets, err) != KG_OK)
+        return KG_FAILED;
+    if (kg_tree_kind(&check->target, ".") != KG_FOLDER)
+        return refuse_target(check, "is not a folder", err);
+    if (schema_dir && kg_tree_kind(schema_dir, ".") != KG_FOLDER)
+        return kg_error_set(err, "schema-dir: there is no such folder");
+    dataset.families = kg_nki_find_families(check, &root);
+    if (dataset.families.count == 0)
+        return refuse_target(check, "holds no family: no folder with a family.yaml was found", err);
+
+    dataset.schemas = kg_nki_schemas_new(check, schema_dir ? schema_dir : &own_schemas);
+    check_families(&dataset);
+    summarise(&dataset);
+    kg_nki_schemas_finish(dataset.schemas);
+    kg_nki_secrets_report(check, dataset.secrets);
+    return dataset.failed ? KG_FAILED : KG_OK;
+}
+
+static enum kg_result run(struct kg_check *check, struct kg_error *err)
+{
+    struct kg_nki_secrets *secrets;
+    struct kg_error unused;
+
+    if (check_target(check, err) == KG_OK)
+        return KG_OK;
+    /* The report also names the targets that will not be checked now. */
+    for (size_t i = 1; i < check->job->targets.count; i++) {
+        struct kg_tree root = kg_nki_root(&check->job->targets.items[i].tree, false, check->arena);
+        kg_nki_secrets_install(check, &root, &secrets, &unused);
+    }
+    return KG_FAILED;
+}
+
+static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
+{
+    (void)settings;
+    return kg_nki_holds_family(target);
+}
+
+static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
+{
+    const json_t *summary = report->summary;
+
+    if (!kg_text_equal(json_string_value(json_object_get(summary, "imports")), "execute"))
+        kg_buffer_puts(out, "Python was read, not run: the scan cannot see exceptions at import "
+                            "time, computed imports, or what other packages import.\n");
+    kg_buffer_printf(out, "validated %lld families, %lld versions: %zu errors, %zu warnings\n",
+                     count_of(summary, "families"), count_of(summary, "versions"), report->errors,
+                     report->warnings);
+}
+
+static void companions(const struct kg_tree *target, struct kg_arena *arena, struct kg_texts *paths)
+{
+    struct kg_tree root = kg_nki_root(target, false, arena);
+    struct kg_tree places[3] = { kg_tree_at(&root, arena, KG_NKI_SCHEMA_FOLDER),
+                                 kg_tree_at(&root, arena, KG_NKI_HYGIENE_FILE) };
+    struct kg_nki_config config;
+    struct kg_error unused;
+
+    /* An absolute path would lead nowhere on the server. */
+    bool has_registry = kg_nki_config_read(&places[1], arena, &config, &unused) == KG_OK &&
+                        kg_nki_config_registry(&config, &places[1], false, arena, &places[2]) &&
+                        *config.registry != '/' && kg_tree_kind(&places[2], ".") == KG_FOLDER;
+    for (size_t i = 0; i < KG_COUNT(places) - !has_registry; i++) {
+        if (!kg_path_below(target->path, places[i].path) && kg_tree_has_entry(&places[i], "."))
+            KG_PUSH(arena, paths, places[i].path);
+    }
+}
+
+const char *kg_nki_operator_registry(const char *hygiene_file, struct kg_arena *arena)
+{
+    struct kg_tree file = kg_tree_local(arena, hygiene_file), registry;
+    struct kg_nki_config config;
+    struct kg_error unused;
+
+    if (kg_nki_config_read(&file, arena, &config, &unused) != KG_OK ||
+        !kg_nki_config_registry(&config, &file, true, arena, &registry))
+        return NULL;
+    return kg_path_join(arena, registry.boundary, registry.path);
+}
+
+const struct kg_checker kg_nki_checker = {
+    .name = "nki-dataset",
+    .summary = "A dataset of NKI kernels: schemas, provenance, imports and leaked identifiers.",
+    .options = options,
+    .rules = kg_nki_rules,
+    .recognises = recognises,
+    .run = run,
+    .closing_lines = closing_lines,
+    .companions = companions,
+    .several_targets = true,
+    .masks = true,
+};

@@ -1,0 +1,16 @@
+#include "validators/checkers/nki_dataset/identifiers.h"
+
+const struct kg_nki_identifier kg_nki_identifiers[KG_NKI_IDENTIFIER_KINDS] = {
+    { KG_NKI_INTERNAL_URL, "an internal URL",
+      "git\\.amazon\\.com|code\\.amazon\\.com|gitlab\\.aws\\.dev|\\.corp\\.amazon\\.com|"
+      "amazon\\.com/",
+      KG_NKI_CLUE_DOMAIN },
+    { KG_NKI_INSTANCE_ID, "an instance id", "\\bi-0[0-9a-f]{8,16}\\b", KG_NKI_CLUE_ID_PREFIX },
+    { KG_NKI_RESERVATION_ID, "a capacity reservation id", "\\bcr-0[0-9a-f]{8,16}\\b",
+      KG_NKI_CLUE_ID_PREFIX },
+    { KG_NKI_ACCOUNT_ID, "an account id", "\\b\\d{12}\\b", KG_NKI_CLUE_LONG_NUMBER },
+    { KG_NKI_ARN, "an ARN", "\\barn:aws:", KG_NKI_CLUE_ARN },
+    { KG_NKI_IP_ADDRESS, "an IP address", "\\b(?:\\d{1,3}\\.){3}\\d{1,3}\\b(?<!0\\.0\\.0\\.0)",
+      KG_NKI_CLUE_DOTTED_NUMBER },
+    { KG_NKI_TICKET_ID, "a ticket id", "\\b[VPT]\\d{9,10}\\b", KG_NKI_CLUE_LONG_NUMBER },
+};

@@ -1,0 +1,22 @@
+/* What a file's problem type means for the matrix instructions of its solutions. */
+#ifndef KG_TENSILE_LOGIC_PROBLEM_H
+#define KG_TENSILE_LOGIC_PROBLEM_H
+
+#include "validators/checkers/tensile_logic/tables.h"
+
+struct kg_logic_operands {
+    const char *malformed; /* why the types are unknown; if NULL, the rest is set */
+    const struct kg_logic_data_type *main, *a, *b;
+    struct kg_logic_shapes mfma, smfma;
+};
+
+struct kg_logic_problem {
+    bool sparse;
+    struct kg_logic_operands plain, xdl; /* without and with EnableF32XdlMathOp */
+};
+
+struct kg_logic_problem kg_logic_problem_read(const struct kg_logic_tables *tables,
+                                              const struct kg_node *problem_type,
+                                              struct kg_arena *arena);
+
+#endif

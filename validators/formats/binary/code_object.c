@@ -1,0 +1,245 @@
+#include "validators/formats/binary/code_object.h"
+
+#include <elf.h>
+#include <endian.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "validators/base/text.h"
+
+/* A bundle has an entry for each target, with an id of some 40 bytes. These bound its memory. */
+enum { MAX_DEVICE_ENTRIES = 4096, MAX_ID_BYTES = 4096 };
+
+enum { DESCRIPTOR_BYTES = 24, CCOB_FIXED_BYTES = 8, CCOB_HASH_BYTES = 8 };
+
+static const char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";
+
+/* What is being read, once any compression is off. */
+struct reading {
+    struct kg_stream stream;
+    uint64_t size;
+    struct kg_arena *arena;
+    struct kg_code_object *object;
+    struct kg_error *err;
+};
+
+static bool starts_with(struct kg_stream *stream, const char *magic)
+{
+    return kg_stream_need(stream, strlen(magic)) && memcmp(stream->next, magic, strlen(magic)) == 0;
+}
+
+/* A little-endian number of bytes that are at hand. */
+static uint64_t take(struct kg_stream *stream, size_t width)
+{
+    uint64_t value = 0;
+
+    memcpy(&value, stream->next, width);
+    stream->next += width;
+    return le64toh(value);
+}
+
+static bool fits(uint64_t offset, uint64_t length, uint64_t size)
+{
+    return offset <= size && length <= size - offset;
+}
+
+static enum kg_result read_elf(struct reading *reading, struct kg_device_code *code)
+{
+    struct kg_stream *stream = &reading->stream;
+    struct kg_error *err = reading->err;
+    Elf64_Ehdr elf;
+
+    if (code->size < sizeof elf || !kg_stream_seek(stream, code->offset) ||
+        !kg_stream_need(stream, sizeof elf))
+        return kg_error_set(err, "%" PRIu64 " bytes are too few for an ELF header", code->size);
+    memcpy(&elf, stream->next, sizeof elf);
+    if (memcmp(elf.e_ident, ELFMAG "\2\1", SELFMAG + 2) != 0)
+        return kg_error_set(err, "it is not 64-bit little-endian ELF");
+    if (le16toh(elf.e_machine) != EM_AMDGPU)
+        return kg_error_set(err, "its ELF machine is %u, not %d (AMD GPU)", le16toh(elf.e_machine),
+                            EM_AMDGPU);
+    if (le16toh(elf.e_type) != ET_DYN)
+        return kg_error_set(err, "its ELF type is %u, not %d (a linked shared object)",
+                            le16toh(elf.e_type), ET_DYN);
+    if (!fits(le64toh(elf.e_phoff), (uint64_t)le16toh(elf.e_phentsize) * le16toh(elf.e_phnum),
+              code->size) ||
+        !fits(le64toh(elf.e_shoff), (uint64_t)le16toh(elf.e_shentsize) * le16toh(elf.e_shnum),
+              code->size))
+        return kg_error_set(err, "an ELF header table runs past its %" PRIu64 " bytes", code->size);
+    code->machine = (uint8_t)le32toh(elf.e_flags);
+    return KG_OK;
+}
+
+static const char *arch_of_id(struct kg_arena *arena, const uint8_t *id, size_t length)
+{
+    const uint8_t *start = memmem(id, length, "gfx", 3), *end = id + length;
+
+    if (!start)
+        return "";
+    const uint8_t *colon = memchr(start, ':', (size_t)(end - start));
+    return kg_text_sanitise(arena, (const char *)start, (size_t)((colon ? colon : end) - start));
+}
+
+static enum kg_result read_descriptor(struct reading *reading)
+{
+    struct kg_stream *stream = &reading->stream;
+    struct kg_device_code code = { 0 };
+
+    if (!kg_stream_need(stream, DESCRIPTOR_BYTES))
+        return kg_error_set(reading->err, "the bundle ends inside its description");
+    code.offset = take(stream, 8);
+    code.size = take(stream, 8);
+    uint64_t id_length = take(stream, 8);
+    if (id_length > MAX_ID_BYTES)
+        return kg_error_set(reading->err, "its id has %" PRIu64 " bytes; the limit is %d",
+                            id_length, MAX_ID_BYTES);
+    if (!kg_stream_need(stream, id_length))
+        return kg_error_set(reading->err, "the bundle ends inside its id");
+    if (!fits(code.offset, code.size, reading->size))
+        return kg_error_set(
+            reading->err, "%" PRIu64 " bytes at offset %" PRIu64 " run past the bundle's %" PRIu64,
+            code.size, code.offset, reading->size);
+    if (memmem(stream->next, id_length, "amdgcn", 6)) {
+        code.id_arch = arch_of_id(reading->arena, stream->next, id_length);
+        KG_PUSH(reading->arena, reading->object, code);
+    }
+    stream->next += id_length;
+    return KG_OK;
+}
+
+static int compare_offsets(const void *left, const void *right)
+{
+    const struct kg_device_code *a = left, *b = right;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+static enum kg_result read_bundle(struct reading *reading)
+{
+    struct kg_stream *stream = &reading->stream;
+    struct kg_code_object *object = reading->object;
+    struct kg_error *err = reading->err;
+
+    if (!starts_with(stream, bundle_magic) || !kg_stream_need(stream, strlen(bundle_magic) + 8))
+        return kg_error_set(err, "it holds no whole offload bundle header");
+    stream->next += strlen(bundle_magic);
+    for (uint64_t i = 0, count = take(stream, 8); i < count; i++) {
+        if (read_descriptor(reading) != KG_OK)
+            return kg_error_set(err, "bundle entry %" PRIu64 " of %" PRIu64 ": %s", i + 1, count,
+                                err->message);
+        if (object->count > MAX_DEVICE_ENTRIES)
+            return kg_error_set(err, "the bundle has over %d device entries", MAX_DEVICE_ENTRIES);
+    }
+    /* In this order a compressed bundle is decoded once. */
+    KG_SORT(object, compare_offsets);
+    for (size_t i = 0; i < object->count; i++) {
+        if (read_elf(reading, &object->items[i]) != KG_OK)
+            return kg_error_set(err, "the bundle's entry for '%s': %s", object->items[i].id_arch,
+                                err->message);
+    }
+    return object->count ? KG_OK : kg_error_set(err, "the bundle has no amdgcn entry");
+}
+
+struct ccob_header {
+    uint64_t method, bytes, total, decoded;
+    uint8_t hash[CCOB_HASH_BYTES];
+};
+
+static enum kg_result read_ccob_header(struct reading *reading, struct ccob_header *header)
+{
+    static const struct {
+        size_t total, decoded;
+    } widths[] = { [1] = { 0, 4 }, [2] = { 4, 4 }, [3] = { 8, 8 } };
+    struct kg_stream *stream = &reading->stream;
+
+    if (!kg_stream_need(stream, CCOB_FIXED_BYTES))
+        return kg_error_set(reading->err, "it ends inside its CCOB header");
+    stream->next += strlen("CCOB");
+    uint64_t version = take(stream, 2);
+    header->method = take(stream, 2);
+    if (version == 0 || version >= KG_COUNT(widths))
+        return kg_error_set(reading->err, "its CCOB version is %" PRIu64 ", not 1 to 3", version);
+    header->bytes =
+        CCOB_FIXED_BYTES + widths[version].total + widths[version].decoded + CCOB_HASH_BYTES;
+    if (!kg_stream_need(stream, header->bytes - CCOB_FIXED_BYTES))
+        return kg_error_set(reading->err, "it ends inside its CCOB header");
+    header->total = widths[version].total ? take(stream, widths[version].total) : reading->size;
+    header->decoded = take(stream, widths[version].decoded);
+    memcpy(header->hash, stream->next, sizeof header->hash);
+    return KG_OK;
+}
+
+/* Turns the stream to the compressed data. */
+static enum kg_result read_ccob_body(struct reading *reading, int fd,
+                                     const struct ccob_header *header)
+{
+    struct kg_stream *stream = &reading->stream;
+    struct kg_error *err = reading->err;
+    uint8_t digest[KG_MD5_BYTES];
+
+    if (header->method > 1)
+        return kg_error_set(err, "its CCOB method is %" PRIu64 ", not 0 (zlib) or 1 (zstd)",
+                            header->method);
+    if (header->total < header->bytes || header->total > reading->size)
+        return kg_error_set(err, "its CCOB header declares %" PRIu64 " bytes; it has %" PRIu64,
+                            header->total, reading->size);
+    kg_stream_close(stream);
+    kg_stream_open(stream,
+                   &(struct kg_source){ .fd = fd,
+                                        .offset = header->bytes,
+                                        .size = header->total - header->bytes,
+                                        .codec = header->method ? KG_CODEC_ZSTD : KG_CODEC_ZLIB,
+                                        .max_decoded = header->decoded,
+                                        .padded = true,
+                                        .hashed = true });
+    reading->size = header->decoded;
+    enum kg_result result = read_bundle(reading);
+    uint64_t decoded = kg_stream_drain(stream);
+    if (stream->state != KG_STREAM_OK)
+        return kg_error_set(err, "its compressed data is damaged: %s", stream->failure.message);
+    if (decoded != header->decoded)
+        return kg_error_set(err, "it decompresses to %" PRIu64 " bytes, not the declared %" PRIu64,
+                            decoded, header->decoded);
+    kg_stream_md5(stream, digest);
+    if (memcmp(digest, header->hash, sizeof header->hash) != 0)
+        return kg_error_set(err, "its data does not have the hash in its CCOB header");
+    return result;
+}
+
+static enum kg_stream_state read_any(struct reading *reading, int fd, uint64_t max_decoded)
+{
+    struct ccob_header header = { 0 };
+    enum kg_result result;
+
+    if (starts_with(&reading->stream, ELFMAG)) {
+        KG_PUSH(reading->arena, reading->object, (struct kg_device_code){ .size = reading->size });
+        result = read_elf(reading, &reading->object->items[0]);
+    } else if (starts_with(&reading->stream, bundle_magic)) {
+        result = read_bundle(reading);
+    } else if (starts_with(&reading->stream, "CCOB")) {
+        result = read_ccob_header(reading, &header);
+        if (result == KG_OK && header.decoded > max_decoded)
+            return KG_STREAM_TOO_LARGE;
+        if (result == KG_OK)
+            result = read_ccob_body(reading, fd, &header);
+    } else {
+        result = kg_error_set(reading->err, "it starts as neither ELF nor an offload bundle");
+    }
+    return result == KG_OK ? KG_STREAM_OK : KG_STREAM_CORRUPT;
+}
+
+enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_decoded,
+                                         struct kg_arena *arena, struct kg_code_object *object,
+                                         struct kg_error *err)
+{
+    struct reading reading = { .size = size, .arena = arena, .object = object, .err = err };
+
+    *object = (struct kg_code_object){ 0 };
+    kg_stream_open(&reading.stream, &(struct kg_source){ .fd = fd, .size = size });
+    enum kg_stream_state state = read_any(&reading, fd, max_decoded);
+    if (reading.stream.state == KG_STREAM_UNREADABLE) {
+        state = KG_STREAM_UNREADABLE;
+        *err = reading.stream.failure;
+    }
+    kg_stream_close(&reading.stream);
+    return state;
+}

@@ -1,0 +1,26 @@
+/* hipBLASLt's Mapping file, which says what shard holds a solution index. */
+#ifndef KG_FORMATS_BINARY_MAPPING_H
+#define KG_FORMATS_BINARY_MAPPING_H
+
+#include "validators/base/arena.h"
+#include "validators/formats/binary/msgpack.h"
+
+struct kg_mapping_entry {
+    int32_t first_index;
+    uint32_t place; /* in the file; of equal keys the last counts */
+    const char *shard;
+};
+
+/* Sorted by index. */
+struct kg_mapping {
+    struct kg_mapping_entry *items;
+    size_t count, capacity;
+};
+
+/* As kg_catalog_read. */
+enum kg_result kg_mapping_read(struct kg_msgpack *reader, struct kg_arena *arena,
+                               struct kg_mapping *mapping, struct kg_error *err);
+/* The shard that the runtime looks in, or NULL. */
+const char *kg_mapping_route(const struct kg_mapping *mapping, int64_t index);
+
+#endif

@@ -1,0 +1,44 @@
+/* Part of a file, decompressed if need be, through a window of fixed size. */
+#ifndef KG_FORMATS_BINARY_STREAM_H
+#define KG_FORMATS_BINARY_STREAM_H
+
+#include "validators/base/error.h"
+
+enum { KG_STREAM_WINDOW_BYTES = 64 * 1024, KG_MD5_BYTES = 16 };
+
+enum kg_codec { KG_CODEC_NONE, KG_CODEC_ZLIB, KG_CODEC_ZSTD };
+
+struct kg_source {
+    int fd; /* stays the caller's */
+    uint64_t offset, size;
+    enum kg_codec codec;
+    uint64_t max_decoded; /* unless KG_CODEC_NONE */
+    bool padded;          /* bytes may follow a zlib stream */
+    bool hashed;          /* for kg_stream_md5 */
+};
+
+enum kg_stream_state { KG_STREAM_OK, KG_STREAM_UNREADABLE, KG_STREAM_TOO_LARGE, KG_STREAM_CORRUPT };
+
+/* A stream that has failed reads as ended, so look at `state` before trusting an end. */
+struct kg_stream {
+    const uint8_t *next, *end; /* the bytes at hand; the reader advances `next` */
+    enum kg_stream_state state;
+    struct kg_error failure;
+    struct kg_decoder *decoder;
+};
+
+void kg_stream_open(struct kg_stream *stream, const struct kg_source *source);
+void kg_stream_close(struct kg_stream *stream);
+
+/* Brings `count` bytes to hand, at most a window's worth. False when fewer are left. */
+bool kg_stream_need(struct kg_stream *stream, size_t count);
+/* How many decoded bytes come before `next`. */
+uint64_t kg_stream_position(const struct kg_stream *stream);
+/* False when the stream ends first. Going back decodes from the start again. */
+bool kg_stream_seek(struct kg_stream *stream, uint64_t position);
+/* Goes to the end, where checksums are, and returns the decoded size. */
+uint64_t kg_stream_drain(struct kg_stream *stream);
+/* The digest of a drained stream. */
+void kg_stream_md5(struct kg_stream *stream, uint8_t digest[KG_MD5_BYTES]);
+
+#endif

@@ -1,0 +1,331 @@
+#include "validators/formats/yaml/fast.h"
+
+#include <string.h>
+
+#include "validators/formats/builder.h"
+#include "validators/formats/yaml/fast_scanner.h"
+
+/* libyaml looks for a key's colon no further than 1,024 characters. */
+enum { MAX_KEY_BYTES = 1000 };
+/* The end of the text closes every block. */
+enum { END_INDENT = -1 };
+
+/* Functions take a place in the text and return the place after what they read, or NULL to give up.
+ * Those for blocks return the first token of a later line, whose column says who reads on. */
+struct reader {
+    struct kg_scanner scanner;
+    struct kg_builder builder;
+    const struct kg_yaml_sink *sink;
+    struct kg_arena item_arena; /* for the item on its way to the sink */
+    unsigned depth;
+    bool root_is_map;
+};
+
+static const char *read_inline(struct reader *reader, const char *at, ptrdiff_t indent);
+static const char *read_block(struct reader *reader, const char *at);
+
+static ptrdiff_t indent_of(const struct reader *reader, const char *at)
+{
+    return at == reader->scanner.end ? END_INDENT : at - reader->scanner.line_start;
+}
+
+static bool is_sign(const struct reader *reader, const char *at, char sign)
+{
+    return *at == sign && kg_scanner_is_blank(&reader->scanner, at + 1);
+}
+
+static inline void push_word(struct reader *reader, const char *at, const char *end)
+{
+    kg_builder_push(&reader->builder,
+                    kg_scanner_node(&reader->scanner, at, (size_t)(end - at), KG_UNTYPED));
+}
+
+/* kg_scanner_gap, with its commonest cases in line. */
+static inline const char *skip_gap(struct reader *reader, const char *at)
+{
+    if (*at == ' ') {
+        at++;
+    } else if (at[*at == '\r'] == '\n') {
+        reader->scanner.line++;
+        reader->scanner.line_start = at + (*at == '\r') + 1;
+        at = kg_runs_spaces_end(reader->scanner.line_start);
+    }
+    return *at > '#' ? at : kg_scanner_gap(&reader->scanner, at);
+}
+
+/* After a value in a block, nothing else may stand on its line. */
+static inline const char *next_line(struct reader *reader, const char *at)
+{
+    uint32_t line = reader->scanner.line;
+
+    at = at ? skip_gap(reader, at) : NULL;
+    return reader->scanner.line > line || at == reader->scanner.end ? at : NULL;
+}
+
+static const char *read_scalar(struct reader *reader, const char *at, ptrdiff_t indent)
+{
+    struct kg_node node;
+
+    if (indent == KG_IN_FLOW) {
+        const char *end = kg_runs_word_end(at, true);
+        if ((*end == ',' || *end == ']' || *end == '}') && kg_scanner_is_simple(at, end)) {
+            push_word(reader, at, end);
+            return end;
+        }
+    }
+    at = kg_scanner_scalar(&reader->scanner, at, indent, &node);
+    if (at)
+        kg_builder_push(&reader->builder, node);
+    return at;
+}
+
+/* Reads a key and its colon. */
+static const char *read_key(struct reader *reader, const char *at, bool in_flow)
+{
+    uint32_t line = reader->scanner.line;
+    const char *end = kg_runs_word_end(at, in_flow);
+
+    if (is_sign(reader, end, ':') && kg_scanner_is_simple(at, end))
+        push_word(reader, at, end);
+    else
+        end = read_scalar(reader, at, in_flow ? KG_IN_FLOW : KG_ON_ONE_LINE);
+    if (!end || !is_sign(reader, end, ':') || end - at > MAX_KEY_BYTES ||
+        reader->scanner.line != line)
+        return NULL;
+    return end + 1;
+}
+
+/* Most lists are like [128, 256, 1.5]. This reads such items, and returns the closing bracket or
+ * the first item that is not one. One look at the text finds the ends of several. */
+static const char *read_numbers(struct reader *reader, const char *at)
+{
+    const struct kg_scanner scanner = reader->scanner;
+
+    for (const char *window = NULL; window != at;) {
+        window = at;
+        for (uint32_t stops = kg_runs_number_stops(window); stops; stops &= stops - 1) {
+            const char *end = window + (unsigned)__builtin_ctz(stops);
+            bool is_last = *end == ']';
+            if (*at < '0' || *at > '9' || !(is_last || (memcmp(end, ", ", 2) == 0 && end[2] > '#')))
+                return at;
+            kg_builder_push(&reader->builder,
+                            kg_scanner_node(&scanner, at, (size_t)(end - at), KG_UNTYPED));
+            if (is_last)
+                return end;
+            at = end + 2;
+            stops &= stops - 1;
+        }
+    }
+    return at;
+}
+
+/* From the first item of a flow collection to its closing bracket. */
+static const char *read_flow_items(struct reader *reader, const char *at, bool is_map)
+{
+    while (at) {
+        if (is_map) {
+            at = read_key(reader, at, true);
+            at = at ? skip_gap(reader, at) : NULL;
+        } else {
+            at = read_numbers(reader, at);
+        }
+        /* A list may end in a comma. */
+        if (!at || (*at == ']' && !is_map))
+            break;
+        at = read_inline(reader, at, KG_IN_FLOW);
+        at = at ? skip_gap(reader, at) : NULL;
+        if (!at || *at != ',')
+            break;
+        at = skip_gap(reader, at + 1);
+    }
+    return at;
+}
+
+static inline const char *close_collection(struct reader *reader, const char *at, size_t start,
+                                           struct kg_node collection)
+{
+    if (!at)
+        return NULL;
+    /* A sink may have had the items of a list that a later one replaces. */
+    if (--reader->depth == 0 && collection.tag == KG_MAP)
+        kg_builder_drop_duplicates(&reader->builder, start);
+    kg_builder_close(&reader->builder, start, collection);
+    return at;
+}
+
+static const char *read_flow(struct reader *reader, const char *at)
+{
+    bool is_map = *at == '{';
+    char closer = is_map ? '}' : ']';
+    struct kg_node node = kg_scanner_node(&reader->scanner, at, 0, is_map ? KG_MAP : KG_LIST);
+    size_t start = reader->builder.count;
+
+    if (++reader->depth > KG_MAX_DEPTH)
+        return NULL;
+    at = at[1] > '#' ? at + 1 : skip_gap(reader, at + 1);
+    if (at && *at != closer)
+        at = read_flow_items(reader, at, is_map);
+    return close_collection(reader, at && *at == closer ? at + 1 : NULL, start, node);
+}
+
+/* A scalar or a flow collection. */
+static const char *read_inline(struct reader *reader, const char *at, ptrdiff_t indent)
+{
+    return *at == '[' || *at == '{' ? read_flow(reader, at) : read_scalar(reader, at, indent);
+}
+
+static const char *push_null(struct reader *reader, const char *at, struct kg_node null)
+{
+    kg_builder_push(&reader->builder, null);
+    return at;
+}
+
+/* For a block list that has just opened. */
+static bool goes_to_sink(const struct reader *reader)
+{
+    const struct kg_builder *builder = &reader->builder;
+    const struct kg_yaml_sink *sink = reader->sink;
+
+    if (!sink || reader->depth != 2)
+        return false;
+    return sink->wants(sink->context,
+                       reader->root_is_map ? &builder->stack[builder->count - 1] : NULL,
+                       builder->count);
+}
+
+/* From just after the dash. */
+static const char *read_item(struct reader *reader, const char *at, ptrdiff_t indent)
+{
+    struct kg_node null = kg_scanner_node(&reader->scanner, at, 0, KG_NULL);
+
+    at = skip_gap(reader, at);
+    if (!at)
+        return NULL;
+    return indent_of(reader, at) > indent ? read_block(reader, at) : push_null(reader, at, null);
+}
+
+static const char *divert_item(struct reader *reader, const char *at, ptrdiff_t indent)
+{
+    struct kg_builder *builder = &reader->builder;
+
+    builder->arena = &reader->item_arena;
+    at = read_item(reader, at, indent);
+    if (at)
+        reader->sink->take(reader->sink->context, &builder->stack[--builder->count]);
+    kg_arena_reset(&reader->item_arena);
+    builder->arena = reader->scanner.arena;
+    return at;
+}
+
+static const char *read_list(struct reader *reader, const char *at)
+{
+    struct kg_node node = kg_scanner_node(&reader->scanner, at, 0, KG_LIST);
+    size_t start = reader->builder.count;
+    ptrdiff_t indent = indent_of(reader, at);
+
+    if (++reader->depth > KG_MAX_DEPTH)
+        return NULL;
+    bool diverted = goes_to_sink(reader);
+    do
+        at = diverted ? divert_item(reader, at + 1, indent) : read_item(reader, at + 1, indent);
+    while (at && indent_of(reader, at) == indent && is_sign(reader, at, '-'));
+    return close_collection(reader, at, start, node);
+}
+
+/* From just after the colon. */
+static const char *read_value(struct reader *reader, const char *at, ptrdiff_t indent)
+{
+    struct kg_node null = kg_scanner_node(&reader->scanner, at, 0, KG_NULL);
+
+    at = skip_gap(reader, at);
+    if (!at)
+        return NULL;
+    if (reader->scanner.line == null.line && at != reader->scanner.end)
+        return next_line(reader, read_inline(reader, at, indent));
+    /* A list may stand at the indent of its key. */
+    if (indent_of(reader, at) + is_sign(reader, at, '-') > indent)
+        return read_block(reader, at);
+    return push_null(reader, at, null);
+}
+
+/* Nine lines in ten are "Key: word" with another member below. This reads all such, and returns the
+ * first member that is not one. It works on copies, which the compiler can keep in registers. */
+static const char *read_simple_members(struct reader *reader, const char *at, ptrdiff_t indent)
+{
+    struct kg_scanner scanner = reader->scanner;
+    struct kg_builder *builder = &reader->builder;
+    struct kg_node *stack = builder->stack;
+    size_t count = builder->count, capacity = builder->capacity;
+
+    while (count + 2 <= capacity) {
+        struct kg_runs_line parts = kg_runs_line(at);
+        const char *colon = at + parts.first_end, *value = colon + 2, *end = at + parts.second_end;
+        const char *line = at + parts.end + 1;
+        if (parts.end >= KG_RUNS_LONG_LINE ||
+            kg_scanner_starts[(unsigned char)*at] != KG_STARTS_NAME ||
+            memcmp(colon, ": ", 2) != 0 || parts.second_end + (*end == '\r') != parts.end ||
+            !kg_scanner_is_simple(value, end) || kg_runs_spaces_end(line) - line != indent ||
+            line[indent] <= '#')
+            break;
+        stack[count++] = kg_scanner_node(&scanner, at, (size_t)(colon - at), KG_UNTYPED);
+        stack[count++] = kg_scanner_node(&scanner, value, (size_t)(end - value), KG_UNTYPED);
+        scanner.line++;
+        scanner.line_start = line;
+        at = line + indent;
+    }
+    builder->count = count;
+    reader->scanner.line = scanner.line;
+    reader->scanner.line_start = scanner.line_start;
+    return at;
+}
+
+/* From just after the colon of the first key, which is on the stack. */
+static const char *read_map(struct reader *reader, const char *at)
+{
+    size_t start = reader->builder.count - 1;
+    struct kg_node node = reader->builder.stack[start];
+    ptrdiff_t indent = (ptrdiff_t)node.column - 1;
+
+    node.tag = KG_MAP;
+    reader->root_is_map |= reader->depth == 0;
+    if (++reader->depth > KG_MAX_DEPTH)
+        return NULL;
+    while (at && (at = read_value(reader, at, indent)) && indent_of(reader, at) == indent)
+        at = read_key(reader, read_simple_members(reader, at, indent), false);
+    return close_collection(reader, at, start, node);
+}
+
+/* Any node that may be a block. A token that fits no open block's indent closes them all, and is
+ * left over at the end. */
+static const char *read_block(struct reader *reader, const char *at)
+{
+    if (is_sign(reader, at, '-'))
+        return read_list(reader, at);
+    if (*at == '[' || *at == '{')
+        return next_line(reader, read_flow(reader, at));
+    const char *end = read_scalar(reader, at, KG_ON_ONE_LINE);
+    if (end && is_sign(reader, end, ':'))
+        return end - at > MAX_KEY_BYTES ? NULL : read_map(reader, end + 1);
+    return next_line(reader, end);
+}
+
+const struct kg_node *kg_yaml_fast_load(const char *text, size_t length,
+                                        const struct kg_yaml_sink *sink, struct kg_arena *arena)
+{
+    static const char byte_order_mark[3] = "\xef\xbb\xbf";
+    bool has_mark = memcmp(text, byte_order_mark, sizeof byte_order_mark) == 0;
+    const char *at = has_mark ? text + sizeof byte_order_mark : text;
+    struct reader reader = {
+        .scanner = { .end = text + length, .line_start = at, .line = 1, .arena = arena },
+        .builder.arena = arena,
+        .sink = sink,
+    };
+    const struct kg_node *root = NULL;
+
+    at = kg_scanner_gap(&reader.scanner, at);
+    if (at && read_block(&reader, at) == reader.scanner.end && !reader.builder.duplicate_key)
+        root = kg_builder_document(&reader.builder).root;
+    kg_builder_free(&reader.builder);
+    kg_arena_free(&reader.item_arena);
+    return root;
+}
