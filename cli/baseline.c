@@ -5,8 +5,9 @@
 #include "validators/engine/gate.h"
 #include "validators/report/json.h"
 
-const struct kg_flag kg_baseline_flags[] = {
-    { "baseline", 0, "REPORT.json", "An earlier JSON report, to tell what is new." },
+const struct kg_option kg_baseline_flags[] = {
+    { "baseline", KG_OPTION_TEXT, .help = "An earlier JSON report, to tell what is new.",
+      .value_name = "REPORT.json" },
     { 0 },
 };
 

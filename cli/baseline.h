@@ -5,7 +5,7 @@
 #include "cli/arguments.h"
 #include "validators/engine/report.h"
 
-extern const struct kg_flag kg_baseline_flags[];
+extern const struct kg_option kg_baseline_flags[];
 
 /* *baseline is NULL without the flag. The caller frees it, even on failure. */
 enum kg_result kg_baseline_read(const struct kg_arguments *arguments, struct kg_report **baseline,

@@ -10,13 +10,14 @@ enum { MAX_THREADS = 1024 };
 static const char usage[] = "Usage: kernelgate check CHECKER|auto PATH [OPTION]...\n"
                             "Checks a folder, file or archive.";
 
-static const struct kg_flag own_flags[] = {
-    { "jobs", 'j', "N", "Threads to check with. Default: one a core." },
+static const struct kg_option own_flags[] = {
+    { "jobs", KG_OPTION_TEXT, .help = "Threads to check with. Default: one a core.",
+      .value_name = "N", .letter = 'j' },
     { 0 },
 };
 
-static const struct kg_flag *const flags[] = { own_flags, kg_baseline_flags, kg_target_flags,
-                                               kg_output_flags, NULL };
+static const struct kg_option *const flags[] = { own_flags, kg_baseline_flags, kg_target_flags,
+                                                 kg_output_flags, NULL };
 
 struct command {
     struct kg_arena *arena;

@@ -23,10 +23,14 @@ enum {
 
 static const double first_pause = 0.25, longest_pause = 8;
 
-const struct kg_flag kg_client_flags[] = {
-    { "server", 0, "URL", "The daemon. Default: $KERNELGATE_SERVER. Token: $KERNELGATE_TOKEN." },
-    { "ca-file", 0, "FILE", "Trust these PEM certificates. Default: $KERNELGATE_CA_FILE." },
-    { "retry-seconds", 0, "N", "How long to retry. Default: 120, or 15 if never connected." },
+const struct kg_option kg_client_flags[] = {
+    { "server", KG_OPTION_TEXT,
+      .help = "The daemon. Default: $KERNELGATE_SERVER. Token: $KERNELGATE_TOKEN.",
+      .value_name = "URL" },
+    { "ca-file", KG_OPTION_TEXT,
+      .help = "Trust these PEM certificates. Default: $KERNELGATE_CA_FILE.", .value_name = "FILE" },
+    { "retry-seconds", KG_OPTION_TEXT,
+      .help = "How long to retry. Default: 120, or 15 if never connected.", .value_name = "N" },
     { 0 },
 };
 

@@ -7,7 +7,7 @@
 #include "cli/arguments.h"
 
 /* --server, --ca-file and --retry-seconds. */
-extern const struct kg_flag kg_client_flags[];
+extern const struct kg_option kg_client_flags[];
 
 struct kg_client;
 

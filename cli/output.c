@@ -4,18 +4,24 @@
 
 #include "validators/report/outcome.h"
 
-const struct kg_flag kg_output_flags[] = {
-    { "format", 0, "FORMAT", "The report's format; see below. Default: text." },
-    { "output", 'o', "FILE", "Write the report to FILE." },
-    { "also", 0, "FORMAT=FILE", "Write it to FILE in that format too. May be repeated." },
-    { "path-prefix", 0, "DIR", "Put DIR before each path, to make it repository-relative." },
-    { "gate", 0, "error|warning|new", "What fails the command. Default: error." },
-    { "quiet", 'q', NULL, "Print no text report when the gate passes." },
-    { "help", 'h', NULL, "Show this help." },
+const struct kg_option kg_output_flags[] = {
+    { "format", KG_OPTION_TEXT, .help = "The report's format; see below. Default: text.",
+      .value_name = "FORMAT" },
+    { "output", KG_OPTION_TEXT, .help = "Write the report to FILE.", .value_name = "FILE",
+      .letter = 'o' },
+    { "also", KG_OPTION_TEXT, .help = "Write it to FILE in that format too. May be repeated.",
+      .value_name = "FORMAT=FILE" },
+    { "path-prefix", KG_OPTION_TEXT,
+      .help = "Put DIR before each path, to make it repository-relative.", .value_name = "DIR" },
+    { "gate", KG_OPTION_TEXT, .help = "What fails the command. Default: error.",
+      .value_name = "error|warning|new" },
+    { "quiet", KG_OPTION_SWITCH, .help = "Print no text report when the gate passes.",
+      .letter = 'q' },
+    { "help", KG_OPTION_SWITCH, .help = "Show this help.", .letter = 'h' },
     { 0 },
 };
 
-enum kg_exit kg_output_help(const char *usage, const struct kg_flag *const *tables,
+enum kg_exit kg_output_help(const char *usage, const struct kg_option *const *tables,
                             const char *checker)
 {
     struct kg_buffer help = { 0 };

@@ -7,7 +7,7 @@
 #include "validators/engine/gate.h"
 #include "validators/report/format.h"
 
-extern const struct kg_flag kg_output_flags[];
+extern const struct kg_option kg_output_flags[];
 
 struct kg_copy {
     const struct kg_format *format;
@@ -23,7 +23,7 @@ struct kg_output {
 };
 
 /* Prints the usage, the flags, the formats, and the options of the checker or of all. */
-enum kg_exit kg_output_help(const char *usage, const struct kg_flag *const *tables,
+enum kg_exit kg_output_help(const char *usage, const struct kg_option *const *tables,
                             const char *checker);
 
 /* Also fails for a mistake in the arguments. *output is usable either way. */

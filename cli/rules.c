@@ -18,7 +18,8 @@ static void list_rules(const char *heading, const struct kg_rule *rules, struct 
 static void explain_rule(const struct kg_rule *rule, struct kg_buffer *out)
 {
     kg_buffer_printf(out, "%s (%s%s)\n%s\nRemedy: %s\n", rule->id, kg_severity_name(rule->severity),
-                     rule->extra ? "; set by --extra-checks" : "", rule->summary, rule->remedy);
+                     rule->extra ? "; an extra rule, so --extra-checks can change it" : "",
+                     rule->summary, rule->remedy);
 }
 
 enum kg_exit kg_command_rules(int argc, char **argv, struct kg_arena *arena)
@@ -28,7 +29,6 @@ enum kg_exit kg_command_rules(int argc, char **argv, struct kg_arena *arena)
     const struct kg_rule *rule = name ? kg_checker_rule(name) : NULL;
     struct kg_buffer text = { 0 };
 
-    (void)arena;
     if (argc > 2)
         return kg_terminal_complain("rules takes one rule or checker at most");
     if (kg_text_equal(name, "--help") || kg_text_equal(name, "-h")) {
@@ -39,11 +39,9 @@ enum kg_exit kg_command_rules(int argc, char **argv, struct kg_arena *arena)
         return kg_terminal_complain("no rule or checker is called '%s'; see `kernelgate rules`",
                                     name);
     } else {
-        for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
-            if (!only || only == *checker)
-                list_rules((*checker)->name, (*checker)->rules, &text);
-        }
-        list_rules("every checker", kg_input_rules, &text);
+        struct kg_rule_sets sets = kg_checker_rule_sets(only, arena);
+        for (size_t i = 0; i < sets.count; i++)
+            list_rules(sets.items[i].title, sets.items[i].rules, &text);
     }
     return kg_terminal_write(&text, NULL);
 }

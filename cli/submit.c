@@ -19,12 +19,13 @@ static const char usage[] =
     "Usage: kernelgate submit CHECKER|auto PATH --server URL [OPTION]...\n"
     "Has a daemon check a folder, file or archive, and keep the run in its history.";
 
-static const struct kg_flag own_flags[] = {
-    { "jobs", 'j', "N", "Ignored: the daemon decides." },
+static const struct kg_option own_flags[] = {
+    { "jobs", KG_OPTION_TEXT, .help = "Ignored: the daemon decides.", .value_name = "N",
+      .letter = 'j' },
     { 0 },
 };
 
-static const struct kg_flag *const flags[] = {
+static const struct kg_option *const flags[] = {
     kg_client_flags,
     kg_labels_flags,
     kg_baseline_flags,

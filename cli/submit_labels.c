@@ -7,16 +7,26 @@
 
 #include "validators/base/path.h"
 
-const struct kg_flag kg_labels_flags[] = {
-    { "project", 0, "NAME", "Default: the CI's repository, else the token's project." },
-    { "branch", 0, "NAME", "Default: the CI's branch, or pr/N for a pull request." },
-    { "commit", 0, "ID", "Default: the CI's commit." },
-    { "base", 0, "BRANCH", "What \"new\" is judged against. Default: a pull request's target." },
-    { "base-commit", 0, "ID", "The commit of that branch. Default: the CI's, else the newest." },
-    { "suite", 0, "NAME", "Keeps this check's history apart. Default: PATH in the checkout." },
-    { "testbed", 0, "NAME", "The machine or GPU that the results are from." },
-    { "time", 0, "TIME", "When it was built or measured. Default: now." },
-    { "build-url", 0, "URL", "Default: the CI job's page." },
+const struct kg_option kg_labels_flags[] = {
+    { "project", KG_OPTION_TEXT, .help = "Default: the CI's repository, else the token's project.",
+      .value_name = "NAME" },
+    { "branch", KG_OPTION_TEXT, .help = "Default: the CI's branch, or pr/N for a pull request.",
+      .value_name = "NAME" },
+    { "commit", KG_OPTION_TEXT, .help = "Default: the CI's commit.", .value_name = "ID" },
+    { "base", KG_OPTION_TEXT,
+      .help = "What \"new\" is judged against. Default: a pull request's target.",
+      .value_name = "BRANCH" },
+    { "base-commit", KG_OPTION_TEXT,
+      .help = "The commit of that branch. Default: the CI's, else the newest.",
+      .value_name = "ID" },
+    { "suite", KG_OPTION_TEXT,
+      .help = "Keeps this check's history apart. Default: PATH in the checkout.",
+      .value_name = "NAME" },
+    { "testbed", KG_OPTION_TEXT, .help = "The machine or GPU that the results are from.",
+      .value_name = "NAME" },
+    { "time", KG_OPTION_TEXT, .help = "When it was built or measured. Default: now.",
+      .value_name = "TIME" },
+    { "build-url", KG_OPTION_TEXT, .help = "Default: the CI job's page.", .value_name = "URL" },
     { 0 },
 };
 

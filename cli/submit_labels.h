@@ -5,7 +5,7 @@
 
 #include "cli/arguments.h"
 
-extern const struct kg_flag kg_labels_flags[];
+extern const struct kg_option kg_labels_flags[];
 
 /* Adds the labels that are known, as query parameters. */
 void kg_labels_add(const struct kg_arguments *arguments, struct kg_arena *arena,

@@ -8,7 +8,6 @@
 #include "cli/target.h"
 #include "cli/terminal.h"
 #include "validators/base/path.h"
-#include "validators/checkers/device_library/layout/checker.h"
 #include "validators/input/folder_writer.h"
 #include "validators/input/pack.h"
 
@@ -108,7 +107,7 @@ static enum kg_result add_options(struct upload *upload, const struct kg_setting
     for (size_t i = 0; i < settings->count; i++) {
         const struct kg_setting *setting = &settings->items[i];
         const char *value = setting->value;
-        if (is_overridden(settings, setting))
+        if (is_overridden(settings, setting) || !kg_checker_option(upload->checker, setting->name))
             continue;
         if (names_a_file(setting)) {
             value = upload->top ? kg_path_below(upload->top, setting->place.path) : NULL;
@@ -131,7 +130,7 @@ static enum kg_result plan(struct upload *upload, bool is_unpacked, struct kg_er
     if (kg_checker_validate(upload->checker, &upload->job.settings, false, err) != KG_OK)
         return KG_FAILED;
     /* The others enter no link to a folder, so what lies behind one need not leave this machine. */
-    upload->pack.takes_linked_folders = upload->checker == &kg_layout_checker;
+    upload->pack.takes_linked_folders = upload->checker->follows_linked_folders;
     enum kg_result result = is_unpacked         ? add_unpacked(upload, &name, err)
                             : kind == KG_FOLDER ? add_folder(upload, &name, err)
                                                 : add_file(upload, &name, err);
@@ -162,18 +161,11 @@ static int write_archive(struct upload *upload, struct kg_error *err)
     return -1;
 }
 
-/* Whether an option names a file, or would for a checker that `auto` might pick. */
-static bool needs_other_files(const struct kg_arguments *arguments, struct kg_arena *arena)
+static bool needs_other_files(const struct kg_settings *options)
 {
-    const struct kg_checker *named = kg_checker_named(arguments->checker);
-
-    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
-        struct kg_settings options =
-            kg_arguments_options(arguments, named ? named : *checker, arena);
-        for (size_t i = 0; i < options.count; i++) {
-            if (names_a_file(&options.items[i]))
-                return true;
-        }
+    for (size_t i = 0; i < options->count; i++) {
+        if (names_a_file(&options->items[i]))
+            return true;
     }
     return false;
 }
@@ -182,7 +174,7 @@ int kg_upload_prepare(const struct kg_arguments *arguments, struct kg_arena *are
                       struct kg_settings *query, struct kg_error *err)
 {
     struct upload upload = { .arena = arena, .query = query, .pack.arena = arena };
-    int fd = needs_other_files(arguments, arena) ? -1 : kg_target_open_archive(arguments, arena);
+    int fd = needs_other_files(&arguments->options) ? -1 : kg_target_open_archive(arguments, arena);
     const char *unpacked;
 
     if (fd >= 0) {

@@ -9,8 +9,9 @@
 #include "validators/engine/detect.h"
 #include "validators/input/archive.h"
 
-const struct kg_flag kg_target_flags[] = {
-    { "target", 0, "DIR", "What to check inside an archive. Default: found by content." },
+const struct kg_option kg_target_flags[] = {
+    { "target", KG_OPTION_TEXT,
+      .help = "What to check inside an archive. Default: found by content.", .value_name = "DIR" },
     { 0 },
 };
 
@@ -99,6 +100,6 @@ enum kg_result kg_target_prepare(const struct kg_arguments *arguments, struct kg
     first->tree = kg_tree_at(&first->tree, arena, match.folder);
     first->name = kg_path_join(arena, first->name, match.folder);
     job->checker = match.checker->name;
-    job->settings = kg_arguments_options(arguments, match.checker, arena);
+    job->settings = arguments->options;
     return KG_OK;
 }

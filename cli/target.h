@@ -5,7 +5,7 @@
 #include "cli/arguments.h"
 #include "validators/engine/job.h"
 
-extern const struct kg_flag kg_target_flags[];
+extern const struct kg_option kg_target_flags[];
 
 /* Opens the one PATH if it is an archive; else -1. The caller closes it. */
 int kg_target_open_archive(const struct kg_arguments *arguments, struct kg_arena *arena);

@@ -14,23 +14,25 @@ static const char usage[] =
 enum { MAX_ANALYSIS_SECONDS = 600 };
 
 /* Each is also a query parameter. */
-static const struct kg_flag filter_flags[] = {
-    { "project", 0, "NAME", "Only this project." },
-    { "branch", 0, "NAME", "Only this branch." },
-    { "testbed", 0, "NAME", "Only this GPU or host." },
-    { "benchmark", 0, "NAME", "Only this benchmark." },
+static const struct kg_option filter_flags[] = {
+    { "project", KG_OPTION_TEXT, .help = "Only this project.", .value_name = "NAME" },
+    { "branch", KG_OPTION_TEXT, .help = "Only this branch.", .value_name = "NAME" },
+    { "testbed", KG_OPTION_TEXT, .help = "Only this GPU or host.", .value_name = "NAME" },
+    { "benchmark", KG_OPTION_TEXT, .help = "Only this benchmark.", .value_name = "NAME" },
     { 0 },
 };
 
-static const struct kg_flag own_flags[] = {
-    { "limit", 'n', "N", "How many series to show. Default: 20." },
-    { "format", 0, "text|json", "Default: text." },
-    { "fail-on-alert", 0, NULL, "Wait until all uploads are analysed, and fail on an open alert." },
-    { "help", 'h', NULL, "Show this help." },
+static const struct kg_option own_flags[] = {
+    { "limit", KG_OPTION_TEXT, .help = "How many series to show. Default: 20.", .value_name = "N",
+      .letter = 'n' },
+    { "format", KG_OPTION_TEXT, .help = "Default: text.", .value_name = "text|json" },
+    { "fail-on-alert", KG_OPTION_SWITCH,
+      .help = "Wait until all uploads are analysed, and fail on an open alert." },
+    { "help", KG_OPTION_SWITCH, .help = "Show this help.", .letter = 'h' },
     { 0 },
 };
 
-static const struct kg_flag *const flags[] = { kg_client_flags, filter_flags, own_flags, NULL };
+static const struct kg_option *const flags[] = { kg_client_flags, filter_flags, own_flags, NULL };
 
 struct inquiry {
     struct kg_client *client;
@@ -45,7 +47,7 @@ static json_t *ask(const struct inquiry *inquiry, const char *route, const struc
 {
     struct kg_settings query = { 0 };
 
-    for (const struct kg_flag *flag = filter_flags; flag->name; flag++)
+    for (const struct kg_option *flag = filter_flags; flag->name; flag++)
         KG_PUSH(inquiry->arena, &query,
                 (struct kg_setting){ .name = flag->name,
                                      .value = kg_arguments_flag(inquiry->arguments, flag->name) });

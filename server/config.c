@@ -1,62 +1,92 @@
 #include "server/config.h"
 
-#include "server/flags.h"
 #include "validators/base/parallel.h"
+#include "validators/engine/checker.h"
+#include "validators/engine/flags.h"
 
-#define FIELD(name) offsetof(struct kg_config, name)
+#define FIELD(name) .field = offsetof(struct kg_config, name)
+#define COUNT(name) FIELD(name), .min = 1, .max = INT32_MAX
 
-static const struct kg_flag flags[] = {
-    { "listen", KG_FLAG_TEXT, FIELD(listen), "HOST:PORT", "127.0.0.1:8080",
-      "Where to listen; port 0 picks a free one." },
-    { "data-dir", KG_FLAG_TEXT, FIELD(data_dir), "DIR", "data", "The database and the spool." },
-    { "allow-path", KG_FLAG_TEXTS, FIELD(allow_paths), "[PROJECT=]DIR", NULL,
-      "Let requests name paths below DIR. May be repeated." },
-    { "workers", KG_FLAG_NUMBER, FIELD(workers), "N", NULL,
-      "Runs checked at once. Default: half the cores, at least 2." },
-    { "no-auth", KG_FLAG_SWITCH, FIELD(no_auth), NULL, NULL,
-      "Ask for no token. Only on loopback." },
-    { "public-read", KG_FLAG_SWITCH, FIELD(public_read), NULL, NULL, "Ask for no token to read." },
-    { "tls-cert", KG_FLAG_TEXT, FIELD(tls_cert), "FILE", NULL,
-      "Serve HTTPS with this PEM certificate." },
-    { "tls-key", KG_FLAG_TEXT, FIELD(tls_key), "FILE", NULL, "The certificate's PEM key." },
-    { "hygiene-file", KG_FLAG_TEXT, FIELD(hygiene_file), "FILE", NULL,
-      "Forbidden patterns for every nki-dataset run." },
-    { "registry-dir", KG_FLAG_TEXT, FIELD(registry_dir), "DIR", NULL,
-      "Confidential names for every nki-dataset run." },
-    { "keep-days", KG_FLAG_NUMBER, FIELD(keep_days), "N", NULL,
-      "Remove runs older than N days. Default: keep them all." },
-    { "max-upload-bytes", KG_FLAG_BYTES, FIELD(max_upload_bytes), "SIZE", "8GiB",
-      "Largest upload." },
-    { "max-unpacked-bytes", KG_FLAG_BYTES, FIELD(max_unpacked_bytes), "SIZE", "32GiB",
-      "Most that an upload may unpack to." },
-    { "max-entries", KG_FLAG_NUMBER, FIELD(max_entries), "N", "1000000",
-      "Most files and folders in an upload." },
-    { "max-run-seconds", KG_FLAG_NUMBER, FIELD(max_run_seconds), "N", "900", "Longest run." },
-    { "max-run-memory", KG_FLAG_BYTES, FIELD(max_run_memory), "SIZE", "4GiB",
-      "Most memory for one run." },
-    { "max-queue", KG_FLAG_NUMBER, FIELD(max_queue), "N", "256", "Most runs queued or running." },
-    { "max-spool-bytes", KG_FLAG_BYTES, FIELD(max_spool_bytes), "SIZE", "64GiB",
-      "Most bytes of uploads on disk at once." },
-    { "max-connections", KG_FLAG_NUMBER, FIELD(max_connections), "N", "512",
-      "Most open connections." },
-    { "max-client-seconds", KG_FLAG_NUMBER, FIELD(max_client_seconds), "N", "60",
-      "Longest that a client may take over its headers, or stall." },
-    { "demo", KG_FLAG_SWITCH, FIELD(demo), NULL, NULL,
-      "Label every page as showing generated data." },
-    { "version", KG_FLAG_SWITCH, FIELD(version), NULL, NULL, "Print the version." },
-    { "help", KG_FLAG_SWITCH, FIELD(help), NULL, NULL, "Show this help." },
+static const struct kg_option flags[] = {
+    { "listen", KG_OPTION_TEXT, .help = "Where to listen; port 0 picks a free one.",
+      .value_name = "HOST:PORT", .default_value = "127.0.0.1:8080", FIELD(listen) },
+    { "data-dir", KG_OPTION_TEXT, .help = "The database and the spool.", .value_name = "DIR",
+      .default_value = "data", FIELD(data_dir) },
+    { "allow-path", KG_OPTION_TEXT, .help = "Let requests name paths below DIR. May be repeated.",
+      .value_name = "[PROJECT=]DIR", FIELD(allow_paths), .repeats = true },
+    { "workers", KG_OPTION_INTEGER,
+      .help = "Runs checked at once. Default: half the cores, at least 2.", .value_name = "N",
+      COUNT(workers) },
+    { "no-auth", KG_OPTION_SWITCH, .help = "Ask for no token. Only on loopback.", FIELD(no_auth) },
+    { "public-read", KG_OPTION_SWITCH, .help = "Ask for no token to read.", FIELD(public_read) },
+    { "tls-cert", KG_OPTION_TEXT, .help = "Serve HTTPS with this PEM certificate.",
+      .value_name = "FILE", FIELD(tls_cert) },
+    { "tls-key", KG_OPTION_TEXT, .help = "The certificate's PEM key.", .value_name = "FILE",
+      FIELD(tls_key) },
+    { "keep-days", KG_OPTION_INTEGER,
+      .help = "Remove runs older than N days. Default: keep them all.", .value_name = "N",
+      COUNT(keep_days) },
+    { "max-upload-bytes", KG_OPTION_BYTES, .help = "Largest upload.", .value_name = "SIZE",
+      .default_value = "8GiB", FIELD(max_upload_bytes) },
+    { "max-unpacked-bytes", KG_OPTION_BYTES, .help = "Most that an upload may unpack to.",
+      .value_name = "SIZE", .default_value = "32GiB", FIELD(max_unpacked_bytes) },
+    { "max-entries", KG_OPTION_INTEGER, .help = "Most files and folders in an upload.",
+      .value_name = "N", .default_value = "1000000", COUNT(max_entries) },
+    { "max-run-seconds", KG_OPTION_INTEGER, .help = "Longest run.", .value_name = "N",
+      .default_value = "900", COUNT(max_run_seconds) },
+    { "max-run-memory", KG_OPTION_BYTES, .help = "Most memory for one run.", .value_name = "SIZE",
+      .default_value = "4GiB", FIELD(max_run_memory) },
+    { "max-queue", KG_OPTION_INTEGER, .help = "Most runs queued or running.", .value_name = "N",
+      .default_value = "256", COUNT(max_queue) },
+    { "max-spool-bytes", KG_OPTION_BYTES, .help = "Most bytes of uploads on disk at once.",
+      .value_name = "SIZE", .default_value = "64GiB", FIELD(max_spool_bytes) },
+    { "max-connections", KG_OPTION_INTEGER, .help = "Most open connections.", .value_name = "N",
+      .default_value = "512", COUNT(max_connections) },
+    { "max-client-seconds", KG_OPTION_INTEGER,
+      .help = "Longest that a client may take over its headers, or stall.", .value_name = "N",
+      .default_value = "60", COUNT(max_client_seconds) },
+    { "demo", KG_OPTION_SWITCH, .help = "Label every page as showing generated data.",
+      FIELD(demo) },
+    { "version", KG_OPTION_SWITCH, .help = "Print the version.", FIELD(version) },
+    { "help", KG_OPTION_SWITCH, .help = "Show this help.", FIELD(help) },
     { 0 },
 };
+
+/* The flags that are not the daemon's own are those that checkers offer to its operator. */
+static enum kg_result take_operator_settings(struct kg_config *config,
+                                             const struct kg_settings *given,
+                                             struct kg_arena *arena, struct kg_error *err)
+{
+    for (size_t i = 0; i < given->count; i++) {
+        struct kg_setting setting = given->items[i];
+        if (kg_option_find(flags, setting.name) ||
+            kg_settings_find(given, setting.name) != &given->items[i])
+            continue;
+        if (!*setting.value)
+            return kg_error_set(err, "--%s needs a value", setting.name);
+        setting.place = kg_tree_local(arena, setting.value);
+        KG_PUSH(arena, &config->operator_settings, setting);
+    }
+    return KG_OK;
+}
 
 enum kg_result kg_config_parse(struct kg_config *config, int argc, char **argv,
                                struct kg_arena *arena, struct kg_error *err)
 {
     unsigned half_the_cores = kg_parallel_cores() / 2;
+    struct kg_flag_tables tables = { 0 };
 
     *config = (struct kg_config){ .workers = half_the_cores > 2 ? half_the_cores : 2 };
     for (int i = 1; i < argc; i++)
         KG_PUSH(arena, &config->arguments, argv[i]);
-    if (kg_flags_parse(flags, config, argc, argv, NULL, arena, err) != KG_OK)
+    KG_PUSH(arena, &tables, flags);
+    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
+        KG_PUSH(arena, &tables, (*checker)->operator_options);
+
+    struct kg_command_line line = kg_flags_read(&tables, argc, argv, arena);
+    if (kg_flags_require_sound(&line, 0, err) != KG_OK ||
+        kg_flags_fill(flags, &line.flags, config, arena, err) != KG_OK ||
+        take_operator_settings(config, &line.flags, arena, err) != KG_OK)
         return KG_FAILED;
     if (!config->tls_cert != !config->tls_key)
         return kg_error_set(err, "--tls-cert and --tls-key go together");
@@ -66,4 +96,6 @@ enum kg_result kg_config_parse(struct kg_config *config, int argc, char **argv,
 void kg_config_describe(struct kg_buffer *out)
 {
     kg_flags_describe(flags, out);
+    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
+        kg_flags_describe((*checker)->operator_options, out);
 }

@@ -2,14 +2,15 @@
 #ifndef KG_SERVER_CONFIG_H
 #define KG_SERVER_CONFIG_H
 
-#include "validators/base/text.h"
+#include "validators/engine/option.h"
 
 struct kg_config {
     const char *listen, *data_dir;
     struct kg_texts allow_paths; /* as given: [PROJECT=]DIR */
     int64_t workers;
     bool no_auth, public_read, demo, help, version;
-    const char *tls_cert, *tls_key, *hygiene_file, *registry_dir; /* or NULL */
+    const char *tls_cert, *tls_key;       /* or NULL */
+    struct kg_settings operator_settings; /* the files that checkers read in every run */
     int64_t max_upload_bytes, max_unpacked_bytes, max_entries, max_run_seconds, max_run_memory;
     int64_t max_queue, max_spool_bytes, max_connections, max_client_seconds;
     int64_t keep_days; /* 0 keeps runs for ever */

@@ -101,14 +101,14 @@ static enum kg_result serve_data_dir(struct kg_daemon *daemon, const char *folde
 enum kg_result kg_daemon_serve(const struct kg_config *config, struct kg_arena *arena,
                                struct kg_error *err)
 {
-    const char *operator_files[] = { config->hygiene_file, config->registry_dir };
     struct kg_daemon daemon = { .config = config };
     int lock;
 
     allow_all_descriptors();
-    for (size_t i = 0; i < KG_COUNT(operator_files); i++) {
-        if (operator_files[i] && access(operator_files[i], R_OK) != 0)
-            return kg_error_set(err, "%s: %m", operator_files[i]);
+    for (size_t i = 0; i < config->operator_settings.count; i++) {
+        const char *path = config->operator_settings.items[i].value;
+        if (access(path, R_OK) != 0)
+            return kg_error_set(err, "%s: %m", path);
     }
     if (!(daemon.allowed = kg_allowed_new(&config->allow_paths, arena, err)))
         return KG_FAILED;

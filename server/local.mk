@@ -16,8 +16,8 @@ kernelgated_SOURCES = \
 	server/daemon.c server/daemon.h \
 	server/data_dir.c server/data_dir.h \
 	server/files.c server/files.h \
-	server/flags.c server/flags.h \
 	server/http/access.c server/http/access.h \
+	server/http/cursor.c server/http/cursor.h \
 	server/http/deadlines.c server/http/deadlines.h \
 	server/http/exchange.c server/http/exchange.h \
 	server/http/listener.c server/http/listener.h \

@@ -61,8 +61,9 @@ struct kg_reply kg_alerts_list(struct kg_request *req)
     struct kg_page page = kg_request_page(req);
     int64_t pending = kg_alerts_await_analysis(req, &filter.of);
     struct kg_alerts found = kg_store_list_alerts(req->store, &filter, &page, req->arena);
-    const char *next =
-        found.count > page.limit ? kg_request_cursor(req, found.items[page.limit - 1].id, 0) : NULL;
+    const char *next = found.count > page.limit
+                           ? kg_cursor_format(req->arena, found.items[page.limit - 1].id, 0)
+                           : NULL;
     json_t *items = json_array();
 
     for (size_t i = 0; i < found.count && i < page.limit; i++)

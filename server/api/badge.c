@@ -54,7 +54,7 @@ static struct kg_reply get_badge(struct kg_request *req)
     return kg_reply_body(200, "image/svg+xml", &svg);
 }
 
-static const struct kg_parameter parameters[] = {
+static const struct kg_option parameters[] = {
     { "branch", .help = "Default: `main`." },
     { "checker", .help = "Only this checker." },
     { 0 },

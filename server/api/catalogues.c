@@ -14,7 +14,7 @@ static struct kg_reply reply_with_page(struct kg_request *req, json_t *all)
     for (size_t i = start; i < end && i < json_array_size(all); i++)
         json_array_append(items, json_array_get(all, i));
     json_decref(all);
-    return kg_reply_list(items, more ? kg_request_cursor(req, (int64_t)end, 0) : NULL);
+    return kg_reply_list(items, more ? kg_cursor_format(req->arena, (int64_t)end, 0) : NULL);
 }
 
 static struct kg_reply list_projects(struct kg_request *req)
@@ -33,19 +33,29 @@ static struct kg_reply list_projects(struct kg_request *req)
     return reply_with_page(req, all);
 }
 
+static const char *kind_name(const struct kg_option *option)
+{
+    switch (option->kind) {
+    case KG_OPTION_BOOLEAN:
+        return "boolean";
+    case KG_OPTION_CHOICE:
+        return "choice";
+    case KG_OPTION_PATH:
+        return "path";
+    default:
+        return "text";
+    }
+}
+
 static json_t *options_to_json(const struct kg_option *option)
 {
-    static const char *const kinds[] = { [KG_OPTION_TEXT] = "text",
-                                         [KG_OPTION_BOOLEAN] = "boolean",
-                                         [KG_OPTION_CHOICE] = "choice",
-                                         [KG_OPTION_PATH] = "path" };
     json_t *options = json_array();
 
     for (; option->name; option++)
         json_array_append_new(options,
                               json_pack("{ss ss ss? ss sb}", "name", option->name, "kind",
-                                        kinds[option->kind], "default", option->default_value,
-                                        "help", option->help, "narrows", option->narrows));
+                                        kind_name(option), "default", option->default_value, "help",
+                                        option->help, "narrows", option->narrows));
     return options;
 }
 
@@ -54,9 +64,9 @@ static struct kg_reply list_checkers(struct kg_request *req)
     json_t *all = json_array();
 
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
-        json_array_append_new(all, json_pack("{ss ss so}", "name", (*checker)->name, "summary",
-                                             (*checker)->summary, "options",
-                                             options_to_json((*checker)->options)));
+        json_array_append_new(
+            all, json_pack("{ss ss so}", "name", (*checker)->name, "summary", (*checker)->summary,
+                           "options", options_to_json(kg_checker_options(*checker, req->arena))));
     return reply_with_page(req, all);
 }
 
@@ -71,16 +81,16 @@ static void append_rules(json_t *all, const char *checker, const struct kg_rule 
 
 static struct kg_reply list_rules(struct kg_request *req)
 {
+    struct kg_rule_sets sets = kg_checker_rule_sets(NULL, req->arena);
     json_t *all = json_array();
 
-    append_rules(all, NULL, kg_input_rules);
-    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
-        append_rules(all, (*checker)->name, (*checker)->rules);
+    for (const struct kg_rule_set *set = sets.items; set < sets.items + sets.count; set++)
+        append_rules(all, set->checker ? set->checker->name : NULL, set->rules);
     return reply_with_page(req, all);
 }
 
-static const struct kg_parameter parameters[] = {
-    { "limit", KG_PARAMETER_INTEGER, "Most items. Default: 1000.", .min = 1, .max = KG_MAX_LIMIT },
+static const struct kg_option parameters[] = {
+    { "limit", KG_OPTION_INTEGER, "Most items. Default: 1000.", .min = 1, .max = KG_MAX_LIMIT },
     KG_CURSOR_PARAMETER,
     { 0 },
 };

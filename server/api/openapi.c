@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "server/routes.h"
+#include "validators/base/map.h"
 #include "validators/engine/checker.h"
-#include "validators/report/format.h"
 
 static json_t *schema_named(const char *name)
 {
@@ -23,25 +23,19 @@ static json_t *choice_schema(const char *choices, const char *left_out, struct k
     return json_pack("{ss so}", "type", "string", "enum", values);
 }
 
-static json_t *parameter_schema(const struct kg_parameter *parameter, struct kg_arena *arena)
+static json_t *parameter_schema(const struct kg_option *parameter, struct kg_arena *arena)
 {
-    struct kg_texts formats = { 0 };
-
     switch (parameter->kind) {
-    case KG_PARAMETER_INTEGER:
+    case KG_OPTION_INTEGER:
         return parameter->max
                    ? json_pack("{ss sI sI}", "type", "integer", "minimum",
                                (json_int_t)parameter->min, "maximum", (json_int_t)parameter->max)
                    : json_pack("{ss si}", "type", "integer", "minimum", 1);
-    case KG_PARAMETER_BOOLEAN:
+    case KG_OPTION_BOOLEAN:
         return json_pack("{ss}", "type", "boolean");
-    case KG_PARAMETER_CHOICE:
-        return choice_schema(parameter->choices, NULL, arena);
-    case KG_PARAMETER_FORMAT:
-        for (const struct kg_format *format = kg_formats; format->name; format++)
-            KG_PUSH(arena, &formats, format->name);
-        return choice_schema(kg_text_join(arena, &formats, "|"), NULL, arena);
-    case KG_PARAMETER_TIME:
+    case KG_OPTION_CHOICE:
+        return choice_schema(parameter->value_name, parameter->command_only, arena);
+    case KG_OPTION_TIME:
         return schema_named("TimeInput");
     default:
         return json_pack("{ss}", "type", "string");
@@ -59,15 +53,12 @@ static void add_parameter(json_t *list, const char *name, const char *place, con
 static void add_checker_options(json_t *list, struct kg_map *seen, struct kg_arena *arena)
 {
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
-        for (const struct kg_option *option = (*checker)->options; option->name; option++) {
-            if (!kg_map_add(seen, arena, option->name))
-                continue;
-            const char *type = option->kind == KG_OPTION_BOOLEAN ? "boolean" : "string";
-            add_parameter(list, option->name, "query",
-                          kg_arena_printf(arena, "A checker's option. %s", option->help), false,
-                          option->kind == KG_OPTION_CHOICE
-                              ? choice_schema(option->value_name, option->command_only, arena)
-                              : json_pack("{ss}", "type", type));
+        for (const struct kg_option *option = kg_checker_options(*checker, arena); option->name;
+             option++) {
+            if (kg_map_add(seen, arena, option->name))
+                add_parameter(list, option->name, "query",
+                              kg_arena_printf(arena, "A checker's option. %s", option->help), false,
+                              parameter_schema(option, arena));
         }
     }
 }
@@ -83,7 +74,7 @@ static json_t *parameters_of(const struct kg_route *route, struct kg_arena *aren
         add_parameter(list, name, "path", NULL, true,
                       json_pack("{ss}", "type", strcmp(name, "id") == 0 ? "integer" : "string"));
     }
-    for (const struct kg_parameter *row = route->parameters; row && row->name; row++) {
+    for (const struct kg_option *row = route->parameters; row && row->name; row++) {
         kg_map_add(&seen, arena, row->name);
         add_parameter(list, row->name, "query", row->help, row->required,
                       parameter_schema(row, arena));

@@ -87,7 +87,7 @@ static struct kg_reply list_runs(struct kg_request *req)
     for (size_t i = 0; i < runs.count && i < page.limit; i++)
         json_array_append_new(items, head_of(req, &runs.items[i]));
     const struct kg_run *last = runs.count > page.limit ? &runs.items[page.limit - 1] : NULL;
-    return kg_reply_list(items, last ? kg_request_cursor(req, last->time, last->id) : NULL);
+    return kg_reply_list(items, last ? kg_cursor_format(req->arena, last->time, last->id) : NULL);
 }
 
 static struct kg_reply get_run(struct kg_request *req)
@@ -146,7 +146,7 @@ static struct kg_reply list_findings(struct kg_request *req)
     struct kg_findings findings =
         kg_store_list_findings(req->store, run.id, &filter, &page, req->arena, &next);
     return kg_reply_list(findings_to_json(&findings, false),
-                         next ? kg_request_cursor(req, next, 0) : NULL);
+                         next ? kg_cursor_format(req->arena, next, 0) : NULL);
 }
 
 static struct kg_reply get_diff(struct kg_request *req)
@@ -202,42 +202,42 @@ static struct kg_reply delete_run(struct kg_request *req)
     return kg_reply_empty(204);
 }
 
-static const struct kg_parameter list_parameters[] = {
+static const struct kg_option list_parameters[] = {
     KG_PROJECT_PARAMETER,
     { "branch", .help = "Only this branch." },
     { "checker", .help = "Only this checker." },
     { "suite", .help = "Only this suite." },
     { "commit", .help = "Only this commit." },
     { "testbed", .help = "Only this testbed." },
-    { "status", KG_PARAMETER_CHOICE, "Only this status.",
-      .choices = "passed|failed|error|queued|running" },
-    { "from", KG_PARAMETER_TIME, .help = "Not before this time." },
-    { "to", KG_PARAMETER_TIME, .help = "Not after this time, or this day." },
+    { "status", KG_OPTION_CHOICE, "Only this status.",
+      .value_name = "passed|failed|error|queued|running" },
+    { "from", KG_OPTION_TIME, .help = "Not before this time." },
+    { "to", KG_OPTION_TIME, .help = "Not after this time, or this day." },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },
 };
 
-static const struct kg_parameter get_parameters[] = {
-    { "wait", KG_PARAMETER_INTEGER, "Seconds to wait for the run to end. Default: 0.",
+static const struct kg_option get_parameters[] = {
+    { "wait", KG_OPTION_INTEGER, "Seconds to wait for the run to end. Default: 0.",
       .max = KG_MAX_WAIT_SECONDS },
     KG_FORMAT_PARAMETERS,
     { 0 },
 };
 
-static const struct kg_parameter finding_parameters[] = {
+static const struct kg_option finding_parameters[] = {
     { "rule", .help = "Only this rule." },
-    { "severity", KG_PARAMETER_CHOICE, "Only this severity.", .choices = "error|warning" },
+    { "severity", KG_OPTION_CHOICE, "Only this severity.", .value_name = "error|warning" },
     { "path", .help = "Only this file, or what is below this folder." },
-    { "new", KG_PARAMETER_BOOLEAN, .help = "Only new findings, or only the others." },
-    { "waived", KG_PARAMETER_BOOLEAN, .help = "Only waived findings, or only the others." },
+    { "new", KG_OPTION_BOOLEAN, .help = "Only new findings, or only the others." },
+    { "waived", KG_OPTION_BOOLEAN, .help = "Only waived findings, or only the others." },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },
 };
 
-static const struct kg_parameter diff_parameters[] = {
-    { "against", KG_PARAMETER_INTEGER, .help = "The other run. Default: this run's baseline." },
+static const struct kg_option diff_parameters[] = {
+    { "against", KG_OPTION_INTEGER, .help = "The other run. Default: this run's baseline." },
     { 0 },
 };
 

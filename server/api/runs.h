@@ -4,12 +4,13 @@
 
 #include "server/routes.h"
 #include "server/store/runs.h"
+#include "validators/report/format.h"
 
 enum { KG_MAX_WAIT_SECONDS = 86400 };
 
 /* clang-format off */
 #define KG_FORMAT_PARAMETERS \
-    { "format", KG_PARAMETER_FORMAT, .help = "The report's format. Default: json." }, \
+    { "format", KG_OPTION_CHOICE, "The report's format. Default: json.", .value_name = KG_FORMAT_NAMES }, \
     { "path-prefix", .help = "Put before each path, to make it repository-relative." }
 /* clang-format on */
 

@@ -20,7 +20,8 @@ const char *kg_series_next_offset(const struct kg_request *req, const struct kg_
                                   size_t found)
 {
     int64_t before = page->has_cursor ? page->cursor[0] : 0;
-    return found > page->limit ? kg_request_cursor(req, before + (int64_t)page->limit, 0) : NULL;
+    return found > page->limit ? kg_cursor_format(req->arena, before + (int64_t)page->limit, 0)
+                               : NULL;
 }
 
 static bool asks_for(const struct kg_request *req, const char *name, const char *value)
@@ -124,7 +125,7 @@ static struct kg_reply list_points(struct kg_request *req, const struct kg_serie
 
     if (points.count > span.page.limit) {
         const struct kg_sample *last = &points.items[--points.count - 1].sample;
-        next = kg_request_cursor(req, last->time, last->run);
+        next = kg_cursor_format(req->arena, last->time, last->run);
     }
     if (asks_for(req, "format", "csv")) {
         struct kg_buffer csv = { 0 };
@@ -148,7 +149,7 @@ static struct kg_reply list_buckets(struct kg_request *req, const struct kg_seri
     const char *next = NULL;
 
     if (buckets.count > span.page.limit)
-        next = kg_request_cursor(req, buckets.items[--buckets.count].start - 1, INT64_MAX);
+        next = kg_cursor_format(req->arena, buckets.items[--buckets.count].start - 1, INT64_MAX);
     if (asks_for(req, "format", "csv")) {
         struct kg_buffer csv = { 0 };
         kg_buckets_to_csv(series, &buckets, &csv, req->arena);
@@ -207,5 +208,5 @@ struct kg_reply kg_series_trends(struct kg_request *req)
     if (found.count <= span.page.limit)
         return kg_reply_list(items, NULL);
     const struct kg_trend *last = &found.items[span.page.limit - 1];
-    return kg_reply_list(items, kg_request_cursor(req, last->time, last->id));
+    return kg_reply_list(items, kg_cursor_format(req->arena, last->time, last->id));
 }

@@ -81,7 +81,7 @@ static struct kg_reply read_order(struct kg_request *req, struct kg_order *order
                                 .path = { .name = "path", .value = kg_request_text(req, "path") } };
     for (size_t i = 0; i < req->parameters.count; i++) {
         const struct kg_pair *given = &req->parameters.items[i];
-        if (!kg_parameters_find(req->route, given->name))
+        if (!kg_option_find(req->route->parameters, given->name))
             KG_PUSH(req->arena, &order->settings,
                     (struct kg_setting){ .name = given->name, .value = given->value });
     }
@@ -262,28 +262,28 @@ static struct kg_reply submit(struct kg_request *req)
     return answer(req, queued.run.id);
 }
 
-static const struct kg_parameter parameters[] = {
+static const struct kg_option parameters[] = {
     { "checker", .help = "A checker's name. Default: auto." },
     { "path", .help = "Check this server-side path in place of a body." },
     { "target", .help = "What to check inside the upload. Default: found by content." },
     { "filename", .help = "The name of a body that is one file and no archive." },
-    { "project", KG_PARAMETER_LABEL, .help = "Default: the token's project, else `default`." },
-    { "branch", KG_PARAMETER_LABEL, .help = "Default: a result file's own, else `main`." },
-    { "commit", KG_PARAMETER_LABEL, .help = "Default: a result file's own." },
-    { "suite", KG_PARAMETER_LABEL,
+    { "project", KG_OPTION_LABEL, .help = "Default: the token's project, else `default`." },
+    { "branch", KG_OPTION_LABEL, .help = "Default: a result file's own, else `main`." },
+    { "commit", KG_OPTION_LABEL, .help = "Default: a result file's own." },
+    { "suite", KG_OPTION_LABEL,
       .help = "Keeps histories apart within a branch. Default: the path, target or filename." },
-    { "testbed", KG_PARAMETER_LABEL, .help = "The GPU or machine; replaces a result file's own." },
-    { "build-url", KG_PARAMETER_LABEL, .help = "A link to the CI job." },
-    { "time", KG_PARAMETER_TIME,
+    { "testbed", KG_OPTION_LABEL, .help = "The GPU or machine; replaces a result file's own." },
+    { "build-url", KG_OPTION_LABEL, .help = "A link to the CI job." },
+    { "time", KG_OPTION_TIME,
       .help = "When it was built or measured. Default: a result file's date, else now." },
-    { "base", KG_PARAMETER_LABEL,
+    { "base", KG_OPTION_LABEL,
       .help = "The branch that `new` is judged against. Default: this branch's preceding run." },
-    { "base-commit", KG_PARAMETER_LABEL, .help = "The commit on that branch." },
-    { "wait", KG_PARAMETER_INTEGER, "Seconds to wait for the verdict. Default: 60.",
+    { "base-commit", KG_OPTION_LABEL, .help = "The commit on that branch." },
+    { "wait", KG_OPTION_INTEGER, "Seconds to wait for the verdict. Default: 60.",
       .max = KG_MAX_WAIT_SECONDS },
-    { "gate", KG_PARAMETER_CHOICE,
+    { "gate", KG_OPTION_CHOICE,
       "Wait to the end, and answer 422 if this gate fails. `new` needs `base`.",
-      .choices = "error|warning|new" },
+      .value_name = "error|warning|new" },
     KG_FORMAT_PARAMETERS,
     { 0 },
 };

@@ -9,59 +9,59 @@
     { "testbed", .help = "Only this testbed." }, \
     { "benchmark", .help = "Only this benchmark." }
 #define SPAN_PARAMETERS \
-    { "from", KG_PARAMETER_TIME, .help = "Measured at or after this." }, \
-    { "to", KG_PARAMETER_TIME, .help = "Measured at or before this." }, \
-    { "last", KG_PARAMETER_INTEGER, "Only the newest, this many.", .min = 1, .max = KG_MAX_LIMIT }
+    { "from", KG_OPTION_TIME, .help = "Measured at or after this." }, \
+    { "to", KG_OPTION_TIME, .help = "Measured at or before this." }, \
+    { "last", KG_OPTION_INTEGER, "Only the newest, this many.", .min = 1, .max = KG_MAX_LIMIT }
 #define METRIC_PARAMETER(help) \
-    { "metric", KG_PARAMETER_CHOICE, help " Default: noise_percent.", \
-      .choices = "noise_percent|time_seconds|bytes_per_second|items_per_second" }
+    { "metric", KG_OPTION_CHOICE, help " Default: noise_percent.", \
+      .value_name = "noise_percent|time_seconds|bytes_per_second|items_per_second" }
 /* clang-format on */
 
-static const struct kg_parameter series_parameters[] = {
+static const struct kg_option series_parameters[] = {
     FILTER_PARAMETERS,
     { "q", .help = "Text in the benchmark, variant or specialization, in either case." },
-    { "sort", KG_PARAMETER_CHOICE, "By name (the default), or the highest median_noise first.",
-      .choices = "name|noise" },
+    { "sort", KG_OPTION_CHOICE, "By name (the default), or the highest median_noise first.",
+      .value_name = "name|noise" },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },
 };
 
-static const struct kg_parameter point_parameters[] = {
+static const struct kg_option point_parameters[] = {
     SPAN_PARAMETERS,
-    { "bucket", KG_PARAMETER_CHOICE, "Statistics for each period in UTC, in place of points.",
-      .choices = "day|week|month" },
+    { "bucket", KG_OPTION_CHOICE, "Statistics for each period in UTC, in place of points.",
+      .value_name = "day|week|month" },
     METRIC_PARAMETER("What the buckets are of."),
-    { "format", KG_PARAMETER_CHOICE, "CSV gives the whole range, unless there is a limit.",
-      .choices = "json|csv" },
+    { "format", KG_OPTION_CHOICE, "CSV gives the whole range, unless there is a limit.",
+      .value_name = "json|csv" },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },
 };
 
-static const struct kg_parameter change_parameters[] = {
+static const struct kg_option change_parameters[] = {
     METRIC_PARAMETER("What to look for changes in."),
-    { "to", KG_PARAMETER_TIME, .help = "Search the 1,000 points up to this, not the latest." },
+    { "to", KG_OPTION_TIME, .help = "Search the 1,000 points up to this, not the latest." },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },
 };
 
-static const struct kg_parameter trend_parameters[] = {
+static const struct kg_option trend_parameters[] = {
     FILTER_PARAMETERS, SPAN_PARAMETERS, KG_LIMIT_PARAMETER, KG_CURSOR_PARAMETER, { 0 },
 };
 
-static const struct kg_parameter alert_parameters[] = {
+static const struct kg_option alert_parameters[] = {
     FILTER_PARAMETERS,
-    { "state", KG_PARAMETER_CHOICE, "Only alerts in this state.", .choices = "open|acknowledged" },
-    { "wait", KG_PARAMETER_INTEGER, "Most seconds to wait for pending analysis. Default: 2.",
+    { "state", KG_OPTION_CHOICE, "Only alerts in this state.", .value_name = "open|acknowledged" },
+    { "wait", KG_OPTION_INTEGER, "Most seconds to wait for pending analysis. Default: 2.",
       .max = 60 },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },
 };
 
-static const struct kg_parameter alert_change_parameters[] = {
+static const struct kg_option alert_change_parameters[] = {
     FILTER_PARAMETERS,
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,

@@ -43,9 +43,10 @@ static struct kg_reply list_violations(struct kg_request *req)
 
     for (size_t i = 0; i < found.count && i < page.limit; i++)
         json_array_append_new(items, violation_to_json(&found.items[i]));
-    return kg_reply_list(items, found.count > page.limit
-                                    ? kg_request_cursor(req, found.items[page.limit - 1].id, 0)
-                                    : NULL);
+    return kg_reply_list(items,
+                         found.count > page.limit
+                             ? kg_cursor_format(req->arena, found.items[page.limit - 1].id, 0)
+                             : NULL);
 }
 
 bool kg_violations_find(struct kg_request *req, struct kg_violation *violation,
@@ -82,16 +83,16 @@ static struct kg_reply get_violation(struct kg_request *req)
     return kg_reply_json(200, json);
 }
 
-static const struct kg_parameter parameters[] = {
+static const struct kg_option parameters[] = {
     KG_PROJECT_PARAMETER,
     { "branch", .help = "Only this branch." },
     { "checker", .help = "Only this checker." },
     { "suite", .help = "Only this suite." },
     { "rule", .help = "Only this rule." },
-    { "severity", KG_PARAMETER_CHOICE, "Only this severity.", .choices = "error|warning" },
+    { "severity", KG_OPTION_CHOICE, "Only this severity.", .value_name = "error|warning" },
     { "path", .help = "Only this file, or what is below this folder." },
     { "fingerprint", .help = "Only this fingerprint." },
-    { "state", KG_PARAMETER_CHOICE, "Only this state.", .choices = "open|fixed" },
+    { "state", KG_OPTION_CHOICE, "Only this state.", .value_name = "open|fixed" },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },

@@ -29,9 +29,10 @@ static struct kg_reply list_waivers(struct kg_request *req)
 
     for (size_t i = 0; i < found.count && i < page.limit; i++)
         json_array_append_new(items, waiver_to_json(&found.items[i]));
-    return kg_reply_list(items, found.count > page.limit
-                                    ? kg_request_cursor(req, found.items[page.limit - 1].id, 0)
-                                    : NULL);
+    return kg_reply_list(items,
+                         found.count > page.limit
+                             ? kg_cursor_format(req->arena, found.items[page.limit - 1].id, 0)
+                             : NULL);
 }
 
 static struct kg_reply no_such_waiver(struct kg_request *req, int64_t id)
@@ -119,7 +120,7 @@ static struct kg_reply delete_waiver(struct kg_request *req)
                : no_such_waiver(req, req->id);
 }
 
-static const struct kg_parameter parameters[] = {
+static const struct kg_option parameters[] = {
     KG_PROJECT_PARAMETER,
     { "fingerprint", .help = "Only this fingerprint." },
     KG_LIMIT_PARAMETER,

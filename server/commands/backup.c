@@ -6,7 +6,7 @@
 
 int kg_command_backup(int argc, char **argv, struct kg_arena *arena, struct kg_error *err)
 {
-    static const struct kg_flag flags[] = { { "data-dir", KG_FLAG_TEXT, .field = 0 }, { 0 } };
+    static const struct kg_option flags[] = { { "data-dir", KG_OPTION_TEXT, .field = 0 }, { 0 } };
     struct kg_texts files = { 0 };
     const char *data_dir = NULL;
 

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "server/data_dir.h"
-#include "server/http/parameters.h"
 #include "server/store/tokens.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
@@ -18,7 +17,7 @@ struct arguments {
 
 #define FLAG(name, member)                                                                         \
     {                                                                                              \
-        name, KG_FLAG_TEXT, .field = offsetof(struct arguments, member)                            \
+        name, KG_OPTION_TEXT, .field = offsetof(struct arguments, member)                          \
     }
 
 typedef enum kg_result action_fn(struct kg_store *store, const struct arguments *given,
@@ -54,7 +53,7 @@ static int with_existing_store(action_fn *action, const struct arguments *given,
     return KG_EXIT_FAILURE;
 }
 
-static bool parse(const struct kg_flag *flags, struct arguments *given, int argc, char **argv,
+static bool parse(const struct kg_option *flags, struct arguments *given, int argc, char **argv,
                   struct kg_texts *operands, struct kg_arena *arena, struct kg_error *err)
 {
     if (kg_flags_parse(flags, given, argc, argv, operands, arena, err) != KG_OK)
@@ -87,7 +86,7 @@ static enum kg_result create(struct kg_store *store, const struct arguments *giv
 
 int kg_command_token_create(int argc, char **argv, struct kg_arena *arena, struct kg_error *err)
 {
-    static const struct kg_flag flags[] = {
+    static const struct kg_option flags[] = {
         FLAG("data-dir", data_dir),
         FLAG("name", name),
         FLAG("role", role),
@@ -140,7 +139,7 @@ static enum kg_result list(struct kg_store *store, const struct arguments *given
 
 int kg_command_token_list(int argc, char **argv, struct kg_arena *arena, struct kg_error *err)
 {
-    static const struct kg_flag flags[] = { FLAG("data-dir", data_dir), { 0 } };
+    static const struct kg_option flags[] = { FLAG("data-dir", data_dir), { 0 } };
     struct arguments given = { 0 };
 
     return parse(flags, &given, argc, argv, NULL, arena, err)
@@ -163,7 +162,9 @@ static enum kg_result revoke_named(struct kg_store *store, const struct argument
 
 int kg_command_token_revoke(int argc, char **argv, struct kg_arena *arena, struct kg_error *err)
 {
-    static const struct kg_flag flags[] = { FLAG("data-dir", data_dir), FLAG("name", name), { 0 } };
+    static const struct kg_option flags[] = { FLAG("data-dir", data_dir),
+                                              FLAG("name", name),
+                                              { 0 } };
     struct arguments given = { 0 };
     struct kg_texts ids = { 0 };
 

@@ -4,7 +4,7 @@
 
 #include "server/http/request.h"
 
-enum { KG_MAX_LABEL_BYTES = 1024, KG_MAX_TEXT_BYTES = 4096 };
+enum { KG_MAX_TEXT_BYTES = 4096 };
 
 /* Adds a decoded parameter to the request, unless it is unknown, repeated or of the wrong form.
  * `value` is NULL for a name that stands bare. */
@@ -14,11 +14,5 @@ enum kg_result kg_parameters_add(struct kg_request *req, const char *name, size_
 enum kg_result kg_parameters_add_form(struct kg_request *req, const char *body,
                                       struct kg_error *err);
 enum kg_result kg_parameters_require(const struct kg_request *req, struct kg_error *err);
-
-/* The route's row for a name; NULL for a checker's option. */
-const struct kg_parameter *kg_parameters_find(const struct kg_route *route, const char *name);
-
-bool kg_parameters_time(const char *text, struct kg_arena *arena, int64_t *seconds);
-bool kg_parameters_cursor(const char *text, struct kg_arena *arena, int64_t cursor[2]);
 
 #endif

@@ -1,10 +1,8 @@
 #include "server/http/request.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
-#include "server/http/parameters.h"
 #include "server/jobs/dispatcher.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
@@ -51,7 +49,7 @@ int64_t kg_request_time(const struct kg_request *req, const char *name)
     const char *text = kg_request_text(req, name);
     int64_t seconds;
 
-    if (!text || !kg_parameters_time(text, req->arena, &seconds))
+    if (!text || !kg_clock_parse(text, &seconds))
         return KG_NO_TIME;
     bool is_date = strchr(text, '-') && !strchr(text, ':');
     return seconds + (is_date && strcmp(name, "to") == 0 ? last_second_of_day : 0);
@@ -67,13 +65,8 @@ struct kg_page kg_request_page(const struct kg_request *req)
     const char *cursor = kg_request_text(req, "cursor");
     struct kg_page page = { .limit = (size_t)kg_request_integer(req, "limit", KG_DEFAULT_LIMIT) };
 
-    page.has_cursor = cursor && kg_parameters_cursor(cursor, req->arena, page.cursor);
+    page.has_cursor = cursor && kg_cursor_parse(cursor, req->arena, page.cursor);
     return page;
-}
-
-const char *kg_request_cursor(const struct kg_request *req, int64_t first, int64_t second)
-{
-    return kg_arena_printf(req->arena, "%" PRId64 ".%" PRId64, first, second);
 }
 
 void kg_request_set_header(struct kg_request *req, const char *name, const char *value)

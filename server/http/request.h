@@ -47,7 +47,6 @@ const char *kg_request_project(const struct kg_request *req);
 
 /* From `limit` and `cursor`. */
 struct kg_page kg_request_page(const struct kg_request *req);
-const char *kg_request_cursor(const struct kg_request *req, int64_t first, int64_t second);
 
 /* Adds a header to the reply. Both texts must outlive the request, or be in its arena. */
 void kg_request_set_header(struct kg_request *req, const char *name, const char *value);

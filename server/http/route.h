@@ -2,29 +2,10 @@
 #ifndef KG_HTTP_ROUTE_H
 #define KG_HTTP_ROUTE_H
 
+#include "server/http/cursor.h"
 #include "server/http/reply.h"
 #include "server/store/tokens.h"
-
-enum kg_parameter_kind {
-    KG_PARAMETER_TEXT,
-    KG_PARAMETER_LABEL,   /* short text, stored with a run */
-    KG_PARAMETER_INTEGER, /* from min to max; with both 0, an id */
-    KG_PARAMETER_BOOLEAN,
-    KG_PARAMETER_CHOICE,
-    KG_PARAMETER_TIME,
-    KG_PARAMETER_FORMAT, /* a report format */
-    KG_PARAMETER_CURSOR, /* two integers; see kg_request_page */
-};
-
-/* A query parameter. A list ends with a NULL name. */
-struct kg_parameter {
-    const char *name;
-    enum kg_parameter_kind kind;
-    const char *help;
-    const char *choices; /* "a|b|c" */
-    int64_t min, max;
-    bool required;
-};
+#include "validators/engine/option.h"
 
 enum { KG_DEFAULT_LIMIT = 100, KG_MAX_LIMIT = 1000 };
 
@@ -32,9 +13,9 @@ enum { KG_DEFAULT_LIMIT = 100, KG_MAX_LIMIT = 1000 };
 #define KG_PROJECT_PARAMETER \
     { "project", .help = "Only this project. A token with a project implies it." }
 #define KG_LIMIT_PARAMETER \
-    { "limit", KG_PARAMETER_INTEGER, "Most items. Default: 100.", .min = 1, .max = KG_MAX_LIMIT }
+    { "limit", KG_OPTION_INTEGER, "Most items. Default: 100.", .min = 1, .max = KG_MAX_LIMIT }
 #define KG_CURSOR_PARAMETER \
-    { "cursor", KG_PARAMETER_CURSOR, .help = "The `next` of the page before." }
+    { "cursor", .help = "The `next` of the page before.", .normalise = kg_cursor_normalise }
 /* clang-format on */
 
 enum kg_body_kind {
@@ -57,8 +38,8 @@ struct kg_route {
     const char *path; /* may hold one {id}, or one {anything else} that matches any text */
     enum kg_role access;
     const char *summary;
-    const struct kg_parameter *parameters; /* any other is refused */
-    bool checker_options;                  /* ... except the checkers' options */
+    const struct kg_option *parameters; /* any other is refused */
+    bool checker_options;               /* ... except the checkers' options */
     enum kg_body_kind body;
     const char *body_schema;
     struct kg_answer answers[3];

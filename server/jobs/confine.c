@@ -56,27 +56,25 @@ static void grant_operator_path(struct kg_grants *grants, const struct kg_config
 {
     char resolved[PATH_MAX];
 
-    if (path && realpath(path, resolved))
+    if (realpath(path, resolved))
         KG_PUSH(arena, &grants->readable,
                 (struct kg_tree){ kg_arena_strdup(arena, resolved), ".",
                                   kg_allowed_exclusions(config, resolved, arena) });
 }
 
-/* The operator's registry may be a folder of links. */
-static void grant_registry(struct kg_grants *grants, const struct kg_config *config,
-                           struct kg_arena *arena)
+/* The operator's path may be a folder of links. */
+static void grant_with_links(struct kg_grants *grants, const struct kg_config *config,
+                             const struct kg_setting *setting, struct kg_arena *arena)
 {
-    struct kg_tree registry = kg_tree_local(arena, config->registry_dir);
     struct kg_entries entries;
     struct kg_error unused;
 
-    grant_operator_path(grants, config, config->registry_dir, arena);
-    kg_tree_list(&registry, ".", arena, &entries, &unused);
+    grant_operator_path(grants, config, setting->value, arena);
+    kg_tree_list(&setting->place, ".", arena, &entries, &unused);
     for (size_t i = 0; i < entries.count; i++) {
         if (entries.items[i].is_link && entries.items[i].kind == KG_FILE)
             grant_operator_path(grants, config,
-                                kg_path_join(arena, config->registry_dir, entries.items[i].name),
-                                arena);
+                                kg_path_join(arena, setting->value, entries.items[i].name), arena);
     }
 }
 
@@ -92,9 +90,8 @@ static struct kg_grants grants_for(const struct kg_config *config, const struct 
         if (order->settings.items[i].place.boundary)
             KG_PUSH(arena, &grants.readable, order->settings.items[i].place);
     }
-    grant_operator_path(&grants, config, config->hygiene_file, arena);
-    if (config->registry_dir)
-        grant_registry(&grants, config, arena);
+    for (size_t i = 0; i < config->operator_settings.count; i++)
+        grant_with_links(&grants, config, &config->operator_settings.items[i], arena);
     return grants;
 }
 

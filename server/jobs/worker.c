@@ -13,7 +13,6 @@
 #include "server/jobs/outcome.h"
 #include "server/jobs/spool.h"
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/checker.h"
 #include "validators/engine/checker.h"
 #include "validators/engine/job.h"
 #include "validators/input/archive.h"
@@ -102,14 +101,6 @@ static enum kg_result unpack(struct worker *worker, struct kg_error *err)
                                : result;
 }
 
-static void add_operator_setting(struct worker *worker, struct kg_job *job, const char *name,
-                                 const char *path)
-{
-    if (path)
-        KG_PUSH(worker->arena, &job->operator_settings,
-                (struct kg_setting){ name, path, kg_tree_local(worker->arena, path) });
-}
-
 static struct kg_outcome check(struct worker *worker, bool unpacked)
 {
     struct kg_arena *arena = worker->arena;
@@ -123,14 +114,13 @@ static struct kg_outcome check(struct worker *worker, bool unpacked)
                                 *name ? name : "." };
     struct kg_job job = { .checker = order->checker,
                           .settings = order->settings,
+                          .operator_settings = worker->config.operator_settings,
                           .testbed = order->testbed,
                           .suite = order->suite ? order->suite : name,
                           .find_target = unpacked && !order->target };
     KG_PUSH(arena, &job.targets, target);
     for (size_t i = 0; i < job.settings.count && !order->path.value; i++)
         job.settings.items[i].place = kg_tree_at(&top, arena, job.settings.items[i].value);
-    add_operator_setting(worker, &job, "hygiene-file", worker->config.hygiene_file);
-    add_operator_setting(worker, &job, "registry-dir", worker->config.registry_dir);
 
     struct kg_report *report = kg_job_run(&job);
     if (report->suite || !kg_checker_may_mask(report->checker))
@@ -156,18 +146,24 @@ static void exclude_own_files(const struct kg_config *config, struct kg_tree *pl
         place->excluded = kg_allowed_exclusions(config, place->boundary, arena);
 }
 
-/* Only a checker that masks reads the operator's files. A registry that the hygiene file names is
- * settled now, since a confined process cannot look up a home folder. */
-static void settle_operator_files(struct kg_config *config, const char *checker,
+/* The worker gets the operator's files only for a checker that may run. Those that they name are
+ * found now, since a confined process cannot look up a home folder. */
+static void settle_operator_files(struct kg_config *config, const char *name,
                                   struct kg_arena *arena)
 {
-    if (!kg_checker_may_mask(checker))
-        config->hygiene_file = config->registry_dir = NULL;
-    if (!config->hygiene_file || config->registry_dir)
-        return;
-    const char *named = kg_nki_operator_registry(config->hygiene_file, arena);
-    if (named && access(named, F_OK) == 0)
-        config->registry_dir = named;
+    const struct kg_checker *named = kg_checker_named(name);
+    struct kg_settings kept = { 0 };
+
+    for (size_t i = 0; i < config->operator_settings.count; i++) {
+        const struct kg_setting *setting = &config->operator_settings.items[i];
+        if (!named || kg_option_find(named->operator_options, setting->name))
+            KG_PUSH(arena, &kept, *setting);
+    }
+    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
+        if ((*checker)->complete_operator_settings)
+            (*checker)->complete_operator_settings(&kept, arena);
+    }
+    config->operator_settings = kept;
 }
 
 enum kg_result kg_worker_prepare(int argc, char **argv, struct kg_config *config,

@@ -130,8 +130,9 @@ struct kg_reply kg_pages_alerts(struct kg_request *req)
     }
     while (kg_view_takes_row(&view, shown, alerts.count, page.limit))
         write_in_brief(&view, &alerts.items[shown++]);
-    kg_view_pager(
-        &view, shown < alerts.count ? kg_request_cursor(req, alerts.items[shown - 1].id, 0) : NULL);
+    kg_view_pager(&view, shown < alerts.count
+                             ? kg_cursor_format(req->arena, alerts.items[shown - 1].id, 0)
+                             : NULL);
     return kg_view_end(&view);
 }
 

@@ -80,8 +80,8 @@ void kg_form_select(const struct kg_view *view, const char *name, const char *la
 
 void kg_form_choice(const struct kg_view *view, const char *name, const char *label)
 {
-    struct kg_texts choices =
-        kg_text_split(view->arena, kg_parameters_find(view->req->route, name)->choices, "|");
+    struct kg_texts choices = kg_text_split(
+        view->arena, kg_option_find(view->req->route->parameters, name)->value_name, "|");
 
     kg_form_select(view, name, label, &choices, "Any", NULL);
 }

@@ -40,21 +40,24 @@ static void write_rules(const struct kg_view *view, const char *owner, const str
 struct kg_reply kg_pages_rules(struct kg_request *req)
 {
     struct kg_view view = kg_view_begin(req, "/rules", "Rules");
+    struct kg_rule_sets sets = kg_checker_rule_sets(NULL, req->arena);
 
-    kg_view_heading(
-        &view, "Rules",
-        "An extra rule goes beyond upstream’s script; the extra-checks option sets its severity.");
+    kg_view_heading(&view, "Rules",
+                    "An extra rule goes beyond upstream’s script. The options extra-checks and "
+                    "rule-severity change these severities.");
     kg_markup(view.out, "<div class='toolbar'><nav class='tabs' aria-label='Checkers'>");
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
         kg_markup(view.out, "<a href='#%s'>%s</a>", (*checker)->name, (*checker)->name);
     kg_markup(view.out, "</nav></div>");
-    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
-        kg_markup(view.out, "<div class='section'><h2 id='%s'>%s</h2><p class='note'>%s</p></div>",
-                  (*checker)->name, (*checker)->name, (*checker)->summary);
-        write_rules(&view, (*checker)->name, (*checker)->rules);
+    for (const struct kg_rule_set *set = sets.items; set < sets.items + sets.count; set++) {
+        if (set->checker)
+            kg_markup(view.out,
+                      "<div class='section'><h2 id='%s'>%s</h2><p class='note'>%s</p></div>",
+                      set->title, set->title, set->checker->summary);
+        else
+            kg_markup(view.out, "<h2>Rules of %s</h2>", set->title);
+        write_rules(&view, set->title, set->rules);
     }
-    kg_markup(view.out, "<h2>Every checker</h2>");
-    write_rules(&view, "every checker", kg_input_rules);
     return kg_view_end(&view);
 }
 
@@ -78,8 +81,8 @@ static void write_route(const struct kg_view *view, const struct kg_route *route
     kg_html_table_begin(view->out,
                         kg_arena_printf(view->arena, "%s %s", route->method, route->path),
                         "Parameter or reply|Meaning");
-    for (const struct kg_parameter *row = route->parameters; row && row->name; row++)
-        write_term(view, row->name, row->help, row->required ? "Required" : row->choices);
+    for (const struct kg_option *row = route->parameters; row && row->name; row++)
+        write_term(view, row->name, row->help, row->required ? "Required" : row->value_name);
     if (route->body_schema)
         write_term(view, "body", "A JSON object.", route->body_schema);
     for (size_t i = 0; i < KG_COUNT(route->answers) && route->answers[i].status; i++) {
@@ -100,7 +103,8 @@ static void write_options(const struct kg_view *view, const struct kg_checker *c
               checker->name, checker->summary);
     kg_html_table_begin(view->out, kg_arena_printf(view->arena, "Options of %s", checker->name),
                         "Option|Meaning");
-    for (const struct kg_option *option = checker->options; option->name; option++)
+    for (const struct kg_option *option = kg_checker_options(checker, view->arena); option->name;
+         option++)
         write_term(view,
                    kg_arena_printf(view->arena, "%s=%s", option->name,
                                    option->value_name ? option->value_name : "true|false"),

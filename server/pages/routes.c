@@ -2,12 +2,12 @@
 #include "server/pages/pages.h"
 
 /* clang-format off */
-#define PARAMETERS(...) ((const struct kg_parameter[]){ __VA_ARGS__, { 0 } })
+#define PARAMETERS(...) ((const struct kg_option[]){ __VA_ARGS__, { 0 } })
 #define TEXT(its_name) { .name = its_name }
-#define OF_KIND(its_name, its_kind) { .name = its_name, .kind = KG_PARAMETER_##its_kind }
-#define NEEDED(its_name, its_kind) { .name = its_name, .kind = KG_PARAMETER_##its_kind, .required = true }
-#define CHOICE(its_name, list) { .name = its_name, .kind = KG_PARAMETER_CHOICE, .choices = list }
-#define CURSOR OF_KIND("cursor", CURSOR)
+#define OF_KIND(its_name, its_kind) { .name = its_name, .kind = KG_OPTION_##its_kind }
+#define NEEDED(its_name, its_kind) { .name = its_name, .kind = KG_OPTION_##its_kind, .required = true }
+#define CHOICE(its_name, list) { .name = its_name, .kind = KG_OPTION_CHOICE, .value_name = list }
+#define CURSOR KG_CURSOR_PARAMETER
 #define PROJECT OF_KIND("project", LABEL)
 #define BRANCH OF_KIND("branch", LABEL)
 #define NEXT TEXT("next")
@@ -51,7 +51,7 @@ const struct kg_route kg_page_routes[] = {
                     CHOICE("state", "open|acknowledged|all"), CURSOR)),
     PAGE("/alerts/{id}", KG_READ, alert, PARAMETERS(CURSOR)),
     FORM("/alerts/{id}/state", KG_ADMIN, set_alert_state,
-         PARAMETERS({ "state", KG_PARAMETER_CHOICE, .choices = "open|acknowledged", .required = true },
+         PARAMETERS({ "state", KG_OPTION_CHOICE, .value_name = "open|acknowledged", .required = true },
                     NEXT)),
 
     PAGE("/rules", KG_READ, rules, NULL),

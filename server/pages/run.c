@@ -7,6 +7,7 @@
 #include "server/pages/pages.h"
 #include "server/store/history.h"
 #include "server/trends/analyst.h"
+#include "validators/engine/checker.h"
 
 enum { FINDINGS_PER_PAGE = 100 };
 
@@ -66,11 +67,12 @@ static void write_toolbar(const struct run_page *page, const char *title)
 {
     const struct kg_view *view = &page->view;
     const struct kg_run *run = &page->run;
+    const struct kg_checker *checker = kg_checker_named(run->checker);
     const struct kg_pair project = { "project", run->project }, branch = { "branch", run->branch };
 
     kg_markup(view->out, "<div class='toolbar'>");
     kg_view_crumbs(view, KG_LINK(view->req, "/runs", project), "Runs", title);
-    if (json_object_size(json_object_get(page->report->summary, "per_file")))
+    if (checker && checker->measures && run->status <= KG_STATUS_FAILED)
         kg_markup(view->out, "<a class='button' href='%s'>Noise over time</a>",
                   KG_LINK(view->req, "/noise", project, branch));
     if (kg_run_has_ended(run) && view->req->caller.role >= KG_ADMIN)

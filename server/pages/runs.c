@@ -61,6 +61,7 @@ struct kg_reply kg_pages_runs(struct kg_request *req)
     kg_html_table_end(view.out);
     kg_markup(view.out, "</div>");
     const struct kg_run *last = &runs.items[shown - 1];
-    kg_view_pager(&view, shown < runs.count ? kg_request_cursor(req, last->time, last->id) : NULL);
+    kg_view_pager(&view,
+                  shown < runs.count ? kg_cursor_format(req->arena, last->time, last->id) : NULL);
     return kg_view_end(&view);
 }

@@ -136,8 +136,8 @@ void kg_view_offset_pager(const struct kg_view *view, size_t shown, size_t found
 {
     int64_t start = kg_request_page(view->req).cursor[0];
 
-    kg_view_pager(view,
-                  shown < found ? kg_request_cursor(view->req, start + (int64_t)shown, 0) : NULL);
+    kg_view_pager(
+        view, shown < found ? kg_cursor_format(view->req->arena, start + (int64_t)shown, 0) : NULL);
 }
 
 void kg_view_tab(const struct kg_view *view, const char *link, const char *label, bool current)

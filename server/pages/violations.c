@@ -95,8 +95,9 @@ struct kg_reply kg_pages_violations(struct kg_request *req)
         write_row(&view, &found.items[shown++]);
     kg_html_table_end(view.out);
     kg_markup(view.out, "</div>");
-    kg_view_pager(&view, shown < found.count ? kg_request_cursor(req, found.items[shown - 1].id, 0)
-                                             : NULL);
+    kg_view_pager(&view, shown < found.count
+                             ? kg_cursor_format(req->arena, found.items[shown - 1].id, 0)
+                             : NULL);
     return kg_view_end(&view);
 }
 

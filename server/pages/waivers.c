@@ -133,7 +133,7 @@ struct kg_reply kg_pages_waivers(struct kg_request *req)
     kg_html_table_end(view.out);
     kg_markup(view.out, "</div>");
     kg_view_pager(&view, shown < waivers.count
-                             ? kg_request_cursor(req, waivers.items[shown - 1].id, 0)
+                             ? kg_cursor_format(req->arena, waivers.items[shown - 1].id, 0)
                              : NULL);
     return kg_view_end(&view);
 }

@@ -14,17 +14,17 @@ static const char *next_text(struct bytes *rest, struct kg_arena *arena)
     return kg_arena_strndup(arena, part.data, part.size);
 }
 
-static void require_usable(const struct kg_request *req, const struct kg_parameter *row)
+static void require_usable(const struct kg_request *req, const struct kg_option *row)
 {
     int64_t seconds, again;
 
-    if (row->kind == KG_PARAMETER_INTEGER) {
+    if (row->kind == KG_OPTION_INTEGER) {
         int64_t value = kg_request_integer(req, row->name, -1);
         REQUIRE(row->max ? row->min <= value && value <= row->max : value > 0);
-    } else if (row->kind == KG_PARAMETER_TIME) {
+    } else if (row->kind == KG_OPTION_TIME) {
         seconds = kg_request_time(req, row->name);
         REQUIRE(kg_clock_parse(kg_clock_format(req->arena, seconds), &again) && again == seconds);
-    } else if (row->kind == KG_PARAMETER_CURSOR) {
+    } else if (row->normalise == kg_cursor_normalise) {
         REQUIRE(kg_request_page(req).has_cursor);
     } else {
         kg_request_path(req, row->name);
@@ -45,7 +45,7 @@ bool fuzz(struct bytes input, struct kg_arena *arena)
         return false;
     for (size_t i = 0; i < req.parameters.count; i++) {
         const struct kg_pair *given = &req.parameters.items[i];
-        const struct kg_parameter *row = kg_parameters_find(req.route, given->name);
+        const struct kg_option *row = kg_option_find(req.route->parameters, given->name);
         REQUIRE(kg_text_require_utf8(given->value, strlen(given->value), &err) == KG_OK);
         REQUIRE(kg_request_text(&req, given->name) == given->value);
         if (row)

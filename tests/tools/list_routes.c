@@ -7,7 +7,7 @@ static json_t *parameters_of(const struct kg_route *route)
 {
     json_t *names = json_array();
 
-    for (const struct kg_parameter *row = route->parameters; row && row->name; row++)
+    for (const struct kg_option *row = route->parameters; row && row->name; row++)
         json_array_append_new(names, json_string(row->name));
     return names;
 }

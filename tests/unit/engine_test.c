@@ -11,8 +11,7 @@ static const struct kg_rule rules[] = {
     [ODD] = { .id = "test.odd", .severity = KG_WARNING, .extra = true },
     { 0 },
 };
-static const struct kg_option options[] = { KG_OPTION_EXTRA_CHECKS, { 0 } };
-static const struct kg_checker checker = { .name = "test", .options = options, .rules = rules };
+static const struct kg_checker checker = { .name = "test", .rules = rules };
 
 static struct kg_check check;
 static struct kg_job job;

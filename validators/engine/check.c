@@ -5,14 +5,15 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/severity.h"
 
 /* A message may quote a file, and a report holds up to KG_MAX_FINDINGS of them. */
 enum { MAX_TEXT_BYTES = 2000 };
 
 struct kg_check_state {
-    const char **values;          /* by option */
-    enum kg_severity *severities; /* by rule */
-    size_t rule_count;
+    const struct kg_option *options; /* the checker's own first */
+    const char **values;             /* by option */
+    struct kg_severities *severities;
     KG_VECTOR(struct kg_mask) masks;
 
     pthread_mutex_t lock; /* guards what follows, and the report's counts */
@@ -29,6 +30,11 @@ const char *kg_check_option(const struct kg_check *check, size_t option)
 bool kg_check_flag(const struct kg_check *check, size_t option)
 {
     return kg_text_equal(kg_check_option(check, option), "true");
+}
+
+bool kg_check_was_given(const struct kg_check *check, size_t option)
+{
+    return kg_settings_find(&check->job->settings, check->checker->options[option].name);
 }
 
 const struct kg_tree *kg_check_path(const struct kg_check *check, size_t option)
@@ -73,16 +79,26 @@ static char *publish_path(const struct kg_check *check, const char *path, struct
 
 enum kg_severity kg_check_severity(const struct kg_check *check, const struct kg_rule *rule)
 {
-    size_t index = ((uintptr_t)rule - (uintptr_t)check->checker->rules) / sizeof *rule;
-    return index < check->state->rule_count ? check->state->severities[index] : rule->severity;
+    return kg_severities_get(check->state->severities, rule, false);
 }
 
 void kg_check_set_severity(struct kg_check *check, const struct kg_rule *rule,
                            enum kg_severity severity)
 {
-    check->state->severities[rule - check->checker->rules] = severity;
-    if (severity == KG_OFF)
-        kg_check_skipped(check, rule, NULL, NULL);
+    kg_severities_set(check->state->severities, rule, severity);
+}
+
+bool kg_check_has_extras(const struct kg_check *check)
+{
+    const struct kg_rule *tables[] = { check->checker->rules, check->checker->shared_rules };
+
+    for (size_t i = 0; i < KG_COUNT(tables); i++) {
+        for (const struct kg_rule *rule = tables[i]; rule && rule->id; rule++) {
+            if (rule->extra && kg_check_severity(check, rule) != KG_OFF)
+                return true;
+        }
+    }
+    return false;
 }
 
 void kg_check_skipped(struct kg_check *check, const struct kg_rule *rule, const char *path,
@@ -152,10 +168,14 @@ static void collect(struct kg_check *check, const struct kg_finding *finding)
 void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
                      const struct kg_where *where, const char *format, ...)
 {
-    enum kg_severity severity = kg_check_severity(check, rule);
+    enum kg_severity severity = kg_severities_get(check->state->severities, rule, where->extra);
     struct kg_arena arena = { 0 };
     va_list arguments;
 
+    if (rule->hides_path)
+        kg_check_skipped(check, NULL, where->path, NULL);
+    if (severity == KG_OFF && where->extra)
+        kg_check_skipped(check, rule, where->path, where->subject);
     if (severity == KG_OFF)
         return;
     kg_digest_load(); /* for the fingerprints: now, while the other threads still have work */
@@ -174,8 +194,6 @@ void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
                 .count = where->count ? where->count : 1,
             });
     kg_arena_free(&arena);
-    if (rule->hides_path)
-        kg_check_skipped(check, NULL, where->path, NULL);
 }
 
 void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, const char *path,
@@ -219,34 +237,19 @@ void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn,
 
 static void take_options(struct kg_check *check)
 {
-    const struct kg_option *options = check->checker->options;
+    const struct kg_option *options = kg_checker_options(check->checker, check->arena);
     size_t count = 0;
     struct kg_error unused; /* the engine has validated them */
 
     while (options[count].name)
         count++;
+    check->state->options = options;
     check->state->values = kg_arena_alloc(check->arena, count, sizeof(char *));
     for (size_t i = 0; i < count; i++) {
         const struct kg_setting *given = kg_settings_find(&check->job->settings, options[i].name);
         check->state->values[i] =
             given ? kg_option_normalise(&options[i], given->value, check->arena, &unused)
                   : options[i].default_value;
-    }
-}
-
-static void take_severities(struct kg_check *check)
-{
-    const struct kg_setting *extra = kg_settings_find(&check->job->settings, "extra-checks");
-    const struct kg_rule *rules = check->checker->rules;
-    struct kg_check_state *state = check->state;
-
-    while (rules[state->rule_count].id)
-        state->rule_count++;
-    state->severities = kg_arena_alloc(check->arena, state->rule_count, sizeof *state->severities);
-    for (const struct kg_rule *rule = rules; rule->id; rule++) {
-        bool overridden = rule->extra && extra && strcmp(extra->value, "warn") != 0;
-        kg_check_set_severity(check, rule,
-                              overridden ? kg_severity_named(extra->value) : rule->severity);
     }
 }
 
@@ -263,13 +266,13 @@ void kg_check_begin(struct kg_check *check, const struct kg_checker *checker,
     if (job->stands_alone)
         kg_coverage_restrict(&check->state->coverage, &check->state->marks);
     take_options(check);
-    take_severities(check);
+    check->state->severities = kg_severities_new(&job->settings, job->from_command, check->arena);
 }
 
 static void publish_request(struct kg_check *check)
 {
     struct kg_report *report = check->report;
-    const struct kg_option *options = check->checker->options;
+    const struct kg_option *options = check->state->options;
 
     report->target = publish(check, report->target, true, check->arena);
     report->suite = publish(check, check->job->suite, true, check->arena);
@@ -281,11 +284,25 @@ static void publish_request(struct kg_check *check)
     }
 }
 
+static void skip_rules_that_are_off(struct kg_check *check)
+{
+    const struct kg_rule *tables[] = { check->checker->rules, check->checker->shared_rules,
+                                       kg_input_rules };
+
+    for (size_t i = 0; i < KG_COUNT(tables); i++) {
+        for (const struct kg_rule *rule = tables[i]; rule && rule->id; rule++) {
+            if (kg_check_severity(check, rule) == KG_OFF)
+                kg_check_skipped(check, rule, NULL, NULL);
+        }
+    }
+}
+
 void kg_check_end(struct kg_check *check, const struct kg_error *failure)
 {
     struct kg_check_state *state = check->state;
     struct kg_report *report = check->report;
 
+    skip_rules_that_are_off(check);
     kg_findings_settle(&state->findings);
     kg_findings_fingerprint(&state->findings, threads_of(check));
     report->findings.count = report->findings.capacity = state->findings.count;

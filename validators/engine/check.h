@@ -26,11 +26,14 @@ struct kg_where {
      * change with lines, order or measured values. */
     const char *subject;
     uint32_t count; /* when one finding stands for several places */
+    /* Upstream's script has this rule but would not apply it here, so extra-checks governs it. */
+    bool extra;
 };
 
 /* An option's normalised value, by its index in the checker's table; NULL if it has none. */
 const char *kg_check_option(const struct kg_check *check, size_t option);
 bool kg_check_flag(const struct kg_check *check, size_t option);
+bool kg_check_was_given(const struct kg_check *check, size_t option);
 /* Where a KG_OPTION_PATH option leads; NULL if it was not given. */
 const struct kg_tree *kg_check_path(const struct kg_check *check, size_t option);
 
@@ -43,7 +46,10 @@ void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, cons
                            const struct kg_error *failure);
 
 enum kg_severity kg_check_severity(const struct kg_check *check, const struct kg_rule *rule);
-/* For one of the checker's own rules, before any thread starts. KG_OFF drops its findings. */
+/* Whether any extra rule is on, so that the work for them is worth doing. */
+bool kg_check_has_extras(const struct kg_check *check);
+/* For an option that governs a rule. Call it before any thread starts. rule-severity overrules it.
+ */
 void kg_check_set_severity(struct kg_check *check, const struct kg_rule *rule,
                            enum kg_severity severity);
 

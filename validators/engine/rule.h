@@ -5,12 +5,15 @@
 
 enum kg_severity { KG_OFF, KG_WARNING, KG_ERROR };
 
+/* A table of rules ends with a NULL id. */
 struct kg_rule {
     const char *id;
-    enum kg_severity severity; /* with default options */
-    const char *summary;       /* one line */
+    /* It is an error if the fault stops a build, fails at load or launch, loses content, would
+     * publish a secret or leaves something unchecked. What is only suspect is a warning. */
+    enum kg_severity severity;
+    const char *summary; /* one line */
     const char *remedy;
-    bool extra;      /* beyond the reference: the extra-checks option sets its severity */
+    bool extra;      /* it goes beyond upstream's script, so extra-checks governs it */
     bool hides_path; /* nothing else at or below the finding's path could be checked */
     bool in_bulk;    /* one cause gives hundreds of these, so reports for people show a few */
     bool unwaivable;
@@ -18,7 +21,7 @@ struct kg_rule {
 
 enum kg_input_rule { KG_INPUT_UNREADABLE, KG_INPUT_INVALID_YAML, KG_INPUT_INVALID_JSON };
 
-/* Shared by all checkers. Like each checker's own table, it ends with a NULL id. */
+/* Every checker has these. */
 extern const struct kg_rule kg_input_rules[];
 
 const char *kg_severity_name(enum kg_severity severity);

@@ -17,6 +17,9 @@ struct kg_format {
                   struct kg_buffer *out);
 };
 
+/* The names in kg_formats, as the choices of an option. */
+#define KG_FORMAT_NAMES "text|json|sarif|junit|codequality|github|markdown|html"
+
 /* Ends with a NULL name. */
 extern const struct kg_format kg_formats[];
 

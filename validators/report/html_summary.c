@@ -1,42 +1,11 @@
-/* What each checker's summary says, for people. */
+/* A summary for people, as its checker's row describes it. */
 #include <math.h>
 #include <string.h>
 
+#include "validators/engine/checker.h"
 #include "validators/report/html.h"
 
-enum { NAMES_SHOWN = 40, FILES_SHOWN = 100 };
-
-struct figure {
-    const char *checker; /* NULL for any that has the key */
-    const char *key, *label;
-    bool unless_zero;
-};
-
-static const struct figure figures[] = {
-    { NULL, "files", "Files", false },
-    { "tensile-logic", "total", "Solutions", false },
-    { NULL, "keep", "Kept", false },
-    { NULL, "reject", "Rejected", false },
-    { NULL, "known_bug_skips", "Known bugs skipped", true },
-    { NULL, "stale_known_bugs", "Stale known bugs", true },
-    { NULL, "chip_id_failures", "Chip-ID failures", true },
-    { NULL, "experimental_skips", "Experimental files skipped", true },
-    { NULL, "libraries", "Libraries", false },
-    { NULL, "rows", "Index rows", false },
-    { NULL, "solutions", "Solutions", true },
-    { NULL, "metadata_match", "Metadata matches", false },
-    { NULL, "code_objects_match", "Code objects match", false },
-    { NULL, "lazy_count_match", "Masters match", false },
-    { NULL, "archs", "Architectures", false },
-    { "benchmark-noise", "total", "Entries", false },
-    { NULL, "noisy", "Noisy", false },
-    { NULL, "unmeasured", "Unmeasured", true },
-    { NULL, "skipped", "Skipped", true },
-    { NULL, "families", "Families", false },
-    { NULL, "versions", "Versions", false },
-    { NULL, "results", "Result files", false },
-    { NULL, "scanned", "Files scanned", false },
-};
+enum { NAMES_SHOWN = 40, ROWS_SHOWN = 100 };
 
 static void write_names(const struct kg_html *html, const char *label, const json_t *names)
 {
@@ -54,15 +23,14 @@ static void write_names(const struct kg_html *html, const char *label, const jso
 void kg_html_summary(const struct kg_html *html)
 {
     const struct kg_report *report = html->report;
+    const struct kg_checker *checker = kg_checker_named(report->checker);
 
-    if (json_object_size(report->summary) == 0)
+    if (!checker || !checker->figures || json_object_size(report->summary) == 0)
         return;
     kg_markup(html->out, "<dl class='figures'>");
-    for (const struct figure *figure = figures; figure < figures + KG_COUNT(figures); figure++) {
+    for (const struct kg_figure *figure = checker->figures; figure->key; figure++) {
         const json_t *value = json_object_get(report->summary, figure->key);
         size_t count = (size_t)json_integer_value(value);
-        if (figure->checker && strcmp(figure->checker, report->checker) != 0)
-            continue;
         if (json_is_array(value))
             write_names(html, figure->label, value);
         else if (json_is_boolean(value))
@@ -73,9 +41,10 @@ void kg_html_summary(const struct kg_html *html)
     kg_markup(html->out, "</dl>");
 }
 
-struct noise_row {
+struct row {
     const char *name;
     const json_t *figures;
+    double rank;
 };
 
 static double number_in(const json_t *object, const char *key)
@@ -85,51 +54,74 @@ static double number_in(const json_t *object, const char *key)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-static int noisiest_first(const void *left, const void *right)
+static int highest_first(const void *left, const void *right)
 {
-    const struct noise_row *a = left, *b = right;
-    double noisy_a = number_in(a->figures, "noisy"), noisy_b = number_in(b->figures, "noisy");
-    int order = (noisy_a < noisy_b) - (noisy_a > noisy_b);
+    const struct row *a = left, *b = right;
+    int order = (a->rank < b->rank) - (a->rank > b->rank);
 
     return order ? order : strcmp(a->name, b->name);
 }
 
-static void write_noise_row(const struct kg_html *html, const struct noise_row *row)
+static void write_cell(const struct kg_html *html, const struct kg_summary_column *column,
+                       const json_t *figures)
 {
-    static const char *const percentages[] = { "mean", "median", "max", "threshold" };
-    json_int_t noisy = json_integer_value(json_object_get(row->figures, "noisy"));
-    json_int_t total = json_integer_value(json_object_get(row->figures, "total"));
+    double value = number_in(figures, column->key);
 
-    kg_markup(html->out, "<tr><td class='name'><code>%s</code></td><td>",
-              kg_html_name(html->arena, row->name));
-    kg_html_badge(html->out, noisy ? KG_TONE_WARNING : KG_TONE_PLAIN,
-                  kg_arena_printf(html->arena, "%lld of %lld", noisy, total));
+    if (!column->out_of) {
+        kg_markup(html->out, "<td class='number'>%s</td>", kg_html_percent(html->arena, value));
+        return;
+    }
+    kg_markup(html->out, "<td>");
+    kg_html_badge(
+        html->out, value > 0 ? KG_TONE_WARNING : KG_TONE_PLAIN,
+        kg_arena_printf(html->arena, "%.0f of %.0f", value, number_in(figures, column->out_of)));
     kg_markup(html->out, "</td>");
-    for (size_t i = 0; i < KG_COUNT(percentages); i++)
-        kg_markup(html->out, "<td class='number'>%s</td>",
-                  kg_html_percent(html->arena, number_in(row->figures, percentages[i])));
+}
+
+static void write_row(const struct kg_html *html, const struct kg_summary_table *table,
+                      const struct row *row)
+{
+    kg_markup(html->out, "<tr><td class='name'><code>%s</code></td>",
+              kg_html_name(html->arena, row->name));
+    for (const struct kg_summary_column *column = table->columns; column->key; column++)
+        write_cell(html, column, row->figures);
     kg_markup(html->out, "</tr>\n");
+}
+
+static void begin_table(const struct kg_html *html, const struct kg_summary_table *table)
+{
+    const char *labels = table->name_label;
+
+    for (const struct kg_summary_column *column = table->columns; column->key; column++)
+        labels = kg_arena_printf(html->arena, "%s|%s%s", labels, column->out_of ? "" : "#",
+                                 column->label);
+    kg_markup(html->out, "<h2>%s</h2><div class='card'>", table->title);
+    kg_html_table_begin(html->out, table->title, labels);
 }
 
 void kg_html_summary_table(const struct kg_html *html)
 {
-    json_t *per_file = json_object_get(html->report->summary, "per_file"), *item;
-    /* It follows the findings, which may have filled the page. */
+    const struct kg_checker *checker = kg_checker_named(html->report->checker);
+    const struct kg_summary_table *table = checker ? checker->table : NULL;
+    /* The table follows the findings, which may have filled the page. */
     size_t until_bytes = html->out->length + KG_HTML_FULL_BYTES / 5, shown = 0;
-    KG_VECTOR(struct noise_row) rows = { 0 };
+    KG_VECTOR(struct row) rows = { 0 };
     const char *name;
+    json_t *item;
 
-    json_object_foreach(per_file, name, item)
+    if (!table)
+        return;
+    json_object_foreach(json_object_get(html->report->summary, table->key), name, item)
     {
-        KG_PUSH(html->arena, &rows, (struct noise_row){ name, item });
+        KG_PUSH(html->arena, &rows,
+                (struct row){ name, item, number_in(item, table->columns->key) });
     }
     if (rows.count == 0)
         return;
-    KG_SORT(&rows, noisiest_first);
-    kg_markup(html->out, "<h2>Noise by file</h2><div class='card'>");
-    kg_html_table_begin(html->out, "Noise by file", "File|Noisy|#Mean|#Median|#Max|#Threshold");
-    for (; shown < rows.count && shown < FILES_SHOWN && html->out->length < until_bytes; shown++)
-        write_noise_row(html, &rows.items[shown]);
+    KG_SORT(&rows, highest_first);
+    begin_table(html, table);
+    for (; shown < rows.count && shown < ROWS_SHOWN && html->out->length < until_bytes; shown++)
+        write_row(html, table, &rows.items[shown]);
     kg_html_table_end(html->out);
     if (shown < rows.count)
         kg_markup(html->out, "<p class='more'>and %s more, which the JSON report lists</p>",

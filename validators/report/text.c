@@ -138,7 +138,7 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
         write_group(&page, &groups.items[i]);
     write_run(&page);
     write_verdict(&page);
-    if (checker && report->status <= KG_STATUS_FAILED)
+    if (checker && checker->closing_lines && report->status <= KG_STATUS_FAILED)
         checker->closing_lines(report, &text);
     kg_text_report_defuse(out, text.data);
     kg_buffer_free(&text);

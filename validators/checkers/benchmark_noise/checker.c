@@ -1,5 +1,4 @@
-#include "validators/checkers/benchmark_noise/checker.h"
-
+/* benchmark-noise: its row, and which files it reads. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -238,12 +237,36 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     return KG_OK;
 }
 
+static const struct kg_option upstream_flags[] = {
+    { "json-dir", .stands_for = KG_STANDS_FOR_PATH },
+    { "noise-threshold-percentage", .stands_for = "noise-threshold" },
+    { "no-accept-high-noise", KG_OPTION_SWITCH, .stands_for = "accept-high-noise=false" },
+    { 0 },
+};
+
+static const struct kg_figure figures[] = {
+    { "files", "Files", false },    { "total", "Entries", false },
+    { "noisy", "Noisy", false },    { "unmeasured", "Unmeasured", true },
+    { "skipped", "Skipped", true }, { 0 },
+};
+
+static const struct kg_summary_column columns[] = {
+    { "noisy", "Noisy", "total" }, { "mean", "Mean", NULL },           { "median", "Median", NULL },
+    { "max", "Max", NULL },        { "threshold", "Threshold", NULL }, { 0 },
+};
+
+static const struct kg_summary_table table = { "per_file", "Noise by file", "File", columns };
+
 const struct kg_checker kg_noise_checker = {
     .name = "benchmark-noise",
     .summary = "Noise in result files of primbench, Google Benchmark, NVBench and hyperfine.",
     .options = options,
+    .upstream_flags = upstream_flags,
     .rules = kg_noise_rules,
     .recognises = recognises,
     .run = run,
+    .figures = figures,
+    .table = &table,
+    .measures = true,
     .closing_lines = kg_noise_summary_table,
 };

@@ -1,5 +1,4 @@
-#include "validators/checkers/nki_dataset/checker.h"
-
+/* nki-dataset: its row, and the order of its work. */
 #include "validators/base/path.h"
 #include "validators/checkers/nki_dataset/config.h"
 #include "validators/checkers/nki_dataset/discovery.h"
@@ -214,17 +213,38 @@ static void companions(const struct kg_tree *target, struct kg_arena *arena, str
     }
 }
 
-const char *kg_nki_operator_registry(const char *hygiene_file, struct kg_arena *arena)
+static const struct kg_option operator_options[] = {
+    { "hygiene-file", KG_OPTION_PATH, "Forbidden patterns for every nki-dataset run.",
+      .value_name = "FILE" },
+    { "registry-dir", KG_OPTION_PATH, "Confidential names for every nki-dataset run.",
+      .value_name = "DIR" },
+    { 0 },
+};
+
+/* The operator's hygiene file may name a registry. */
+static void complete_operator_settings(struct kg_settings *settings, struct kg_arena *arena)
 {
-    struct kg_tree file = kg_tree_local(arena, hygiene_file), registry;
+    const struct kg_setting *file = kg_settings_find(settings, "hygiene-file");
+    struct kg_setting registry = { .name = "registry-dir" };
     struct kg_nki_config config;
     struct kg_error unused;
 
-    if (kg_nki_config_read(&file, arena, &config, &unused) != KG_OK ||
-        !kg_nki_config_registry(&config, &file, true, arena, &registry))
-        return NULL;
-    return kg_path_join(arena, registry.boundary, registry.path);
+    if (!file || kg_settings_find(settings, registry.name) ||
+        kg_nki_config_read(&file->place, arena, &config, &unused) != KG_OK ||
+        !kg_nki_config_registry(&config, &file->place, true, arena, &registry.place) ||
+        kg_tree_kind(&registry.place, ".") == KG_ABSENT)
+        return;
+    registry.value = kg_path_join(arena, registry.place.boundary, registry.place.path);
+    KG_PUSH(arena, settings, registry);
 }
+
+static const struct kg_figure figures[] = {
+    { "families", "Families", false },
+    { "versions", "Versions", false },
+    { "results", "Result files", false },
+    { "scanned", "Files scanned", false },
+    { 0 },
+};
 
 const struct kg_checker kg_nki_checker = {
     .name = "nki-dataset",
@@ -236,5 +256,8 @@ const struct kg_checker kg_nki_checker = {
     .closing_lines = closing_lines,
     .companions = companions,
     .several_targets = true,
+    .figures = figures,
     .masks = true,
+    .operator_options = operator_options,
+    .complete_operator_settings = complete_operator_settings,
 };

@@ -1,11 +1,10 @@
-#include "validators/checkers/tensile_logic/checker.h"
-
+/* tensile-logic: its row, and the order of its work. */
 #include "validators/checkers/tensile_logic/file.h"
 #include "validators/checkers/tensile_logic/selection.h"
 #include "validators/checkers/tensile_logic/siblings.h"
 #include "validators/checkers/tensile_logic/summary.h"
 
-enum { ARCHITECTURE, KNOWN_BUGS, STRICT_KNOWN_BUGS, CUSTOM_KERNELS, ONLY_CUSTOM, TABLES, EXTRA };
+enum { ARCHITECTURE, KNOWN_BUGS, STRICT_KNOWN_BUGS, CUSTOM_KERNELS, ONLY_CUSTOM, TABLES };
 
 static const struct kg_option options[] = {
     [ARCHITECTURE] = {
@@ -48,7 +47,26 @@ static const struct kg_option options[] = {
         .value_name = "FILE",
         .help = "JSON tables of GPUs, chip IDs and instructions, in place of the built-in ones.",
     },
-    [EXTRA] = KG_OPTION_EXTRA_CHECKS,
+    { 0 },
+};
+
+static const struct kg_option upstream_flags[] = {
+    { "check-all", KG_OPTION_SWITCH, .stands_for = KG_STANDS_FOR_NOTHING },
+    { "verbose", KG_OPTION_INTEGER, .max = 9, .letter = 'v', .bare_value = "1",
+      .stands_for = KG_STANDS_FOR_NOTHING },
+    { "cxx-compiler", .stands_for = KG_STANDS_FOR_NOTHING },
+    { 0 },
+};
+
+static const struct kg_figure figures[] = {
+    { "files", "Files", false },
+    { "total", "Solutions", false },
+    { "keep", "Kept", false },
+    { "reject", "Rejected", false },
+    { "known_bug_skips", "Known bugs skipped", true },
+    { "stale_known_bugs", "Stale known bugs", true },
+    { "chip_id_failures", "Chip-ID failures", true },
+    { "experimental_skips", "Experimental files skipped", true },
     { 0 },
 };
 
@@ -146,8 +164,10 @@ const struct kg_checker kg_logic_checker = {
     .name = "tensile-logic",
     .summary = "hipBLASLt and hipSPARSELt library-logic YAML files.",
     .options = options,
+    .upstream_flags = upstream_flags,
     .rules = kg_logic_rules,
     .recognises = recognises,
     .run = run_check,
+    .figures = figures,
     .closing_lines = kg_logic_summary_closing_lines,
 };

@@ -1,11 +1,10 @@
-#include "validators/checkers/device_library/index/checker.h"
-
+/* tensile-index: its row, and the order of its work. */
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/index/contents.h"
 #include "validators/checkers/device_library/index/rules.h"
 #include "validators/checkers/device_library/options.h"
 
-enum { REQUIRE_INDEX, EXTRA_CHECKS, EXPECT_ARCHS, MAX_DECODED_BYTES };
+enum { REQUIRE_INDEX, EXPECT_ARCHS, MAX_DECODED_BYTES };
 
 static const struct kg_option options[] = {
     [REQUIRE_INDEX] = {
@@ -14,7 +13,6 @@ static const struct kg_option options[] = {
         .default_value = "true",
         .help = "Fail without the CSV. With false, a library is checked from its masters.",
     },
-    [EXTRA_CHECKS] = KG_OPTION_EXTRA_CHECKS,
     [EXPECT_ARCHS] = KG_OPTION_EXPECT_ARCHS,
     [MAX_DECODED_BYTES] = KG_OPTION_MAX_DECODED_BYTES,
     { 0 },
@@ -118,7 +116,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
                                  "in a package of several libraries, name one with target");
     compare_with_listing(&library);
     kg_index_require_archs(&library, &expected);
-    if (!kg_text_equal(kg_check_option(check, EXTRA_CHECKS), "off"))
+    if (kg_check_has_extras(check))
         solutions = kg_index_check_contents(&library, &entries,
                                             kg_library_max_decoded(check, MAX_DECODED_BYTES));
     json_object_set_new(check->summary, "solutions", json_integer((json_int_t)solutions));
@@ -135,6 +133,17 @@ static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
     }
 }
 
+static const struct kg_figure figures[] = {
+    { "libraries", "Libraries", false },
+    { "rows", "Index rows", false },
+    { "solutions", "Solutions", true },
+    { "metadata_match", "Metadata matches", false },
+    { "code_objects_match", "Code objects match", false },
+    { "lazy_count_match", "Masters match", false },
+    { "archs", "Architectures", false },
+    { 0 },
+};
+
 const struct kg_checker kg_index_checker = {
     .name = "tensile-index",
     .summary = "A Tensile or rocBLAS library, against its index and its masters.",
@@ -143,5 +152,6 @@ const struct kg_checker kg_index_checker = {
     .recognises = recognises,
     .is_installed = is_installed,
     .run = run,
+    .figures = figures,
     .closing_lines = closing_lines,
 };

@@ -1,5 +1,4 @@
-#include "validators/checkers/device_library/layout/checker.h"
-
+/* hipblaslt-layout: its row, and the rules about the library folder itself. */
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/layout/contents.h"
 #include "validators/checkers/device_library/layout/rules.h"
@@ -16,10 +15,9 @@ static const char *normalise_library_dir(const char *value, struct kg_arena *are
     return NULL;
 }
 
-enum { EXTRA_CHECKS, LIBRARY_DIR, EXPECT_ARCHS, ALLOW_STEPPINGS, MAX_DECODED_BYTES };
+enum { LIBRARY_DIR, EXPECT_ARCHS, ALLOW_STEPPINGS, MAX_DECODED_BYTES };
 
 static const struct kg_option options[] = {
-    [EXTRA_CHECKS] = KG_OPTION_EXTRA_CHECKS,
     [LIBRARY_DIR] = {
         .name = "library-dir",
         .value_name = "DIR",
@@ -242,7 +240,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
         dirs = check_library(check, library);
     else
         report_no_library(check);
-    if (!kg_text_equal(kg_check_option(check, EXTRA_CHECKS), "off"))
+    if (kg_check_has_extras(check))
         solutions = kg_layout_check_contents(check, &dirs,
                                              kg_library_max_decoded(check, MAX_DECODED_BYTES));
     summarise(check, library, &dirs, solutions);
@@ -260,6 +258,13 @@ static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
     kg_buffer_putc(out, '\n');
 }
 
+static const struct kg_figure figures[] = {
+    { "files", "Files", false },
+    { "solutions", "Solutions", true },
+    { "archs", "Architectures", false },
+    { 0 },
+};
+
 const struct kg_checker kg_layout_checker = {
     .name = "hipblaslt-layout",
     .summary = "An installed hipBLASLt device-library tree.",
@@ -268,5 +273,7 @@ const struct kg_checker kg_layout_checker = {
     .recognises = recognises,
     .is_installed = is_installed,
     .run = run,
+    .follows_linked_folders = true,
+    .figures = figures,
     .closing_lines = closing_lines,
 };
