@@ -24,7 +24,7 @@ include tests/fuzz/local.mk
 include docs/local.mk
 
 # The tarball takes these whole, less what building or testing in place leaves in them.
-whole = README.md .ci .clang-* .dockerignore .eslintrc* .gitignore setup.cfg \
+whole = README.md CHANGELOG.md .ci .clang-* .dockerignore .eslintrc* .gitignore setup.cfg \
 	cli deploy docs migrations server static tests validators
 litter = __pycache__ .deps .dirstamp '*.o' '*.d' '*_test.log' '*_test.trs' \
 	$(CLEANFILES) $(check_PROGRAMS)

@@ -1,7 +1,5 @@
 #include "cli/baseline.h"
 
-#include <string.h>
-
 #include "validators/engine/gate.h"
 #include "validators/report/json.h"
 
@@ -53,20 +51,24 @@ enum kg_result kg_baseline_read(const struct kg_arguments *arguments, struct kg_
     return KG_OK;
 }
 
+static const char *checkers_of(const struct kg_report *report, struct kg_arena *arena)
+{
+    struct kg_texts names = { 0 };
+
+    for (size_t i = 0; i < report->parts.count; i++)
+        KG_PUSH(arena, &names,
+                kg_arena_printf(arena, "%s in %s", report->parts.items[i]->checker,
+                                report->parts.items[i]->folder));
+    return names.count ? kg_text_join(arena, &names, " and ") : report->checker;
+}
+
 void kg_baseline_apply(const struct kg_report *baseline, struct kg_report *report)
 {
-    struct kg_arena *arena = &report->arena;
-
-    if (report->status > KG_STATUS_FAILED)
+    if (report->status > KG_STATUS_FAILED && report->parts.count == 0)
         return;
-    if (strcmp(baseline->checker, report->checker) != 0) {
-        kg_report_fail(report, kg_arena_printf(arena, "the baseline is a report of %s, not of %s",
-                                               baseline->checker, report->checker));
-        return;
-    }
-    kg_gate_compare(report, &baseline->findings, NULL);
-    /* What a narrower check did not look at is not fixed. */
-    const char *narrowing = kg_report_narrowing(report, arena);
-    if (*narrowing && strcmp(narrowing, kg_report_narrowing(baseline, arena)) != 0)
-        report->fixed_count = 0;
+    if (!kg_gate_compare_parts(report, baseline, NULL))
+        kg_report_fail(report,
+                       kg_arena_printf(&report->arena, "the baseline is a report of %s, not of %s",
+                                       checkers_of(baseline, &report->arena),
+                                       checkers_of(report, &report->arena)));
 }

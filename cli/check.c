@@ -2,8 +2,8 @@
 #include "cli/baseline.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/target.h"
-#include "validators/input/folder_writer.h"
+#include "cli/request.h"
+#include "validators/engine/engine.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -16,7 +16,7 @@ static const struct kg_option own_flags[] = {
     { 0 },
 };
 
-static const struct kg_option *const flags[] = { own_flags, kg_baseline_flags, kg_target_flags,
+static const struct kg_option *const flags[] = { own_flags, kg_baseline_flags, kg_request_flags,
                                                  kg_output_flags, NULL };
 
 struct command {
@@ -25,7 +25,7 @@ struct command {
     struct kg_output output;
     struct kg_job job;
     struct kg_report *baseline;
-    const char *unpacked;
+    struct kg_progress progress;
 };
 
 static enum kg_result read_threads(struct command *command, struct kg_error *err)
@@ -50,19 +50,15 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
         return KG_FAILED;
     if (command->output.options.gate == KG_GATE_NEW && !command->baseline)
         return kg_error_set(err, "--gate new needs --baseline");
-    command->job.from_command = true;
     command->job.stands_alone = !command->baseline;
-    return kg_target_prepare(arguments, command->arena, &command->job, &command->unpacked, err);
+    return KG_OK;
 }
 
 static struct kg_report *run(struct command *command)
 {
-    struct kg_progress progress = kg_progress_start("checking");
+    struct kg_report *report = kg_engine_run(&command->job);
 
-    command->job.progress = kg_progress_update;
-    command->job.progress_context = &progress;
-    struct kg_report *report = kg_job_run(&command->job);
-    kg_progress_clear(&progress);
+    kg_progress_clear(&command->progress);
     if (command->baseline)
         kg_baseline_apply(command->baseline, report);
     return report;
@@ -76,11 +72,10 @@ enum kg_exit kg_command_check(int argc, char **argv, struct kg_arena *arena)
 
     if (kg_arguments_flag(&command.arguments, "help"))
         return kg_output_help(usage, flags, command.arguments.checker);
+    command.job = kg_request_job(&command.arguments, &command.progress, arena);
     struct kg_report *report = prepare(&command, &err) == KG_OK
                                    ? run(&command)
-                                   : kg_output_failure(&command.arguments, err.message);
-    if (command.unpacked)
-        kg_writer_remove(command.unpacked);
+                                   : kg_engine_refuse(&command.job, err.message);
     enum kg_exit status = kg_output_deliver(&command.output, report);
     kg_report_free(command.baseline);
     kg_report_free(report);

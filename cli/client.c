@@ -153,7 +153,7 @@ static int show_progress(void *progress, curl_off_t to_receive, curl_off_t recei
                          curl_off_t to_send, curl_off_t sent)
 {
     (void)to_receive, (void)received;
-    kg_progress_update(progress, (size_t)sent, (size_t)to_send);
+    kg_progress_update(progress, "uploading", (uint64_t)sent, (uint64_t)to_send);
     return 0;
 }
 
@@ -242,7 +242,7 @@ static void attempt(struct kg_client *client, struct request *request)
 
     request->sent = 0;
     request->reply.length = 0;
-    request->progress = kg_progress_start("uploading");
+    request->progress = kg_progress_start();
     request->code = curl_easy_perform(client->curl);
     kg_progress_clear(&request->progress);
     curl_easy_getinfo(client->curl, CURLINFO_RESPONSE_CODE, &request->status);

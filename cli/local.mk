@@ -7,5 +7,5 @@ kernelgate_SOURCES = \
 	cli/output.c cli/output.h \
 	cli/submit_labels.c cli/submit_labels.h \
 	cli/submit_upload.c cli/submit_upload.h \
-	cli/target.c cli/target.h \
+	cli/request.c cli/request.h \
 	cli/terminal.c cli/terminal.h

@@ -116,7 +116,9 @@ enum kg_exit kg_output_deliver(const struct kg_output *output, const struct kg_r
     bool to_person = !output->file && strcmp(output->format->name, "text") == 0;
     bool passes = kg_gate_passes(report, output->options.gate), written = true;
 
-    if (!to_person || !(report->error || (passes && output->quiet)))
+    /* The parts that could be checked are worth reading even when another could not. */
+    bool has_only_a_cause = report->error && report->parts.count == 0;
+    if (!to_person || !(has_only_a_cause || (passes && output->quiet)))
         written = write_copy(output, (struct kg_copy){ output->format, output->file }, report);
     for (size_t i = 0; i < output->copies.count; i++)
         written = write_copy(output, output->copies.items[i], report) && written;
@@ -125,15 +127,4 @@ enum kg_exit kg_output_deliver(const struct kg_output *output, const struct kg_r
     if (!written || report->status > KG_STATUS_FAILED)
         return KG_EXIT_ERROR;
     return passes ? KG_EXIT_PASSED : KG_EXIT_FAILED;
-}
-
-struct kg_report *kg_output_failure(const struct kg_arguments *arguments, const char *why)
-{
-    const struct kg_checker *checker = kg_checker_named(arguments->checker);
-    bool has_target = arguments->paths.count > 0 && !(checker && checker->masks);
-    struct kg_report *report = kg_report_new(arguments->checker ? arguments->checker : "auto",
-                                             has_target ? arguments->paths.items[0] : "");
-
-    kg_report_fail(report, why);
-    return report;
 }

@@ -33,7 +33,4 @@ enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_ou
 /* Writes the report and gives the exit status. */
 enum kg_exit kg_output_deliver(const struct kg_output *output, const struct kg_report *report);
 
-/* A report of status `error`, for a run that never started. The caller frees it. */
-struct kg_report *kg_output_failure(const struct kg_arguments *arguments, const char *why);
-
 #endif

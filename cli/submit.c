@@ -5,12 +5,13 @@
 #include "cli/client.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/request.h"
 #include "cli/submit_labels.h"
 #include "cli/submit_upload.h"
-#include "cli/target.h"
 #include "validators/base/clock.h"
+#include "validators/engine/engine.h"
+#include "validators/engine/parts.h"
 #include "validators/report/json.h"
-#include "validators/report/outcome.h"
 
 /* Below the minute after which proxies commonly give up on a silent request. */
 static const char poll_seconds[] = "30";
@@ -29,7 +30,7 @@ static const struct kg_option *const flags[] = {
     kg_client_flags,
     kg_labels_flags,
     kg_baseline_flags,
-    kg_target_flags,
+    kg_request_flags,
     own_flags,
     kg_output_flags,
     NULL,
@@ -42,6 +43,8 @@ struct command {
     struct kg_client *client;
     struct kg_report *baseline;
     struct kg_settings query;
+    struct kg_job job;
+    struct kg_progress progress;
 };
 
 static enum kg_result add_gate(struct command *command, struct kg_error *err)
@@ -53,8 +56,7 @@ static enum kg_result add_gate(struct command *command, struct kg_error *err)
                    ? KG_OK
                    : kg_error_set(err, "--gate new needs a branch to compare with, and this is "
                                        "not the build of a pull request: give --base BRANCH");
-    KG_PUSH(command->arena, &command->query,
-            (struct kg_setting){ .name = "gate", .value = kg_gate_name(gate) });
+    kg_settings_add(&command->query, command->arena, "gate", kg_gate_name(gate));
     return KG_OK;
 }
 
@@ -73,7 +75,7 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
         return KG_FAILED;
     kg_labels_add(arguments, command->arena, &command->query);
     /* Waiting is left to GET, which costs nothing to repeat. */
-    KG_PUSH(command->arena, &command->query, (struct kg_setting){ .name = "wait", .value = "0" });
+    kg_settings_add(&command->query, command->arena, "wait", "0");
     return add_gate(command, err);
 }
 
@@ -92,12 +94,12 @@ static json_t *await_end(struct command *command, json_t *run, struct kg_error *
     const char *route = kg_arena_printf(command->arena, "/runs/%lld", id);
     struct kg_settings query = { &(struct kg_setting){ .name = "wait", .value = poll_seconds }, 1,
                                  1 };
-    struct kg_progress progress = kg_progress_start("waiting for the daemon");
+    struct kg_progress progress = kg_progress_start();
     double next_poll = 0;
 
     while (is_unfinished(run)) {
         json_decref(run);
-        kg_progress_show(&progress);
+        kg_progress_show(&progress, "waiting for the daemon");
         /* A daemon that is stopping answers at once. */
         if (kg_clock_monotonic() < next_poll)
             sleep(1);
@@ -115,17 +117,33 @@ static json_t *await_end(struct command *command, json_t *run, struct kg_error *
  * here, so nothing counts as fixed. */
 static void judge_by_file(const struct command *command, struct kg_report *report)
 {
-    json_object_del(report->run, "baseline");
-    json_object_del(report->run, "baseline_exact");
-    kg_coverage_restrict(&report->coverage, &report->arena);
+    enum kg_gate gate = command->output.options.gate;
+
+    for (size_t i = 0; i < kg_parts_count(report); i++)
+        kg_coverage_restrict(&kg_parts_at(report, i)->coverage, &kg_parts_at(report, i)->arena);
     kg_baseline_apply(command->baseline, report);
-    bool passes = kg_gate_passes(report, command->output.options.gate);
-    json_object_set_new(report->run, "gate", json_string(passes ? "passed" : "failed"));
+    for (size_t i = 0; i < report->parts.count; i++)
+        report->parts.items[i]->run->gate_passed = kg_gate_passes(report->parts.items[i], gate);
+    report->run->gate_passed = kg_gate_passes(report, gate);
+    report->run->compared_with_file = true;
+}
+
+/* The daemon gives only a page's path, since it may not know its own name. */
+static void complete_url(const struct command *command, struct kg_report *report)
+{
+    struct kg_run *run = report->run;
+
+    if (run->url && *run->url == '/')
+        run->url =
+            kg_arena_printf(&report->arena, "%s%s", kg_client_server(command->client), run->url);
+    for (size_t i = 0; i < report->parts.count; i++)
+        complete_url(command, report->parts.items[i]);
 }
 
 static struct kg_report *submit(struct command *command, struct kg_error *err)
 {
-    int fd = kg_upload_prepare(&command->arguments, command->arena, &command->query, err);
+    int fd = kg_upload_prepare(&command->job, command->arena, &command->query, err);
+    kg_progress_clear(&command->progress);
     if (fd < 0)
         return NULL;
     json_t *run = kg_client_post(command->client, "/runs", &command->query, fd, err);
@@ -133,13 +151,13 @@ static struct kg_report *submit(struct command *command, struct kg_error *err)
     run = await_end(command, run, err);
     struct kg_report *report = run ? kg_json_report_read(run, err) : NULL;
     json_decref(run);
-    if (!report)
+    if (report && !report->run)
+        kg_error_set(err, "the server's answer is not a run");
+    if (!report || !report->run) {
+        kg_report_free(report);
         return NULL;
-
-    const char *page = kg_outcome_label(report, "url");
-    if (page && *page == '/')
-        json_object_set_new(report->run, "url",
-                            json_sprintf("%s%s", kg_client_server(command->client), page));
+    }
+    complete_url(command, report);
     if (command->baseline)
         judge_by_file(command, report);
     return report;
@@ -153,9 +171,10 @@ enum kg_exit kg_command_submit(int argc, char **argv, struct kg_arena *arena)
 
     if (kg_arguments_flag(&command.arguments, "help"))
         return kg_output_help(usage, flags, command.arguments.checker);
+    command.job = kg_request_job(&command.arguments, &command.progress, arena);
     struct kg_report *report = prepare(&command, &err) == KG_OK ? submit(&command, &err) : NULL;
     if (!report)
-        report = kg_output_failure(&command.arguments, err.message);
+        report = kg_engine_refuse(&command.job, err.message);
     enum kg_exit status = kg_output_deliver(&command.output, report);
     kg_report_free(report);
     kg_report_free(command.baseline);

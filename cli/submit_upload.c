@@ -5,17 +5,16 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/target.h"
-#include "cli/terminal.h"
 #include "validators/base/path.h"
-#include "validators/input/folder_writer.h"
+#include "validators/engine/plan.h"
 #include "validators/input/pack.h"
 
 struct upload {
     struct kg_arena *arena;
     struct kg_settings *query;
-    struct kg_job job;
-    const struct kg_checker *checker;
+    const struct kg_job *job;
+    struct kg_plan plan;
+    struct kg_settings settings; /* those to send */
     struct kg_pack pack;
     /* The folder here that the archive's top stands for. NULL if the target has a name of its own
      * there, and the options' files go beside it. */
@@ -24,17 +23,12 @@ struct upload {
 
 static void add_parameter(struct upload *upload, const char *name, const char *value)
 {
-    KG_PUSH(upload->arena, upload->query, (struct kg_setting){ .name = name, .value = value });
+    kg_settings_add(upload->query, upload->arena, name, value);
 }
 
 static bool names_a_file(const struct kg_setting *setting)
 {
     return setting->place.path != NULL;
-}
-
-static bool is_overridden(const struct kg_settings *settings, const struct kg_setting *setting)
-{
-    return kg_settings_find(settings, setting->name) != setting;
 }
 
 /* The top lies above each path, not at it, because a folder's own name can matter. */
@@ -48,21 +42,33 @@ static void raise_top(struct upload *upload, const char *path)
         upload->top = kg_path_folder(upload->arena, upload->top);
 }
 
-/* Packs a folder target, and what its checker reads beside it, below their common ancestor. */
-static enum kg_result add_folder(struct upload *upload, const char **name, struct kg_error *err)
+/* Gives what the steps read: their targets, and whatever their checkers read beside those. */
+static struct kg_texts paths_to_send(struct upload *upload)
 {
-    const struct kg_tree *target = &upload->job.targets.items[0].tree;
-    const struct kg_settings *settings = &upload->job.settings;
     struct kg_texts paths = { 0 };
 
-    KG_PUSH(upload->arena, &paths, target->path);
-    if (upload->checker->companions)
-        upload->checker->companions(target, upload->arena, &paths);
+    for (size_t i = 0; i < upload->plan.steps.count; i++) {
+        const struct kg_step *step = &upload->plan.steps.items[i];
+        KG_PUSH(upload->arena, &paths, step->targets.items->tree.path);
+        if (step->checker->companions)
+            step->checker->companions(&step->targets.items->tree, upload->arena, &paths);
+    }
+    kg_text_sort_unique(&paths);
+    return paths;
+}
+
+/* Packs those paths below their common ancestor with the options' files. */
+static enum kg_result add_folder(struct upload *upload, const char **name, struct kg_error *err)
+{
+    const struct kg_tree *target = &upload->plan.top.tree;
+    struct kg_texts paths = paths_to_send(upload);
+
+    raise_top(upload, target->path);
     for (size_t i = 0; i < paths.count; i++)
         raise_top(upload, paths.items[i]);
-    for (size_t i = 0; i < settings->count; i++) {
-        if (names_a_file(&settings->items[i]))
-            raise_top(upload, settings->items[i].place.path);
+    for (size_t i = 0; i < upload->settings.count; i++) {
+        if (names_a_file(&upload->settings.items[i]))
+            raise_top(upload, upload->settings.items[i].place.path);
     }
     *name = kg_path_below(upload->top, target->path);
     for (size_t i = 0; i < paths.count; i++) {
@@ -78,7 +84,7 @@ static enum kg_result add_folder(struct upload *upload, const char **name, struc
  * keeps exactly those. */
 static enum kg_result add_file(struct upload *upload, const char **name, struct kg_error *err)
 {
-    const struct kg_target *target = &upload->job.targets.items[0];
+    const struct kg_source *target = &upload->plan.top;
     char *rest = kg_arena_strdup(upload->arena, target->name);
 
     *name = ".";
@@ -89,10 +95,18 @@ static enum kg_result add_file(struct upload *upload, const char **name, struct 
     return kg_pack_add(&upload->pack, &target->tree, name, err);
 }
 
+static bool is_named(const struct upload *upload)
+{
+    return !upload->plan.steps.items->detected;
+}
+
 /* All of it goes into a folder, so that the options' files are not checked with it. */
 static enum kg_result add_unpacked(struct upload *upload, const char **name, struct kg_error *err)
 {
-    const struct kg_tree *target = &upload->job.targets.items[0].tree;
+    const struct kg_step *step = upload->plan.steps.items;
+    /* A named checker is told its target, and `auto` finds the same parts again. */
+    const struct kg_tree *target =
+        is_named(upload) ? &step->targets.items->tree : &upload->plan.top.tree;
     const char *folder = "archive";
 
     *name = kg_path_join(upload->arena, folder, target->path);
@@ -101,14 +115,11 @@ static enum kg_result add_unpacked(struct upload *upload, const char **name, str
 }
 
 /* A file that is not there is named all the same: what that means is for the checker to say. */
-static enum kg_result add_options(struct upload *upload, const struct kg_settings *settings,
-                                  struct kg_error *err)
+static enum kg_result add_options(struct upload *upload, struct kg_error *err)
 {
-    for (size_t i = 0; i < settings->count; i++) {
-        const struct kg_setting *setting = &settings->items[i];
+    for (size_t i = 0; i < upload->settings.count; i++) {
+        const struct kg_setting *setting = &upload->settings.items[i];
         const char *value = setting->value;
-        if (is_overridden(settings, setting) || !kg_checker_option(upload->checker, setting->name))
-            continue;
         if (names_a_file(setting)) {
             value = upload->top ? kg_path_below(upload->top, setting->place.path) : NULL;
             if (kg_pack_add(&upload->pack, &setting->place, &value, err) != KG_OK)
@@ -119,31 +130,48 @@ static enum kg_result add_options(struct upload *upload, const struct kg_setting
     return KG_OK;
 }
 
-static enum kg_result plan(struct upload *upload, bool is_unpacked, struct kg_error *err)
+/* Of settings with one name, the last counts. */
+static void choose_settings(struct upload *upload, const struct kg_settings *settings)
 {
-    enum kg_kind kind = kg_tree_kind(&upload->job.targets.items[0].tree, ".");
+    for (size_t i = settings->count; i-- > 0;) {
+        if (!kg_settings_find(&upload->settings, settings->items[i].name))
+            KG_PUSH(upload->arena, &upload->settings, settings->items[i]);
+    }
+}
+
+/* The daemon stores the suite of an `auto` run at once, so a lone checker that masks is named. */
+static const char *checker_to_send(const struct upload *upload)
+{
+    const struct kg_checker *first = upload->plan.steps.items->checker;
+    return upload->plan.steps.count == 1 && first->masks ? first->name : upload->job->checker;
+}
+
+static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
+{
+    enum kg_kind kind = kg_tree_kind(&upload->plan.top.tree, ".");
     const char *name;
 
     if (kind == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
-    upload->checker = kg_checker_named(upload->job.checker);
-    if (kg_checker_validate(upload->checker, &upload->job.settings, false, err) != KG_OK)
+    for (size_t i = 0; i < upload->plan.steps.count; i++) {
+        const struct kg_step *step = &upload->plan.steps.items[i];
+        choose_settings(upload, &step->settings);
+        upload->pack.takes_linked_folders |= step->checker->follows_linked_folders;
+    }
+    if (kg_checker_validate(NULL, &upload->settings, false, err) != KG_OK)
         return KG_FAILED;
-    /* The others enter no link to a folder, so what lies behind one need not leave this machine. */
-    upload->pack.takes_linked_folders = upload->checker->follows_linked_folders;
-    enum kg_result result = is_unpacked         ? add_unpacked(upload, &name, err)
-                            : kind == KG_FOLDER ? add_folder(upload, &name, err)
-                                                : add_file(upload, &name, err);
-    add_parameter(upload, "checker", upload->checker->name);
+    enum kg_result result = upload->plan.unpacked ? add_unpacked(upload, &name, err)
+                            : kind == KG_FOLDER   ? add_folder(upload, &name, err)
+                                                  : add_file(upload, &name, err);
+    add_parameter(upload, "checker", checker_to_send(upload));
     add_parameter(upload, "target", name);
-    return result == KG_OK ? add_options(upload, &upload->job.settings, err) : KG_FAILED;
+    return result == KG_OK ? add_options(upload, err) : KG_FAILED;
 }
 
-/* To a file with no name: a retry must send the same bytes, whatever the tree does meanwhile. */
+/* It goes to a file with no name, since a retry must send the same bytes whatever the tree does. */
 static int write_archive(struct upload *upload, struct kg_error *err)
 {
-    struct kg_progress progress = kg_progress_start("packing");
-    char *path = kg_target_temporary_name(upload->arena);
+    char *path = kg_unpack_temporary_name(upload->arena);
     int fd = mkostemp(path, O_CLOEXEC);
 
     if (fd < 0) {
@@ -151,42 +179,47 @@ static int write_archive(struct upload *upload, struct kg_error *err)
         return -1;
     }
     unlink(path);
-    upload->pack.progress = kg_progress_update;
-    upload->pack.progress_context = &progress;
-    enum kg_result result = kg_pack_write(&upload->pack, fd, err);
-    kg_progress_clear(&progress);
-    if (result == KG_OK)
+    if (kg_pack_write(&upload->pack, fd, err) == KG_OK)
         return fd;
     close(fd);
     return -1;
 }
 
-static bool needs_other_files(const struct kg_settings *options)
+/* An archive goes as it is, unless an option names a file that must go with it. */
+static bool goes_as_it_is(const struct kg_job *job)
 {
-    for (size_t i = 0; i < options->count; i++) {
-        if (names_a_file(&options->items[i]))
-            return true;
+    for (size_t i = 0; i < job->settings.count; i++) {
+        if (names_a_file(&job->settings.items[i]))
+            return false;
     }
-    return false;
+    return kg_unpack_recognises(&job->paths.items->tree);
 }
 
-int kg_upload_prepare(const struct kg_arguments *arguments, struct kg_arena *arena,
-                      struct kg_settings *query, struct kg_error *err)
+static int open_archive(struct upload *upload, struct kg_error *err)
 {
-    struct upload upload = { .arena = arena, .query = query, .pack.arena = arena };
-    int fd = needs_other_files(&arguments->options) ? -1 : kg_target_open_archive(arguments, arena);
-    const char *unpacked;
+    uint64_t size;
+    int fd;
 
-    if (fd >= 0) {
-        add_parameter(&upload, "checker", arguments->checker);
-        add_parameter(&upload, "target", kg_arguments_flag(arguments, "target"));
-        add_options(&upload, &arguments->options, err);
-        return fd;
-    }
-    if (kg_target_prepare(arguments, arena, &upload.job, &unpacked, err) == KG_OK &&
-        plan(&upload, unpacked != NULL, err) == KG_OK)
+    add_parameter(upload, "checker", upload->job->checker);
+    add_parameter(upload, "target", upload->job->target);
+    choose_settings(upload, &upload->job->settings);
+    add_options(upload, err);
+    return kg_tree_open(&upload->job->paths.items->tree, ".", &fd, &size, err) == KG_OK ? fd : -1;
+}
+
+int kg_upload_prepare(const struct kg_job *job, struct kg_arena *arena, struct kg_settings *query,
+                      struct kg_error *err)
+{
+    struct upload upload = { .arena = arena,
+                             .query = query,
+                             .job = job,
+                             .pack = { .arena = arena, .watcher = job->watcher } };
+    int fd = -1;
+
+    if (goes_as_it_is(job))
+        return open_archive(&upload, err);
+    if (kg_plan_make(job, arena, &upload.plan, err) == KG_OK && lay_out(&upload, err) == KG_OK)
         fd = write_archive(&upload, err);
-    if (unpacked)
-        kg_writer_remove(unpacked);
+    kg_plan_discard(&upload.plan);
     return fd;
 }

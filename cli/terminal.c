@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -50,28 +51,27 @@ enum kg_exit kg_terminal_write(struct kg_buffer *text, const char *path)
     return status;
 }
 
-struct kg_progress kg_progress_start(const char *label)
+struct kg_progress kg_progress_start(void)
 {
-    return (struct kg_progress){ .label = label,
-                                 .due = kg_clock_monotonic() + first_delay,
+    return (struct kg_progress){ .due = kg_clock_monotonic() + first_delay,
                                  .enabled = is_terminal(stderr) };
 }
 
-void kg_progress_update(void *context, size_t done, size_t count)
+void kg_progress_update(void *context, const char *stage, uint64_t done, uint64_t total)
 {
     struct kg_progress *progress = context;
 
-    if (!progress->enabled || count == 0 || kg_clock_monotonic() < progress->due)
+    if (!progress->enabled || total == 0 || kg_clock_monotonic() < progress->due)
         return;
     progress->due = kg_clock_monotonic() + refresh_interval;
     progress->shown = true;
-    fprintf(stderr, "\r\033[K%s %zu%%", progress->label, done * 100 / count);
+    fprintf(stderr, "\r\033[K%s %" PRIu64 "%%", stage, done * 100 / total);
 }
 
-void kg_progress_show(struct kg_progress *progress)
+void kg_progress_show(struct kg_progress *progress, const char *stage)
 {
     if (progress->enabled)
-        fprintf(stderr, "\r\033[K%s\r", progress->label);
+        fprintf(stderr, "\r\033[K%s\r", stage);
     progress->shown = progress->enabled;
 }
 

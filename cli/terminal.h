@@ -19,15 +19,15 @@ enum kg_exit kg_terminal_write(struct kg_buffer *text, const char *path);
 /* One line on standard error that rewrites itself. It shows only on a terminal, and only once
  * the work has taken long enough to wonder. */
 struct kg_progress {
-    const char *label;
     double due;
     bool enabled, shown;
 };
 
-struct kg_progress kg_progress_start(const char *label);
-void kg_progress_update(void *progress, size_t done, size_t count);
-/* The label alone and at once, before a wait of unknown length. */
-void kg_progress_show(struct kg_progress *progress);
+struct kg_progress kg_progress_start(void);
+/* For a kg_watcher. */
+void kg_progress_update(void *progress, const char *stage, uint64_t done, uint64_t total);
+/* Shows the stage alone and at once, before a wait of unknown length. */
+void kg_progress_show(struct kg_progress *progress, const char *stage);
 void kg_progress_clear(struct kg_progress *progress);
 
 #endif

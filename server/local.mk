@@ -49,6 +49,8 @@ kernelgated_SOURCES = \
 	server/store/ledger.c server/store/ledger.h \
 	server/store/migrate.c server/store/migrate.h \
 	server/store/queue.c server/store/queue.h \
+	server/store/parts.c server/store/parts.h \
+	server/store/reports.c server/store/reports.h \
 	server/store/retention.c server/store/retention.h \
 	server/store/runs.c server/store/runs.h \
 	server/store/sql.c server/store/sql.h \
@@ -58,7 +60,7 @@ kernelgated_SOURCES = \
 	server/store/waivers.c server/store/waivers.h
 
 # In order. A released migration is never edited.
-MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql
+MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql migrations/0003_parts.sql
 STATIC_FILES = static/openapi.json
 
 nodist_kernelgated_SOURCES = server/migrations.c server/static_files.c

@@ -16,24 +16,6 @@ bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct
     return false;
 }
 
-struct kg_report *kg_runs_report(struct kg_request *req, const struct kg_run *run,
-                                 enum kg_report_part part)
-{
-    struct kg_report *report = kg_store_get_report(req->store, run, part);
-    const char *gate = !kg_run_has_ended(run) ? NULL : run->gate_passed ? "passed" : "failed";
-
-    report->run = json_pack(
-        "{sI ss ss ss ss? ss ss? ss? ss? ss? so so so ss? ss so sb sb}", "id", (json_int_t)run->id,
-        "url", kg_arena_printf(req->arena, "/runs/%" PRId64, run->id), "project", run->project,
-        "branch", run->branch, "commit", run->commit, "suite", run->suite, "testbed", run->testbed,
-        "build_url", run->build_url, "base", run->base, "base_commit", run->base_commit, "time",
-        kg_reply_time(run->time), "created", kg_reply_time(run->created), "finished",
-        kg_reply_time(run->finished), "gate", gate, "gate_on", kg_gate_name(run->gate_on),
-        "baseline", kg_reply_id(run->baseline), "baseline_exact", run->baseline_exact, "excluded",
-        run->excluded);
-    return report;
-}
-
 struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const struct kg_run *run)
 {
     struct kg_format_options options = { .path_prefix = kg_request_text(req, "path-prefix") };
@@ -41,7 +23,7 @@ struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const str
     const char *name = kg_run_has_ended(run) ? kg_request_text(req, "format") : NULL;
     struct kg_error unused;
     const struct kg_format *format = kg_format_find(name ? name : "json", &unused);
-    struct kg_report *report = kg_runs_report(req, run, KG_WITH_FINDINGS);
+    struct kg_report *report = kg_store_get_report(req->store, run, KG_WITH_FINDINGS);
     struct kg_buffer body = { 0 };
 
     format->write(report, &options, &body);
@@ -55,7 +37,7 @@ struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const str
 
 static json_t *head_of(struct kg_request *req, const struct kg_run *run)
 {
-    struct kg_report *report = kg_runs_report(req, run, KG_WITHOUT_FINDINGS);
+    struct kg_report *report = kg_store_get_report(req->store, run, KG_WITHOUT_FINDINGS);
     json_t *head = kg_json_report_head(report);
 
     kg_report_free(report);
@@ -127,6 +109,27 @@ static bool find_ended(struct kg_request *req, int64_t id, struct kg_run *run,
     return kg_run_has_ended(run);
 }
 
+/* A whole stores no findings of its own, so a page of them is cut from its report. */
+static struct kg_reply list_findings_of_parts(struct kg_request *req, const struct kg_run *whole,
+                                              const struct kg_finding_filter *filter,
+                                              struct kg_page page)
+{
+    struct kg_report *report = kg_store_get_report(req->store, whole, KG_WITH_FINDINGS);
+    json_t *items = json_array();
+    const char *next = NULL;
+
+    for (size_t at = (size_t)page.cursor[0]; at < report->findings.count && !next; at++) {
+        if (!kg_finding_filter_matches(&report->findings.items[at], filter))
+            continue;
+        if (json_array_size(items) == page.limit)
+            next = kg_cursor_format(req->arena, (int64_t)at, 0);
+        else
+            json_array_append_new(items, kg_json_report_finding(&report->findings.items[at], true));
+    }
+    kg_report_free(report);
+    return kg_reply_list(items, next);
+}
+
 static struct kg_reply list_findings(struct kg_request *req)
 {
     struct kg_finding_filter filter = {
@@ -143,6 +146,8 @@ static struct kg_reply list_findings(struct kg_request *req)
 
     if (!find_ended(req, req->id, &run, &refusal))
         return refusal;
+    if (run.part_count)
+        return list_findings_of_parts(req, &run, &filter, page);
     struct kg_findings findings =
         kg_store_list_findings(req->store, run.id, &filter, &page, req->arena, &next);
     return kg_reply_list(findings_to_json(&findings, false),
@@ -160,8 +165,7 @@ static struct kg_reply get_diff(struct kg_request *req)
     int64_t against = kg_request_integer(req, "against", run.baseline);
     if (against && !find_ended(req, against, &other, &refusal))
         return refusal;
-    struct kg_report *report =
-        kg_store_compare_runs(req->store, &run, against ? &other : NULL, &fixed);
+    struct kg_report *report = kg_store_compare_runs(req->store, &run, against, &fixed);
     json_t *diff = json_pack("{so so so}", "against", kg_reply_id(against), "new",
                              findings_to_json(&report->findings, true), "fixed",
                              findings_to_json(&fixed, false));
@@ -191,10 +195,15 @@ static struct kg_reply delete_run(struct kg_request *req)
 {
     struct kg_queued cancelled;
     struct kg_reply refusal;
-    struct kg_run run;
+    struct kg_run run, whole;
 
     if (!kg_runs_find(req, req->id, &run, &refusal))
         return refusal;
+    if (run.part_of && kg_store_get_run(req->store, run.part_of, NULL, req->arena, &whole))
+        return kg_reply_problem(req, KG_CONFLICT,
+                                "run %" PRId64 " is a part of run %" PRId64
+                                "; remove that, or exclude this one",
+                                run.id, whole.id);
     kg_store_delete_run(req->store, run.id, req->arena, &cancelled);
     if (cancelled.spool)
         kg_dispatcher_cancel(req->daemon->dispatcher, &cancelled);

@@ -3,7 +3,7 @@
 #define KG_API_RUNS_H
 
 #include "server/routes.h"
-#include "server/store/runs.h"
+#include "server/store/reports.h"
 #include "validators/report/format.h"
 
 enum { KG_MAX_WAIT_SECONDS = 86400 };
@@ -16,10 +16,6 @@ enum { KG_MAX_WAIT_SECONDS = 86400 };
 
 /* False for a run that does not exist or is another project's; *refusal is then the 404. */
 bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct kg_reply *refusal);
-
-/* The report, with `run` set. The caller frees it. */
-struct kg_report *kg_runs_report(struct kg_request *req, const struct kg_run *run,
-                                 enum kg_report_part part);
 
 /* The whole run in the format that the request asks for. */
 struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const struct kg_run *run);

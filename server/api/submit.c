@@ -11,8 +11,8 @@
 #include "server/jobs/spool.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
-#include "validators/engine/checker.h"
 #include "validators/engine/measurement.h"
+#include "validators/engine/plan.h"
 
 enum { DEFAULT_WAIT_SECONDS = 60 };
 
@@ -174,7 +174,7 @@ static struct kg_reply begin(struct kg_request *req)
 
 static struct kg_queued queue_entry(struct kg_request *req, const struct kg_order *order)
 {
-    bool may_mask = kg_checker_may_mask(order->checker);
+    bool may_mask = kg_plan_withholds_names(order->checker, false);
     /* Until a checker that masks has run, or might, the target stays out of the database. */
     const char *named = may_mask ? "" : kg_order_target_name(order, req->arena);
     /* So does the suite, which `kernelgate submit` makes from a path, if that checker is named. */
@@ -236,10 +236,10 @@ static struct kg_reply submit(struct kg_request *req)
 
     if (reply.status)
         return reply;
-    order.parts = req->upload->parts;
-    if (order.path.value && order.parts.count > 0)
+    order.files = req->upload->parts;
+    if (order.path.value && order.files.count > 0)
         return both_path_and_body(req);
-    if (!order.path.value && order.parts.count == 0)
+    if (!order.path.value && order.files.count == 0)
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "send an archive or a file as the body, or give `path`");
     const char *folder = kg_spool_folder(spool, req->upload->spool, req->arena);

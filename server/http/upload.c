@@ -76,7 +76,7 @@ static bool begin_part(struct kg_request *req, const char *name)
             req, kg_reply_problem(req, KG_BAD_REQUEST,
                                   "two files are called %.200s; give each its own filename", name));
     const char *folder = kg_spool_folder(req->daemon->spool, upload->spool, req->arena);
-    upload->state->fd = open(kg_spool_part(folder, upload->parts.count, req->arena),
+    upload->state->fd = open(kg_spool_file(folder, upload->parts.count, req->arena),
                              O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (upload->state->fd < 0)
         return refuse(req, kg_reply_failure(req, "saving the upload"));

@@ -155,29 +155,28 @@ static bool wrote(struct runner *runner, struct kg_store *store, const char *doi
 /* Keeps trying while the disk is full. If the report itself cannot be stored, that becomes the
  * run's error. False if the daemon drains first; the run is then checked again at start. */
 static bool store_outcome(struct runner *runner, const struct kg_queued *queued,
-                          struct kg_outcome *outcome, struct kg_arena *arena)
+                          struct kg_report *report, struct kg_arena *arena)
 {
     const char *doing = kg_arena_printf(arena, "run %" PRId64 ": storing it", queued->run.id);
     unsigned failures = 0;
 
     do {
         struct kg_store *store = kg_store_acquire(runner->dispatcher->daemon->database);
-        kg_store_finish_run(store, queued, outcome->suite, outcome->report);
+        kg_store_finish_run(store, queued, report);
         if (wrote(runner, store, doing))
             return true;
         if (!runner->full_tries && ++failures == MAX_ATTEMPTS)
-            kg_report_fail(outcome->report, "the report could not be stored; see the daemon's log");
+            kg_report_fail(report, "the report could not be stored; see the daemon's log");
     } while (!kg_dispatcher_is_draining(runner->dispatcher));
     return false;
 }
 
-static struct kg_outcome check(struct runner *runner, const struct kg_queued *queued,
+static struct kg_report *check(struct runner *runner, const struct kg_queued *queued,
                                struct kg_arena *arena)
 {
     struct kg_daemon *daemon = runner->dispatcher->daemon;
     const char *folder = kg_spool_folder(daemon->spool, queued->spool, arena);
-    struct kg_outcome outcome = { .suite = "" };
-    enum kg_result result = KG_FAILED;
+    struct kg_report *report = NULL;
     struct kg_error err;
 
     if (queued->attempts > MAX_ATTEMPTS)
@@ -185,17 +184,17 @@ static struct kg_outcome check(struct runner *runner, const struct kg_queued *qu
     else if (access(folder, F_OK) != 0) /* as after a restore */
         kg_error_set(&err, "the request is no longer in the spool; send it again");
     else
-        result = kg_supervisor_run(daemon->config, folder, runner->cancel, &outcome, &err);
-    if (result != KG_OK) {
-        outcome = (struct kg_outcome){ kg_report_new(queued->run.checker, ""), "" };
-        kg_report_fail(outcome.report, err.message);
+        report = kg_supervisor_run(daemon->config, folder, runner->cancel, &err);
+    if (!report) {
+        report = kg_report_new(queued->run.checker, "");
+        kg_report_fail(report, err.message);
     }
     /* With no word from a checker, what was safe to store at the start stays. */
-    if (!*outcome.report->target) {
-        outcome.report->target = kg_arena_strdup(&outcome.report->arena, queued->run.target);
-        outcome.suite = queued->run.suite;
+    if (!*report->target) {
+        report->target = kg_arena_strdup(&report->arena, queued->run.target);
+        report->suite = queued->run.suite;
     }
-    return outcome;
+    return report;
 }
 
 static bool take_cancellation(struct runner *runner)
@@ -218,11 +217,10 @@ static void carry_out(struct runner *runner, const struct kg_queued *queued, str
 {
     struct kg_daemon *daemon = runner->dispatcher->daemon;
     double start = kg_clock_monotonic();
-    struct kg_outcome outcome = check(runner, queued, arena);
-    const struct kg_report *report = outcome.report;
+    struct kg_report *report = check(runner, queued, arena);
     const char *status = "postponed";
 
-    if (store_outcome(runner, queued, &outcome, arena)) {
+    if (store_outcome(runner, queued, report, arena)) {
         kg_spool_remove(daemon->spool, queued->spool, queued->spool_bytes);
         status = kg_status_name(report->status);
     }
@@ -236,7 +234,7 @@ static void carry_out(struct runner *runner, const struct kg_queued *queued, str
     let_go(runner);
     release_waiters(runner->dispatcher, queued->run.id);
     kg_analyst_wake(daemon->analyst);
-    kg_report_free(outcome.report);
+    kg_report_free(report);
 }
 
 /* False if the queue is empty. */

@@ -20,8 +20,8 @@ bool kg_order_save(const struct kg_order *order, const char *path, struct kg_are
 
     for (size_t i = 0; i < order->settings.count; i++)
         whole &= json_array_append_new(settings, setting_to_json(&order->settings.items[i])) == 0;
-    for (size_t i = 0; i < order->parts.count; i++)
-        whole &= json_array_append_new(parts, json_string(order->parts.items[i])) == 0;
+    for (size_t i = 0; i < order->files.count; i++)
+        whole &= json_array_append_new(parts, json_string(order->files.items[i])) == 0;
     json_t *json =
         json_pack("{ss ss? ss? so ss? so so}", "checker", order->checker, "suite", order->suite,
                   "testbed", order->testbed, "settings", settings, "target", order->target, "path",
@@ -43,10 +43,9 @@ static const char *text_at(const json_t *object, const char *key, struct kg_aren
 
 static struct kg_setting setting_from(const json_t *json, struct kg_arena *arena)
 {
-    return (struct kg_setting){ text_at(json, "name", arena),
-                                text_at(json, "value", arena),
-                                { text_at(json, "boundary", arena), text_at(json, "path", arena),
-                                  NULL } };
+    return (struct kg_setting){ text_at(json, "name", arena), text_at(json, "value", arena),
+                                .place = { text_at(json, "boundary", arena),
+                                           text_at(json, "path", arena), NULL } };
 }
 
 enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg_arena *arena,
@@ -63,7 +62,7 @@ enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg
     json_array_foreach(json_object_get(json, "settings"), i, item)
         KG_PUSH(arena, &order->settings, setting_from(item, arena));
     json_array_foreach(json_object_get(json, "parts"), i, item)
-        KG_PUSH(arena, &order->parts, kg_arena_strdup(arena, json_string_value(item)));
+        KG_PUSH(arena, &order->files, kg_arena_strdup(arena, json_string_value(item)));
     json_decref(json);
     return order->checker
                ? KG_OK

@@ -12,7 +12,7 @@ struct kg_order {
     const char *target;          /* normalised, or NULL */
     const char *suite, *testbed; /* each may be NULL */
     struct kg_setting path;      /* a server-side path; its value is NULL for an upload */
-    struct kg_texts parts;       /* each uploaded part's file name, or "" */
+    struct kg_texts files;       /* each uploaded file's name, or "" */
 };
 
 /* False with errno set. */

@@ -1,5 +1,6 @@
-/* Texts ended by NUL: the report's head as JSON, the suite, the coverage; then the findings, each
- * a record and four texts; then the measurements. Both ends are the same program. */
+/* An outcome is the report's head as JSON, its suite and its folder, and then for each part its
+ * coverage, its findings (a record and four texts each) and its measurements. Each text ends with a
+ * NUL. Both ends are the same program. */
 #include "server/jobs/outcome.h"
 
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 
 #include "validators/engine/checker.h"
 #include "validators/engine/measurement.h"
+#include "validators/engine/parts.h"
 #include "validators/report/json.h"
 
 struct record {
@@ -19,14 +21,8 @@ static void write_text(const char *text, FILE *out)
     fwrite(text, 1, strlen(text) + 1, out);
 }
 
-void kg_outcome_write(const struct kg_outcome *outcome, FILE *out)
+static void write_part(struct kg_report *report, FILE *out)
 {
-    struct kg_report *report = outcome->report;
-    struct kg_buffer head = { 0 };
-
-    kg_json_append(&head, kg_json_report_head(report));
-    write_text(kg_buffer_finish(&head, &report->arena), out);
-    write_text(outcome->suite, out);
     write_text(kg_coverage_encode(&report->coverage, &report->arena), out);
     fwrite(&report->findings.count, sizeof report->findings.count, 1, out);
     for (size_t i = 0; i < report->findings.count; i++) {
@@ -41,6 +37,18 @@ void kg_outcome_write(const struct kg_outcome *outcome, FILE *out)
         write_text(finding->message, out);
     }
     kg_measurements_write(report->result_files, out);
+}
+
+void kg_outcome_write(struct kg_report *report, FILE *out)
+{
+    struct kg_buffer head = { 0 };
+
+    kg_json_append(&head, kg_json_report_head(report));
+    write_text(kg_buffer_finish(&head, &report->arena), out);
+    write_text(report->suite, out);
+    write_text(report->folder, out);
+    for (size_t i = 0; i < kg_parts_count(report); i++)
+        write_part(kg_parts_at(report, i), out);
 }
 
 struct reader {
@@ -80,13 +88,12 @@ static void read_finding(struct reader *reader, struct kg_report *report)
     report->findings.items[report->findings.count++] = finding;
 }
 
-static void read_body(struct reader *reader, struct kg_outcome *outcome)
+static void read_part(struct reader *reader, struct kg_report *report)
 {
-    struct kg_report *report = outcome->report;
     struct kg_arena *arena = &report->arena;
+    struct kg_error unused;
     size_t count = 0;
 
-    outcome->suite = kg_arena_strdup(arena, read_text(reader));
     report->coverage = kg_coverage_decode(read_text(reader), arena);
     if (fread(&count, sizeof count, 1, reader->in) != 1 || count > KG_MAX_FINDINGS ||
         count > report->errors + report->warnings || report->status > KG_STATUS_ERROR ||
@@ -99,23 +106,30 @@ static void read_body(struct reader *reader, struct kg_outcome *outcome)
                               .capacity = count };
     while (reader->sound && report->findings.count < count)
         read_finding(reader, report);
+    report->truncated = count < report->errors + report->warnings;
+    reader->sound = reader->sound && kg_measurements_read(reader->in, arena, &report->result_files,
+                                                          &unused) == KG_OK;
 }
 
-enum kg_result kg_outcome_read(struct kg_outcome *outcome, FILE *in, struct kg_error *err)
+struct kg_report *kg_outcome_read(FILE *in, struct kg_error *err)
 {
     struct reader reader = { .in = in, .sound = true };
     json_t *head = json_loads(read_text(&reader), JSON_ALLOW_NUL, NULL);
     struct kg_report *report = head ? kg_json_report_read(head, err) : NULL;
 
-    *outcome = (struct kg_outcome){ .report = report };
-    if (report)
-        read_body(&reader, outcome);
+    if (report) {
+        report->suite = kg_arena_strdup(&report->arena, read_text(&reader));
+        report->folder = kg_arena_strdup(&report->arena, read_text(&reader));
+    }
+    for (size_t i = 0; report && reader.sound && i < kg_parts_count(report); i++)
+        read_part(&reader, kg_parts_at(report, i));
     json_decref(head);
     free(reader.text);
-    if (report && reader.sound &&
-        kg_measurements_read(in, &report->arena, &report->result_files, err) == KG_OK)
-        return KG_OK;
+    if (report && reader.sound && getc(in) == EOF) {
+        kg_parts_gather(report);
+        return report;
+    }
     kg_report_free(report);
-    outcome->report = NULL;
-    return kg_error_set(err, "the worker's report is malformed");
+    kg_error_set(err, "the worker's report is malformed");
+    return NULL;
 }

@@ -9,13 +9,8 @@
 /* The daemon holds an outcome in memory; this is room for millions of measurements. */
 enum { KG_MAX_OUTCOME_BYTES = 1 << 30 };
 
-struct kg_outcome {
-    struct kg_report *report; /* the holder frees it */
-    const char *suite;        /* masked; for a run whose queue entry has none given */
-};
-
-void kg_outcome_write(const struct kg_outcome *outcome, FILE *out);
-/* The suite is in the report's arena. */
-enum kg_result kg_outcome_read(struct kg_outcome *outcome, FILE *in, struct kg_error *err);
+void kg_outcome_write(struct kg_report *report, FILE *out);
+/* The caller frees the report. NULL on failure. */
+struct kg_report *kg_outcome_read(FILE *in, struct kg_error *err);
 
 #endif

@@ -124,7 +124,7 @@ const char *kg_spool_order(const char *folder, struct kg_arena *arena)
     return kg_path_join(arena, folder, "order.json");
 }
 
-const char *kg_spool_part(const char *folder, size_t index, struct kg_arena *arena)
+const char *kg_spool_file(const char *folder, size_t index, struct kg_arena *arena)
 {
     return kg_arena_printf(arena, "%s/part-%zu", folder, index);
 }

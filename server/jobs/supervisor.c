@@ -124,16 +124,18 @@ static enum kg_result run_worker(const struct kg_config *config, const char *fol
     return result;
 }
 
-enum kg_result kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
-                                 struct kg_outcome *outcome, struct kg_error *err)
+struct kg_report *kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
+                                    struct kg_error *err)
 {
     /* In memory, so that a full disk cannot lose a verdict. */
     int fd = memfd_create("outcome", MFD_CLOEXEC);
     FILE *output = fd >= 0 ? fdopen(fd, "r") : NULL;
     struct kg_arena arena = { 0 };
 
-    if (!output)
-        return kg_error_set(err, "starting the worker: %m");
+    if (!output) {
+        kg_error_set(err, "starting the worker: %m");
+        return NULL;
+    }
     const char *work = kg_spool_work(folder, &arena);
     kg_writer_remove(work);
     enum kg_result result = mkdir(work, 0700) == 0
@@ -144,9 +146,8 @@ enum kg_result kg_supervisor_run(const struct kg_config *config, const char *fol
         result = kg_error_set(err, "the report takes more than %d bytes; send less at once",
                               KG_MAX_OUTCOME_BYTES);
     lseek(fd, 0, SEEK_SET);
-    if (result == KG_OK)
-        result = kg_outcome_read(outcome, output, err);
+    struct kg_report *report = result == KG_OK ? kg_outcome_read(output, err) : NULL;
     fclose(output);
     kg_arena_free(&arena);
-    return result;
+    return report;
 }

@@ -6,8 +6,8 @@
 #include "server/jobs/outcome.h"
 
 /* Call from a thread that outlives the worker. The worker is killed when `cancel` becomes
- * readable. A failure says, for the run's `error`, what became of it. */
-enum kg_result kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
-                                 struct kg_outcome *outcome, struct kg_error *err);
+ * readable. The caller frees the report. With NULL, *err says what became of the worker. */
+struct kg_report *kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
+                                    struct kg_error *err);
 
 #endif

@@ -24,6 +24,7 @@ struct run_page {
     struct kg_run run;
     struct kg_run other; /* what it is compared with; its id is 0 for nothing */
     struct kg_report *report;
+    struct kg_report *compared; /* it holds `fixed`, and may be the report itself or NULL */
     struct kg_findings fixed;
 };
 
@@ -44,9 +45,12 @@ static const char *group_link(const struct kg_html *html, const struct kg_group 
 static void write_action(const struct kg_html *html, const struct kg_finding *finding)
 {
     const struct run_page *page = html->context;
+    int64_t run = html->fixed ? page->other.id : page->run.id;
 
-    kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>",
-              html->fixed ? page->other.id : page->run.id, finding->fingerprint);
+    if (finding->part)
+        run = page->report->parts.items[finding->part - 1]->run->id;
+    kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>", run,
+              finding->fingerprint);
 }
 
 static void write_downloads(const struct run_page *page)
@@ -82,6 +86,11 @@ static void write_toolbar(const struct run_page *page, const char *title)
     if (kg_run_has_ended(run))
         write_downloads(page);
     kg_markup(view->out, "</div>\n");
+    if (run->part_of)
+        kg_markup(view->out,
+                  "<p class='note'>This is a part of <a href='/runs/%" PRId64 "'>run %" PRId64
+                  "</a>.</p>\n",
+                  run->part_of, run->part_of);
     if (run->excluded)
         kg_markup(view->out, "<p class='notice warning'>This run is excluded: it is no baseline, "
                              "and violations and trends leave it out.</p>\n");
@@ -213,23 +222,16 @@ static void write_findings(const struct run_page *page, struct kg_html *html)
 }
 
 /* Against a run that is asked for, `new` is judged afresh. Against the baseline it stays as it was
- * when the run ended, and the comparison only gives what was fixed. */
-static void compare(struct run_page *page, bool by_request)
+ * when the run ended, and a comparison is needed only to list what was fixed. */
+static struct kg_report *report_of(struct run_page *page, int64_t against)
 {
     struct kg_request *req = page->view.req;
-    struct kg_report *report = page->report;
 
-    if (!by_request && !kg_text_equal(kg_request_text(req, "state"), states[FIXED].name))
-        return;
-    struct kg_report *compared =
-        kg_store_compare_runs(req->store, &page->run, &page->other, &page->fixed);
-    if (by_request) {
-        report->findings = compared->findings;
-        report->new_count = compared->new_count;
-        report->fixed_count = compared->fixed_count;
-    }
-    kg_arena_absorb(req->arena, &compared->arena);
-    kg_report_free(compared);
+    if (against ||
+        (page->other.id && kg_text_equal(kg_request_text(req, "state"), states[FIXED].name)))
+        page->compared =
+            kg_store_compare_runs(req->store, &page->run, page->other.id, &page->fixed);
+    return against ? page->compared : kg_store_get_report(req->store, &page->run, KG_WITH_FINDINGS);
 }
 
 struct kg_reply kg_pages_run(struct kg_request *req)
@@ -248,9 +250,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
     if (!against)
         kg_store_get_run(req->store, page.run.baseline, page.run.project, req->arena, &page.other);
     page.view = kg_view_begin(req, "/runs", title);
-    page.report = kg_runs_report(req, &page.run, against ? KG_WITHOUT_FINDINGS : KG_WITH_FINDINGS);
-    if (page.other.id)
-        compare(&page, against);
+    page.report = report_of(&page, against);
 
     struct kg_html html = { page.view.out,
                             req->arena,
@@ -261,13 +261,16 @@ struct kg_reply kg_pages_run(struct kg_request *req)
                             .write_action = write_action };
     write_toolbar(&page, title);
     kg_html_verdict(&html);
-    if (page.run.status <= KG_STATUS_FAILED) {
+    kg_html_parts(&html);
+    if (page.run.status <= KG_STATUS_FAILED || page.report->findings.count) {
         write_findings(&page, &html);
         kg_html_summary_table(&html);
     } else if (!kg_run_has_ended(&page.run)) {
         kg_markup(html.out, "<p class='note'>This page updates by itself.</p>");
         kg_request_set_header(req, "Refresh", "2");
     }
+    if (page.compared != page.report)
+        kg_report_free(page.compared);
     kg_report_free(page.report);
     return kg_view_end(&page.view);
 }

@@ -28,6 +28,8 @@ static void write_row(const struct kg_view *view, const struct kg_run *run)
     kg_view_run_status(view, run);
     if (run->excluded)
         kg_markup(out, " <span class='tag'>excluded</span>");
+    if (run->part_count)
+        kg_markup(out, " <span class='tag'>%zu parts</span>", run->part_count);
     kg_markup(out, "</td><td class='name'>%s <span class='note'>%s</span></td><td class='name'>",
               run->checker, kg_html_name(view->arena, *run->suite ? run->suite : run->testbed));
     kg_view_run_counts(view, run);

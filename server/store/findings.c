@@ -136,7 +136,8 @@ static bool allows(const char *wanted, const char *value)
     return !wanted || strcmp(wanted, value) == 0;
 }
 
-static bool matches(const struct kg_finding *finding, const struct kg_finding_filter *filter)
+bool kg_finding_filter_matches(const struct kg_finding *finding,
+                               const struct kg_finding_filter *filter)
 {
     return allows(filter->rule, finding->rule) &&
            allows(filter->severity, kg_severity_name(finding->severity)) &&
@@ -157,7 +158,7 @@ struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,
     *next = 0;
     for (size_t position = (size_t)page->cursor[0];
          !*next && read_position(&listing, position, &finding); position++) {
-        if (!matches(&finding, filter))
+        if (!kg_finding_filter_matches(&finding, filter))
             continue;
         if (found.count == page->limit)
             *next = (int64_t)position;
@@ -202,11 +203,12 @@ static int64_t insert_finding(struct kg_store *store, const struct kg_finding *f
                      TEXT(finding->subject), TEXT(finding->message));
 }
 
+/* Takes the reference. */
 static const char *json_text(json_t *json, struct kg_arena *arena)
 {
     struct kg_buffer text = { 0 };
 
-    kg_json_append(&text, json_incref(json));
+    kg_json_append(&text, json);
     return kg_buffer_finish(&text, arena);
 }
 
@@ -236,8 +238,8 @@ struct kg_stored_findings kg_store_put_report(struct kg_store *store, int64_t ru
     KG_EXECUTE(store,
                "INSERT INTO report (run, options, summary, findings, marks, coverage)"
                " VALUES (?, ?, ?, ?, ?, ?)",
-               INT(run), TEXT(json_text(report->options, arena)),
-               INT(put_text(store, json_text(report->summary, arena))),
+               INT(run), TEXT(json_text(kg_json_report_options(report), arena)),
+               INT(put_text(store, json_text(json_incref(report->summary), arena))),
                INT(encode_ids(store, stored.ids, count, arena)),
                INT(kg_content_put(store, marks, count)),
                INT(put_text(store, kg_coverage_encode(&report->coverage, arena))));

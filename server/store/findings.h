@@ -22,6 +22,9 @@ struct kg_finding_filter {
     const char *is_new, *waived; /* "true" or "false" */
 };
 
+bool kg_finding_filter_matches(const struct kg_finding *finding,
+                               const struct kg_finding_filter *filter);
+
 /* A page in report order. The cursor is a position; *next is 0 when there is no further page. */
 struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,
                                           const struct kg_finding_filter *filter,

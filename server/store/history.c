@@ -2,9 +2,11 @@
 
 #include "server/store/ledger.h"
 #include "server/store/measurements.h"
+#include "server/store/parts.h"
 #include "server/store/sql.h"
 #include "server/store/waivers.h"
 #include "validators/engine/measurement.h"
+#include "validators/engine/parts.h"
 
 static int64_t find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
                           const char *narrowing)
@@ -73,11 +75,10 @@ static struct kg_stored_findings compare_and_store(struct kg_store *store, struc
     return kg_store_put_report(store, run->id, report, earlier, KG_COUNT(earlier), arena);
 }
 
-/* Settles the labels that the request left open. */
-static struct kg_run settle(const struct kg_queued *queued, const char *suite,
+/* Settles the labels that the request left open, from the run's result files. */
+static struct kg_run settle(const struct kg_queued *queued, struct kg_run run,
                             const struct kg_report *report)
 {
-    struct kg_run run = queued->run;
     const char *branch = NULL, *commit = NULL;
     int64_t time = KG_NO_TIME;
 
@@ -85,7 +86,6 @@ static struct kg_run settle(const struct kg_queued *queued, const char *suite,
     run.checker = report->checker;
     run.branch = !queued->branch_given && branch ? branch : run.branch;
     run.commit = run.commit ? run.commit : commit;
-    run.suite = queued->suite_given ? run.suite : suite;
     /* A file dated in the future would make every run until then a late one. */
     if (!queued->time_given && time != KG_NO_TIME && time < run.created)
         run.time = time;
@@ -100,76 +100,130 @@ static void store_verdict(struct kg_store *store, const struct kg_run *run,
                " time = ?, finished = ?, status = ?, error = ?, errors = ?, warnings = ?,"
                " truncated = ?, new_count = ?, fixed_count = ?, waived_count = ?, gate_passed = ?,"
                " baseline = ?, baseline_exact = ?, scope = ?19,"
-               " arrival = 1 + coalesce((SELECT max(arrival) FROM run WHERE scope = ?19), 0)"
-               " WHERE id = ?20",
+               " arrival = 1 + coalesce((SELECT max(arrival) FROM run WHERE scope = ?19), 0),"
+               " part_count = ?20 WHERE id = ?21",
                TEXT(run->checker), TEXT(report->target), TEXT(run->branch), TEXT(run->commit),
                TEXT(run->suite), INT(run->time), INT(kg_clock_now()),
                TEXT(kg_status_name(report->status)), TEXT(report->error), INT(report->errors),
                INT(report->warnings), INT(report->truncated), INT(report->new_count),
                INT(report->fixed_count), INT(report->waived_count),
                INT(kg_gate_passes(report, run->gate_on)), ID(run->baseline),
-               INT(run->baseline_exact), ID(run->scope), INT(run->id));
+               INT(run->baseline_exact), ID(run->scope), INT(report->parts.count), INT(run->id));
 }
 
-static void finish(struct kg_store *store, const struct kg_queued *queued, const char *suite,
-                   struct kg_report *report, struct kg_arena *arena)
+static void finish_part(struct kg_store *store, const struct kg_queued *queued, struct kg_run *run,
+                        struct kg_report *report, struct kg_arena *arena)
 {
-    struct kg_run run = settle(queued, suite, report);
-
+    *run = settle(queued, *run, report);
     if (report->status == KG_STATUS_ERROR) {
         report->new_count = report->fixed_count = report->waived_count = 0;
-        kg_store_put_report(store, run.id, report, NULL, 0, arena);
-        store_verdict(store, &run, report);
+        kg_store_put_report(store, run->id, report, NULL, 0, arena);
+        store_verdict(store, run, report);
         return;
     }
-    struct kg_stored_findings findings = compare_and_store(store, &run, report, arena);
-    store_verdict(store, &run, report);
-    kg_ledger_advance(store, run.scope, run.id, &findings);
+    struct kg_stored_findings findings = compare_and_store(store, run, report, arena);
+    store_verdict(store, run, report);
+    kg_ledger_advance(store, run->scope, run->id, &findings);
     if (report->result_files)
-        kg_store_add_measurements(store, queued, &run, report->result_files);
+        kg_store_add_measurements(store, queued, run, report->result_files);
 }
 
-void kg_store_finish_run(struct kg_store *store, const struct kg_queued *queued, const char *suite,
+/* A whole's baseline is the whole that its first compared part found its own in. */
+static void finish_whole(struct kg_store *store, const struct kg_queued *queued,
+                         struct kg_run *whole, struct kg_report *report, struct kg_arena *arena)
+{
+    for (size_t i = 0; i < report->parts.count; i++) {
+        struct kg_run part = kg_store_add_part(store, whole, report->parts.items[i]);
+        part.suite = kg_store_suite_of_part(store, whole, report, i, arena);
+        part.baseline = 0;
+        part.baseline_exact = false;
+        finish_part(store, queued, &part, report->parts.items[i], arena);
+        if (whole->baseline)
+            continue;
+        whole->baseline = KG_SELECT_INT(store, "SELECT coalesce(part_of, id) FROM run WHERE id = ?",
+                                        INT(part.baseline));
+        whole->baseline_exact = part.baseline_exact;
+    }
+    /* Only its options are stored, since its findings are read from its parts. */
+    report->findings.count = 0;
+    kg_store_put_report(store, whole->id, report, NULL, 0, arena);
+    kg_parts_gather(report);
+    store_verdict(store, whole, report);
+}
+
+static void finish(struct kg_store *store, const struct kg_queued *queued, struct kg_report *report,
+                   struct kg_arena *arena)
+{
+    struct kg_run run = queued->run;
+
+    run.suite = queued->suite_given ? run.suite : report->suite;
+    if (report->parts.count) {
+        finish_whole(store, queued, &run, report, arena);
+        return;
+    }
+    run.suite = kg_store_suite_of_part(store, &run, report, 0, arena);
+    finish_part(store, queued, &run, report, arena);
+}
+
+void kg_store_finish_run(struct kg_store *store, const struct kg_queued *queued,
                          struct kg_report *report)
 {
     struct kg_arena arena = { 0 };
 
     kg_store_begin_write(store);
     if (KG_EXECUTE(store, "DELETE FROM queue WHERE run = ?", INT(queued->run.id)))
-        finish(store, queued, suite, report, &arena);
+        finish(store, queued, report, &arena);
     kg_store_commit(store);
     kg_arena_free(&arena);
 }
 
+static void exclude(struct kg_store *store, int64_t id, bool excluded)
+{
+    if (!KG_EXECUTE(store, "UPDATE run SET excluded = ?1 WHERE id = ?2 AND excluded != ?1",
+                    INT(excluded), INT(id)))
+        return;
+    kg_ledger_replay(store, KG_SELECT_INT(store, "SELECT scope FROM run WHERE id = ?", INT(id)));
+    kg_store_exclude_measurements(store, id, excluded);
+}
+
 void kg_store_exclude_run(struct kg_store *store, int64_t id, bool excluded)
 {
+    struct kg_arena arena = { 0 };
+
     kg_store_begin_write(store);
-    if (KG_EXECUTE(store, "UPDATE run SET excluded = ?1 WHERE id = ?2 AND excluded != ?1",
-                   INT(excluded), INT(id))) {
-        kg_ledger_replay(store,
-                         KG_SELECT_INT(store, "SELECT scope FROM run WHERE id = ?", INT(id)));
-        kg_store_exclude_measurements(store, id, excluded);
-    }
+    struct kg_runs parts = kg_store_list_parts(store, id, &arena);
+    for (size_t i = 0; i < parts.count; i++)
+        exclude(store, parts.items[i].id, excluded);
+    exclude(store, id, excluded);
     kg_store_commit(store);
+    kg_arena_free(&arena);
+}
+
+static void remove_run(struct kg_store *store, const struct kg_run *run)
+{
+    kg_store_delete_measurements(store, run->id);
+    kg_store_drop_reports(store, run->project, &run->id, 1);
+    /* A part that retention has hidden stays, as a label in its own history. */
+    KG_EXECUTE(store, "UPDATE run SET part_of = NULL WHERE part_of = ?", INT(run->id));
+    KG_EXECUTE(store, "DELETE FROM run WHERE id = ?", INT(run->id));
+    kg_ledger_replay(store, run->scope);
+    KG_EXECUTE(store,
+               "DELETE FROM scope WHERE id = ?1"
+               " AND NOT EXISTS (SELECT 1 FROM run WHERE scope = ?1)",
+               INT(run->scope));
 }
 
 void kg_store_delete_run(struct kg_store *store, int64_t id, struct kg_arena *arena,
                          struct kg_queued *cancelled)
 {
-    const struct kg_run *run = &cancelled->run;
-
     *cancelled = (struct kg_queued){ 0 };
     kg_store_begin_write(store);
     if (kg_store_get_run(store, id, NULL, arena, &cancelled->run)) {
+        struct kg_runs parts = kg_store_list_parts(store, id, arena);
         kg_store_get_queued(store, id, arena, cancelled);
-        kg_store_delete_measurements(store, id);
-        kg_store_drop_reports(store, run->project, &id, 1);
-        KG_EXECUTE(store, "DELETE FROM run WHERE id = ?", INT(id));
-        kg_ledger_replay(store, run->scope);
-        KG_EXECUTE(store,
-                   "DELETE FROM scope WHERE id = ?1"
-                   " AND NOT EXISTS (SELECT 1 FROM run WHERE scope = ?1)",
-                   INT(run->scope));
+        for (size_t i = 0; i < parts.count; i++)
+            remove_run(store, &parts.items[i]);
+        remove_run(store, &cancelled->run);
     }
     if (!kg_store_commit(store))
         cancelled->spool = NULL;

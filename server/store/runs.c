@@ -1,14 +1,14 @@
 #include "server/store/runs.h"
 
-#include "server/store/content.h"
-#include "server/store/findings.h"
+#include <inttypes.h>
+
 #include "server/store/sql.h"
 
 #define SELECT_RUN                                                                                 \
     "SELECT id, project, branch, suite, checker, target, commit_id, testbed, build_url, base,"     \
     " base_commit, error, time, created, finished, status, gate_on, excluded, truncated,"          \
     " gate_passed, baseline_exact, errors, warnings, new_count, fixed_count, waived_count,"        \
-    " baseline, scope FROM run WHERE NOT retired"
+    " baseline, scope, part_count, part_of, folder FROM run WHERE NOT retired"
 
 static struct kg_run run_from(struct kg_query *row, struct kg_arena *arena)
 {
@@ -34,6 +34,10 @@ static struct kg_run run_from(struct kg_query *row, struct kg_arena *arena)
         *counts[i] = (size_t)kg_sql_int(row);
     run.baseline = kg_sql_int(row);
     run.scope = kg_sql_int(row);
+    run.part_count = (size_t)kg_sql_int(row);
+    run.part_of = kg_sql_int(row);
+    run.folder = kg_sql_text(row, arena);
+    run.url = kg_arena_printf(arena, "/runs/%" PRId64, run.id);
     return run;
 }
 
@@ -59,6 +63,11 @@ bool kg_store_get_run(struct kg_store *store, int64_t id, const char *project,
     return runs.count;
 }
 
+struct kg_runs kg_store_list_parts(struct kg_store *store, int64_t whole, struct kg_arena *arena)
+{
+    return runs_from(KG_QUERY(store, SELECT_RUN " AND part_of = ? ORDER BY id", INT(whole)), arena);
+}
+
 struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_filter *filter,
                                   const struct kg_page *page, struct kg_arena *arena)
 {
@@ -78,60 +87,6 @@ struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_fi
         KG_CLAUSE(&clauses, " AND (time, id) < (?, ?)", INT(page->cursor[0]), INT(page->cursor[1]));
     KG_CLAUSE(&clauses, " ORDER BY time DESC, id DESC LIMIT ?", INT(page->limit + 1));
     return runs_from(kg_sql_query_clauses(store, &clauses), arena);
-}
-
-static void read_json(struct kg_store *store, const char *text, json_t *into)
-{
-    json_t *json = json_loads(text, JSON_ALLOW_NUL, NULL);
-
-    if (json_object_update_new(into, json) != 0)
-        kg_sql_corrupt(store, "a report's options or summary is not JSON");
-}
-
-struct kg_report *kg_store_get_report(struct kg_store *store, const struct kg_run *run,
-                                      enum kg_report_part part)
-{
-    struct kg_report *report = kg_report_new(run->checker, run->target);
-    struct kg_arena *arena = &report->arena;
-    struct kg_query row = KG_QUERY(
-        store, "SELECT options, summary, coverage FROM report WHERE run = ?", INT(run->id));
-
-    report->status = run->status;
-    report->error = kg_arena_strdup(arena, run->error);
-    report->errors = run->errors;
-    report->warnings = run->warnings;
-    report->truncated = run->truncated;
-    report->compared = true;
-    report->new_count = run->new_count;
-    report->fixed_count = run->fixed_count;
-    report->waived_count = run->waived_count;
-    while (kg_sql_next(&row)) {
-        read_json(store, kg_sql_text(&row, NULL), report->options);
-        read_json(store, kg_content_get(store, kg_sql_int(&row), arena, NULL), report->summary);
-        if (part == KG_WITHOUT_FINDINGS)
-            continue;
-        report->coverage =
-            kg_coverage_decode(kg_content_get(store, kg_sql_int(&row), arena, NULL), arena);
-        report->findings = kg_store_get_findings(store, run->id, arena).list;
-    }
-    return report;
-}
-
-struct kg_report *kg_store_compare_runs(struct kg_store *store, const struct kg_run *run,
-                                        const struct kg_run *other, struct kg_findings *fixed)
-{
-    struct kg_report *report = kg_store_get_report(store, run, KG_WITH_FINDINGS);
-    struct kg_stored_findings before =
-        kg_store_get_findings(store, other ? other->id : 0, &report->arena);
-
-    /* A run that checked something else, or only a part, has fixed nothing of the other's. */
-    if (other && !KG_SELECT_INT(store,
-                                "SELECT a.checker = b.checker AND a.narrowing IN ('', b.narrowing)"
-                                " FROM scope AS a, scope AS b WHERE a.id = ? AND b.id = ?",
-                                INT(run->scope), INT(other->scope)))
-        kg_coverage_exclude(&report->coverage, &report->arena, NULL, NULL, NULL);
-    kg_gate_compare(report, &before.list, fixed);
-    return report;
 }
 
 struct kg_projects kg_store_list_projects(struct kg_store *store, const char *only,
@@ -165,7 +120,7 @@ struct kg_runs kg_store_latest_runs(struct kg_store *store, const char *project,
         "  JOIN run ON run.id = current_run WHERE scope.project = ?1 AND scope.branch = "
         "?2)" SELECT_RUN " AND id IN (SELECT id FROM latest UNION ALL"
         "  SELECT max(id) FROM run AS broken WHERE scope IS NULL AND status = 'error'"
-        "  AND +project = ?1 AND branch = ?2 AND NOT excluded AND NOT retired"
+        "  AND +project = ?1 AND branch = ?2 AND NOT excluded AND NOT retired AND NOT part_count"
         "  AND NOT EXISTS (SELECT 1 FROM latest WHERE (time, id) > (broken.time, broken.id)"
         "   AND broken.checker IN (checker, 'auto') AND broken.suite IN (suite, ''))"
         "  GROUP BY checker, suite)"

@@ -244,41 +244,11 @@ def test_a_rocblas_package_is_a_tensile_library(check_bytes, library):
     assert (report["checker"], report["target"], report["status"]) == ("tensile-index", f"package/{library}", "passed")
 
 
-def test_a_package_of_both_is_checked_as_hipblaslt_unless_told(check_bytes):
-    package = tar_of(below(ROOT, hipblaslt_tree() | below("lib/rocblas/library", tensile_tree())))
-    report, rocblas = check_bytes(package), f"{ROOT}/lib/rocblas/library"
-    assert report["target"] == f"package/{ROOT}"
-    assert report["summary"]["not_checked"] == [{"checker": "tensile-index", "target": rocblas}]
-    assert check_bytes(package, "auto", f"--target={rocblas}")["checker"] == "tensile-index"
-    assert "not_checked" not in check_bytes(package, "hipblaslt-layout")["summary"]
-    assert "not_checked" not in check_bytes(tar_of(below(ROOT, hipblaslt_tree())))["summary"]
-
-
-@pytest.mark.parametrize("files, checker", [(hipblaslt_tree(), "hipblaslt-layout"),
-                                            (below("lib/rocblas/library", tensile_tree()), "tensile-index")])
-def test_logic_in_a_package_does_not_hide_its_library(check_bytes, files, checker):
-    report = check_bytes(tar_of(below(ROOT, files | below("share/logic", LOGIC))))
-    assert (report["checker"], report["summary"]["not_checked"]) == (checker, [{"checker": "tensile-logic", "target": "."}])
-
-
-def test_a_source_folder_called_library_does_not_hide_its_logic(check_bytes):
-    files = below("hipblaslt/library/src/Logic", LOGIC) | below("hipblaslt/test_data", tensile_tree())
-    report = check_bytes(tar_of(files))
-    assert (report["checker"], report["target"]) == ("tensile-logic", "package")
-
-
 @pytest.mark.parametrize("checker", ["auto", "hipblaslt-layout"])
 def test_an_empty_library_folder_is_found_and_fails(check_bytes, tmp_path, checker):
     (tmp_path / "source" / ROOT / "lib/hipblaslt/library").mkdir(parents=True)
     report = check_bytes(tar_of(tmp_path / "source"), checker)
     assert (report["target"], [f["rule"] for f in report["findings"]]) == (f"package/{ROOT}", ["layout.no-arch-dirs"])
-
-
-def test_two_installs_in_one_package_are_not_guessed_between(check_bytes):
-    package = tar_of(below("a", hipblaslt_tree()) | below("b", hipblaslt_tree()) | below("rocblas/library", tensile_tree()))
-    assert_refused(check_bytes(package), "both a and b; name one with target")
-    assert check_bytes(package, "hipblaslt-layout")["status"] == "failed"
-    assert check_bytes(package, "auto", "--target=b")["status"] == "passed"
 
 
 @pytest.mark.parametrize("library", ["lib64/hipblaslt/library", "."])

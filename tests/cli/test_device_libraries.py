@@ -34,7 +34,7 @@ def rules_of(report):
     ("tensile-index", "hipblaslt-flat/library", [STRICT, "--require-index=false"], {}, {"solutions": 6332}),
 ])
 def test_real_releases(checker, target, flags, rules, summary):
-    report = check("auto", unpack_shared("library/trees.tar.zst") / target, *flags)
+    report = check(checker, unpack_shared("library/trees.tar.zst") / target, *flags)
     assert (report["checker"], report["status"]) == (checker, "failed" if rules else "passed")
     assert (rules_of(report), report["counts"]["warnings"]) == (rules, 0)
     assert summary.items() <= report["summary"].items()
@@ -48,7 +48,7 @@ def test_a_sound_layout_ends_with_upstreams_line(tmp_path):
 
 def test_a_flat_tree_fails_in_a_few_lines_with_the_remedy(tmp_path):
     write_files(tmp_path / "rocm", {f"library/TensileLibrary_{n}_gfx942.dat": "" for n in range(300)})
-    done = kernelgate("check", "auto", "rocm", cwd=tmp_path)
+    done = kernelgate("check", "hipblaslt-layout", "rocm", cwd=tmp_path)
     lines = done.stdout.splitlines()
     assert (done.returncode, lines[-1]) == (1, "[validate_library_layout] 301 layout violation(s) in rocm")
     assert len(lines) < 15 and "--require-index=false" in done.stdout

@@ -12,7 +12,7 @@ static bool is_text(const char *text)
 
 bool fuzz(struct bytes input, struct kg_arena *arena)
 {
-    struct kg_source source = { .fd = file_of(input), .size = input.size };
+    struct kg_byte_source source = { .fd = file_of(input), .size = input.size };
     struct kg_index_table table;
     struct kg_stream stream;
     struct kg_error err;

@@ -8,7 +8,7 @@ import pytest
 from support import SAMPLES, SHARED, check, needs_shared, tar_of, write_files
 from support.corpus import assert_matches_expected, corpus_folder
 from support.daemon import API
-from support.library_trees import below, hipblaslt_tree, tensile_tree
+from support.library_trees import hipblaslt_tree
 from support.operating import LONG_RUN, eventually, hold_worker, metrics, spooled
 from support.solutions import SLOW, UNPARSABLE, logic
 
@@ -113,12 +113,6 @@ def test_bad_input_gets_a_clear_message_and_the_daemon_goes_on(daemon):
     assert "filename" in daemon.submit(logic().encode())["error"]
     assert "no checker recognises" in daemon.submit({"README": "hello"})["error"]
     assert daemon.get(f"/runs/{first['id']}") == first
-
-
-def test_a_run_names_the_part_of_a_package_that_auto_left_out(daemon):
-    run = daemon.submit(hipblaslt_tree() | below("lib/rocblas/library", tensile_tree()))
-    text = daemon.request("GET", f"{API}/runs/{run['id']}", format="text").text
-    assert "passed: 0 errors" in text and "; not checked: tensile-index with target=lib/rocblas/library\n" in text
 
 
 def test_a_killed_worker_ends_its_run_as_an_error_and_fixes_nothing(daemon):

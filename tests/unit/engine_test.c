@@ -15,12 +15,14 @@ static const struct kg_checker checker = { .name = "test", .rules = rules };
 
 static struct kg_check check;
 static struct kg_job job;
+static struct kg_step step = { .checker = &checker };
+static struct kg_masks masks;
 
 static struct kg_report *begin(void)
 {
     struct kg_report *report = kg_report_new("test", "secret-target");
 
-    kg_check_begin(&check, &checker, &job, report);
+    kg_check_begin(&check, &job, &step, &masks, report);
     return report;
 }
 
@@ -89,7 +91,7 @@ START_TEST(only_what_a_run_could_see_counts_as_fixed)
     find(ODD, "b", 1, NULL);
     kg_check_end(&check, NULL);
 
-    KG_PUSH(test_arena, &job.settings,
+    KG_PUSH(test_arena, &step.settings,
             (struct kg_setting){ .name = "extra-checks", .value = "off" });
     struct kg_report *after = begin();
     kg_check_report_input(&check, KG_INPUT_UNREADABLE, "dark",
@@ -125,6 +127,7 @@ START_TEST(a_mask_reaches_every_text)
                             kg_coverage_encode(&report->coverage, test_arena) };
     for (size_t i = 0; i < KG_COUNT(texts); i++)
         ck_assert(strstr(texts[i], "[redacted]") && !strstr(texts[i], "secret"));
+    kg_masks_release(&masks);
     kg_report_free(report);
 }
 END_TEST

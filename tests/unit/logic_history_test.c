@@ -1,6 +1,6 @@
 /* Where tensile-logic could not look, its silence must not read as a fix. */
 #include "tests/unit/support.h"
-#include "validators/engine/job.h"
+#include "validators/engine/engine.h"
 
 #define HEADER(device) "- {MinimumRequiredVersion: 4.33.0}\n- s\n- gfx942\n- [Device " device "]\n"
 #define SOLUTION(keys)                                                                             \
@@ -14,16 +14,17 @@ static struct kg_coverage coverage;
 
 static void set(const char *option, const char *value)
 {
-    KG_PUSH(test_arena, &job.settings,
-            (struct kg_setting){ option, value, kg_tree_local(test_arena, test_path(value)) });
+    KG_PUSH(
+        test_arena, &job.settings,
+        (struct kg_setting){ option, value, .place = kg_tree_local(test_arena, test_path(value)) });
 }
 
 static void check_logic(enum kg_status expected)
 {
     job.checker = "tensile-logic";
-    KG_PUSH(test_arena, &job.targets,
-            (struct kg_target){ kg_tree_local(test_arena, test_path("logic")), "logic" });
-    struct kg_report *report = kg_job_run(&job);
+    KG_PUSH(test_arena, &job.paths,
+            (struct kg_source){ kg_tree_local(test_arena, test_path("logic")), "logic" });
+    struct kg_report *report = kg_engine_run(&job);
     ck_assert_int_eq(report->status, expected);
     coverage = kg_coverage_decode(kg_coverage_encode(&report->coverage, test_arena), test_arena);
     kg_report_free(report);

@@ -7,14 +7,11 @@
 #include "validators/base/path.h"
 #include "validators/engine/severity.h"
 
-/* A message may quote a file, and a report holds up to KG_MAX_FINDINGS of them. */
-enum { MAX_TEXT_BYTES = 2000 };
-
 struct kg_check_state {
     const struct kg_option *options; /* the checker's own first */
     const char **values;             /* by option */
     struct kg_severities *severities;
-    KG_VECTOR(struct kg_mask) masks;
+    struct kg_masks *masks;
 
     pthread_mutex_t lock; /* guards what follows, and the report's counts */
     struct kg_arena texts, marks;
@@ -34,45 +31,31 @@ bool kg_check_flag(const struct kg_check *check, size_t option)
 
 bool kg_check_was_given(const struct kg_check *check, size_t option)
 {
-    return kg_settings_find(&check->job->settings, check->checker->options[option].name);
+    return kg_settings_find(&check->step->settings, check->checker->options[option].name);
 }
 
 const struct kg_tree *kg_check_path(const struct kg_check *check, size_t option)
 {
     const struct kg_setting *setting =
-        kg_settings_find(&check->job->settings, check->checker->options[option].name);
+        kg_settings_find(&check->step->settings, check->checker->options[option].name);
     return setting ? &setting->place : NULL;
 }
 
 void kg_check_add_mask(struct kg_check *check, struct kg_mask mask)
 {
-    KG_PUSH(check->arena, &check->state->masks, mask);
+    KG_PUSH(&check->state->masks->arena, &check->state->masks->list, mask);
 }
 
-/* Every text passes through here on its way into a report. */
 static char *publish(const struct kg_check *check, const char *text, bool is_path,
                      struct kg_arena *arena)
 {
-    if (!text)
-        return NULL;
-    for (size_t i = 0; i < check->state->masks.count; i++) {
-        const struct kg_mask *mask = &check->state->masks.items[i];
-        text = mask->apply(mask->context, text, is_path, arena);
-    }
-    char *valid = kg_text_sanitise(arena, text, strlen(text));
-    if (!is_path && strlen(valid) > MAX_TEXT_BYTES) {
-        size_t end = MAX_TEXT_BYTES - strlen("...");
-        while ((valid[end] & 0xc0) == 0x80)
-            end--;
-        memcpy(valid + end, "...", sizeof "...");
-    }
-    return valid;
+    return kg_masks_publish(check->state->masks, text, is_path, arena);
 }
 
 /* With several targets, a path starts with the name of its own. */
 static char *publish_path(const struct kg_check *check, const char *path, struct kg_arena *arena)
 {
-    if (path && check->job->targets.count > 1)
+    if (path && check->step->targets.count > 1)
         path = kg_path_join(arena, kg_path_normalise(arena, check->target_name), path);
     return publish(check, path, true, arena);
 }
@@ -221,10 +204,10 @@ static void run_watched(void *argument, size_t index, struct kg_scratch *scratch
     const struct kg_job *job = loop->check->job;
 
     loop->fn(loop->context, index, scratch);
-    if (!job->progress)
+    if (!job->watcher.tell)
         return;
     pthread_mutex_lock(&loop->check->state->lock);
-    job->progress(job->progress_context, ++loop->done, loop->count);
+    kg_watcher_tell(&job->watcher, "checking", ++loop->done, loop->count);
     pthread_mutex_unlock(&loop->check->state->lock);
 }
 
@@ -246,27 +229,29 @@ static void take_options(struct kg_check *check)
     check->state->options = options;
     check->state->values = kg_arena_alloc(check->arena, count, sizeof(char *));
     for (size_t i = 0; i < count; i++) {
-        const struct kg_setting *given = kg_settings_find(&check->job->settings, options[i].name);
+        const struct kg_setting *given = kg_settings_find(&check->step->settings, options[i].name);
         check->state->values[i] =
             given ? kg_option_normalise(&options[i], given->value, check->arena, &unused)
                   : options[i].default_value;
     }
 }
 
-void kg_check_begin(struct kg_check *check, const struct kg_checker *checker,
-                    const struct kg_job *job, struct kg_report *report)
+void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_step *step,
+                    struct kg_masks *masks, struct kg_report *report)
 {
-    *check = (struct kg_check){ .checker = checker,
+    *check = (struct kg_check){ .checker = step->checker,
+                                .step = step,
                                 .job = job,
                                 .arena = &report->arena,
                                 .summary = report->summary,
                                 .report = report,
                                 .state = kg_memory_alloc(1, sizeof *check->state) };
+    check->state->masks = masks;
     pthread_mutex_init(&check->state->lock, NULL);
     if (job->stands_alone)
         kg_coverage_restrict(&check->state->coverage, &check->state->marks);
     take_options(check);
-    check->state->severities = kg_severities_new(&job->settings, job->from_command, check->arena);
+    check->state->severities = kg_severities_new(&step->settings, job->from_command, check->arena);
 }
 
 static void publish_request(struct kg_check *check)
@@ -275,12 +260,11 @@ static void publish_request(struct kg_check *check)
     const struct kg_option *options = check->state->options;
 
     report->target = publish(check, report->target, true, check->arena);
-    report->suite = publish(check, check->job->suite, true, check->arena);
     for (size_t i = 0; options[i].name; i++) {
-        if (!kg_settings_find(&check->job->settings, options[i].name))
+        if (!kg_settings_find(&check->step->settings, options[i].name))
             continue;
         const char *value = publish(check, kg_check_option(check, i), true, check->arena);
-        json_object_set_new(report->options, options[i].name, json_string(value));
+        kg_settings_add(&report->options, check->arena, options[i].name, value);
     }
 }
 
@@ -317,10 +301,6 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
     if (failure)
         kg_report_fail(report, publish(check, failure->message, false, check->arena));
 
-    for (size_t i = 0; i < state->masks.count; i++) {
-        if (state->masks.items[i].release)
-            state->masks.items[i].release(state->masks.items[i].context);
-    }
     pthread_mutex_destroy(&state->lock);
     free(state->findings.items);
     free(state);

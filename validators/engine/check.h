@@ -4,13 +4,13 @@
 #define KG_ENGINE_CHECK_H
 
 #include "validators/base/parallel.h"
-#include "validators/engine/checker.h"
-#include "validators/engine/job.h"
-#include "validators/engine/report.h"
+#include "validators/engine/mask.h"
+#include "validators/engine/plan.h"
 
 struct kg_check {
     const struct kg_checker *checker;
     const struct kg_job *job;
+    const struct kg_step *step;
     struct kg_tree target;
     const char *target_name; /* as the user gave it */
     struct kg_arena *arena;  /* lives as long as the report; for the calling thread only */
@@ -62,15 +62,8 @@ void kg_check_skipped(struct kg_check *check, const struct kg_rule *rule, const 
  * and subjects given here count as seen. Either may be NULL. */
 void kg_check_judged(struct kg_check *check, const char *path, const char *subject);
 
-/* Hides secrets in every text of the report. `apply` is called from several threads; it returns
- * the text itself or a masked copy. `release`, if set, is called when the run is over. */
-struct kg_mask {
-    const char *(*apply)(void *context, const char *text, bool is_path, struct kg_arena *arena);
-    void (*release)(void *context);
-    void *context;
-};
-
-/* Before any finding is reported, and before any thread starts. Masks add up. */
+/* Hides secrets in every text of the report. Call it before any finding is reported, and before
+ * any thread starts. Masks add up. */
 void kg_check_add_mask(struct kg_check *check, struct kg_mask mask);
 
 /* kg_parallel_for with the run's thread count and progress line. */
@@ -78,8 +71,8 @@ void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn,
 
 /* For the engine: a check lives from kg_check_begin to kg_check_end, which completes the report.
  * `failure` is NULL unless the run could not check. */
-void kg_check_begin(struct kg_check *check, const struct kg_checker *checker,
-                    const struct kg_job *job, struct kg_report *report);
+void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_step *step,
+                    struct kg_masks *masks, struct kg_report *report);
 void kg_check_end(struct kg_check *check, const struct kg_error *failure);
 
 #endif

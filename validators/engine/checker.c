@@ -137,9 +137,3 @@ struct kg_rule_sets kg_checker_rule_sets(const struct kg_checker *only, struct k
     KG_PUSH(arena, &sets, (struct kg_rule_set){ "every checker", NULL, kg_input_rules });
     return sets;
 }
-
-bool kg_checker_may_mask(const char *name)
-{
-    const struct kg_checker *checker = kg_checker_named(name);
-    return !checker || checker->masks;
-}

@@ -11,7 +11,7 @@
 
 struct kg_check;
 struct kg_report;
-typedef bool kg_recognise_fn(const struct kg_tree *target, const struct kg_settings *settings);
+struct kg_search;
 
 struct kg_checker {
     const char *name;
@@ -24,7 +24,8 @@ struct kg_checker {
     /* Optional. These are the flags of the script that it replaces, each with `stands_for`. */
     const struct kg_option *upstream_flags;
 
-    kg_recognise_fn *recognises, *is_installed;
+    /* Claims each target that it recognises in a tree; see search.h. */
+    void (*find)(struct kg_search *search);
     /* Reports findings and fills check->summary. A failure is status `error`. */
     enum kg_result (*run)(struct kg_check *check, struct kg_error *err);
     /* The command takes none or several targets. `run` is called for each, with one summary. */
@@ -62,8 +63,6 @@ enum kg_result kg_checker_find(const char *name, const struct kg_checker **check
                                struct kg_error *err);
 /* NULL for an unknown name, "auto" included. */
 const struct kg_checker *kg_checker_named(const char *name);
-
-bool kg_checker_may_mask(const char *name);
 
 /* All of a checker's options, its own first, as one table in the arena. */
 const struct kg_option *kg_checker_options(const struct kg_checker *checker,

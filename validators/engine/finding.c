@@ -34,6 +34,7 @@ static int in_report_order(const void *left, const void *right)
     order = order ? order : strcmp(a->rule, b->rule);
     order = order ? order : strcmp(a->subject, b->subject);
     order = order ? order : compare_numbers(a->column, b->column);
+    order = order ? order : compare_numbers(a->part, b->part);
     order = order ? order : strcmp(a->message, b->message);
     return order ? order : compare_numbers(a->count, b->count);
 }

@@ -14,6 +14,7 @@ struct kg_finding {
     enum kg_severity severity;
     uint32_t line, column; /* 0 for none */
     uint32_t count;
+    uint16_t part; /* in a whole, which of its parts found it, from 1; else 0 */
     char fingerprint[KG_SHA256_HEX_SIZE];
     bool is_new, waived; /* meaningful once the report is `compared` */
 };

@@ -1,5 +1,9 @@
 #include "validators/engine/gate.h"
 
+#include <string.h>
+
+#include "validators/engine/parts.h"
+
 static const char *const gate_names[] = {
     [KG_GATE_ERROR] = "error",
     [KG_GATE_WARNING] = "warning",
@@ -54,6 +58,44 @@ void kg_gate_compare(struct kg_report *report, const struct kg_findings *baselin
     kg_arena_free(&arena);
 }
 
+/* What a narrower check did not look at is not fixed. */
+static bool is_narrower(struct kg_report *report, const struct kg_report *baseline)
+{
+    const char *narrowing = kg_report_narrowing(report, &report->arena);
+    return *narrowing && strcmp(narrowing, kg_report_narrowing(baseline, &report->arena)) != 0;
+}
+
+bool kg_gate_compare_parts(struct kg_report *report, const struct kg_report *baseline,
+                           struct kg_findings *fixed)
+{
+    bool any = false;
+
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        const struct kg_report *old = baseline ? kg_parts_counterpart(report, i, baseline) : NULL;
+        struct kg_report *part = kg_parts_at(report, i);
+        struct kg_findings gone = { 0 };
+        if (old && is_narrower(part, old))
+            kg_coverage_exclude(&part->coverage, &part->arena, NULL, NULL, NULL);
+        kg_gate_compare(part, old ? &old->findings : NULL, fixed ? &gone : NULL);
+        for (size_t j = 0; fixed && j < gone.count; j++) {
+            struct kg_finding copy = kg_finding_copy(&gone.items[j], &report->arena);
+            kg_parts_lift(report, i, &copy, fixed, &report->arena);
+        }
+        any |= old != NULL;
+    }
+    kg_parts_gather(report);
+    return any;
+}
+
+static bool all_parts_pass(const struct kg_report *whole, enum kg_gate gate)
+{
+    for (size_t i = 0; i < whole->parts.count; i++) {
+        if (!kg_gate_passes(whole->parts.items[i], gate))
+            return false;
+    }
+    return true;
+}
+
 bool kg_gate_passes(const struct kg_report *report, enum kg_gate gate)
 {
     /* Counting down from the totals leaves what truncation cut off against the report. */
@@ -61,6 +103,8 @@ bool kg_gate_passes(const struct kg_report *report, enum kg_gate gate)
 
     if (report->status > KG_STATUS_FAILED)
         return false;
+    if (report->parts.count)
+        return all_parts_pass(report, gate);
     for (size_t i = 0; i < report->findings.count && report->compared; i++) {
         const struct kg_finding *finding = &report->findings.items[i];
         if (finding->severity == KG_ERROR || gate == KG_GATE_WARNING)

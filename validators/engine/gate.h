@@ -4,8 +4,6 @@
 
 #include "validators/engine/report.h"
 
-enum kg_gate { KG_GATE_ERROR, KG_GATE_WARNING, KG_GATE_NEW };
-
 const char *kg_gate_name(enum kg_gate gate);
 bool kg_gate_named(const char *name, enum kg_gate *gate);
 
@@ -14,6 +12,11 @@ bool kg_gate_named(const char *name, enum kg_gate *gate);
  * but with the baseline's texts. */
 void kg_gate_compare(struct kg_report *report, const struct kg_findings *baseline,
                      struct kg_findings *fixed);
+
+/* The same for each part of a report, against its counterpart in a baseline that may be NULL.
+ * `fixed` gets copies. Gives false if no part has a counterpart. */
+bool kg_gate_compare_parts(struct kg_report *report, const struct kg_report *baseline,
+                           struct kg_findings *fixed);
 
 bool kg_gate_passes(const struct kg_report *report, enum kg_gate gate);
 

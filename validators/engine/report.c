@@ -16,18 +16,24 @@ struct kg_report *kg_report_new(const char *checker, const char *target)
 
     report->checker = kg_text_sanitise(&report->arena, checker, strlen(checker));
     report->target = kg_text_sanitise(&report->arena, target, strlen(target));
-    report->options = json_object();
+    report->folder = ".";
+    report->suite = "";
     report->summary = json_object();
     return report;
+}
+
+static void drop_parts(struct kg_report *report)
+{
+    while (report->parts.count)
+        kg_report_free(report->parts.items[--report->parts.count]);
 }
 
 void kg_report_free(struct kg_report *report)
 {
     if (!report)
         return;
-    json_decref(report->options);
+    drop_parts(report);
     json_decref(report->summary);
-    json_decref(report->run);
     kg_arena_free(&report->arena);
     free(report);
 }
@@ -38,6 +44,7 @@ void kg_report_fail(struct kg_report *report, const char *why)
     report->error = kg_text_sanitise(&report->arena, why, strlen(why));
     report->errors = report->warnings = report->findings.count = 0;
     report->truncated = false;
+    drop_parts(report);
     report->result_files = NULL;
     json_object_clear(report->summary);
 }
@@ -46,14 +53,11 @@ char *kg_report_narrowing(const struct kg_report *report, struct kg_arena *arena
 {
     const struct kg_checker *checker = kg_checker_named(report->checker);
     struct kg_texts parts = { 0 };
-    const char *name;
-    json_t *given;
 
-    json_object_foreach(report->options, name, given)
-    {
+    for (size_t i = 0; i < report->options.count; i++) {
+        const char *name = report->options.items[i].name, *value = report->options.items[i].value;
         const struct kg_option *option = kg_checker_option(checker, name);
-        const char *value = json_string_value(given);
-        if (option && option->narrows && value && !kg_text_equal(value, option->default_value))
+        if (option && option->narrows && !kg_text_equal(value, option->default_value))
             KG_PUSH(arena, &parts, kg_arena_printf(arena, "%s=%s", name, value));
     }
     kg_text_sort_unique(&parts);

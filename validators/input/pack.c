@@ -230,8 +230,7 @@ static enum kg_result write_entries(const struct kg_pack *pack, struct archive *
         if ((entry->type == AE_IFREG ? write_file(writer, entry, block, err)
                                      : write_header(writer, entry, 0, err)) != KG_OK)
             return KG_FAILED;
-        if (pack->progress)
-            pack->progress(pack->progress_context, i + 1, pack->entries.count);
+        kg_watcher_tell(&pack->watcher, "packing", i + 1, pack->entries.count);
     }
     return archive_write_close(writer) == ARCHIVE_OK ? KG_OK : cannot_write(writer, err);
 }

@@ -5,15 +5,15 @@
 #define KG_INPUT_PACK_H
 
 #include "validators/base/map.h"
+#include "validators/base/watcher.h"
 #include "validators/input/tree.h"
 
-/* Set the first four members and leave the rest zero. Its memory is the arena's. */
+/* Set the first three members and leave the rest zero. Its memory is the arena's. */
 struct kg_pack {
     struct kg_arena *arena;
     /* Whether to take along a folder that only a link leads to. If not, it arrives empty. */
     bool takes_linked_folders;
-    void (*progress)(void *context, size_t done, size_t count);
-    void *progress_context;
+    struct kg_watcher watcher;
 
     KG_VECTOR(struct kg_pack_entry) entries;
     KG_VECTOR(struct kg_pack_root) roots;

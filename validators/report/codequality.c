@@ -24,6 +24,16 @@ static void write_entry(struct list *list, const struct kg_finding *finding, con
                              "begin", (json_int_t)(finding->line ? finding->line : 1)));
 }
 
+/* GitLab shows one entry for each fingerprint, and findings of two parts can share one. */
+static void write_finding(struct list *list, struct kg_finding finding)
+{
+    if (finding.part) {
+        const char *key = kg_arena_printf(&list->arena, "%s %s", finding.fingerprint, finding.path);
+        kg_digest_sha256_hex(finding.fingerprint, key, strlen(key));
+    }
+    write_entry(list, &finding, finding.severity == KG_ERROR ? "major" : "minor");
+}
+
 /* The format has no place for a status, so what concerns the whole run is an entry too. */
 static void write_whole_run(struct list *list, const char *name, const char *severity)
 {
@@ -50,9 +60,8 @@ void kg_codequality_report_write(const struct kg_report *report,
     else if (report->truncated)
         write_whole_run(&list, "kernelgate.truncated", "info");
     for (size_t i = 0; i < report->findings.count; i++) {
-        const struct kg_finding *finding = &report->findings.items[i];
-        if (!finding->waived)
-            write_entry(&list, finding, finding->severity == KG_ERROR ? "major" : "minor");
+        if (!report->findings.items[i].waived)
+            write_finding(&list, report->findings.items[i]);
     }
     kg_buffer_puts(out, "]\n");
     kg_arena_free(&list.arena);

@@ -30,50 +30,77 @@ static const char *headline(const struct kg_html *html)
                            kg_outcome_verdict(report, html->options));
 }
 
-static void write_label(const struct kg_html *html, const char *term, const char *name)
+static void write_label(const struct kg_html *html, const char *term, const char *value)
 {
-    kg_html_fact(html->out, term, kg_html_name(html->arena, kg_outcome_label(html->report, name)),
-                 NULL);
+    kg_html_fact(html->out, term, kg_html_name(html->arena, value), NULL);
 }
 
 /* Any other scheme, such as javascript:, stays text. */
-static void write_build(const struct kg_html *html)
+static void write_build(const struct kg_html *html, const char *url)
 {
-    const char *url = kg_outcome_label(html->report, "build_url");
-
     if (url && (strncasecmp(url, "http://", 7) == 0 || strncasecmp(url, "https://", 8) == 0))
         kg_html_fact(html->out, "Build", "Open the CI job", url);
     else
-        write_label(html, "Build", "build_url");
+        write_label(html, "Build", url);
 }
 
 static void write_labels(const struct kg_html *html)
 {
     const struct kg_report *report = html->report;
-    const char *time = kg_outcome_label(report, "time"), *name;
-    int64_t seconds;
-    json_t *value;
+    const struct kg_run *run = report->run ? report->run : &(struct kg_run){ .time = KG_NO_TIME };
 
     kg_markup(html->out, "<dl class='facts'>");
-    write_label(html, "Project", "project");
-    write_label(html, "Branch", "branch");
-    kg_html_fact(html->out, "Commit",
-                 kg_html_commit(html->arena, kg_outcome_label(report, "commit")), NULL);
-    write_label(html, "Suite", "suite");
-    write_label(html, "Testbed", "testbed");
-    if (!kg_text_equal(report->target, kg_outcome_label(report, "suite")) &&
-        !kg_text_equal(report->target, "."))
-        kg_html_fact(html->out, "Target", kg_html_name(html->arena, report->target), NULL);
-    if (time && kg_clock_parse(time, &seconds))
-        kg_html_fact(html->out, "Time (UTC)", kg_html_time(html->arena, seconds), NULL);
-    write_build(html);
+    write_label(html, "Project", run->project);
+    write_label(html, "Branch", run->branch);
+    kg_html_fact(html->out, "Commit", kg_html_commit(html->arena, run->commit), NULL);
+    write_label(html, "Suite", run->suite);
+    write_label(html, "Testbed", run->testbed);
+    if (!kg_text_equal(report->target, run->suite) && !kg_text_equal(report->target, "."))
+        write_label(html, "Target", report->target);
+    if (run->time != KG_NO_TIME)
+        kg_html_fact(html->out, "Time (UTC)", kg_html_time(html->arena, run->time), NULL);
+    write_build(html, run->build_url);
     if (kg_outcome_link(report))
         kg_html_fact(html->out, "Dashboard", "Open this run", kg_outcome_link(report));
-    json_object_foreach(report->options, name, value)
-    {
-        kg_html_fact(html->out, name, kg_html_name(html->arena, json_string_value(value)), NULL);
-    }
+    for (size_t i = 0; i < report->options.count; i++)
+        write_label(html, report->options.items[i].name, report->options.items[i].value);
     kg_markup(html->out, "</dl>");
+}
+
+static void write_part(const struct kg_html *html, const char *link)
+{
+    const struct kg_report *part = html->report;
+
+    kg_markup(html->out, "<section class='card part'><h3>");
+    kg_html_badge(html->out, tone_of(html), headline(html));
+    if (link)
+        kg_markup(html->out, " <a href='%s'>", link);
+    kg_markup(html->out, " <code>%s</code>", kg_html_name(html->arena, part->folder));
+    if (link)
+        kg_markup(html->out, "</a>");
+    kg_markup(html->out, "</h3><p class='note'>%s</p>",
+              kg_html_clip(html->arena, kg_outcome_detail(part, html->arena), KG_HTML_PROSE_BYTES));
+    kg_html_summary(html);
+    kg_markup(html->out, "</section>\n");
+}
+
+void kg_html_parts(const struct kg_html *html)
+{
+    const struct kg_report *whole = html->report;
+    struct kg_html of_part = *html;
+    size_t shown = 0;
+
+    if (whole->parts.count)
+        kg_markup(html->out, "<h2>Parts</h2>\n");
+    /* The findings follow, and need the room more. */
+    for (; shown < whole->parts.count && html->out->length < KG_HTML_FULL_BYTES / 4; shown++) {
+        of_part.report = whole->parts.items[shown];
+        write_part(&of_part,
+                   html->context ? of_part.report->run->url : kg_outcome_link(of_part.report));
+    }
+    if (shown < whole->parts.count)
+        kg_markup(html->out, "<p class='note'>The JSON report lists %s more.</p>",
+                  kg_html_count(html->arena, whole->parts.count - shown));
 }
 
 void kg_html_verdict(const struct kg_html *html)
@@ -102,6 +129,7 @@ void kg_html_report_write(const struct kg_report *report, const struct kg_format
     kg_buffer_puts(out, kg_html_style[0].bytes);
     kg_markup(out, "</style></head>\n<body><main>\n");
     kg_html_verdict(&html);
+    kg_html_parts(&html);
     if (groups.count)
         kg_markup(out, "<h2>Findings</h2>\n");
     kg_html_digest(&html, &groups);

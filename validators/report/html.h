@@ -30,6 +30,9 @@ struct kg_html {
 /* The verdict as the page's heading, the counts, and the run's labels. */
 void kg_html_verdict(const struct kg_html *html);
 
+/* A card for each part of a whole. */
+void kg_html_parts(const struct kg_html *html);
+
 /* The figures of the checker's summary, and its table if it has one. */
 void kg_html_summary(const struct kg_html *html);
 void kg_html_summary_table(const struct kg_html *html);

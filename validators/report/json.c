@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+#include "validators/base/path.h"
+#include "validators/engine/gate.h"
+#include "validators/engine/parts.h"
+#include "validators/report/json_run.h"
+
 /* With all 17 digits, 0.1 would be written 0.10000000000000001. */
 enum { DUMP_FLAGS = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
 
@@ -29,6 +34,8 @@ json_t *kg_json_report_finding(const struct kg_finding *finding, bool compared)
                              position(finding->line), "column", position(finding->column), "count",
                              (json_int_t)finding->count, "subject", finding->subject, "message",
                              finding->message, "fingerprint", finding->fingerprint);
+    if (finding->part)
+        json_object_set_new(json, "part", json_integer(finding->part - 1));
     if (compared) {
         json_object_set_new(json, "new", json_boolean(finding->is_new));
         json_object_set_new(json, "waived", json_boolean(finding->waived));
@@ -36,9 +43,18 @@ json_t *kg_json_report_finding(const struct kg_finding *finding, bool compared)
     return json;
 }
 
-json_t *kg_json_report_head(const struct kg_report *report)
+json_t *kg_json_report_options(const struct kg_report *report)
 {
-    json_t *head = report->run ? json_copy(report->run) : json_object();
+    json_t *json = json_object();
+
+    for (size_t i = 0; i < report->options.count; i++)
+        json_object_set_new(json, report->options.items[i].name,
+                            json_string(report->options.items[i].value));
+    return json;
+}
+
+static json_t *counts_of(const struct kg_report *report)
+{
     json_t *counts = json_pack("{sI sI}", "errors", (json_int_t)report->errors, "warnings",
                                (json_int_t)report->warnings);
 
@@ -46,11 +62,41 @@ json_t *kg_json_report_head(const struct kg_report *report)
         json_object_update_new(counts, json_pack("{sI sI sI}", "new", (json_int_t)report->new_count,
                                                  "fixed", (json_int_t)report->fixed_count, "waived",
                                                  (json_int_t)report->waived_count));
-    json_object_update_new(head, json_pack("{ss ss ss ss? sO sO so sb}", "checker", report->checker,
-                                           "target", report->target, "status",
-                                           kg_status_name(report->status), "error", report->error,
-                                           "options", report->options, "summary", report->summary,
-                                           "counts", counts, "truncated", report->truncated));
+    return counts;
+}
+
+/* These are the members that a report and an item of `parts` both have. */
+static json_t *verdict_of(const struct kg_report *report, const char *target)
+{
+    return json_pack("{ss ss ss ss? so sO so}", "checker", report->checker, "target", target,
+                     "status", kg_status_name(report->status), "error", report->error, "options",
+                     kg_json_report_options(report), "summary", report->summary, "counts",
+                     counts_of(report));
+}
+
+static json_t *parts_of(const struct kg_report *whole)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < whole->parts.count; i++) {
+        const struct kg_report *part = whole->parts.items[i];
+        json_t *item =
+            part->run ? json_pack("{sI ss}", "id", (json_int_t)part->run->id, "url", part->run->url)
+                      : json_object();
+        json_object_update_new(item, verdict_of(part, part->folder));
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+json_t *kg_json_report_head(const struct kg_report *report)
+{
+    json_t *head = report->run ? kg_json_run_members(report->run) : json_object();
+
+    json_object_update_new(head, verdict_of(report, report->target));
+    json_object_set_new(head, "truncated", json_boolean(report->truncated));
+    if (report->parts.count)
+        json_object_set_new(head, "parts", parts_of(report));
     return head;
 }
 
@@ -96,6 +142,9 @@ static enum kg_result read_finding(struct kg_report *report, json_t *json, struc
     finding.severity = kg_severity_named(severity);
     if (finding.severity == KG_OFF || strlen(fingerprint) != sizeof finding.fingerprint - 1)
         return kg_error_set(err, "a finding has a bad severity or fingerprint");
+    if (report->parts.count && integer_at(json, "part") >= report->parts.count)
+        return kg_error_set(err, "a finding belongs to no part");
+    finding.part = (uint16_t)(report->parts.count ? integer_at(json, "part") + 1 : 0);
     memcpy(finding.fingerprint, fingerprint, sizeof finding.fingerprint);
     KG_PUSH(&report->arena, &report->findings, kg_finding_copy(&finding, &report->arena));
     return KG_OK;
@@ -111,30 +160,30 @@ static void read_counts(struct kg_report *report, const json_t *counts)
     report->waived_count = integer_at(counts, "waived");
 }
 
-/* What a daemon adds is whatever a plain report lacks. */
-static json_t *run_members(const struct kg_report *report, json_t *json)
+void kg_json_report_read_options(struct kg_report *report, json_t *options)
 {
-    json_t *run = json_copy(json), *head = kg_json_report_head(report), *unused;
-    const char *key;
+    struct kg_arena *arena = &report->arena;
+    const char *name;
+    json_t *value;
 
-    json_object_del(run, "findings");
-    json_object_foreach(head, key, unused) json_object_del(run, key);
-    json_decref(head);
-    return run;
+    json_object_foreach(options, name, value)
+    {
+        if (json_is_string(value))
+            kg_settings_add(&report->options, arena, kg_arena_strdup(arena, name),
+                            kg_arena_strdup(arena, json_string_value(value)));
+    }
 }
 
-struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err)
+static struct kg_report *read_verdict(json_t *json, struct kg_error *err)
 {
     const char *checker, *target, *status_name;
-    json_t *options, *summary, *counts, *finding;
+    json_t *options, *summary, *counts;
     enum kg_status status;
     json_error_t failure;
-    int truncated;
-    size_t i;
 
-    if (json_unpack_ex(json, &failure, 0, "{ss ss ss so so so sb}", "checker", &checker, "target",
+    if (json_unpack_ex(json, &failure, 0, "{ss ss ss so so so}", "checker", &checker, "target",
                        &target, "status", &status_name, "options", &options, "summary", &summary,
-                       "counts", &counts, "truncated", &truncated) != 0) {
+                       "counts", &counts) != 0) {
         kg_error_set(err, "not a kernelgate report: %s", failure.text);
         return NULL;
     }
@@ -147,18 +196,57 @@ struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err)
     report->status = status;
     report->error =
         status == KG_STATUS_ERROR ? kg_arena_strdup(&report->arena, why ? why : "") : NULL;
-    report->truncated = truncated;
-    json_object_update(report->options, options);
+    report->truncated = json_is_true(json_object_get(json, "truncated"));
+    kg_json_report_read_options(report, options);
     json_object_update(report->summary, summary);
     read_counts(report, counts);
-    if (json_object_get(json, "id"))
-        report->run = run_members(report, json);
-    json_array_foreach(json_object_get(json, "findings"), i, finding)
-    {
-        if (read_finding(report, finding, err) != KG_OK) {
-            kg_report_free(report);
-            return NULL;
-        }
+    return report;
+}
+
+static enum kg_result read_parts(struct kg_report *whole, const json_t *list, struct kg_error *err)
+{
+    if (json_array_size(list) > KG_MAX_PARTS)
+        return kg_error_set(err, "not a kernelgate report: it has too many parts");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        struct kg_report *part = read_verdict(json_array_get(list, i), err);
+        if (!part)
+            return KG_FAILED;
+        part->folder = part->target;
+        part->target = kg_path_join(&part->arena, whole->target, part->folder);
+        KG_PUSH(&whole->arena, &whole->parts, part);
     }
+    return KG_OK;
+}
+
+/* A part's run has its whole's labels. */
+static void read_runs_of_parts(struct kg_report *whole, const json_t *list)
+{
+    for (size_t i = 0; whole->run && i < whole->parts.count; i++) {
+        struct kg_report *part = whole->parts.items[i];
+        const json_t *item = json_array_get(list, i);
+        part->run = kg_arena_copy(&part->arena, whole->run, sizeof *whole->run);
+        part->run->id = json_integer_value(json_object_get(item, "id"));
+        part->run->url =
+            kg_arena_strdup(&part->arena, json_string_value(json_object_get(item, "url")));
+        part->run->gate_passed = kg_gate_passes(part, part->run->gate_on);
+    }
+}
+
+struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err)
+{
+    const json_t *findings = json_object_get(json, "findings"),
+                 *parts = json_object_get(json, "parts");
+    struct kg_report *report = read_verdict(json, err);
+    enum kg_result result = report ? read_parts(report, parts, err) : KG_FAILED;
+
+    for (size_t i = 0; i < json_array_size(findings) && result == KG_OK; i++)
+        result = read_finding(report, json_array_get(findings, i), err);
+    if (result != KG_OK) {
+        kg_report_free(report);
+        return NULL;
+    }
+    kg_parts_scatter(report);
+    kg_json_run_read(json, report);
+    read_runs_of_parts(report, parts);
     return report;
 }

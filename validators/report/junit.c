@@ -88,7 +88,7 @@ static void write_whole_run(struct suite *suite)
     size_t unlisted = kg_outcome_unlisted(report, suite->tests - suite->skipped);
     size_t unwaived_errors = report->errors;
 
-    if (suite->tests && !unlisted)
+    if (suite->tests && !unlisted && !kg_outcome_failure(report))
         return;
     for (size_t i = 0; i < report->findings.count; i++)
         unwaived_errors -=

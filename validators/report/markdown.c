@@ -1,6 +1,7 @@
 #include "validators/report/markdown.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "validators/report/groups.h"
@@ -46,8 +47,14 @@ static void put_text(struct page *page, const char *raw)
 
 static void write_labels(struct page *page)
 {
-    static const char *const names[] = { "project", "branch", "commit", "suite", "testbed" };
-    const json_t *baseline = json_object_get(page->report->run, "baseline");
+    const struct kg_run *run = page->report->run;
+    const struct {
+        const char *name, *value;
+    } labels[] = { { "project", run->project },
+                   { "branch", run->branch },
+                   { "commit", run->commit },
+                   { "suite", run->suite },
+                   { "testbed", run->testbed } };
     const char *link = kg_outcome_link(page->report);
 
     if (link) {
@@ -55,17 +62,24 @@ static void write_labels(struct page *page)
         kg_text_append_url(page->out, link, ":/%[]");
         kg_buffer_puts(page->out, ") · ");
     }
-    for (size_t i = 0; i < KG_COUNT(names); i++) {
-        if (!kg_outcome_label(page->report, names[i]))
+    for (size_t i = 0; i < KG_COUNT(labels); i++) {
+        if (!labels[i].value || !*labels[i].value)
             continue;
-        kg_buffer_printf(page->out, "%s ", names[i]);
-        put_text(page, kg_outcome_label(page->report, names[i]));
+        kg_buffer_printf(page->out, "%s ", labels[i].name);
+        put_text(page, labels[i].value);
         kg_buffer_puts(page->out, " · ");
     }
-    if (json_is_integer(baseline))
-        kg_buffer_printf(page->out, "compared with run %lld\n\n", json_integer_value(baseline));
+    if (run->compared_with_file)
+        kg_buffer_puts(page->out, "compared with a file\n\n");
+    else if (run->baseline)
+        kg_buffer_printf(page->out, "compared with run %" PRId64 "\n\n", run->baseline);
     else
-        kg_buffer_puts(page->out, baseline ? "no baseline\n\n" : "compared with a file\n\n");
+        kg_buffer_puts(page->out, "no baseline\n\n");
+}
+
+static const char *sign_of(const struct page *page, const struct kg_report *report)
+{
+    return !kg_outcome_failure(report) && kg_outcome_gate_passes(report, page->options) ? "✅" : "❌";
 }
 
 static void write_head(struct page *page)
@@ -73,8 +87,7 @@ static void write_head(struct page *page)
     const struct kg_report *report = page->report;
     bool failure = kg_outcome_failure(report);
 
-    kg_buffer_printf(page->out, "### %s ",
-                     !failure && kg_outcome_gate_passes(report, page->options) ? "✅" : "❌");
+    kg_buffer_printf(page->out, "### %s ", sign_of(page, report));
     put_text(page, report->checker);
     kg_buffer_printf(page->out, " %s\n\n%s", kg_outcome_verdict(report, page->options),
                      failure ? "Cause: " : "");
@@ -91,6 +104,29 @@ static bool fits(struct page *page, size_t mark)
         return true;
     kg_buffer_truncate(page->out, mark);
     return false;
+}
+
+static void write_parts(struct page *page)
+{
+    const struct kg_report *whole = page->report;
+
+    if (whole->parts.count == 0)
+        return;
+    kg_buffer_puts(page->out, "| Part | Verdict |\n|---|---|\n");
+    for (size_t i = 0; i < whole->parts.count; i++) {
+        const struct kg_report *part = whole->parts.items[i];
+        /* The findings need the room more. */
+        if (page->out->length - page->start > MAX_BYTES / 4) {
+            kg_buffer_printf(page->out, "| | and %zu more |\n", whole->parts.count - i);
+            break;
+        }
+        kg_buffer_puts(page->out, "| ");
+        put_text(page, part->folder);
+        kg_buffer_printf(page->out, " | %s ", sign_of(page, part));
+        put_text(page, kg_outcome_line(part, page->options, &page->arena));
+        kg_buffer_puts(page->out, " |\n");
+    }
+    kg_buffer_putc(page->out, '\n');
 }
 
 static bool write_row(struct page *page, const struct kg_finding *finding)
@@ -146,6 +182,7 @@ void kg_markdown_report_write(const struct kg_report *report,
     size_t next = 0, left_out = 0;
 
     write_head(&page);
+    write_parts(&page);
     while (next < groups.count && write_group(&page, &groups.items[next]))
         next++;
     for (; next < groups.count; next++)

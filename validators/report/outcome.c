@@ -1,7 +1,5 @@
 #include "validators/report/outcome.h"
 
-#include <string.h>
-
 #include "validators/base/path.h"
 
 const char *kg_outcome_failure(const struct kg_report *report)
@@ -13,15 +11,9 @@ const char *kg_outcome_failure(const struct kg_report *report)
     return report->error && *report->error ? report->error : "no cause was given";
 }
 
-const char *kg_outcome_label(const struct kg_report *report, const char *name)
-{
-    const char *value = json_string_value(json_object_get(report->run, name));
-    return value && *value ? value : NULL;
-}
-
 const char *kg_outcome_link(const struct kg_report *report)
 {
-    const char *url = kg_outcome_label(report, "url");
+    const char *url = report->run ? report->run->url : NULL;
     return url && (kg_text_starts_with(url, "http://") || kg_text_starts_with(url, "https://"))
                ? url
                : NULL;
@@ -29,8 +21,7 @@ const char *kg_outcome_link(const struct kg_report *report)
 
 bool kg_outcome_gate_passes(const struct kg_report *report, const struct kg_format_options *options)
 {
-    const char *recorded = kg_outcome_label(report, "gate");
-    return recorded ? strcmp(recorded, "passed") == 0 : kg_gate_passes(report, options->gate);
+    return report->run ? report->run->gate_passed : kg_gate_passes(report, options->gate);
 }
 
 const char *kg_outcome_verdict(const struct kg_report *report,
@@ -47,7 +38,6 @@ const char *kg_outcome_verdict(const struct kg_report *report,
 
 const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *arena)
 {
-    const json_t *left_out = json_object_get(report->summary, "not_checked");
     struct kg_buffer text = { 0 };
 
     if (kg_outcome_failure(report))
@@ -55,17 +45,13 @@ const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *a
     kg_buffer_printf(&text, "%zu error%s, %zu warning%s", report->errors,
                      kg_text_plural(report->errors), report->warnings,
                      kg_text_plural(report->warnings));
+    if (report->parts.count)
+        kg_buffer_printf(&text, " in %zu parts", report->parts.count);
     if (report->compared)
         kg_buffer_printf(&text, " (%zu new, %zu fixed, %zu waived)", report->new_count,
                          report->fixed_count, report->waived_count);
     if (report->truncated)
         kg_buffer_printf(&text, "; only %zu findings are kept", report->findings.count);
-    for (size_t i = 0; i < json_array_size(left_out); i++) {
-        const char *checker, *target;
-        if (json_unpack(json_array_get(left_out, i), "{ss ss}", "checker", &checker, "target",
-                        &target) == 0)
-            kg_buffer_printf(&text, "; not checked: %s with target=%s", checker, target);
-    }
     return kg_buffer_finish(&text, arena);
 }
 
@@ -81,11 +67,12 @@ const char *kg_outcome_identity(const struct kg_report *report,
                                 const struct kg_format_options *options, struct kg_arena *arena)
 {
     const char *place = options->path_prefix;
-    const char *testbed = json_string_value(json_object_get(report->options, "testbed"));
+    const char *testbed = kg_settings_value(&report->options, "testbed");
 
     /* A daemon's target is a name inside the upload; its suite is what the command was given. */
     if (!place || !*place)
-        place = kg_outcome_label(report, "suite");
+        place =
+            report->run && report->run->suite && *report->run->suite ? report->run->suite : NULL;
     const char *identity =
         kg_arena_printf(arena, "%s/%s/%s/%s", report->checker, place ? place : report->target,
                         kg_report_narrowing(report, arena), testbed ? testbed : "");

@@ -21,9 +21,6 @@ const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *a
 const char *kg_outcome_line(const struct kg_report *report, const struct kg_format_options *options,
                             struct kg_arena *arena);
 
-/* A text member of the daemon's run; NULL if absent or empty. */
-const char *kg_outcome_label(const struct kg_report *report, const char *name);
-
 /* The run's page, if its whole URL is known; else NULL. */
 const char *kg_outcome_link(const struct kg_report *report);
 

@@ -1,5 +1,6 @@
 #include "validators/report/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "validators/engine/checker.h"
@@ -75,30 +76,36 @@ static void write_group(struct page *page, const struct kg_group *group)
 static void write_run(struct page *page)
 {
     const struct kg_report *report = page->report;
-    const json_t *baseline = json_object_get(report->run, "baseline");
+    const struct kg_run *run = report->run;
 
-    if (json_is_integer(baseline))
-        kg_buffer_printf(page->out, "Compared with run %lld.\n", json_integer_value(baseline));
-    else if (baseline && report->new_count)
+    if (!run)
+        return;
+    if (!run->compared_with_file && run->baseline)
+        kg_buffer_printf(page->out, "Compared with run %" PRId64 ".\n", run->baseline);
+    else if (!run->compared_with_file && report->new_count)
         kg_buffer_puts(page->out, "There is no baseline, so every finding is new.\n");
     if (kg_outcome_link(report))
         kg_buffer_printf(page->out, "Report: %s\n",
                          kg_text_printable(&page->arena, kg_outcome_link(report)));
 }
 
-static void write_verdict(struct page *page)
+/* `place` says what was checked, where that is not plain; it may be empty. */
+static void write_verdict(struct page *page, const struct kg_report *report, const char *place)
 {
-    const struct kg_report *report = page->report;
+    const struct kg_checker *checker = kg_checker_named(report->checker);
 
     kg_text_append_printable(page->out, report->checker);
     kg_buffer_putc(page->out, ' ');
     put_coloured(page, kg_outcome_gate_passes(report, page->options) ? green : red,
                  kg_outcome_verdict(report, page->options));
-    if (report->error && *report->target)
-        kg_buffer_printf(page->out, " %s", kg_text_printable(&page->arena, report->target));
+    if (*place)
+        kg_buffer_printf(page->out, "%s %s", report->error ? "" : " in",
+                         kg_text_printable(&page->arena, place));
     kg_buffer_puts(page->out, ": ");
     kg_text_append_printable(page->out, kg_outcome_detail(report, &page->arena));
     kg_buffer_putc(page->out, '\n');
+    if (checker && checker->closing_lines && report->status <= KG_STATUS_FAILED)
+        checker->closing_lines(report, page->out);
 }
 
 /* A runner trims any Unicode space first. */
@@ -131,15 +138,14 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
 {
     struct kg_buffer text = { 0 };
     struct page page = { .out = &text, .report = report, .options = options };
-    const struct kg_checker *checker = kg_checker_named(report->checker);
     struct kg_groups groups = kg_groups_of(&report->findings, &page.arena);
 
     for (size_t i = 0; i < groups.count; i++)
         write_group(&page, &groups.items[i]);
+    for (size_t i = 0; i < report->parts.count; i++)
+        write_verdict(&page, report->parts.items[i], report->parts.items[i]->folder);
     write_run(&page);
-    write_verdict(&page);
-    if (checker && checker->closing_lines && report->status <= KG_STATUS_FAILED)
-        checker->closing_lines(report, &text);
+    write_verdict(&page, report, report->error ? report->target : "");
     kg_text_report_defuse(out, text.data);
     kg_buffer_free(&text);
     kg_arena_free(&page.arena);

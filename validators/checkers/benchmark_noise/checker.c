@@ -7,6 +7,7 @@
 #include "validators/checkers/benchmark_noise/format.h"
 #include "validators/checkers/benchmark_noise/keeper.h"
 #include "validators/checkers/benchmark_noise/summary.h"
+#include "validators/engine/search.h"
 #include "validators/formats/json/json.h"
 
 /* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
@@ -74,31 +75,40 @@ static enum kg_result parse(struct kg_scratch *scratch, struct kg_document *docu
                         err);
 }
 
-static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
+static bool holds_results(const struct kg_tree *top, const char *name, struct kg_scratch *scratch)
 {
-    const struct kg_setting *recursive = kg_settings_find(settings, options[RECURSIVE].name);
-    struct kg_scratch scratch = { 0 };
-    struct kg_arena arena = { 0 };
-    struct kg_entries files = { 0 };
+    struct kg_document document;
     struct kg_error unused;
-    bool known = false;
 
-    if (kg_tree_kind(target, ".") != KG_FILE)
-        select_files(target, recursive && kg_text_equal(recursive->value, "true"), &arena, &files,
-                     &unused);
-    else if (kg_text_ends_with(kg_tree_name(target), extension))
-        KG_PUSH(&arena, &files, (struct kg_entry){ .name = "." });
-    for (size_t i = 0; i < files.count && !known; i++) {
-        struct kg_document document;
-        kg_arena_reset(&scratch.arena);
-        known = kg_tree_read(target, files.items[i].name, MAX_FILE_BYTES, &scratch.file, &unused) ==
-                    KG_OK &&
-                parse(&scratch, &document, &unused) == KG_OK && kg_noise_format_of(document.root);
+    kg_arena_reset(&scratch->arena);
+    return kg_tree_read(top, name, MAX_FILE_BYTES, &scratch->file, &unused) == KG_OK &&
+           parse(scratch, &document, &unused) == KG_OK && kg_noise_format_of(document.root);
+}
+
+/* Each folder of results is a target, unless `recursive` makes one of them all. */
+static void find(struct kg_search *search)
+{
+    bool recursive =
+        kg_text_equal(kg_settings_value(search->settings, options[RECURSIVE].name), "true");
+    struct kg_scratch scratch = { 0 };
+    struct kg_map claimed = { 0 };
+
+    if (kg_text_ends_with(kg_tree_name(search->top), extension) &&
+        holds_results(search->top, ".", &scratch))
+        kg_search_claim(search, ".");
+    for (size_t i = 0; i < search->entries.count; i++) {
+        const struct kg_entry *entry = &search->entries.items[i];
+        if (entry->kind != KG_FILE || !kg_text_ends_with(entry->name, extension) ||
+            kg_search_is_taken(search, entry->name))
+            continue;
+        const char *folder = recursive ? "." : kg_path_folder(search->arena, entry->name);
+        if (kg_map_get(&claimed, folder) || !holds_results(search->top, entry->name, &scratch))
+            continue;
+        kg_map_add(&claimed, search->arena, folder);
+        kg_search_claim(search, folder);
     }
     kg_buffer_free(&scratch.file);
     kg_arena_free(&scratch.arena);
-    kg_arena_free(&arena);
-    return known;
 }
 
 /* What one file gave. Either may be NULL. */
@@ -263,7 +273,7 @@ const struct kg_checker kg_noise_checker = {
     .options = options,
     .upstream_flags = upstream_flags,
     .rules = kg_noise_rules,
-    .recognises = recognises,
+    .find = find,
     .run = run,
     .figures = figures,
     .table = &table,

@@ -127,7 +127,7 @@ static void write_rows(const struct row *rows, size_t count, struct kg_buffer *o
 
 void kg_noise_summary_table(const struct kg_report *report, struct kg_buffer *out)
 {
-    const char *threshold = json_string_value(json_object_get(report->options, "noise-threshold"));
+    const char *threshold = kg_settings_value(&report->options, "noise-threshold");
     json_t *per_file = json_object_get(report->summary, "per_file"), *item;
     struct kg_arena arena = { 0 };
     KG_VECTOR(struct row) rows = { 0 };

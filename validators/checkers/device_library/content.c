@@ -5,7 +5,7 @@
 #include "validators/checkers/device_library/arch.h"
 
 struct reading {
-    struct kg_source source;
+    struct kg_byte_source source;
     const struct kg_expectation *expected;
     struct kg_arena *arena;
     struct kg_content *content;
@@ -96,7 +96,7 @@ static enum kg_fault read_metadata(const struct reading *reading)
 
 static enum kg_fault read_code_object(const struct reading *reading)
 {
-    const struct kg_source *source = &reading->source;
+    const struct kg_byte_source *source = &reading->source;
     const char *arch = reading->expected->arch;
     struct kg_code_object object;
 
@@ -119,10 +119,10 @@ enum kg_fault kg_content_read(int fd, uint64_t size, const struct kg_expectation
                               uint64_t max_decoded, struct kg_arena *arena,
                               struct kg_content *content, struct kg_error *err)
 {
-    struct kg_source source = { .fd = fd,
-                                .size = size,
-                                .codec = expected->zlib ? KG_CODEC_ZLIB : KG_CODEC_NONE,
-                                .max_decoded = max_decoded };
+    struct kg_byte_source source = { .fd = fd,
+                                     .size = size,
+                                     .codec = expected->zlib ? KG_CODEC_ZLIB : KG_CODEC_NONE,
+                                     .max_decoded = max_decoded };
     struct reading reading = { source, expected, arena, content, err };
 
     *content = (struct kg_content){ 0 };

@@ -3,6 +3,7 @@
 #include "validators/checkers/nki_dataset/config.h"
 #include "validators/checkers/nki_dataset/discovery.h"
 #include "validators/checkers/nki_dataset/family.h"
+#include "validators/engine/search.h"
 
 enum { IMPORTS, SCHEMA_DIR };
 
@@ -123,21 +124,14 @@ static void summarise(const struct dataset *dataset)
 static enum kg_result refuse_target(const struct kg_check *check, const char *problem,
                                     struct kg_error *err)
 {
-    if (check->job->targets.count > 1)
+    if (check->step->targets.count > 1)
         return kg_error_set(err, "%s %s", check->target_name, problem);
     return kg_error_set(err, "the target %s", problem);
 }
 
-/* The command confines a target only when it has unpacked it. */
-static bool is_whole_archive(const struct kg_check *check)
-{
-    return kg_text_equal(check->target.path, ".") && !kg_text_equal(check->target.boundary, "/") &&
-           (check->job->find_target || check->job->from_command);
-}
-
 static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_tree root = kg_nki_root(&check->target, is_whole_archive(check), check->arena);
+    struct kg_tree root = kg_nki_root(&check->target, check->step->is_archive_top, check->arena);
     struct kg_tree own_schemas = kg_tree_at(&root, check->arena, KG_NKI_SCHEMA_FOLDER);
     const struct kg_tree *schema_dir = kg_check_path(check, SCHEMA_DIR);
     struct dataset dataset = { .check = check,
@@ -170,17 +164,23 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     if (check_target(check, err) == KG_OK)
         return KG_OK;
     /* The report also names the targets that will not be checked now. */
-    for (size_t i = 1; i < check->job->targets.count; i++) {
-        struct kg_tree root = kg_nki_root(&check->job->targets.items[i].tree, false, check->arena);
+    for (size_t i = 1; i < check->step->targets.count; i++) {
+        struct kg_tree root = kg_nki_root(&check->step->targets.items[i].tree, false, check->arena);
         kg_nki_secrets_install(check, &root, &secrets, &unused);
     }
     return KG_FAILED;
 }
 
-static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
+/* What lies in a family is part of the dataset, whatever else it looks like. */
+static void find(struct kg_search *search)
 {
-    (void)settings;
-    return kg_nki_holds_family(target);
+    for (size_t i = 0; i < search->entries.count; i++) {
+        const struct kg_entry *entry = &search->entries.items[i];
+        if (entry->kind == KG_FOLDER || !kg_text_equal(kg_path_name(entry->name), "family.yaml"))
+            continue;
+        kg_search_claim(search, ".");
+        kg_search_take(search, kg_path_folder(search->arena, entry->name));
+    }
 }
 
 static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
@@ -251,7 +251,7 @@ const struct kg_checker kg_nki_checker = {
     .summary = "A dataset of NKI kernels: schemas, provenance, imports and leaked identifiers.",
     .options = options,
     .rules = kg_nki_rules,
-    .recognises = recognises,
+    .find = find,
     .run = run,
     .closing_lines = closing_lines,
     .companions = companions,

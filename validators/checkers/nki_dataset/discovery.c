@@ -6,7 +6,7 @@
 struct walk {
     const struct kg_tree *target;
     struct kg_arena *arena;
-    struct kg_check *check; /* NULL to stop at the first family, and report nothing */
+    struct kg_check *check;
     struct kg_texts folders, families, orphans;
 };
 
@@ -72,7 +72,7 @@ static void visit_entry(struct walk *walk, const char *folder, const struct kg_e
         KG_PUSH(walk->arena, &walk->orphans, path);
     else if (!entry->is_link)
         KG_PUSH(walk->arena, &walk->folders, path);
-    else if (walk->check)
+    else
         kg_check_report(walk->check, &kg_nki_rules[KG_NKI_LINKED_FOLDER],
                         &(struct kg_where){ .path = path },
                         "no family is looked for behind this link");
@@ -84,11 +84,10 @@ static void walk_from(struct walk *walk, const char *start)
     struct kg_error err;
 
     KG_PUSH(walk->arena, &walk->folders, start);
-    for (size_t i = 0; i < walk->folders.count && (walk->check || !walk->families.count); i++) {
+    for (size_t i = 0; i < walk->folders.count; i++) {
         const char *folder = walk->folders.items[i];
         if (kg_tree_list(walk->target, folder, walk->arena, &entries, &err) != KG_OK) {
-            if (walk->check)
-                kg_check_report_input(walk->check, KG_INPUT_UNREADABLE, folder, &err);
+            kg_check_report_input(walk->check, KG_INPUT_UNREADABLE, folder, &err);
         } else if (is_family(&entries)) {
             KG_PUSH(walk->arena, &walk->families, folder);
         } else {
@@ -96,16 +95,6 @@ static void walk_from(struct walk *walk, const char *start)
                 visit_entry(walk, folder, &entries.items[entry]);
         }
     }
-}
-
-bool kg_nki_holds_family(const struct kg_tree *target)
-{
-    struct kg_arena arena = { 0 };
-    struct walk walk = { .target = target, .arena = &arena };
-
-    walk_from(&walk, ".");
-    kg_arena_free(&arena);
-    return walk.families.count > 0;
 }
 
 static void report_orphans(struct walk *walk)

@@ -14,7 +14,6 @@ struct kg_tree kg_nki_root(const struct kg_tree *target, bool is_archive, struct
 /* What a report calls a place: "." if it lies outside the target. */
 const char *kg_nki_path_of(const struct kg_check *check, const struct kg_tree *place);
 
-bool kg_nki_holds_family(const struct kg_tree *target);
 /* The families' folders, relative to the target. Reports what may hide one. */
 struct kg_texts kg_nki_find_families(struct kg_check *check, const struct kg_tree *root);
 

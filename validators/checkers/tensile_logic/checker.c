@@ -70,12 +70,6 @@ static const struct kg_figure figures[] = {
     { 0 },
 };
 
-static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
-{
-    (void)settings;
-    return kg_logic_selection_recognises(target);
-}
-
 static void set_severities(struct kg_check *check)
 {
     const struct kg_rule *siblings = &kg_logic_rules[KG_LOGIC_SIBLING_DEVICE_NAMES];
@@ -166,7 +160,7 @@ const struct kg_checker kg_logic_checker = {
     .options = options,
     .upstream_flags = upstream_flags,
     .rules = kg_logic_rules,
-    .recognises = recognises,
+    .find = kg_logic_selection_find,
     .run = run_check,
     .figures = figures,
     .closing_lines = kg_logic_summary_closing_lines,

@@ -29,25 +29,20 @@ static bool holds_version(const struct kg_tree *target, const char *name, struct
            memmem(text->data, text->length, key, strlen(key));
 }
 
-bool kg_logic_selection_recognises(const struct kg_tree *target)
+void kg_logic_selection_find(struct kg_search *search)
 {
-    struct kg_arena arena = { 0 };
+    const struct kg_tree *top = search->top;
     struct kg_buffer text = { 0 };
-    struct kg_entries entries = { 0 };
-    struct kg_error unused;
-    bool found = false;
+    bool found = kg_text_ends_with(kg_tree_name(top), suffix) && holds_version(top, ".", &text);
 
-    if (kg_tree_kind(target, ".") == KG_FOLDER)
-        kg_tree_walk(target, &arena, &entries, &unused);
-    else
-        found =
-            kg_text_ends_with(kg_tree_name(target), suffix) && holds_version(target, ".", &text);
-    for (size_t i = 0; i < entries.count && !found; i++)
-        found =
-            is_candidate(&entries.items[i]) && holds_version(target, entries.items[i].name, &text);
+    for (size_t i = 0; i < search->entries.count && !found; i++) {
+        const struct kg_entry *entry = &search->entries.items[i];
+        found = is_candidate(entry) && !kg_search_is_taken(search, entry->name) &&
+                holds_version(top, entry->name, &text);
+    }
+    if (found)
+        kg_search_claim(search, ".");
     kg_buffer_free(&text);
-    kg_arena_free(&arena);
-    return found;
 }
 
 bool kg_logic_selection_is_experimental(const char *path)

@@ -3,9 +3,10 @@
 #define KG_TENSILE_LOGIC_SELECTION_H
 
 #include "validators/checkers/tensile_logic/run.h"
+#include "validators/engine/search.h"
 
 /* Whether the target is, or holds, a logic file. */
-bool kg_logic_selection_recognises(const struct kg_tree *target);
+void kg_logic_selection_find(struct kg_search *search);
 
 /* Fills run->files with every .yaml file, and reports the folders that cannot be listed. */
 enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error *err);

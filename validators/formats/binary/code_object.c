@@ -183,14 +183,14 @@ static enum kg_result read_ccob_body(struct reading *reading, int fd,
         return kg_error_set(err, "its CCOB header declares %" PRIu64 " bytes; it has %" PRIu64,
                             header->total, reading->size);
     kg_stream_close(stream);
-    kg_stream_open(stream,
-                   &(struct kg_source){ .fd = fd,
-                                        .offset = header->bytes,
-                                        .size = header->total - header->bytes,
-                                        .codec = header->method ? KG_CODEC_ZSTD : KG_CODEC_ZLIB,
-                                        .max_decoded = header->decoded,
-                                        .padded = true,
-                                        .hashed = true });
+    kg_stream_open(
+        stream, &(struct kg_byte_source){ .fd = fd,
+                                          .offset = header->bytes,
+                                          .size = header->total - header->bytes,
+                                          .codec = header->method ? KG_CODEC_ZSTD : KG_CODEC_ZLIB,
+                                          .max_decoded = header->decoded,
+                                          .padded = true,
+                                          .hashed = true });
     reading->size = header->decoded;
     enum kg_result result = read_bundle(reading);
     uint64_t decoded = kg_stream_drain(stream);
@@ -234,7 +234,7 @@ enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_dec
     struct reading reading = { .size = size, .arena = arena, .object = object, .err = err };
 
     *object = (struct kg_code_object){ 0 };
-    kg_stream_open(&reading.stream, &(struct kg_source){ .fd = fd, .size = size });
+    kg_stream_open(&reading.stream, &(struct kg_byte_source){ .fd = fd, .size = size });
     enum kg_stream_state state = read_any(&reading, fd, max_decoded);
     if (reading.stream.state == KG_STREAM_UNREADABLE) {
         state = KG_STREAM_UNREADABLE;

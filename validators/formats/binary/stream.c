@@ -11,7 +11,7 @@
 #include <zstd_errors.h>
 
 struct kg_decoder {
-    struct kg_source source;
+    struct kg_byte_source source;
     uint64_t taken, decoded; /* bytes read from the file, and put in the window */
     bool complete;           /* the zlib stream, or a zstd frame, has just ended */
     ZSTD_inBuffer input;     /* for zlib too */
@@ -29,7 +29,7 @@ static void fail(struct kg_stream *stream, enum kg_stream_state state, const cha
     kg_error_set(&stream->failure, "%s", why);
 }
 
-void kg_stream_open(struct kg_stream *stream, const struct kg_source *source)
+void kg_stream_open(struct kg_stream *stream, const struct kg_byte_source *source)
 {
     struct kg_decoder *decoder = kg_memory_alloc(1, sizeof *decoder);
 
@@ -63,7 +63,7 @@ void kg_stream_close(struct kg_stream *stream)
 static size_t read_file(struct kg_stream *stream, uint8_t *bytes, size_t room)
 {
     struct kg_decoder *decoder = stream->decoder;
-    const struct kg_source *source = &decoder->source;
+    const struct kg_byte_source *source = &decoder->source;
     size_t wanted = MIN(room, source->size - decoder->taken);
 
     if (wanted == 0)
@@ -165,7 +165,7 @@ uint64_t kg_stream_position(const struct kg_stream *stream)
 
 bool kg_stream_seek(struct kg_stream *stream, uint64_t position)
 {
-    struct kg_source source = stream->decoder->source;
+    struct kg_byte_source source = stream->decoder->source;
 
     if (position < kg_stream_position(stream)) {
         kg_stream_close(stream);

@@ -8,7 +8,7 @@ enum { KG_STREAM_WINDOW_BYTES = 64 * 1024, KG_MD5_BYTES = 16 };
 
 enum kg_codec { KG_CODEC_NONE, KG_CODEC_ZLIB, KG_CODEC_ZSTD };
 
-struct kg_source {
+struct kg_byte_source {
     int fd; /* stays the caller's */
     uint64_t offset, size;
     enum kg_codec codec;
@@ -27,7 +27,7 @@ struct kg_stream {
     struct kg_decoder *decoder;
 };
 
-void kg_stream_open(struct kg_stream *stream, const struct kg_source *source);
+void kg_stream_open(struct kg_stream *stream, const struct kg_byte_source *source);
 void kg_stream_close(struct kg_stream *stream);
 
 /* Brings `count` bytes to hand, at most a window's worth. False when fewer are left. */

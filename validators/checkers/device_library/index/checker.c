@@ -3,6 +3,7 @@
 #include "validators/checkers/device_library/index/contents.h"
 #include "validators/checkers/device_library/index/rules.h"
 #include "validators/checkers/device_library/options.h"
+#include "validators/engine/search.h"
 
 enum { REQUIRE_INDEX, EXPECT_ARCHS, MAX_DECODED_BYTES };
 
@@ -46,22 +47,22 @@ static bool has_csv(const struct kg_tree *target)
     return kg_tree_kind(target, KG_INDEX_CSV) == KG_FILE;
 }
 
-static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
+static void find(struct kg_search *search)
 {
-    struct kg_arena arena = { 0 };
-    struct kg_entries entries;
-    struct kg_error unused;
-
-    (void)settings;
-    bool found = kg_tree_list(target, ".", &arena, &entries, &unused) == KG_OK &&
-                 (has_csv(target) || has_dat(&entries, KG_INDEX_MASTER_PREFIX));
-    kg_arena_free(&arena);
-    return found;
+    for (size_t i = 0; i < search->entries.count; i++) {
+        const char *path = search->entries.items[i].name, *name = kg_path_name(path);
+        bool is_master =
+            kg_text_starts_with(name, KG_INDEX_MASTER_PREFIX) && kg_text_ends_with(name, ".dat");
+        if ((is_master || strcmp(name, KG_INDEX_CSV) == 0) && !kg_search_is_taken(search, path))
+            kg_search_claim(search, kg_path_folder(search->arena, path));
+    }
 }
 
-static bool is_installed(const struct kg_tree *target, const struct kg_settings *settings)
+/* A library that `auto` found needs no index, unless the user says so. */
+static bool requires_index(const struct kg_check *check)
 {
-    return kg_path_has_component(target->path, "rocblas") && recognises(target, settings);
+    return kg_check_flag(check, REQUIRE_INDEX) &&
+           (!check->step->detected || kg_check_was_given(check, REQUIRE_INDEX));
 }
 
 static void skip_rules_that_need_rows(struct kg_check *check)
@@ -109,7 +110,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
 
     if (has_csv(&check->target))
         kg_index_read_listing(check, &library.listing);
-    else if (kg_check_flag(check, REQUIRE_INDEX))
+    else if (requires_index(check))
         KG_INDEX_REPORT(check, KG_INDEX_MISSING_INDEX, KG_INDEX_CSV, "there is no such file");
     else if (!has_dat(&entries, ""))
         return kg_error_set(err, "the target has neither " KG_INDEX_CSV " nor a .dat file; "
@@ -149,8 +150,7 @@ const struct kg_checker kg_index_checker = {
     .summary = "A Tensile or rocBLAS library, against its index and its masters.",
     .options = options,
     .rules = kg_index_rules,
-    .recognises = recognises,
-    .is_installed = is_installed,
+    .find = find,
     .run = run,
     .figures = figures,
     .closing_lines = closing_lines,

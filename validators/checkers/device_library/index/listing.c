@@ -125,7 +125,7 @@ static void take_table(struct tally *tally, struct kg_index_table *table)
 void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing)
 {
     struct tally tally = { .check = check, .listing = listing };
-    struct kg_source source = { 0 };
+    struct kg_byte_source source = { 0 };
     struct kg_index_table table;
     struct kg_stream stream;
     struct kg_error err;

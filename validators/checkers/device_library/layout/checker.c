@@ -3,6 +3,7 @@
 #include "validators/checkers/device_library/layout/contents.h"
 #include "validators/checkers/device_library/layout/rules.h"
 #include "validators/checkers/device_library/options.h"
+#include "validators/engine/search.h"
 
 static const char installed_dir[] = "lib/hipblaslt/library", built_dir[] = "library";
 
@@ -73,29 +74,35 @@ static bool belongs_to_rocblas(const struct kg_tree *target, struct kg_arena *ar
     return strcmp(name, "rocblas") == 0;
 }
 
-static bool recognises(const struct kg_tree *target, const struct kg_settings *settings)
+static void claim_if_root(struct kg_search *search, const char *folder, const char *given)
 {
-    const struct kg_setting *setting = kg_settings_find(settings, options[LIBRARY_DIR].name);
-    struct kg_arena arena = { 0 };
+    struct kg_tree root = kg_tree_at(search->top, search->arena, folder);
+    const char *library = find_library(&root, given);
     struct kg_entries entries;
     struct kg_error unused;
 
-    const char *given = setting ? normalise_library_dir(setting->value, &arena, &unused) : NULL;
-    const char *library = find_library(target, given);
-    bool found = library && !(library == built_dir && belongs_to_rocblas(target, &arena));
-    /* Every folder has a ".". */
-    if (kg_text_equal(library, "."))
-        found =
-            kg_tree_list(target, ".", &arena, &entries, &unused) == KG_OK && has_gfx_dir(&entries);
-    kg_arena_free(&arena);
-    return found;
+    if (!library || (library == built_dir && belongs_to_rocblas(&root, search->arena)))
+        return;
+    const char *path = kg_path_join(search->arena, folder, library);
+    bool may_be_flat = search->named && strcmp(library, ".") != 0;
+    if (kg_search_is_taken(search, path) ||
+        kg_tree_list(&root, library, search->arena, &entries, &unused) != KG_OK ||
+        !(may_be_flat || has_gfx_dir(&entries) || (library == installed_dir && entries.count == 0)))
+        return;
+    kg_search_claim(search, folder);
+    kg_search_take(search, path);
 }
 
-static bool is_installed(const struct kg_tree *target, const struct kg_settings *settings)
+static void find(struct kg_search *search)
 {
-    if (kg_settings_find(settings, options[LIBRARY_DIR].name))
-        return recognises(target, settings);
-    return if_folder(target, installed_dir) != NULL;
+    const char *given = kg_settings_value(search->settings, options[LIBRARY_DIR].name);
+
+    given = given ? kg_path_normalise(search->arena, given) : NULL;
+    claim_if_root(search, ".", given);
+    for (size_t i = 0; i < search->entries.count; i++) {
+        if (search->entries.items[i].kind == KG_FOLDER && !search->entries.items[i].is_link)
+            claim_if_root(search, search->entries.items[i].name, given);
+    }
 }
 
 static void report_no_library(struct kg_check *check)
@@ -270,8 +277,7 @@ const struct kg_checker kg_layout_checker = {
     .summary = "An installed hipBLASLt device-library tree.",
     .options = options,
     .rules = kg_layout_rules,
-    .recognises = recognises,
-    .is_installed = is_installed,
+    .find = find,
     .run = run,
     .follows_linked_folders = true,
     .figures = figures,

@@ -1,0 +1,108 @@
+#include "validators/engine/engine.h"
+
+#include "validators/engine/check.h"
+#include "validators/engine/parts.h"
+
+static const char *name_of(const struct kg_sources *sources, struct kg_arena *arena)
+{
+    struct kg_texts names = { 0 };
+
+    for (size_t i = 0; i < sources->count; i++)
+        KG_PUSH(arena, &names, sources->items[i].name);
+    return kg_text_join(arena, &names, " ");
+}
+
+/* No checker has masked anything, so the target is named only where that is safe. */
+static struct kg_report *refuse(const struct kg_job *job, const char *checker, const char *why)
+{
+    struct kg_report *report = kg_report_new(checker ? checker : "auto", "");
+    const struct kg_masks none = { 0 };
+
+    if (job->from_command && !kg_plan_withholds_names(checker, true))
+        report->target =
+            kg_masks_publish(&none, name_of(&job->paths, &report->arena), true, &report->arena);
+    kg_report_fail(report, why);
+    return report;
+}
+
+struct kg_report *kg_engine_refuse(const struct kg_job *job, const char *why)
+{
+    return refuse(job, job->checker, why);
+}
+
+static struct kg_report *run_step(const struct kg_job *job, const struct kg_step *step,
+                                  struct kg_masks *masks)
+{
+    struct kg_report *report = kg_report_new(step->checker->name, "");
+    enum kg_result result = KG_OK;
+    struct kg_check check;
+    struct kg_error err;
+
+    report->target = name_of(&step->targets, &report->arena);
+    kg_check_begin(&check, job, step, masks, report);
+    for (size_t i = 0; i < step->targets.count && result == KG_OK; i++) {
+        check.target = step->targets.items[i].tree;
+        check.target_name = step->targets.items[i].name;
+        result = step->checker->run(&check, &err);
+    }
+    kg_check_end(&check, result == KG_OK ? NULL : &err);
+    report->folder = kg_masks_publish(masks, step->folder, true, &report->arena);
+    if (!step->checker->masks)
+        kg_masks_apply_to_results(masks, report);
+    return report;
+}
+
+static void add_options(struct kg_report *whole, const struct kg_report *part)
+{
+    for (size_t i = 0; i < part->options.count; i++) {
+        const struct kg_setting *option = &part->options.items[i];
+        if (!kg_settings_find(&whole->options, option->name))
+            kg_settings_add(&whole->options, &whole->arena, option->name,
+                            kg_arena_strdup(&whole->arena, option->value));
+    }
+}
+
+static struct kg_report *run_parts(const struct kg_job *job, const struct kg_plan *plan,
+                                   struct kg_masks *masks)
+{
+    struct kg_report *whole = kg_report_new(job->checker, ".");
+
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        struct kg_report *part = run_step(job, &plan->steps.items[i], masks);
+        KG_PUSH(&whole->arena, &whole->parts, part);
+        add_options(whole, part);
+    }
+    if (*plan->top.name)
+        whole->target = kg_masks_publish(masks, plan->top.name, true, &whole->arena);
+    kg_parts_gather(whole);
+    return whole;
+}
+
+static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan *plan)
+{
+    struct kg_masks masks = { 0 };
+    struct kg_report *report = plan->steps.count == 1 ? run_step(job, plan->steps.items, &masks)
+                                                      : run_parts(job, plan, &masks);
+
+    report->suite =
+        kg_masks_publish(&masks, job->suite ? job->suite : plan->top.name, true, &report->arena);
+    kg_masks_release(&masks);
+    return report;
+}
+
+struct kg_report *kg_engine_run(const struct kg_job *job)
+{
+    struct kg_arena arena = { 0 };
+    struct kg_report *report;
+    struct kg_plan plan;
+    struct kg_error err;
+
+    if (kg_plan_make(job, &arena, &plan, &err) == KG_OK)
+        report = run_plan(job, &plan);
+    else
+        report = refuse(job, plan.steps.count == 1 ? plan.steps.items->checker->name : job->checker,
+                        err.message);
+    kg_plan_discard(&plan);
+    kg_arena_free(&arena);
+    return report;
+}

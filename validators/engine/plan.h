@@ -1,0 +1,34 @@
+/* The plan of a job: its sources unpacked, and the list of what to check with which checker. */
+#ifndef KG_ENGINE_PLAN_H
+#define KG_ENGINE_PLAN_H
+
+#include "validators/engine/checker.h"
+#include "validators/engine/job.h"
+
+struct kg_step {
+    const struct kg_checker *checker;
+    struct kg_sources targets; /* several only for a checker with `several_targets` */
+    const char *folder;        /* where the first lies below the plan's top */
+    struct kg_settings settings;
+    bool detected;       /* `auto` chose the checker, so upstream's demands need not hold */
+    bool is_archive_top; /* the target is all of an archive, and the user named no other */
+};
+
+struct kg_plan {
+    struct kg_source top; /* what was searched; its name is "" for a whole upload */
+    bool unpacked;        /* the top lies in the work folder, which is its boundary */
+    const char *temporary_folder;
+    KG_VECTOR(struct kg_step) steps;
+};
+
+/* Call kg_plan_discard afterwards, even on failure. The plan lives in the arena. */
+enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, struct kg_plan *plan,
+                            struct kg_error *err);
+/* Removes what was unpacked into $TMPDIR. */
+void kg_plan_discard(const struct kg_plan *plan);
+
+/* Whether names must stay out of messages and stores, since a checker that masks may yet find a
+ * secret in them. On the user's own machine, that holds only once such a checker is certain. */
+bool kg_plan_withholds_names(const char *checker, bool from_command);
+
+#endif
