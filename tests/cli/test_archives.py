@@ -162,6 +162,11 @@ def test_unpacking_goes_on_after_a_suspected_bomb_is_cleared(check_bytes, compre
     assert check_bytes(compress(tar_of(files | hipblaslt_tree(), "w")), "auto", "--extra-checks=error")["status"] == "passed"
 
 
+def test_large_files_that_shrink_well_are_neither_headers_nor_counted_twice(start_daemon):
+    files = {"first": bytes(70 << 20), "second": bytes(10 << 20)} | hipblaslt_tree()
+    assert start_daemon("--max-unpacked-bytes=81MiB").submit(zstd(tar_of(files, "w")))["status"] == "passed"
+
+
 @pytest.mark.parametrize("checker", ["auto", "hipblaslt-layout", "tensile-index"])
 @pytest.mark.parametrize("package", [b"", tar_of({}, "w"), tar_of({}), zip_of({}), gzip.compress(b"no tar")],
                          ids=["nothing", "tar", "tar.gz", "zip", "gz"])

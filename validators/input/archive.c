@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "validators/base/path.h"
@@ -153,6 +154,10 @@ static enum kg_result extract_entry(const struct unpack *unpack, struct archive_
 /* KG_NOT_FOUND at the end. A warning is about a name's encoding, and the name is kept as bytes. */
 static enum kg_result next_entry(struct unpack *unpack, struct archive_entry **entry)
 {
+    /* Data that was left unread would otherwise be measured as part of the next header. */
+    if (archive_file_count(unpack->reader) > 0 &&
+        archive_read_data_skip(unpack->reader) < ARCHIVE_WARN)
+        return damaged(unpack);
     la_int64_t start = archive_filter_bytes(unpack->reader, 0);
 
     unpack->header_limit = start + MAX_HEADER_BYTES;
@@ -189,9 +194,11 @@ static enum kg_result unpack_with(unpack_fn *fn, int fd, struct kg_writer *write
 static bool looks_like_a_bomb(const struct unpack *unpack)
 {
     int64_t bytes = kg_writer_spent_bytes(unpack->writer);
+    struct stat file;
 
     return archive_file_count(unpack->reader) > SURVEY_ENTRIES ||
-           (bytes > SURVEY_BYTES && bytes / SURVEY_RATIO > lseek(unpack->fd, 0, SEEK_CUR));
+           (bytes > SURVEY_BYTES && fstat(unpack->fd, &file) == 0 &&
+            bytes / SURVEY_RATIO > file.st_size);
 }
 
 static enum kg_result survey(const struct unpack *unpack)
