@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/submit_labels.h"
 #include "validators/report/outcome.h"
 
 const struct kg_option kg_output_flags[] = {
@@ -82,6 +83,7 @@ enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_ou
         return kg_error_set(err, "bad value for gate: expected one of error, warning, new");
     if (!arguments->checker || arguments->paths.count == 0)
         return kg_error_set(err, "expected a checker (or auto) and a path; see --help");
+    output->options.place = kg_labels_place(arguments, arena);
     return KG_OK;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/parts.h"
 
 const struct kg_option kg_labels_flags[] = {
     { "project", KG_OPTION_TEXT, .help = "Default: the CI's repository, else the token's project.",
@@ -209,6 +210,18 @@ static const char *suite_of(const char *path, const struct build *build, struct 
     if (!suite && build->checkout && realpath(build->checkout, resolved))
         suite = kg_path_below(kg_tree_local(arena, resolved).path, target.path);
     return suite ? suite : kg_path_normalise(arena, path);
+}
+
+const char *kg_labels_place(const struct kg_arguments *arguments, struct kg_arena *arena)
+{
+    struct build build = read_build(arena);
+    /* With several paths, each finding's own path starts with its folder. */
+    const char *path = arguments->paths.count == 1 ? arguments->paths.items[0] : ".";
+    const char *suite = either(kg_arguments_flag(arguments, "suite"),
+                               kg_parts_place(suite_of(path, &build, arena), arena));
+    const char *target = either(kg_arguments_flag(arguments, "target"), ".");
+
+    return kg_path_join(arena, suite, kg_parts_place(target, arena));
 }
 
 void kg_labels_add(const struct kg_arguments *arguments, struct kg_arena *arena,

@@ -11,4 +11,8 @@ extern const struct kg_option kg_labels_flags[];
 void kg_labels_add(const struct kg_arguments *arguments, struct kg_arena *arena,
                    struct kg_settings *query);
 
+/* Names what is checked alike for `check` and `submit`, in every checkout and every version of a
+ * package: --suite, else PATH in the checkout without its version numbers; then any --target. */
+const char *kg_labels_place(const struct kg_arguments *arguments, struct kg_arena *arena);
+
 #endif

@@ -35,6 +35,6 @@ jobs:
 
       # Not after status 2: nothing was checked, so there is nothing to upload.
       - if: always() && (steps.gate.outputs.status == '0' || steps.gate.outputs.status == '1')
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: kernelgate.sarif

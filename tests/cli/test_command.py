@@ -113,11 +113,11 @@ def test_old_errors_on_other_lines_pass_the_new_gate(tree):
     assert gate_new(tree, "--gate=error").returncode == 1
 
 
-def test_a_new_error_fails_the_new_gate_and_comes_first(tree):
+def test_a_new_error_fails_the_new_gate_and_comes_last(tree):
     shutil.copy(GOOD / "gfx950/hgemm.yaml", tree / "gfx950")
     write_files(tree, {"z.yaml": "["})
     done = gate_new(tree)
-    assert done.returncode == 1 and done.stdout.startswith("new error logic.header")
+    assert done.returncode == 1 and done.stdout.split("\n\n")[-2].startswith("new error logic.header")
     report = json.loads(gate_new(tree, "--format=json").stdout)
     assert (report["counts"]["new"], report["counts"]["fixed"]) == (1, 2)
     assert [finding["path"] for finding in report["findings"] if finding["new"]] == ["z.yaml"]

@@ -134,9 +134,14 @@ def test_sarif_has_new_results_first_and_no_waived_ones():
     run = sarif_run(COMPARED, "./lib/")
     assert [(uri_of(r), r["level"], r["baselineState"]) for r in run["results"]] == [
         ("lib/new.yaml", "error", "new"), ("lib/warned.yaml", "warning", "new"), ("lib/known.yaml", "error", "unchanged")]
-    assert [r["locations"][0]["physicalLocation"]["region"] for r in run["results"][:2]] == [
-        {"startLine": 3, "startColumn": 4}, {"startLine": 1}]
-    assert run["results"][0]["partialFingerprints"] == {"primaryLocationLineHash": COMPARED["findings"][1]["fingerprint"]}
+
+
+def test_sarif_gives_a_line_hash_only_where_the_upload_action_computes_none():
+    lined, whole_file = (COMPARED["findings"][index]["fingerprint"] for index in (1, 3))
+    results = sarif_run(COMPARED)["results"][:2]
+    assert [(r["locations"][0]["physicalLocation"].get("region"), r["partialFingerprints"]) for r in results] == [
+        ({"startLine": 3, "startColumn": 4}, {"kernelgate/v1": lined}),
+        (None, {"kernelgate/v1": whole_file, "primaryLocationLineHash": whole_file})]
 
 
 def test_sarif_keeps_awkward_text_and_points_at_the_right_rule():
@@ -184,8 +189,8 @@ def test_code_quality_has_the_required_members_and_no_waived_finding():
     entries = json.loads(render("codequality", COMPARED, "lib"))
     assert [(entry["severity"], entry["location"]["lines"]["begin"]) for entry in entries] == [
         ("major", 3), ("major", 3), ("minor", 1)]
+    assert re.fullmatch("[0-9a-f]{64}", entries[0].pop("fingerprint"))
     assert entries[0] == {"description": "it is broken", "check_name": "input.invalid-yaml", "severity": "major",
-                          "fingerprint": COMPARED["findings"][0]["fingerprint"],
                           "location": {"path": "lib/known.yaml", "lines": {"begin": 3}}}
 
 
@@ -193,11 +198,29 @@ def test_annotations_come_new_first_and_one_to_a_line():
     assert render("github", COMPARED).splitlines() == [
         "::error file=new.yaml,line=3,col=4,title=input.invalid-yaml::it is broken",
         "::warning file=warned.yaml,title=input.invalid-yaml::it is broken",
+        "::notice title=kernelgate::1 more findings are not listed. tensile-logic failed: 3 errors, 1 warning "
+        "(3 new, 0 fixed, 1 waived)"]
+    assert render("github", report([finding("known.yaml", new=False), finding("warned.yaml", "warning", new=True)])).splitlines() == [
+        "::warning file=warned.yaml,line=3,title=input.invalid-yaml::it is broken",
         "::error file=known.yaml,line=3,title=input.invalid-yaml::it is broken (known)"]
     lines = render("github", ODD).splitlines()
     assert len(lines) == len(ODD["findings"])
     assert lines[1].endswith("::two%0Alines%0D%0A::error::x")
     assert lines[3] == "::error file=100%25%2Ca%3Ab {0},line=3,title=input.invalid-yaml::100%25,a:b {0}"
+
+
+@pytest.mark.parametrize("form, lines", [("text", 10), ("github", 12)])
+def test_the_end_of_a_log_shows_the_new_error(form, lines):
+    others = [finding(f"{i}.yaml", severity, rule=f"later.rule-{i % 20}", new=new, waived=waived) for i in range(100)
+              for severity, new, waived in [("error", False, False), ("warning", True, False), ("error", True, True)]]
+    text = render(form, report([finding("added.yaml", new=True), *others], **RUN))
+    assert "added.yaml" in "".join(text.splitlines()[-lines:])
+
+
+def test_text_ends_with_what_matters_most():
+    assert re.findall(r"(\w+)\.yaml", render("text", COMPARED)) == ["waived", "known", "warned", "new"]
+    alone = report([finding("error.yaml"), finding("warning.yaml", "warning")])
+    assert re.findall(r"(\w+)\.yaml", render("text", alone)) == ["warning", "error"]
 
 
 def test_markdown_links_the_run_and_folds_what_is_not_new():

@@ -96,12 +96,12 @@ def change(daemon, tmp_path):
     return flags
 
 
-def test_new_findings_come_first_with_the_reports_link(daemon, change):
+def test_new_findings_come_last_with_the_reports_link(daemon, change):
     for run in (3, 4):  # a second push fails as the first did
         done = submit(daemon, *change)
         assert done.returncode == 1
-        assert re.fullmatch("(new )+(known )+", "".join(re.findall("^(?:new|known) ", done.stdout, re.MULTILINE)))
-        assert done.stdout.index("gfx950/") < done.stdout.index("gfx942_38cu/")
+        assert re.fullmatch("(known )+(new )+", "".join(re.findall("^(?:new|known) ", done.stdout, re.MULTILINE)))
+        assert done.stdout.index("gfx950/") > done.stdout.index("gfx942_38cu/")
         assert f"Compared with run 1.\nReport: {daemon.url}/runs/{run}\n" in done.stdout
 
 

@@ -7,6 +7,7 @@
 
 struct kg_format_options {
     const char *path_prefix; /* put before each path, to make it repository-relative; or NULL */
+    const char *place;       /* what the command checked, under a name that lasts; or NULL */
     bool colour;
     enum kg_gate gate; /* the command's; a daemon's run carries its own verdict */
 };

@@ -6,7 +6,7 @@
 #include "validators/report/outcome.h"
 
 /* GitHub annotates ten of each severity in a step; a few more are still of use in the log. */
-enum { MAX_OF_A_SEVERITY = 50 };
+enum { SHOWN_OF_A_SEVERITY = 10, MAX_OF_A_SEVERITY = 50 };
 
 /* The runner decodes only these escapes, so other control characters are spelt out. */
 static void append_escaped(struct kg_buffer *out, const char *text, const char *special,
@@ -47,6 +47,17 @@ static void write_annotation(struct kg_buffer *out, const struct kg_finding *fin
     kg_buffer_puts(out, known ? " (known)\n" : "\n");
 }
 
+/* New errors must come first to be among those that GitHub shows, so little may follow them if the
+ * end of the log is to show them too. `first` is the finding that matters most. */
+static size_t limit_for(const struct kg_finding *finding, const struct kg_finding *first)
+{
+    if (!first->is_new || first->severity != KG_ERROR)
+        return MAX_OF_A_SEVERITY;
+    if (!finding->is_new)
+        return 0;
+    return finding->severity == KG_ERROR ? MAX_OF_A_SEVERITY : SHOWN_OF_A_SEVERITY;
+}
+
 static size_t write_annotations(const struct kg_report *report,
                                 const struct kg_format_options *options, struct kg_buffer *out,
                                 struct kg_arena *arena)
@@ -57,7 +68,8 @@ static size_t write_annotations(const struct kg_report *report,
     for (size_t i = 0; i < groups.count && !groups.items[i].findings[0]->waived; i++) {
         const struct kg_group *group = &groups.items[i];
         size_t *count = &written[group->findings[0]->severity];
-        for (size_t j = 0; j < group->count && *count < MAX_OF_A_SEVERITY; j++, ++*count) {
+        size_t limit = limit_for(group->findings[0], groups.items[0].findings[0]);
+        for (size_t j = 0; j < group->count && *count < limit; j++, ++*count) {
             const struct kg_finding *finding = group->findings[j];
             write_annotation(out, finding, kg_format_path(options, finding->path, arena),
                              report->compared && !finding->is_new, arena);

@@ -4,15 +4,20 @@
 
 #include "validators/engine/checker.h"
 
-static int compare_groups(const struct kg_finding *a, const struct kg_finding *b)
+/* The result is negative if `a` matters more. */
+static int compare_importance(const struct kg_finding *a, const struct kg_finding *b)
 {
     if (a->waived != b->waived)
         return a->waived - b->waived;
     if (a->is_new != b->is_new)
         return b->is_new - a->is_new;
-    if (a->severity != b->severity)
-        return (int)b->severity - (int)a->severity;
-    return strcmp(a->rule, b->rule);
+    return (int)b->severity - (int)a->severity;
+}
+
+static int compare_groups(const struct kg_finding *a, const struct kg_finding *b)
+{
+    int order = compare_importance(a, b);
+    return order ? order : strcmp(a->rule, b->rule);
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -38,5 +43,22 @@ struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_aren
                     (struct kg_group){ &sorted[i], 0, kg_checker_rule(sorted[i]->rule) });
         groups.items[groups.count - 1].count++;
     }
+    return groups;
+}
+
+static int compare_for_log(const void *left, const void *right)
+{
+    const struct kg_finding *a = ((const struct kg_group *)left)->findings[0];
+    const struct kg_finding *b = ((const struct kg_group *)right)->findings[0];
+    int order = compare_importance(b, a);
+
+    return order ? order : strcmp(a->rule, b->rule);
+}
+
+struct kg_groups kg_groups_for_log(const struct kg_findings *findings, struct kg_arena *arena)
+{
+    struct kg_groups groups = kg_groups_of(findings, arena);
+
+    kg_arena_sort(groups.items, groups.count, sizeof *groups.items, compare_for_log);
     return groups;
 }

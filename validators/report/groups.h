@@ -1,4 +1,4 @@
-/* Findings as people read them: by rule, what matters most first. */
+/* Findings as people read them: by rule, and by how much they matter. */
 #ifndef KG_REPORT_GROUPS_H
 #define KG_REPORT_GROUPS_H
 
@@ -18,5 +18,7 @@ struct kg_groups {
 
 /* New before old before waived; within each, errors before warnings. */
 struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_arena *arena);
+/* A log is read from its end, so here what matters most comes last. */
+struct kg_groups kg_groups_for_log(const struct kg_findings *findings, struct kg_arena *arena);
 
 #endif

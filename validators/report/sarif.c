@@ -59,19 +59,28 @@ static size_t index_of_rule(struct log *log, const struct kg_group *group)
     return count;
 }
 
+/* A finding with no line is about its whole file or folder, and so has no region. */
 static json_t *location_of(const struct kg_finding *finding, const char *path)
 {
     json_t *region =
-        json_pack("{sI}", "startLine", (json_int_t)(finding->line ? finding->line : 1));
+        finding->line ? json_pack("{sI}", "startLine", (json_int_t)finding->line) : NULL;
     struct kg_buffer uri = { 0 };
 
-    if (finding->line && finding->column)
+    if (region && finding->column)
         json_object_set_new(region, "startColumn", json_integer(finding->column));
     kg_text_append_url(&uri, *path ? path : ".", "/");
-    json_t *location = json_pack("{s{s{ss} so}}", "physicalLocation", "artifactLocation", "uri",
+    json_t *location = json_pack("{s{s{ss} so*}}", "physicalLocation", "artifactLocation", "uri",
                                  uri.data, "region", region);
     kg_buffer_free(&uri);
     return location;
+}
+
+/* GitHub follows an alert by primaryLocationLineHash. Its upload action computes that for a result
+ * with a line, and warns of any other value there; for the rest it computes none. */
+static json_t *fingerprints_of(const struct kg_finding *finding)
+{
+    return json_pack("{ss ss*}", "kernelgate/v1", finding->fingerprint, "primaryLocationLineHash",
+                     finding->line ? NULL : finding->fingerprint);
 }
 
 static bool is_full(const struct log *log)
@@ -82,11 +91,10 @@ static bool is_full(const struct log *log)
 static void write_result(struct log *log, const struct kg_finding *finding, size_t rule_index)
 {
     const char *path = kg_format_path(log->options, finding->path, &log->arena);
-    json_t *result =
-        json_pack("{ss sI ss so s{ss} s[o]}", "ruleId", finding->rule, "ruleIndex",
-                  (json_int_t)rule_index, "level", kg_severity_name(finding->severity), "message",
-                  message_of(finding->message), "partialFingerprints", "primaryLocationLineHash",
-                  finding->fingerprint, "locations", location_of(finding, path));
+    json_t *result = json_pack("{ss sI ss so so s[o]}", "ruleId", finding->rule, "ruleIndex",
+                               (json_int_t)rule_index, "level", kg_severity_name(finding->severity),
+                               "message", message_of(finding->message), "partialFingerprints",
+                               fingerprints_of(finding), "locations", location_of(finding, path));
 
     if (finding->count > 1)
         json_object_set_new(result, "occurrenceCount", json_integer(finding->count));

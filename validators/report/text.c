@@ -108,7 +108,7 @@ static void write_verdict(struct page *page, const struct kg_report *report, con
         checker->closing_lines(report, page->out);
 }
 
-/* A runner trims any Unicode space first. */
+/* A CI runner trims any Unicode space before it looks for a command. */
 static bool starts_line(const char *text, const char *at)
 {
     while (at > text && (at[-1] == ' ' || (at[-1] & 0x80)))
@@ -138,7 +138,7 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
 {
     struct kg_buffer text = { 0 };
     struct page page = { .out = &text, .report = report, .options = options };
-    struct kg_groups groups = kg_groups_of(&report->findings, &page.arena);
+    struct kg_groups groups = kg_groups_for_log(&report->findings, &page.arena);
 
     for (size_t i = 0; i < groups.count; i++)
         write_group(&page, &groups.items[i]);
