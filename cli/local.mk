@@ -3,7 +3,9 @@ kernelgate_SOURCES = \
 	cli/main.c cli/commands.h cli/check.c cli/rules.c cli/submit.c \
 	cli/arguments.c cli/arguments.h \
 	cli/baseline.c cli/baseline.h \
+	cli/ci_build.c cli/ci_build.h \
 	cli/client.c cli/client.h \
+	cli/git.c cli/git.h \
 	cli/output.c cli/output.h \
 	cli/submit_labels.c cli/submit_labels.h \
 	cli/submit_upload.c cli/submit_upload.h \

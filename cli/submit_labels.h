@@ -1,5 +1,4 @@
-/* What a run is filed under: from the flags, else from the variables of GitHub Actions, GitLab CI,
- * Jenkins or Azure Pipelines. */
+/* What a run is filed under: from the flags, else from the CI and the checkout. */
 #ifndef KG_CLI_SUBMIT_LABELS_H
 #define KG_CLI_SUBMIT_LABELS_H
 

@@ -4,6 +4,7 @@ name: kernelgate
 
 on:
   pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -13,6 +14,7 @@ jobs:
     runs-on: [self-hosted, linux]
     env:
       LOGIC: library/logic
+      QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -20,8 +22,13 @@ jobs:
 
       - name: Fail on new errors
         run: |
+          commit=HEAD^1
+          if [ "$GITHUB_EVENT_NAME" = merge_group ]; then
+            commit=$QUEUE_BASE # a queue that rebases puts several commits on it
+            git fetch --quiet --depth=1 origin "$commit"
+          fi
           base=$(mktemp -d -p "$RUNNER_TEMP")
-          git worktree add --quiet --detach "$base/tree" HEAD^1
+          git worktree add --quiet --detach "$base/tree" "$commit"
           # The base may have errors (status 1), but it must have been checked (not 2).
           kernelgate check tensile-logic "$base/tree/$LOGIC" \
             --format json --output "$base/report.json" || [ $? -eq 1 ]

@@ -5,6 +5,7 @@ name: kernelgate
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main] # these runs are what pull requests are compared with
 
@@ -26,15 +27,21 @@ jobs:
           KERNELGATE_SERVER: ${{ vars.KERNELGATE_SERVER }}
           KERNELGATE_TOKEN: ${{ secrets.KERNELGATE_TOKEN }}
         run: |
+          case $GITHUB_REF in
+            refs/heads/gh-readonly-queue/*) base= ;; # a merge queue names its own base
+            *) base=${GITHUB_BASE_REF:-main} ;;
+          esac
           status=0
           kernelgate submit tensile-logic "$LOGIC" --path-prefix "$LOGIC" \
-            --gate new --base "${GITHUB_BASE_REF:-main}" --format github \
+            --gate new --base "$base" --format github \
             --also markdown="$GITHUB_STEP_SUMMARY" --also sarif=kernelgate.sarif || status=$?
           echo "status=$status" >> "$GITHUB_OUTPUT"
           exit "$status"
 
-      # Not after status 2: nothing was checked, so there is nothing to upload.
-      - if: always() && (steps.gate.outputs.status == '0' || steps.gate.outputs.status == '1')
+      # After status 2 there is nothing to upload, and a merge queue's branch may be gone already.
+      - if: >-
+          always() && github.event_name != 'merge_group' &&
+          (steps.gate.outputs.status == '0' || steps.gate.outputs.status == '1')
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: kernelgate.sarif

@@ -2,60 +2,14 @@
 import json
 import re
 import shutil
-import subprocess
 import xml.etree.ElementTree as ET
 
 import pytest
 import yaml
-from support import BUILD, SAMPLES, TOP, write_files
+from support import TOP, write_files
+from support.checkout import NEW, OLD, Checkout
 
 RECIPES = TOP / "deploy/recipes"
-OLD, NEW = "gfx942_38cu/hgemm.yaml", "gfx950/hgemm.yaml"
-
-
-class Checkout:
-    """A repository whose main has old errors in OLD."""
-
-    def __init__(self, folder):
-        self.top = folder / "my checkout"
-        self.variables = {"PATH": f"{BUILD}:/usr/bin:/bin", "HOME": str(folder)}
-        write_files(folder, {".gitconfig": "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"})
-        shutil.copytree(SAMPLES / "logic/good", self.top / "library/logic")
-        self.git("init")
-        self.commit("broken", OLD)
-
-    def run(self, *command, **variables):
-        done = subprocess.run(command, cwd=self.top, env=self.variables | variables, capture_output=True, text=True, timeout=300)
-        assert "Sanitizer" not in done.stderr, done.stderr
-        return done
-
-    def git(self, *arguments):
-        done = self.run("git", *arguments)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout.strip()
-
-    def put(self, sample, name):
-        shutil.copy(SAMPLES / "logic" / sample / name, self.top / "library/logic" / name)
-
-    def commit(self, sample, name):
-        self.put(sample, name)
-        self.git("add", "library")
-        self.git("commit", "--allow-empty", "--message", sample)
-
-    def pull_request(self, sample):
-        """Checks out the merge of a change to NEW."""
-        self.git("checkout", "--detach", "main")
-        self.commit(sample, NEW)
-        change = self.head
-        self.git("checkout", "--detach", "main")
-        self.git("merge", "--no-ff", "--no-edit", change)
-
-    @property
-    def head(self):
-        return self.git("rev-parse", "HEAD")
-
-    def read(self, name):
-        return (self.top / name).read_text()
 
 
 @pytest.fixture
@@ -63,18 +17,19 @@ def checkout(tmp_path):
     return Checkout(tmp_path)
 
 
-def github(checkout, daemon, is_pull, recipe="github-actions.yml"):
+def github(checkout, daemon, is_pull, recipe="github-actions.yml", **others):
     (job,) = yaml.safe_load((RECIPES / recipe).read_text())["jobs"].values()
     (step,) = [step for step in job["steps"] if "run" in step]
     given = daemon and {"${{ vars.KERNELGATE_SERVER }}": daemon.url, "${{ secrets.KERNELGATE_TOKEN }}": daemon.token}
     event = {"pull_request": {"number": 3, "base": {"ref": "main", "sha": checkout.git("rev-parse", "main")}}} if is_pull else {}
     write_files(checkout.top, {"event.json": json.dumps(event), "summary": "", "output": ""})
-    return checkout.run(
-        "bash", "-ec", step["run"], **job["env"], **{name: given[value] for name, value in step.get("env", {}).items()},
+    variables = job["env"] | {name: given[value] for name, value in step.get("env", {}).items()} | dict(
         GITHUB_ACTIONS="true", GITHUB_REPOSITORY="o/r", GITHUB_SHA=checkout.head, GITHUB_WORKSPACE=str(checkout.top),
         GITHUB_REF="refs/pull/3/merge" if is_pull else "refs/heads/main", GITHUB_REF_NAME="3/merge" if is_pull else "main",
         GITHUB_BASE_REF="main" if is_pull else "", GITHUB_HEAD_REF="main" if is_pull else "", GITHUB_EVENT_PATH="event.json",
-        GITHUB_STEP_SUMMARY="summary", GITHUB_OUTPUT="output", RUNNER_TEMP=str(checkout.top.parent))
+        GITHUB_STEP_SUMMARY="summary", GITHUB_OUTPUT="output", RUNNER_TEMP=str(checkout.top.parent),
+        GITHUB_EVENT_NAME="pull_request" if is_pull else "push")
+    return checkout.run("bash", "-ec", step["run"], **variables | others)
 
 
 def gitlab(checkout, daemon, is_pull):
@@ -152,6 +107,22 @@ def test_github_with_no_server_compares_with_the_merges_first_parent(checkout):
         assert done.returncode == status, done.stdout + done.stderr
     assert_annotated(checkout, done)
     assert len(checkout.git("worktree", "list").splitlines()) == 1
+
+
+@pytest.mark.parametrize("recipe", ["github-actions.yml", "github-actions-no-server.yml"])
+def test_a_merge_queue_is_gated_against_the_branch_that_it_is_for(checkout, daemon, recipe):
+    assert "  merge_group:\n" in (RECIPES / recipe).read_text()
+    base, entry = checkout.head, f"gh-readonly-queue/stable/pr-3-{checkout.head}"
+    checkout.git("remote", "add", "origin", str(checkout.git("rev-parse", "--absolute-git-dir")))
+    github(checkout, daemon, False, GITHUB_REF="refs/heads/stable", GITHUB_REF_NAME="stable")
+    write_files(checkout.top, {"queue.json": json.dumps({"merge_group": {"base_ref": "refs/heads/stable", "base_sha": base}})})
+    for sample, status in ("good", 0), ("broken", 1):
+        checkout.git("checkout", "--detach", base)
+        checkout.commit(sample, NEW)
+        checkout.commit(sample, NEW)  # The queue has rebased two commits, and the second changes nothing.
+        done = github(checkout, daemon, False, recipe, GITHUB_EVENT_NAME="merge_group", GITHUB_EVENT_PATH="queue.json",
+                      GITHUB_REF=f"refs/heads/{entry}", GITHUB_REF_NAME=entry, QUEUE_BASE=base)
+        assert done.returncode == status, done.stdout + done.stderr
 
 
 def test_the_cmake_step_stops_the_build_unless_the_error_is_excused_or_not_built(checkout):
