@@ -44,15 +44,18 @@ kernelgated_SOURCES = \
 	server/routes.c server/routes.h \
 	server/store/backup.c server/store/backup.h \
 	server/store/content.c server/store/content.h \
+	server/store/database.c server/store/database.h \
 	server/store/findings.c server/store/findings.h \
 	server/store/history.c server/store/history.h \
 	server/store/ledger.c server/store/ledger.h \
 	server/store/migrate.c server/store/migrate.h \
+	server/store/pool.c server/store/pool.h \
 	server/store/queue.c server/store/queue.h \
 	server/store/parts.c server/store/parts.h \
 	server/store/reports.c server/store/reports.h \
 	server/store/retention.c server/store/retention.h \
 	server/store/runs.c server/store/runs.h \
+	server/store/snapshot.c server/store/snapshot.h \
 	server/store/sql.c server/store/sql.h \
 	server/store/store.c server/store/store.h \
 	server/store/tokens.c server/store/tokens.h \

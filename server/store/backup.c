@@ -1,40 +1,13 @@
 #include "server/store/backup.h"
 
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/files.h"
+#include "server/store/database.h"
 #include "server/store/migrate.h"
-#include "server/store/sql.h"
+#include "server/store/snapshot.h"
 #include "validators/base/path.h"
 #include "validators/base/text.h"
-
-/* Else SQLite would take a name that starts with "file:" for a URI. */
-static const char *plain_path(const char *path, struct kg_arena *arena)
-{
-    return *path == '/' ? path : kg_arena_printf(arena, "./%s", path);
-}
-
-enum kg_result kg_backup_store(struct kg_store *store, const char *file, struct kg_arena *arena,
-                               struct kg_error *err)
-{
-    char *partial = kg_arena_printf(arena, "%s.partial-XXXXXX", plain_path(file, arena));
-    int fd = mkostemp(partial, O_CLOEXEC);
-
-    if (fd < 0)
-        return kg_error_set(err, "writing %s: %m", file);
-    KG_EXECUTE(store, "VACUUM INTO ?", TEXT(partial));
-    if (kg_files_close(fd) && !store->failure && rename(partial, file) == 0 &&
-        kg_files_sync(kg_path_folder(arena, partial)))
-        return KG_OK;
-    kg_error_set(err, "writing %s: %s", file,
-                 store->failure ? store->error.message : kg_arena_printf(arena, "%m"));
-    unlink(partial);
-    return KG_FAILED;
-}
 
 /* An earlier backup may be replaced, but no part of a data folder, and no device. */
 static enum kg_result require_replaceable(const char *file, struct kg_arena *arena,
@@ -64,14 +37,14 @@ enum kg_result kg_backup_folder(const char *folder, const char *file, struct kg_
 
     if (access(path, R_OK) != 0)
         return kg_error_set(err, "opening %s: %m", path);
-    if (kg_migrate_version(plain_path(path, arena), &version, arena, err) != KG_OK)
+    if (kg_migrate_version(kg_snapshot_plain_path(path, arena), &version, arena, err) != KG_OK)
         return kg_error_set(err, "opening %s: %s", path, err->message);
     if (version == 0)
         return kg_error_set(err, "%s is empty", path);
     if (require_replaceable(file, arena, err) != KG_OK)
         return KG_FAILED;
-    kg_sql_connect(&store, plain_path(path, arena), SQLITE_OPEN_READWRITE);
-    enum kg_result result = kg_backup_store(&store, file, arena, err);
-    kg_sql_disconnect(store.connection);
+    kg_sql_connect(&store, kg_snapshot_plain_path(path, arena), SQLITE_OPEN_READWRITE);
+    enum kg_result result = kg_snapshot_write(&store, file, arena, err);
+    kg_connection_close(store.connection);
     return result;
 }

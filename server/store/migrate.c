@@ -4,13 +4,12 @@
 #include <unistd.h>
 
 #include "server/log.h"
-#include "server/store/backup.h"
-#include "server/store/sql.h"
+#include "server/store/snapshot.h"
 #include "validators/base/asset.h"
 
 extern const struct kg_asset kg_migrations[];
 
-/* "KGat" */
+/* The bytes spell "KGat". */
 enum { APPLICATION_ID = 0x4b476174 };
 
 static int64_t newest_version(void)
@@ -35,11 +34,11 @@ enum kg_result kg_migrate_version(const char *path, int64_t *version, struct kg_
     /* A writer would fold an old WAL into the file; a reader would leave a new one behind. */
     bool has_wal = access(kg_arena_printf(arena, "%s-wal", path), F_OK) == 0;
     kg_sql_connect(&probe, path, has_wal ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
-    kg_store_begin_read(&probe);
+    kg_sql_script(&probe, "BEGIN");
     *version = version_of(&probe);
     bool is_ours = KG_SELECT_INT(&probe, "PRAGMA application_id", NO_VALUES) == APPLICATION_ID;
     bool is_empty = !KG_SELECT_INT(&probe, "SELECT count(*) FROM sqlite_schema", NO_VALUES);
-    kg_sql_disconnect(probe.connection);
+    kg_connection_close(probe.connection);
     if (probe.failure)
         return kg_error_set(err, "%s", sqlite3_errstr(probe.failure));
     if (*version > newest_version())
@@ -60,7 +59,7 @@ static enum kg_result lock_and_back_up(struct kg_store *store, const char *backu
     kg_sql_script(store, "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
     if (store->failure == SQLITE_BUSY)
         return kg_error_set(err, "it must be migrated, but is in use; stop the older kernelgated");
-    return kg_backup_store(store, backup, arena, err);
+    return kg_snapshot_write(store, backup, arena, err);
 }
 
 /* Foreign keys are off, so that rebuilding a table deletes nothing that refers to it. */
@@ -97,6 +96,6 @@ enum kg_result kg_migrate(const char *path, struct kg_arena *arena, struct kg_er
     if (result == KG_OK && version > 0)
         kg_log("migrated the database from format %" PRId64 " to %" PRId64 "; the old one is %s",
                version, newest_version(), backup);
-    kg_sql_disconnect(store.connection);
+    kg_connection_close(store.connection);
     return result;
 }

@@ -2,7 +2,8 @@
 #ifndef KG_STORE_MIGRATE_H
 #define KG_STORE_MIGRATE_H
 
-#include "server/store/store.h"
+#include "validators/base/arena.h"
+#include "validators/base/error.h"
 
 /* 0 for an empty file. Fails for one that is newer or not ours, without writing. */
 enum kg_result kg_migrate_version(const char *path, int64_t *version, struct kg_arena *arena,

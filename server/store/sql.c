@@ -49,15 +49,11 @@ void kg_sql_set_patience(struct kg_store *store, int milliseconds)
         sqlite3_busy_timeout(store->connection->db, milliseconds);
 }
 
-void kg_sql_disconnect(struct kg_connection *connection)
+static struct kg_connection *connection_of(struct kg_store *store)
 {
-    if (!connection)
-        return;
-    for (sqlite3_stmt *open; connection->db && (open = sqlite3_next_stmt(connection->db, NULL));)
-        sqlite3_finalize(open);
-    sqlite3_close(connection->db);
-    kg_arena_free(&connection->arena);
-    free(connection);
+    if (!store->connection)
+        store->connection = kg_pool_take_reader(store->pool);
+    return store->connection;
 }
 
 void kg_sql_corrupt(struct kg_store *store, const char *what)
@@ -91,7 +87,7 @@ struct kg_query kg_sql_query(struct kg_store *store, const char *sql, const stru
 
     if (store->failure)
         return query;
-    struct kg_connection *connection = kg_store_connection(store);
+    struct kg_connection *connection = connection_of(store);
     void **slot = kg_map_slot(&connection->statements, &connection->arena, sql, strlen(sql));
     /* A query inside a loop over the same query needs a statement of its own. */
     query.cached = !*slot || !sqlite3_stmt_busy(*slot);
@@ -158,8 +154,7 @@ void kg_sql_script(struct kg_store *store, const char *sql)
 {
     errno = 0;
     if (!store->failure)
-        note_failure(store, sqlite3_exec(kg_store_connection(store)->db, sql, NULL, NULL, NULL),
-                     sql);
+        note_failure(store, sqlite3_exec(connection_of(store)->db, sql, NULL, NULL, NULL), sql);
 }
 
 static bool is_null(const struct kg_query *query)

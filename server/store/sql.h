@@ -2,34 +2,20 @@
 #ifndef KG_STORE_SQL_H
 #define KG_STORE_SQL_H
 
-#include <sqlite3.h>
-
-#include "server/store/store.h"
+#include "server/store/pool.h"
 #include "validators/base/buffer.h"
 #include "validators/base/clock.h"
-#include "validators/base/map.h"
-
-struct kg_connection {
-    struct kg_connection *next_idle;
-    sqlite3 *db;
-    struct kg_arena arena;
-    struct kg_map statements;
-};
+#include "validators/base/error.h"
 
 struct kg_store {
-    struct kg_database *database;     /* NULL with kg_sql_connect */
+    struct kg_pool *pool;             /* NULL with kg_sql_connect */
     struct kg_connection *connection; /* NULL until a query needs one */
     int failure;                      /* SQLite's code, or SQLITE_OK */
     struct kg_error error;
 };
 
-/* Borrows a connection from the database, unless the store has one. */
-struct kg_connection *kg_store_connection(struct kg_store *store);
-
 /* Gives a zeroed store a new connection, even if that fails. */
 void kg_sql_connect(struct kg_store *store, const char *path, int flags);
-/* Takes NULL. */
-void kg_sql_disconnect(struct kg_connection *connection);
 
 /* How long a connection waits for another process, such as `kernelgated token` or a backup. */
 enum { KG_SQL_PATIENT = 30000, KG_SQL_MOMENT = 500 };

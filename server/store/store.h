@@ -1,20 +1,14 @@
-/* Connections to the database. A failure is sticky: after one, queries give no rows, a commit
- * rolls back, and kg_store_failure says what happened. So store functions return what they found,
- * and whoever took the connection looks for a failure once, before using any result. */
+/* A store is one thread's use of the database. A failure is sticky: after one, queries give no
+ * rows, a commit rolls back, and kg_store_failure says what happened. So store functions return
+ * what they found, and whoever took the connection looks for a failure once, before using any
+ * result. */
 #ifndef KG_STORE_STORE_H
 #define KG_STORE_STORE_H
 
+#include "server/store/database.h"
 #include "validators/base/arena.h"
-#include "validators/base/error.h"
 
-#define KG_DATABASE_NAME "kernelgate.db"
-
-struct kg_database; /* shared by all threads */
-struct kg_store;    /* one thread's use of it */
-
-/* Creates or migrates DIR/kernelgate.db. A newer one is refused untouched. NULL on failure. */
-struct kg_database *kg_database_open(const char *folder, struct kg_error *err);
-void kg_database_close(struct kg_database *database);
+struct kg_store;
 
 /* Never NULL. From a query until kg_store_commit or kg_store_release a store holds one of a few
  * connections, so a thread has one store at a time, and waits for nothing else meanwhile. */

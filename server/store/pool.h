@@ -1,0 +1,39 @@
+/* The open connections to a database: one that writes, and a few that read. */
+#ifndef KG_STORE_POOL_H
+#define KG_STORE_POOL_H
+
+#include <pthread.h>
+#include <sqlite3.h>
+
+#include "validators/base/map.h"
+
+struct kg_connection {
+    struct kg_connection *next_idle;
+    sqlite3 *db;
+    struct kg_arena arena;
+    struct kg_map statements;
+};
+
+struct kg_pool {
+    pthread_mutex_t writing; /* held by whoever has the writer */
+    struct kg_connection *writer;
+
+    pthread_mutex_t lock; /* guards the idle readers */
+    pthread_cond_t returned;
+    struct kg_connection *idle;
+};
+
+/* It takes NULL. */
+void kg_connection_close(struct kg_connection *connection);
+
+void kg_pool_init(struct kg_pool *pool);
+/* The first connection that is added becomes the writer. The pool closes them all. */
+void kg_pool_add(struct kg_pool *pool, struct kg_connection *connection);
+void kg_pool_close(struct kg_pool *pool);
+
+/* Each waits until one is free. */
+struct kg_connection *kg_pool_take_reader(struct kg_pool *pool);
+struct kg_connection *kg_pool_take_writer(struct kg_pool *pool);
+void kg_pool_give_back(struct kg_pool *pool, struct kg_connection *connection);
+
+#endif
