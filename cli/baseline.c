@@ -9,7 +9,7 @@ const struct kg_option kg_baseline_flags[] = {
     { 0 },
 };
 
-/* A stream, so that it may come from a pipe: --baseline <(git show main:report.json). */
+/* It is read as a stream, so that it may be a pipe: --baseline <(git show main:report.json). */
 static json_t *load(const char *path, struct kg_error *err)
 {
     FILE *file = fopen(path, "r");

@@ -37,7 +37,7 @@ enum kg_exit kg_output_help(const char *usage, const struct kg_option *const *ta
     return kg_terminal_write(&help, NULL);
 }
 
-/* Takes every good one, so that a mistake in another leaves no stale report behind. */
+/* Every good --also is kept, so that a mistake in another leaves no stale report behind. */
 static enum kg_result read_copies(const struct kg_settings *flags, struct kg_output *output,
                                   struct kg_arena *arena, struct kg_error *err)
 {

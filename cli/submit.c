@@ -13,7 +13,7 @@
 #include "validators/engine/parts.h"
 #include "validators/report/json.h"
 
-/* Below the minute after which proxies commonly give up on a silent request. */
+/* A poll stays below the minute after which proxies commonly give up on a silent request. */
 static const char poll_seconds[] = "30";
 
 static const char usage[] =

@@ -21,7 +21,7 @@ enum kg_exit kg_terminal_complain(const char *format, ...)
     va_end(arguments);
     kg_text_report_defuse(
         &line, kg_arena_printf(&arena, "kernelgate: %s\n", kg_text_printable(&arena, message)));
-    /* Over any progress line. */
+    /* The escape sequence erases any progress line. */
     fprintf(stderr, "%s%s", kg_terminal_wants_colour(stderr) ? "\033[K" : "", line.data);
     kg_buffer_free(&line);
     kg_arena_free(&arena);

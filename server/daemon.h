@@ -10,12 +10,8 @@ struct kg_daemon {
     struct kg_allowed *allowed;
     struct kg_spool *spool;
     struct kg_dispatcher *dispatcher;
-    struct kg_analyst *analyst;
+    struct kg_background *analyst;
     struct kg_metrics *metrics;
 };
-
-/* Serves until SIGTERM or SIGINT, and then drains. */
-enum kg_result kg_daemon_serve(const struct kg_config *config, struct kg_arena *arena,
-                               struct kg_error *err);
 
 #endif

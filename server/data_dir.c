@@ -66,12 +66,12 @@ enum kg_result kg_data_dir_issue_token(const char *folder, struct kg_database *d
     if (!kg_store_has_initial_token(store) && !kg_store_failure(store)) {
         const char *path = kg_path_join(&arena, folder, "admin.token");
         const char *secret = kg_token_generate(&arena);
-        /* The file first: a token that is stored but written nowhere would lock everyone out. */
+        /* The file is written first, since a token that is only stored would lock everyone out. */
         unlink(path);
         if (kg_files_create(path, kg_arena_printf(&arena, "%s\n", secret)) &&
             kg_files_sync(folder)) {
             kg_store_add_token(
-                store, &(struct kg_token){ .name = "admin", .role = KG_ADMIN, .initial = true },
+                store, &(struct kg_api_token){ .name = "admin", .role = KG_ADMIN, .initial = true },
                 secret);
             kg_log("the admin token is in %s", path);
         } else {

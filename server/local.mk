@@ -13,7 +13,7 @@ kernelgated_SOURCES = \
 	server/commands/command.h \
 	server/commands/token.c server/commands/token.h \
 	server/config.c server/config.h \
-	server/daemon.c server/daemon.h \
+	server/background.c server/background.h server/daemon.h server/serve.c server/serve.h \
 	server/data_dir.c server/data_dir.h \
 	server/files.c server/files.h \
 	server/http/access.c server/http/access.h \

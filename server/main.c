@@ -3,8 +3,8 @@
 
 #include "server/commands/backup.h"
 #include "server/commands/token.h"
-#include "server/daemon.h"
 #include "server/jobs/worker.h"
+#include "server/serve.h"
 #include "validators/base/process.h"
 
 static const struct command {
@@ -55,7 +55,7 @@ static int serve(int argc, char **argv, struct kg_arena *arena, struct kg_error 
         show_help();
     else if (config.version)
         puts("kernelgated " PACKAGE_VERSION);
-    else if (kg_daemon_serve(&config, arena, err) != KG_OK)
+    else if (kg_serve(&config, arena, err) != KG_OK)
         return KG_EXIT_FAILURE;
     return 0;
 }

@@ -2,7 +2,7 @@
 #ifndef KG_SERVER_ROUTES_H
 #define KG_SERVER_ROUTES_H
 
-#include "server/http/request.h"
+#include "server/http/route.h"
 #include "validators/base/asset.h"
 
 #define KG_API "/api/v1"

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
+#include "server/background.h"
 #include "server/jobs/dispatcher.h"
 #include "server/store/findings.h"
 #include "server/store/history.h"
-#include "server/trends/analyst.h"
 #include "validators/report/json.h"
 
 bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct kg_reply *refusal)
@@ -14,6 +14,19 @@ bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct
         return true;
     *refusal = kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no run %" PRId64, id);
     return false;
+}
+
+void kg_runs_wait(struct kg_request *req, int64_t run, int64_t seconds)
+{
+    struct kg_error unused;
+
+    if (kg_store_failure(req->store))
+        return;
+    kg_store_release(req->store, &unused);
+    if (seconds > 0)
+        kg_dispatcher_wait(req->daemon->dispatcher, run, seconds);
+    req->store = kg_store_acquire(req->daemon->database);
+    kg_store_begin_read(req->store);
 }
 
 struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const struct kg_run *run)
@@ -81,7 +94,7 @@ static struct kg_reply get_run(struct kg_request *req)
     if (!kg_runs_find(req, req->id, &run, &refusal))
         return refusal;
     if (seconds > 0) {
-        kg_request_wait(req, run.id, seconds);
+        kg_runs_wait(req, run.id, seconds);
         if (!kg_runs_find(req, req->id, &run, &refusal))
             return refusal;
     }
@@ -186,7 +199,7 @@ static struct kg_reply patch_run(struct kg_request *req)
         return kg_reply_problem(req, KG_BAD_REQUEST, "expected {\"excluded\": true or false}: %s",
                                 failure.text);
     kg_store_exclude_run(req->store, run.id, excluded);
-    kg_analyst_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->analyst);
     run.excluded = excluded;
     return kg_reply_json(200, head_of(req, &run));
 }
@@ -207,7 +220,7 @@ static struct kg_reply delete_run(struct kg_request *req)
     kg_store_delete_run(req->store, run.id, req->arena, &cancelled);
     if (cancelled.spool)
         kg_dispatcher_cancel(req->daemon->dispatcher, &cancelled);
-    kg_analyst_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->analyst);
     return kg_reply_empty(204);
 }
 

@@ -17,6 +17,9 @@ enum { KG_MAX_WAIT_SECONDS = 86400 };
 /* False for a run that does not exist or is another project's; *refusal is then the 404. */
 bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct kg_reply *refusal);
 
+/* Waits for a run to end (see kg_dispatcher_wait); req->store then sees the newest state. */
+void kg_runs_wait(struct kg_request *req, int64_t run, int64_t seconds);
+
 /* The whole run in the format that the request asks for. */
 struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const struct kg_run *run);
 

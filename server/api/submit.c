@@ -56,7 +56,7 @@ static struct kg_reply require_inside_upload(struct kg_request *req, const char 
     return kg_reply_empty(0);
 }
 
-static struct kg_reply place_files(struct kg_request *req, struct kg_order *order)
+static struct kg_reply place_files(struct kg_request *req, struct kg_job_order *order)
 {
     struct kg_reply reply =
         order->path.value ? place_on_server(req, &order->path) : kg_reply_empty(0);
@@ -70,15 +70,16 @@ static struct kg_reply place_files(struct kg_request *req, struct kg_order *orde
     return reply.status ? reply : require_inside_upload(req, "target", order->target);
 }
 
-static struct kg_reply read_order(struct kg_request *req, struct kg_order *order)
+static struct kg_reply read_order(struct kg_request *req, struct kg_job_order *order)
 {
     const char *target = label(req, "target", NULL);
     const struct kg_checker *checker;
     struct kg_error err;
 
-    *order = (struct kg_order){ .checker = label(req, "checker", "auto"),
-                                .target = target ? kg_path_normalise(req->arena, target) : NULL,
-                                .path = { .name = "path", .value = kg_request_text(req, "path") } };
+    *order =
+        (struct kg_job_order){ .checker = label(req, "checker", "auto"),
+                               .target = target ? kg_path_normalise(req->arena, target) : NULL,
+                               .path = { .name = "path", .value = kg_request_text(req, "path") } };
     for (size_t i = 0; i < req->parameters.count; i++) {
         const struct kg_pair *given = &req->parameters.items[i];
         if (!kg_option_find(req->route->parameters, given->name))
@@ -117,7 +118,7 @@ static const char *key_of(const struct kg_request *req)
     return key && *key ? key : NULL;
 }
 
-/* How the answer is wanted is no part of what is asked. */
+/* Parameters that only shape the answer are left out, since a retry may change them. */
 static struct kg_idempotency idempotency_of(struct kg_request *req)
 {
     const char *key = key_of(req);
@@ -153,7 +154,7 @@ static struct kg_reply both_path_and_body(struct kg_request *req)
 static struct kg_reply begin(struct kg_request *req)
 {
     const char *key = key_of(req), *filename = label(req, "filename", NULL);
-    struct kg_order order;
+    struct kg_job_order order;
     struct kg_reply reply = read_order(req, &order);
 
     if (!reply.status)
@@ -172,11 +173,11 @@ static struct kg_reply begin(struct kg_request *req)
     return kg_upload_begin(req, filename, key != NULL);
 }
 
-static struct kg_queued queue_entry(struct kg_request *req, const struct kg_order *order)
+static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_order *order)
 {
     bool may_mask = kg_plan_withholds_names(order->checker, false);
     /* Until a checker that masks has run, or might, the target stays out of the database. */
-    const char *named = may_mask ? "" : kg_order_target_name(order, req->arena);
+    const char *named = may_mask ? "" : kg_job_order_target_name(order, req->arena);
     /* So does the suite, which `kernelgate submit` makes from a path, if that checker is named. */
     const char *suite = may_mask && kg_checker_named(order->checker) ? NULL : order->suite;
     struct kg_queued queued = {
@@ -210,8 +211,8 @@ static struct kg_reply answer(struct kg_request *req, int64_t id)
     struct kg_reply refusal;
     struct kg_run run;
 
-    kg_request_wait(req, id,
-                    to_the_end ? INT32_MAX : kg_request_integer(req, "wait", DEFAULT_WAIT_SECONDS));
+    kg_runs_wait(req, id,
+                 to_the_end ? INT32_MAX : kg_request_integer(req, "wait", DEFAULT_WAIT_SECONDS));
     if (!kg_runs_find(req, id, &run, &refusal))
         return kg_reply_problem(req, KG_CONFLICT, "run %" PRId64 " was cancelled", id);
     kg_request_set_header(req, "Location",
@@ -231,7 +232,7 @@ static struct kg_reply answer(struct kg_request *req, int64_t id)
 static struct kg_reply submit(struct kg_request *req)
 {
     struct kg_spool *spool = req->daemon->spool;
-    struct kg_order order;
+    struct kg_job_order order;
     struct kg_reply reply = read_order(req, &order);
 
     if (reply.status)
@@ -243,7 +244,7 @@ static struct kg_reply submit(struct kg_request *req)
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "send an archive or a file as the body, or give `path`");
     const char *folder = kg_spool_folder(spool, req->upload->spool, req->arena);
-    if (!kg_order_save(&order, kg_spool_order(folder, req->arena), req->arena) ||
+    if (!kg_job_order_save(&order, kg_spool_order(folder, req->arena), req->arena) ||
         !kg_spool_sync(spool, req->upload->spool, req->arena))
         return kg_reply_failure(req, "saving the request");
 

@@ -16,7 +16,7 @@ int kg_command_backup(int argc, char **argv, struct kg_arena *arena, struct kg_e
         kg_error_set(err, "backup takes --data-dir DIR and one FILE");
         return KG_EXIT_USAGE;
     }
-    /* Else a limit on file size would leave half a copy and no message. */
+    /* The signal for a limit on file size would leave half a copy and no message. */
     signal(SIGXFSZ, SIG_IGN);
     return kg_backup_folder(data_dir, files.items[0], arena, err) == KG_OK ? 0 : KG_EXIT_FAILURE;
 }

@@ -63,7 +63,7 @@ static bool parse(const struct kg_option *flags, struct arguments *given, int ar
     return given->data_dir;
 }
 
-/* These go into logs, lists and pages. */
+/* Names and projects go into logs, lists and pages, so they must be printable. */
 static bool is_label(const char *text, struct kg_arena *arena)
 {
     return strlen(text) <= KG_MAX_LABEL_BYTES && strcmp(kg_text_printable(arena, text), text) == 0;
@@ -72,9 +72,9 @@ static bool is_label(const char *text, struct kg_arena *arena)
 static enum kg_result create(struct kg_store *store, const struct arguments *given,
                              struct kg_arena *arena, struct kg_error *err)
 {
-    struct kg_token token = { .name = given->name,
-                              .role = kg_role_named(given->role),
-                              .project = given->project };
+    struct kg_api_token token = { .name = given->name,
+                                  .role = kg_role_named(given->role),
+                                  .project = given->project };
     const char *secret = kg_token_generate(arena);
 
     (void)err;
@@ -128,7 +128,7 @@ static enum kg_result list(struct kg_store *store, const struct arguments *given
     }
     printf(row, "ID", name_width, "NAME", "ROLE", project_width, "PROJECT", "CREATED", "REVOKED");
     for (size_t i = 0; i < tokens.count; i++) {
-        const struct kg_token *token = &tokens.items[i];
+        const struct kg_api_token *token = &tokens.items[i];
         printf(row, kg_arena_printf(arena, "%" PRId64, token->id), name_width, token->name,
                kg_role_name(token->role), project_width, token->project ? token->project : "-",
                kg_clock_format(arena, token->created),

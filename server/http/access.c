@@ -100,7 +100,7 @@ void kg_access_set_cookie(struct kg_request *req, const char *secret)
 
     kg_buffer_puts(&cookie, KG_COOKIE_NAME "=");
     kg_text_append_url(&cookie, secret ? secret : "", "");
-    /* Lax, so that a link from a CI job opens signed in. */
+    /* The cookie is SameSite=Lax, so that a link from a CI job opens signed in. */
     kg_buffer_printf(&cookie, "; Path=/; Max-Age=%d; HttpOnly; SameSite=Lax%s",
                      secret ? COOKIE_SECONDS : 0, is_https ? "; Secure" : "");
     kg_request_set_header(req, "Set-Cookie", kg_buffer_finish(&cookie, req->arena));

@@ -2,7 +2,7 @@
 #ifndef KG_HTTP_ACCESS_H
 #define KG_HTTP_ACCESS_H
 
-#include "server/http/request.h"
+#include "server/http/route.h"
 
 #define KG_COOKIE_NAME "kernelgate"
 

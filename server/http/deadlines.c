@@ -5,12 +5,14 @@
 #include <stdlib.h>
 #include <sys/queue.h>
 #include <sys/socket.h>
-#include <time.h>
 
+#include "server/background.h"
 #include "validators/base/clock.h"
 
-/* Slower than any real link. */
+/* Any real link is faster than this. */
 enum { MIN_BYTES_PER_SECOND = 4096 };
+
+enum { ROUND_SECONDS = 1 };
 
 struct kg_deadline {
     LIST_ENTRY(kg_deadline) link;
@@ -25,11 +27,9 @@ struct kg_deadline {
 struct kg_deadlines {
     double seconds;
     size_t max_connections;
-    pthread_t thread;
+    struct kg_background *thread;
 
     pthread_mutex_t lock; /* guards the rest, and every deadline */
-    pthread_cond_t stop;
-    bool stopping;
     LIST_HEAD(, kg_deadline) list;
 };
 
@@ -40,41 +40,31 @@ static void drop(struct kg_deadline *deadline)
     deadline->dropped = true;
 }
 
-static void *watch(void *argument)
+static double drop_the_late(struct kg_background *thread, void *context)
 {
-    struct kg_deadlines *all = argument;
-    struct timespec tick;
+    struct kg_deadlines *all = context;
+    double now = kg_clock_monotonic();
 
+    (void)thread;
     pthread_mutex_lock(&all->lock);
-    while (!all->stopping) {
-        double now = kg_clock_monotonic();
-        for (struct kg_deadline *each = LIST_FIRST(&all->list); each;
-             each = LIST_NEXT(each, link)) {
-            if (each->due < now)
-                drop(each);
-        }
-        clock_gettime(CLOCK_MONOTONIC, &tick);
-        tick.tv_sec++;
-        pthread_cond_timedwait(&all->stop, &all->lock, &tick);
+    for (struct kg_deadline *each = LIST_FIRST(&all->list); each; each = LIST_NEXT(each, link)) {
+        if (each->due < now)
+            drop(each);
     }
     pthread_mutex_unlock(&all->lock);
-    return NULL;
+    return ROUND_SECONDS;
 }
 
 struct kg_deadlines *kg_deadlines_start(int64_t seconds, size_t max_connections)
 {
     struct kg_deadlines *all = kg_memory_alloc(1, sizeof *all);
-    pthread_condattr_t monotonic;
 
     all->seconds = (double)seconds;
     all->max_connections = max_connections;
     pthread_mutex_init(&all->lock, NULL);
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&all->stop, &monotonic);
-    if (pthread_create(&all->thread, NULL, watch, all) == 0)
+    if ((all->thread = kg_background_start(drop_the_late, all)))
         return all;
-    free(all);
+    kg_deadlines_stop(all);
     return NULL;
 }
 
@@ -82,17 +72,12 @@ void kg_deadlines_stop(struct kg_deadlines *deadlines)
 {
     if (!deadlines)
         return;
-    pthread_mutex_lock(&deadlines->lock);
-    deadlines->stopping = true;
-    pthread_cond_signal(&deadlines->stop);
-    pthread_mutex_unlock(&deadlines->lock);
-    pthread_join(deadlines->thread, NULL);
-    pthread_cond_destroy(&deadlines->stop);
+    kg_background_stop(deadlines->thread);
     pthread_mutex_destroy(&deadlines->lock);
     free(deadlines);
 }
 
-/* Otherwise clients with no token could shut everyone out. */
+/* The oldest client with no token goes, since such clients could otherwise shut everyone out. */
 static void make_room(struct kg_deadlines *all)
 {
     struct kg_deadline *oldest = NULL;

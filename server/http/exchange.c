@@ -11,7 +11,7 @@
 #include "server/metrics.h"
 #include "validators/base/clock.h"
 
-/* For JSON and forms. */
+/* This is the limit for JSON and forms; uploads have their own. */
 enum { MAX_BODY_BYTES = 64 * 1024 };
 
 /* A refused body is read and dropped up to here, since many clients see no answer otherwise. */
@@ -29,7 +29,6 @@ static const struct kg_pair standing_headers[] = {
 
 struct kg_exchange {
     struct kg_request req; /* first, so that a request leads back here */
-    struct MHD_Connection *connection;
     struct kg_arena arena;
     struct kg_buffer body;
     struct kg_reply reply; /* once it has a status, the rest of the body is dropped */
@@ -40,7 +39,7 @@ struct kg_exchange {
 
 struct MHD_Connection *kg_exchange_connection(const struct kg_request *req)
 {
-    return ((const struct kg_exchange *)req)->connection;
+    return req->connection;
 }
 
 /* Runs a step with a connection to the store, whose failure overrules the step's answer. */
@@ -94,12 +93,13 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
 static struct kg_reply admit(struct kg_request *req)
 {
     struct kg_exchange *exchange = (struct kg_exchange *)req;
-    struct kg_reply reply = kg_access_admit(
-        req, MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, KG_COOKIE_NAME));
+    struct kg_reply reply =
+        kg_access_admit(req, MHD_lookup_connection_value(exchange->req.connection, MHD_COOKIE_KIND,
+                                                         KG_COOKIE_NAME));
 
     if (reply.status)
         return reply;
-    MHD_get_connection_values_n(exchange->connection, MHD_GET_ARGUMENT_KIND, take_parameter,
+    MHD_get_connection_values_n(exchange->req.connection, MHD_GET_ARGUMENT_KIND, take_parameter,
                                 exchange);
     if (exchange->reply.status)
         return exchange->reply;
@@ -114,9 +114,10 @@ struct kg_exchange *kg_exchange_new(struct kg_daemon *daemon, const struct kg_si
     struct kg_exchange *exchange = kg_memory_alloc(1, sizeof *exchange);
     struct kg_request *req = &exchange->req;
 
-    exchange->connection = connection;
     exchange->start = kg_clock_monotonic();
-    *req = (struct kg_request){ .daemon = daemon, .site = site, .arena = &exchange->arena };
+    *req = (struct kg_request){
+        .daemon = daemon, .connection = connection, .site = site, .arena = &exchange->arena
+    };
     req->method = kg_arena_strdup(req->arena, method);
     req->path = kg_text_sanitise(req->arena, path, strlen(path));
     MHD_get_connection_values(connection, MHD_HEADER_KIND, take_header, req);
@@ -218,12 +219,13 @@ enum MHD_Result kg_exchange_send(struct kg_exchange *exchange)
         if (!MHD_get_response_header(response, standing_headers[i].name))
             MHD_add_response_header(response, standing_headers[i].name, standing_headers[i].value);
     }
-    enum MHD_Result result = MHD_queue_response(exchange->connection, reply->status, response);
+    enum MHD_Result result = MHD_queue_response(exchange->req.connection, reply->status, response);
     MHD_destroy_response(response);
     return result;
 }
 
-/* Nothing that the client wrote, except an id: a query or a path may hold a secret. */
+/* The log holds nothing that the client wrote, except an id: a query or a path may hold a secret.
+ */
 static void log_request(const struct kg_exchange *exchange, const char *ending)
 {
     const struct kg_request *req = &exchange->req;

@@ -4,7 +4,7 @@
 
 #include <microhttpd.h>
 
-#include "server/http/request.h"
+#include "server/http/route.h"
 
 struct kg_exchange;
 

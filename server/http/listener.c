@@ -16,8 +16,8 @@
 
 enum { GRACE_SECONDS = 10 };
 
-/* So many times the connections that stay. */
-enum { CROWD = 8 };
+/* A crowd has thinned once the open connections are this many times fewer than at its peak. */
+enum { THINNING_FACTOR = 8 };
 
 /* The library's own limit also counts connections that were dropped and have not ended yet. */
 enum { CLOSING_CONNECTIONS = 256 };
@@ -116,7 +116,7 @@ static void count_departure(struct kg_listener *listener)
 
     if (open > listener->most_connections)
         listener->most_connections = open;
-    if (open * CROWD <= listener->most_connections) {
+    if (open * THINNING_FACTOR <= listener->most_connections) {
         listener->most_connections = 0;
         malloc_trim(0);
     }

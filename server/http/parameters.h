@@ -2,7 +2,7 @@
 #ifndef KG_HTTP_PARAMETERS_H
 #define KG_HTTP_PARAMETERS_H
 
-#include "server/http/request.h"
+#include "server/http/route.h"
 
 enum { KG_MAX_TEXT_BYTES = 4096 };
 

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "server/http/request.h"
 #include "server/log.h"
 #include "validators/base/clock.h"
 #include "validators/report/json.h"

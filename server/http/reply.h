@@ -2,11 +2,7 @@
 #ifndef KG_HTTP_REPLY_H
 #define KG_HTTP_REPLY_H
 
-#include <jansson.h>
-
-#include "validators/base/buffer.h"
-
-struct kg_request;
+#include "server/http/request.h"
 
 enum kg_problem {
     KG_NO_PROBLEM,

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "server/jobs/dispatcher.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
 
@@ -72,17 +71,4 @@ struct kg_page kg_request_page(const struct kg_request *req)
 void kg_request_set_header(struct kg_request *req, const char *name, const char *value)
 {
     KG_PUSH(req->arena, &req->reply_headers, (struct kg_pair){ name, value });
-}
-
-void kg_request_wait(struct kg_request *req, int64_t run, int64_t seconds)
-{
-    struct kg_error unused;
-
-    if (kg_store_failure(req->store))
-        return;
-    kg_store_release(req->store, &unused);
-    if (seconds > 0)
-        kg_dispatcher_wait(req->daemon->dispatcher, run, seconds);
-    req->store = kg_store_acquire(req->daemon->database);
-    kg_store_begin_read(req->store);
 }

@@ -3,8 +3,13 @@
 #ifndef KG_HTTP_REQUEST_H
 #define KG_HTTP_REQUEST_H
 
+#include <jansson.h>
+
 #include "server/daemon.h"
-#include "server/http/route.h"
+#include "server/http/cursor.h"
+#include "server/store/tokens.h"
+
+enum { KG_DEFAULT_LIMIT = 100, KG_MAX_LIMIT = 1000 };
 
 struct kg_pair {
     const char *name, *value;
@@ -17,6 +22,7 @@ struct kg_pairs {
 
 struct kg_request {
     struct kg_daemon *daemon;
+    struct MHD_Connection *connection;
     const struct kg_site *site;
     const struct kg_route *route;
     struct kg_arena *arena; /* lives until the reply has been sent */
@@ -30,7 +36,7 @@ struct kg_request {
     struct kg_upload *upload;
 
     /* Who is asking. Its id is 0 when there is no token. Pass its project to every lookup by id. */
-    struct kg_token caller;
+    struct kg_api_token caller;
 };
 
 /* NULL when absent. */
@@ -50,8 +56,5 @@ struct kg_page kg_request_page(const struct kg_request *req);
 
 /* Adds a header to the reply. Both texts must outlive the request, or be in its arena. */
 void kg_request_set_header(struct kg_request *req, const char *name, const char *value);
-
-/* Waits for a run to end (see kg_dispatcher_wait); req->store then sees the newest state. */
-void kg_request_wait(struct kg_request *req, int64_t run, int64_t seconds);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "server/http/request.h"
-
 static bool matches(const char *pattern, struct kg_request *req)
 {
     const char *open = strchr(pattern, '{');

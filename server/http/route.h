@@ -2,12 +2,8 @@
 #ifndef KG_HTTP_ROUTE_H
 #define KG_HTTP_ROUTE_H
 
-#include "server/http/cursor.h"
 #include "server/http/reply.h"
-#include "server/store/tokens.h"
 #include "validators/engine/option.h"
-
-enum { KG_DEFAULT_LIMIT = 100, KG_MAX_LIMIT = 1000 };
 
 /* clang-format off */
 #define KG_PROJECT_PARAMETER \

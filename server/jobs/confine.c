@@ -44,7 +44,7 @@ static bool set_limits(const struct kg_config *config)
            (!LIMITS_MEMORY || limit(RLIMIT_DATA, config->max_run_memory));
 }
 
-/* These read their settings, and may load modules, on first use. */
+/* These libraries read files on first use, which a confined process cannot. */
 static void warm_libraries(void)
 {
     kg_digest_load();
@@ -78,7 +78,7 @@ static void grant_with_links(struct kg_grants *grants, const struct kg_config *c
     }
 }
 
-static struct kg_grants grants_for(const struct kg_config *config, const struct kg_order *order,
+static struct kg_grants grants_for(const struct kg_config *config, const struct kg_job_order *order,
                                    const char *folder, struct kg_arena *arena)
 {
     struct kg_grants grants = { .writable = kg_spool_work(folder, arena) };
@@ -95,7 +95,7 @@ static struct kg_grants grants_for(const struct kg_config *config, const struct 
     return grants;
 }
 
-enum kg_result kg_confine(const struct kg_config *config, const struct kg_order *order,
+enum kg_result kg_confine(const struct kg_config *config, const struct kg_job_order *order,
                           const char *folder, struct kg_arena *arena, struct kg_error *err)
 {
     struct kg_grants grants = grants_for(config, order, folder, arena);

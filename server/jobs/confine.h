@@ -6,7 +6,7 @@
 
 /* A worker gives up what it does not need, before it opens anything that was sent to it.
  * `folder` is the run's folder in the spool. */
-enum kg_result kg_confine(const struct kg_config *config, const struct kg_order *order,
+enum kg_result kg_confine(const struct kg_config *config, const struct kg_job_order *order,
                           const char *folder, struct kg_arena *arena, struct kg_error *err);
 
 /* What kg_confine can do on this kernel, for the log. */

@@ -8,12 +8,12 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
+#include "server/background.h"
 #include "server/jobs/spool.h"
 #include "server/jobs/supervisor.h"
 #include "server/log.h"
 #include "server/metrics.h"
 #include "server/store/history.h"
-#include "server/trends/analyst.h"
 #include "validators/base/clock.h"
 
 /* A run that is in progress each time the daemon dies may be the cause. */
@@ -24,7 +24,7 @@ enum { RETRY_SECONDS = 1, STALLED_AFTER_TRIES = 3 };
 
 struct runner {
     struct kg_dispatcher *dispatcher;
-    pthread_t thread;
+    struct kg_background *thread;
     int cancel;                 /* an eventfd */
     _Atomic int64_t run;        /* 0 for none */
     _Atomic int64_t full_tries; /* how many times on end the database had no room */
@@ -45,8 +45,7 @@ struct kg_dispatcher {
     bool requeued;
 
     pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t work, ended;
-    uint64_t wakes;
+    pthread_cond_t ended;
     bool draining, drained;
     LIST_HEAD(, waiter) waiters;
     size_t waiter_count;
@@ -61,7 +60,7 @@ static struct timespec after(int64_t seconds)
     return deadline;
 }
 
-/* With run 0, all of them. */
+/* With run 0, it releases every waiter. */
 static void release_waiters(struct kg_dispatcher *dispatcher, int64_t run)
 {
     struct waiter *waiter;
@@ -99,10 +98,10 @@ void kg_dispatcher_wait(struct kg_dispatcher *dispatcher, int64_t run, int64_t s
 {
     struct timespec deadline = after(seconds);
     struct waiter waiter = { .run = run };
-    /* Each holds a connection, and some must stay free for other requests. */
+    /* Each waiter holds a connection, and some must stay free for other requests. */
     size_t max_waiters = (size_t)dispatcher->daemon->config->max_connections * 3 / 4;
 
-    /* Listed before looking, so that an end in between is not missed. */
+    /* The waiter is listed before it looks, so that it cannot miss an end in between. */
     pthread_mutex_lock(&dispatcher->lock);
     bool has_room = ++dispatcher->waiter_count <= max_waiters;
     LIST_INSERT_HEAD(&dispatcher->waiters, &waiter, link);
@@ -209,7 +208,7 @@ static void let_go(struct runner *runner)
     pthread_mutex_lock(&runner->dispatcher->claiming);
     runner->run = 0;
     pthread_mutex_unlock(&runner->dispatcher->claiming);
-    /* One that came too late must not stop the next run. */
+    /* A cancellation that came too late must not stop the next run. */
     take_cancellation(runner);
 }
 
@@ -233,7 +232,7 @@ static void carry_out(struct runner *runner, const struct kg_queued *queued, str
     kg_metrics_count_run(daemon->metrics, report->checker, status, seconds);
     let_go(runner);
     release_waiters(runner->dispatcher, queued->run.id);
-    kg_analyst_wake(daemon->analyst);
+    kg_background_wake(daemon->analyst);
     kg_report_free(report);
 }
 
@@ -259,29 +258,19 @@ static bool take_one(struct runner *runner)
     return claimed || failed;
 }
 
-static void *run_queue(void *argument)
+static double run_queue(struct kg_background *thread, void *context)
 {
-    struct runner *runner = argument;
-    struct kg_dispatcher *dispatcher = runner->dispatcher;
+    struct runner *runner = context;
 
-    pthread_mutex_lock(&dispatcher->lock);
-    while (!dispatcher->draining) {
-        uint64_t wakes = dispatcher->wakes;
-        pthread_mutex_unlock(&dispatcher->lock);
-        bool busy = take_one(runner);
-        pthread_mutex_lock(&dispatcher->lock);
-        while (!busy && wakes == dispatcher->wakes && !dispatcher->draining)
-            pthread_cond_wait(&dispatcher->work, &dispatcher->lock);
-    }
-    pthread_mutex_unlock(&dispatcher->lock);
-    return NULL;
+    (void)thread;
+    return !kg_dispatcher_is_draining(runner->dispatcher) && take_one(runner) ? 0 : KG_UNTIL_WOKEN;
 }
 
 void kg_dispatcher_wake(struct kg_dispatcher *dispatcher)
 {
     pthread_mutex_lock(&dispatcher->lock);
-    dispatcher->wakes++;
-    pthread_cond_signal(&dispatcher->work);
+    for (size_t i = 0; i < dispatcher->runner_count && !dispatcher->draining; i++)
+        kg_background_wake(dispatcher->runners[i].thread);
     pthread_mutex_unlock(&dispatcher->lock);
 }
 
@@ -320,7 +309,7 @@ static bool add_runner(struct kg_dispatcher *dispatcher)
     struct runner *runner = &dispatcher->runners[dispatcher->runner_count];
 
     *runner = (struct runner){ dispatcher, .cancel = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) };
-    if (runner->cancel < 0 || pthread_create(&runner->thread, NULL, run_queue, runner) != 0)
+    if (runner->cancel < 0 || !(runner->thread = kg_background_start(run_queue, runner)))
         return false;
     dispatcher->runner_count++;
     return true;
@@ -338,7 +327,6 @@ struct kg_dispatcher *kg_dispatcher_start(struct kg_daemon *daemon, struct kg_er
     dispatcher->runners = kg_memory_alloc(workers, sizeof *dispatcher->runners);
     pthread_mutex_init(&dispatcher->claiming, NULL);
     pthread_mutex_init(&dispatcher->lock, NULL);
-    pthread_cond_init(&dispatcher->work, NULL);
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&dispatcher->ended, &monotonic);
@@ -353,11 +341,11 @@ struct kg_dispatcher *kg_dispatcher_start(struct kg_daemon *daemon, struct kg_er
     return dispatcher;
 }
 
-static void announce(struct kg_dispatcher *dispatcher, bool *flag, pthread_cond_t *listeners)
+static void announce(struct kg_dispatcher *dispatcher, bool *flag)
 {
     pthread_mutex_lock(&dispatcher->lock);
     *flag = true;
-    pthread_cond_broadcast(listeners);
+    pthread_cond_broadcast(&dispatcher->ended);
     pthread_mutex_unlock(&dispatcher->lock);
 }
 
@@ -365,10 +353,10 @@ void kg_dispatcher_drain(struct kg_dispatcher *dispatcher)
 {
     if (!dispatcher)
         return;
-    announce(dispatcher, &dispatcher->draining, &dispatcher->work);
+    announce(dispatcher, &dispatcher->draining);
     for (size_t i = 0; i < dispatcher->runner_count; i++)
-        pthread_join(dispatcher->runners[i].thread, NULL);
-    announce(dispatcher, &dispatcher->drained, &dispatcher->ended);
+        kg_background_stop(dispatcher->runners[i].thread);
+    announce(dispatcher, &dispatcher->drained);
 }
 
 void kg_dispatcher_free(struct kg_dispatcher *dispatcher)
@@ -377,7 +365,6 @@ void kg_dispatcher_free(struct kg_dispatcher *dispatcher)
         return;
     for (size_t i = 0; i < dispatcher->runner_count; i++)
         close(dispatcher->runners[i].cancel);
-    pthread_cond_destroy(&dispatcher->work);
     pthread_cond_destroy(&dispatcher->ended);
     pthread_mutex_destroy(&dispatcher->claiming);
     pthread_mutex_destroy(&dispatcher->lock);

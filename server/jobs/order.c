@@ -12,7 +12,7 @@ static json_t *setting_to_json(const struct kg_setting *setting)
                      "boundary", setting->place.boundary, "path", setting->place.path);
 }
 
-bool kg_order_save(const struct kg_order *order, const char *path, struct kg_arena *arena)
+bool kg_job_order_save(const struct kg_job_order *order, const char *path, struct kg_arena *arena)
 {
     json_t *settings = json_array(), *parts = json_array();
     struct kg_buffer text = { 0 };
@@ -48,17 +48,17 @@ static struct kg_setting setting_from(const json_t *json, struct kg_arena *arena
                                            text_at(json, "path", arena), NULL } };
 }
 
-enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg_arena *arena,
-                             struct kg_error *err)
+enum kg_result kg_job_order_load(struct kg_job_order *order, const char *path,
+                                 struct kg_arena *arena, struct kg_error *err)
 {
     json_t *json = json_load_file(path, 0, NULL), *item;
     size_t i;
 
-    *order = (struct kg_order){ .checker = text_at(json, "checker", arena),
-                                .suite = text_at(json, "suite", arena),
-                                .testbed = text_at(json, "testbed", arena),
-                                .target = text_at(json, "target", arena),
-                                .path = setting_from(json_object_get(json, "path"), arena) };
+    *order = (struct kg_job_order){ .checker = text_at(json, "checker", arena),
+                                    .suite = text_at(json, "suite", arena),
+                                    .testbed = text_at(json, "testbed", arena),
+                                    .target = text_at(json, "target", arena),
+                                    .path = setting_from(json_object_get(json, "path"), arena) };
     json_array_foreach(json_object_get(json, "settings"), i, item)
         KG_PUSH(arena, &order->settings, setting_from(item, arena));
     json_array_foreach(json_object_get(json, "parts"), i, item)
@@ -69,7 +69,7 @@ enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg
                : kg_error_set(err, "the request is no longer in the spool; send it again");
 }
 
-const char *kg_order_target_name(const struct kg_order *order, struct kg_arena *arena)
+const char *kg_job_order_target_name(const struct kg_job_order *order, struct kg_arena *arena)
 {
     const char *target = order->target ? order->target : "";
 

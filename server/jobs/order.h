@@ -6,7 +6,7 @@
 #include "validators/base/text.h"
 #include "validators/engine/option.h"
 
-struct kg_order {
+struct kg_job_order {
     const char *checker;
     struct kg_settings settings; /* for an upload, no place is set yet */
     const char *target;          /* normalised, or NULL */
@@ -16,11 +16,11 @@ struct kg_order {
 };
 
 /* False with errno set. */
-bool kg_order_save(const struct kg_order *order, const char *path, struct kg_arena *arena);
-enum kg_result kg_order_load(struct kg_order *order, const char *path, struct kg_arena *arena,
-                             struct kg_error *err);
+bool kg_job_order_save(const struct kg_job_order *order, const char *path, struct kg_arena *arena);
+enum kg_result kg_job_order_load(struct kg_job_order *order, const char *path,
+                                 struct kg_arena *arena, struct kg_error *err);
 
 /* The server-side path and the target joined, as far as they are given; else "". */
-const char *kg_order_target_name(const struct kg_order *order, struct kg_arena *arena);
+const char *kg_job_order_target_name(const struct kg_job_order *order, struct kg_arena *arena);
 
 #endif

@@ -31,7 +31,7 @@ struct kg_spool *kg_spool_new(const char *data_dir, int64_t max_bytes, struct kg
     struct kg_spool *spool = kg_arena_alloc(arena, 1, sizeof *spool);
     const char *path = kg_path_join(arena, data_dir, "spool");
 
-    /* It may be a link to another disk, and a boundary must be free of links. */
+    /* The spool may be a link to another disk, and a boundary must be free of links. */
     char *real = (mkdir(path, 0700) == 0 || errno == EEXIST) && kg_files_sync(data_dir)
                      ? realpath(path, NULL)
                      : NULL;

@@ -55,12 +55,12 @@ static int spawn(const struct kg_config *config, const char *folder, int output,
     posix_spawn_file_actions_adddup2(&actions, lifeline, KG_LIFELINE_FD);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addclosefrom_np(&actions, KG_LIFELINE_FD + 1);
-    /* A group of its own, so that Ctrl-C drains the daemon without killing its workers. */
+    /* The worker gets its own process group, so that Ctrl-C reaches only the daemon. */
     sigemptyset(&none);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-    /* This very program, even after an upgrade has replaced its file. */
+    /* This path names the running program, even after an upgrade has replaced its file. */
     int code = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv.items,
                            (char *const *)environment_for_worker(&arena).items);
     posix_spawnattr_destroy(&attributes);
@@ -88,7 +88,7 @@ static enum kg_result await_worker(const struct kg_config *config, pid_t pid, in
     bool late = times_out(lifeline, cancel, config->max_run_seconds);
     int status = 0;
 
-    /* Harmless to one that is exiting already. */
+    /* The signal is harmless to a worker that is exiting already. */
     kill(pid, SIGKILL);
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
@@ -127,7 +127,7 @@ static enum kg_result run_worker(const struct kg_config *config, const char *fol
 struct kg_report *kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
                                     struct kg_error *err)
 {
-    /* In memory, so that a full disk cannot lose a verdict. */
+    /* The outcome is kept in memory, so that a full disk cannot lose a verdict. */
     int fd = memfd_create("outcome", MFD_CLOEXEC);
     FILE *output = fd >= 0 ? fdopen(fd, "r") : NULL;
     struct kg_arena arena = { 0 };

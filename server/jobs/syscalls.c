@@ -45,7 +45,8 @@ static int add_rules(scmp_filter_ctx filter)
         { SCMP_SYS(clone), SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD) },
         { SCMP_SYS(tgkill), SCMP_A0(SCMP_CMP_EQ, (scmp_datum_t)getpid(), 0) }, /* for abort */
         { SCMP_SYS(prlimit64), SCMP_A2(SCMP_CMP_EQ, 0, 0) },                   /* only to read */
-        /* Later commands take locks, or have signals sent. */
+        /* fcntl may go no further than F_GETFL, since higher commands take locks or send signals.
+         */
         { SCMP_SYS(fcntl), SCMP_A1(SCMP_CMP_LE, F_GETFL, 0) },
         { SCMP_SYS(fcntl64), SCMP_A1(SCMP_CMP_LE, F_GETFL, 0) },
         { SCMP_SYS(fcntl), SCMP_A1(SCMP_CMP_EQ, F_DUPFD_CLOEXEC, 0) },

@@ -13,7 +13,7 @@
 #include "validators/engine/checker.h"
 #include "validators/engine/engine.h"
 
-static struct kg_job job_of(const struct kg_order *order, const struct kg_config *config,
+static struct kg_job job_of(const struct kg_job_order *order, const struct kg_config *config,
                             const char *folder, struct kg_arena *arena)
 {
     struct kg_job job = { .checker = order->checker,
@@ -67,11 +67,11 @@ static void settle_operator_files(struct kg_config *config, const char *name,
 }
 
 enum kg_result kg_worker_prepare(int argc, char **argv, struct kg_config *config,
-                                 struct kg_order *order, struct kg_arena *arena,
+                                 struct kg_job_order *order, struct kg_arena *arena,
                                  struct kg_error *err)
 {
     if (kg_config_parse(config, argc, argv, arena, err) != KG_OK ||
-        kg_order_load(order, kg_spool_order(argv[0], arena), arena, err) != KG_OK)
+        kg_job_order_load(order, kg_spool_order(argv[0], arena), arena, err) != KG_OK)
         return KG_FAILED;
     exclude_own_files(config, &order->path.place, arena);
     for (size_t i = 0; i < order->settings.count; i++)
@@ -83,7 +83,7 @@ enum kg_result kg_worker_prepare(int argc, char **argv, struct kg_config *config
 void kg_worker_main(int argc, char **argv, struct kg_arena *arena)
 {
     struct kg_config config = { 0 };
-    struct kg_order order = { 0 };
+    struct kg_job_order order = { 0 };
     struct kg_error err;
 
     /* A worker that outlived a killed daemon would share its folder with the next attempt. */

@@ -13,7 +13,7 @@ enum { KG_LIFELINE_FD = 3 };
 _Noreturn void kg_worker_main(int argc, char **argv, struct kg_arena *arena);
 /* Its first step: reads the flags and the order, and confines the process. */
 enum kg_result kg_worker_prepare(int argc, char **argv, struct kg_config *config,
-                                 struct kg_order *order, struct kg_arena *arena,
+                                 struct kg_job_order *order, struct kg_arena *arena,
                                  struct kg_error *err);
 
 #endif

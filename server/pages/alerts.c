@@ -27,7 +27,7 @@ static void write_title(const struct kg_view *view, const struct kg_alert *alert
               kg_html_commit(view->arena, alert->commit));
     if (view->req->caller.role >= KG_ADMIN) {
         kg_markup(out, "<div class='end'>");
-        kg_form_button(view, kg_arena_printf(view->arena, "/alerts/%" PRId64 "/state", alert->id),
+        kg_view_button(view, kg_arena_printf(view->arena, "/alerts/%" PRId64 "/state", alert->id),
                        "state", alert->acknowledged ? "open" : "acknowledged",
                        alert->acknowledged ? "Reopen" : "Acknowledge");
         kg_markup(out, "</div>");

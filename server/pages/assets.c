@@ -21,7 +21,7 @@ static struct kg_reply reply_with_file(struct kg_request *req, const struct kg_a
     kg_digest_sha256_hex(digest, file->bytes, file->size);
     const char *tag = kg_arena_printf(req->arena, "\"%.16s\"", digest);
     kg_request_set_header(req, "ETag", tag);
-    /* Kept, but asked about each time, so that an upgrade shows at once. */
+    /* A browser may keep the file but must ask about it, so that an upgrade shows at once. */
     kg_request_set_header(req, "Cache-Control", "no-cache");
     if (kg_text_equal(kg_request_header(req, "If-None-Match"), tag))
         return kg_reply_empty(304);

@@ -102,13 +102,3 @@ void kg_form_project(const struct kg_view *view, const char *chosen)
     struct kg_texts names = kg_store_list_project_names(view->req->store, NULL, view->arena);
     kg_form_select(view, "project", "Project", &names, chosen ? NULL : "All", chosen);
 }
-
-void kg_form_button(const struct kg_view *view, const char *action, const char *name,
-                    const char *value, const char *label)
-{
-    kg_markup(view->out, "<form method='post' action='%s'>", action);
-    kg_markup(view->out, "<input type='hidden' name='next' value='%s'>", kg_link_asked(view->req));
-    if (name)
-        kg_markup(view->out, "<input type='hidden' name='%s' value='%s'>", name, value);
-    kg_markup(view->out, "<button>%s</button></form>", label);
-}

@@ -21,9 +21,4 @@ void kg_form_checker(const struct kg_view *view, const char *none);
 /* Nothing for a token with a project. With `chosen`, one has to be. */
 void kg_form_project(const struct kg_view *view, const char *chosen);
 
-/* A button that posts to `action`, with one value unless `name` is NULL, and `next` set to this
- * page. */
-void kg_form_button(const struct kg_view *view, const char *action, const char *name,
-                    const char *value, const char *label);
-
 #endif

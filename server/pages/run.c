@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "server/api/runs.h"
+#include "server/background.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
 #include "server/store/history.h"
-#include "server/trends/analyst.h"
 #include "validators/engine/checker.h"
 
 enum { FINDINGS_PER_PAGE = 100 };
@@ -80,7 +80,7 @@ static void write_toolbar(const struct run_page *page, const char *title)
         kg_markup(view->out, "<a class='button' href='%s'>Noise over time</a>",
                   KG_LINK(view->req, "/noise", project, branch));
     if (kg_run_has_ended(run) && view->req->caller.role >= KG_ADMIN)
-        kg_form_button(view, kg_arena_printf(view->arena, "/runs/%" PRId64 "/exclude", run->id),
+        kg_view_button(view, kg_arena_printf(view->arena, "/runs/%" PRId64 "/exclude", run->id),
                        "excluded", run->excluded ? "false" : "true",
                        run->excluded ? "Include in history" : "Exclude from history");
     if (kg_run_has_ended(run))
@@ -286,6 +286,6 @@ struct kg_reply kg_pages_exclude_run(struct kg_request *req)
         return kg_reply_problem(req, KG_CONFLICT, "run %" PRId64 " has not ended yet", run.id);
     kg_store_exclude_run(req->store, run.id,
                          kg_text_equal(kg_request_text(req, "excluded"), "true"));
-    kg_analyst_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->analyst);
     return kg_link_redirect(req, kg_link_id(req, "/runs", run.id));
 }

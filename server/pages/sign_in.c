@@ -36,7 +36,7 @@ struct kg_reply kg_pages_sign_in(struct kg_request *req)
 {
     const char *given = kg_request_text(req, "token"), *next = kg_request_text(req, "next");
     struct kg_texts words = kg_text_split(req->arena, given ? given : "", "\r\n");
-    struct kg_token token;
+    struct kg_api_token token;
 
     if (words.count != 1 || !kg_store_find_token(req->store, words.items[0], req->arena, &token)) {
         struct kg_reply reply = sign_in_page(req, next, "That token is unknown or revoked.");

@@ -1,7 +1,6 @@
 #include "server/pages/view.h"
 
 #include "server/http/access.h"
-#include "server/pages/form.h"
 
 static const struct {
     const char *path, *label;
@@ -34,6 +33,16 @@ static void write_menu(const struct kg_view *view, const char *section)
     kg_markup(view->out, "</nav>");
 }
 
+void kg_view_button(const struct kg_view *view, const char *action, const char *name,
+                    const char *value, const char *label)
+{
+    kg_markup(view->out, "<form method='post' action='%s'>", action);
+    kg_markup(view->out, "<input type='hidden' name='next' value='%s'>", kg_link_asked(view->req));
+    if (name)
+        kg_markup(view->out, "<input type='hidden' name='%s' value='%s'>", name, value);
+    kg_markup(view->out, "<button>%s</button></form>", label);
+}
+
 static void write_account(const struct kg_view *view)
 {
     const struct kg_request *req = view->req;
@@ -42,7 +51,7 @@ static void write_account(const struct kg_view *view)
     if (req->caller.id) {
         kg_markup(view->out, "<span>%s <span class='tag'>%s</span></span>",
                   kg_html_clip(view->arena, req->caller.name, 24), kg_role_name(req->caller.role));
-        kg_form_button(view, "/sign-out", NULL, NULL, "Sign out");
+        kg_view_button(view, "/sign-out", NULL, NULL, "Sign out");
     } else if (req->caller.role == KG_READ && !kg_text_equal(req->path, "/sign-in")) {
         kg_markup(view->out, "<a class='button' href='%s'>Sign in</a>",
                   KG_LINK(req, "/sign-in", { "next", kg_link_asked(req) }));

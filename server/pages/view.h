@@ -41,6 +41,11 @@ void kg_view_tab(const struct kg_view *view, const char *link, const char *label
 void kg_view_tabs(const struct kg_view *view, const char *parameter, const char *current,
                   const struct kg_pair *tabs);
 
+/* A button that posts to `action`, with one value unless `name` is NULL, and `next` set to this
+ * page. */
+void kg_view_button(const struct kg_view *view, const char *action, const char *name,
+                    const char *value, const char *label);
+
 /* The command that sends a folder to this daemon. */
 void kg_view_curl_command(const struct kg_view *view);
 

@@ -31,7 +31,7 @@ static const char *terms_of(const struct kg_view *view, const struct kg_waiver *
 static void write_withdraw(const struct kg_view *view, const struct kg_waiver *waiver)
 {
     if (view->req->caller.role >= KG_ADMIN)
-        kg_form_button(view,
+        kg_view_button(view,
                        kg_arena_printf(view->arena, "/waivers/%" PRId64 "/withdraw", waiver->id),
                        NULL, NULL, "Withdraw");
 }

@@ -31,7 +31,7 @@ static void insert(struct kg_store *store, struct kg_queued *queued,
 {
     struct kg_run *run = &queued->run;
 
-    /* Read under the writer's lock, so that a later id never gets an earlier default time. */
+    /* The clock is read under the lock, so that a later id never gets an earlier default time. */
     run->created = kg_clock_now();
     if (!queued->time_given)
         run->time = run->created;

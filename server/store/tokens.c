@@ -38,7 +38,8 @@ char *kg_token_generate(struct kg_arena *arena)
     return kg_arena_printf(arena, "kg_%s", hex);
 }
 
-void kg_store_add_token(struct kg_store *store, const struct kg_token *token, const char *secret)
+void kg_store_add_token(struct kg_store *store, const struct kg_api_token *token,
+                        const char *secret)
 {
     char digest[KG_SHA256_HEX_SIZE];
 
@@ -54,9 +55,9 @@ void kg_store_add_token(struct kg_store *store, const struct kg_token *token, co
 
 #define SELECT_TOKENS "SELECT id, name, role, project, initial, created, revoked FROM token"
 
-static struct kg_token token_from(struct kg_query *row, struct kg_arena *arena)
+static struct kg_api_token token_from(struct kg_query *row, struct kg_arena *arena)
 {
-    struct kg_token token = { .id = kg_sql_int(row) };
+    struct kg_api_token token = { .id = kg_sql_int(row) };
 
     token.name = kg_sql_text(row, arena);
     token.role = kg_role_named(kg_sql_text(row, NULL));
@@ -68,7 +69,7 @@ static struct kg_token token_from(struct kg_query *row, struct kg_arena *arena)
 }
 
 bool kg_store_find_token(struct kg_store *store, const char *secret, struct kg_arena *arena,
-                         struct kg_token *token)
+                         struct kg_api_token *token)
 {
     char digest[KG_SHA256_HEX_SIZE];
 

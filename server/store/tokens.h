@@ -7,7 +7,7 @@
 /* Each role may do what those before it may. */
 enum kg_role { KG_ANYONE, KG_READ, KG_WRITE, KG_ADMIN };
 
-struct kg_token {
+struct kg_api_token {
     int64_t id;
     const char *name;
     enum kg_role role;
@@ -17,7 +17,7 @@ struct kg_token {
 };
 
 struct kg_tokens {
-    struct kg_token *items;
+    struct kg_api_token *items;
     size_t count, capacity;
 };
 
@@ -28,10 +28,11 @@ enum kg_role kg_role_named(const char *name);
 char *kg_token_generate(struct kg_arena *arena);
 
 /* One transaction. */
-void kg_store_add_token(struct kg_store *store, const struct kg_token *token, const char *secret);
+void kg_store_add_token(struct kg_store *store, const struct kg_api_token *token,
+                        const char *secret);
 /* False for one that is unknown or revoked. */
 bool kg_store_find_token(struct kg_store *store, const char *secret, struct kg_arena *arena,
-                         struct kg_token *token);
+                         struct kg_api_token *token);
 /* Oldest first, revoked ones too. */
 struct kg_tokens kg_store_list_tokens(struct kg_store *store, struct kg_arena *arena);
 /* Those in use that have this id, or this name; gives their number. One transaction. */

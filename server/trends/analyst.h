@@ -1,12 +1,11 @@
-/* Looks for change points in the background, so that no upload waits for it. */
+/* The background work of finding change points in the series that have changed. What is left to do
+ * is in the database, so a restart loses none of it. Wake it after a series has changed. */
 #ifndef KG_TRENDS_ANALYST_H
 #define KG_TRENDS_ANALYST_H
 
-#include "server/store/store.h"
+#include "server/background.h"
 
-struct kg_analyst *kg_analyst_start(struct kg_database *database);
-/* After a run was stored, excluded or deleted. */
-void kg_analyst_wake(struct kg_analyst *analyst);
-void kg_analyst_stop(struct kg_analyst *analyst);
+/* The context is the kg_database. */
+kg_round_fn kg_analyst_round;
 
 #endif

@@ -11,7 +11,8 @@ static void set(struct kg_error *err, uint32_t line, uint32_t column, const char
 
     if (vsnprintf(made.message, sizeof made.message, format, arguments) >=
         (int)sizeof made.message) {
-        /* Cut between words: half of an identifier would get past the masking. */
+        /* The message is cut between words, since half of an identifier would get past the masking.
+         */
         char *space = strrchr(made.message, ' ');
         *(space ? space : made.message) = '\0';
     }

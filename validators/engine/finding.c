@@ -6,7 +6,7 @@
 #include "validators/base/map.h"
 #include "validators/base/parallel.h"
 
-/* Hashed first, so that another recipe can never produce an old fingerprint. */
+/* This is hashed first, so that another recipe can never produce an old fingerprint. */
 static const char fingerprint_version[] = "kernelgate-1";
 
 struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_arena *arena)

@@ -7,7 +7,7 @@
 #include "validators/formats/json_schema/meta.h"
 #include "validators/formats/json_schema/uri.h"
 
-/* One level down, so that ../a.json is not a.json. */
+/* The base lies one level down, so that ../a.json is not taken for a.json. */
 static const char folder_uri[] = "folder:/files/";
 
 /* Each nested $id can repeat its parent's, so without a cap memory could grow quadratically. */
@@ -155,7 +155,7 @@ static void **member_slot(struct kg_schema_registry *registry, const struct kg_n
     return slot;
 }
 
-/* Through an index, since each of thousands of definitions may be referred to. */
+/* Keys go through an index, since each of thousands of definitions may be referred to. */
 static const struct kg_node *child_of(struct kg_schema_registry *registry,
                                       const struct kg_node *node, const struct kg_buffer *token)
 {

@@ -1,4 +1,4 @@
-#include "server/daemon.h"
+#include "server/serve.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@
 #include "server/routes.h"
 #include "server/trends/analyst.h"
 
-/* Blocks them in every thread that starts later. */
+/* Every thread that starts later inherits the blocked signals. */
 static sigset_t block_stop_signals(void)
 {
     sigset_t signals;
@@ -32,7 +32,8 @@ static sigset_t block_stop_signals(void)
     return signals;
 }
 
-/* That is as safe as a crash, and spares a person at a terminal the wait for a long run. */
+/* Dying at once is as safe as a crash, and spares a person at a terminal the wait for a long run.
+ */
 static void let_ctrl_c_kill(void)
 {
     sigset_t interrupt;
@@ -42,7 +43,7 @@ static void let_ctrl_c_kill(void)
     pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
 }
 
-/* An upload takes two, and the usual 1,024 are too few for every connection to make one. */
+/* An upload takes two descriptors, so the usual 1,024 are too few for all connections. */
 static void allow_all_descriptors(void)
 {
     struct rlimit limit;
@@ -59,8 +60,10 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     int received;
 
     daemon->metrics = kg_metrics_new();
-    daemon->analyst = kg_analyst_start(daemon->database);
-    struct kg_janitor *janitor = kg_janitor_start(daemon->database, daemon->config->keep_days);
+    daemon->analyst = kg_background_start(kg_analyst_round, daemon->database);
+    struct kg_background *janitor = kg_background_start(kg_janitor_round, daemon);
+    if (!daemon->analyst || !janitor)
+        kg_memory_exhausted();
     daemon->dispatcher = kg_dispatcher_start(daemon, err);
     if (daemon->dispatcher && kg_listener_start(listener, daemon, &kg_site, err) == KG_OK) {
         printf("listening on %s\n", kg_listener_url(listener));
@@ -71,13 +74,13 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
         let_ctrl_c_kill();
         result = KG_OK;
     }
-    /* In this order, so that reads are answered for as long as the last run takes. */
+    /* The listener stops after the runs, so that reads are answered for as long as those take. */
     kg_dispatcher_drain(daemon->dispatcher);
     kg_listener_quiesce(listener);
     kg_listener_stop(listener);
     kg_dispatcher_free(daemon->dispatcher);
-    kg_janitor_stop(janitor);
-    kg_analyst_stop(daemon->analyst);
+    kg_background_stop(janitor);
+    kg_background_stop(daemon->analyst);
     kg_metrics_free(daemon->metrics);
     return result;
 }
@@ -98,8 +101,8 @@ static enum kg_result serve_data_dir(struct kg_daemon *daemon, const char *folde
     return result;
 }
 
-enum kg_result kg_daemon_serve(const struct kg_config *config, struct kg_arena *arena,
-                               struct kg_error *err)
+enum kg_result kg_serve(const struct kg_config *config, struct kg_arena *arena,
+                        struct kg_error *err)
 {
     struct kg_daemon daemon = { .config = config };
     int lock;
