@@ -75,8 +75,8 @@ static struct kg_tree find_checkout(const char *path, struct kg_arena *arena)
     return folder;
 }
 
-/* A job may clone below the CI's folder. Its own repository comes first, in case the target lies in
- * a submodule. */
+/* The repository is the one in the CI's folder, since the target may lie in a submodule of it.
+ * Where the job has cloned elsewhere, it is the one that holds the target. */
 static const char *repository_of(const char *path, const struct kg_ci_build *build,
                                  struct kg_arena *arena)
 {

@@ -200,7 +200,8 @@ def test_annotations_come_new_first_and_one_to_a_line():
         "::warning file=warned.yaml,title=input.invalid-yaml::it is broken",
         "::notice title=kernelgate::1 more findings are not listed. tensile-logic failed: 3 errors, 1 warning "
         "(3 new, 0 fixed, 1 waived)"]
-    assert render("github", report([finding("known.yaml", new=False), finding("warned.yaml", "warning", new=True)])).splitlines() == [
+    no_new_error = report([finding("known.yaml", new=False), finding("warned.yaml", "warning", new=True)])
+    assert render("github", no_new_error).splitlines() == [
         "::warning file=warned.yaml,line=3,title=input.invalid-yaml::it is broken",
         "::error file=known.yaml,line=3,title=input.invalid-yaml::it is broken (known)"]
     lines = render("github", ODD).splitlines()
