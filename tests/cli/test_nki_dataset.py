@@ -118,13 +118,13 @@ def test_star_imports_in_a_circle_bind_nothing(tmp_path):
     assert found(nki(dataset(tmp_path, files))) == [("nki.missing-function", f"{FAMILY}/inputs.py")]
 
 
-def test_brackets_too_deep_to_look_into_err_towards_failing(tmp_path):
+def test_parentheses_of_any_depth_change_no_meaning(tmp_path):
     def wrapped(text):
         return "(" * 150 + text + ")" * 150
 
     inputs = f"{wrapped('make_inputs')} = 1\nif {wrapped('False')}: import torch"
     report = nki(dataset(tmp_path, {f"{FAMILY}/inputs.py": inputs}))
-    assert [rule for rule, _ in found(report)] == ["nki.forbidden-import", "nki.missing-function"]
+    assert found(report) == []
 
 
 ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))

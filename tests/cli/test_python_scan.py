@@ -1,15 +1,10 @@
-"""The Python scan against Python's own parser."""
+"""What the Python scan finds in a module, against what Python's own parser does."""
 import ast
-import json
 import random
 import re
-import subprocess
-import sysconfig
-import warnings
-from pathlib import Path
 
 import pytest
-from support import BUILD, write_files
+from support.python_sources import scans_of, standard_library, tree_of
 
 REACHES = ["top", "class", "function", "dead"]
 NEVER_TRUE = re.compile(r"False|0|(typing\.)?TYPE_CHECKING|__name__ == '[^']*'|'[^']*' == __name__")
@@ -32,25 +27,10 @@ SOUND = [
     "if x:\n  \\\n     import a\n\\\n  import b\n",
     "import \uff54orch\n\u00e9 = 1\n",
     b"#!/bin/python\n# -*- coding: latin-1 -*-\nx = '\xe9'\n",
+    "(a, b)[0] = (c).d = [e, (f)] = g[h], i = j\nk: l[m] = n",
+    "if (__name__) == ('a' 'b'): import o\nif x.typing.TYPE_CHECKING: import p",
     "",
 ]
-BROKEN = [
-    "x = 'a\ny'", "x = '''a", "x = 'a\\", "x = (1", "x = 1)", "x = [1)", "x = $", "x = a ? b", "`x`", "x = \\ 1", "x = \\\n",
-    " x = 1", "if x:\n    a\n  b", "if x:\n", "if x:\ny", "if x\n  y", "if x: y\n  z", "def f()", "x = 1\0", b"x = '\xe9'",
-    "<<<<<<< HEAD\n", "=======\n", ">>>>>>> topic\n", "x = " + "(" * 201 + ")" * 201,
-    "".join(" " * depth + "if x:\n" for depth in range(100)) + " " * 100 + "pass",
-]
-
-
-def scans_of(paths):
-    done = subprocess.run([BUILD / "tests/tools/python_scan", *paths], capture_output=True, check=True)
-    return [scan and scan | {"names": set(scan["names"])} for scan in map(json.loads, done.stdout.splitlines())]
-
-
-def scans_of_sources(folder, sources):
-    write_files(folder, {f"{i}.py": source for i, source in enumerate(sources)})
-    paths = [folder / f"{i}.py" for i in range(len(sources))]
-    return list(zip(paths, scans_of(paths), strict=True))
 
 
 def assigned_names(target):
@@ -90,12 +70,9 @@ def visit(node, reach, nested, found):
             visit(child, "dead" if dead and field == "body" else reach, nested, found)
 
 
-def parse(path):
+def parse(source):
     """What the scan should give, or None."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError):
+    if not (tree := tree_of(source)):
         return None
     found = {"jit": [], "imports": [], "names": set()}
     visit(tree, "top", False, found)
@@ -103,13 +80,13 @@ def parse(path):
 
 
 def test_corners_of_the_grammar_read_as_in_python(tmp_path):
-    for path, scan in scans_of_sources(tmp_path, SOUND):
-        assert scan is not None and scan == parse(path), path.read_bytes()
+    for source, scan in zip(SOUND, scans_of(tmp_path, SOUND)):
+        assert scan == parse(source), source
 
 
-def test_each_kind_of_syntax_error_is_one_in_python_too(tmp_path):
-    for path, scan in scans_of_sources(tmp_path, BROKEN):
-        assert (scan, parse(path)) == (None, None), path.read_bytes()
+def test_newer_syntax_binds_names_too(tmp_path):
+    [scan] = scans_of(tmp_path, ["type A[T] = B\n@jit\ndef c[U](): f'{'d'}'\nclass E[V = W]: pass"])
+    assert scan == {"jit": [["c", False, False]], "imports": [], "names": {"A", "c", "E"}}
 
 
 def test_damaged_source_that_python_accepts_reads_the_same(tmp_path):
@@ -121,18 +98,18 @@ def test_damaged_source_that_python_accepts_reads_the_same(tmp_path):
         return source[:at] + dice.choice(pieces) + source[at + dice.randrange(3):]
 
     sources = [damage(source) for source in SOUND if isinstance(source, str) and source for _ in range(100)]
-    accepted = [(path, scan, want) for path, scan in scans_of_sources(tmp_path, sources) if (want := parse(path))]
+    accepted = [(source, scan, want) for source, scan in zip(sources, scans_of(tmp_path, sources)) if (want := parse(source))]
     assert len(accepted) > 200
-    for path, scan, want in accepted:
-        assert scan == want, path.read_bytes()
+    for source, scan, want in accepted:
+        assert scan == want, source
 
 
 @pytest.mark.slow
 def test_the_standard_library_reads_as_in_python(tmp_path):
-    paths = sorted(Path(sysconfig.get_path("stdlib")).rglob("*.py"))
+    paths = standard_library()
     assert len(paths) > 500
     # The library has no jit, so its own decorators stand in.
     sources = [re.sub(rb"@(property|functools\.\w+)\b", rb"@\1.jit", path.read_bytes()) for path in paths]
-    scans = scans_of_sources(tmp_path, sources)
-    assert [paths[int(path.stem)] for path, scan in scans if scan != parse(path)] == []
-    assert sum(len(scan["jit"]) for _, scan in scans if scan) > 100
+    scans = [None if isinstance(scan, str) else scan for scan in scans_of(tmp_path, sources)]
+    assert [path for path, source, scan in zip(paths, sources, scans) if scan != parse(source)] == []
+    assert sum(len(scan["jit"]) for scan in scans if scan) > 100

@@ -60,7 +60,8 @@ WORDS = {
     "json": "NaN -Infinity 1e999 \\ud83d \\ude00 \\u0000 \ufeff",
     "json_schema": " ".join(sorted({f'"{keyword}":' for schema in SCHEMAS for keyword in schema})) + ' {"$ref":"#"} .nan',
     "parameters": "%00 %ff %2B T23:59:60Z 9999-12-31",
-    "python_scan": "@nki.jit @jit async lambda match case import from TYPE_CHECKING __name__ coding: exec( := ''' \\\n",
+    "python_scan": "@nki.jit @jit async lambda match case import from TYPE_CHECKING __name__ coding: exec( := ''' \\\n"
+                   " type with as try: except* finally: else class yield await del not ** -> f'{ t'{ rb' !r \\N{ 0x 1e sjis",
     "regex": r"(?P< (?P= (?<= (?<! (?( (?# (?a) (?x) (?-i: \N{ \Q \E \K \g [[:alpha:]] {,9} (* (?R) (?|",
     "yaml": "--- ... <<: &a *a !!str !!int !!pairs !!timestamp .nan null \r\n \ufeff \u0085",
 }

@@ -1,4 +1,5 @@
-/* Prints the scan of each Python file named, as one JSON value a line: null for a syntax error. */
+/* Prints the scan of each Python file named, as one JSON value a line: for a syntax error, the
+ * text "LINE:COLUMN: MESSAGE". */
 #include <jansson.h>
 #include <stdio.h>
 
@@ -47,7 +48,9 @@ int main(int argc, char **argv)
             break;
         enum kg_result result =
             kg_python_scan(text.data, text.length, KG_PYTHON_EVERYTHING, &arena, &module, &err);
-        json_t *scan = result == KG_OK ? describe(&module) : json_null();
+        json_t *scan = result == KG_OK
+                           ? describe(&module)
+                           : json_sprintf("%u:%u: %s", err.line, err.column, err.message);
         json_dumpf(scan, stdout, JSON_ENCODE_ANY);
         putchar('\n');
         json_decref(scan);

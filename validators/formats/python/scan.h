@@ -1,5 +1,5 @@
-/* What a Python module would import and define, found by reading it. Nothing is run. Only faults
- * of encoding, strings, brackets and indentation count as syntax errors. */
+/* Whether a Python module parses, and what it would import and define. Nothing is run. It parses if
+ * `ast.parse` of any Python from 3.11 to 3.14 takes it. */
 #ifndef KG_FORMATS_PYTHON_SCAN_H
 #define KG_FORMATS_PYTHON_SCAN_H
 

@@ -1,136 +1,178 @@
-#include "validators/formats/python/statements.h"
+/* Simple statements: those that have no block. */
+#include "validators/formats/python/parser.h"
 
-static struct kg_python_place place_of(struct kg_python_notes *notes, const char *at)
+/* Returns the name in the arena, or "" if imports are not noted. */
+static const char *parse_module_name(struct kg_python_parser *parser)
 {
-    kg_locator_move(&notes->locator, (size_t)(at - notes->locator.text));
-    return (struct kg_python_place){ notes->locator.line, notes->locator.column };
-}
+    struct kg_python_notes *notes = &parser->notes;
 
-static const char *spell(struct kg_python_notes *notes, struct kg_python_span token)
-{
-    notes->name.length = 0;
-    kg_python_append_name(&notes->name, token);
-    return notes->name.data;
-}
-
-const char *kg_python_name(struct kg_python_notes *notes, struct kg_python_span token)
-{
-    return kg_arena_strdup(notes->arena, spell(notes, token));
-}
-
-void kg_python_note_binding(struct kg_python_notes *notes, struct kg_python_span name)
-{
-    if (kg_python_is_name(name) && kg_map_add(&notes->bound, notes->arena, spell(notes, name)))
-        KG_PUSH(notes->arena, &notes->module->names, kg_python_name(notes, name));
-}
-
-static const char *take_dotted_name(struct kg_python_notes *notes, struct kg_python_span *rest)
-{
     notes->name.length = 0;
     do {
+        struct kg_python_token name = expect_name(parser);
         kg_buffer_puts(&notes->name, notes->name.length ? "." : "");
-        kg_python_append_name(&notes->name, kg_python_take(rest));
-    } while (kg_python_accept(rest, "."));
-    return kg_arena_strdup(notes->arena, notes->name.data);
+        kg_python_append_name(notes, &name);
+    } while (take(parser, KG_PY_DOT));
+    return notes->everything ? kg_arena_strdup(notes->arena, notes->name.data) : "";
 }
 
 /* Binds the name after `as` if there is one, and otherwise the name given. */
-static void bind_imported(struct kg_python_notes *notes, struct kg_python_span *rest,
-                          struct kg_python_span name, enum kg_python_reach reach)
+static void parse_alias(struct kg_python_parser *parser, struct kg_python_token name)
 {
-    if (kg_python_accept(rest, "as"))
-        name = kg_python_take(rest);
-    if (reach == KG_PYTHON_TOP_LEVEL)
-        kg_python_note_binding(notes, name);
+    if (take(parser, KG_PY_AS))
+        name = expect_name(parser);
+    kg_python_note_binding(&parser->notes, &name);
 }
 
-static void note_import(struct kg_python_notes *notes, struct kg_python_span rest,
-                        struct kg_python_import import)
+/* Takes `import` or `from`. */
+static struct kg_python_import start_import(struct kg_python_parser *parser)
 {
-    do {
-        struct kg_python_span ahead = rest, package = kg_python_take(&ahead);
-        if (!kg_python_is_name(package))
-            return;
-        import.module = take_dotted_name(notes, &rest);
+    struct kg_python_import import = { .module = "", .reach = parser->notes.scope.reach };
+
+    if (parser->notes.everything)
+        import.place = kg_python_place_of(&parser->notes, here(parser));
+    advance(parser);
+    return import;
+}
+
+static void note_import(struct kg_python_notes *notes, struct kg_python_import import)
+{
+    if (notes->everything)
         KG_PUSH(notes->arena, &notes->module->imports, import);
-        bind_imported(notes, &rest, package, import.reach);
-    } while (kg_python_accept(&rest, ","));
 }
 
-static void note_from(struct kg_python_notes *notes, struct kg_python_span rest,
-                      struct kg_python_import import)
+static void parse_import(struct kg_python_parser *parser)
 {
-    while (kg_python_accept(&rest, "."))
-        import.level++;
-    import.module = "";
-    if (!kg_python_accept(&rest, "import")) {
-        import.module = take_dotted_name(notes, &rest);
-        kg_python_accept(&rest, "import");
-    }
-    rest = kg_python_unwrap(rest);
+    struct kg_python_import import = start_import(parser);
+
     do {
-        struct kg_python_span name = kg_python_take(&rest);
-        if (kg_python_is_name(name) || kg_python_is(name, "*"))
-            KG_PUSH(notes->arena, &import.names, kg_python_name(notes, name));
-        bind_imported(notes, &rest, name, import.reach);
-    } while (kg_python_accept(&rest, ","));
-    KG_PUSH(notes->arena, &notes->module->imports, import);
+        struct kg_python_token package = parser->lexer.token;
+        import.module = parse_module_name(parser);
+        note_import(&parser->notes, import);
+        parse_alias(parser, package);
+    } while (take(parser, KG_PY_COMMA));
 }
 
-/* Binds the plain names in `a, (b, *c), d.e, f[0]`. */
-static void bind_targets(struct kg_python_notes *notes, struct kg_python_span targets, int depth)
+static void parse_imported_names(struct kg_python_parser *parser, struct kg_texts *names)
 {
-    for (bool more = depth <= KG_PYTHON_MAX_UNWRAPPED; more;) {
-        struct kg_python_span target;
-        more = kg_python_take_until(&targets, ",", &target);
-        kg_python_accept(&target, "*");
-        struct kg_python_span first = kg_python_take(&target);
-        if (kg_python_is_empty(first) || !kg_python_is_empty(kg_python_take_token(&target)))
-            continue;
-        if (*first.start == '(' || *first.start == '[')
-            bind_targets(notes, kg_python_inside(first), depth + 1);
-        else
-            kg_python_note_binding(notes, first);
+    struct kg_python_notes *notes = &parser->notes;
+    bool is_enclosed = take(parser, KG_PY_OPEN_PAREN);
+
+    do {
+        struct kg_python_token name = expect_name(parser);
+        if (notes->everything)
+            KG_PUSH(notes->arena, names, kg_python_name(notes, &name));
+        parse_alias(parser, name);
+    } while (has_next_item(parser, KG_PY_CLOSE_PAREN));
+    if (is_enclosed)
+        expect(parser, KG_PY_CLOSE_PAREN, "',' or ')'");
+}
+
+static void parse_from(struct kg_python_parser *parser)
+{
+    struct kg_python_import import = start_import(parser);
+
+    for (; peek(parser) == KG_PY_DOT || peek(parser) == KG_PY_ELLIPSIS; advance(parser))
+        import.level += peek(parser) == KG_PY_DOT ? 1 : 3;
+    if (import.level == 0 || peek(parser) != KG_PY_IMPORT)
+        import.module = parse_module_name(parser);
+    expect(parser, KG_PY_IMPORT, "'import'");
+    if (take(parser, KG_PY_STAR))
+        KG_PUSH(parser->notes.arena, &import.names, "*");
+    else
+        parse_imported_names(parser, &import.names);
+    note_import(&parser->notes, import);
+}
+
+/* What follows `type`. */
+static void parse_type_alias(struct kg_python_parser *parser)
+{
+    struct kg_python_token name = expect_name(parser);
+
+    kg_python_note_binding(&parser->notes, &name);
+    kg_python_parse_type_parameters(parser);
+    expect(parser, KG_PY_EQUALS, "'='");
+    kg_python_parse_expression(parser);
+}
+
+/* What follows the target and its colon. */
+static void parse_annotation(struct kg_python_parser *parser)
+{
+    size_t targets = parser->notes.targets.count;
+
+    kg_python_parse_expression(parser);
+    if (take(parser, KG_PY_EQUALS)) {
+        kg_python_note_targets(&parser->notes, targets);
+        kg_python_parse_value(parser);
     }
 }
 
-static void note_assignment(struct kg_python_notes *notes, struct kg_python_span rest)
+static void parse_expression_or_assignment(struct kg_python_parser *parser)
 {
-    struct kg_python_span annotated, targets;
+    struct kg_python_token first = parser->lexer.token;
+    const char *start = first.start;
 
-    while (kg_python_take_until(&rest, "=", &annotated)) {
-        kg_python_take_until(&annotated, ":", &targets);
-        bind_targets(notes, targets, 0);
-    }
-}
-
-void kg_python_note_statements(struct kg_python_notes *notes, struct kg_python_span statements,
-                               enum kg_python_reach reach)
-{
-    for (bool more = true; more;) {
-        struct kg_python_span statement;
-        more = kg_python_take_until(&statements, ";", &statement);
-        struct kg_python_span rest = statement, first = kg_python_take_token(&rest);
-        bool is_from = kg_python_is(first, "from");
-        if (is_from || kg_python_is(first, "import")) {
-            struct kg_python_import import = { .reach = reach,
-                                               .place = place_of(notes, first.start) };
-            (is_from ? note_from : note_import)(notes, rest, import);
-        } else if (reach == KG_PYTHON_TOP_LEVEL) {
-            note_assignment(notes, statement);
+    parser->notes.targets.count = 0;
+    struct kg_python_expression left = kg_python_parse_value(parser);
+    if (take(parser, KG_PY_COLON)) {
+        kg_python_require(parser, left, KG_PY_SINGLE, start);
+        parse_annotation(parser);
+    } else if (take(parser, KG_PY_AUGMENTED)) {
+        kg_python_require(parser, left, KG_PY_SINGLE, start);
+        kg_python_parse_value(parser);
+    } else if (peek(parser) == KG_PY_NAME && left.traits & KG_PY_BARE_NAME &&
+               kg_python_spells(&first, "type")) {
+        parse_type_alias(parser);
+    } else {
+        while (take(parser, KG_PY_EQUALS)) {
+            kg_python_require(parser, left, KG_PY_ASSIGNABLE, start);
+            kg_python_note_targets(&parser->notes, parser->notes.targets.count);
+            start = here(parser);
+            left = kg_python_parse_value(parser);
         }
     }
 }
 
-void kg_python_note_dynamic_import(struct kg_python_notes *notes, struct kg_python_span code)
+/* An expression, and a second one if the separator follows. */
+static void parse_one_or_two(struct kg_python_parser *parser, enum kg_python_kind separator)
 {
-    struct kg_python_span token;
+    kg_python_parse_expression(parser);
+    if (take(parser, separator))
+        kg_python_parse_expression(parser);
+}
 
-    while (!notes->module->dynamic_import.line &&
-           !kg_python_is_empty(token = kg_python_take_token(&code))) {
-        if ((kg_python_is(token, "__import__") || kg_python_is(token, "import_module") ||
-             kg_python_is(token, "exec")) &&
-            kg_python_accept(&code, "("))
-            notes->module->dynamic_import = place_of(notes, token.start);
+static void parse_simple_statement(struct kg_python_parser *parser)
+{
+    if (kg_python_starts_expression(peek(parser)) || peek(parser) == KG_PY_YIELD) {
+        parse_expression_or_assignment(parser);
+    } else if (peek(parser) == KG_PY_IMPORT) {
+        parse_import(parser);
+    } else if (peek(parser) == KG_PY_FROM) {
+        parse_from(parser);
+    } else if (take(parser, KG_PY_RETURN)) {
+        if (kg_python_starts_expression(peek(parser)))
+            kg_python_parse_tuple(parser);
+    } else if (take(parser, KG_PY_RAISE)) {
+        if (kg_python_starts_expression(peek(parser)))
+            parse_one_or_two(parser, KG_PY_FROM);
+    } else if (take(parser, KG_PY_ASSERT)) {
+        parse_one_or_two(parser, KG_PY_COMMA);
+    } else if (take(parser, KG_PY_DEL)) {
+        kg_python_parse_targets(parser, KG_PY_DELETABLE);
+    } else if (take(parser, KG_PY_GLOBAL_NONLOCAL)) {
+        do
+            expect_name(parser);
+        while (take(parser, KG_PY_COMMA));
+    } else if (*here(parser) == '<' || *here(parser) == '=' || *here(parser) == '>') {
+        fail(parser, here(parser), "no statement starts like this; is it a merge conflict?");
+    } else if (!take(parser, KG_PY_PASS)) {
+        expect(parser, KG_PY_BREAK_CONTINUE, "a statement");
     }
+}
+
+void kg_python_parse_simple_statements(struct kg_python_parser *parser)
+{
+    do
+        parse_simple_statement(parser);
+    while (take(parser, KG_PY_SEMICOLON) && peek(parser) != KG_PY_NEWLINE);
+    expect_line_end(parser);
 }

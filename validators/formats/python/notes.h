@@ -1,0 +1,67 @@
+/* Fills a kg_python_module with what the parser meets. */
+#ifndef KG_FORMATS_PYTHON_NOTES_H
+#define KG_FORMATS_PYTHON_NOTES_H
+
+#include "validators/base/locator.h"
+#include "validators/base/map.h"
+#include "validators/formats/python/scan.h"
+#include "validators/formats/python/tokens.h"
+
+/* The few expressions that the notes care about. Parentheses do not change a meaning. */
+enum kg_python_meaning {
+    KG_PY_MEANS_NOTHING,
+    KG_PY_MEANS_STRING,
+    KG_PY_MEANS_MODULE_NAME,
+    KG_PY_MEANS_TYPING,
+    KG_PY_MEANS_NEVER_TRUE,
+    KG_PY_MEANS_IMPORTER, /* a function that may import anything */
+    KG_PY_MEANS_NKI,
+    KG_PY_MEANS_FOREIGN_JIT,
+    KG_PY_MEANS_NKI_JIT,
+    KG_PY_MEANS_FOREIGN_JIT_CALL,
+    KG_PY_MEANS_NKI_JIT_CALL,
+};
+
+/* Where the parser is in the module. */
+struct kg_python_scope {
+    enum kg_python_reach reach;
+    bool nested; /* in a def or class */
+};
+
+struct kg_python_notes {
+    struct kg_python_module *module;
+    struct kg_arena *arena;
+    bool everything; /* if not, only jit functions are noted */
+    struct kg_python_scope scope;
+    struct kg_locator locator;
+    struct kg_map bound;
+    /* The names that the expression being read would bind, if "=" followed it. */
+    KG_VECTOR(struct kg_python_token) targets;
+    struct kg_buffer name; /* the owner frees it */
+};
+
+enum kg_python_meaning kg_python_meaning_of_word(const struct kg_python_token *word);
+enum kg_python_meaning kg_python_meaning_of_attribute(enum kg_python_meaning owner,
+                                                      const struct kg_python_token *name);
+enum kg_python_meaning kg_python_meaning_of_equality(enum kg_python_meaning left,
+                                                     enum kg_python_meaning right);
+/* Notes a call of what is named at `at`, and returns the call's meaning. */
+enum kg_python_meaning kg_python_note_call(struct kg_python_notes *notes,
+                                           enum kg_python_meaning callee, const char *at);
+
+struct kg_python_place kg_python_place_of(struct kg_python_notes *notes, const char *at);
+/* Appends a name to notes->name in the form that Python looks it up by (NFKC). */
+void kg_python_append_name(struct kg_python_notes *notes, const struct kg_python_token *name);
+/* That form of one name, in the arena. */
+const char *kg_python_name(struct kg_python_notes *notes, const struct kg_python_token *name);
+
+static inline bool kg_python_notes_bindings(const struct kg_python_notes *notes)
+{
+    return notes->everything && notes->scope.reach == KG_PYTHON_TOP_LEVEL;
+}
+
+void kg_python_note_binding(struct kg_python_notes *notes, const struct kg_python_token *name);
+/* Binds the first so many of notes->targets, and empties it. */
+void kg_python_note_targets(struct kg_python_notes *notes, size_t count);
+
+#endif
