@@ -50,8 +50,7 @@ int64_t kg_request_time(const struct kg_request *req, const char *name)
 
     if (!text || !kg_clock_parse(text, &seconds))
         return KG_NO_TIME;
-    bool is_date = strchr(text, '-') && !strchr(text, ':');
-    return seconds + (is_date && strcmp(name, "to") == 0 ? last_second_of_day : 0);
+    return seconds + (kg_clock_is_date(text) && strcmp(name, "to") == 0 ? last_second_of_day : 0);
 }
 
 const char *kg_request_project(const struct kg_request *req)

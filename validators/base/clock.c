@@ -6,26 +6,40 @@
 #include "validators/base/text.h"
 
 static const int64_t end_of_9999 = 253402300799;
+static const char digits[] = "0123456789";
 
 /* Reads what follows the date, and returns the rest. */
 static const char *parse_time_of_day(const char *text, struct tm *time)
 {
-    const char *rest = strchr("Tt ", *text) ? strptime(text + 1, "%H:%M:%S", time) : NULL;
+    const char *format = strspn(text + 1, digits) == 6 ? "%H%M%S" : "%H:%M:%S";
+    const char *rest = strchr("Tt ", *text) ? strptime(text + 1, format, time) : NULL;
 
     if (rest && *rest == '.')
-        rest += 1 + strspn(rest + 1, "0123456789");
+        rest += 1 + strspn(rest + 1, digits);
     if (rest && *rest == 'z')
         return rest + 1;
     return rest && *rest ? strptime(rest, "%z", time) : rest;
 }
 
+/* Eight digits are a date as `date +%Y%m%d` prints it. As seconds they would end in 1973. */
+static bool starts_with_compact_date(const char *text)
+{
+    return strspn(text, digits) == 8;
+}
+
+bool kg_clock_is_date(const char *text)
+{
+    return starts_with_compact_date(text) ? !text[8] : strchr(text, '-') && !strpbrk(text, "Tt ");
+}
+
 bool kg_clock_parse(const char *text, int64_t *seconds)
 {
+    bool is_compact = starts_with_compact_date(text);
     struct tm time = { 0 };
 
-    if (kg_text_to_integer(text, 0, end_of_9999, seconds))
+    if (!is_compact && kg_text_to_integer(text, 0, end_of_9999, seconds))
         return true;
-    const char *rest = strptime(text, "%Y-%m-%d", &time);
+    const char *rest = strptime(text, is_compact ? "%Y%m%d" : "%Y-%m-%d", &time);
     if (rest && *rest)
         rest = parse_time_of_day(rest, &time);
     if (!rest || *rest)
