@@ -8,6 +8,7 @@
 #include "validators/base/path.h"
 #include "validators/engine/plan.h"
 #include "validators/input/pack.h"
+#include "validators/input/packing.h"
 
 struct upload {
     struct kg_arena *arena;
@@ -42,13 +43,19 @@ static void raise_top(struct upload *upload, const char *path)
         upload->top = kg_path_folder(upload->arena, upload->top);
 }
 
-/* Gives what the steps read: their targets, and whatever their checkers read beside those. */
+/* Gives what the steps read: their targets, and whatever their checkers read beside those. A target
+ * inside an archive is sent as that archive. */
 static struct kg_texts paths_to_send(struct upload *upload)
 {
     struct kg_texts paths = { 0 };
 
     for (size_t i = 0; i < upload->plan.steps.count; i++) {
         const struct kg_step *step = &upload->plan.steps.items[i];
+        if (step->archive) {
+            KG_PUSH(upload->arena, &paths,
+                    kg_path_join(upload->arena, upload->plan.top.tree.path, step->archive));
+            continue;
+        }
         KG_PUSH(upload->arena, &paths, step->targets.items->tree.path);
         if (step->checker->companions)
             step->checker->companions(&step->targets.items->tree, upload->arena, &paths);
@@ -85,19 +92,9 @@ static enum kg_result add_folder(struct upload *upload, const char **name, struc
 static enum kg_result add_file(struct upload *upload, const char **name, struct kg_error *err)
 {
     const struct kg_source *target = &upload->plan.top;
-    char *rest = kg_arena_strdup(upload->arena, target->name);
 
-    *name = ".";
-    for (const char *part; (part = strsep(&rest, "/"));) {
-        if (strcmp(part, "..") != 0)
-            *name = kg_path_join(upload->arena, *name, part);
-    }
+    *name = kg_path_confine(upload->arena, target->name);
     return kg_pack_add(&upload->pack, &target->tree, name, err);
-}
-
-static bool is_named(const struct upload *upload)
-{
-    return !upload->plan.steps.items->detected;
 }
 
 /* All of it goes into a folder, so that the options' files are not checked with it. */
@@ -106,7 +103,7 @@ static enum kg_result add_unpacked(struct upload *upload, const char **name, str
     const struct kg_step *step = upload->plan.steps.items;
     /* A named checker is told its target, and `auto` finds the same parts again. */
     const struct kg_tree *target =
-        is_named(upload) ? &step->targets.items->tree : &upload->plan.top.tree;
+        step->detected || step->archive ? &upload->plan.top.tree : &step->targets.items->tree;
     const char *folder = "archive";
 
     *name = kg_path_join(upload->arena, folder, target->path);
@@ -146,6 +143,24 @@ static const char *checker_to_send(const struct upload *upload)
     return upload->plan.steps.count == 1 && first->masks ? first->name : upload->job->checker;
 }
 
+/* A named checker opens no archive below its target, so there the archive has to be the target. */
+static enum kg_result add_target(struct upload *upload, const char *top, struct kg_error *err)
+{
+    const char *checker = checker_to_send(upload), *archive = NULL;
+
+    if (kg_checker_named(checker)) {
+        archive = upload->plan.steps.items->archive;
+        for (size_t i = 1; i < upload->plan.steps.count; i++) {
+            if (!kg_text_equal(upload->plan.steps.items[i].archive, archive))
+                return kg_error_set(err, "the targets lie in several archives; choose one with "
+                                         "--target, or use auto");
+        }
+    }
+    add_parameter(upload, "checker", checker);
+    add_parameter(upload, "target", archive ? kg_path_join(upload->arena, top, archive) : top);
+    return KG_OK;
+}
+
 static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
 {
     enum kg_kind kind = kg_tree_kind(&upload->plan.top.tree, ".");
@@ -163,9 +178,8 @@ static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
     enum kg_result result = upload->plan.unpacked ? add_unpacked(upload, &name, err)
                             : kind == KG_FOLDER   ? add_folder(upload, &name, err)
                                                   : add_file(upload, &name, err);
-    add_parameter(upload, "checker", checker_to_send(upload));
-    add_parameter(upload, "target", name);
-    return result == KG_OK ? add_options(upload, err) : KG_FAILED;
+    return result == KG_OK && add_target(upload, name, err) == KG_OK ? add_options(upload, err)
+                                                                     : KG_FAILED;
 }
 
 /* It goes to a file with no name, since a retry must send the same bytes whatever the tree does. */
@@ -192,7 +206,8 @@ static bool goes_as_it_is(const struct kg_job *job)
         if (names_a_file(&job->settings.items[i]))
             return false;
     }
-    return kg_unpack_recognises(&job->paths.items->tree);
+    enum kg_packing packing = kg_packing_at(&job->paths.items->tree, ".");
+    return packing != KG_NOT_PACKED && packing != KG_PACKED_ALONE;
 }
 
 static int open_archive(struct upload *upload, struct kg_error *err)

@@ -131,13 +131,34 @@ static struct kg_reply spool_full(struct kg_request *req)
     return kg_reply_problem(req, KG_UNAVAILABLE, "the spool is full (--max-spool-bytes)");
 }
 
+/* The worker tells a compressed body by its content. A multipart body is taken apart here, where
+ * nothing is decompressed. */
+static struct kg_reply check_encoding(struct kg_request *req, bool is_multipart)
+{
+    const char *encoding = kg_request_header(req, "Content-Encoding");
+
+    if (!encoding || !*encoding || strcasecmp(encoding, "identity") == 0)
+        return kg_reply_empty(0);
+    if (is_multipart)
+        return kg_reply_problem(req, KG_BAD_REQUEST, "a multipart body cannot have a "
+                                "Content-Encoding; compress its files instead");
+    if (strcasecmp(encoding, "gzip") == 0 || strcasecmp(encoding, "x-gzip") == 0 ||
+        strcasecmp(encoding, "zstd") == 0)
+        return kg_reply_empty(0);
+    return kg_reply_problem(req, KG_BAD_REQUEST, "Content-Encoding must be gzip or zstd");
+}
+
 struct kg_reply kg_upload_begin(struct kg_request *req, const char *filename, bool with_digest)
 {
     static const char multipart[] = MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA;
     const struct kg_config *config = req->daemon->config;
     const char *type = kg_request_header(req, "Content-Type");
     int64_t declared = kg_upload_declared_bytes(req);
+    bool is_multipart = type && strncasecmp(type, multipart, strlen(multipart)) == 0;
+    struct kg_reply refusal = check_encoding(req, is_multipart);
 
+    if (refusal.status)
+        return refusal;
     if (declared > config->max_upload_bytes)
         return too_large(req);
     if (declared > config->max_spool_bytes - kg_spool_used(req->daemon->spool))
@@ -155,7 +176,7 @@ struct kg_reply kg_upload_begin(struct kg_request *req, const char *filename, bo
     if (with_digest &&
         (!(state->digest = EVP_MD_CTX_new()) || !EVP_DigestInit(state->digest, EVP_sha256())))
         kg_memory_exhausted();
-    if (!type || strncasecmp(type, multipart, strlen(multipart)) != 0)
+    if (!is_multipart)
         return kg_reply_empty(0);
     state->multipart = MHD_create_post_processor(kg_exchange_connection(req),
                                                  MULTIPART_BUFFER_BYTES, receive_part, req);

@@ -144,6 +144,7 @@ static void finish_whole(struct kg_store *store, const struct kg_queued *queued,
                                         INT(part.baseline));
         whole->baseline_exact = part.baseline_exact;
     }
+    whole->checker = report->checker;
     /* Only its options are stored, since its findings are read from its parts. */
     report->findings.count = 0;
     kg_store_put_report(store, whole->id, report, NULL, 0, arena);

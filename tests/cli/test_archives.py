@@ -3,15 +3,19 @@ import gzip
 import io
 import os
 import random
+import signal
 import stat
+import struct
 import subprocess
 import tarfile
+import time
 import zipfile
+import zlib
 
 import pytest
 from support import BUILD, SAMPLES, check, tar_of, write_files, zstd
 from support.library_trees import below, hipblaslt_tree, tensile_tree
-from support.packages import KINDS, package_of, run
+from support.packages import KINDS, package_of, run, zip_of
 
 ROOT = "opt/rocm-7.0"
 ARCH = "lib/hipblaslt/library/gfx942"
@@ -57,12 +61,12 @@ def tar_with(*entries):
     return body.getvalue()
 
 
-def zip_of(files):
-    body = io.BytesIO()
-    with zipfile.ZipFile(body, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return body.getvalue()
+def unpacked(tmp_path, package):
+    """{path: content} of the files that a package unpacks to."""
+    write_files(tmp_path, {"package": package, "out/keep": ""})
+    assert subprocess.check_output([BUILD / "tests/unit/unpack", tmp_path / "out", tmp_path / "package"]) == b"ok\n"
+    top = tmp_path / "out/0"
+    return {str(path.relative_to(top)): path.read_bytes() for path in top.rglob("*") if path.is_file()}
 
 
 def assert_refused(report, reason):
@@ -160,6 +164,77 @@ def test_reading_ahead_loses_neither_bytes_nor_late_damage(check_bytes, compress
 def test_unpacking_goes_on_after_a_suspected_bomb_is_cleared(check_bytes, compress):
     files = {f"many/{number}": "" for number in range(20_100)} | {"padding": random.Random(0).randbytes(3_500_000)}
     assert check_bytes(compress(tar_of(files | hipblaslt_tree(), "w")), "auto", "--extra-checks=error")["status"] == "passed"
+
+
+@pytest.mark.parametrize("command", ["xz -T2 -0 --block-size=100000", "pigz -b32 --independent", "pzstd -q -p2", "zstd --long=31",
+                                     "bzip2 -1", "lz4 -BD -B4", "lz4 --content-size"])
+def test_streams_of_many_blocks_or_joined_end_to_end_are_read_whole(tmp_path, command):
+    files = {"noise": random.Random(0).randbytes(300_000), "last": b"text"}
+    tar = tar_of(files, "w")
+    halves = [subprocess.check_output([*command.split(), "-c"], input=half) for half in (tar[:200_000], tar[200_000:])]
+    assert unpacked(tmp_path, b"".join(halves)) == files
+
+
+def test_a_worker_has_room_for_the_longest_zstd_window_even_when_it_counts_ahead(daemon):
+    package = zstd(tar_of({"zeros": bytes(70 << 20)} | hipblaslt_tree(), "w"), "--long=31", "-1", "--single-thread")
+    assert package[5] >> 3 == 31 - 10
+    assert daemon.submit(package)["status"] == "passed"
+
+
+@pytest.mark.slow
+def test_a_zip_may_have_more_entries_than_fit_in_two_bytes(tmp_path):
+    files = {f"{number % 100}/{number}": b"" for number in range(66_000)} | {"last": b"text"}
+    assert unpacked(tmp_path, zip_of(files)) == files
+
+
+@pytest.mark.parametrize("kind", ["pax", "tar", "zip", "python-zip", "deb", "rpm"])
+def test_a_name_keeps_its_bytes(tmp_path, kind):
+    files = {"cafe\u0301/\u1112\u1161.txt": b"decomposed", "caf\u00e9/\ud558.txt": b"composed"}
+    source = write_files(tmp_path / "source", files)
+    (source / "link").symlink_to("cafe\u0301/\u1112\u1161.txt")
+    package = tar_of(source) if kind == "pax" else zip_of(files) if kind == "python-zip" else package_of(source, kind)
+    assert unpacked(tmp_path, package) == files | ({} if kind == "python-zip" else {"link": b"decomposed"})
+
+
+def test_a_backslash_in_a_zip_always_separates(tmp_path):
+    package = zip_of({"top/mixed\\a": "1", "\u00e9\\b": "2", "folder\\": "", "folder\\c": "3"})
+    assert unpacked(tmp_path, package) == {"top/mixed/a": b"1", "\u00e9/b": b"2", "folder/c": b"3"}
+
+
+def test_a_zip_from_windows_gives_its_unicode_names(tmp_path):
+    entry, name = zipfile.ZipInfo("caf_"), "caf\u00e9".encode()
+    entry.extra = struct.pack("<HHBI", 0x7075, 5 + len(name), 1, zlib.crc32(b"caf_")) + name
+    assert unpacked(tmp_path, zip_of({entry: "text"})) == {"caf\u00e9": b"text"}
+
+
+def test_a_zip_may_list_its_entries_in_another_order_than_it_stores_them(tmp_path):
+    body = io.BytesIO()
+    with zipfile.ZipFile(body, "w") as archive:
+        archive.writestr("a", "1")
+        archive.writestr("b", "2")
+        archive.filelist.reverse()
+    assert unpacked(tmp_path, body.getvalue()) == {"a": b"1", "b": b"2"}
+
+
+def test_the_last_link_of_a_name_counts(check_bytes):
+    links = [(f"{ARCH}/more_gfx942.co", tarfile.SYMTYPE, target) for target in ("nowhere", "extop_gfx942.co")]
+    assert check_bytes(tar_with(*links))["status"] == "passed"
+
+
+def test_unpacking_shows_progress_on_a_terminal(tmp_path):
+    # The pause lets the delay before the first progress line run out.
+    write_files(tmp_path, {"package": tar_of({f"many/{number}": "" for number in range(3000)} | hipblaslt_tree())})
+    screen, terminal = os.openpty()
+    command = subprocess.Popen([BUILD / "kernelgate", "check", "auto", tmp_path / "package"], stdout=terminal, stderr=terminal,
+                               env=os.environ | {"TMPDIR": str(tmp_path), "TERM": "xterm"})
+    while not list(tmp_path.glob("kernelgate-*")) and command.poll() is None:
+        continue
+    command.send_signal(signal.SIGSTOP)
+    time.sleep(0.35)
+    command.send_signal(signal.SIGCONT)
+    assert command.wait() == 0 and b"unpacking " in os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
 
 
 def test_large_files_that_shrink_well_are_neither_headers_nor_counted_twice(start_daemon):

@@ -6,18 +6,18 @@
 #include "tests/fuzz/target.h"
 #include "validators/base/path.h"
 #include "validators/input/archive.h"
-#include "validators/input/tree.h"
+#include "validators/input/packing.h"
 
 enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 32 };
 
 static bool unpack(int fd, const char *folder, struct kg_arena *arena)
 {
     struct kg_tree tree = { folder, ".", NULL };
+    struct kg_unpacking unpacking = { .limits = { MAX_BYTES, MAX_ENTRIES } };
     struct kg_entries entries;
     struct kg_error err;
 
-    struct kg_writer *writer =
-        kg_writer_new(folder, (struct kg_unpack_limits){ MAX_BYTES, MAX_ENTRIES }, &err);
+    struct kg_writer *writer = kg_writer_new(folder, &unpacking, &err);
     REQUIRE(writer);
     bool unpacked =
         kg_archive_unpack(fd, writer, &err) == KG_OK && kg_writer_finish(writer, &err) == KG_OK;
@@ -33,7 +33,7 @@ bool fuzz(struct bytes input, struct kg_arena *arena)
     int fd = file_of(input);
 
     /* A cpio, whose headers have no checksum to stop a change, is read only when compressed. */
-    if (!kg_archive_recognises(fd)) {
+    if (kg_packing_of(fd) == KG_NOT_PACKED) {
         close(fd);
         fd = file_of(deflated(input, GZIP, arena));
     }

@@ -1,10 +1,13 @@
 """Packs a folder's content as it would be shipped, with the tools that distributions use."""
+import io
 import shutil
 import subprocess
 import tempfile
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
-KINDS = ("tar", "tar.gz", "tar.zst", "tar.xz", "tar.bz2", "zip", "whl", "deb", "rpm")
+KINDS = ("tar", "tar.gz", "tar.zst", "tar.xz", "tar.bz2", "tar.lz4", "zip", "whl", "deb", "rpm")
 
 CONTROL = """Package: kernels
 Version: 1.0
@@ -32,6 +35,14 @@ cp -a "{folder}/." "%{{buildroot}}"
 def run(*command: str | Path, cwd: Path | None = None) -> None:
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def zip_of(files: Mapping[str, str | bytes]) -> bytes:
+    body = io.BytesIO()
+    with zipfile.ZipFile(body, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return body.getvalue()
 
 
 def build_deb(folder: Path, package: Path, work: Path, compression: str) -> None:
@@ -68,6 +79,8 @@ def package_of(folder: Path, kind: str, compression: str = "zstd") -> bytes:
         elif kind in ("zip", "whl"):
             # A wheel lists no folders.
             run("zip", "-qry" if kind == "zip" else "-qryD", package, ".", cwd=folder)
+        elif kind == "tar.lz4":
+            run("tar", "--sort=name", "-Ilz4", "-cf", package, "-C", folder, ".")
         else:
             run("tar", "--sort=name", "-caf", package, "-C", folder, ".")
         return package.read_bytes()

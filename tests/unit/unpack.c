@@ -11,11 +11,12 @@
 
 static enum kg_result unpack(const char *archive, const char *folder, struct kg_error *err)
 {
-    struct kg_unpack_limits limits = { KG_DEFAULT_MAX_UNPACKED_BYTES, KG_DEFAULT_MAX_ENTRIES };
+    struct kg_unpacking unpacking = { .limits = { KG_DEFAULT_MAX_UNPACKED_BYTES,
+                                                  KG_DEFAULT_MAX_ENTRIES } };
     int fd = open(archive, O_RDONLY | O_CLOEXEC);
 
     mkdir(folder, 0700);
-    struct kg_writer *writer = kg_writer_new(folder, limits, err);
+    struct kg_writer *writer = kg_writer_new(folder, &unpacking, err);
     enum kg_result result = writer ? kg_archive_unpack(fd, writer, err) : KG_FAILED;
     if (result == KG_OK)
         result = kg_writer_finish(writer, err);

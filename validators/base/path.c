@@ -53,6 +53,17 @@ char *kg_path_normalise(struct kg_arena *arena, const char *path)
     return kg_buffer_finish(&normal, arena);
 }
 
+char *kg_path_confine(struct kg_arena *arena, const char *path)
+{
+    char *rest = kg_arena_strdup(arena, path), *confined = kg_arena_strdup(arena, ".");
+
+    for (const char *part; (part = strsep(&rest, "/"));) {
+        if (strcmp(part, "..") != 0)
+            confined = kg_path_join(arena, confined, part);
+    }
+    return confined;
+}
+
 bool kg_path_has_component(const char *path, const char *component)
 {
     while (*(path += strspn(path, "/"))) {

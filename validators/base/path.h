@@ -12,6 +12,8 @@ const char *kg_path_name(const char *path);
 char *kg_path_folder(struct kg_arena *arena, const char *path);
 /* Drops empty and "." components. */
 char *kg_path_normalise(struct kg_arena *arena, const char *path);
+/* Also drops ".." components and a leading slash, so that the rest can be placed in any folder. */
+char *kg_path_confine(struct kg_arena *arena, const char *path);
 bool kg_path_has_component(const char *path, const char *component);
 /* Relative, with no ".." component. */
 bool kg_path_stays_below(const char *path);

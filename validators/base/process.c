@@ -1,7 +1,6 @@
 #include "validators/base/process.h"
 
 #include <jansson.h>
-#include <locale.h>
 #include <stdlib.h>
 
 #include "validators/base/memory.h"
@@ -13,8 +12,6 @@ static void *alloc_or_exit(size_t size)
 
 void kg_process_init(void)
 {
-    /* In the C locale libarchive gives no name for a zip entry that is not ASCII. */
-    setlocale(LC_CTYPE, "C.UTF-8");
     /* Otherwise a failed allocation silently drops a member from a report. */
     json_set_alloc_funcs(alloc_or_exit, free);
     json_object_seed(0);

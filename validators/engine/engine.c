@@ -65,7 +65,7 @@ static void add_options(struct kg_report *whole, const struct kg_report *part)
 static struct kg_report *run_parts(const struct kg_job *job, const struct kg_plan *plan,
                                    struct kg_masks *masks)
 {
-    struct kg_report *whole = kg_report_new(job->checker, ".");
+    struct kg_report *whole = kg_report_new("auto", ".");
 
     for (size_t i = 0; i < plan->steps.count; i++) {
         struct kg_report *part = run_step(job, &plan->steps.items[i], masks);

@@ -1,12 +1,19 @@
 #include "validators/engine/plan.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "validators/base/path.h"
 #include "validators/engine/parts.h"
 #include "validators/engine/search.h"
+#include "validators/input/packing.h"
+
+/* A CI artifact is a zip, which may hold a tar of packages. An archive can also hold itself. */
+enum { MAX_NESTING = 4 };
 
 struct planner {
     const struct kg_job *job;
@@ -14,6 +21,18 @@ struct planner {
     struct kg_plan *plan;
     const struct kg_checker *named; /* NULL for auto */
     struct kg_settings settings;    /* the job's, each file with its place */
+    struct kg_unpacking unpacking;
+    const char *work_folder; /* NULL until something is unpacked */
+    unsigned folder_count;
+    const char *clash; /* as in struct kg_unpacked */
+};
+
+/* A tree to search: the plan's top, or the content of an archive that was found below it. */
+struct root {
+    struct kg_source source;
+    const char *folder, *archive; /* as in a step */
+    bool is_exact;                /* the user has said what in it to check */
+    int depth;
 };
 
 bool kg_plan_withholds_names(const char *checker, bool from_command)
@@ -22,7 +41,7 @@ bool kg_plan_withholds_names(const char *checker, bool from_command)
     return named ? named->masks : !from_command;
 }
 
-static const char *work_folder(struct planner *planner, struct kg_error *err)
+static const char *make_work_folder(struct planner *planner, struct kg_error *err)
 {
     char resolved[PATH_MAX];
 
@@ -35,25 +54,50 @@ static const char *work_folder(struct planner *planner, struct kg_error *err)
     return NULL;
 }
 
-/* The top becomes the work folder. *lone_file is as for kg_unpack. */
+/* Unpacks into a new folder of the work folder, which *tree is then set to. */
 static enum kg_result unpack(struct planner *planner, const struct kg_sources *sources,
-                             const char **lone_file, struct kg_error *err)
+                             struct kg_tree *tree, struct kg_unpacked *unpacked,
+                             struct kg_error *err)
 {
-    const struct kg_job *job = planner->job;
-    struct kg_unpacking unpacking = {
-        .folder = work_folder(planner, err),
-        .limits = job->limits,
-        .withholds_names = kg_plan_withholds_names(job->checker, job->from_command),
-        .watcher = job->watcher,
-    };
-
-    if (!unpacking.folder)
+    if (!planner->work_folder && !(planner->work_folder = make_work_folder(planner, err)))
         return KG_FAILED;
-    if (kg_unpack(&unpacking, sources, planner->arena, lone_file, err) != KG_OK)
+    const char *folder =
+        kg_arena_printf(planner->arena, "%s/%u", planner->work_folder, planner->folder_count++);
+    /* A confined worker may call mkdirat, but not mkdir. */
+    if (mkdirat(AT_FDCWD, folder, 0700) != 0)
+        return kg_error_set(err, "making a folder to unpack into: %m");
+    *tree = (struct kg_tree){ folder, ".", NULL };
+    return kg_unpack(&planner->unpacking, sources, folder, planner->arena, unpacked, err);
+}
+
+/* The top becomes what was unpacked. *lone_file is as in struct kg_unpacked. */
+static enum kg_result unpack_top(struct planner *planner, const struct kg_sources *sources,
+                                 const char **lone_file, struct kg_error *err)
+{
+    struct kg_unpacked unpacked = { 0 };
+
+    if (unpack(planner, sources, &planner->plan->top.tree, &unpacked, err) != KG_OK)
         return kg_error_set(err, "cannot unpack the archive: %s", err->message);
-    planner->plan->top.tree = (struct kg_tree){ unpacking.folder, ".", NULL };
     planner->plan->unpacked = true;
+    planner->clash = planner->clash ? planner->clash : unpacked.clash;
+    *lone_file = unpacked.lone_file;
     return KG_OK;
+}
+
+static bool is_packed(const struct kg_tree *tree)
+{
+    return kg_packing_at(tree, ".") != KG_NOT_PACKED;
+}
+
+/* The top is one packed file. If that is no archive, its content keeps the folders of its name,
+ * since a checker may read a meaning into those. */
+static enum kg_result unpack_top_file(struct planner *planner, const char **lone_file,
+                                      struct kg_error *err)
+{
+    struct kg_source file = { planner->plan->top.tree,
+                              kg_path_confine(planner->arena, planner->plan->top.name) };
+
+    return unpack_top(planner, &(struct kg_sources){ &file, 1, 1 }, lone_file, err);
 }
 
 static void place_settings(struct planner *planner)
@@ -78,38 +122,43 @@ static struct kg_source source_at(const struct kg_source *source, const char *pa
 static enum kg_result open_sources(struct planner *planner, bool *is_exact, struct kg_error *err)
 {
     const struct kg_job *job = planner->job;
-    struct kg_plan *plan = planner->plan;
-    const struct kg_sources *packed = job->uploads.count ? &job->uploads : NULL;
+    struct kg_source *top = &planner->plan->top;
     const char *target = job->target, *lone_file = NULL;
 
-    plan->top = packed ? (struct kg_source){ .name = "" } : job->paths.items[0];
-    if (job->paths.count == 1 && kg_unpack_recognises(&plan->top.tree))
-        packed = &job->paths;
-    if (target && !packed && job->from_command)
+    *top = job->uploads.count ? (struct kg_source){ .name = "" } : job->paths.items[0];
+    bool is_packed_path = job->paths.count == 1 && is_packed(&top->tree);
+    if (target && !job->uploads.count && !is_packed_path && job->from_command)
         return kg_error_set(err, "--target is only for an archive");
     if (target && !kg_path_stays_below(target))
         return kg_error_set(err, "bad value for target: expected a path inside the archive");
-    if (packed && unpack(planner, packed, &lone_file, err) != KG_OK)
+    if ((job->uploads.count && unpack_top(planner, &job->uploads, &lone_file, err) != KG_OK) ||
+        (is_packed_path && unpack_top_file(planner, &lone_file, err) != KG_OK))
         return KG_FAILED;
     place_settings(planner);
-    target = target ? target : lone_file;
-    if (target)
-        plan->top =
-            source_at(&plan->top, kg_path_normalise(planner->arena, target), planner->arena);
-    *is_exact = target || !packed;
+    if (target) {
+        *top = source_at(top, kg_path_normalise(planner->arena, target), planner->arena);
+        lone_file = NULL;
+        *is_exact = !is_packed(&top->tree);
+        if (!*is_exact && unpack_top_file(planner, &lone_file, err) != KG_OK)
+            return KG_FAILED;
+    }
+    if (lone_file)
+        *top = (struct kg_source){ kg_tree_at(&top->tree, planner->arena, lone_file),
+                                   *top->name ? top->name : lone_file };
+    *is_exact |= lone_file || !planner->plan->unpacked;
     return KG_OK;
 }
 
-static void add_step(struct planner *planner, const struct kg_claim *claim, bool is_exact)
+static void add_step(struct planner *planner, const struct root *root, const struct kg_claim *claim)
 {
     const struct kg_sources *paths = &planner->job->paths;
     struct kg_step step = { .checker = claim->checker,
-                            .folder = claim->folder,
+                            .folder = kg_path_join(planner->arena, root->folder, claim->folder),
+                            .archive = root->archive,
                             .detected = !planner->named,
-                            .is_archive_top = !is_exact && strcmp(claim->folder, ".") == 0 };
+                            .is_archive_top = !root->is_exact && strcmp(claim->folder, ".") == 0 };
 
-    KG_PUSH(planner->arena, &step.targets,
-            source_at(&planner->plan->top, claim->folder, planner->arena));
+    KG_PUSH(planner->arena, &step.targets, source_at(&root->source, claim->folder, planner->arena));
     for (size_t i = 1; i < paths->count; i++)
         KG_PUSH(planner->arena, &step.targets, paths->items[i]);
     for (size_t i = 0; i < planner->settings.count; i++) {
@@ -119,27 +168,109 @@ static void add_step(struct planner *planner, const struct kg_claim *claim, bool
     KG_PUSH(planner->arena, &planner->plan->steps, step);
 }
 
-/* A named checker gets the top, unless it finds exactly one other target in an archive. */
+/* What a message may call a path. Parts that have been found tell whether it may be a secret. */
+static const char *show(const struct planner *planner, const char *path)
+{
+    const struct kg_plan *plan = planner->plan;
+    bool withholds = planner->unpacking.withholds_names && plan->steps.count == 0;
+
+    for (size_t i = 0; i < plan->steps.count; i++)
+        withholds |= plan->steps.items[i].checker->masks;
+    return withholds ? KG_REDACTED : path;
+}
+
+/* Sets the tree of a root that still names the archive's file. */
+static enum kg_result open_root(struct planner *planner, struct root *root, struct kg_error *err)
+{
+    struct kg_source file = { root->source.tree, kg_tree_name(&root->source.tree) };
+    struct kg_unpacked unused;
+    uint64_t size;
+    int fd;
+
+    if (root->depth > MAX_NESTING)
+        return kg_error_set(err, "archives are nested more than %d deep", MAX_NESTING);
+    if (kg_tree_open(&file.tree, ".", &fd, &size, err) != KG_OK)
+        return KG_FAILED;
+    close(fd);
+    if (!is_packed(&file.tree))
+        return kg_error_set(err, "it is named like an archive or a compressed file, but its "
+                                 "content is in no format that kernelgate opens");
+    return unpack(planner, &(struct kg_sources){ &file, 1, 1 }, &root->source.tree, &unused, err);
+}
+
+/* A named checker gets the whole root if it finds several targets there. */
+static void add_claims(struct planner *planner, const struct root *root,
+                       const struct kg_search *search)
+{
+    if (planner->named && search->claims.count > 1) {
+        add_step(planner, root, &(struct kg_claim){ planner->named, "." });
+        return;
+    }
+    for (size_t i = 0; i < search->claims.count; i++)
+        add_step(planner, root, &search->claims.items[i]);
+}
+
+/* Adds a step for each target in the root, and then for those in the archives that it holds. */
+static enum kg_result search_root(struct planner *planner, const struct root *root,
+                                  struct kg_error *err)
+{
+    struct kg_search search = { &root->source.tree, &planner->settings, .arena = planner->arena };
+
+    if (kg_search_run(&search, planner->named, err) != KG_OK)
+        return KG_FAILED;
+    add_claims(planner, root, &search);
+    if (planner->plan->steps.count > KG_MAX_PARTS)
+        return kg_error_set(err, "the target has %zu parts, and the limit is %d; name a checker",
+                            planner->plan->steps.count, KG_MAX_PARTS);
+    struct kg_texts archives = kg_search_archives(&search);
+    for (size_t i = 0; i < archives.count; i++) {
+        const char *path = archives.items[i];
+        struct root inner = { source_at(&root->source, path, planner->arena),
+                              kg_path_join(planner->arena, root->folder, path),
+                              root->archive ? root->archive : path, .depth = root->depth + 1 };
+        planner->unpacking.withholds_names |= show(planner, path) != path;
+        if (open_root(planner, &inner, err) != KG_OK)
+            return kg_error_set(err, "cannot unpack %s, which may hold something to check: %s",
+                                show(planner, inner.folder), err->message);
+        if (search_root(planner, &inner, err) != KG_OK)
+            return KG_FAILED;
+    }
+    return KG_OK;
+}
+
+/* A checker's masks hide secrets in the parts that run after it, so those checkers go first. */
+static void put_masking_steps_first(struct kg_plan *plan)
+{
+    struct kg_step *steps = plan->steps.items;
+
+    for (size_t i = 0, first = 0; i < plan->steps.count; i++) {
+        struct kg_step step = steps[i];
+        if (!step.checker->masks)
+            continue;
+        memmove(&steps[first + 1], &steps[first], (i - first) * sizeof step);
+        steps[first++] = step;
+    }
+}
+
+/* A named checker gets the top if the user has said so, or if it finds no target. */
 static enum kg_result add_steps(struct planner *planner, bool is_exact, struct kg_error *err)
 {
-    struct kg_search search = { &planner->plan->top.tree, &planner->settings,
-                                .arena = planner->arena };
+    struct kg_plan *plan = planner->plan;
+    struct root top = { plan->top, ".", .is_exact = is_exact };
 
-    if (!planner->named && kg_tree_kind(search.top, ".") == KG_ABSENT)
+    if (!planner->named && kg_tree_kind(&plan->top.tree, ".") == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
-    if (!(planner->named && is_exact) && kg_search_run(&search, planner->named, err) != KG_OK)
+    if (!(planner->named && is_exact) && search_root(planner, &top, err) != KG_OK)
         return KG_FAILED;
-    if (planner->named && search.claims.count != 1) {
-        add_step(planner, &(struct kg_claim){ planner->named, "." }, is_exact);
-        return KG_OK;
-    }
-    if (search.claims.count == 0)
+    if (planner->named && plan->steps.count == 0)
+        add_step(planner, &top, &(struct kg_claim){ planner->named, "." });
+    if (planner->clash)
+        return kg_error_set(err, "two of the uploaded files hold %s, so one would go unchecked; send "
+                                 "them in separate requests, or together in one archive",
+                            show(planner, planner->clash));
+    if (plan->steps.count == 0)
         return kg_error_set(err, "no checker recognises the target; name the one to use");
-    if (search.claims.count > KG_MAX_PARTS)
-        return kg_error_set(err, "the target has %zu parts, and the limit is %d; name a checker",
-                            search.claims.count, KG_MAX_PARTS);
-    for (size_t i = 0; i < search.claims.count; i++)
-        add_step(planner, &search.claims.items[i], is_exact);
+    put_masking_steps_first(plan);
     return KG_OK;
 }
 
@@ -178,10 +309,16 @@ static enum kg_result validate_steps(const struct planner *planner, struct kg_er
 enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, struct kg_plan *plan,
                             struct kg_error *err)
 {
+    const struct kg_unpack_limits defaults = { KG_DEFAULT_MAX_UNPACKED_BYTES,
+                                               KG_DEFAULT_MAX_ENTRIES };
     struct planner planner = { .job = job, .arena = arena, .plan = plan };
     bool is_exact = false;
 
     *plan = (struct kg_plan){ 0 };
+    planner.unpacking =
+        (struct kg_unpacking){ job->limits.max_bytes ? job->limits : defaults,
+                               kg_plan_withholds_names(job->checker, job->from_command),
+                               .watcher = job->watcher };
     if (kg_checker_find(job->checker, &planner.named, err) != KG_OK ||
         kg_checker_validate(planner.named, &job->settings, job->from_command, err) != KG_OK ||
         open_sources(&planner, &is_exact, err) != KG_OK ||

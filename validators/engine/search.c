@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/input/packing.h"
 
 void kg_search_claim(struct kg_search *search, const char *folder)
 {
@@ -84,4 +85,31 @@ enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *
                           sizeof(struct kg_claim), by_folder);
     }
     return named ? KG_OK : require_all_seen(search, err);
+}
+
+/* A package installs its documentation and examples there, and nothing loads them. */
+static bool is_documentation(const char *path)
+{
+    static const char *const folders[] = { "share/doc/", "usr/share/" };
+
+    for (size_t i = 0; i < KG_COUNT(folders); i++) {
+        for (const char *at = path; (at = strstr(at, folders[i])); at++) {
+            if (at == path || at[-1] == '/')
+                return true;
+        }
+    }
+    return false;
+}
+
+struct kg_texts kg_search_archives(const struct kg_search *search)
+{
+    struct kg_texts archives = { 0 };
+
+    for (size_t i = 0; i < search->entries.count; i++) {
+        const struct kg_entry *entry = &search->entries.items[i];
+        if (entry->kind != KG_FOLDER && !kg_search_is_taken(search, entry->name) &&
+            !is_documentation(entry->name) && kg_packing_hides_files(search->top, entry->name))
+            KG_PUSH(search->arena, &archives, entry->name);
+    }
+    return archives;
 }

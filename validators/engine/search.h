@@ -28,12 +28,15 @@ struct kg_search {
 
 /* Makes this folder, or with "." the top, a target of the checker. Repeats are dropped. */
 void kg_search_claim(struct kg_search *search, const char *folder);
-/* Keeps later checkers from claiming what lies at or below this folder. */
+/* Keeps later checkers from claiming what lies at or below this folder, and its archives shut. */
 void kg_search_take(struct kg_search *search, const char *folder);
 bool kg_search_is_taken(const struct kg_search *search, const char *path);
 
 /* For the engine, which sets the first three members. With a NULL checker, all of them look. */
 enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *named,
                              struct kg_error *err);
+/* For the engine, after the search: the archives among the entries, which want searching too.
+ * Those in a taken folder or among a package's documentation are attachments, and are left out. */
+struct kg_texts kg_search_archives(const struct kg_search *search);
 
 #endif

@@ -10,6 +10,7 @@
 #include "validators/base/path.h"
 #include "validators/base/text.h"
 #include "validators/input/decompress.h"
+#include "validators/input/packing.h"
 #include "validators/input/rpm.h"
 #include "validators/input/zip.h"
 
@@ -32,16 +33,27 @@ enum { SURVEY_ENTRIES = 20000, SURVEY_BYTES = 64 * 1024 * 1024, SURVEY_RATIO = 2
 struct unpack;
 typedef enum kg_result unpack_fn(struct unpack *unpack, int fd);
 
+/* Once an archive looks like a bomb, the rest of it is only counted. If that fits the limits, a
+ * second pass writes it. The passes never overlap, since a zstd window can take 2 GiB. */
+struct survey {
+    int first_entry; /* from 1; 0 while there is no survey */
+    int64_t bytes, entries;
+    bool has_passed;
+};
+
 struct unpack {
-    unpack_fn *fn;
     int fd;
-    bool is_survey; /* entries are only counted */
+    int64_t file_bytes;
+    int64_t bytes_before; /* what the job had unpacked when this archive was opened */
+    struct survey survey;
+    const struct kg_zip_entries *zip; /* NULL for other formats */
     struct archive *reader;
     struct kg_writer *writer;
     struct kg_decompressor *stream;  /* NULL when the reader has the file itself */
     const char *streamed_end;        /* of the block that the stream gave last */
     int64_t streamed, last_streamed; /* bytes in all, and in that block */
     int64_t header_limit;            /* for `streamed` while a header is read; otherwise 0 */
+    int64_t header_excess;           /* the bytes of the last header that count as unpacked */
     struct kg_error *err;
 };
 
@@ -65,6 +77,20 @@ static enum kg_result write_all(int fd, const char *bytes, size_t size, off_t of
     return KG_OK;
 }
 
+static bool is_surveying(const struct unpack *unpack)
+{
+    return unpack->survey.first_entry && !unpack->survey.has_passed;
+}
+
+/* A package's outer layer is left out, since its payload follows and takes nearly all the time. */
+static void tell_progress(const struct unpack *unpack)
+{
+    if (unpack->stream || unpack->zip)
+        kg_watcher_tell(&kg_writer_unpacking(unpack->writer)->watcher,
+                        is_surveying(unpack) ? "measuring" : "unpacking",
+                        (uint64_t)lseek(unpack->fd, 0, SEEK_CUR), (uint64_t)unpack->file_bytes);
+}
+
 struct block {
     int code;
     const void *bytes;
@@ -80,6 +106,7 @@ static struct block next_block(const struct unpack *unpack)
         block.code =
             archive_read_data_block(unpack->reader, &block.bytes, &block.size, &block.offset);
     } while (block.code == ARCHIVE_OK && block.size == 0);
+    tell_progress(unpack);
     return block;
 }
 
@@ -123,15 +150,28 @@ static bool is_apple_double(const char *name, const struct block *first)
            first->size >= 4 && memcmp(first->bytes, "\x00\x05\x16\x07", 4) == 0;
 }
 
+static enum kg_result miscounted_zip(const struct unpack *unpack)
+{
+    return kg_error_set(unpack->err,
+                        "it is damaged: the zip's directory and entries differ in number");
+}
+
 static enum kg_result extract_entry(const struct unpack *unpack, struct archive_entry *entry)
 {
-    const char *name = archive_entry_pathname(entry), *same_as = archive_entry_hardlink(entry);
+    size_t index = (size_t)archive_file_count(unpack->reader) - 1;
+
+    if (unpack->zip && index >= unpack->zip->count)
+        return miscounted_zip(unpack);
+    const char *name = unpack->zip ? unpack->zip->items[index].name : archive_entry_pathname(entry);
+    const char *same_as = archive_entry_hardlink(entry);
     mode_t type = archive_entry_filetype(entry);
     struct block first = next_block(unpack);
     int fd;
 
     if (!name)
-        return kg_error_set(unpack->err, "an entry's name is not UTF-8");
+        return kg_error_set(unpack->err, "an entry has no name");
+    if (unpack->zip && kg_text_ends_with(name, "/"))
+        type = AE_IFDIR;
     if ((kg_path_has_component(name, "__MACOSX") && kg_path_stays_below(name)) ||
         is_apple_double(name, &first))
         return skip_entry(unpack, entry, first);
@@ -151,7 +191,8 @@ static enum kg_result extract_entry(const struct unpack *unpack, struct archive_
     return result;
 }
 
-/* KG_NOT_FOUND at the end. A warning is about a name's encoding, and the name is kept as bytes. */
+/* KG_NOT_FOUND at the end. The process stays in the C locale, where libarchive warns of a name
+ * beyond ASCII and keeps its bytes. In a UTF-8 locale it would compose the name's accents. */
 static enum kg_result next_entry(struct unpack *unpack, struct archive_entry **entry)
 {
     /* Data that was left unread would otherwise be measured as part of the next header. */
@@ -171,75 +212,81 @@ static enum kg_result next_entry(struct unpack *unpack, struct archive_entry **e
     if (code != ARCHIVE_OK && code != ARCHIVE_WARN)
         return damaged(unpack);
     la_int64_t excess = archive_filter_bytes(unpack->reader, 0) - start - FREE_HEADER_BYTES;
-    return unpack->stream && excess > 0 ? kg_writer_spend(unpack->writer, excess, 0, unpack->err)
-                                        : KG_OK;
+    unpack->header_excess = unpack->stream && excess > 0 ? excess : 0;
+    return KG_OK;
 }
 
-static enum kg_result read_from_start(struct unpack unpack)
+static enum kg_result read_from_start(unpack_fn *fn, struct unpack *unpack)
 {
-    unpack.reader = archive_read_new();
-    lseek(unpack.fd, 0, SEEK_SET);
-    enum kg_result result = unpack.fn(&unpack, unpack.fd);
-    archive_read_free(unpack.reader);
-    kg_decompressor_free(unpack.stream);
+    unpack->reader = archive_read_new();
+    lseek(unpack->fd, 0, SEEK_SET);
+    enum kg_result result = fn(unpack, unpack->fd);
+    archive_read_free(unpack->reader);
+    kg_decompressor_free(unpack->stream);
     return result;
 }
 
 static enum kg_result unpack_with(unpack_fn *fn, int fd, struct kg_writer *writer,
                                   struct kg_error *err)
 {
-    return read_from_start((struct unpack){ fn, fd, .writer = writer, .err = err });
+    struct unpack first = { fd, lseek(fd, 0, SEEK_END), kg_writer_unpacking(writer)->bytes,
+                            .writer = writer, .err = err };
+    struct unpack second = first;
+    enum kg_result result = read_from_start(fn, &first);
+
+    if (result != KG_OK || !first.survey.first_entry)
+        return result;
+    second.survey = (struct survey){ first.survey.first_entry, .has_passed = true };
+    return read_from_start(fn, &second);
 }
 
+/* A sound package can start with files that shrink a thousandfold. So until it has used an eighth
+ * of the limit, its bytes are compared with the whole file, and not with what has been read. */
 static bool looks_like_a_bomb(const struct unpack *unpack)
 {
-    int64_t bytes = kg_writer_spent_bytes(unpack->writer);
-    struct stat file;
+    const struct kg_unpacking *job = kg_writer_unpacking(unpack->writer);
+    int64_t bytes = job->bytes - unpack->bytes_before;
+    int64_t packed =
+        bytes < job->limits.max_bytes / 8 ? unpack->file_bytes : lseek(unpack->fd, 0, SEEK_CUR);
 
     return archive_file_count(unpack->reader) > SURVEY_ENTRIES ||
-           (bytes > SURVEY_BYTES && fstat(unpack->fd, &file) == 0 &&
-            bytes / SURVEY_RATIO > file.st_size);
+           (bytes > SURVEY_BYTES && bytes / SURVEY_RATIO > packed);
 }
 
-static enum kg_result survey(const struct unpack *unpack)
+static enum kg_result count_entry(struct unpack *unpack, struct archive_entry *entry)
 {
-    struct kg_writer *tally = kg_writer_twin(unpack->writer, unpack->err);
+    struct survey *survey = &unpack->survey;
+    int64_t size = archive_entry_size(entry) > 0 ? archive_entry_size(entry) : 0;
 
-    if (!tally)
-        return KG_FAILED;
-    kg_decompressor_pause(unpack->stream);
-    off_t offset = lseek(unpack->fd, 0, SEEK_CUR);
-    enum kg_result result = read_from_start((struct unpack){
-        unpack->fn, unpack->fd, .is_survey = true, .writer = tally, .err = unpack->err });
-    lseek(unpack->fd, offset, SEEK_SET);
-    kg_writer_free(tally);
-    return result;
+    tell_progress(unpack);
+    if (__builtin_add_overflow(survey->bytes + unpack->header_excess, size, &survey->bytes))
+        survey->bytes = INT64_MAX;
+    return kg_writer_require_room(unpack->writer, survey->bytes, ++survey->entries, unpack->err);
 }
 
-static enum kg_result take_entry(const struct unpack *unpack, struct archive_entry *entry)
+static enum kg_result take_entry(struct unpack *unpack, struct archive_entry *entry)
 {
-    int64_t size = archive_entry_size(entry);
+    int number = archive_file_count(unpack->reader);
 
-    if (unpack->is_survey)
-        return kg_writer_spend(unpack->writer, size > 0 ? size : 0, 1, unpack->err);
-    if (extract_entry(unpack, entry) == KG_OK)
+    if (!unpack->survey.first_entry && looks_like_a_bomb(unpack))
+        unpack->survey.first_entry = number;
+    if (is_surveying(unpack))
+        return count_entry(unpack, entry);
+    /* The first pass has written the entries that came before the survey. */
+    if (number < unpack->survey.first_entry)
         return KG_OK;
-    return kg_error_set(unpack->err, "%s, at entry %d", unpack->err->message,
-                        archive_file_count(unpack->reader));
+    if (kg_writer_spend(unpack->writer, unpack->header_excess, 0, unpack->err) == KG_OK &&
+        extract_entry(unpack, entry) == KG_OK)
+        return KG_OK;
+    return kg_error_set(unpack->err, "%s, at entry %d", unpack->err->message, number);
 }
 
 static enum kg_result extract_entries(struct unpack *unpack)
 {
-    bool surveyed = unpack->is_survey;
     struct archive_entry *entry;
     enum kg_result result;
 
     while ((result = next_entry(unpack, &entry)) == KG_OK) {
-        if (!surveyed && looks_like_a_bomb(unpack)) {
-            surveyed = true;
-            if (survey(unpack) != KG_OK)
-                return KG_FAILED;
-        }
         if (take_entry(unpack, entry) != KG_OK)
             return KG_FAILED;
     }
@@ -305,31 +352,58 @@ static enum kg_result unpack_stream(struct unpack *unpack, int fd)
     return extract_entries(unpack) == KG_OK ? verify_end(unpack) : KG_FAILED;
 }
 
-static enum kg_result unpack_zip(struct unpack *unpack, int fd)
+static enum kg_result extract_zip(struct unpack *unpack, int fd)
 {
+    lseek(fd, 0, SEEK_SET);
     archive_read_support_format_zip_seekable(unpack->reader);
     if (archive_read_open_fd(unpack->reader, fd, BLOCK_BYTES) != ARCHIVE_OK)
         return kg_error_set(unpack->err, "it is damaged: the zip has no directory at its end");
     if (extract_entries(unpack) != KG_OK)
         return KG_FAILED;
-    if (kg_zip_verify(fd, archive_file_count(unpack->reader), unpack->writer, unpack->err) != KG_OK)
-        return kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message);
-    return KG_OK;
+    return (size_t)archive_file_count(unpack->reader) == unpack->zip->count
+               ? KG_OK
+               : miscounted_zip(unpack);
+}
+
+static enum kg_result unpack_zip(struct unpack *unpack, int fd)
+{
+    struct kg_arena arena = { 0 };
+    struct kg_zip_entries entries;
+    enum kg_result result = kg_zip_list(fd, unpack->writer, &arena, &entries, unpack->err);
+
+    unpack->zip = &entries;
+    if (result == KG_OK)
+        result = extract_zip(unpack, fd);
+    unpack->zip = NULL;
+    kg_arena_free(&arena);
+    return result;
+}
+
+enum kg_result kg_archive_expand(int fd, int to, struct kg_writer *writer, struct kg_error *err)
+{
+    struct unpack unpack = { fd, lseek(fd, 0, SEEK_END), .writer = writer };
+    enum kg_result result = KG_OK;
+    const void *block;
+    ssize_t size = -1;
+
+    unpack.stream = kg_decompressor_new(fd, err);
+    for (off_t offset = 0; result == KG_OK && unpack.stream &&
+                           (size = kg_decompressor_read(unpack.stream, &block, err)) > 0;
+         offset += size) {
+        result = kg_writer_spend(writer, size, 0, err);
+        if (result == KG_OK && to >= 0) {
+            result = write_all(to, block, (size_t)size, offset, err);
+            tell_progress(&unpack);
+        }
+    }
+    kg_decompressor_free(unpack.stream);
+    return size < 0 ? kg_error_set(err, "it is damaged: %s", err->message) : result;
 }
 
 /* Reads a compressed file through, for the sake of its checksum. */
 static enum kg_result verify_stream(struct unpack *unpack, int fd)
 {
-    const void *block;
-    ssize_t size = -1;
-
-    unpack->stream = kg_decompressor_new(fd, unpack->err);
-    while (unpack->stream &&
-           (size = kg_decompressor_read(unpack->stream, &block, unpack->err)) > 0) {
-        if (kg_writer_spend(unpack->writer, size, 0, unpack->err) != KG_OK)
-            return KG_FAILED;
-    }
-    return size < 0 ? kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message) : KG_OK;
+    return kg_archive_expand(fd, -1, unpack->writer, unpack->err);
 }
 
 static enum kg_result unpack_part(struct unpack *unpack, struct archive_entry *entry, unpack_fn *fn)
@@ -382,50 +456,20 @@ static enum kg_result unpack_rpm(struct unpack *unpack, int fd)
     return unpack_package(unpack, fd, "data");
 }
 
-static unpack_fn *unpacker_of(int fd)
-{
-    static const struct {
-        size_t offset;
-        const char *magic;
-        unpack_fn *unpack;
-    } signatures[] = {
-        { 257, "ustar", unpack_stream },
-        { 0, "\x1f\x8b", unpack_stream },
-        { 0, "\x28\xb5\x2f\xfd", unpack_stream },
-        { 0, "\x50\x2a\x4d\x18", unpack_stream }, /* pzstd starts with a skippable frame */
-        { 0, "\3757zXZ", unpack_stream },
-        { 4, "1AY&SY", unpack_stream }, /* bzip2 */
-        { 0, "PK\3\4", unpack_zip },
-        { 0, "PK\5\6", unpack_zip },
-        { 0, "!<arch>\n", unpack_deb },
-        { 0, "\xed\xab\xee\xdb", unpack_rpm },
-    };
-    char start[TAR_RECORD_BYTES] = { 0 };
-
-    if (pread(fd, start, sizeof start, 0) <= 0)
-        return NULL;
-    /* Text that happens to spell a signature is no archive; a tar header always holds a NUL. */
-    if (strnlen(start, sizeof start) == sizeof start &&
-        kg_text_require_utf8(start, sizeof start, &(struct kg_error){ 0 }) == KG_OK)
-        return NULL;
-    for (size_t i = 0; i < KG_COUNT(signatures); i++) {
-        const char *magic = signatures[i].magic;
-        if (memcmp(start + signatures[i].offset, magic, strlen(magic)) == 0)
-            return signatures[i].unpack;
-    }
-    return NULL;
-}
-
-bool kg_archive_recognises(int fd)
-{
-    return unpacker_of(fd) != NULL;
-}
-
 enum kg_result kg_archive_unpack(int fd, struct kg_writer *writer, struct kg_error *err)
 {
-    unpack_fn *unpack = unpacker_of(fd);
+    static unpack_fn *const unpackers[KG_PACKED_FOREIGN] = { [KG_PACKED_TAR] = unpack_stream,
+                                                             [KG_PACKED_ZIP] = unpack_zip,
+                                                             [KG_PACKED_DEB] = unpack_deb,
+                                                             [KG_PACKED_RPM] = unpack_rpm };
+    enum kg_packing packing = kg_packing_of(fd);
 
-    if (!unpack)
+    if (packing == KG_PACKED_FOREIGN)
+        return kg_error_set(err,
+                            "it is in %s format, which kernelgate does not open; repack it as "
+                            "a tar or a zip",
+                            kg_packing_foreign_name(fd));
+    if (!unpackers[packing])
         return kg_error_set(err, "it is not a tar, zip, .deb or .rpm archive");
-    return unpack_with(unpack, fd, writer, err);
+    return unpack_with(unpackers[packing], fd, writer, err);
 }

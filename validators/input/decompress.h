@@ -1,4 +1,4 @@
-/* A file's bytes with any gzip, zstd, xz or bzip2 layer removed and its checksum verified. */
+/* A file's bytes with any gzip, zstd, xz, bzip2 or lz4 layer removed and its checksum verified. */
 #ifndef KG_INPUT_DECOMPRESS_H
 #define KG_INPUT_DECOMPRESS_H
 
@@ -14,8 +14,9 @@ struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err);
  * A checksum comes last, so read to the end. */
 ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **block,
                              struct kg_error *err);
-/* It reads ahead. After this it leaves the file's offset alone until the next read. Takes NULL. */
-void kg_decompressor_pause(struct kg_decompressor *stream);
 void kg_decompressor_free(struct kg_decompressor *stream);
+
+/* Copies the first bytes of the content to `start`, as far as they can be read. */
+void kg_decompressor_peek(int fd, char *start, size_t size);
 
 #endif

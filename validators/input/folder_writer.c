@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "validators/base/map.h"
 #include "validators/base/path.h"
 #include "validators/base/text.h"
 
@@ -23,14 +24,15 @@ struct symlink {
 struct kg_writer {
     int fd;
     const char *folder;
-    struct kg_unpack_limits limits;
-    int64_t bytes, entries;
-    bool withholds_names;
+    struct kg_unpacking *unpacking;
+    const char *source;     /* stands for the current source, by its address alone */
+    struct kg_map sources; /* the source that gave each file and link */
+    const char *clash;
     struct kg_arena arena, scratch;
     KG_VECTOR(struct symlink) symlinks;
 };
 
-struct kg_writer *kg_writer_new(const char *folder, struct kg_unpack_limits limits,
+struct kg_writer *kg_writer_new(const char *folder, struct kg_unpacking *unpacking,
                                 struct kg_error *err)
 {
     int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -39,28 +41,29 @@ struct kg_writer *kg_writer_new(const char *folder, struct kg_unpack_limits limi
         return NULL;
     }
     struct kg_writer *writer = kg_memory_alloc(1, sizeof *writer);
-    *writer = (struct kg_writer){ .fd = fd, .limits = limits };
+    *writer = (struct kg_writer){ .fd = fd, .unpacking = unpacking };
     writer->folder = kg_arena_strdup(&writer->arena, folder);
     return writer;
 }
 
-struct kg_writer *kg_writer_twin(const struct kg_writer *writer, struct kg_error *err)
+const struct kg_unpacking *kg_writer_unpacking(const struct kg_writer *writer)
 {
-    struct kg_writer *twin = kg_writer_new(writer->folder, writer->limits, err);
-
-    if (twin)
-        twin->withholds_names = writer->withholds_names;
-    return twin;
+    return writer->unpacking;
 }
 
-void kg_writer_withhold_names(struct kg_writer *writer)
+void kg_writer_begin_source(struct kg_writer *writer)
 {
-    writer->withholds_names = true;
+    writer->source = kg_arena_alloc(&writer->arena, 1, 1);
+}
+
+const char *kg_writer_clash(const struct kg_writer *writer)
+{
+    return writer->clash;
 }
 
 const char *kg_writer_show(const struct kg_writer *writer, const char *name)
 {
-    return writer->withholds_names ? KG_REDACTED : name;
+    return writer->unpacking->withholds_names ? KG_REDACTED : name;
 }
 
 void kg_writer_free(struct kg_writer *writer)
@@ -73,23 +76,28 @@ void kg_writer_free(struct kg_writer *writer)
     free(writer);
 }
 
-enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
-                               struct kg_error *err)
+enum kg_result kg_writer_require_room(const struct kg_writer *writer, int64_t bytes,
+                                      int64_t entries, struct kg_error *err)
 {
-    if (bytes > writer->limits.max_bytes - writer->bytes)
+    const struct kg_unpacking *unpacking = writer->unpacking;
+
+    if (bytes > unpacking->limits.max_bytes - unpacking->bytes)
         return kg_error_set(err, "it unpacks to more than %" PRId64 " bytes (--max-unpacked-bytes)",
-                            writer->limits.max_bytes);
-    if (entries > writer->limits.max_entries - writer->entries)
+                            unpacking->limits.max_bytes);
+    if (entries > unpacking->limits.max_entries - unpacking->entries)
         return kg_error_set(err, "it has more than %" PRId64 " entries (--max-entries)",
-                            writer->limits.max_entries);
-    writer->bytes += bytes;
-    writer->entries += entries;
+                            unpacking->limits.max_entries);
     return KG_OK;
 }
 
-int64_t kg_writer_spent_bytes(const struct kg_writer *writer)
+enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
+                               struct kg_error *err)
 {
-    return writer->bytes;
+    if (kg_writer_require_room(writer, bytes, entries, err) != KG_OK)
+        return KG_FAILED;
+    writer->unpacking->bytes += bytes;
+    writer->unpacking->entries += entries;
+    return KG_OK;
 }
 
 static enum kg_result cannot_create(const struct kg_writer *writer, const char *name,
@@ -140,13 +148,40 @@ enum kg_result kg_writer_folder(struct kg_writer *writer, const char *name, stru
                : cannot_create(writer, name, err);
 }
 
+/* Records that the current source writes to this normalised name. */
+static void note_source(struct kg_writer *writer, const char *name)
+{
+    const char *earlier = kg_map_get(&writer->sources, name);
+
+    if (!earlier)
+        kg_map_put(&writer->sources, &writer->arena, name, writer->source);
+    else if (earlier != writer->source && !writer->clash)
+        writer->clash = kg_arena_strdup(&writer->arena, name);
+}
+
+static const char *relative_target(struct kg_writer *writer, const char *name, const char *target)
+{
+    struct kg_buffer path = { 0 };
+
+    if (*target != '/')
+        return kg_arena_strdup(&writer->arena, target);
+    kg_buffer_puts(&path, ".");
+    for (const char *slash = name; (slash = strchr(slash, '/')); slash++)
+        kg_buffer_puts(&path, "/..");
+    kg_buffer_puts(&path, target);
+    target = kg_arena_strdup(&writer->arena, path.data);
+    kg_buffer_free(&path);
+    return target;
+}
+
 enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,
                                  struct kg_error *err)
 {
     if (begin_entry(writer, &name, err) != KG_OK)
         return KG_FAILED;
+    note_source(writer, name);
     struct symlink link = { kg_arena_strdup(&writer->arena, name),
-                            kg_arena_strdup(&writer->arena, target) };
+                            relative_target(writer, name, target) };
     KG_PUSH(&writer->arena, &writer->symlinks, link);
     return KG_OK;
 }
@@ -166,8 +201,12 @@ enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const 
     if (begin_entry(writer, &name, err) != KG_OK ||
         (same_as && check_name(writer, same_as, err) != KG_OK))
         return KG_FAILED;
+    note_source(writer, name);
+    /* A hard link can carry data, which would replace that of its other name. */
+    if (same_as)
+        note_source(writer, same_as = kg_path_normalise(&writer->scratch, same_as));
     /* tar stores a file that it was given twice as a link to itself. */
-    if (same_as && strcmp(kg_path_normalise(&writer->scratch, same_as), name) == 0) {
+    if (same_as && strcmp(same_as, name) == 0) {
         *fd = openat(writer->fd, name, O_WRONLY | O_CLOEXEC);
         return *fd >= 0 ? KG_OK : cannot_create(writer, name, err);
     }
@@ -191,9 +230,13 @@ enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_
 
 enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
 {
-    for (size_t i = 0; i < writer->symlinks.count; i++) {
+    struct kg_map made = { 0 };
+
+    /* Of links with one name, the last counts. */
+    for (size_t i = writer->symlinks.count; i-- > 0;) {
         const struct symlink *link = &writer->symlinks.items[i];
-        if (symlinkat(link->target, writer->fd, link->name) != 0)
+        if (kg_map_add(&made, &writer->arena, link->name) &&
+            symlinkat(link->target, writer->fd, link->name) != 0)
             return cannot_create(writer, link->name, err);
     }
     return KG_OK;

@@ -4,6 +4,7 @@
 #define KG_INPUT_FOLDER_WRITER_H
 
 #include "validators/base/error.h"
+#include "validators/base/watcher.h"
 
 struct kg_unpack_limits {
     int64_t max_bytes;
@@ -13,15 +14,25 @@ struct kg_unpack_limits {
 #define KG_DEFAULT_MAX_UNPACKED_BYTES (INT64_C(32) << 30)
 #define KG_DEFAULT_MAX_ENTRIES 1000000
 
+/* What all the folders of one job share, so that the limits hold for them together. */
+struct kg_unpacking {
+    struct kg_unpack_limits limits;
+    /* A name may be a secret, and the patterns that would tell may be in the archive itself. */
+    bool withholds_names;
+    struct kg_watcher watcher;
+    int64_t bytes, entries; /* counted so far */
+};
+
 struct kg_writer;
 
-/* The folder must exist and be empty. NULL on failure. */
-struct kg_writer *kg_writer_new(const char *folder, struct kg_unpack_limits limits,
+/* The folder must exist and be empty, and `unpacking` must outlive the writer. NULL on failure. */
+struct kg_writer *kg_writer_new(const char *folder, struct kg_unpacking *unpacking,
                                 struct kg_error *err);
-/* A second writer with the same limits, and nothing counted yet. NULL on failure. */
-struct kg_writer *kg_writer_twin(const struct kg_writer *writer, struct kg_error *err);
-/* A name may be a secret, and the patterns that would tell may be in the archive itself. */
-void kg_writer_withhold_names(struct kg_writer *writer);
+const struct kg_unpacking *kg_writer_unpacking(const struct kg_writer *writer);
+/* The entries that follow come from another archive or file than those before. */
+void kg_writer_begin_source(struct kg_writer *writer);
+/* The first file or link that two sources gave, or NULL. It lives as long as the writer. */
+const char *kg_writer_clash(const struct kg_writer *writer);
 /* What a message may call an entry. */
 const char *kg_writer_show(const struct kg_writer *writer, const char *name);
 /* Makes the links. */
@@ -31,9 +42,12 @@ void kg_writer_free(struct kg_writer *writer);
 /* Counts bytes or entries against the limits; the functions below count their own entries. */
 enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
                                struct kg_error *err);
-int64_t kg_writer_spent_bytes(const struct kg_writer *writer);
+/* Fails as kg_writer_spend would, but counts nothing. */
+enum kg_result kg_writer_require_room(const struct kg_writer *writer, int64_t bytes,
+                                      int64_t entries, struct kg_error *err);
 
 enum kg_result kg_writer_folder(struct kg_writer *writer, const char *name, struct kg_error *err);
+/* An absolute target is taken from the top of the folder, as if that were installed at /. */
 enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,
                                  struct kg_error *err);
 /* Creates a file, or with `same_as` a hard link, and opens it to write. The caller closes *fd. */

@@ -2,11 +2,24 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "validators/base/path.h"
 #include "validators/input/archive.h"
+#include "validators/input/packing.h"
+
+/* A request's Content-Encoding may add a layer of compression to a file that has one. */
+enum { MAX_LAYERS = 2 };
+
+struct placing {
+    struct kg_writer *writer;
+    struct kg_arena *arena;
+    bool has_one_source;
+    const char *last_file; /* the name of the last source that was no archive */
+    struct kg_error *err;
+};
 
 char *kg_unpack_temporary_name(struct kg_arena *arena)
 {
@@ -14,75 +27,90 @@ char *kg_unpack_temporary_name(struct kg_arena *arena)
     return kg_path_join(arena, folder && *folder ? folder : P_tmpdir, "kernelgate-XXXXXX");
 }
 
-bool kg_unpack_recognises(const struct kg_tree *file)
-{
-    struct kg_error unused;
-    uint64_t size;
-    int fd;
-
-    if (kg_tree_open(file, ".", &fd, &size, &unused) != KG_OK)
-        return false;
-    bool is_archive = kg_archive_recognises(fd);
-    close(fd);
-    return is_archive;
-}
-
-static enum kg_result copy_file(struct kg_writer *writer, int from, uint64_t size, const char *name,
-                                struct kg_error *err)
+static enum kg_result copy_file(struct placing *placing, int from, const char *name)
 {
     ssize_t copied;
     int to;
 
-    if (kg_writer_spend(writer, (int64_t)size, 0, err) != KG_OK ||
-        kg_writer_file(writer, name, NULL, &to, err) != KG_OK)
+    if (!*name)
+        return kg_error_set(placing->err, "it is not a tar, zip, .deb or .rpm archive; "
+                                          "to check a single file, give its `filename`");
+    if (kg_writer_spend(placing->writer, lseek(from, 0, SEEK_END), 0, placing->err) != KG_OK ||
+        kg_writer_file(placing->writer, name, NULL, &to, placing->err) != KG_OK)
         return KG_FAILED;
     for (off_t offset = 0; (copied = sendfile(to, from, &offset, 1 << 30)) > 0;)
         continue;
     if (copied < 0)
-        kg_error_set(err, "writing the file: %m");
+        kg_error_set(placing->err, "writing the file: %m");
     close(to);
+    placing->last_file = kg_path_normalise(placing->arena, name);
     return copied < 0 ? KG_FAILED : KG_OK;
 }
 
-static enum kg_result place(struct kg_writer *writer, const struct kg_source *source,
-                            bool *is_archive, struct kg_error *err)
+/* Among the files of a folder, a zstd catalog or a NumPy .npz is to be checked as it is. */
+static bool stays_packed(const struct placing *placing, enum kg_packing packing, const char *name)
 {
-    enum kg_result result;
+    return !placing->has_one_source &&
+           (kg_packing_names_data(name) ||
+            (packing == KG_PACKED_ALONE && !name[kg_packing_stem_length(name)]));
+}
+
+static enum kg_result place(struct placing *placing, int fd, const char *name, int layers)
+{
+    enum kg_packing packing = kg_packing_of(fd);
+    int expanded;
+
+    if (packing == KG_NOT_PACKED || stays_packed(placing, packing, name))
+        return copy_file(placing, fd, name);
+    if (packing != KG_PACKED_ALONE)
+        return kg_archive_unpack(fd, placing->writer, placing->err);
+    if (layers == MAX_LAYERS)
+        return kg_error_set(placing->err, "it is compressed more than %d times over", MAX_LAYERS);
+    if (kg_writer_temporary(placing->writer, &expanded, placing->err) != KG_OK)
+        return KG_FAILED;
+    const char *stem = kg_arena_strndup(placing->arena, name, kg_packing_stem_length(name));
+    enum kg_result result = kg_archive_expand(fd, expanded, placing->writer, placing->err);
+    if (result == KG_OK)
+        result = place(placing, expanded, stem, layers + 1);
+    close(expanded);
+    return result;
+}
+
+static enum kg_result place_source(struct placing *placing, const struct kg_source *source)
+{
     uint64_t size;
     int fd;
 
-    if (kg_tree_open(&source->tree, ".", &fd, &size, err) != KG_OK)
-        return kg_error_set(err, "it is no longer there; send it again");
-    *is_archive = kg_archive_recognises(fd);
-    if (*is_archive)
-        result = kg_archive_unpack(fd, writer, err);
-    else if (*source->name)
-        result = copy_file(writer, fd, size, source->name, err);
-    else
-        result = kg_error_set(err, "it is not a tar, zip, .deb or .rpm archive; "
-                                   "to check a single file, give its `filename`");
+    if (kg_tree_open(&source->tree, ".", &fd, &size, placing->err) != KG_OK)
+        return kg_error_set(placing->err, "it is no longer there; send it again");
+    kg_writer_begin_source(placing->writer);
+    enum kg_result result = place(placing, fd, source->name, 0);
     close(fd);
     return result;
 }
 
-enum kg_result kg_unpack(const struct kg_unpacking *unpacking, const struct kg_sources *sources,
-                         struct kg_arena *arena, const char **lone_file, struct kg_error *err)
+enum kg_result kg_unpack(struct kg_unpacking *unpacking, const struct kg_sources *sources,
+                         const char *folder, struct kg_arena *arena, struct kg_unpacked *unpacked,
+                         struct kg_error *err)
 {
-    const struct kg_unpack_limits defaults = { KG_DEFAULT_MAX_UNPACKED_BYTES,
-                                               KG_DEFAULT_MAX_ENTRIES };
-    struct kg_writer *writer = kg_writer_new(
-        unpacking->folder, unpacking->limits.max_bytes ? unpacking->limits : defaults, err);
-    enum kg_result result = writer ? KG_OK : KG_FAILED;
-    bool is_archive = true;
+    struct placing placing = { kg_writer_new(folder, unpacking, err), arena, sources->count == 1,
+                               .err = err };
+    enum kg_result result = KG_OK;
 
-    if (writer && unpacking->withholds_names)
-        kg_writer_withhold_names(writer);
-    for (size_t i = 0; i < sources->count && result == KG_OK; i++)
-        result = place(writer, &sources->items[i], &is_archive, err);
+    if (!placing.writer)
+        return KG_FAILED;
+    for (size_t i = 0; i < sources->count && result == KG_OK; i++) {
+        const char *name = sources->items[i].name;
+        result = place_source(&placing, &sources->items[i]);
+        if (result != KG_OK && !placing.has_one_source)
+            kg_error_set(err, "file %zu of the upload, %s: %s", i + 1,
+                         kg_writer_show(placing.writer, name), err->message);
+    }
     if (result == KG_OK)
-        result = kg_writer_finish(writer, err);
-    kg_writer_free(writer);
-    *lone_file =
-        sources->count == 1 && !is_archive ? kg_path_normalise(arena, sources->items->name) : NULL;
+        result = kg_writer_finish(placing.writer, err);
+    const char *clash = kg_writer_clash(placing.writer);
+    *unpacked = (struct kg_unpacked){ placing.has_one_source ? placing.last_file : NULL,
+                                      clash ? kg_arena_strdup(arena, clash) : NULL };
+    kg_writer_free(placing.writer);
     return result;
 }

@@ -25,7 +25,8 @@ enum {
     ENTRY_LOCAL = 42,
     ENTRY_BYTES = 46,
 };
-enum { ZIP64_EXTRA = 1, UNIX = 3, STORED = 0 };
+enum { ZIP64_EXTRA = 1, UNICODE_NAME_EXTRA = 0x7075, UNIX = 3, STORED = 0 };
+enum { UNICODE_NAME_CRC = 1, UNICODE_NAME = 5 };
 
 struct records {
     uint8_t entry[ENTRY_BYTES + 2 * UINT16_MAX], local[LOCAL_BYTES + UINT16_MAX];
@@ -63,19 +64,47 @@ static bool find_directory(int fd, uint64_t *directory)
     return true;
 }
 
-/* A field that is all ones has its value in the Zip64 extra field, after any others that are. */
-static uint64_t local_offset(const uint8_t *entry, const uint8_t *extra, size_t extra_length)
+/* The data of the directory entry's extra field with this id, or NULL. */
+static const uint8_t *find_extra(const uint8_t *entry, unsigned id, size_t *size)
 {
-    size_t place = 4 + 8 * (number(entry + ENTRY_SIZE, 4) == UINT32_MAX) +
-                   8 * (number(entry + ENTRY_PACKED_SIZE, 4) == UINT32_MAX);
-    uint64_t offset = number(entry + ENTRY_LOCAL, 4);
+    const uint8_t *extra = entry + ENTRY_BYTES + number(entry + ENTRY_NAME_LENGTH, 2);
+    size_t length = number(entry + ENTRY_EXTRA_LENGTH, 2);
 
-    for (size_t at = 0; offset == UINT32_MAX && at + place + 8 <= extra_length;
-         at += 4 + number(extra + at + 2, 2)) {
-        if (number(extra + at, 2) == ZIP64_EXTRA)
-            return number(extra + at + place, 8);
+    for (size_t at = 0; at + 4 <= length; at += 4 + *size) {
+        *size = number(extra + at + 2, 2);
+        if (number(extra + at, 2) == id && at + 4 + *size <= length)
+            return extra + at + 4;
     }
-    return offset;
+    return NULL;
+}
+
+/* A field that is all ones has its value in the Zip64 extra field, after any others that are. */
+static uint64_t local_offset(const uint8_t *entry)
+{
+    size_t size, place = 8 * (number(entry + ENTRY_SIZE, 4) == UINT32_MAX) +
+                         8 * (number(entry + ENTRY_PACKED_SIZE, 4) == UINT32_MAX);
+    uint64_t offset = number(entry + ENTRY_LOCAL, 4);
+    const uint8_t *zip64 = find_extra(entry, ZIP64_EXTRA, &size);
+
+    return offset == UINT32_MAX && zip64 && place + 8 <= size ? number(zip64 + place, 8) : offset;
+}
+
+/* Windows tools store a name in the local code page, and its UTF-8 form in an extra field. */
+static const char *name_of(const uint8_t *entry, struct kg_arena *arena)
+{
+    size_t size, length = number(entry + ENTRY_NAME_LENGTH, 2);
+    const uint8_t *stored = entry + ENTRY_BYTES;
+    const uint8_t *unicode = find_extra(entry, UNICODE_NAME_EXTRA, &size);
+
+    if (unicode && size > UNICODE_NAME &&
+        number(unicode + UNICODE_NAME_CRC, 4) == crc32(0, stored, (uInt)length)) {
+        stored = unicode + UNICODE_NAME;
+        length = size - UNICODE_NAME;
+    }
+    char *name = kg_arena_strndup(arena, (const char *)stored, length);
+    for (char *backslash = name; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    return name;
 }
 
 /* libarchive checks the CRC of regular files only, and drops the data of other kinds. */
@@ -102,42 +131,53 @@ static bool is_sound_for_its_kind(int fd, uint64_t offset, const struct records 
            crc32(0, target, (uInt)size) == number(entry + ENTRY_CRC, 4);
 }
 
-static enum kg_result verify_entries(int fd, uint64_t at, int entries, struct records *records,
-                                     const struct kg_writer *writer, struct kg_error *err)
+static enum kg_result list_entries(int fd, uint64_t at, struct records *records,
+                                   const struct kg_writer *writer, struct kg_arena *arena,
+                                   struct kg_zip_entries *entries, struct kg_error *err)
 {
-    uint8_t *entry = records->entry, *local = records->local, *name = entry + ENTRY_BYTES;
+    uint8_t *entry = records->entry, *local = records->local;
 
-    for (; read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES); entries--) {
+    while (read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES)) {
         size_t length = number(entry + ENTRY_NAME_LENGTH, 2);
         size_t extra_length = number(entry + ENTRY_EXTRA_LENGTH, 2);
         if (!read_record(fd, at, "PK\1\2", entry, ENTRY_BYTES + length + extra_length))
-            return kg_error_set(err, "the zip's directory is cut short");
-        uint64_t offset = local_offset(entry, name + length, extra_length);
-        const char *shown = kg_writer_show(writer, (const char *)name);
-        int shown_length = (int)(shown == (const char *)name ? length : strlen(shown));
-        if (!read_record(fd, offset, "PK\3\4", local, LOCAL_BYTES + length) ||
+            return kg_error_set(err, "it is damaged: the zip's directory is cut short");
+        struct kg_zip_entry listed = { local_offset(entry), name_of(entry, arena) };
+        const char *shown = kg_writer_show(writer, listed.name);
+        if (!read_record(fd, listed.offset, "PK\3\4", local, LOCAL_BYTES + length) ||
             number(local + LOCAL_NAME_LENGTH, 2) != length ||
-            memcmp(local + LOCAL_BYTES, name, length) != 0)
-            return kg_error_set(err, "the zip's directory lists %.*s, but no entry has that name",
-                                shown_length, shown);
-        if (!is_sound_for_its_kind(fd, offset, records))
-            return kg_error_set(err, "the entry %.*s is not what the zip's directory says",
-                                shown_length, shown);
+            memcmp(local + LOCAL_BYTES, entry + ENTRY_BYTES, length) != 0)
+            return kg_error_set(
+                err, "it is damaged: the zip's directory lists %s, but no entry has that name",
+                shown);
+        if (!is_sound_for_its_kind(fd, listed.offset, records))
+            return kg_error_set(
+                err, "it is damaged: the entry %s is not what the zip's directory says", shown);
+        KG_PUSH(arena, entries, listed);
+        if (kg_writer_require_room(writer, 0, (int64_t)entries->count, err) != KG_OK)
+            return KG_FAILED;
         at += ENTRY_BYTES + length + extra_length + number(entry + ENTRY_COMMENT_LENGTH, 2);
     }
-    return entries == 0 ? KG_OK
-                        : kg_error_set(err, "the zip's directory and entries differ in number");
+    return KG_OK;
 }
 
-enum kg_result kg_zip_verify(int fd, int entries_read, const struct kg_writer *writer,
-                             struct kg_error *err)
+static int by_offset(const void *left, const void *right)
+{
+    const struct kg_zip_entry *a = left, *b = right;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+enum kg_result kg_zip_list(int fd, const struct kg_writer *writer, struct kg_arena *arena,
+                           struct kg_zip_entries *entries, struct kg_error *err)
 {
     uint64_t directory;
 
+    *entries = (struct kg_zip_entries){ 0 };
     if (!find_directory(fd, &directory))
-        return kg_error_set(err, "the zip has no directory at its end");
+        return kg_error_set(err, "it is damaged: the zip has no directory at its end");
     struct records *records = kg_memory_alloc(1, sizeof *records);
-    enum kg_result result = verify_entries(fd, directory, entries_read, records, writer, err);
+    enum kg_result result = list_entries(fd, directory, records, writer, arena, entries, err);
     free(records);
+    KG_SORT(entries, by_offset);
     return result;
 }
