@@ -19,7 +19,7 @@ SEED = int(os.environ.get("KG_SEED", 0))
 VALUES = [None, True, 0, 1, 1.0, -2.5, "", "all", "TBD", "verbatim", "ported", "unpublished", "workspace:x", "nki-lib",
           "https://huggingface.co/x", "f" * 64, [], ["s0"], ["s0", "zz"], {}, {"id": "s0"}]
 LEAKS = ["git.amazon.com", "i-0abcdef12", "cr-0abcdef12", "111122223333 account", "arn:aws:s3", "198.51.100.7", "V123456789",
-         "ZORBL", "Vexmoor7", "v2.21.1.0", "account 111122223333", "zorbly", "10.0.0.0"]
+         "ZORBL", "Vexmoor7", "v2.21.1.0", "account 111122223333", "zorbly", "10.0.0.0", "hf_" + "aB" * 17]
 IMPORTS = ["import torch", "from jax import devices", "import os, nki", "try:\n  import neuronxcc\nexcept ImportError:\n  pass",
            "def f():\n  import torch", "if __name__ == '__main__':\n  import torch", "import helper", "from . import helper",
            "class A:\n  import jax", "s = '''\nimport torch\n'''", "x = ("]
@@ -121,7 +121,7 @@ def test_damaged_families_get_upstreams_findings(tmp_path, monkeypatch):
             if dice.random() < chance:
                 damage(dice, family)
 
-    findings = check("nki-dataset", tmp_path)["findings"]
+    findings = check("nki-dataset", tmp_path, "--extra-checks=warn")["findings"]
     seen = Counter()
     for family in families:
         ours = [f for f in findings if (tmp_path / f["path"]).is_relative_to(family)]

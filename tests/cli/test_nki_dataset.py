@@ -34,7 +34,7 @@ def test_the_sample_is_recognised_and_sound():
 
 def test_no_folder_means_the_working_one_and_upstreams_line_comes_last():
     lines = kernelgate("check", "nki-dataset", cwd=SAMPLES / "nki").stdout.splitlines()
-    assert "cannot see" in lines[-2]
+    assert "whole grammar" in lines[-2] and "cannot see" in lines[-2]
     assert lines[-1] == "validated 1 families, 1 versions: 0 errors, 0 warnings"
 
 
@@ -75,13 +75,13 @@ def test_an_option_that_names_nothing_is_status_error(option):
     assert report["status"] == "error" and report["error"].startswith(option)
 
 
-def test_links_to_folders_are_not_entered_but_noted(tmp_path):
+def test_links_to_folders_are_not_entered_and_fail(tmp_path):
     dataset(tmp_path)
     (tmp_path / FAMILY / "latest").symlink_to("v1_baseline")
     (tmp_path / "dataset/again").symlink_to(".")
     report = nki(tmp_path)
     assert found(report) == [("nki.linked-folder", "dataset/again"), ("nki.linked-folder", f"{FAMILY}/latest")]
-    assert (report["summary"]["families"], report["summary"]["versions"]) == (1, 1)
+    assert (report["counts"]["errors"], report["summary"]["families"], report["summary"]["versions"]) == (2, 1, 1)
 
 
 def test_a_link_out_of_an_archive_is_unreadable(tmp_path):
@@ -139,7 +139,7 @@ TIMING_SCHEMA = "schema/timing.schema.json"
     ({MANIFEST: sample_text(MANIFEST) + ALIAS_BOMB}, "input.invalid-yaml", MANIFEST),
 ], ids=["schema pattern", "hygiene pattern", "$ref cycle", "alias bomb"])
 def test_input_that_would_never_end_is_an_error(tmp_path, files, rule, path):
-    report = nki(dataset(tmp_path, files))
+    report = nki(dataset(tmp_path, files), "--extra-checks=warn")
     assert [(f["rule"], f["path"]) for f in report["findings"] if f["severity"] == "error"] == [(rule, path)]
 
 
@@ -165,6 +165,12 @@ def test_a_line_of_10_mb_gets_the_right_verdict(tmp_path, name, piece, end, rule
 ])
 def test_what_could_not_be_looked_at_is_not_fixed(tmp_path, before, after):
     assert fixed_since(tmp_path, before, after) == 0
+
+
+def test_a_run_without_the_schemas_fixes_nothing(tmp_path):
+    (tmp_path / "baseline.json").write_text(json.dumps(nki(dataset(tmp_path / "set", BAD_TIMING))))
+    shutil.rmtree(tmp_path / "set/schema")
+    assert nki(tmp_path / "set", "--baseline", tmp_path / "baseline.json")["counts"]["fixed"] == 0
 
 
 def test_what_was_put_right_is_fixed(tmp_path):

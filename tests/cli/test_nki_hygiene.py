@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from support import TOP, check, kernelgate, tar_of, write_files
-from support.nki import FAMILY, MANIFEST, cases_with_secrets, dataset, found, report_formats, sample_text
+from support.nki import FAMILY, MANIFEST, VERSION, cases_with_secrets, dataset, found, report_formats, sample_text
 
 NOTES = f"{FAMILY}/notes.md"
 PATTERNS = {
@@ -61,7 +61,7 @@ def test_the_fiftieth_match_gives_the_total(tmp_path):
 
 def test_paths_that_mask_alike_are_both_reported(tmp_path):
     files = {f"{FAMILY}/on 198.51.100.{host}.md": "arn:aws:" for host in (1, 2)}
-    findings = nki(dataset(tmp_path, files))["findings"]
+    findings = nki(dataset(tmp_path, files), "--extra-checks=off")["findings"]
     assert [finding["path"] for finding in findings] == [f"{FAMILY}/[redacted]"] * 2
     assert findings[0]["fingerprint"] != findings[1]["fingerprint"]
 
@@ -78,7 +78,7 @@ def test_a_fingerprint_tells_nothing_of_the_secret(tmp_path):
 
 def test_a_name_that_bad_bytes_split_is_masked(tmp_path):
     report = nki(dataset(tmp_path, {os.fsdecode(FAMILY.encode() + b"/V12345\xff67890.md"): "arn:aws:"}))
-    assert found(report) == [("nki.arn", f"{FAMILY}/[redacted]")]
+    assert found(report) == [("nki.arn", f"{FAMILY}/[redacted]"), ("nki.identifier-in-name", f"{FAMILY}/[redacted]")]
 
 
 def test_a_message_that_is_cut_short_shows_no_half_of_a_secret(tmp_path):
@@ -99,10 +99,18 @@ def test_the_escapes_and_quotes_around_a_value_do_not_get_it_past_the_mask(tmp_p
     assert secret not in report and "[redacted]" in report
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-def test_a_text_in_which_nothing_can_be_found_is_not_passed_in_silence(tmp_path, encoding):
-    report = nki(dataset(tmp_path, {NOTES: "\ufeffV1234567890".encode(encoding)}))
-    assert found(report) == [("nki.unscanned-text", NOTES)]
+@pytest.mark.parametrize("pattern, files", [
+    (r"customer: \w+", {MANIFEST: sample_text(MANIFEST) + "customer: Zorbl\n"}),
+    (r"(?<=customer: )\w{3}", {MANIFEST: sample_text(MANIFEST) + "customer: Zorbl\n"}),
+    (r'"customer": "[^"]+"', {f"{VERSION}/results/timing.json": '{"customer": "Zorbl Labs"}'}),
+    (r"def \w+\(secret", {f"{VERSION}/kernel.py": "@nki.jit\ndef Zorbl(secret): pass\n"}),
+])
+def test_a_value_that_matches_only_with_its_surroundings_is_masked_where_it_is_quoted(tmp_path, pattern, files):
+    schema = json.dumps({"properties": {"customer": {"type": "integer"}}})
+    dataset(tmp_path, files | {f"schema/{kind}.schema.json": schema for kind in ("manifest", "timing")})
+    assert "Zorbl" in json.dumps(nki(tmp_path))
+    report = nki(write_files(tmp_path, {".nkb_hygiene": pattern}))
+    assert confidential_lines(report) and "Zorbl" not in json.dumps(report)
 
 
 def test_names_of_several_words_are_masked_whole_where_they_overlap(tmp_path):
@@ -114,7 +122,7 @@ def test_names_of_several_words_are_masked_whole_where_they_overlap(tmp_path):
 def test_a_mask_that_gives_up_hides_everything(tmp_path):
     name = "a" * 60 + "!Zorbl.md"
     report = nki(dataset(tmp_path, {f"{FAMILY}/{name}": "arn:aws:", ".nkb_hygiene": "(a+)+[#%]|Zorbl"}))
-    assert found(report) == [("nki.arn", "[redacted]")]
+    assert found(report) == [("nki.arn", "[redacted]"), ("nki.bad-hygiene-config", ".nkb_hygiene")]
 
 
 def test_a_run_that_cannot_check_still_masks(tmp_path):

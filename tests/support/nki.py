@@ -10,6 +10,16 @@ FAMILY = "dataset/rmsnorm"
 VERSION = f"{FAMILY}/v1_baseline"
 MANIFEST = f"{VERSION}/manifest.yaml"
 
+# Each is a rule, a made-up credential, and its secret part. They are joined here so that no scanner takes them for real.
+CREDENTIALS = [
+    ("nki.aws-key", "AKIA" + "QRSTUVWX23456ABC", "QRSTUVWX23456ABC"),
+    ("nki.aws-key", "aws_secret_access_key = " + "aB3/" * 9 + "zz9Q", "aB3/aB3/"),
+    ("nki.private-key", "-----BEGIN OPENSSH " + "PRIVATE KEY-----\nb3BlbnNzaC1rZXk\n-----END", "b3BlbnNzaC1rZXk"),
+    ("nki.hugging-face-token", "hf_" + "xY" * 17, "xYxYxY"),
+    ("nki.github-token", "ghp_" + "w7Z" * 12, "w7Zw7Z"),
+    ("nki.github-token", "github_pat_" + "1K" * 11 + "_" + "m4" * 29 + "m", "m4m4m4"),
+]
+
 
 def sample_text(name):
     return (SAMPLES / "nki" / name).read_text()
@@ -47,4 +57,4 @@ def report_formats():
 
 def cases_with_secrets():
     lines = (TOP / "tests/conformance/nki-dataset.jsonl").read_bytes().splitlines()
-    return [case for case in map(json.loads, lines) if case["expect"].get("absent")]
+    return [{"options": {}} | case for case in map(json.loads, lines) if case["expect"].get("absent")]

@@ -3,9 +3,14 @@
 #include "validators/checkers/nki_dataset/config.h"
 #include "validators/checkers/nki_dataset/discovery.h"
 #include "validators/checkers/nki_dataset/family.h"
-#include "validators/engine/search.h"
+#include "validators/checkers/nki_dataset/mask.h"
+#include "validators/checkers/nki_dataset/published.h"
+#include "validators/checkers/nki_dataset/root.h"
 
 enum { IMPORTS, SCHEMA_DIR };
+
+/* One thread takes this many loose files at a time, and a pattern that runs away does so once. */
+enum { LOOSE_FILES_PER_BATCH = 32 };
 
 static const struct kg_option options[] = {
     [IMPORTS] = { .name = "imports",
@@ -37,16 +42,16 @@ struct dataset {
     struct kg_nki_secrets *secrets;
     bool execute;
     struct kg_texts families;
+    struct kg_entries loose;
     struct kg_nki_tally *tallies;    /* by family */
     struct kg_nki_runaways runaways; /* those of the first family */
     atomic_bool failed;              /* whoever sets it fills err */
     struct kg_error *err;
 };
 
-static void check_family(void *context, size_t index, struct kg_scratch *scratch)
+static struct kg_nki_family family_at(const struct dataset *dataset, const char *path,
+                                      struct kg_scratch *scratch)
 {
-    struct dataset *dataset = context;
-    const char *path = dataset->families.items[index];
     struct kg_nki_family family = {
         .check = dataset->check,
         .schemas = dataset->schemas,
@@ -57,36 +62,77 @@ static void check_family(void *context, size_t index, struct kg_scratch *scratch
         .text = &scratch->file,
         .runaways = dataset->runaways,
     };
+
+    family.runaways.patterns = kg_arena_copy(&scratch->arena, dataset->runaways.patterns,
+                                             dataset->secrets->confidential.count * sizeof(bool));
+    return family;
+}
+
+static void check_family(void *context, size_t index, struct kg_scratch *scratch)
+{
+    struct dataset *dataset = context;
+    struct kg_nki_family family = family_at(dataset, dataset->families.items[index], scratch);
     struct kg_error err;
 
-    if (index > 0)
-        family.runaways.patterns =
-            kg_arena_copy(&scratch->arena, dataset->runaways.patterns,
-                          dataset->secrets->confidential.count * sizeof(bool));
     if (!dataset->failed && kg_nki_check_family(&family, dataset->execute, &err) != KG_OK &&
         !atomic_exchange(&dataset->failed, true))
         *dataset->err = err;
     dataset->tallies[index] = family.tally;
-    if (index == 0)
+    if (index == 0) {
         dataset->runaways = family.runaways;
+        dataset->runaways.patterns =
+            kg_arena_copy(dataset->check->arena, family.runaways.patterns,
+                          dataset->secrets->confidential.count * sizeof(bool));
+    }
 }
 
-static void check_later_family(void *context, size_t index, struct kg_scratch *scratch)
+static void check_loose_files(struct dataset *dataset, size_t batch, struct kg_scratch *scratch)
 {
-    check_family(context, index + 1, scratch);
+    struct kg_nki_family top = family_at(dataset, ".", scratch);
+    struct kg_nki_file files[LOOSE_FILES_PER_BATCH] = { 0 };
+
+    top.is_loose = true;
+    top.files = files;
+    for (size_t i = batch * KG_COUNT(files);
+         i < dataset->loose.count && top.file_count < KG_COUNT(files); i++)
+        files[top.file_count++].entry = dataset->loose.items[i];
+    kg_nki_check_published(&top);
+}
+
+/* The items are the families after the first, and then the batches of loose files. */
+static void check_later_item(void *context, size_t index, struct kg_scratch *scratch)
+{
+    struct dataset *dataset = context;
+
+    if (index + 1 < dataset->families.count)
+        check_family(dataset, index + 1, scratch);
+    else
+        check_loose_files(dataset, index + 1 - dataset->families.count, scratch);
 }
 
 /* The first family goes alone, so that a pattern that runs away everywhere does so only once. The
  * others cannot learn from each other: the report would depend on which thread came first. */
-static void check_families(struct dataset *dataset)
+static void check_contents(struct dataset *dataset)
 {
     struct kg_arena *arena = dataset->check->arena;
+    size_t batches = (dataset->loose.count + LOOSE_FILES_PER_BATCH - 1) / LOOSE_FILES_PER_BATCH;
 
     dataset->tallies = kg_arena_alloc(arena, dataset->families.count, sizeof *dataset->tallies);
     dataset->runaways.patterns =
         kg_arena_alloc(arena, dataset->secrets->confidential.count, sizeof(bool));
     kg_parallel_for(1, 1, check_family, dataset);
-    kg_check_for_each(dataset->check, dataset->families.count - 1, check_later_family, dataset);
+    kg_check_for_each(dataset->check, dataset->families.count - 1 + batches, check_later_item,
+                      dataset);
+}
+
+static void learn_secrets(const struct dataset *dataset, const struct kg_tree *schema_dir)
+{
+    kg_nki_mask_learn(dataset->secrets, schema_dir);
+    for (size_t i = 0; i < dataset->families.count; i++) {
+        struct kg_tree family =
+            kg_tree_at(&dataset->check->target, dataset->check->arena, dataset->families.items[i]);
+        kg_nki_mask_learn(dataset->secrets, &family);
+    }
 }
 
 static json_int_t count_of(const json_t *summary, const char *key)
@@ -131,9 +177,10 @@ static enum kg_result refuse_target(const struct kg_check *check, const char *pr
 
 static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_tree root = kg_nki_root(&check->target, check->step->is_archive_top, check->arena);
+    struct kg_tree root = kg_nki_root(&check->target, check->arena);
     struct kg_tree own_schemas = kg_tree_at(&root, check->arena, KG_NKI_SCHEMA_FOLDER);
     const struct kg_tree *schema_dir = kg_check_path(check, SCHEMA_DIR);
+    const struct kg_rule *dynamic_import = &kg_nki_rules[KG_NKI_DYNAMIC_IMPORT];
     struct dataset dataset = { .check = check,
                                .execute = kg_text_equal(kg_check_option(check, IMPORTS), "execute"),
                                .err = err };
@@ -144,12 +191,19 @@ static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
         return refuse_target(check, "is not a folder", err);
     if (schema_dir && kg_tree_kind(schema_dir, ".") != KG_FOLDER)
         return kg_error_set(err, "schema-dir: there is no such folder");
-    dataset.families = kg_nki_find_families(check, &root);
+    struct kg_nki_contents contents = kg_nki_discover(check, &root);
+    dataset.families = contents.families;
+    dataset.loose = contents.loose;
     if (dataset.families.count == 0)
         return refuse_target(check, "holds no family: no folder with a family.yaml was found", err);
 
-    dataset.schemas = kg_nki_schemas_new(check, schema_dir ? schema_dir : &own_schemas);
-    check_families(&dataset);
+    /* The sandbox sees what a computed import loads, so it leaves nothing unchecked. */
+    if (dataset.execute && kg_check_severity(check, dynamic_import) == KG_ERROR)
+        kg_check_set_severity(check, dynamic_import, KG_WARNING);
+    schema_dir = schema_dir ? schema_dir : &own_schemas;
+    learn_secrets(&dataset, schema_dir);
+    dataset.schemas = kg_nki_schemas_new(check, schema_dir);
+    check_contents(&dataset);
     summarise(&dataset);
     kg_nki_schemas_finish(dataset.schemas);
     kg_nki_secrets_report(check, dataset.secrets);
@@ -165,22 +219,10 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
         return KG_OK;
     /* The report also names the targets that will not be checked now. */
     for (size_t i = 1; i < check->step->targets.count; i++) {
-        struct kg_tree root = kg_nki_root(&check->step->targets.items[i].tree, false, check->arena);
+        struct kg_tree root = kg_nki_root(&check->step->targets.items[i].tree, check->arena);
         kg_nki_secrets_install(check, &root, &secrets, &unused);
     }
     return KG_FAILED;
-}
-
-/* What lies in a family is part of the dataset, whatever else it looks like. */
-static void find(struct kg_search *search)
-{
-    for (size_t i = 0; i < search->entries.count; i++) {
-        const struct kg_entry *entry = &search->entries.items[i];
-        if (entry->kind == KG_FOLDER || !kg_text_equal(kg_path_name(entry->name), "family.yaml"))
-            continue;
-        kg_search_claim(search, ".");
-        kg_search_take(search, kg_path_folder(search->arena, entry->name));
-    }
 }
 
 static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
@@ -188,29 +230,43 @@ static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
     const json_t *summary = report->summary;
 
     if (!kg_text_equal(json_string_value(json_object_get(summary, "imports")), "execute"))
-        kg_buffer_puts(out, "Python was read, not run: the scan cannot see exceptions at import "
-                            "time, computed imports, or what other packages import.\n");
+        kg_buffer_puts(out,
+                       "Python was checked against the whole grammar, up to 3.14's, but not run: "
+                       "the scan cannot see exceptions at import time, or what other packages "
+                       "import.\n");
     kg_buffer_printf(out, "validated %lld families, %lld versions: %zu errors, %zu warnings\n",
                      count_of(summary, "families"), count_of(summary, "versions"), report->errors,
                      report->warnings);
 }
 
+/* A place in the target is added too, since it may be a link, which is not sent with its content
+ * otherwise. */
+static void add_companion(const struct kg_tree *place, struct kg_arena *arena,
+                          struct kg_texts *paths)
+{
+    if (kg_tree_has_entry(place, "."))
+        KG_PUSH(arena, paths, place->path);
+}
+
 static void companions(const struct kg_tree *target, struct kg_arena *arena, struct kg_texts *paths)
 {
-    struct kg_tree root = kg_nki_root(target, false, arena);
-    struct kg_tree places[3] = { kg_tree_at(&root, arena, KG_NKI_SCHEMA_FOLDER),
-                                 kg_tree_at(&root, arena, KG_NKI_HYGIENE_FILE) };
+    struct kg_tree root = kg_nki_root(target, arena), registry;
+    struct kg_tree schemas = kg_tree_at(&root, arena, KG_NKI_SCHEMA_FOLDER);
+    struct kg_tree families = kg_tree_at(&root, arena, KG_NKI_DATASET_FOLDER);
+    struct kg_tree hygiene_file = kg_tree_at(&root, arena, KG_NKI_HYGIENE_FILE);
     struct kg_nki_config config;
     struct kg_error unused;
 
+    add_companion(&schemas, arena, paths);
+    if (kg_path_below(target->path, families.path))
+        add_companion(&families, arena, paths);
+    if (!kg_path_below(target->path, hygiene_file.path))
+        add_companion(&hygiene_file, arena, paths);
     /* An absolute path would lead nowhere on the server. */
-    bool has_registry = kg_nki_config_read(&places[1], arena, &config, &unused) == KG_OK &&
-                        kg_nki_config_registry(&config, &places[1], false, arena, &places[2]) &&
-                        *config.registry != '/' && kg_tree_kind(&places[2], ".") == KG_FOLDER;
-    for (size_t i = 0; i < KG_COUNT(places) - !has_registry; i++) {
-        if (!kg_path_below(target->path, places[i].path) && kg_tree_has_entry(&places[i], "."))
-            KG_PUSH(arena, paths, places[i].path);
-    }
+    if (kg_nki_config_read(&hygiene_file, arena, &config, &unused) == KG_OK &&
+        kg_nki_config_registry(&config, &hygiene_file, false, arena, &registry) &&
+        *config.registry != '/' && kg_tree_kind(&registry, ".") == KG_FOLDER)
+        add_companion(&registry, arena, paths);
 }
 
 static const struct kg_option operator_options[] = {
@@ -251,7 +307,7 @@ const struct kg_checker kg_nki_checker = {
     .summary = "A dataset of NKI kernels: schemas, provenance, imports and leaked identifiers.",
     .options = options,
     .rules = kg_nki_rules,
-    .find = find,
+    .find = kg_nki_claim,
     .run = run,
     .closing_lines = closing_lines,
     .companions = companions,

@@ -36,8 +36,13 @@ static inline lanes clues_at(const char *at)
                         digits(at + 5) & digits(at + REACH);
     lanes ends_soon =
         (d == '.') | (load(at + 4) == '.') | (load(at + 5) == '.') | ((c | d | load(at + 4)) < 0);
-    return (domain & KG_NKI_CLUE_DOMAIN) | (id_prefix & KG_NKI_CLUE_ID_PREFIX) |
-           (arn & KG_NKI_CLUE_ARN) | (long_number & KG_NKI_CLUE_LONG_NUMBER) |
+    lanes key = ((a == 'A') & (c == 'I') & (d == 'A')) | ((a == 'E') & (b == ' ') & (c == 'K')) |
+                (((a | ' ') == 'c') & ((b | ' ') == 'r') & ((d | ' ') == 't'));
+    lanes token = ((a == 'g') & (b == 'h') & (d == '_')) | ((a == 'h') & (b == 'f') & (c == '_')) |
+                  ((a == 'b') & (b == '_') & (c == 'p') & (d == 'a'));
+    return (key & KG_NKI_CLUE_KEY) | (token & KG_NKI_CLUE_TOKEN) | (domain & KG_NKI_CLUE_DOMAIN) |
+           (id_prefix & KG_NKI_CLUE_ID_PREFIX) | (arn & KG_NKI_CLUE_ARN) |
+           (long_number & KG_NKI_CLUE_LONG_NUMBER) |
            (two_digits & (b == '.') & ends_soon & KG_NKI_CLUE_DOTTED_NUMBER);
 }
 

@@ -13,7 +13,8 @@ struct kg_nki_file {
     struct kg_entry entry;
     bool visited;    /* read once, and so scanned for identifiers */
     bool unreadable; /* and reported as such */
-    bool bad_syntax; /* likewise */
+    bool parsed;     /* as Python */
+    bool bad_syntax; /* and reported as such */
     bool listed;     /* as a dependency */
     const char *digest;
     struct kg_nki_module *module; /* once an import has reached it */
@@ -36,6 +37,7 @@ struct kg_nki_family {
     struct kg_nki_secrets *secrets;
 
     const char *path; /* from the target */
+    bool is_loose;    /* it stands for files that lie in no family, and its path is "." */
     struct kg_tree tree;
     struct kg_arena *arena; /* lives as long as the family's check */
     struct kg_buffer *text; /* the file read last */

@@ -1,99 +1,85 @@
 #include "validators/checkers/nki_dataset/discovery.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 #include "validators/base/path.h"
+#include "validators/checkers/nki_dataset/root.h"
 #include "validators/checkers/nki_dataset/rules.h"
 
 struct walk {
     const struct kg_tree *target;
     struct kg_arena *arena;
     struct kg_check *check;
+    const char *dataset; /* families are sought at and below it */
+    const char *schemas;
     struct kg_texts folders, families, orphans;
+    struct kg_entries loose;
 };
 
-static bool has_schemas(const struct kg_tree *folder)
-{
-    return kg_tree_kind(folder, KG_NKI_SCHEMA_FOLDER) == KG_FOLDER;
-}
-
-/* `tar -c NAME` and source downloads wrap the root in a folder. Its schemas must still apply. */
-static struct kg_tree unwrap(const struct kg_tree *top, struct kg_arena *arena)
-{
-    struct kg_tree folder = *top;
-    struct kg_entries entries;
-    struct kg_error unused;
-
-    while (kg_tree_list(&folder, ".", arena, &entries, &unused) == KG_OK && entries.count == 1 &&
-           entries.items[0].kind == KG_FOLDER && !entries.items[0].is_link) {
-        folder = kg_tree_at(&folder, arena, entries.items[0].name);
-        if (has_schemas(&folder) || kg_tree_has_entry(&folder, KG_NKI_HYGIENE_FILE))
-            return folder;
-    }
-    return *top;
-}
-
-struct kg_tree kg_nki_root(const struct kg_tree *target, bool is_archive, struct kg_arena *arena)
-{
-    struct kg_tree folder = *target, parent;
-
-    if (has_schemas(target))
-        return *target;
-    for (; kg_tree_parent(&folder, arena, &parent); folder = parent) {
-        if (kg_text_equal(kg_tree_name(&folder), "dataset") && has_schemas(&parent))
-            return parent;
-    }
-    return is_archive ? unwrap(target, arena) : *target;
-}
-
-const char *kg_nki_path_of(const struct kg_check *check, const struct kg_tree *place)
-{
-    const char *path = kg_text_equal(place->boundary, check->target.boundary)
-                           ? kg_path_below(check->target.path, place->path)
-                           : NULL;
-    return path && kg_path_stays_below(path) ? path : ".";
-}
-
-static bool is_family(const struct kg_entries *entries)
+static bool has_file(const struct kg_entries *entries, const char *name)
 {
     for (size_t i = 0; i < entries->count; i++) {
-        if (kg_text_equal(entries->items[i].name, "family.yaml"))
+        if (kg_text_equal(entries->items[i].name, name))
             return entries->items[i].kind != KG_FOLDER;
     }
     return false;
 }
 
-static void visit_entry(struct walk *walk, const char *folder, const struct kg_entry *entry)
+static bool resolve(const struct walk *walk, const char *path, char resolved[PATH_MAX])
 {
-    bool is_manifest = kg_text_equal(entry->name, "manifest.yaml");
-
-    if (entry->kind != KG_FOLDER && !is_manifest)
-        return;
-    const char *path = kg_path_join(walk->arena, folder, entry->name);
-    if (entry->kind != KG_FOLDER)
-        KG_PUSH(walk->arena, &walk->orphans, path);
-    else if (!entry->is_link)
-        KG_PUSH(walk->arena, &walk->folders, path);
-    else
-        kg_check_report(walk->check, &kg_nki_rules[KG_NKI_LINKED_FOLDER],
-                        &(struct kg_where){ .path = path },
-                        "no family is looked for behind this link");
+    struct kg_tree place = kg_tree_at(walk->target, walk->arena, path);
+    return realpath(kg_path_join(walk->arena, place.boundary, place.path), resolved);
 }
 
-static void walk_from(struct walk *walk, const char *start)
+static bool leads_into_target(const struct walk *walk, const char *link)
 {
+    char target[PATH_MAX], destination[PATH_MAX];
+
+    return resolve(walk, ".", target) && resolve(walk, link, destination) &&
+           kg_path_below(target, destination);
+}
+
+static void visit_entry(struct walk *walk, const char *folder, struct kg_entry entry)
+{
+    bool is_in_dataset = kg_path_below(walk->dataset, folder);
+
+    if (kg_text_equal(entry.name, ".git"))
+        return;
+    if (is_in_dataset && entry.kind != KG_FOLDER && kg_text_equal(entry.name, "manifest.yaml"))
+        KG_PUSH(walk->arena, &walk->orphans, kg_path_join(walk->arena, folder, entry.name));
+    entry.name = kg_path_join(walk->arena, folder, entry.name);
+    if (entry.kind == KG_FOLDER) {
+        /* The rules read these two even through a link. */
+        if (kg_text_equal(entry.name, walk->dataset) || kg_text_equal(entry.name, walk->schemas))
+            entry.is_link = false;
+        if (!entry.is_link)
+            KG_PUSH(walk->arena, &walk->folders, entry.name);
+        else if (!is_in_dataset && leads_into_target(walk, entry.name))
+            entry.is_link = false;
+    }
+    KG_PUSH(walk->arena, &walk->loose, entry);
+}
+
+static void visit_folder(struct walk *walk, const char *folder)
+{
+    bool is_in_dataset = kg_path_below(walk->dataset, folder);
+    struct kg_where where = { .path = folder, .extra = !is_in_dataset };
     struct kg_entries entries;
     struct kg_error err;
 
-    KG_PUSH(walk->arena, &walk->folders, start);
-    for (size_t i = 0; i < walk->folders.count; i++) {
-        const char *folder = walk->folders.items[i];
-        if (kg_tree_list(walk->target, folder, walk->arena, &entries, &err) != KG_OK) {
-            kg_check_report_input(walk->check, KG_INPUT_UNREADABLE, folder, &err);
-        } else if (is_family(&entries)) {
-            KG_PUSH(walk->arena, &walk->families, folder);
-        } else {
-            for (size_t entry = 0; entry < entries.count; entry++)
-                visit_entry(walk, folder, &entries.items[entry]);
-        }
+    if (kg_tree_list(walk->target, folder, walk->arena, &entries, &err) != KG_OK) {
+        kg_check_report(walk->check, &kg_input_rules[KG_INPUT_UNREADABLE], &where, "%s",
+                        err.message);
+    } else if (is_in_dataset && has_file(&entries, KG_NKI_FAMILY_FILE)) {
+        KG_PUSH(walk->arena, &walk->families, folder);
+    } else if (!is_in_dataset && !kg_path_below(folder, walk->dataset) &&
+               has_file(&entries, "pyvenv.cfg")) {
+        kg_check_report(walk->check, &kg_nki_rules[KG_NKI_VIRTUAL_ENVIRONMENT], &where,
+                        "this virtual environment is not scanned");
+    } else {
+        for (size_t i = 0; i < entries.count; i++)
+            visit_entry(walk, folder, entries.items[i]);
     }
 }
 
@@ -116,16 +102,23 @@ static void report_orphans(struct walk *walk)
     }
 }
 
-struct kg_texts kg_nki_find_families(struct kg_check *check, const struct kg_tree *root)
+struct kg_nki_contents kg_nki_discover(struct kg_check *check, const struct kg_tree *root)
 {
-    struct walk walk = { .target = &check->target, .arena = check->arena, .check = check };
+    struct kg_arena *arena = check->arena;
     const char *top = kg_nki_path_of(check, root);
-    const char *dataset = kg_path_join(check->arena, top, "dataset");
+    const char *dataset = kg_path_join(arena, top, KG_NKI_DATASET_FOLDER);
     bool has_dataset =
-        kg_tree_kind(walk.target, dataset) == KG_FOLDER &&
-        !kg_tree_has_entry(walk.target, kg_path_join(check->arena, top, "family.yaml"));
+        kg_tree_kind(&check->target, dataset) == KG_FOLDER &&
+        !kg_tree_has_entry(&check->target, kg_path_join(arena, top, KG_NKI_FAMILY_FILE));
+    struct walk walk = { .target = &check->target,
+                         .arena = arena,
+                         .check = check,
+                         .dataset = has_dataset ? dataset : top,
+                         .schemas = kg_path_join(arena, top, KG_NKI_SCHEMA_FOLDER) };
 
-    walk_from(&walk, has_dataset ? dataset : top);
+    KG_PUSH(arena, &walk.folders, ".");
+    for (size_t i = 0; i < walk.folders.count; i++)
+        visit_folder(&walk, walk.folders.items[i]);
     report_orphans(&walk);
-    return walk.families;
+    return (struct kg_nki_contents){ walk.families, walk.loose };
 }

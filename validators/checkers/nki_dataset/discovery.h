@@ -1,20 +1,18 @@
-/* Finds a dataset's root and its families. */
+/* Walks the target, and sorts what it holds into families and the rest. */
 #ifndef KG_NKI_DATASET_DISCOVERY_H
 #define KG_NKI_DATASET_DISCOVERY_H
 
 #include "validators/engine/check.h"
 
-#define KG_NKI_SCHEMA_FOLDER "schema"
-#define KG_NKI_HYGIENE_FILE ".nkb_hygiene"
+/* Paths are relative to the target. */
+struct kg_nki_contents {
+    struct kg_texts families;
+    /* The files and folders that lie in no family, the families' own folders among them. A link to
+     * a folder has `is_link` only if what lies behind it goes unchecked. */
+    struct kg_entries loose;
+};
 
-/* The folder that holds the schemas and the hygiene config. For the top of an archive, it may be
- * a folder that wraps all the rest. */
-struct kg_tree kg_nki_root(const struct kg_tree *target, bool is_archive, struct kg_arena *arena);
-
-/* What a report calls a place: "." if it lies outside the target. */
-const char *kg_nki_path_of(const struct kg_check *check, const struct kg_tree *place);
-
-/* The families' folders, relative to the target. Reports what may hide one. */
-struct kg_texts kg_nki_find_families(struct kg_check *check, const struct kg_tree *root);
+/* Reports what may hide a family. */
+struct kg_nki_contents kg_nki_discover(struct kg_check *check, const struct kg_tree *root);
 
 #endif

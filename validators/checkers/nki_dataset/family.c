@@ -4,9 +4,11 @@
 
 #include "validators/checkers/nki_dataset/documents.h"
 #include "validators/checkers/nki_dataset/imports.h"
+#include "validators/checkers/nki_dataset/published.h"
+#include "validators/checkers/nki_dataset/root.h"
 #include "validators/checkers/nki_dataset/version.h"
 
-static const char family_file[] = "family.yaml";
+static const char family_file[] = KG_NKI_FAMILY_FILE;
 
 /* The first node that keeps `shapes` from being a list of mappings with a scalar id, or NULL. */
 static const struct kg_node *flaw_in_shapes(const struct kg_node *shapes)
@@ -93,6 +95,6 @@ enum kg_result kg_nki_check_family(struct kg_nki_family *family, bool execute, s
     check_description(family);
     check_versions(family);
     enum kg_result result = kg_nki_check_imports(family, execute, err);
-    kg_nki_scan_remaining_files(family);
+    kg_nki_check_published(family);
     return result;
 }

@@ -30,7 +30,8 @@ bool kg_nki_read_python(struct kg_nki_family *family, struct kg_nki_file *file,
 /* NULL, after a finding, if the file cannot be read. */
 const char *kg_nki_digest(struct kg_nki_family *family, struct kg_nki_file *file);
 
-/* Scans for identifiers the files that no rule has read. */
-void kg_nki_scan_remaining_files(struct kg_nki_family *family);
+/* `extra` says that upstream would not have read the file. */
+void kg_nki_report_unreadable(struct kg_nki_family *family, const struct kg_nki_file *file,
+                              enum kg_result result, const struct kg_error *err, bool extra);
 
 #endif

@@ -3,19 +3,13 @@
 #include <string.h>
 
 #include "validators/base/locator.h"
+#include "validators/base/path.h"
+#include "validators/checkers/nki_dataset/encoding.h"
+#include "validators/checkers/nki_dataset/lookalikes.h"
 #include "validators/checkers/nki_dataset/plain_text.h"
 
 /* For each file and rule. One pasted log would otherwise fill the report. */
 enum { MAX_REPORTED = 50 };
-
-struct scan {
-    struct kg_nki_family *family;
-    const char *name;
-    struct kg_arena arena;
-    struct kg_regex_text text;
-    struct kg_nki_clues clues;
-    bool gave_up; /* a generic pattern did */
-};
 
 /* The matches of one rule. */
 struct hits {
@@ -23,6 +17,17 @@ struct hits {
     const char *what;
     size_t count;
     size_t offsets[MAX_REPORTED];
+};
+
+struct scan {
+    struct kg_nki_family *family;
+    const char *name, *member;
+    bool is_main; /* upstream scans this text too, so lookalikes count */
+    struct kg_arena arena;
+    struct kg_regex_text text;
+    struct kg_nki_clues clues;
+    struct hits hits[KG_NKI_IDENTIFIER_KINDS + 1]; /* the last are of confidential names */
+    bool gave_up;                                  /* a generic pattern did */
 };
 
 /* Tells whether an account word follows on the line, for places that are asked for in order. */
@@ -63,6 +68,20 @@ static bool account_word_follows(struct scan *scan, struct lookahead *ahead, siz
     return ahead->next_word < ahead->line_end;
 }
 
+static bool is_drawing(const struct scan *scan)
+{
+    return kg_text_ends_with(scan->name, ".svg") || kg_text_ends_with(scan->member, ".svg");
+}
+
+static bool counts(struct scan *scan, enum kg_nki_rule rule, const struct kg_regex_search *search,
+                   struct lookahead *ahead)
+{
+    if (scan->is_main)
+        return rule != KG_NKI_ACCOUNT_ID || account_word_follows(scan, ahead, search->end);
+    /* A drawing runs its coordinates together, as in 10.5.25.75. */
+    return !(rule == KG_NKI_IP_ADDRESS && is_drawing(scan)) && !kg_nki_is_lookalike(rule, search);
+}
+
 static void find_identifiers(struct scan *scan, size_t kind, struct hits *hits)
 {
     const struct kg_nki_identifier *identifier = &kg_nki_identifiers[kind];
@@ -79,7 +98,7 @@ static void find_identifiers(struct scan *scan, size_t kind, struct hits *hits)
     search.from = newline ? (size_t)(newline - scan->text.bytes) : 0;
     search.text.length = end_of_line(scan, scan->clues.end);
     while (finds(scan, &search)) {
-        if (hits->rule != KG_NKI_ACCOUNT_ID || account_word_follows(scan, &ahead, search.end))
+        if (counts(scan, hits->rule, &search, &ahead))
             add_hit(hits, search.start);
     }
     kg_regex_search_free(&search);
@@ -122,72 +141,88 @@ static void find_names(struct scan *scan, struct hits *hits)
     }
 }
 
-static struct kg_where place_of(const struct scan *scan, struct kg_locator *locator,
-                                const struct hits *hits, size_t index)
+/* The finding stands for `count` matches, and `total` ends its message. */
+static void report(struct scan *scan, enum kg_nki_rule rule, const struct hits *hits,
+                   const struct kg_locator *locator, size_t count, const char *total)
 {
-    struct kg_where where = kg_nki_where(scan->family, scan->name, NULL);
+    struct kg_where where = { .path = kg_path_join(&scan->arena, scan->family->path, scan->name),
+                              .count = (uint32_t)count };
+    const char *place = "";
 
-    kg_locator_move(locator, hits->offsets[index]);
-    where.line = locator->line;
-    /* A column would tell which word of the line is the secret. */
-    where.column = hits->rule == KG_NKI_CONFIDENTIAL_NAME ? 0 : locator->column;
-    return where;
+    if (strcmp(scan->member, ".") != 0) {
+        place = kg_arena_printf(&scan->arena, " in '%s', line %u", scan->member, locator->line);
+    } else {
+        where.line = locator->line;
+        /* A column would tell which word of the line is the secret. */
+        where.column = hits->rule == KG_NKI_CONFIDENTIAL_NAME ? 0 : locator->column;
+    }
+    kg_check_report(scan->family->check, &kg_nki_rules[rule], &where, "found %s%s%s", hits->what,
+                    place, total);
 }
 
-static void report_each(const struct scan *scan, const struct hits *hits)
+static void report_each(struct scan *scan, const struct hits *hits)
 {
-    const struct kg_rule *rule = &kg_nki_rules[hits->rule];
     struct kg_locator locator = kg_locator_start(scan->text.bytes);
 
     for (size_t i = 0; i < hits->count && i < MAX_REPORTED; i++) {
-        struct kg_where where = place_of(scan, &locator, hits, i);
-        if (i + 1 == MAX_REPORTED && hits->count > MAX_REPORTED) {
-            where.count = (uint32_t)(hits->count - i);
-            kg_check_report(scan->family->check, rule, &where, "found %s; the file has %zu in all",
-                            hits->what, hits->count);
-        } else {
-            kg_check_report(scan->family->check, rule, &where, "found %s", hits->what);
-        }
+        kg_locator_move(&locator, hits->offsets[i]);
+        if (i + 1 == MAX_REPORTED && hits->count > MAX_REPORTED)
+            report(scan, hits->rule, hits, &locator, hits->count - i,
+                   kg_arena_printf(&scan->arena, "; the file has %zu in all", hits->count));
+        else
+            report(scan, hits->rule, hits, &locator, 1, "");
     }
 }
 
-static void report_first(const struct scan *scan, const struct hits *all, size_t kinds)
+/* Credentials have rules that upstream lacks, and those apply to every file alike. */
+static bool has_own_findings(const struct scan *scan, const struct hits *hits)
+{
+    return scan->is_main || kg_nki_rules[hits->rule].extra;
+}
+
+static void report_the_rest_as_one(struct scan *scan)
 {
     struct kg_locator locator = kg_locator_start(scan->text.bytes);
     const struct hits *first = NULL;
     size_t total = 0;
 
-    for (const struct hits *hits = all; hits < all + kinds; hits++) {
-        if (hits->count && (!first || hits->offsets[0] < first->offsets[0]))
-            first = hits;
+    for (const struct hits *hits = scan->hits; hits < scan->hits + KG_COUNT(scan->hits); hits++) {
+        if (!hits->count || has_own_findings(scan, hits))
+            continue;
+        first = first && first->offsets[0] <= hits->offsets[0] ? first : hits;
         total += hits->count;
     }
     if (!first)
         return;
-    struct kg_where where = place_of(scan, &locator, first, 0);
-    where.count = (uint32_t)total;
-    kg_check_report(scan->family->check, &kg_nki_rules[KG_NKI_IDENTIFIER_ELSEWHERE], &where,
-                    "found %s; the file has %zu match%s in all", first->what, total,
-                    total == 1 ? "" : "es");
+    kg_locator_move(&locator, first->offsets[0]);
+    report(scan, KG_NKI_IDENTIFIER_ELSEWHERE, first, &locator, total,
+           kg_arena_printf(&scan->arena, "; the file has %zu match%s in all", total,
+                           total == 1 ? "" : "es"));
 }
 
-static void scan_text(struct kg_nki_family *family, const char *name, bool is_main)
+static void find_all(struct scan *scan, const char *bytes, size_t length)
 {
-    struct scan scan = { .family = family, .name = name };
-    struct hits hits[KG_NKI_IDENTIFIER_KINDS + 1] = { 0 };
-
-    scan.text = kg_nki_plain_text(&scan.arena, family->text->data, family->text->length);
-    scan.clues = kg_nki_clues_in(scan.text);
+    scan->text = kg_nki_plain_text(&scan->arena, bytes, length);
+    scan->clues = kg_nki_clues_in(scan->text);
     for (size_t kind = 0; kind < KG_NKI_IDENTIFIER_KINDS; kind++)
-        find_identifiers(&scan, kind, &hits[kind]);
-    find_names(&scan, &hits[KG_NKI_IDENTIFIER_KINDS]);
+        find_identifiers(scan, kind, &scan->hits[kind]);
+    find_names(scan, &scan->hits[KG_NKI_IDENTIFIER_KINDS]);
+}
 
-    for (size_t i = 0; is_main && i < KG_COUNT(hits); i++)
-        report_each(&scan, &hits[i]);
-    if (!is_main)
-        report_first(&scan, hits, KG_COUNT(hits));
+static void scan_text(struct kg_nki_family *family, const char *name, const char *member,
+                      const struct kg_buffer *text, bool is_main)
+{
+    struct scan scan = { .family = family, .name = name, .member = member, .is_main = is_main };
+
+    find_all(&scan, text->data, text->length);
+    for (size_t i = 0; i < KG_COUNT(scan.hits); i++) {
+        if (has_own_findings(&scan, &scan.hits[i]))
+            report_each(&scan, &scan.hits[i]);
+    }
+    report_the_rest_as_one(&scan);
     if (scan.gave_up) {
         struct kg_where where = kg_nki_where(family, name, NULL);
+        where.extra = !is_main;
         kg_check_report(family->check, &kg_input_rules[KG_INPUT_UNREADABLE], &where,
                         "The search for identifiers takes too long");
     }
@@ -196,10 +231,47 @@ static void scan_text(struct kg_nki_family *family, const char *name, bool is_ma
 
 void kg_nki_hygiene_scan(struct kg_nki_family *family, const char *name)
 {
-    scan_text(family, name, true);
+    scan_text(family, name, ".", family->text, true);
+    if (kg_nki_is_wide_text(family->text))
+        kg_nki_hygiene_scan_further(family, name, ".", family->text);
 }
 
-void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name)
+void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name, const char *member,
+                                 const struct kg_buffer *content)
 {
-    scan_text(family, name, false);
+    struct kg_buffer narrowed = { 0 };
+
+    if (kg_nki_is_binary(content))
+        return;
+    if (kg_nki_is_wide_text(content)) {
+        kg_nki_narrow(content, &narrowed);
+        content = &narrowed;
+    }
+    scan_text(family, name, member, content, false);
+    kg_buffer_free(&narrowed);
+}
+
+static const char *first_class(const struct scan *scan)
+{
+    for (size_t i = 0; i < KG_COUNT(scan->hits); i++) {
+        if (scan->hits[i].count)
+            return scan->hits[i].what;
+    }
+    return NULL;
+}
+
+void kg_nki_hygiene_scan_name(struct kg_nki_family *family, const char *name, const char *member)
+{
+    struct scan scan = { .family = family, .name = "", .member = "." };
+    bool is_member = strcmp(member, ".") != 0;
+    const char *own = is_member ? member : kg_path_name(name);
+
+    find_all(&scan, own, strlen(own));
+    if (strchr(own, '_'))
+        find_all(&scan, kg_nki_part_words(&scan.arena, own), strlen(own));
+    if (first_class(&scan))
+        kg_nki_report(family, KG_NKI_IDENTIFIER_IN_NAME, name, NULL, "%s holds %s",
+                      is_member ? "the name of a file in this archive" : "the name",
+                      first_class(&scan));
+    kg_arena_free(&scan.arena);
 }

@@ -1,13 +1,20 @@
-/* Looks for identifiers and confidential names in the file that a family read last. No finding
- * says more than the class and the place. */
+/* Looks for identifiers, credentials and confidential names. No finding says more than the class
+ * and the place. */
 #ifndef KG_NKI_DATASET_HYGIENE_H
 #define KG_NKI_DATASET_HYGIENE_H
 
 #include "validators/checkers/nki_dataset/context.h"
 
-/* An error for each match. */
+/* Scans family->text as upstream does: each match is a finding, lookalikes included. */
 void kg_nki_hygiene_scan(struct kg_nki_family *family, const char *name);
-/* For a file that upstream does not scan: one warning for them all. */
-void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name);
+
+/* In these two, `member` is a path inside the file if that is an archive, and otherwise ".". */
+
+/* Scans content that upstream does not read, unless it is binary. Each credential is a finding, and
+ * all other matches are one. */
+void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name, const char *member,
+                                 const struct kg_buffer *content);
+/* Scans the member's path, or with "." the last component of the name. */
+void kg_nki_hygiene_scan_name(struct kg_nki_family *family, const char *name, const char *member);
 
 #endif

@@ -13,6 +13,10 @@ struct kg_regex_text kg_nki_plain_text(struct kg_arena *arena, const char *bytes
 char *kg_nki_read_plain_text(const struct kg_tree *tree, const char *name, struct kg_arena *arena,
                              struct kg_error *err);
 
+/* A copy with spaces for underscores, which part the words of a file's name but not of a pattern.
+ */
+char *kg_nki_part_words(struct kg_arena *arena, const char *text);
+
 /* Cuts white space of any script off both ends. */
 char *kg_nki_trim(char *text);
 

@@ -18,6 +18,7 @@ const struct kg_rule kg_nki_rules[] = {
         .severity = KG_WARNING,
         .summary = "Two shapes of a family have the same id.",
         .remedy = "Give each shape its own id.",
+        .extra = true,
     },
     [KG_NKI_NO_VERSIONS] = {
         .id = "nki.no-versions",
@@ -63,19 +64,22 @@ const struct kg_rule kg_nki_rules[] = {
         .summary = "A function imports a forbidden package, which fails only once it is called.",
         .remedy = "Rewrite the function with numpy, or move it out of the modules that inputs.py "
                   "and reference.py import.",
+        .extra = true,
     },
     [KG_NKI_DYNAMIC_IMPORT] = {
         .id = "nki.dynamic-import",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A module computes an import or runs generated code, which the scan cannot "
                    "follow.",
         .remedy = "Use a plain import statement, or check with --imports=execute.",
+        .extra = true,
     },
     [KG_NKI_UNKNOWN_IMPORT] = {
         .id = "nki.unknown-import",
         .severity = KG_WARNING,
         .summary = "A module imports a third-party package, which might load a forbidden one.",
         .remedy = "Keep to numpy and the standard library, or check with --imports=execute.",
+        .extra = true,
     },
     [KG_NKI_PYTHON_SYNTAX] = {
         .id = "nki.python-syntax",
@@ -97,22 +101,25 @@ const struct kg_rule kg_nki_rules[] = {
     },
     [KG_NKI_OTHER_HOST_RESULT] = {
         .id = "nki.other-host-result",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A result file of another host type does not load or does not satisfy its "
                    "schema.",
         .remedy = "Run the tool that wrote the file again, or remove the file.",
+        .extra = true,
     },
     [KG_NKI_DUPLICATE_KEY] = {
         .id = "nki.duplicate-key",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A mapping has a key twice, so the first value is lost.",
         .remedy = "Remove or rename one of the two.",
+        .extra = true,
     },
     [KG_NKI_NON_FINITE_NUMBER] = {
         .id = "nki.non-finite-number",
         .severity = KG_WARNING,
         .summary = "A document holds NaN or an infinity; NaN passes every bound of a schema.",
         .remedy = "Find out why the value was not finite, and measure again.",
+        .extra = true,
     },
     [KG_NKI_MANIFEST_IDENTITY] = {
         .id = "nki.manifest-identity",
@@ -162,6 +169,7 @@ const struct kg_rule kg_nki_rules[] = {
         .severity = KG_WARNING,
         .summary = "The entry function is nested, or its jit decorator is not NKI's.",
         .remedy = "Define the entry at the top level of kernel.py, with @nki.jit.",
+        .extra = true,
     },
     [KG_NKI_UNKNOWN_SHAPE] = {
         .id = "nki.unknown-shape",
@@ -204,6 +212,7 @@ const struct kg_rule kg_nki_rules[] = {
         .severity = KG_WARNING,
         .summary = "A file under deps/ is not in the manifest, so no digest guards it.",
         .remedy = "List the file under deps, or remove it.",
+        .extra = true,
     },
     [KG_NKI_BAD_SCHEMA] = {
         .id = "nki.bad-schema",
@@ -214,37 +223,50 @@ const struct kg_rule kg_nki_rules[] = {
     },
     [KG_NKI_BUILTIN_SCHEMA] = {
         .id = "nki.builtin-schema",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A built-in schema, which checks very little, stands in for one of the "
                    "dataset's.",
         .remedy = "Check the folder that holds schema/, or give --schema-dir.",
+        .extra = true,
     },
     [KG_NKI_ORPHAN_MANIFEST] = {
         .id = "nki.orphan-manifest",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A manifest lies outside every family, so its version is not checked.",
         .remedy = "Add the family's family.yaml, or correct the spelling of its name.",
+        .extra = true,
     },
     [KG_NKI_LINKED_FOLDER] = {
         .id = "nki.linked-folder",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A link to a folder is not entered, so nothing behind it is checked.",
         .remedy = "Replace the link with the folder itself, or remove it.",
         .hides_path = true,
+        .extra = true,
+    },
+    [KG_NKI_VIRTUAL_ENVIRONMENT] = {
+        .id = "nki.virtual-environment",
+        .severity = KG_WARNING,
+        .summary = "A Python virtual environment lies beside the dataset, and is not scanned.",
+        .remedy = "Keep it out of what is published, or move it elsewhere.",
+        .hides_path = true,
+        .extra = true,
     },
     [KG_NKI_UNSCANNED_TEXT] = {
         .id = "nki.unscanned-text",
-        .severity = KG_WARNING,
-        .summary = "A text file is in UTF-16 or UTF-32, in which no identifier can be found.",
-        .remedy = "Save the file as UTF-8.",
+        .severity = KG_ERROR,
+        .summary = "An archive or a compressed file cannot be opened, so its text is not scanned.",
+        .remedy = "Unpack the file, or leave it out of what is published.",
         .hides_path = true,
+        .extra = true,
     },
     [KG_NKI_REGISTRY_UNAVAILABLE] = {
         .id = "nki.registry-unavailable",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "The registry that the hygiene config names cannot be read, so its names are "
                    "not looked for.",
         .remedy = "Correct the registry: line, or give --registry-dir.",
+        .extra = true,
     },
     [KG_NKI_BAD_HYGIENE_CONFIG] = {
         .id = "nki.bad-hygiene-config",
@@ -312,11 +334,53 @@ const struct kg_rule kg_nki_rules[] = {
     },
     [KG_NKI_IDENTIFIER_ELSEWHERE] = {
         .id = "nki.identifier-elsewhere",
-        .severity = KG_WARNING,
-        .summary = "A file outside the main hygiene scan holds an identifier or a confidential "
+        .severity = KG_ERROR,
+        .summary = "A file that upstream does not scan holds an identifier or a confidential "
                    "name.",
-        .remedy = "Remove it, or leave the file out of what is published.",
+        .remedy = "Remove it, or leave the file out of what is published. If it is a four-part "
+                  "version number, put a v before it.",
         .unwaivable = true,
+        .extra = true,
+    },
+    [KG_NKI_IDENTIFIER_IN_NAME] = {
+        .id = "nki.identifier-in-name",
+        .severity = KG_ERROR,
+        .summary = "The name of a file or folder holds an identifier or a confidential name.",
+        .remedy = "Rename it. The report hides the name, so look in the folder that it gives.",
+        .unwaivable = true,
+        .extra = true,
+    },
+    [KG_NKI_AWS_KEY] = {
+        .id = "nki.aws-key",
+        .severity = KG_ERROR,
+        .summary = "A file holds an AWS access key.",
+        .remedy = "Deactivate the key, then remove it from the file and from its history.",
+        .unwaivable = true,
+        .extra = true,
+    },
+    [KG_NKI_PRIVATE_KEY] = {
+        .id = "nki.private-key",
+        .severity = KG_ERROR,
+        .summary = "A file holds the header of a private key.",
+        .remedy = "Replace the key wherever it is trusted, then remove it from the file.",
+        .unwaivable = true,
+        .extra = true,
+    },
+    [KG_NKI_HUGGING_FACE_TOKEN] = {
+        .id = "nki.hugging-face-token",
+        .severity = KG_ERROR,
+        .summary = "A file holds a Hugging Face token.",
+        .remedy = "Revoke the token, and read its successor from the environment.",
+        .unwaivable = true,
+        .extra = true,
+    },
+    [KG_NKI_GITHUB_TOKEN] = {
+        .id = "nki.github-token",
+        .severity = KG_ERROR,
+        .summary = "A file holds a GitHub token.",
+        .remedy = "Revoke the token, and read its successor from the environment.",
+        .unwaivable = true,
+        .extra = true,
     },
     { 0 },
 };

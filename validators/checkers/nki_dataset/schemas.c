@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "validators/checkers/nki_dataset/discovery.h"
+#include "validators/checkers/nki_dataset/root.h"
 #include "validators/checkers/nki_dataset/rules.h"
 #include "validators/checkers/nki_dataset/size_limits.h"
 #include "validators/formats/json/json.h"
@@ -45,6 +45,13 @@ static const char *path_of(struct kg_nki_schemas *schemas, const char *name)
     return kg_nki_path_of(schemas->check, &file);
 }
 
+static void skip_rules_of(struct kg_nki_schemas *schemas, const struct kind *kind)
+{
+    kg_check_skipped(schemas->check, &kg_nki_rules[kind->rule], NULL, NULL);
+    if (kind->rule == KG_NKI_RESULT_SCHEMA)
+        kg_check_skipped(schemas->check, &kg_nki_rules[KG_NKI_OTHER_HOST_RESULT], NULL, NULL);
+}
+
 static void report_fault(struct kg_nki_schemas *schemas, const struct kind *kind,
                          const struct kg_rule *rule, const struct kg_error *fault)
 {
@@ -60,9 +67,7 @@ static void report_fault(struct kg_nki_schemas *schemas, const struct kind *kind
     } else {
         kg_check_report(schemas->check, rule, &where, "%s: %s", kind->file, fault->message);
     }
-    kg_check_skipped(schemas->check, &kg_nki_rules[kind->rule], NULL, NULL);
-    if (kind->rule == KG_NKI_RESULT_SCHEMA)
-        kg_check_skipped(schemas->check, &kg_nki_rules[KG_NKI_OTHER_HOST_RESULT], NULL, NULL);
+    skip_rules_of(schemas, kind);
 }
 
 static const struct kg_node *parse(struct kg_nki_schemas *schemas, const char *text, size_t length,
@@ -125,6 +130,7 @@ static struct kg_schema *compile(struct kg_nki_schemas *schemas, const struct ki
     struct kg_schema_file builtin = { kind->file,
                                       parse(schemas, kind->builtin, strlen(kind->builtin), &err) };
     KG_PUSH(&schemas->arena, &schemas->builtin_kinds, kind->name);
+    skip_rules_of(schemas, kind);
     return kg_schema_new(kg_arena_copy(&schemas->arena, &builtin, sizeof builtin), 1, 0, &err);
 }
 

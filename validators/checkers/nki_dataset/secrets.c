@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "validators/base/path.h"
 #include "validators/checkers/nki_dataset/config.h"
-#include "validators/checkers/nki_dataset/discovery.h"
 #include "validators/checkers/nki_dataset/mask.h"
 #include "validators/checkers/nki_dataset/registry.h"
+#include "validators/checkers/nki_dataset/root.h"
 
 struct loader {
     struct kg_check *check;
@@ -46,8 +47,13 @@ static void note_fault(struct loader *loader, const struct kg_rule *rule,
     loader->failed |= !rule;
 }
 
+static const char *absolute_path(const struct kg_tree *place, struct kg_arena *arena)
+{
+    return kg_path_normalise(arena, kg_path_join(arena, place->boundary, place->path));
+}
+
 static void add_pattern(struct loader *loader, const char *pattern, struct kg_nki_origin origin,
-                        const struct kg_rule *if_bad)
+                        bool is_from_registry, const struct kg_rule *if_bad)
 {
     struct kg_nki_secrets *secrets = loader->secrets;
     struct kg_error err;
@@ -55,7 +61,8 @@ static void add_pattern(struct loader *loader, const char *pattern, struct kg_nk
 
     if (regex)
         KG_PUSH(&secrets->arena, &secrets->confidential,
-                (struct kg_nki_pattern){ .regex = regex, .origin = origin });
+                (struct kg_nki_pattern){
+                    .regex = regex, .origin = origin, .is_from_registry = is_from_registry });
     else
         note_fault(
             loader, if_bad, origin,
@@ -74,8 +81,12 @@ static void add_registry(struct loader *loader, const struct kg_tree *folder,
     else if (kg_nki_registry_read(folder, arena, &patterns, &err) != KG_OK)
         note_fault(loader, if_bad, origin,
                    kg_arena_printf(arena, "cannot read the registry: %s", err.message));
+    /* A registry that is the target itself must not exempt the dataset's README. */
+    if (folder &&
+        strcmp(absolute_path(folder, arena), absolute_path(&loader->check->target, arena)) != 0)
+        kg_map_add(&loader->secrets->registries, arena, absolute_path(folder, arena));
     for (size_t i = 0; i < patterns.count; i++)
-        add_pattern(loader, patterns.items[i], origin,
+        add_pattern(loader, patterns.items[i], origin, true,
                     if_bad ? &kg_nki_rules[KG_NKI_BAD_HYGIENE_CONFIG] : NULL);
 }
 
@@ -88,11 +99,12 @@ static void add_config(struct loader *loader, const struct source *source)
     struct kg_tree registry;
     struct kg_error err;
 
+    kg_map_add(&loader->secrets->configs, arena, absolute_path(source->config, arena));
     if (kg_nki_config_read(source->config, arena, &config, &err) != KG_OK)
         note_fault(loader, source->if_unreadable, origin, err.message);
     for (size_t i = 0; i < config.lines.count; i++) {
         origin.line = config.lines.items[i].number;
-        add_pattern(loader, config.lines.items[i].pattern, origin, source->if_bad_pattern);
+        add_pattern(loader, config.lines.items[i].pattern, origin, false, source->if_bad_pattern);
     }
     if (config.registry && !source->registry) {
         bool inside =
@@ -155,6 +167,7 @@ static void release(void *context)
     for (size_t i = 0; i < secrets->confidential.count; i++)
         kg_regex_free(secrets->confidential.items[i].regex);
     kg_regex_free(secrets->account_words);
+    kg_regex_free(secrets->key_material);
     kg_arena_free(&secrets->arena);
     free(secrets);
 }
@@ -177,11 +190,23 @@ enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tr
         secrets->identifiers[i] = kg_regex_new(pattern, strlen(pattern), err);
     }
     secrets->account_words = kg_regex_new(KG_NKI_ACCOUNT_WORDS, strlen(KG_NKI_ACCOUNT_WORDS), err);
+    secrets->key_material = kg_regex_new(KG_NKI_KEY_MATERIAL, strlen(KG_NKI_KEY_MATERIAL), err);
     add_sources(&loader, root);
     kg_check_add_mask(check, (struct kg_mask){ kg_nki_mask, release, secrets });
     if (loader.failed)
         kg_check_add_mask(check, (struct kg_mask){ .apply = hide_paths });
     return loader.failed ? KG_FAILED : KG_OK;
+}
+
+bool kg_nki_secrets_are_listed_in(const struct kg_nki_secrets *secrets, const struct kg_tree *file,
+                                  struct kg_arena *arena)
+{
+    const char *path = absolute_path(file, arena);
+
+    return kg_text_equal(kg_tree_name(file), KG_NKI_HYGIENE_FILE) ||
+           kg_map_get(&secrets->configs, path) ||
+           (kg_text_ends_with(path, ".md") &&
+            kg_map_get(&secrets->registries, kg_path_folder(arena, path)));
 }
 
 static void report_fault(struct kg_check *check, struct kg_nki_secrets *secrets,
@@ -207,8 +232,10 @@ void kg_nki_secrets_report(struct kg_check *check, struct kg_nki_secrets *secret
     }
     for (size_t i = 0; i < secrets->faults.count; i++)
         report_fault(check, secrets, &secrets->faults.items[i]);
-    if (secrets->faults.count)
+    if (secrets->faults.count) {
         kg_check_skipped(check, &kg_nki_rules[KG_NKI_IDENTIFIER_ELSEWHERE], NULL, NULL);
+        kg_check_skipped(check, &kg_nki_rules[KG_NKI_IDENTIFIER_IN_NAME], NULL, NULL);
+    }
     if (secrets->faults.count || !secrets->confidential.count)
         kg_check_skipped(check, &kg_nki_rules[KG_NKI_CONFIDENTIAL_NAME], NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "validators/base/map.h"
 #include "validators/checkers/nki_dataset/identifiers.h"
 #include "validators/engine/check.h"
 
@@ -17,6 +18,7 @@ struct kg_nki_origin {
 struct kg_nki_pattern {
     struct kg_regex *regex;
     struct kg_nki_origin origin;
+    bool is_from_registry;
     atomic_bool gave_up;
 };
 
@@ -28,9 +30,11 @@ struct kg_nki_config_fault {
 
 struct kg_nki_secrets {
     struct kg_arena arena;
-    struct kg_regex *identifiers[KG_NKI_IDENTIFIER_KINDS], *account_words;
+    struct kg_regex *identifiers[KG_NKI_IDENTIFIER_KINDS], *account_words, *key_material;
     KG_VECTOR(struct kg_nki_pattern) confidential;
     KG_VECTOR(struct kg_nki_config_fault) faults;
+    struct kg_map configs, registries; /* their absolute paths */
+    struct kg_map matched_words;       /* see kg_nki_mask_learn */
 };
 
 /* Reads the operator's config and registry, and the request's or else the root's. Whether or not
@@ -38,6 +42,10 @@ struct kg_nki_secrets {
  */
 enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tree *root,
                                       struct kg_nki_secrets **installed, struct kg_error *err);
+
+/* Whether a file is a hygiene config or belongs to a registry, and so holds secrets on purpose. */
+bool kg_nki_secrets_are_listed_in(const struct kg_nki_secrets *secrets, const struct kg_tree *file,
+                                  struct kg_arena *arena);
 
 /* After the scan: reports the faults of the configs, and the patterns that gave up. */
 void kg_nki_secrets_report(struct kg_check *check, struct kg_nki_secrets *secrets);

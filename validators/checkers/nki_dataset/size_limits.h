@@ -10,11 +10,15 @@ enum {
     KG_NKI_MAX_PARSED_BYTES = 32 << 20,
 };
 
+static inline bool kg_nki_is_parsed(const char *name)
+{
+    return kg_text_ends_with(name, ".py") || kg_text_ends_with(name, ".yaml") ||
+           kg_text_ends_with(name, ".json");
+}
+
 static inline uint64_t kg_nki_size_limit(const char *name)
 {
-    bool is_parsed = kg_text_ends_with(name, ".py") || kg_text_ends_with(name, ".yaml") ||
-                     kg_text_ends_with(name, ".json");
-    return is_parsed ? KG_NKI_MAX_PARSED_BYTES : KG_NKI_MAX_FILE_BYTES;
+    return kg_nki_is_parsed(name) ? KG_NKI_MAX_PARSED_BYTES : KG_NKI_MAX_FILE_BYTES;
 }
 
 #endif
