@@ -12,22 +12,25 @@ SOLUTION = """\
 """
 PROBLEM = "- {{MinimumRequiredVersion: 4.33.0}}\n- aquavanjaram\n- {arch}\n- [Device 0049]\n- DataType: 4\n{padding}-\n"
 ISAS = {"gfx942": [9, 4, 2], "gfx90a": [9, 0, 10]}
+# A FreeSize file has no size table, so none of its solutions is unused.
+ENDING = "- null\n- null\n- null\n- null\n- DeviceEfficiency\n- FreeSize\n"
 UNPARSABLE = PROBLEM.format(arch="gfx942", padding="") + "  - [\n"
 
 
 def logic(*broken: str, mistyped: int = 0, first_index: int = 0, padding: int = 0, arch: str = "gfx942") -> str:
-    """Each name in `broken` gets one error. `mistyped` sound solutions give one warning with that count."""
-    rows = [(name, "false", "false") for name in broken] + [("sound", "true", "false")]
+    """Each name in `broken` gets one error, after `first_index` sound solutions. `mistyped` more give one warning with that count."""
+    rows = [(f"earlier{number}", "true", "false") for number in range(first_index)]
+    rows += [(name, "false", "false") for name in broken] + [("sound", "true", "false")]
     rows += [(f"mistyped{number}", "true", "0") for number in range(mistyped)]
     return PROBLEM.format(arch=arch, padding="# comment\n" * padding) + "".join(
         SOLUTION.format(index=index, name=name, isa=ISAS[arch], valid=valid, no_reject=no_reject)
-        for index, (name, valid, no_reject) in enumerate(rows, first_index)
-    )
+        for index, (name, valid, no_reject) in enumerate(rows)
+    ) + ENDING
 
 
 def overflowing(*broken: str) -> str:
     """More errors than a report lists, after those of `broken`."""
-    return logic(*broken) + "  - {}\n" * 34000
+    return logic(*broken).replace(ENDING, "  - {}\n" * 34000 + ENDING)
 
 
 # Keeps a worker busy for a while: aliases are off the fast path.
