@@ -62,7 +62,7 @@ static char *publish_path(const struct kg_check *check, const char *path, struct
 
 enum kg_severity kg_check_severity(const struct kg_check *check, const struct kg_rule *rule)
 {
-    return kg_severities_get(check->state->severities, rule, false);
+    return kg_severities_get(check->state->severities, rule, false, false);
 }
 
 void kg_check_set_severity(struct kg_check *check, const struct kg_rule *rule,
@@ -151,7 +151,8 @@ static void collect(struct kg_check *check, const struct kg_finding *finding)
 void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
                      const struct kg_where *where, const char *format, ...)
 {
-    enum kg_severity severity = kg_severities_get(check->state->severities, rule, where->extra);
+    enum kg_severity severity =
+        kg_severities_get(check->state->severities, rule, where->extra, where->grave);
     struct kg_arena arena = { 0 };
     va_list arguments;
 

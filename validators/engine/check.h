@@ -28,6 +28,8 @@ struct kg_where {
     uint32_t count; /* when one finding stands for several places */
     /* Upstream's script has this rule but would not apply it here, so extra-checks governs it. */
     bool extra;
+    /* The rule is a warning, but here its fault has the consequences of an error. */
+    bool grave;
 };
 
 /* An option's normalised value, by its index in the checker's table; NULL if it has none. */

@@ -10,6 +10,7 @@
 #include "validators/engine/summary.h"
 
 struct kg_check;
+struct kg_fix;
 struct kg_report;
 struct kg_search;
 
@@ -30,6 +31,8 @@ struct kg_checker {
     enum kg_result (*run)(struct kg_check *check, struct kg_error *err);
     /* The command takes none or several targets. `run` is called for each, with one summary. */
     bool several_targets;
+    /* Optional. Mends files for `kernelgate fix`, and reports what it leaves; see fix.h. */
+    enum kg_result (*fix)(struct kg_check *check, struct kg_fix *fix, struct kg_error *err);
 
     /* Optional. Appends the lines that end the text report, as upstream's script prints them. It
      * may use only the report, which can come from the database, and never has status `error`. */
@@ -44,6 +47,9 @@ struct kg_checker {
      * so that `kernelgate submit` can send it along. */
     void (*companions)(const struct kg_tree *target, struct kg_arena *arena,
                        struct kg_texts *paths_in_boundary);
+    /* Optional. Gives the path of the outermost folder around the target whose name has a meaning,
+     * or the target's own, so that `kernelgate submit` keeps those names. */
+    const char *(*outermost_folder)(const struct kg_tree *target, struct kg_arena *arena);
     /* It enters links to folders, so `kernelgate submit` must send what lies behind them. */
     bool follows_linked_folders;
 

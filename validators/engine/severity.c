@@ -124,14 +124,14 @@ struct kg_severities *kg_severities_new(const struct kg_settings *settings, bool
 }
 
 enum kg_severity kg_severities_get(const struct kg_severities *severities,
-                                   const struct kg_rule *rule, bool extra)
+                                   const struct kg_rule *rule, bool extra, bool grave)
 {
     for (size_t i = 0; i < severities->choices.count; i++) {
         if (severities->choices.items[i].rule == rule)
             return severities->choices.items[i].severity;
     }
     if (severities->extras_keep_their_own || !(extra || rule->extra))
-        return rule->severity;
+        return grave ? KG_ERROR : rule->severity;
     /* A request to the daemon must not be able to hide a leak altogether. */
     if (severities->of_extras == KG_OFF && rule->unwaivable && !severities->from_command)
         return KG_WARNING;

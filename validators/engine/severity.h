@@ -16,9 +16,9 @@ enum kg_result kg_severity_validate_request(const struct kg_settings *settings,
 struct kg_severities *kg_severities_new(const struct kg_settings *settings, bool from_command,
                                         struct kg_arena *arena);
 
-/* `extra` marks one finding as beyond upstream's script, though its rule is not. */
+/* `extra` and `grave` mark one finding, as in struct kg_where. */
 enum kg_severity kg_severities_get(const struct kg_severities *severities,
-                                   const struct kg_rule *rule, bool extra);
+                                   const struct kg_rule *rule, bool extra, bool grave);
 /* This has no effect on a rule that rule-severity names, or that was set before. */
 void kg_severities_set(struct kg_severities *severities, const struct kg_rule *rule,
                        enum kg_severity severity);
