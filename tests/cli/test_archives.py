@@ -216,6 +216,13 @@ def test_a_zip_may_list_its_entries_in_another_order_than_it_stores_them(tmp_pat
     assert unpacked(tmp_path, body.getvalue()) == {"a": b"1", "b": b"2"}
 
 
+def test_a_sound_package_that_cannot_be_read_is_not_called_damaged(check_bytes, tmp_path):
+    run("zip", "-qr", "-Psecret", tmp_path / "locked.zip", ".", cwd=write_files(tmp_path / "source", hipblaslt_tree()))
+    assert_refused(check_bytes((tmp_path / "locked.zip").read_bytes()), "it is encrypted")
+    magic, long_file_sizes = b"\x8e\xad\xe8\x01" + bytes(4), struct.pack(">6I", 1, 8, 5008, 5, 0, 1) + bytes(8)
+    assert_refused(check_bytes(b"\xed\xab\xee\xdb" + bytes(92) + magic + bytes(8) + magic + long_file_sizes), "rpm2archive")
+
+
 def test_the_last_link_of_a_name_counts(check_bytes):
     links = [(f"{ARCH}/more_gfx942.co", tarfile.SYMTYPE, target) for target in ("nowhere", "extop_gfx942.co")]
     assert check_bytes(tar_with(*links))["status"] == "passed"

@@ -43,16 +43,21 @@ def every_way(daemon, tmp_path):
     return reports
 
 
-@pytest.mark.parametrize("second", [{"b.zip": zip_of({"./gfx950/a.yaml": GOOD})}, {"gfx950/a.yaml": GOOD},
-                                    {"gfx950/a.yaml.gz": gzip.compress(GOOD)}], ids=["archive", "file", "gzip"])
+@pytest.mark.parametrize("second", [{"b.zip": zip_of({"./a.yaml": GOOD})}, {"a.yaml": GOOD}, {"a.yaml.gz": gzip.compress(GOOD)}],
+                         ids=["archive", "file", "gzip"])
 def test_a_path_that_two_uploaded_files_hold_is_named_in_an_error(daemon, second):
-    run = send_files(daemon, {"a.tar.gz": tar_of({"gfx950/a.yaml": BROKEN})} | second)
-    assert run["status"] == "error" and "two of the uploaded files hold gfx950/a.yaml" in run["error"]
+    run = send_files(daemon, {"a.tar.gz": tar_of({"a.yaml": BROKEN})} | second)
+    assert run["status"] == "error" and "two of the uploaded files hold a.yaml" in run["error"]
 
 
 def test_uploaded_archives_may_share_folders(daemon):
     run = send_files(daemon, {"a.tar.gz": tar_of({"gfx950/a.yaml": BROKEN}), "b.zip": zip_of({"gfx950/b.yaml": BROKEN})})
     assert faults(run) == ("failed", ["gfx950/a.yaml", "gfx950/b.yaml"])
+
+
+def test_a_folder_that_is_sent_file_by_file_keeps_its_archives_in_place(daemon):
+    files = {"ci/1.tgz": tar_of({"gfx950/a.yaml": BROKEN}), "ci/2.tgz": tar_of({"gfx950/a.yaml": GOOD}), "ci/share/doc/old.7z": SEVEN_ZIP}
+    assert faults(send_files(daemon, files)) == ("failed", ["ci/1.tgz/gfx950/a.yaml"])
 
 
 def test_uploaded_data_files_are_not_taken_for_archives(daemon):
@@ -108,6 +113,7 @@ def test_a_7z_is_refused_for_what_it_is(daemon, tmp_path):
 def test_attachments_change_nothing(every_way):
     example = tar_of({"gfx950/a.yaml": BROKEN})
     attachments = {"usr/share/doc/kernels/examples.tar.gz": example, "opt/rocm/share/doc/old.7z": SEVEN_ZIP,
+                   ".venv/lib/site-packages/tests/bad.zip": b"text",
                    "changelog.gz": gzip.compress(b"news")[:-3], "tool.jar": zip_of({"a.json": NOISY}), "libx.a": b"!<arch>\n\0",
                    "logs.zip": zip_of({"build.log": "text"}), "logs.zip.sha256": "digest", "trace.json.gz": gzip.compress(b"{}")}
     for report in every_way(hipblaslt_tree() | attachments):

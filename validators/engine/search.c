@@ -87,10 +87,11 @@ enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *
     return named ? KG_OK : require_all_seen(search, err);
 }
 
-/* A package installs its documentation and examples there, and nothing loads them. */
-static bool is_documentation(const char *path)
+/* Installed software keeps its documentation, examples and test data in these folders. */
+static bool is_installed_data(const char *path)
 {
-    static const char *const folders[] = { "share/doc/", "usr/share/" };
+    static const char *const folders[] = { "share/doc/", "usr/share/", "site-packages/",
+                                           "dist-packages/", "node_modules/" };
 
     for (size_t i = 0; i < KG_COUNT(folders); i++) {
         for (const char *at = path; (at = strstr(at, folders[i])); at++) {
@@ -108,7 +109,7 @@ struct kg_texts kg_search_archives(const struct kg_search *search)
     for (size_t i = 0; i < search->entries.count; i++) {
         const struct kg_entry *entry = &search->entries.items[i];
         if (entry->kind != KG_FOLDER && !kg_search_is_taken(search, entry->name) &&
-            !is_documentation(entry->name) && kg_packing_hides_files(search->top, entry->name))
+            !is_installed_data(entry->name) && kg_packing_hides_files(search->top, entry->name))
             KG_PUSH(search->arena, &archives, entry->name);
     }
     return archives;

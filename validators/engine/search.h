@@ -36,7 +36,7 @@ bool kg_search_is_taken(const struct kg_search *search, const char *path);
 enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *named,
                              struct kg_error *err);
 /* For the engine, after the search: the archives among the entries, which want searching too.
- * Those in a taken folder or among a package's documentation are attachments, and are left out. */
+ * Those in a taken folder or among installed software's data are attachments, and are left out. */
 struct kg_texts kg_search_archives(const struct kg_search *search);
 
 #endif

@@ -168,6 +168,8 @@ static enum kg_result extract_entry(const struct unpack *unpack, struct archive_
     struct block first = next_block(unpack);
     int fd;
 
+    if (archive_entry_is_encrypted(entry))
+        return kg_error_set(unpack->err, "it is encrypted; repack it without a password");
     if (!name)
         return kg_error_set(unpack->err, "an entry has no name");
     if (unpack->zip && kg_text_ends_with(name, "/"))
@@ -450,7 +452,7 @@ static enum kg_result unpack_deb(struct unpack *unpack, int fd)
 static enum kg_result unpack_rpm(struct unpack *unpack, int fd)
 {
     if (kg_rpm_verify(fd, unpack->err) != KG_OK)
-        return kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message);
+        return KG_FAILED;
     archive_read_support_filter_rpm(unpack->reader);
     archive_read_support_format_raw(unpack->reader);
     return unpack_package(unpack, fd, "data");

@@ -10,12 +10,13 @@
 #include "validators/base/text.h"
 
 enum { LEAD_BYTES = 96, SIGNATURE_ALIGNMENT = 8, BLOCK_BYTES = 64 * 1024 };
-enum { TAG_HEADER_SHA256 = 273, TAG_PAYLOAD_DIGEST = 5092 };
+enum { TAG_HEADER_SHA256 = 273, TAG_LONG_FILE_SIZES = 5008, TAG_PAYLOAD_DIGEST = 5092 };
 enum { MAX_TAGS = 0xffff }; /* rpm's own limit */
 
 struct header {
     off_t start, end;
     char digest[KG_SHA256_HEX_SIZE]; /* "" if it has none */
+    bool has_long_sizes;             /* rpm then writes its payload in a format of its own */
 };
 
 /* A header is an introduction, an index of tags and their data, all in big-endian words. */
@@ -37,6 +38,7 @@ static bool read_header(int fd, off_t start, uint32_t digest_tag, struct header 
     for (; index < data; index += sizeof entry) {
         if (pread(fd, &entry, sizeof entry, index) != sizeof entry)
             return false;
+        header->has_long_sizes |= be32toh(entry.tag) == TAG_LONG_FILE_SIZES;
         if (be32toh(entry.tag) == digest_tag &&
             pread(fd, header->digest, sizeof header->digest, data + be32toh(entry.offset)) < 0)
             return false;
@@ -71,10 +73,13 @@ enum kg_result kg_rpm_verify(int fd, struct kg_error *err)
 
     if (!read_header(fd, LEAD_BYTES, TAG_HEADER_SHA256, &signature) ||
         !read_header(fd, roundup(signature.end, SIGNATURE_ALIGNMENT), TAG_PAYLOAD_DIGEST, &package))
-        return kg_error_set(err, "the package's headers cannot be read");
+        return kg_error_set(err, "it is damaged: the package's headers cannot be read");
     if (*signature.digest && !has_digest(fd, package.start, package.end, signature.digest))
-        return kg_error_set(err, "the package's header does not match its digest");
+        return kg_error_set(err, "it is damaged: the package's header does not match its digest");
     if (*package.digest && !has_digest(fd, package.end, INT64_MAX, package.digest))
-        return kg_error_set(err, "the package's files do not match their digest");
+        return kg_error_set(err, "it is damaged: the package's files do not match their digest");
+    if (package.has_long_sizes)
+        return kg_error_set(err, "it has rpm's format for files of 4 GiB or more, which kernelgate "
+                                 "does not open; convert it with rpm2archive");
     return KG_OK;
 }

@@ -5,7 +5,8 @@
 
 #include "validators/base/error.h"
 
-/* Compares the header and the payload with their SHA-256 digests, where the package has them. */
+/* Compares the header and the payload with their SHA-256 digests, where the package has them.
+ * It also refuses a payload that libarchive cannot read. */
 enum kg_result kg_rpm_verify(int fd, struct kg_error *err);
 
 #endif

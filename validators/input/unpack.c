@@ -47,11 +47,12 @@ static enum kg_result copy_file(struct placing *placing, int from, const char *n
     return copied < 0 ? KG_FAILED : KG_OK;
 }
 
-/* Among the files of a folder, a zstd catalog or a NumPy .npz is to be checked as it is. */
+/* A name with a folder belongs to a tree that was sent file by file, and that is searched as any
+ * folder is. A zstd catalog or a NumPy .npz among other files is to be checked as it is. */
 static bool stays_packed(const struct placing *placing, enum kg_packing packing, const char *name)
 {
     return !placing->has_one_source &&
-           (kg_packing_names_data(name) ||
+           (strchr(kg_path_normalise(placing->arena, name), '/') || kg_packing_names_data(name) ||
             (packing == KG_PACKED_ALONE && !name[kg_packing_stem_length(name)]));
 }
 
