@@ -185,7 +185,7 @@ static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
 /* It goes to a file with no name, since a retry must send the same bytes whatever the tree does. */
 static int write_archive(struct upload *upload, struct kg_error *err)
 {
-    char *path = kg_unpack_temporary_name(upload->arena);
+    char *path = kg_temporary_name(upload->arena);
     int fd = mkostemp(path, O_CLOEXEC);
 
     if (fd < 0) {

@@ -1,4 +1,5 @@
 """Packages through `kernelgate check`: the same findings as the folder, and never a pass for a damaged one."""
+import glob
 import gzip
 import io
 import os
@@ -15,6 +16,7 @@ import zlib
 import pytest
 from support import BUILD, SAMPLES, check, tar_of, write_files, zstd
 from support.library_trees import below, hipblaslt_tree, tensile_tree
+from support.operating import eventually
 from support.packages import KINDS, package_of, run, zip_of
 
 ROOT = "opt/rocm-7.0"
@@ -228,20 +230,33 @@ def test_the_last_link_of_a_name_counts(check_bytes):
     assert check_bytes(tar_with(*links))["status"] == "passed"
 
 
-def test_unpacking_shows_progress_on_a_terminal(tmp_path):
-    # The pause lets the delay before the first progress line run out.
-    write_files(tmp_path, {"package": tar_of({f"many/{number}": "" for number in range(3000)} | hipblaslt_tree())})
-    screen, terminal = os.openpty()
-    command = subprocess.Popen([BUILD / "kernelgate", "check", "auto", tmp_path / "package"], stdout=terminal, stderr=terminal,
-                               env=os.environ | {"TMPDIR": str(tmp_path), "TERM": "xterm"})
-    while not list(tmp_path.glob("kernelgate-*")) and command.poll() is None:
+def stop_while_unpacking(folder, **options):
+    """Starts a check with `folder` as its $TMPDIR, and returns the process stopped among the first entries."""
+    write_files(folder, {"package": tar_of({f"many/{number}": "" for number in range(5000)} | hipblaslt_tree())})
+    command = subprocess.Popen([BUILD / "kernelgate", "check", "auto", folder / "package"], start_new_session=True,
+                               env=os.environ | {"TMPDIR": str(folder), "TERM": "xterm"}, **options)
+    while not glob.glob(f"{folder}/kernelgate-*/*") and command.poll() is None:
         continue
     command.send_signal(signal.SIGSTOP)
+    return command
+
+
+def test_unpacking_shows_progress_on_a_terminal(tmp_path):
+    screen, terminal = os.openpty()
+    command = stop_while_unpacking(tmp_path, stdout=terminal, stderr=terminal)
+    # The first progress line is due after 0.3 seconds.
     time.sleep(0.35)
     command.send_signal(signal.SIGCONT)
     assert command.wait() == 0 and b"unpacking " in os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)
+
+
+def test_a_killed_check_leaves_no_files(tmp_path):
+    command = stop_while_unpacking(tmp_path)
+    os.killpg(command.pid, signal.SIGKILL)
+    assert command.wait() == -signal.SIGKILL
+    eventually(lambda: os.listdir(tmp_path) == ["package"])
 
 
 def test_large_files_that_shrink_well_are_neither_headers_nor_counted_twice(start_daemon):

@@ -1,8 +1,6 @@
 #include "validators/engine/plan.h"
 
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,7 +20,6 @@ struct planner {
     const struct kg_checker *named; /* NULL for auto */
     struct kg_settings settings;    /* the job's, each file with its place */
     struct kg_unpacking unpacking;
-    const char *work_folder; /* NULL until something is unpacked */
     unsigned folder_count;
     const char *clash; /* as in struct kg_unpacked */
 };
@@ -41,28 +38,19 @@ bool kg_plan_withholds_names(const char *checker, bool from_command)
     return named ? named->masks : !from_command;
 }
 
-static const char *make_work_folder(struct planner *planner, struct kg_error *err)
-{
-    char resolved[PATH_MAX];
-
-    if (planner->job->work_folder)
-        return planner->job->work_folder;
-    char *folder = kg_unpack_temporary_name(planner->arena);
-    if (mkdtemp(folder) && realpath(planner->plan->temporary_folder = folder, resolved))
-        return kg_arena_strdup(planner->arena, resolved);
-    kg_error_set(err, "making a folder to unpack into: %m");
-    return NULL;
-}
-
 /* Unpacks into a new folder of the work folder, which *tree is then set to. */
 static enum kg_result unpack(struct planner *planner, const struct kg_sources *sources,
                              struct kg_tree *tree, struct kg_unpacked *unpacked,
                              struct kg_error *err)
 {
-    if (!planner->work_folder && !(planner->work_folder = make_work_folder(planner, err)))
+    struct kg_temporary_folder *temporary = &planner->plan->temporary;
+    const char *work = planner->job->work_folder;
+
+    if (!work && !temporary->path &&
+        kg_temporary_folder_make(temporary, planner->arena, err) != KG_OK)
         return KG_FAILED;
-    const char *folder =
-        kg_arena_printf(planner->arena, "%s/%u", planner->work_folder, planner->folder_count++);
+    const char *folder = kg_arena_printf(planner->arena, "%s/%u", work ? work : temporary->path,
+                                         planner->folder_count++);
     /* A confined worker may call mkdirat, but not mkdir. */
     if (mkdirat(AT_FDCWD, folder, 0700) != 0)
         return kg_error_set(err, "making a folder to unpack into: %m");
@@ -329,6 +317,5 @@ enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, st
 
 void kg_plan_discard(const struct kg_plan *plan)
 {
-    if (plan->temporary_folder)
-        kg_writer_remove(plan->temporary_folder);
+    kg_temporary_folder_remove(&plan->temporary);
 }

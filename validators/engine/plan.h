@@ -4,6 +4,7 @@
 
 #include "validators/engine/checker.h"
 #include "validators/engine/job.h"
+#include "validators/input/temporary.h"
 
 struct kg_step {
     const struct kg_checker *checker;
@@ -18,7 +19,7 @@ struct kg_step {
 struct kg_plan {
     struct kg_source top; /* what was searched; its name is "" for a whole upload */
     bool unpacked;        /* the top lies in a folder of the work folder, which is its boundary */
-    const char *temporary_folder;
+    struct kg_temporary_folder temporary;
     KG_VECTOR(struct kg_step) steps;
 };
 

@@ -1,7 +1,5 @@
 #include "validators/input/unpack.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
@@ -20,12 +18,6 @@ struct placing {
     const char *last_file; /* the name of the last source that was no archive */
     struct kg_error *err;
 };
-
-char *kg_unpack_temporary_name(struct kg_arena *arena)
-{
-    const char *folder = getenv("TMPDIR");
-    return kg_path_join(arena, folder && *folder ? folder : P_tmpdir, "kernelgate-XXXXXX");
-}
 
 static enum kg_result copy_file(struct placing *placing, int from, const char *name)
 {

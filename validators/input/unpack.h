@@ -27,7 +27,4 @@ enum kg_result kg_unpack(struct kg_unpacking *unpacking, const struct kg_sources
                          const char *folder, struct kg_arena *arena, struct kg_unpacked *unpacked,
                          struct kg_error *err);
 
-/* A template for mkstemp or mkdtemp, in $TMPDIR. */
-char *kg_unpack_temporary_name(struct kg_arena *arena);
-
 #endif
