@@ -132,6 +132,15 @@ def test_a_run_that_cannot_check_still_masks(tmp_path):
     assert report["error"].startswith("hygiene-file, line 1") and "Vexmoor" not in report["error"]
 
 
+@pytest.mark.parametrize("checker", ["nki-dataset", "auto"])
+@pytest.mark.parametrize("nested", [False, True])
+def test_an_archive_that_cannot_be_unpacked_shows_no_name(tmp_path, checker, nested):
+    broken = tar_of({"../Zorbl.md": "", f"{FAMILY}/family.yaml": ""})
+    write_files(tmp_path, {"a.tgz": tar_of({"Zorbl.tgz": broken})} if nested else {"Zorbl.tgz": broken})
+    report = check(checker, "a.tgz" if nested else "Zorbl.tgz", cwd=tmp_path)
+    assert "at entry 1" in report["error"] and "Zorbl" not in json.dumps(report)
+
+
 def test_a_target_that_is_never_reached_is_masked_by_its_own_config(tmp_path):
     dataset(tmp_path / "Zorbl", {".nkb_hygiene": "Zorbl"})
     assert "Zorbl" not in json.dumps(nki("absent", "Zorbl", cwd=tmp_path))

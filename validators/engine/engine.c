@@ -13,12 +13,13 @@ static const char *name_of(const struct kg_sources *sources, struct kg_arena *ar
 }
 
 /* No checker has masked anything, so the target is named only where that is safe. */
-static struct kg_report *refuse(const struct kg_job *job, const char *checker, const char *why)
+static struct kg_report *refuse(const struct kg_job *job, const char *checker, bool holds_secrets,
+                                const char *why)
 {
     struct kg_report *report = kg_report_new(checker ? checker : "auto", "");
     const struct kg_masks none = { 0 };
 
-    if (job->from_command && !kg_plan_withholds_names(checker, true))
+    if (job->from_command && !holds_secrets && !kg_plan_withholds_names(checker, true))
         report->target =
             kg_masks_publish(&none, name_of(&job->paths, &report->arena), true, &report->arena);
     kg_report_fail(report, why);
@@ -27,7 +28,7 @@ static struct kg_report *refuse(const struct kg_job *job, const char *checker, c
 
 struct kg_report *kg_engine_refuse(const struct kg_job *job, const char *why)
 {
-    return refuse(job, job->checker, why);
+    return refuse(job, job->checker, false, why);
 }
 
 static struct kg_report *run_step(const struct kg_job *job, const struct kg_step *step,
@@ -101,7 +102,7 @@ struct kg_report *kg_engine_run(const struct kg_job *job)
         report = run_plan(job, &plan);
     else
         report = refuse(job, plan.steps.count == 1 ? plan.steps.items->checker->name : job->checker,
-                        err.message);
+                        plan.holds_secrets, err.message);
     kg_plan_discard(&plan);
     kg_arena_free(&arena);
     return report;

@@ -8,6 +8,7 @@
 #include "validators/base/path.h"
 #include "validators/engine/parts.h"
 #include "validators/engine/search.h"
+#include "validators/input/listing.h"
 #include "validators/input/packing.h"
 
 /* A CI artifact is a zip, which may hold a tar of packages. An archive can also hold itself. */
@@ -28,7 +29,6 @@ struct planner {
 struct root {
     struct kg_source source;
     const char *folder, *archive; /* as in a step */
-    bool is_exact;                /* the user has said what in it to check */
     int depth;
 };
 
@@ -39,9 +39,9 @@ bool kg_plan_withholds_names(const char *checker, bool from_command)
 }
 
 /* Unpacks into a new folder of the work folder, which *tree is then set to. */
-static enum kg_result unpack(struct planner *planner, const struct kg_sources *sources,
-                             struct kg_tree *tree, struct kg_unpacked *unpacked,
-                             struct kg_error *err)
+static enum kg_result unpack_once(struct planner *planner, const struct kg_sources *sources,
+                                  struct kg_tree *tree, struct kg_unpacked *unpacked,
+                                  struct kg_error *err)
 {
     struct kg_temporary_folder *temporary = &planner->plan->temporary;
     const char *work = planner->job->work_folder;
@@ -56,6 +56,34 @@ static enum kg_result unpack(struct planner *planner, const struct kg_sources *s
         return kg_error_set(err, "making a folder to unpack into: %m");
     *tree = (struct kg_tree){ folder, ".", NULL };
     return kg_unpack(&planner->unpacking, sources, folder, planner->arena, unpacked, err);
+}
+
+static bool hold_secrets(struct planner *planner, const struct kg_sources *sources)
+{
+    struct kg_search search = { &sources->items->tree, &planner->settings,
+                                .arena = planner->arena };
+
+    for (size_t i = 0; i < sources->count; i++)
+        kg_listing_read(&sources->items[i].tree, planner->unpacking.limits, planner->arena,
+                        &search.entries);
+    return kg_search_finds_secrets(&search);
+}
+
+/* A failure names the entry at fault, before any checker could mask the name. If the archive is for
+ * a checker that masks, a second attempt gives the same failure without names. */
+static enum kg_result unpack(struct planner *planner, const struct kg_sources *sources,
+                             struct kg_tree *tree, struct kg_unpacked *unpacked,
+                             struct kg_error *err)
+{
+    struct kg_unpacking before = planner->unpacking;
+
+    if (unpack_once(planner, sources, tree, unpacked, err) == KG_OK)
+        return KG_OK;
+    if (before.withholds_names || !hold_secrets(planner, sources))
+        return KG_FAILED;
+    planner->unpacking = before;
+    planner->unpacking.withholds_names = planner->plan->holds_secrets = true;
+    return unpack_once(planner, sources, tree, unpacked, err);
 }
 
 /* The top becomes what was unpacked. *lone_file is as in struct kg_unpacked. */
@@ -143,8 +171,7 @@ static void add_step(struct planner *planner, const struct root *root, const str
     struct kg_step step = { .checker = claim->checker,
                             .folder = kg_path_join(planner->arena, root->folder, claim->folder),
                             .archive = root->archive,
-                            .detected = !planner->named,
-                            .is_archive_top = !root->is_exact && strcmp(claim->folder, ".") == 0 };
+                            .detected = !planner->named };
 
     KG_PUSH(planner->arena, &step.targets, source_at(&root->source, claim->folder, planner->arena));
     for (size_t i = 1; i < paths->count; i++)
@@ -160,7 +187,8 @@ static void add_step(struct planner *planner, const struct root *root, const str
 static const char *show(const struct planner *planner, const char *path)
 {
     const struct kg_plan *plan = planner->plan;
-    bool withholds = planner->unpacking.withholds_names && plan->steps.count == 0;
+    bool withholds =
+        plan->holds_secrets || (planner->unpacking.withholds_names && plan->steps.count == 0);
 
     for (size_t i = 0; i < plan->steps.count; i++)
         withholds |= plan->steps.items[i].checker->masks;
@@ -244,7 +272,7 @@ static void put_masking_steps_first(struct kg_plan *plan)
 static enum kg_result add_steps(struct planner *planner, bool is_exact, struct kg_error *err)
 {
     struct kg_plan *plan = planner->plan;
-    struct root top = { plan->top, ".", .is_exact = is_exact };
+    struct root top = { .source = plan->top, .folder = "." };
 
     if (!planner->named && kg_tree_kind(&plan->top.tree, ".") == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
@@ -253,8 +281,9 @@ static enum kg_result add_steps(struct planner *planner, bool is_exact, struct k
     if (planner->named && plan->steps.count == 0)
         add_step(planner, &top, &(struct kg_claim){ planner->named, "." });
     if (planner->clash)
-        return kg_error_set(err, "two of the uploaded files hold %s, so one would go unchecked; send "
-                                 "them in separate requests, or together in one archive",
+        return kg_error_set(err,
+                            "two of the uploaded files hold %s, so one would go unchecked; send "
+                            "them in separate requests, or together in one archive",
                             show(planner, planner->clash));
     if (plan->steps.count == 0)
         return kg_error_set(err, "no checker recognises the target; name the one to use");

@@ -9,17 +9,18 @@
 struct kg_step {
     const struct kg_checker *checker;
     struct kg_sources targets; /* several only for a checker with `several_targets` */
-    const char *folder;        /* where the first lies below the plan's top, an archive counting as a folder */
-    const char *archive;       /* the file below the top that it was unpacked from, or NULL */
+    const char
+        *folder; /* where the first lies below the plan's top, an archive counting as a folder */
+    const char *archive; /* the file below the top that it was unpacked from, or NULL */
     struct kg_settings settings;
-    bool detected;       /* `auto` chose the checker, so upstream's demands need not hold */
-    bool is_archive_top; /* the target is all of an archive, and the user named no other */
+    bool detected; /* `auto` chose the checker, so upstream's demands need not hold */
 };
 
 struct kg_plan {
     struct kg_source top; /* what was searched; its name is "" for a whole upload */
     bool unpacked;        /* the top lies in a folder of the work folder, which is its boundary */
     struct kg_temporary_folder temporary;
+    bool holds_secrets; /* an archive that failed to unpack is for a checker that masks */
     KG_VECTOR(struct kg_step) steps;
 };
 

@@ -38,5 +38,8 @@ enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *
 /* For the engine, after the search: the archives among the entries, which want searching too.
  * Those in a taken folder or among installed software's data are attachments, and are left out. */
 struct kg_texts kg_search_archives(const struct kg_search *search);
+/* For the engine, which sets `entries` too: whether a checker that masks would claim any of them.
+ */
+bool kg_search_finds_secrets(struct kg_search *search);
 
 #endif
