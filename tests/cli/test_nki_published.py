@@ -51,28 +51,32 @@ def test_an_identifier_is_an_error_wherever_it_would_be_published(tmp_path):
 
 
 def test_real_identifiers_are_found_beyond_upstreams_scan(tmp_path):
-    lines = ["10.0.0.5", "172.31.4.0/24", "ssh ubuntu@3.14.1.9", "ssh 1.2.3.4", "Connected to 54.210.33.7.", "http://18.2.3.4/",
-             "MASTER_ADDR=12.1.1.2", "SDK on 192.168.1.20", '[ "$h" == 10.1.2.3 ]', "ACCOUNT=111122223333", "111122223333 (account)",
-             "arn:aws:s3:::b", "https://w.amazon.com/x", "https://code.amazon.com/x", "https://quip-amazon.com/x", "a.corp.amazon.com",
-             "i-0123456789abcdef0", "cr-0123456789abcdef0", "see V1234567890", "a\0b=10.1.2.3\0c=words"]
+    lines = ["10.0.0.5", "172.31.4.0/24", "ssh ubuntu@3.14.1.9", "ssh 1.2.3.4", "Connected to 54.210.33.7.",
+             "http://18.2.3.4/", "MASTER_ADDR=12.1.1.2", "SDK on 192.168.1.20", '[ "$h" == 10.1.2.3 ]',
+             "ACCOUNT=111122223333", "111122223333 (account)", "arn:aws:s3:::b", "https://w.amazon.com/x",
+             "https://code.amazon.com/x", "https://quip-amazon.com/x", "a.corp.amazon.com", "i-0123456789abcdef0",
+             "cr-0123456789abcdef0", "see V1234567890", "a\0b=10.1.2.3\0c=words"]
     assert flagged_lines(tmp_path, lines) == sorted(lines)
 
 
 def test_lookalikes_raise_nothing_beyond_upstreams_scan(tmp_path):
     lines = ["2.21.1.0", "Built with Neuron 2.21.1.0.", "aws-neuronx-dkms 2.19.64.3", "nvidia-curand-cu12==10.3.5.147",
              'version = "10.3.5.147"', "nvidia-curand-cu12   10.3.5.147", "nvidia_curand_cu12-10.3.5.147-py3-none.whl",
-             "opencv-python-4.10.0.84.tar.gz", "pkg@2.21.1.0", "section 3.2.1.4", "ROCm 6.4.43482.1", "XFree86 4.3.99.16", "1.3.6.1.4.1.311", "999.1.1.1", "127.0.0.1:8080",
-             "0.0.0.0", "255.255.255.0", "http://169.254.169.254/latest", "https://docs.aws.amazon.com/ec2/",
-             "[Trainium](https://aws.amazon.com/machine-learning/trainium/)", "https://www.amazon.com/", "arn:aws:iam::aws:policy/ReadOnly",
-             '0.444455556666, "account"', '{"flops": 137438953472, "warnings": 0, "learning_rate": 1}', "sha256:" + "0123456789ab" * 5,
-             "hf_hub_download(repo)", "ghp_TOKEN", "AKIA_PREFIX", "-----BEGIN PUBLIC KEY-----", "aws_secret_access_key = $KEY"]
+             "opencv-python-4.10.0.84.tar.gz", "pkg@2.21.1.0", "section 3.2.1.4", "ROCm 6.4.43482.1", "XFree86 4.3.99.16",
+             "1.3.6.1.4.1.311", "999.1.1.1", "127.0.0.1:8080", "0.0.0.0", "255.255.255.0", "http://169.254.169.254/latest",
+             "https://docs.aws.amazon.com/ec2/", "[Trainium](https://aws.amazon.com/machine-learning/trainium/)",
+             "https://www.amazon.com/", "arn:aws:iam::aws:policy/ReadOnly", '0.444455556666, "account"',
+             '{"flops": 137438953472, "warnings": 0, "learning_rate": 1}', "sha256:" + "0123456789ab" * 5,
+             "hf_hub_download(repo)", "ghp_TOKEN", "AKIA_PREFIX", "-----BEGIN PUBLIC KEY-----",
+             "aws_secret_access_key = $KEY"]
     assert flagged_lines(tmp_path, lines) == []
 
 
 def test_binary_files_drawings_and_git_raise_nothing(tmp_path):
     noise = random.Random(1).randbytes(20000).replace(b"\0", b"") + b" " + LEAK.encode()
-    files = {f"{VERSION}/ifmaps/a.bin": noise, "a.npz": zip_of({"a.npy": noise}), "logo.svg": '<path d="M45.2.33.7z"/>', "._a.py": noise,
-             ".git/config": LEAK, ".git/i-0123456789abcdef0": "", f"{VERSION}/.git": LEAK, "wheels/neuronx_cc-2.21.1.0.whl": zip_of({})}
+    files = {f"{VERSION}/ifmaps/a.bin": noise, "a.npz": zip_of({"a.npy": noise}), "logo.svg": '<path d="M45.2.33.7z"/>',
+             "._a.py": noise, ".git/config": LEAK, ".git/i-0123456789abcdef0": "", f"{VERSION}/.git": LEAK,
+             "wheels/neuronx_cc-2.21.1.0.whl": zip_of({})}
     files["catalog.dat"] = b"\xa9workGroup\x01\xa6depthU\xc2\xafglobalSplitUAlg\x40" * 100 + b"\xa9 10.1.2.3"
     assert found(nki(dataset(tmp_path, files))) == []
 
@@ -128,8 +132,9 @@ def test_a_name_in_another_script_is_found_in_utf16(tmp_path):
 
 
 def test_packed_text_is_scanned(tmp_path):
-    files = {"a.log.gz": gzip.compress(LEAK.encode()), "b.log.bz2": bz2.compress(LEAK.encode()), "c.xz": lzma.compress(LEAK.encode()),
-             "d.tgz": tar_of({"empty": "", "x/run.log": LEAK}), "e.zip": zip_of({"in.tar": tar_of({"run.log": "\n" + LEAK}, "w")})}
+    files = {"a.log.gz": gzip.compress(LEAK.encode()), "b.log.bz2": bz2.compress(LEAK.encode()),
+             "c.xz": lzma.compress(LEAK.encode()), "d.tgz": tar_of({"empty": "", "x/run.log": LEAK}),
+             "e.zip": zip_of({"in.tar": tar_of({"run.log": "\n" + LEAK}, "w")})}
     dataset(tmp_path, files | {"f.zip": zip_of({"10.1.2.3/a": ""}), "g.gz": gzip.compress(b""), "h.tgz": tar_of({"a": "clean"})})
     assert extra_errors(tmp_path) == [(ELSEWHERE, name) for name in files] + [("nki.identifier-in-name", "f.zip")]
     assert "in 'in.tar/run.log', line 2" in json.dumps(nki(tmp_path))
@@ -152,7 +157,8 @@ def test_every_python_file_must_parse(tmp_path):
 
 
 @pytest.mark.parametrize("files, rule, path", [
-    ({"dataset/rope/family.yml": "", "dataset/rope/v1/manifest.yaml": ""}, "nki.orphan-manifest", "dataset/rope/v1/manifest.yaml"),
+    ({"dataset/rope/family.yml": "", "dataset/rope/v1/manifest.yaml": ""}, "nki.orphan-manifest",
+     "dataset/rope/v1/manifest.yaml"),
     ({".nkb_hygiene": "registry: absent"}, "nki.registry-unavailable", "."),
     ({MANIFEST: sample_text(MANIFEST) + "family: rmsnorm\n"}, "nki.duplicate-key", MANIFEST),
     ({f"{VERSION}/results/hosts/inf2/timing.json": "{"}, "nki.other-host-result", f"{VERSION}/results/hosts/inf2/timing.json"),

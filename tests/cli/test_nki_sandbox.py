@@ -39,6 +39,11 @@ def test_numpy_printing_and_a_computed_name_are_fine(tmp_path):
     assert (found(report), report["summary"]["imports"]) == ([], "execute")
 
 
+def test_a_computed_import_that_the_sandbox_has_seen_only_warns(tmp_path):
+    report = execute(tmp_path, "make_inputs = __import__('os')")
+    assert (report["status"], found(report)) == ("passed", [("nki.dynamic-import", INPUTS)])
+
+
 @pytest.mark.parametrize("code, rule, words", [
     ("def f():\n  try: import torch.nn\n  except ImportError: pass\nf()", "nki.forbidden-import", "torch"),
     ("import os\nif not os: import jax", "nki.forbidden-import", "jax at inputs.py:3"),

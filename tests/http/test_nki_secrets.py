@@ -8,7 +8,8 @@ import sys
 import pytest
 from support import TOP, check, kernelgate, tar_of, write_files
 from support.daemon import API
-from support.nki import CREDENTIALS, FAMILY, MANIFEST, cases_with_secrets, dataset, found, report_formats, sample_text, writing_inputs
+from support.nki import (CREDENTIALS, FAMILY, MANIFEST, cases_with_secrets, dataset, found, report_formats, sample_text,
+                         writing_inputs)
 from support.operating import hold_worker, spooled
 from support.packages import package_of
 from support.solutions import SLOW
@@ -82,7 +83,8 @@ def test_no_part_of_a_request_keeps_a_secret(start_daemon, tmp_path, checker):
 def test_no_credential_is_kept_and_a_request_cannot_hide_one(daemon, tmp_path):
     secrets = [secret for _, _, secret in CREDENTIALS] + [NAME]
     values = [text for _, text, _ in CREDENTIALS]
-    files = {MANIFEST: sample_text(MANIFEST) + f"customer: {NAME}\nnotes: {json.dumps(values)}\n", ".nkb_hygiene": r"customer: \w+",
+    files = {MANIFEST: sample_text(MANIFEST) + f"customer: {NAME}\nnotes: {json.dumps(values)}\n",
+             ".nkb_hygiene": r"customer: \w+",
              "schema/manifest.schema.json": '{"properties": {"customer": false, "notes": {"items": {"type": "null"}}}}',
              f"logs/run_{values[0]}_1.log": "\n".join(values).encode("utf-16")}
     root = dataset(tmp_path / "set", files)
@@ -94,12 +96,14 @@ def test_no_credential_is_kept_and_a_request_cannot_hide_one(daemon, tmp_path):
 @pytest.mark.parametrize("target", [".", "bench", "bench/dataset"])
 def test_submit_finds_what_check_finds(daemon, tmp_path, target):
     top = tmp_path / "top"
-    root = dataset(top / "bench", {".nkb_hygiene": f"{NAME}\nregistry: names", "names/a.md": "**Customer**: Okapi", "README.md": "Okapi",
-                                   "dataset/run.sh": "ssh 10.1.2.3", "tools/a.py": "x = (", ".git/config": NAME, "../notes.txt": NAME})
+    files = {".nkb_hygiene": f"{NAME}\nregistry: names", "names/a.md": "**Customer**: Okapi", "README.md": "Okapi",
+             "dataset/run.sh": "ssh 10.1.2.3", "tools/a.py": "x = (", ".git/config": NAME, "../notes.txt": NAME}
+    root = dataset(top / "bench", files)
     (root / "schema").symlink_to((root / "schema").rename(tmp_path / "schemas"))
     (root / "latest").symlink_to("dataset")
     (root / "elsewhere").symlink_to(tmp_path / "schemas")
-    done = kernelgate("submit", "auto", target, "--server", daemon.url, "--format=json", cwd=top, env={"KERNELGATE_TOKEN": daemon.token})
+    done = kernelgate("submit", "auto", target, "--server", daemon.url, "--format=json", cwd=top,
+                      env={"KERNELGATE_TOKEN": daemon.token})
     expected = found(check("auto", target, cwd=top))
     assert found(json.loads(done.stdout)) == expected and len(expected) == {".": 5, "bench": 4, "bench/dataset": 1}[target]
 

@@ -175,12 +175,20 @@ static enum kg_result refuse_target(const struct kg_check *check, const char *pr
     return kg_error_set(err, "the target %s", problem);
 }
 
+/* The sandbox sees what a computed import loads, so with it nothing is left unchecked. */
+static void relax_dynamic_imports(struct kg_check *check)
+{
+    const char *extras = kg_settings_value(&check->step->settings, "extra-checks");
+
+    if (!extras || kg_text_equal(extras, "default"))
+        kg_check_set_severity(check, &kg_nki_rules[KG_NKI_DYNAMIC_IMPORT], KG_WARNING);
+}
+
 static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
 {
     struct kg_tree root = kg_nki_root(&check->target, check->arena);
     struct kg_tree own_schemas = kg_tree_at(&root, check->arena, KG_NKI_SCHEMA_FOLDER);
     const struct kg_tree *schema_dir = kg_check_path(check, SCHEMA_DIR);
-    const struct kg_rule *dynamic_import = &kg_nki_rules[KG_NKI_DYNAMIC_IMPORT];
     struct dataset dataset = { .check = check,
                                .execute = kg_text_equal(kg_check_option(check, IMPORTS), "execute"),
                                .err = err };
@@ -197,9 +205,8 @@ static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
     if (dataset.families.count == 0)
         return refuse_target(check, "holds no family: no folder with a family.yaml was found", err);
 
-    /* The sandbox sees what a computed import loads, so it leaves nothing unchecked. */
-    if (dataset.execute && kg_check_severity(check, dynamic_import) == KG_ERROR)
-        kg_check_set_severity(check, dynamic_import, KG_WARNING);
+    if (dataset.execute)
+        relax_dynamic_imports(check);
     schema_dir = schema_dir ? schema_dir : &own_schemas;
     learn_secrets(&dataset, schema_dir);
     dataset.schemas = kg_nki_schemas_new(check, schema_dir);
