@@ -140,7 +140,8 @@ static struct kg_reply check_encoding(struct kg_request *req, bool is_multipart)
     if (!encoding || !*encoding || strcasecmp(encoding, "identity") == 0)
         return kg_reply_empty(0);
     if (is_multipart)
-        return kg_reply_problem(req, KG_BAD_REQUEST, "a multipart body cannot have a "
+        return kg_reply_problem(req, KG_BAD_REQUEST,
+                                "a multipart body cannot have a "
                                 "Content-Encoding; compress its files instead");
     if (strcasecmp(encoding, "gzip") == 0 || strcasecmp(encoding, "x-gzip") == 0 ||
         strcasecmp(encoding, "zstd") == 0)

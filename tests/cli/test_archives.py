@@ -14,7 +14,7 @@ import zipfile
 import zlib
 
 import pytest
-from support import BUILD, SAMPLES, check, tar_of, write_files, zstd
+from support import BUILD, SAMPLES, SANITIZED, check, tar_of, write_files, zstd
 from support.library_trees import below, hipblaslt_tree, tensile_tree
 from support.operating import eventually
 from support.packages import KINDS, package_of, run, zip_of
@@ -181,6 +181,12 @@ def test_a_worker_has_room_for_the_longest_zstd_window_even_when_it_counts_ahead
     package = zstd(tar_of({"zeros": bytes(70 << 20)} | hipblaslt_tree(), "w"), "--long=31", "-1", "--single-thread")
     assert package[5] >> 3 == 31 - 10
     assert daemon.submit(package)["status"] == "passed"
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitized worker has no memory limit")
+def test_a_zstd_window_past_the_memory_limit_names_the_flag(start_daemon):
+    package = zstd(tar_of(hipblaslt_tree(), "w"), "--long=31")
+    assert_refused(start_daemon("--max-run-memory=512MiB").submit(package), "--max-run-memory")
 
 
 @pytest.mark.slow

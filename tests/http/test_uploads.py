@@ -16,11 +16,11 @@ SEVEN_ZIP = b"7z\xbc\xaf\x27\x1c\x00\x04" + bytes(24)
 ARCH = "lib/hipblaslt/library/gfx942"
 
 
-def send_files(daemon, files, headers={}, **query):
+def send_files(daemon, files, headers=None, **query):
     parts = [f'--edge\r\nContent-Disposition: form-data; name="f"; filename="{name}"\r\n\r\n'.encode() + content + b"\r\n"
              for name, content in files.items()]
     return daemon.api("POST", "/runs", b"".join(parts) + b"--edge--\r\n",
-                      headers={"Content-Type": "multipart/form-data; boundary=edge"} | headers, **query)
+                      headers={"Content-Type": "multipart/form-data; boundary=edge"} | (headers or {}), **query)
 
 
 def submit(daemon, *arguments, **options):
@@ -56,7 +56,8 @@ def test_uploaded_archives_may_share_folders(daemon):
 
 
 def test_a_folder_that_is_sent_file_by_file_keeps_its_archives_in_place(daemon):
-    files = {"ci/1.tgz": tar_of({"gfx950/a.yaml": BROKEN}), "ci/2.tgz": tar_of({"gfx950/a.yaml": GOOD}), "ci/share/doc/old.7z": SEVEN_ZIP}
+    files = {"ci/1.tgz": tar_of({"gfx950/a.yaml": BROKEN}), "ci/2.tgz": tar_of({"gfx950/a.yaml": GOOD}),
+             "ci/share/doc/old.7z": SEVEN_ZIP}
     assert faults(send_files(daemon, files)) == ("failed", ["ci/1.tgz/gfx950/a.yaml"])
 
 
@@ -87,7 +88,8 @@ def test_an_artifact_gives_the_findings_of_the_archive_in_it(daemon, tmp_path, c
 
 
 def test_a_named_checker_takes_its_targets_from_every_archive_of_an_upload(daemon):
-    run = daemon.submit(zip_of({"gfx950/good.yaml": GOOD, "more.tgz": tar_of({"gfx950/a.yaml": BROKEN})}), checker="tensile-logic")
+    artifact = zip_of({"gfx950/good.yaml": GOOD, "more.tgz": tar_of({"gfx950/a.yaml": BROKEN})})
+    run = daemon.submit(artifact, checker="tensile-logic")
     assert faults(run) == ("failed", ["more.tgz/gfx950/a.yaml"])
     assert daemon.get(f"/runs/{run['id']}")["checker"] == "auto"
 
@@ -148,8 +150,8 @@ def test_archives_nest_four_deep(daemon):
     assert "nested more than 4 deep" in daemon.submit(zip_of({"inner.zip": package}))["error"]
 
 
-@pytest.mark.parametrize("checker, name, content", [("benchmark-noise", "sort.json", NOISY), ("tensile-logic", "gfx950/a.yaml", BROKEN)],
-                         ids=["json", "yaml"])
+@pytest.mark.parametrize("checker, name, content", [("benchmark-noise", "sort.json", NOISY),
+                                                    ("tensile-logic", "gfx950/a.yaml", BROKEN)], ids=["json", "yaml"])
 def test_a_compressed_file_gives_the_findings_of_its_content(daemon, tmp_path, checker, name, content):
     packed = gzip.compress(content)
     write_files(tmp_path, {name: content, f"{name}.gz": packed, f"{name}.zst": zstd(content)})

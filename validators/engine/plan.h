@@ -9,9 +9,8 @@
 struct kg_step {
     const struct kg_checker *checker;
     struct kg_sources targets; /* several only for a checker with `several_targets` */
-    const char
-        *folder; /* where the first lies below the plan's top, an archive counting as a folder */
-    const char *archive; /* the file below the top that it was unpacked from, or NULL */
+    const char *folder;        /* where the first lies below the top; an archive is a folder here */
+    const char *archive;       /* the file below the top that it was unpacked from, or NULL */
     struct kg_settings settings;
     bool detected; /* `auto` chose the checker, so upstream's demands need not hold */
 };

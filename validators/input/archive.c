@@ -285,7 +285,7 @@ static enum kg_result take_entry(struct unpack *unpack, struct archive_entry *en
 
 static enum kg_result extract_entries(struct unpack *unpack)
 {
-    struct archive_entry *entry;
+    struct archive_entry *entry = NULL;
     enum kg_result result;
 
     while ((result = next_entry(unpack, &entry)) == KG_OK) {
@@ -399,7 +399,9 @@ enum kg_result kg_archive_expand(int fd, int to, struct kg_writer *writer, struc
         }
     }
     kg_decompressor_free(unpack.stream);
-    return size < 0 ? kg_error_set(err, "it is damaged: %s", err->message) : result;
+    if (size < 0)
+        return kg_error_set(err, "it is damaged, or cannot be decompressed: %s", err->message);
+    return result;
 }
 
 /* Reads a compressed file through, for the sake of its checksum. */
@@ -424,7 +426,7 @@ static enum kg_result unpack_part(struct unpack *unpack, struct archive_entry *e
 /* A package's files are an archive of their own, in the entry whose name starts so. */
 static enum kg_result unpack_package(struct unpack *unpack, int fd, const char *payload)
 {
-    struct archive_entry *entry;
+    struct archive_entry *entry = NULL;
     enum kg_result result;
 
     if (archive_read_open_fd(unpack->reader, fd, BLOCK_BYTES) != ARCHIVE_OK)

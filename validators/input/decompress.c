@@ -122,10 +122,13 @@ static ssize_t read_zstd(struct zstd_reader *reader, ZSTD_outBuffer output, stru
         }
         /* The library leaves a frame's last byte unread until it has given all the output. */
         size_t code = ZSTD_decompressStream(reader->context, &output, &reader->input);
-        if (ZSTD_getErrorCode(code) == ZSTD_error_memory_allocation)
-            kg_memory_exhausted();
         if (ZSTD_isError(code)) {
-            kg_error_set(err, "zstd: %s", ZSTD_getErrorName(code));
+            /* The window's size comes from the file, so a refusal of it need not end the process.
+             */
+            kg_error_set(err, "zstd: %s",
+                         ZSTD_getErrorCode(code) == ZSTD_error_memory_allocation
+                             ? "its window needs more memory than there is (--max-run-memory)"
+                             : ZSTD_getErrorName(code));
             return -1;
         }
         reader->is_between_frames = code == 0;

@@ -25,7 +25,7 @@ struct kg_writer {
     int fd;
     const char *folder;
     struct kg_unpacking *unpacking;
-    const char *source;     /* stands for the current source, by its address alone */
+    const char *source;    /* stands for the current source, by its address alone */
     struct kg_map sources; /* the source that gave each file and link */
     const char *clash;
     struct kg_arena arena, scratch;

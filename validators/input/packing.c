@@ -39,13 +39,13 @@ static const struct signature signatures[] = {
 
 static const char *const compression_suffixes[] = { ".gz",   ".zst", ".zstd", ".xz", ".bz2", ".lz4",
                                                     ".lzma", ".lz",  ".lzo",  ".br", ".Z",   NULL };
-static const char *const archive_suffixes[] = { ".tar", ".tgz", ".tbz", ".tbz2", ".txz",
+static const char *const archive_suffixes[] = { ".tar",  ".tgz", ".tbz", ".tbz2", ".txz",
                                                 ".tzst", ".zip", ".whl", ".deb",  ".rpm",
-                                                ".7z",  ".rar", NULL };
+                                                ".7z",   ".rar", NULL };
 static const char *const document_suffixes[] = { ".json", ".yaml", ".yml", NULL };
-static const char *const data_suffixes[] = { ".npz",  ".pt",   ".pth",  ".ckpt", ".keras", ".neff",
-                                             ".jar",  ".egg",  ".docx", ".xlsx", ".pptx",  ".odt",
-                                             ".ods",  ".odp",  NULL };
+static const char *const data_suffixes[] = { ".npz",  ".pt",  ".pth", ".ckpt", ".keras",
+                                             ".neff", ".jar", ".egg", ".docx", ".xlsx",
+                                             ".pptx", ".odt", ".ods", ".odp",  NULL };
 
 static const struct signature *signature_of(int fd)
 {
@@ -72,8 +72,8 @@ static bool holds_tar_or_cpio(int fd)
     char start[START_BYTES + 1] = { 0 };
 
     kg_decompressor_peek(fd, start, START_BYTES);
-    bool has_checksum = strspn(start + TAR_CHECKSUM, " 01234567") >= 6 &&
-                        memchr(start + TAR_CHECKSUM, '\0', 8);
+    bool has_checksum =
+        strspn(start + TAR_CHECKSUM, " 01234567") >= 6 && memchr(start + TAR_CHECKSUM, '\0', 8);
     bool is_ustar = memcmp(start + 257, "ustar", 5) == 0 && strlen(start) < START_BYTES;
     return has_checksum || is_ustar || memcmp(start, "07070", 5) == 0;
 }
