@@ -22,7 +22,8 @@ struct batch {
     KG_VECTOR(double) noise;
 };
 
-/* What one file gives to one benchmark. With no batch, the benchmark has that file already. */
+/* What one file gives to one benchmark under one threshold: a row of the result table. With no
+ * batch, the benchmark has that file already. */
 struct source {
     int64_t result;
     struct batch *batch;
@@ -39,6 +40,7 @@ struct intake {
     const struct kg_queued *request;
     const struct kg_run *run;
     struct kg_arena arena;
+    int64_t last_result; /* before the file that is being taken */
     struct kg_buffer key;
     struct kg_map series, batches_by_key;
     KG_VECTOR(struct batch *) batches;
@@ -133,10 +135,10 @@ static struct source add_source(struct intake *intake, const struct kg_result_fi
 
     if (KG_SELECT_INT(intake->store,
                       "SELECT 1 FROM result WHERE benchmark = ? AND digest = ?"
-                      " AND time BETWEEN ? AND ?",
+                      " AND time BETWEEN ? AND ? AND id <= ?",
                       INT(benchmark), BLOB(file->digest, sizeof file->digest),
                       INT(request->time_given ? time : INT64_MIN),
-                      INT(request->time_given ? time : INT64_MAX)))
+                      INT(request->time_given ? time : INT64_MAX), INT(intake->last_result)))
         return (struct source){ 0 };
     int64_t environment = environment_of(intake->store, file);
     int64_t result =
@@ -144,7 +146,7 @@ static struct source add_source(struct intake *intake, const struct kg_result_fi
                   "INSERT INTO result (run, benchmark, digest, time, commit_id, format, threshold,"
                   " environment) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                   INT(run->id), INT(benchmark), BLOB(file->digest, sizeof file->digest), INT(time),
-                  TEXT(commit), TEXT(file->format), REAL(file->threshold), INT(environment));
+                  TEXT(commit), TEXT(file->format), REAL(measurement->threshold), INT(environment));
     return (struct source){ result, batch_for(intake, benchmark, time, result) };
 }
 
@@ -177,9 +179,13 @@ static void take_file(struct intake *intake, const struct kg_result_file *file)
 {
     struct kg_map sources = { 0 };
 
+    intake->last_result = KG_SELECT_INT(intake->store, "SELECT max(id) FROM result", { 0 });
     for (size_t i = 0; i < file->measurements.count; i++) {
         const struct kg_measurement *measurement = &file->measurements.items[i];
-        void **slot = slot_for(intake, &sources, 0, measurement->testbed, measurement->benchmark);
+        int64_t threshold_bits;
+        memcpy(&threshold_bits, &measurement->threshold, sizeof threshold_bits);
+        void **slot = slot_for(intake, &sources, threshold_bits, measurement->testbed,
+                               measurement->benchmark);
         if (!*slot) {
             struct source added = add_source(intake, file, measurement);
             *slot = kg_arena_copy(&intake->arena, &added, sizeof added);

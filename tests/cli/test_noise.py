@@ -99,9 +99,9 @@ HYPERFINE = '{"results": [{"command": "%s", "mean": 1, "stddev": %s}]}'
     (primbench({"a": 2}), primbench({"a": 0}, settings={"dry": True}), [], 0),
     (primbench({"a": 2}), "{", [], 0),
     (primbench({"a": 0.1, "b": 0.1}).replace('"b"', '"a"'), primbench({"a": 0.1}), [], 1),
-    (HYPERFINE % ("a", 0.5), HYPERFINE % ("a", 0), [], 0),
+    (HYPERFINE % ("a", 0.5), HYPERFINE % ("a", 0), [], 1),
     (HYPERFINE % ("a", 0.5), HYPERFINE % ("a", 0), ["--noise-threshold=1"], 1),
-], ids=["quiet", "other-shard", "other-gpu", "unmeasured", "dry", "unreadable", "repeat-gone", "no-threshold", "threshold"])
+], ids=["quiet", "other-shard", "other-gpu", "unmeasured", "dry", "unreadable", "repeat-gone", "default-threshold", "threshold"])
 def test_only_a_run_that_judged_the_entry_fixes_it(tmp_path, before, after, flags, fixed):
     results = write_files(tmp_path / "results", {"a.json": before})
     write_files(tmp_path, {"baseline": json.dumps(noise(results, "--noise-threshold=1")), "results/a.json": after})
@@ -169,10 +169,12 @@ def test_any_value_in_any_place_gives_a_verdict(tmp_path):
     tag = {"tag": "nv/cpu_only/time/cpu/stdev/relative", "data": [{"name": "value", "value": "0.1"}]}
     seeds = [
         json.loads(primbench({"a": 2}, date="2025-01-01T00:00:00Z")),
-        {"context": {"executable": "a/b"}, "benchmarks": [row, row, {**row, "run_type": "aggregate", "aggregate_name": "cv"}]},
+        {"context": {"executable": "a/b", "num_cpus": 2, "caches": [{"level": 2, "size": 1024}]}, "benchmarks": [row, row, {**row, "run_type": "aggregate", "aggregate_name": "cv"}]},
         {"meta": {"version": {"json": {"major": 1}}}, "devices": [{"id": 0, "name": "g"}],
          "benchmarks": [{"name": "b", "states": [{"name": "s", "device": 0, "summaries": [tag]}]}]},
         {"results": [{"command": "c", "mean": 1, "stddev": 1, "times": [1], "exit_codes": [0], "parameters": {"n": "1"}}]},
+        {"machine_info": {"cpu": {"brand": "c"}}, "benchmarks": [{"fullname": "a::b", "stats": {"mean": 1, "stddev": 1, "rounds": 2}}]},
+        {"unit": "s", "timings": [{"name": "a", "times": [1, 2], "error": ""}]},
     ]
     files = {f"{index}.json": json.dumps(mutant) for index, mutant in enumerate(m for seed in seeds for m in mutations(seed))}
     report = noise(write_files(tmp_path, files), "--noise-threshold=1")

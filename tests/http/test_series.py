@@ -22,8 +22,10 @@ def test_real_files_give_the_expected_measurements(daemon):
     cases = [json.loads(line) for line in (folder / "expected.jsonl").read_text().splitlines()]
     assert len(cases) == 12
     for number, case in enumerate(cases):
-        name = case["file"].split("/")[1]
-        run = daemon.submit({name: (folder / case["file"]).read_bytes()}, branch=number, **case["options"])
+        tool, name = case["file"].split("/")
+        # The expected values are those of 0.1.0, which the two upgrade steps bring back.
+        options = case["options"] | {"extra-checks": "warn"} | ({"testbed": "vm"} if tool == "google-benchmark" else {})
+        run = daemon.submit({name: (folder / case["file"]).read_bytes()}, branch=number, **options)
         assert run["status"] == case["expect"]["status"]
         stored = sorted(daemon.items("/series", branch=number), key=lambda series: series["id"])
         assert len(stored) == len(case["measurements"])
@@ -125,7 +127,7 @@ def test_broken_and_dry_files_leave_the_others_measurements(daemon):
                          "dry.json": primbench({"y": 0}, settings={"dry": True}),
                          "good.json": primbench({"a": 0.1, "b": "fast", "c": float("nan")})})
     assert [(f["rule"], f["path"]) for f in run["findings"] if f["severity"] == "error" and f["line"]] == [
-        ("input.invalid-json", "cut.json"), ("noise.malformed", "good.json")]
+        ("input.invalid-json", "cut.json"), ("noise.dry-run", "dry.json"), ("noise.malformed", "good.json")]
     assert [(series["specialization"], series["recent_noise"]) for series in daemon.items("/series", sort="noise")] == [
         ("a", [0.1]), ("c", [None])]
 

@@ -1,6 +1,6 @@
-"""Benchmark result files, shaped as primbench writes them."""
+"""Benchmark result files, shaped as primbench writes them or in the timings format."""
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 Json = dict[str, Any]
@@ -37,3 +37,8 @@ def primbench(entries: Mapping[str, float | tuple[float, float]], *, gpu: str = 
         "settings": {"size": 134217728, "hot": False, "dry": False, "noise_tolerance_percent": 1, **(settings or {})},
     }
     return json.dumps({"context": context, "specializations": specializations}, indent=indent)
+
+
+def timings(entries: Mapping[str, Sequence[float]], unit: str = "ms", **labels: Any) -> str:
+    """`entries` gives each name its repeated times. Other keywords go to the file's top."""
+    return json.dumps({"unit": unit, **labels, "timings": [{"name": name, "times": times} for name, times in entries.items()]})

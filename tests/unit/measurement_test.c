@@ -8,9 +8,10 @@
 static struct kg_result_files *two_files(void)
 {
     struct kg_result_files *files = kg_arena_alloc(test_arena, 1, sizeof *files);
-    struct kg_result_file file = { .digest = { 7 }, .format = "primbench", .threshold = NAN };
+    struct kg_result_file file = { .digest = { 7 }, .format = "primbench" };
     struct kg_measurement measurement = {
-        "gpu", "copy", "", "é", .values = { 0.5, NAN, 3, 4 }, .samples = 9, .noisy = true
+        "gpu",          "copy",       "",           "é", .values = { 0.5, NAN, 3, 4 },
+        .threshold = 2, .samples = 9, .noisy = true
     };
 
     KG_PUSH(test_arena, &file.measurements, measurement);
@@ -56,9 +57,10 @@ START_TEST(files_and_their_absence_come_back_as_written)
     ck_assert_uint_eq(files->count, 2);
     const struct kg_result_file *file = &files->items[1];
     const struct kg_measurement *measurement = file->measurements.items;
-    ck_assert(file->digest[0] == 7 && file->time == 100 && !file->branch && isnan(file->threshold));
+    ck_assert(file->digest[0] == 7 && file->time == 100 && !file->branch);
     ck_assert_str_eq(file->attributes[KG_DRIVER], "6.4");
     ck_assert_str_eq(measurement->specialization, "é");
+    ck_assert(measurement->threshold == 2);
     ck_assert(measurement->noisy && measurement->samples == 9 && measurement->values[0] == 0.5);
 
     bytes = written(NULL, &size);

@@ -36,14 +36,13 @@ static const uint32_t no_files = UINT32_MAX;
 
 struct file_record {
     uint8_t digest[KG_SHA256_BYTES];
-    double threshold;
     int64_t time;
     uint64_t count;
 };
 
 struct measurement_record {
     double values[KG_METRICS];
-    double start_celsius, end_celsius;
+    double start_celsius, end_celsius, threshold;
     int64_t samples;
     uint32_t noisy, timed_out;
 };
@@ -83,6 +82,7 @@ static void put_measurement(struct writer *writer, const struct kg_measurement *
 {
     struct measurement_record record = { .start_celsius = measurement->start_celsius,
                                          .end_celsius = measurement->end_celsius,
+                                         .threshold = measurement->threshold,
                                          .samples = measurement->samples,
                                          .noisy = measurement->noisy,
                                          .timed_out = measurement->timed_out };
@@ -97,9 +97,7 @@ static void put_measurement(struct writer *writer, const struct kg_measurement *
 
 static void put_file(struct writer *writer, const struct kg_result_file *file)
 {
-    struct file_record record = { .threshold = file->threshold,
-                                  .time = file->time,
-                                  .count = file->measurements.count };
+    struct file_record record = { .time = file->time, .count = file->measurements.count };
 
     memcpy(record.digest, file->digest, sizeof record.digest);
     put(writer, &record, sizeof record);
@@ -178,6 +176,7 @@ static bool take_measurement(struct reader *reader, struct kg_measurement *measu
         return false;
     *measurement = (struct kg_measurement){ .start_celsius = record.start_celsius,
                                             .end_celsius = record.end_celsius,
+                                            .threshold = record.threshold,
                                             .samples = record.samples,
                                             .noisy = record.noisy,
                                             .timed_out = record.timed_out };
@@ -186,9 +185,9 @@ static bool take_measurement(struct reader *reader, struct kg_measurement *measu
             return false;
         measurement->values[i] = record.values[i];
     }
-    return record.samples >= 0 && !isinf(record.start_celsius) && !isinf(record.end_celsius) &&
-           take_text(reader, &measurement->testbed) && take_text(reader, &measurement->benchmark) &&
-           take_text(reader, &measurement->variant) &&
+    return record.samples >= 0 && is_quantity(record.threshold) && !isinf(record.start_celsius) &&
+           !isinf(record.end_celsius) && take_text(reader, &measurement->testbed) &&
+           take_text(reader, &measurement->benchmark) && take_text(reader, &measurement->variant) &&
            take_text(reader, &measurement->specialization);
 }
 
@@ -196,10 +195,10 @@ static bool take_file(struct reader *reader, struct kg_result_file *file)
 {
     struct file_record record;
 
-    if (!take(reader, &record, sizeof record) || !is_quantity(record.threshold) ||
+    if (!take(reader, &record, sizeof record) ||
         (record.time != KG_NO_TIME && (record.time < 0 || record.time > INT64_MAX / 2)))
         return false;
-    *file = (struct kg_result_file){ .threshold = record.threshold, .time = record.time };
+    *file = (struct kg_result_file){ .time = record.time };
     memcpy(file->digest, record.digest, sizeof file->digest);
     if (!take_text(reader, &file->format) || !take_optional_text(reader, &file->branch) ||
         !take_optional_text(reader, &file->commit))

@@ -43,6 +43,7 @@ struct kg_measurement {
     const char *testbed, *benchmark, *variant, *specialization; /* never NULL */
     double values[KG_METRICS];                                  /* NaN for none */
     double start_celsius, end_celsius;                          /* NaN for none */
+    double threshold;                                           /* what its noise was held to */
     int64_t samples;                                            /* 0 for none */
     bool noisy, timed_out;
 };
@@ -50,7 +51,6 @@ struct kg_measurement {
 struct kg_result_file {
     uint8_t digest[KG_SHA256_BYTES];
     const char *format;
-    double threshold;                      /* NaN when it was not judged */
     int64_t time;                          /* or KG_NO_TIME */
     const char *branch, *commit;           /* or NULL */
     const char *attributes[KG_ATTRIBUTES]; /* each may be NULL */

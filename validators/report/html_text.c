@@ -66,7 +66,9 @@ const char *kg_html_percent(struct kg_arena *arena, double percent)
 {
     if (isnan(percent))
         return "–";
-    return kg_arena_printf(arena, fabs(percent) < 1e6 ? "%.2f%%" : "%.3g%%", percent);
+    if (fabs(percent) >= 1e6 || (percent != 0 && fabs(percent) < 0.01))
+        return kg_arena_printf(arena, "%.3g%%", percent);
+    return kg_arena_printf(arena, "%.2f%%", percent);
 }
 
 const char *kg_html_date(struct kg_arena *arena, int64_t seconds)

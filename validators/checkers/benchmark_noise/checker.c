@@ -1,14 +1,13 @@
 /* benchmark-noise: its row, and which files it reads. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/checkers/benchmark_noise/detect.h"
 #include "validators/checkers/benchmark_noise/format.h"
 #include "validators/checkers/benchmark_noise/keeper.h"
 #include "validators/checkers/benchmark_noise/summary.h"
 #include "validators/engine/search.h"
-#include "validators/formats/json/json.h"
 
 /* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
 enum { MAX_FILE_BYTES = 256 << 20 };
@@ -18,24 +17,26 @@ static const char extension[] = ".json";
 static const char *normalise_threshold(const char *value, struct kg_arena *arena,
                                        struct kg_error *err)
 {
-    char *end;
-
     (void)arena;
-    if (isfinite(strtod(value, &end)) && !*end && strchr("0123456789.", *value) &&
-        !strpbrk(value, "xX"))
+    if (!isnan(kg_noise_threshold_parse(value)))
         return value;
     kg_error_set(err, "expected a number of 0 or more with no sign or unit, such as 0.5");
     return NULL;
 }
 
-enum { THRESHOLD, RECURSIVE, ACCEPT_HIGH_NOISE, TESTBED };
+enum { THRESHOLD, THRESHOLDS, RECURSIVE, ACCEPT_HIGH_NOISE, TESTBED };
 
 static const struct kg_option options[] = {
     [THRESHOLD] = { .name = "noise-threshold",
                     .value_name = "PERCENT",
                     .help = "More noise than this fails. Without it, a primbench file's own "
-                            "tolerance applies.",
+                            "tolerance applies, else 10.",
                     .normalise = normalise_threshold },
+    [THRESHOLDS] = { .name = "noise-thresholds",
+                     .kind = KG_OPTION_PATH,
+                     .value_name = "FILE",
+                     .help = "Thresholds by name, over noise-threshold: YAML lines such as "
+                             "\"BM_copy/*\": 2.5." },
     [RECURSIVE] = { .name = "recursive",
                     .kind = KG_OPTION_BOOLEAN,
                     .default_value = "false",
@@ -43,14 +44,23 @@ static const struct kg_option options[] = {
     [ACCEPT_HIGH_NOISE] = { .name = "accept-high-noise",
                             .kind = KG_OPTION_BOOLEAN,
                             .default_value = "false",
-                            .help = "Make noise over the threshold a warning." },
+                            .help =
+                                "Only record: noise over the threshold, and a file with nothing to "
+                                "judge, are warnings." },
     [TESTBED] = { .name = "testbed",
                   .value_name = "NAME",
-                  .help = "What the benchmarks ran on, in place of the files' GPU or host." },
+                  .help = "What the benchmarks ran on, in place of the files' GPU or CPU." },
     { 0 },
 };
 
-/* The result files in or below a folder, and the folders that could not be listed. */
+/* A dangling link counts, because it stands for a file that should be there. */
+static bool is_json_file(const struct kg_entry *entry)
+{
+    return (entry->kind == KG_FILE || entry->kind == KG_ABSENT) &&
+           kg_text_ends_with(entry->name, extension);
+}
+
+/* The .json files in or below a folder, and the folders that could not be listed. */
 static enum kg_result select_files(const struct kg_tree *folder, bool recursive,
                                    struct kg_arena *arena, struct kg_entries *files,
                                    struct kg_error *err)
@@ -61,28 +71,25 @@ static enum kg_result select_files(const struct kg_tree *folder, bool recursive,
 
     for (size_t i = 0; result == KG_OK && i < all.count; i++) {
         const struct kg_entry *entry = &all.items[i];
-        if (entry->failure || (entry->kind == KG_FILE && kg_text_ends_with(entry->name, extension)))
+        if (entry->failure || is_json_file(entry))
             KG_PUSH(arena, files, *entry);
     }
     return result;
 }
 
-static enum kg_result parse(struct kg_scratch *scratch, struct kg_document *document,
-                            struct kg_error *err)
-{
-    return kg_json_load(scratch->file.data, scratch->file.length,
-                        (struct kg_json_options){ .skip_bom = true }, &scratch->arena, document,
-                        err);
-}
-
-static bool holds_results(const struct kg_tree *top, const char *name, struct kg_scratch *scratch)
+static bool holds_results(const struct kg_tree *top, const char *name, const char *path,
+                          struct kg_scratch *scratch)
 {
     struct kg_document document;
     struct kg_error unused;
 
     kg_arena_reset(&scratch->arena);
-    return kg_tree_read(top, name, MAX_FILE_BYTES, &scratch->file, &unused) == KG_OK &&
-           parse(scratch, &document, &unused) == KG_OK && kg_noise_format_of(document.root);
+    enum kg_noise_likeness likeness = kg_noise_detect(top, name, path, scratch);
+    if (likeness != KG_NOISE_LIKELY)
+        return likeness == KG_NOISE_RESULTS;
+    return kg_tree_read(top, name, MAX_FILE_BYTES, &scratch->file, &unused) != KG_OK ||
+           kg_noise_format_parse(&scratch->file, &scratch->arena, &document, &unused) != KG_OK ||
+           kg_noise_format_is_certain(document.root);
 }
 
 /* Each folder of results is a target, unless `recursive` makes one of them all. */
@@ -92,17 +99,18 @@ static void find(struct kg_search *search)
         kg_text_equal(kg_settings_value(search->settings, options[RECURSIVE].name), "true");
     struct kg_scratch scratch = { 0 };
     struct kg_map claimed = { 0 };
+    struct kg_entry top = { .name = kg_tree_name(search->top),
+                            .kind = kg_tree_kind(search->top, ".") };
 
-    if (kg_text_ends_with(kg_tree_name(search->top), extension) &&
-        holds_results(search->top, ".", &scratch))
+    if (is_json_file(&top) && holds_results(search->top, ".", top.name, &scratch))
         kg_search_claim(search, ".");
     for (size_t i = 0; i < search->entries.count; i++) {
         const struct kg_entry *entry = &search->entries.items[i];
-        if (entry->kind != KG_FILE || !kg_text_ends_with(entry->name, extension) ||
-            kg_search_is_taken(search, entry->name))
+        if (!is_json_file(entry) || kg_search_is_taken(search, entry->name))
             continue;
         const char *folder = recursive ? "." : kg_path_folder(search->arena, entry->name);
-        if (kg_map_get(&claimed, folder) || !holds_results(search->top, entry->name, &scratch))
+        if (kg_map_get(&claimed, folder) ||
+            !holds_results(search->top, entry->name, entry->name, &scratch))
             continue;
         kg_map_add(&claimed, search->arena, folder);
         kg_search_claim(search, folder);
@@ -111,15 +119,17 @@ static void find(struct kg_search *search)
     kg_arena_free(&scratch.arena);
 }
 
-/* What one file gave. Either may be NULL. */
+/* What one file gave. */
 struct outcome {
-    json_t *summary;
-    struct kg_result_file *record;
+    json_t *summary;               /* or NULL */
+    struct kg_result_file *record; /* or NULL */
+    bool is_unrelated;             /* `auto` passed over it */
 };
 
 struct survey {
     struct kg_check *check;
     bool of_one_file;
+    struct kg_noise_thresholds thresholds;
     struct kg_entries files;
     struct outcome *outcomes;
     struct kg_noise_keeper keeper;
@@ -130,9 +140,10 @@ static const char *valid_name(struct kg_arena *arena, const char *bytes, size_t 
     return kg_field_name(arena, kg_text_sanitise(arena, bytes, length));
 }
 
-static struct kg_noise_file begin_file(struct kg_check *check, const char *path,
+static struct kg_noise_file begin_file(const struct survey *survey, const char *path,
                                        struct kg_arena *arena)
 {
+    struct kg_check *check = survey->check;
     const char *threshold = kg_check_option(check, THRESHOLD), *name = kg_path_name(path);
     const char *testbed = kg_check_option(check, TESTBED);
     size_t stem = strlen(name) - (kg_text_ends_with(name, extension) ? strlen(extension) : 0);
@@ -142,7 +153,9 @@ static struct kg_noise_file begin_file(struct kg_check *check, const char *path,
         .path = path,
         .stem = valid_name(arena, name, stem),
         .testbed = testbed ? valid_name(arena, testbed, strlen(testbed)) : NULL,
-        .record = { .threshold = threshold ? strtod(threshold, NULL) : NAN, .time = KG_NO_TIME },
+        .by_name = &survey->thresholds,
+        .threshold = threshold ? kg_noise_threshold_parse(threshold) : NAN,
+        .record = { .time = KG_NO_TIME },
         .size = NAN,
         .most_noise = -1,
     };
@@ -154,6 +167,11 @@ static struct kg_noise_file begin_file(struct kg_check *check, const char *path,
     return file;
 }
 
+static const char *name_in_target(const struct survey *survey, const struct kg_entry *entry)
+{
+    return survey->of_one_file ? "." : entry->name;
+}
+
 static bool load(const struct survey *survey, const struct kg_entry *entry,
                  struct kg_scratch *scratch, struct kg_document *document)
 {
@@ -162,9 +180,9 @@ static bool load(const struct survey *survey, const struct kg_entry *entry,
 
     if (entry->failure) {
         kg_error_set(&err, "%s", entry->failure);
-    } else if (kg_tree_read(&survey->check->target, survey->of_one_file ? "." : entry->name,
-                            MAX_FILE_BYTES, &scratch->file, &err) == KG_OK) {
-        if (parse(scratch, document, &err) == KG_OK)
+    } else if (kg_tree_read(&survey->check->target, name_in_target(survey, entry), MAX_FILE_BYTES,
+                            &scratch->file, &err) == KG_OK) {
+        if (kg_noise_format_parse(&scratch->file, &scratch->arena, document, &err) == KG_OK)
             return true;
         rule = KG_INPUT_INVALID_JSON;
     }
@@ -176,20 +194,27 @@ static void check_file(void *context, size_t index, struct kg_scratch *scratch)
 {
     struct survey *survey = context;
     const struct kg_entry *entry = &survey->files.items[index];
-    struct kg_noise_file file = begin_file(survey->check, entry->name, &scratch->arena);
+    struct outcome *outcome = &survey->outcomes[index];
+    struct kg_check *check = survey->check;
+    struct kg_noise_file file = begin_file(survey, entry->name, &scratch->arena);
+    bool may_be_unrelated = check->step->detected && !entry->failure;
     struct kg_document document;
 
-    if (!load(survey, entry, scratch, &document))
+    outcome->is_unrelated =
+        may_be_unrelated && kg_noise_detect(&check->target, name_in_target(survey, entry),
+                                            entry->name, scratch) == KG_NOISE_UNRELATED;
+    if (outcome->is_unrelated || !load(survey, entry, scratch, &document))
         return;
     file.top = document.root;
-    if (!kg_noise_format_read(&file))
+    outcome->is_unrelated = may_be_unrelated && !kg_noise_format_is_certain(file.top);
+    if (outcome->is_unrelated || !kg_noise_format_read(&file))
         return;
-    kg_check_judged(survey->check, file.path, NULL);
-    survey->outcomes[index].summary = kg_noise_summary_of_file(&file);
-    if (survey->check->job->from_command || file.is_dry || file.record.measurements.count == 0)
+    kg_check_judged(check, file.path, NULL);
+    outcome->summary = kg_noise_summary_of_file(&file);
+    if (check->job->from_command || file.is_dry || file.record.measurements.count == 0)
         return;
     kg_digest_sha256(file.record.digest, scratch->file.data, scratch->file.length);
-    survey->outcomes[index].record = kg_noise_keeper_copy(&survey->keeper, &file.record);
+    outcome->record = kg_noise_keeper_copy(&survey->keeper, &file.record);
 }
 
 static void gather(struct survey *survey)
@@ -197,17 +222,19 @@ static void gather(struct survey *survey)
     struct kg_check *check = survey->check;
     struct kg_result_files *kept = kg_arena_alloc(check->arena, 1, sizeof *kept);
     json_t *per_file = json_object();
+    size_t taken = 0;
 
     for (size_t i = 0; i < survey->files.count; i++) {
         const struct outcome *outcome = &survey->outcomes[i];
         const char *name = survey->files.items[i].name;
+        taken += !outcome->is_unrelated;
         if (outcome->summary)
             json_object_set_new(per_file, kg_text_sanitise(check->arena, name, strlen(name)),
                                 outcome->summary);
         if (outcome->record)
             KG_PUSH(check->arena, kept, *outcome->record);
     }
-    kg_noise_summary_fill(check->summary, survey->files.count, per_file);
+    kg_noise_summary_fill(check->summary, taken, per_file);
     kg_arena_absorb(check->arena, &survey->keeper.arena);
     check->report->result_files = kept->count ? kept : NULL;
 }
@@ -232,14 +259,30 @@ static enum kg_result find_files(struct survey *survey, struct kg_error *err)
     return KG_OK;
 }
 
+static void only_record(struct kg_check *check)
+{
+    static const enum kg_noise_rule excused[] = { KG_NOISE_TOO_NOISY, KG_NOISE_NOTHING_JUDGED,
+                                                  KG_NOISE_DRY_RUN };
+
+    for (size_t i = 0; i < KG_COUNT(excused); i++) {
+        const struct kg_rule *rule = &kg_noise_rules[excused[i]];
+        if (kg_check_severity(check, rule) == KG_ERROR)
+            kg_check_set_severity(check, rule, KG_WARNING);
+    }
+}
+
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
     struct survey survey = { .check = check, .keeper.lock = PTHREAD_MUTEX_INITIALIZER };
+    const struct kg_tree *thresholds = kg_check_path(check, THRESHOLDS);
 
+    if (thresholds &&
+        kg_noise_thresholds_load(thresholds, check->arena, &survey.thresholds, err) != KG_OK)
+        return KG_FAILED;
     if (find_files(&survey, err) != KG_OK)
         return KG_FAILED;
     if (kg_check_flag(check, ACCEPT_HIGH_NOISE))
-        kg_check_set_severity(check, &kg_noise_rules[KG_NOISE_TOO_NOISY], KG_WARNING);
+        only_record(check);
     kg_check_judged(check, NULL, NULL); /* even if no file can be read */
     survey.outcomes = kg_arena_alloc(check->arena, survey.files.count, sizeof *survey.outcomes);
     kg_check_for_each(check, survey.files.count, check_file, &survey);
@@ -269,7 +312,7 @@ static const struct kg_summary_table table = { "per_file", "Noise by file", "Fil
 
 const struct kg_checker kg_noise_checker = {
     .name = "benchmark-noise",
-    .summary = "Noise in result files of primbench, Google Benchmark, NVBench and hyperfine.",
+    .summary = "Noise in the results of primbench, Google Benchmark, NVBench and other harnesses.",
     .options = options,
     .upstream_flags = upstream_flags,
     .rules = kg_noise_rules,

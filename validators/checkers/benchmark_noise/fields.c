@@ -23,6 +23,20 @@ const char *kg_field_text(struct kg_arena *arena, const struct kg_node *map, con
     return text && *text ? kg_field_name(arena, text) : NULL;
 }
 
+double kg_field_seconds_per_unit(const struct kg_node *unit)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = { { "ns", 1e-9 }, { "us", 1e-6 }, { "ms", 1e-3 }, { "s", 1 } };
+
+    for (size_t i = 0; i < KG_COUNT(units); i++) {
+        if (kg_node_is_text(unit, units[i].name))
+            return units[i].seconds;
+    }
+    return NAN;
+}
+
 const char *kg_field_name(struct kg_arena *arena, const char *text)
 {
     enum { KEPT_BYTES = 200 };

@@ -3,6 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+double kg_noise_percent(double deviation, double mean)
+{
+    return mean > 0 ? 100 * deviation / mean : NAN;
+}
+
 struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
                                         struct kg_noise_place place, const char *testbed,
                                         const char *benchmark, const char *specialization)
@@ -56,7 +61,8 @@ static void report_entry(struct kg_noise_file *file, enum kg_noise_rule rule,
     struct kg_where where = { .path = file->path,
                               .line = entry->place.node->line,
                               .column = entry->place.node->column,
-                              .subject = subject_of(file, measurement) };
+                              .subject = subject_of(file, measurement),
+                              .extra = entry->has_default_threshold };
 
     kg_check_report(file->check, &kg_noise_rules[rule], &where, "%s at %s: %s '%s'", problem,
                     pointer_to(file, entry->place), measurement->benchmark,
@@ -91,28 +97,56 @@ static const char *settle_name(struct kg_noise_file *file, struct kg_noise_entry
 
 static void report_too_noisy(struct kg_noise_file *file, const struct kg_noise_entry *entry)
 {
-    double noise = entry->measurement.values[KG_NOISE_PERCENT], threshold = file->record.threshold;
+    double noise = entry->measurement.values[KG_NOISE_PERCENT];
+    double threshold = entry->measurement.threshold;
     /* Rounding must not make the two look equal. */
     int digits = noise > threshold * 1.00001 ? 6 : 17;
 
     report_entry(file, KG_NOISE_TOO_NOISY, entry,
-                 kg_arena_printf(file->arena, "noise of %.*g%% is over the threshold of %.15g%%",
-                                 digits, noise, threshold));
+                 kg_arena_printf(file->arena, "noise of %.*g%% is over the %sthreshold of %.15g%%",
+                                 digits, noise, entry->has_default_threshold ? "default " : "",
+                                 threshold));
+}
+
+static bool is_timeless(const struct kg_measurement *measurement)
+{
+    double seconds = measurement->values[KG_TIME_SECONDS];
+
+    return seconds <= 0 || isinf(seconds);
 }
 
 static void report_unmeasured(struct kg_noise_file *file, const struct kg_noise_entry *entry)
 {
-    double noise = entry->measurement.values[KG_NOISE_PERCENT];
-    const char *cause =
-        isnan(noise) ? entry->if_unmeasured : kg_arena_printf(file->arena, "it is %g", noise);
+    const double *values = entry->measurement.values;
+    const char *cause = entry->if_unmeasured;
 
+    if (is_timeless(&entry->measurement))
+        cause = kg_arena_printf(file->arena, "the mean time is %g", values[KG_TIME_SECONDS]);
+    else if (!isnan(values[KG_NOISE_PERCENT]))
+        cause = kg_arena_printf(file->arena, "it is %g", values[KG_NOISE_PERCENT]);
     report_entry(file, KG_NOISE_UNMEASURED, entry,
                  kg_arena_printf(file->arena, "no usable noise figure (%s)", cause));
 }
 
+double kg_noise_file_threshold(const struct kg_noise_file *file)
+{
+    return isnan(file->threshold) ? KG_NOISE_DEFAULT_THRESHOLD : file->threshold;
+}
+
+static void settle_threshold(const struct kg_noise_file *file, struct kg_noise_entry *entry,
+                             const char *subject)
+{
+    struct kg_measurement *measurement = &entry->measurement;
+    const char *names[] = { subject, measurement->specialization, measurement->benchmark };
+    double by_name = kg_noise_thresholds_find(file->by_name, names, KG_COUNT(names));
+
+    measurement->threshold = isnan(by_name) ? kg_noise_file_threshold(file) : by_name;
+    entry->has_default_threshold = isnan(by_name) && isnan(file->threshold);
+}
+
 bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise)
 {
-    return !file->check->job->from_command || noise > file->most_noise;
+    return !file->check->job->from_command || noise > file->most_noise || !(noise > 0);
 }
 
 void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entry)
@@ -120,9 +154,13 @@ void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entr
     struct kg_measurement *measurement = &entry->measurement;
     const char *subject = settle_name(file, entry);
     double *values = measurement->values, noise = values[KG_NOISE_PERCENT];
-    bool measured = isfinite(noise) && noise >= 0;
 
-    measurement->noisy = (measured || entry->infinity_is_noisy) && noise > file->record.threshold;
+    settle_threshold(file, entry, subject);
+    measurement->noisy =
+        (isfinite(noise) || entry->infinity_is_noisy) && noise > measurement->threshold;
+    /* Timings that are all 0 do not vary, which is no proof of a quiet benchmark. */
+    bool measured =
+        isfinite(noise) && noise >= 0 && (measurement->noisy || !is_timeless(measurement));
     if (measurement->noisy)
         report_too_noisy(file, entry);
     if (measurement->timed_out)
@@ -135,12 +173,12 @@ void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entr
     }
     file->noisy += measurement->noisy;
     file->unmeasured += !measured;
+    file->judged += measured || measurement->noisy;
+    file->timeless += is_timeless(measurement);
 
     /* A dry run's zeros are no proof that anything became quiet. */
     if (measured && !file->is_dry)
         kg_check_judged(file->check, NULL, subject);
-    if (measured && isnan(file->record.threshold))
-        kg_check_skipped(file->check, &kg_noise_rules[KG_NOISE_TOO_NOISY], NULL, subject);
 
     values[KG_NOISE_PERCENT] = measured ? fabs(noise) : NAN;
     for (size_t metric = KG_TIME_SECONDS; metric < KG_METRICS; metric++)
@@ -152,6 +190,7 @@ void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entr
                           const char *how)
 {
     file->skipped++;
+    file->faulty++;
     report_entry(file, KG_NOISE_BENCHMARK_FAILED, entry,
                  kg_arena_printf(file->arena, "it failed (%s)", how));
 }
@@ -162,6 +201,7 @@ void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_place p
     bool has_fields = kg_node_is_map(place.node);
     const struct kg_node *found = has_fields ? kg_node_get(place.node, key) : place.node;
 
+    file->faulty++;
     kg_noise_file_report(file, KG_NOISE_MALFORMED, found ? found : place.node,
                          "%s%s%s is %s; expected %s", pointer_to(file, place),
                          has_fields ? "/" : "", has_fields ? key : "",

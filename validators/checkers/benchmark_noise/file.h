@@ -5,14 +5,20 @@
 
 #include "validators/checkers/benchmark_noise/fields.h"
 #include "validators/checkers/benchmark_noise/rules.h"
+#include "validators/checkers/benchmark_noise/thresholds.h"
 #include "validators/engine/check.h"
 #include "validators/engine/measurement.h"
+
+/* This percentage applies where neither an option nor the file gives one. */
+enum { KG_NOISE_DEFAULT_THRESHOLD = 10 };
 
 struct kg_noise_file {
     struct kg_check *check;
     struct kg_arena *arena; /* lasts while this file is judged */
     const char *path, *stem;
     const char *testbed; /* replaces the file's own; or NULL */
+    const struct kg_noise_thresholds *by_name;
+    double threshold; /* the option's, else the file's own, else NaN */
     const struct kg_node *top;
     const char *list_key;
     const struct kg_node *list;
@@ -21,6 +27,9 @@ struct kg_noise_file {
     double size; /* NaN for none */
     bool is_dry;
     size_t noisy, unmeasured, skipped;
+    size_t judged;             /* entries that were held to a threshold */
+    size_t timeless;           /* entries whose mean time is 0, negative or infinite */
+    size_t faulty;             /* entries that failed or are malformed */
     size_t noisiest;           /* which measurement; the first on a tie */
     double most_noise;         /* negative until one is measured */
     struct kg_map occurrences; /* by subject */
@@ -39,7 +48,12 @@ struct kg_noise_entry {
     struct kg_measurement measurement; /* as read: the figures may be any number */
     const char *if_unmeasured;         /* the likely cause, for when the noise is NaN */
     bool infinity_is_noisy;
+    /* Judging sets this. Upstream's script has no default, so extra-checks governs the verdict. */
+    bool has_default_threshold;
 };
+
+/* NaN unless the mean is above 0. */
+double kg_noise_percent(double deviation, double mean);
 
 /* An entry with no figures yet. `testbed` may be NULL. */
 struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
@@ -47,6 +61,8 @@ struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
                                         const char *benchmark, const char *specialization);
 void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples);
 
+/* The threshold of the entries that have none by their name. */
+double kg_noise_file_threshold(const struct kg_noise_file *file);
 /* Whether more than the noise of such an entry will be used. The command keeps no history. */
 bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise);
 

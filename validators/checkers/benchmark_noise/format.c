@@ -1,22 +1,52 @@
 #include "validators/checkers/benchmark_noise/format.h"
 
-#include <math.h>
+#include "validators/formats/json/json.h"
 
-const struct kg_noise_format *kg_noise_format_of(const struct kg_node *top)
+const struct kg_noise_format *const kg_noise_formats[] = {
+    &kg_noise_primbench,
+    &kg_noise_nvbench,
+    &kg_noise_google,
+    &kg_noise_pytest,
+    &kg_noise_hyperfine,
+    &kg_noise_timings,
+    NULL,
+};
+
+enum kg_result kg_noise_format_parse(const struct kg_buffer *text, struct kg_arena *arena,
+                                     struct kg_document *document, struct kg_error *err)
 {
-    static const struct kg_noise_format *const formats[] = {
-        &kg_noise_primbench,
-        &kg_noise_nvbench,
-        &kg_noise_google,
-        &kg_noise_hyperfine,
-    };
+    return kg_json_load(text->data, text->length, (struct kg_json_options){ .skip_bom = true },
+                        arena, document, err);
+}
 
-    for (size_t i = 0; i < KG_COUNT(formats); i++) {
-        const char *other_key = formats[i]->other_key;
-        if (kg_node_get(top, formats[i]->list_key) && (!other_key || kg_node_get(top, other_key)))
-            return formats[i];
+/* NULL when it is of none. */
+static const struct kg_noise_format *format_of(const struct kg_node *top)
+{
+    const struct kg_noise_format *const *format = kg_noise_formats;
+
+    for (; *format; format++) {
+        if (kg_node_get(top, (*format)->list_key) &&
+            (!(*format)->shares_list_key || kg_node_get(top, (*format)->header_key)))
+            break;
     }
-    return NULL;
+    return *format;
+}
+
+bool kg_noise_format_is_certain(const struct kg_node *top)
+{
+    const struct kg_noise_format *format = format_of(top);
+
+    if (!format)
+        return false;
+    const struct kg_node *list = kg_node_get(top, format->list_key), *entry;
+    if (format->header_key && kg_node_get(top, format->header_key))
+        return !kg_node_is_map(list);
+    for (size_t i = 0; (entry = kg_node_item(list, i)); i++) {
+        if (kg_node_get(entry, format->entry_keys[0]) && kg_node_get(entry, format->entry_keys[1]))
+            return true;
+    }
+    /* hyperfine has no header, so an empty list is all that it leaves of a run with no results. */
+    return !format->header_key && top->size == 1 && kg_node_is_list(list) && list->size == 0;
 }
 
 static bool has_entries(struct kg_noise_file *file, const struct kg_noise_format *format)
@@ -34,15 +64,34 @@ static bool has_entries(struct kg_noise_file *file, const struct kg_noise_format
     return kg_node_item(list, 0);
 }
 
+/* A dry run, and a file whose entries all failed or are malformed, have their findings already. */
+static void require_something_judged(struct kg_noise_file *file,
+                                     const struct kg_noise_format *format)
+{
+    bool has_measurements = file->record.measurements.count > 0;
+
+    if (file->is_dry || file->judged || (file->faulty && !has_measurements))
+        return;
+    const char *cause = "every entry was skipped; run it where the benchmarks can run";
+    if (has_measurements && file->timeless == file->record.measurements.count)
+        cause = "every mean time is 0 or not finite; make the benchmarks time their work";
+    else if (has_measurements)
+        cause =
+            kg_arena_printf(file->arena, "no entry has a noise figure; %s", format->how_to_repeat);
+    kg_noise_file_report(file, KG_NOISE_NOTHING_JUDGED, NULL,
+                         "%s, or give accept-high-noise to only record", cause);
+}
+
 bool kg_noise_format_read(struct kg_noise_file *file)
 {
-    const struct kg_noise_format *format = kg_noise_format_of(file->top);
+    const struct kg_noise_format *format = format_of(file->top);
 
     if (!format) {
         kg_noise_file_report(file, KG_NOISE_UNKNOWN_FORMAT, file->top,
                              "found %s; expected an object with 'specializations' (primbench), "
                              "'benchmarks' and 'devices' (NVBench), 'benchmarks' and 'context' "
-                             "(Google Benchmark) or 'results' (hyperfine)",
+                             "(Google Benchmark), 'benchmarks' and 'machine_info' "
+                             "(pytest-benchmark), 'results' (hyperfine) or 'timings'",
                              kg_node_is_map(file->top) ? "other keys"
                                                        : kg_node_type_name(file->top));
         return false;
@@ -53,9 +102,6 @@ bool kg_noise_format_read(struct kg_noise_file *file)
     if (!has_entries(file, format))
         return false;
     format->read(file);
-    if (isnan(file->record.threshold))
-        kg_noise_file_report(file, KG_NOISE_NO_THRESHOLD, NULL,
-                             "no noise-threshold was given, and this %s file has none of its own",
-                             format->name);
+    require_something_judged(file, format);
     return true;
 }

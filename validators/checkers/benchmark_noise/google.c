@@ -58,17 +58,9 @@ static void add_row(struct kg_noise_file *file, struct instances *instances,
 /* NaN for an unknown unit. */
 static double seconds_per_unit(const struct kg_node *row)
 {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = { { "ns", 1e-9 }, { "us", 1e-6 }, { "ms", 1e-3 }, { "s", 1 } };
     const struct kg_node *unit = kg_node_get(row, "time_unit");
 
-    for (size_t i = 0; i < KG_COUNT(units); i++) {
-        if (kg_node_is_text(unit, units[i].name))
-            return units[i].seconds;
-    }
-    return kg_node_type(unit) == KG_STRING && unit->size ? NAN : units[0].seconds;
+    return kg_node_type(unit) == KG_STRING && unit->size ? kg_field_seconds_per_unit(unit) : 1e-9;
 }
 
 /* `unit` is in seconds. */
@@ -113,22 +105,18 @@ static bool sort_rows(struct kg_noise_file *file, const struct instance *instanc
     return true;
 }
 
-static double percent(double deviation, double mean)
-{
-    return mean > 0 ? 100 * deviation / mean : NAN;
-}
-
 /* `times` holds the time of each iteration row, in `unit`. */
 static double noise_of(const struct timings *timings, const double *times, double unit)
 {
     size_t count = timings->iterations.count;
 
     if (count > 1)
-        return percent(kg_statistics_deviation(times, count), kg_statistics_mean(times, count));
+        return kg_noise_percent(kg_statistics_deviation(times, count),
+                                kg_statistics_mean(times, count));
     if (timings->variation)
         return 100 * kg_field_number(timings->variation, "real_time");
     if (timings->deviation && timings->mean)
-        return percent(time_in(unit, timings->deviation), time_in(unit, timings->mean));
+        return kg_noise_percent(time_in(unit, timings->deviation), time_in(unit, timings->mean));
     /* ROCm's benchmarks before primbench kept the figure in a counter. */
     return count ? 100 * kg_field_number(timings->iterations.items[0], "cv") : NAN;
 }
@@ -185,18 +173,54 @@ static const char *program_of(struct kg_arena *arena, const struct kg_node *cont
     return *name ? name : NULL;
 }
 
+/* The file names no CPU model, but the caches tell most models apart. The clock rate is left out,
+ * because it is the rate of the moment. NULL if the file has no count of CPUs. */
+static const char *describe_cpus(struct kg_arena *arena, const struct kg_node *context)
+{
+    const struct kg_node *caches = kg_node_get(context, "caches"), *cache;
+    double count = kg_field_number(context, "num_cpus");
+    struct kg_buffer text = { 0 };
+
+    if (!(count > 0))
+        return NULL;
+    kg_buffer_printf(&text, "%g CPU%s", count, count == 1 ? "" : "s");
+    for (size_t i = 0; (cache = kg_node_item(caches, i)); i++) {
+        double level = kg_field_number(cache, "level"), kib = kg_field_number(cache, "size") / 1024;
+        if (level > 1 && kib > 0)
+            kg_buffer_printf(&text, ", L%g %g %s", level, kib < 1024 ? kib : kib / 1024,
+                             kib < 1024 ? "KiB" : "MiB");
+    }
+    return kg_field_name(arena, kg_buffer_finish(&text, arena));
+}
+
+/* It is never the host, since a throwaway runner has a new name for each job. */
+static const char *testbed_of(struct kg_arena *arena, const struct kg_node *context)
+{
+    static const char *const model_keys[] = { "hdp_name", "gpu_name", "cpu_model" };
+
+    for (size_t i = 0; i < KG_COUNT(model_keys); i++) {
+        const char *model = kg_field_text(arena, context, model_keys[i]);
+        if (model)
+            return model;
+    }
+    return describe_cpus(arena, context);
+}
+
 static void read_file(struct kg_noise_file *file)
 {
     struct kg_arena *arena = file->arena;
     const struct kg_node *context = kg_node_get(file->top, "context");
-    const char *host = kg_field_text(arena, context, "host_name");
-    const char *testbed = kg_field_or(kg_field_text(arena, context, "hdp_name"), host);
+    const char *testbed = testbed_of(arena, context);
     const char *benchmark = program_of(arena, context);
     struct instances instances = { 0 };
 
     kg_noise_file_set_date(file, kg_field_text(arena, context, "date"));
-    file->record.attributes[KG_HOST] = host;
+    file->record.attributes[KG_HOST] = kg_field_text(arena, context, "host_name");
     file->record.attributes[KG_ARCHITECTURE] = kg_field_text(arena, context, "hdp_gcn_arch_name");
+    if (kg_field_is_true(context, "cpu_scaling_enabled"))
+        kg_noise_file_report(file, KG_NOISE_CPU_SCALING,
+                             kg_node_get(context, "cpu_scaling_enabled"),
+                             "cpu_scaling_enabled is true, so the clock rate may have varied");
     for (size_t i = 0; i < file->list->size; i++)
         add_row(file, &instances,
                 (struct kg_noise_place){ .node = &file->list->items[i], .index = i });
@@ -212,6 +236,10 @@ static void read_file(struct kg_noise_file *file)
 const struct kg_noise_format kg_noise_google = {
     .name = "google-benchmark",
     .list_key = "benchmarks",
-    .other_key = "context",
+    .header_key = "context",
+    .shares_list_key = true,
+    .entry_keys = { "real_time", "name" },
+    .first_key = "context",
+    .how_to_repeat = "run it with --benchmark_repetitions=5",
     .read = read_file,
 };

@@ -43,10 +43,10 @@ static void read_command(struct kg_noise_file *file, struct kg_noise_place place
             kg_arena_printf(file->arena, "exit code %s", kg_node_describe(file->arena, code)));
         return;
     }
-    entry.measurement.values[KG_NOISE_PERCENT] = mean > 0 ? 100 * deviation / mean : NAN;
+    entry.measurement.values[KG_NOISE_PERCENT] = kg_noise_percent(deviation, mean);
     entry.measurement.values[KG_TIME_SECONDS] = mean;
     entry.measurement.samples = kg_node_is_list(times) ? times->size : 0;
-    entry.if_unmeasured = mean > 0 ? "one run has no stddev" : "the mean is not above 0";
+    entry.if_unmeasured = isnan(mean) ? "the mean is NaN" : "one run has no stddev";
     kg_noise_file_judge(file, &entry);
 }
 
@@ -67,5 +67,8 @@ static void read_file(struct kg_noise_file *file)
 const struct kg_noise_format kg_noise_hyperfine = {
     .name = "hyperfine",
     .list_key = "results",
+    .entry_keys = { "command", "mean" },
+    .first_key = "results",
+    .how_to_repeat = "run it with --runs 5",
     .read = read_file,
 };

@@ -92,17 +92,21 @@ static void read_state(struct kg_noise_file *file, const struct kg_map *devices,
 {
     const char *name = kg_field_text(file->arena, place.node, "name");
     double device = kg_field_number(place.node, "device");
+    struct kg_noise_entry entry =
+        kg_noise_entry_at(file, place, kg_map_find(devices, &device, sizeof device), benchmark,
+                          name ? name : kg_arena_printf(file->arena, "#%zu", place.inner_index));
+    const char *reason = kg_field_text(file->arena, place.node, "skip_reason");
 
     if (!kg_node_is_map(place.node)) {
         kg_noise_file_malformed(file, place, "summaries", "a list");
-    } else if (kg_field_is_true(place.node, "is_skipped")) {
-        file->skipped++;
-    } else {
-        struct kg_noise_entry entry = kg_noise_entry_at(
-            file, place, kg_map_find(devices, &device, sizeof device), benchmark,
-            name ? name : kg_arena_printf(file->arena, "#%zu", place.inner_index));
+    } else if (!kg_field_is_true(place.node, "is_skipped")) {
         read_figures(file->arena, &entry);
         kg_noise_file_judge(file, &entry);
+    } else if (reason && kg_text_starts_with(reason, "Unexpected error")) {
+        /* NVBench records a state that threw an exception as a skip with this reason. */
+        kg_noise_file_failed(file, &entry, reason);
+    } else {
+        file->skipped++;
     }
 }
 
@@ -134,7 +138,11 @@ static void read_file(struct kg_noise_file *file)
 const struct kg_noise_format kg_noise_nvbench = {
     .name = "nvbench",
     .list_key = "benchmarks",
-    .other_key = "devices",
+    .header_key = "devices",
+    .shares_list_key = true,
+    .entry_keys = { "states", "name" },
+    .first_key = "meta",
+    .how_to_repeat = "give it 5 samples or more with --min-samples and a longer --timeout",
     .accept = accept,
     .read = read_file,
 };

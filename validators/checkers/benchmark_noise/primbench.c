@@ -86,7 +86,8 @@ static void check_conditions(struct kg_noise_file *file, const struct kg_node *g
                              smallest_steady_size);
     if (file->is_dry)
         kg_noise_file_report(file, KG_NOISE_DRY_RUN, kg_node_get(settings_of(file), "dry"),
-                             "the dry setting is true, so history keeps nothing of this file");
+                             "the dry setting is true, so nothing was measured and history keeps "
+                             "nothing; run it without --dry, or give accept-high-noise");
     if (kg_node_is_text(build, "debug"))
         kg_noise_file_report(file, KG_NOISE_DEBUG_BUILD, build,
                              "library_build_type is 'debug'; expected 'release'");
@@ -122,10 +123,12 @@ static void read_figures(struct kg_noise_entry *entry, const struct kg_node *ite
 {
     const struct kg_node *calls = kg_node_get(item, "calls");
     struct kg_measurement *measurement = &entry->measurement;
+    double seconds = kg_field_number(kg_node_get(item, "elapsed_secs"), "gpu") /
+                     kg_field_number(calls, "kernel_calls");
 
-    measurement->values[KG_TIME_SECONDS] =
-        kg_field_number(kg_node_get(item, "elapsed_secs"), "gpu") /
-        kg_field_number(calls, "kernel_calls");
+    /* Noise above 0 comes from real batch times, whatever these totals say. */
+    if ((seconds > 0 && isfinite(seconds)) || !(measurement->values[KG_NOISE_PERCENT] > 0))
+        measurement->values[KG_TIME_SECONDS] = seconds;
     measurement->values[KG_BYTES_PER_SECOND] = kg_field_number(item, "bytes_per_second");
     measurement->values[KG_ITEMS_PER_SECOND] = kg_field_number(item, "items_per_second");
     measurement->start_celsius = temperature(item, "start");
@@ -173,8 +176,8 @@ static void read_file(struct kg_noise_file *file)
     const struct kg_node *general = in_context(file, "general");
     double tolerance = kg_field_number(settings_of(file), "noise_tolerance_percent");
 
-    if (isnan(file->record.threshold) && isfinite(tolerance) && tolerance > 0)
-        file->record.threshold = tolerance;
+    if (isnan(file->threshold) && isfinite(tolerance) && tolerance > 0)
+        file->threshold = tolerance;
     file->is_dry = kg_field_is_true(settings_of(file), "dry");
     read_attributes(file, general);
     check_conditions(file, general);
@@ -184,6 +187,10 @@ static void read_file(struct kg_noise_file *file)
 const struct kg_noise_format kg_noise_primbench = {
     .name = "primbench",
     .list_key = "specializations",
+    .header_key = "context",
+    .entry_keys = { "noise_percent", "name" },
+    .first_key = "context",
+    .how_to_repeat = "run it again",
     .accept = accept,
     .read = read_file,
 };

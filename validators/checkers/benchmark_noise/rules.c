@@ -4,8 +4,7 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
     [KG_NOISE_UNKNOWN_FORMAT] = {
         .id = "noise.unknown-format",
         .severity = KG_ERROR,
-        .summary = "A .json file is not a result file of primbench, Google Benchmark, NVBench or"
-                  " hyperfine.",
+        .summary = "A .json file is in none of the formats of benchmark results.",
         .remedy = "Keep other JSON files out of the results folder, or write the results with "
                   "the tool's own JSON output.",
         .hides_path = true,
@@ -28,20 +27,24 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
         .severity = KG_ERROR,
         .summary = "An entry's timings vary by more than the threshold.",
         .remedy = "Run it on an idle GPU with fixed clocks, or give it more work or more time "
-                  "per sample.",
+                  "per sample. If it is noisy by nature, give it a threshold in "
+                  "noise-thresholds.",
     },
     [KG_NOISE_UNMEASURED] = {
         .id = "noise.unmeasured",
         .severity = KG_WARNING,
         .summary = "An entry has no usable noise figure.",
         .remedy = "Repeat the measurement: --benchmark_repetitions for Google Benchmark, "
-                  "--min-samples for NVBench, --runs for hyperfine.",
+                  "--min-samples for NVBench, --runs for hyperfine, "
+                  "--benchmark-min-rounds for pytest-benchmark.",
+        .extra = true,
     },
     [KG_NOISE_BENCHMARK_FAILED] = {
         .id = "noise.benchmark-failed",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "The tool recorded that a benchmark failed.",
         .remedy = "Fix the benchmark or the command; its timings are left out until then.",
+        .extra = true,
     },
     [KG_NOISE_DUPLICATE_NAME] = {
         .id = "noise.duplicate-name",
@@ -49,12 +52,14 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
         .summary = "Two entries of a file have the same name.",
         .remedy = "Give each its own name; until then history tells them apart by their order "
                   "alone.",
+        .extra = true,
     },
-    [KG_NOISE_NO_THRESHOLD] = {
-        .id = "noise.no-threshold",
-        .severity = KG_WARNING,
-        .summary = "A file was not judged, since no threshold applies to it.",
-        .remedy = "Give the noise-threshold option.",
+    [KG_NOISE_NOTHING_JUDGED] = {
+        .id = "noise.nothing-judged",
+        .severity = KG_ERROR,
+        .summary = "No entry of a file has a noise figure to hold to the threshold.",
+        .remedy = "Repeat each measurement, or give accept-high-noise to only record the times.",
+        .extra = true,
     },
     [KG_NOISE_SMALL_SIZE] = {
         .id = "noise.small-size",
@@ -65,26 +70,37 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
     },
     [KG_NOISE_DRY_RUN] = {
         .id = "noise.dry-run",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "The file comes from a dry run, so its figures are placeholders.",
         .remedy = "Run the benchmark without --dry.",
+        .extra = true,
     },
     [KG_NOISE_DEBUG_BUILD] = {
         .id = "noise.debug-build",
         .severity = KG_WARNING,
         .summary = "The benchmark was built for debugging.",
         .remedy = "Build it in release mode.",
+        .extra = true,
     },
     [KG_NOISE_COUNT_MISMATCH] = {
         .id = "noise.count-mismatch",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A file holds another number of specializations than it announces.",
         .remedy = "Run the benchmark again, and check the file as the tool wrote it.",
+        .extra = true,
     },
     [KG_NOISE_TIMEOUT] = {
         .id = "noise.timeout",
         .severity = KG_WARNING,
         .summary = "A specialization ran out of time before its noise settled.",
         .remedy = "Look for other load or throttling on the GPU, or raise --noise-timeout-secs.",
+        .extra = true,
+    },
+    [KG_NOISE_CPU_SCALING] = {
+        .id = "noise.cpu-scaling",
+        .severity = KG_WARNING,
+        .summary = "The CPU's clock rate was free to change while the benchmark ran.",
+        .remedy = "Pin it with `cpupower frequency-set --governor performance`.",
+        .extra = true,
     },
 };

@@ -35,11 +35,11 @@ json_t *kg_noise_summary_of_file(const struct kg_noise_file *file)
     json_t *size =
         fabs(file->size) < 0x1p63 ? json_integer((json_int_t)file->size) : json_real(file->size);
     return json_pack("{ss so? sI sI sI sI so? so? so? so? so?}", "format", file->record.format,
-                     "threshold", json_real(file->record.threshold), "total", (json_int_t)total,
-                     "noisy", (json_int_t)file->noisy, "unmeasured", (json_int_t)file->unmeasured,
-                     "skipped", (json_int_t)file->skipped, "mean", json_real(spread.mean), "median",
-                     json_real(spread.median), "max", json_real(spread.max), "size", size,
-                     "noisiest",
+                     "threshold", json_real(kg_noise_file_threshold(file)), "total",
+                     (json_int_t)total, "noisy", (json_int_t)file->noisy, "unmeasured",
+                     (json_int_t)file->unmeasured, "skipped", (json_int_t)file->skipped, "mean",
+                     json_real(spread.mean), "median", json_real(spread.median), "max",
+                     json_real(spread.max), "size", size, "noisiest",
                      measured ? measurement_to_json(&measurements[file->noisiest]) : NULL);
 }
 
@@ -125,18 +125,30 @@ static void write_rows(const struct row *rows, size_t count, struct kg_buffer *o
     }
 }
 
+/* A threshold has upstream's one decimal, unless that would change it. */
+static void write_threshold(const struct kg_settings *options, struct kg_arena *arena,
+                            struct kg_buffer *out)
+{
+    const char *given = kg_settings_value(options, "noise-threshold");
+    double percent = given ? strtod(given, NULL) : KG_NOISE_DEFAULT_THRESHOLD;
+    const char *text = kg_arena_printf(arena, "%.1f", percent);
+
+    if (strtod(text, NULL) != percent)
+        text = kg_arena_printf(arena, "%.15g", percent);
+    kg_buffer_printf(
+        out, "The noise threshold is %s%s%%%s\n\n", given ? "" : "each file's own, else ", text,
+        kg_settings_value(options, "noise-thresholds") ? ", except where noise-thresholds gives one"
+                                                       : "");
+}
+
 void kg_noise_summary_table(const struct kg_report *report, struct kg_buffer *out)
 {
-    const char *threshold = kg_settings_value(&report->options, "noise-threshold");
     json_t *per_file = json_object_get(report->summary, "per_file"), *item;
     struct kg_arena arena = { 0 };
     KG_VECTOR(struct row) rows = { 0 };
     const char *name;
 
-    if (threshold)
-        kg_buffer_printf(out, "The noise threshold is %.1f%%\n\n", strtod(threshold, NULL));
-    else
-        kg_buffer_puts(out, "The noise threshold is each file's own, where it has one\n\n");
+    write_threshold(&report->options, &arena, out);
     KG_PUSH(&arena, &rows,
             (struct row){ { "name", "noisy specializations", "mean", "median", "max", "size" } });
     json_object_foreach(per_file, name, item)
