@@ -79,8 +79,14 @@ def parse(source):
     return found
 
 
+def findings_of(folder, sources):
+    """What `parse` gives, by the scan."""
+    return [None if isinstance(scan, str) else {key: scan[key] for key in ("jit", "imports", "names")}
+            for scan in scans_of(folder, sources)]
+
+
 def test_corners_of_the_grammar_read_as_in_python(tmp_path):
-    for source, scan in zip(SOUND, scans_of(tmp_path, SOUND)):
+    for source, scan in zip(SOUND, findings_of(tmp_path, SOUND)):
         assert scan == parse(source), source
 
 
@@ -98,7 +104,7 @@ def test_damaged_source_that_python_accepts_reads_the_same(tmp_path):
         return source[:at] + dice.choice(pieces) + source[at + dice.randrange(3):]
 
     sources = [damage(source) for source in SOUND if isinstance(source, str) and source for _ in range(100)]
-    accepted = [(source, scan, want) for source, scan in zip(sources, scans_of(tmp_path, sources)) if (want := parse(source))]
+    accepted = [(source, scan, want) for source, scan in zip(sources, findings_of(tmp_path, sources)) if (want := parse(source))]
     assert len(accepted) > 200
     for source, scan, want in accepted:
         assert scan == want, source
@@ -110,6 +116,6 @@ def test_the_standard_library_reads_as_in_python(tmp_path):
     assert len(paths) > 500
     # The library has no jit, so its own decorators stand in.
     sources = [re.sub(rb"@(property|functools\.\w+)\b", rb"@\1.jit", path.read_bytes()) for path in paths]
-    scans = [None if isinstance(scan, str) else scan for scan in scans_of(tmp_path, sources)]
+    scans = findings_of(tmp_path, sources)
     assert [path for path, source, scan in zip(paths, sources, scans) if scan != parse(source)] == []
     assert sum(len(scan["jit"]) for scan in scans if scan) > 100

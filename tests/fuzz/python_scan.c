@@ -4,7 +4,7 @@
 #include "tests/fuzz/target.h"
 #include "validators/formats/python/scan.h"
 
-/* The syntax error's line, or each jit function. */
+/* The syntax error, or each jit function. */
 static const char *outcome_of(struct bytes source, enum kg_python_detail detail, bool *taken,
                               struct kg_arena *arena)
 {
@@ -16,7 +16,7 @@ static const char *outcome_of(struct bytes source, enum kg_python_detail detail,
     *taken = kg_python_scan(text, source.size, detail, arena, &module, &err) == KG_OK;
     if (!*taken) {
         REQUIRE(err.line > 0);
-        return kg_arena_printf(arena, "line %u", err.line);
+        return kg_arena_printf(arena, "%u:%u: %s", err.line, err.column, err.message);
     }
     kg_buffer_puts(&outcome, "jit:");
     for (size_t i = 0; i < module.jit_functions.count; i++) {

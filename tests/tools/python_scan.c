@@ -30,8 +30,11 @@ static json_t *describe(const struct kg_python_module *module)
                                                  (int)import->level, import->module,
                                                  list_of(&import->names), reaches[import->reach]));
     }
-    return json_pack("{sososo}", "jit", functions, "imports", imports, "names",
-                     list_of(&module->names));
+    json_t *scan = json_pack("{sososo}", "jit", functions, "imports", imports, "names",
+                             list_of(&module->names));
+    if (module->compile_error)
+        json_object_set_new(scan, "compile_error_line", json_integer(module->compile_error_line));
+    return scan;
 }
 
 int main(int argc, char **argv)

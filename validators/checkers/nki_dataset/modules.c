@@ -132,10 +132,28 @@ static void follow_module(struct kg_nki_modules *modules, struct kg_nki_module *
              "may import anything");
 }
 
+/* Upstream's import stops at the first such module. */
+static void report_compile_error(const struct kg_nki_modules *modules)
+{
+    for (size_t i = 0; i < modules->reached.count; i++) {
+        const struct kg_nki_module *module = modules->reached.items[i];
+        if (!module->scan.compile_error)
+            continue;
+        modules->family->bad_syntax = true; /* so that the sandbox does not report it again */
+        kg_nki_report(modules->family, KG_NKI_IMPORT_FAILED, ".", NULL,
+                      "%s:%u does not compile: %s", module->file->entry.name,
+                      module->scan.compile_error_line, module->scan.compile_error);
+        return;
+    }
+}
+
 void kg_nki_modules_follow(struct kg_nki_modules *modules)
 {
     for (size_t i = 0; i < modules->reached.count; i++)
         follow_module(modules, modules->reached.items[i]);
+    /* A family has at most one finding that its import fails. */
+    if (modules->packageless.count == 0)
+        report_compile_error(modules);
 }
 
 static bool binds(const struct kg_nki_module *module, const char *name)

@@ -22,7 +22,8 @@ struct kg_nki_modules {
 };
 
 struct kg_nki_module *kg_nki_modules_add(struct kg_nki_modules *modules, struct kg_nki_file *file);
-/* Scans the modules added and all that they reach, and reports each one's warnings. */
+/* Scans the modules added and all that they reach, and reports each one's warnings, and one that
+ * does not compile. */
 void kg_nki_modules_follow(struct kg_nki_modules *modules);
 
 /* Whether it is certain that the module does not bind the name. Ask once for each name. */

@@ -72,16 +72,16 @@ static void parse_body(struct kg_python_parser *parser, struct kg_python_indent 
         kg_python_parse_simple_statements(parser);
 }
 
-/* A body that runs no sooner than `reach`. */
+/* A body in another scope. It runs no sooner than the statement that it belongs to. */
 static void parse_body_in(struct kg_python_parser *parser, struct kg_python_indent indent,
-                          enum kg_python_reach reach)
+                          struct kg_python_scope inner)
 {
-    struct kg_python_scope *scope = &parser->notes.scope, outer = *scope;
+    struct kg_python_scope outer = parser->notes.scope;
 
-    scope->reach = reach > outer.reach ? reach : outer.reach;
-    scope->nested |= reach == KG_PYTHON_IN_CLASS || reach == KG_PYTHON_IN_FUNCTION;
+    inner.reach = inner.reach > outer.reach ? inner.reach : outer.reach;
+    parser->notes.scope = inner;
     parse_body(parser, indent);
-    *scope = outer;
+    parser->notes.scope = outer;
 }
 
 static void parse_else(struct kg_python_parser *parser, struct kg_python_indent indent)
@@ -94,14 +94,19 @@ static void parse_if(struct kg_python_parser *parser, struct kg_python_indent in
 {
     advance(parser);
     do {
-        bool is_dead = kg_python_parse_named(parser).meaning == KG_PY_MEANS_NEVER_TRUE;
-        parse_body_in(parser, indent, is_dead ? KG_PYTHON_DEAD : KG_PYTHON_TOP_LEVEL);
+        struct kg_python_scope branch = parser->notes.scope;
+        if (kg_python_parse_named(parser).meaning == KG_PY_MEANS_NEVER_TRUE)
+            branch.reach = KG_PYTHON_DEAD;
+        parse_body_in(parser, indent, branch);
     } while (take_clause(parser, indent, KG_PY_ELIF));
     parse_else(parser, indent);
 }
 
 static void parse_loop(struct kg_python_parser *parser, struct kg_python_indent indent)
 {
+    struct kg_python_scope loop = parser->notes.scope;
+
+    loop.in_loop = true;
     if (take(parser, KG_PY_WHILE)) {
         kg_python_parse_named(parser);
     } else {
@@ -110,7 +115,7 @@ static void parse_loop(struct kg_python_parser *parser, struct kg_python_indent 
         expect(parser, KG_PY_IN, "'in'");
         kg_python_parse_tuple(parser);
     }
-    parse_body(parser, indent);
+    parse_body_in(parser, indent, loop);
     parse_else(parser, indent);
 }
 
@@ -128,18 +133,22 @@ static void parse_caught(struct kg_python_parser *parser)
 
 static void parse_try(struct kg_python_parser *parser, struct kg_python_indent indent)
 {
-    const char *start = here(parser);
+    const char *start = here(parser), *catch_all = NULL;
     bool has_plain = false, has_starred = false;
 
     advance(parser);
     parse_body(parser, indent);
     while (take_clause(parser, indent, KG_PY_EXCEPT)) {
+        if (catch_all)
+            kg_python_note_compile_error(&parser->notes, catch_all, "a bare 'except' is not last");
         bool is_starred = take(parser, KG_PY_STAR);
         *(is_starred ? &has_starred : &has_plain) = true;
         if (has_plain && has_starred)
             fail(parser, here(parser), "one 'try' cannot have both 'except' and 'except*'");
         if (is_starred || peek(parser) != KG_PY_COLON)
             parse_caught(parser);
+        else
+            catch_all = here(parser);
         parse_body(parser, indent);
     }
     if (has_plain || has_starred)
@@ -244,22 +253,23 @@ static struct kg_python_token parse_defined_name(struct kg_python_parser *parser
 }
 
 static void parse_def(struct kg_python_parser *parser, struct kg_python_indent indent,
-                      enum decoration decoration)
+                      enum kg_python_owner owner, enum decoration decoration)
 {
     struct kg_python_notes *notes = &parser->notes;
     struct kg_python_token name = parse_defined_name(parser);
 
-    if (decoration != NO_JIT)
+    if (decoration != NO_JIT && owner != KG_PY_OF_ASYNC_DEF)
         KG_PUSH(notes->arena, &notes->module->jit_functions,
                 (struct kg_python_jit){ .name = kg_python_name(notes, &name),
-                                        .nested = notes->scope.nested,
+                                        .nested = notes->scope.owner != KG_PY_OF_MODULE,
                                         .foreign = decoration == FOREIGN_JIT });
     expect(parser, KG_PY_OPEN_PAREN, "'('");
     kg_python_parse_parameters(parser, KG_PY_CLOSE_PAREN);
     expect(parser, KG_PY_CLOSE_PAREN, "',' or ')'");
     if (take(parser, KG_PY_ARROW))
         kg_python_parse_expression(parser);
-    parse_body_in(parser, indent, KG_PYTHON_IN_FUNCTION);
+    parse_body_in(parser, indent,
+                  (struct kg_python_scope){ .reach = KG_PYTHON_IN_FUNCTION, .owner = owner });
 }
 
 static void parse_class(struct kg_python_parser *parser, struct kg_python_indent indent)
@@ -267,7 +277,8 @@ static void parse_class(struct kg_python_parser *parser, struct kg_python_indent
     parse_defined_name(parser);
     if (peek(parser) == KG_PY_OPEN_PAREN)
         kg_python_parse_arguments(parser, false);
-    parse_body_in(parser, indent, KG_PYTHON_IN_CLASS);
+    parse_body_in(parser, indent,
+                  (struct kg_python_scope){ .reach = KG_PYTHON_IN_CLASS, .owner = KG_PY_OF_CLASS });
 }
 
 static enum decoration parse_decorators(struct kg_python_parser *parser,
@@ -296,7 +307,7 @@ static void parse_definition(struct kg_python_parser *parser, struct kg_python_i
     bool is_async = take(parser, KG_PY_ASYNC);
 
     if (peek(parser) == KG_PY_DEF)
-        parse_def(parser, indent, is_async ? NO_JIT : decoration);
+        parse_def(parser, indent, is_async ? KG_PY_OF_ASYNC_DEF : KG_PY_OF_DEF, decoration);
     else if (peek(parser) == KG_PY_CLASS && !is_async)
         parse_class(parser, indent);
     else
@@ -305,10 +316,15 @@ static void parse_definition(struct kg_python_parser *parser, struct kg_python_i
 
 static void parse_async(struct kg_python_parser *parser, struct kg_python_indent indent)
 {
+    struct kg_python_token async = parser->lexer.token;
+
     advance(parser);
-    if (peek(parser) == KG_PY_DEF)
-        parse_def(parser, indent, NO_JIT);
-    else if (peek(parser) == KG_PY_WITH)
+    if (peek(parser) == KG_PY_DEF) {
+        parse_def(parser, indent, KG_PY_OF_ASYNC_DEF, NO_JIT);
+        return;
+    }
+    kg_python_note_statement(&parser->notes, &async);
+    if (peek(parser) == KG_PY_WITH)
         parse_with(parser, indent);
     else if (peek(parser) == KG_PY_FOR)
         parse_loop(parser, indent);

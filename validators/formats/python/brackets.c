@@ -3,8 +3,11 @@
 
 enum { OF_EVERY_ITEM = KG_PY_ASSIGNABLE | KG_PY_DELETABLE };
 
-/* Arguments come in this order, though `*x` may also follow a keyword. */
-enum argument { POSITIONAL, KEYWORD, UNPACKED_KEYWORDS };
+/* What the arguments so far have held. */
+struct arguments {
+    const char *start;
+    bool may_be_generator, has_keyword, has_double_star;
+};
 
 static bool starts_clause(const struct kg_python_parser *parser)
 {
@@ -127,41 +130,43 @@ void kg_python_parse_subscript(struct kg_python_parser *parser)
     expect(parser, KG_PY_CLOSE_SQUARE, "',' or ']'");
 }
 
-/* Returns how far the order of arguments has come. */
-static enum argument parse_argument(struct kg_python_parser *parser, enum argument reached,
-                                    bool may_be_generator)
+static void parse_argument(struct kg_python_parser *parser, struct arguments *arguments)
 {
-    const char *start = here(parser);
+    struct kg_python_token first = parser->lexer.token;
 
     if (take(parser, KG_PY_DOUBLE_STAR)) {
+        arguments->has_keyword = arguments->has_double_star = true;
         kg_python_parse_expression(parser);
-        return UNPACKED_KEYWORDS;
-    }
-    if (take(parser, KG_PY_STAR)) {
-        if (reached == UNPACKED_KEYWORDS)
-            fail(parser, start, "a '*' argument cannot follow a '**' argument");
+    } else if (take(parser, KG_PY_STAR)) {
+        if (arguments->has_double_star)
+            fail(parser, first.start, "a '*' argument cannot follow a '**' argument");
         kg_python_parse_expression(parser);
-        return reached;
-    }
-    if (kg_python_parse_named(parser).traits & KG_PY_BARE_NAME && take(parser, KG_PY_EQUALS)) {
+    } else if (kg_python_parse_named(parser).traits & KG_PY_BARE_NAME &&
+               take(parser, KG_PY_EQUALS)) {
+        arguments->has_keyword = true;
+        kg_python_note_listed_name(&parser->notes, arguments->start, &first,
+                                   "a keyword argument is given twice");
         kg_python_parse_expression(parser);
-        return reached == POSITIONAL ? KEYWORD : reached;
+    } else if (kg_python_parse_clauses(parser)) {
+        if (!arguments->may_be_generator || peek(parser) == KG_PY_COMMA)
+            fail(parser, first.start, "this generator needs parentheses of its own");
+    } else if (arguments->has_keyword &&
+               (peek(parser) == KG_PY_COMMA || peek(parser) == KG_PY_CLOSE_PAREN)) {
+        /* Before any other token, the fault is more likely a missing comma or bracket. */
+        fail(parser, first.start, "a positional argument cannot follow a keyword argument");
     }
-    if (kg_python_parse_clauses(parser) && (!may_be_generator || peek(parser) == KG_PY_COMMA))
-        fail(parser, start, "this generator needs parentheses of its own");
-    /* Before any other token, the fault is more likely a missing comma or bracket. */
-    if (reached != POSITIONAL && (peek(parser) == KG_PY_COMMA || peek(parser) == KG_PY_CLOSE_PAREN))
-        fail(parser, start, "a positional argument cannot follow a keyword argument");
-    return reached;
+    arguments->may_be_generator = false;
 }
 
 void kg_python_parse_arguments(struct kg_python_parser *parser, bool may_be_generator)
 {
+    struct arguments arguments = { .start = here(parser), .may_be_generator = may_be_generator };
+
     advance(parser);
     if (peek(parser) != KG_PY_CLOSE_PAREN) {
-        enum argument reached = parse_argument(parser, POSITIONAL, may_be_generator);
-        while (has_next_item(parser, KG_PY_CLOSE_PAREN))
-            reached = parse_argument(parser, reached, false);
+        do
+            parse_argument(parser, &arguments);
+        while (has_next_item(parser, KG_PY_CLOSE_PAREN));
     }
     expect(parser, KG_PY_CLOSE_PAREN, "',' or ')'");
 }

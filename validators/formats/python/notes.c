@@ -109,3 +109,56 @@ void kg_python_note_targets(struct kg_python_notes *notes, size_t count)
         kg_python_note_binding(notes, &notes->targets.items[i]);
     notes->targets.count = 0;
 }
+
+void kg_python_note_compile_error(struct kg_python_notes *notes, const char *at,
+                                  const char *problem)
+{
+    if (!notes->everything || notes->module->compile_error)
+        return;
+    notes->module->compile_error = problem;
+    notes->module->compile_error_line = kg_python_place_of(notes, at).line;
+}
+
+void kg_python_note_listed_name(struct kg_python_notes *notes, const char *list,
+                                const struct kg_python_token *name, const char *problem)
+{
+    if (!notes->everything)
+        return;
+    spell(notes, name);
+    kg_buffer_append(&notes->name, (const void *)&list, sizeof list);
+    void **first = kg_map_slot(&notes->listed, notes->arena, notes->name.data, notes->name.length);
+    /* The parser reads some headers twice, and then meets the same token again. */
+    if (*first && *first != name->start)
+        kg_python_note_compile_error(notes, name->start, problem);
+    *first = (void *)name->start;
+}
+
+static const char *problem_of_keyword(struct kg_python_scope scope,
+                                      const struct kg_python_token *keyword)
+{
+    switch (keyword->kind) {
+    case KG_PY_RETURN:
+    case KG_PY_YIELD:
+        return scope.owner < KG_PY_OF_DEF ? "'return' or 'yield' is outside a function" : NULL;
+    case KG_PY_ASYNC:
+    case KG_PY_AWAIT:
+        return scope.owner != KG_PY_OF_ASYNC_DEF ? "'async' or 'await' is outside an 'async def'"
+                                                 : NULL;
+    case KG_PY_BREAK_CONTINUE:
+        return !scope.in_loop ? "'break' or 'continue' is outside a loop" : NULL;
+    case KG_PY_GLOBAL_NONLOCAL:
+        return scope.owner == KG_PY_OF_MODULE && kg_python_spells(keyword, "nonlocal")
+                   ? "'nonlocal' is outside a function"
+                   : NULL;
+    default:
+        return NULL;
+    }
+}
+
+void kg_python_note_statement(struct kg_python_notes *notes, const struct kg_python_token *keyword)
+{
+    const char *problem = problem_of_keyword(notes->scope, keyword);
+
+    if (problem)
+        kg_python_note_compile_error(notes, keyword->start, problem);
+}

@@ -22,10 +22,13 @@ enum kg_python_meaning {
     KG_PY_MEANS_NKI_JIT_CALL,
 };
 
+enum kg_python_owner { KG_PY_OF_MODULE, KG_PY_OF_CLASS, KG_PY_OF_DEF, KG_PY_OF_ASYNC_DEF };
+
 /* Where the parser is in the module. */
 struct kg_python_scope {
     enum kg_python_reach reach;
-    bool nested; /* in a def or class */
+    enum kg_python_owner owner; /* the innermost definition */
+    bool in_loop;               /* of that definition */
 };
 
 struct kg_python_notes {
@@ -34,7 +37,7 @@ struct kg_python_notes {
     bool everything; /* if not, only jit functions are noted */
     struct kg_python_scope scope;
     struct kg_locator locator;
-    struct kg_map bound;
+    struct kg_map bound, listed;
     /* The names that the expression being read would bind, if "=" followed it. */
     KG_VECTOR(struct kg_python_token) targets;
     struct kg_buffer name; /* the owner frees it */
@@ -63,5 +66,13 @@ static inline bool kg_python_notes_bindings(const struct kg_python_notes *notes)
 void kg_python_note_binding(struct kg_python_notes *notes, const struct kg_python_token *name);
 /* Binds the first so many of notes->targets, and empties it. */
 void kg_python_note_targets(struct kg_python_notes *notes, size_t count);
+
+void kg_python_note_compile_error(struct kg_python_notes *notes, const char *at,
+                                  const char *problem);
+/* Notes the problem if the list that starts at `list` already has this name. */
+void kg_python_note_listed_name(struct kg_python_notes *notes, const char *list,
+                                const struct kg_python_token *name, const char *problem);
+/* Notes a compile error if no statement of the present scope may start with this token. */
+void kg_python_note_statement(struct kg_python_notes *notes, const struct kg_python_token *keyword);
 
 #endif

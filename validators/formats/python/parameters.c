@@ -3,6 +3,7 @@
 
 /* What the parameters so far have held. */
 struct signature {
+    const char *start;
     enum kg_python_kind end;
     bool has_name, has_default, has_slash, has_star, has_double_star;
     const char *bare_star; /* that no name has followed yet */
@@ -11,6 +12,8 @@ struct signature {
 /* Returns whether an annotation follows the name. */
 static bool take_name_and_colon(struct kg_python_parser *parser, const struct signature *signature)
 {
+    kg_python_note_listed_name(&parser->notes, signature->start, &parser->lexer.token,
+                               "two parameters have one name");
     expect(parser, KG_PY_NAME, "a parameter");
     return signature->end != KG_PY_COLON && take(parser, KG_PY_COLON);
 }
@@ -60,7 +63,7 @@ static void parse_parameter(struct kg_python_parser *parser, struct signature *s
 
 void kg_python_parse_parameters(struct kg_python_parser *parser, enum kg_python_kind end)
 {
-    struct signature signature = { .end = end };
+    struct signature signature = { .start = here(parser), .end = end };
 
     if (peek(parser) == end)
         return;

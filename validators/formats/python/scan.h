@@ -40,8 +40,13 @@ struct kg_python_module {
     struct kg_texts names; /* bound at top level, star imports apart */
     /* The first call of __import__, import_module or exec that is not dead; line 0 for none. */
     struct kg_python_place dynamic_import;
+    /* The first thing found that parses but does not compile, such as `return` outside a function;
+     * NULL for none. Only the usual kinds are looked for. */
+    const char *compile_error;
+    uint32_t compile_error_line;
 };
 
+/* The syntax is checked either way. */
 enum kg_python_detail { KG_PYTHON_JIT_ONLY, KG_PYTHON_EVERYTHING };
 
 /* A NUL must follow the text. The module does not point into the text. A failure is a syntax

@@ -67,8 +67,21 @@ static void parse_imported_names(struct kg_python_parser *parser, struct kg_text
         expect(parser, KG_PY_CLOSE_PAREN, "',' or ')'");
 }
 
+static bool is_future(const struct kg_python_import *import)
+{
+    return import->level == 0 && strcmp(import->module, "__future__") == 0;
+}
+
+static bool follows_ordinary_import(const struct kg_python_module *module)
+{
+    size_t count = module->imports.count;
+    return count > 0 && !is_future(&module->imports.items[count - 1]);
+}
+
 static void parse_from(struct kg_python_parser *parser)
 {
+    struct kg_python_notes *notes = &parser->notes;
+    const char *start = here(parser);
     struct kg_python_import import = start_import(parser);
 
     for (; peek(parser) == KG_PY_DOT || peek(parser) == KG_PY_ELLIPSIS; advance(parser))
@@ -76,11 +89,15 @@ static void parse_from(struct kg_python_parser *parser)
     if (import.level == 0 || peek(parser) != KG_PY_IMPORT)
         import.module = parse_module_name(parser);
     expect(parser, KG_PY_IMPORT, "'import'");
+    if (is_future(&import) && follows_ordinary_import(notes->module))
+        kg_python_note_compile_error(notes, start, "'from __future__' follows another import");
+    if (peek(parser) == KG_PY_STAR && notes->scope.owner != KG_PY_OF_MODULE)
+        kg_python_note_compile_error(notes, start, "'import *' is inside a function or class");
     if (take(parser, KG_PY_STAR))
-        KG_PUSH(parser->notes.arena, &import.names, "*");
+        KG_PUSH(notes->arena, &import.names, "*");
     else
         parse_imported_names(parser, &import.names);
-    note_import(&parser->notes, import);
+    note_import(notes, import);
 }
 
 /* What follows `type`. */
@@ -142,6 +159,7 @@ static void parse_one_or_two(struct kg_python_parser *parser, enum kg_python_kin
 
 static void parse_simple_statement(struct kg_python_parser *parser)
 {
+    kg_python_note_statement(&parser->notes, &parser->lexer.token);
     if (kg_python_starts_expression(peek(parser)) || peek(parser) == KG_PY_YIELD) {
         parse_expression_or_assignment(parser);
     } else if (peek(parser) == KG_PY_IMPORT) {
