@@ -1,5 +1,5 @@
-/* Whether a Python module parses, and what it would import and define. Nothing is run. It parses if
- * `ast.parse` of any Python from 3.11 to 3.14 takes it. */
+/* Whether a Python module parses, and what it would import and define. Nothing is run. The grammar
+ * is that of Python 3.11 to 3.14: what one of them takes is taken. */
 #ifndef KG_FORMATS_PYTHON_SCAN_H
 #define KG_FORMATS_PYTHON_SCAN_H
 
