@@ -1,6 +1,6 @@
 kernelgate_LDADD = libvalidators.a $(LIBRARY_LIBS) $(CLI_LIBS)
 kernelgate_SOURCES = \
-	cli/main.c cli/commands.h cli/check.c cli/rules.c cli/submit.c \
+	cli/main.c cli/commands.h cli/check.c cli/fix.c cli/rules.c cli/submit.c \
 	cli/arguments.c cli/arguments.h \
 	cli/baseline.c cli/baseline.h \
 	cli/ci_build.c cli/ci_build.h \

@@ -10,6 +10,8 @@ static const struct command {
 } commands[] = {
     { "check", "CHECKER|auto PATH [OPTION]...", "Check a folder, file or archive here.",
       kg_command_check },
+    { "fix", "CHECKER PATH [--dry-run] [OPTION]...", "Mend in place what is safe to mend.",
+      kg_command_fix },
     { "submit", "CHECKER|auto PATH --server URL [OPTION]...",
       "Have a daemon check it, and keep the history.", kg_command_submit },
     { "trends", "--server URL --project P [OPTION]...",

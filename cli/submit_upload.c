@@ -64,13 +64,29 @@ static struct kg_texts paths_to_send(struct upload *upload)
     return paths;
 }
 
+/* Gives the outermost folder around the top whose name means something to a checker, or the top. */
+static const char *outermost_folder(struct upload *upload)
+{
+    const char *outermost = upload->plan.top.tree.path;
+
+    for (size_t i = 0; i < upload->plan.steps.count; i++) {
+        const struct kg_step *step = &upload->plan.steps.items[i];
+        if (!step->checker->outermost_folder || step->archive)
+            continue;
+        const char *folder =
+            step->checker->outermost_folder(&step->targets.items->tree, upload->arena);
+        outermost = kg_path_below(folder, outermost) ? folder : outermost;
+    }
+    return outermost;
+}
+
 /* Packs those paths below their common ancestor with the options' files. */
-static enum kg_result add_folder(struct upload *upload, const char **name, struct kg_error *err)
+static enum kg_result add_in_place(struct upload *upload, const char **name, struct kg_error *err)
 {
     const struct kg_tree *target = &upload->plan.top.tree;
     struct kg_texts paths = paths_to_send(upload);
 
-    raise_top(upload, target->path);
+    raise_top(upload, outermost_folder(upload));
     for (size_t i = 0; i < paths.count; i++)
         raise_top(upload, paths.items[i]);
     for (size_t i = 0; i < upload->settings.count; i++) {
@@ -85,6 +101,17 @@ static enum kg_result add_folder(struct upload *upload, const char **name, struc
             return KG_FAILED;
     }
     return KG_OK;
+}
+
+/* Whether a lone file needs nothing from around it but the folders that its path was given with. */
+static bool is_named_in_full(struct upload *upload)
+{
+    const struct kg_source *target = &upload->plan.top;
+    const char *outside = kg_path_folder(upload->arena, outermost_folder(upload));
+    const char *given = kg_path_confine(upload->arena, target->name);
+
+    return paths_to_send(upload).count == 1 &&
+           kg_text_ends_with(given, kg_path_below(outside, target->tree.path));
 }
 
 /* A checker may read a meaning into the folders that a file's path was given with, so the file
@@ -176,8 +203,9 @@ static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
     if (kg_checker_validate(NULL, &upload->settings, false, err) != KG_OK)
         return KG_FAILED;
     enum kg_result result = upload->plan.unpacked ? add_unpacked(upload, &name, err)
-                            : kind == KG_FOLDER   ? add_folder(upload, &name, err)
-                                                  : add_file(upload, &name, err);
+                            : kind == KG_FOLDER || !is_named_in_full(upload)
+                                ? add_in_place(upload, &name, err)
+                                : add_file(upload, &name, err);
     return result == KG_OK && add_target(upload, name, err) == KG_OK ? add_options(upload, err)
                                                                      : KG_FAILED;
 }

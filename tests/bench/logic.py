@@ -1,11 +1,12 @@
 """tensile-logic's whole check beside a bare libyaml event loop, on the corpus and on other kinds of file."""
+import os
 import shlex
 import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import BUILD, Command, best, in_turn, report, require_shared, side_by_side
+from measure import BUILD, Command, best, cost_of, in_turn, report, require_shared, side_by_side
 from support.corpus import corpus_folder
 from support.logic_trees import copy_tree, large_file, logic_files, size_of, write
 
@@ -49,6 +50,19 @@ def report_threads(corpus: Path) -> None:
         report(f"{name} {what} beside one, best times", checks * best(one).seconds / best(costs).seconds, "times")
 
 
+def report_fix(corpus: Path, scratch: Path) -> None:
+    """Each round mends a new copy that has reached the disk, as a checkout has."""
+    checks, fixes = [], []
+    for _ in range(5):
+        copy = copy_tree(corpus, scratch / "to-mend")
+        os.sync()
+        checks.append(cost_of([BUILD / "kernelgate", "check", "tensile-logic", copy]))
+        fixes.append(cost_of([BUILD / "kernelgate", "fix", "tensile-logic", copy], statuses=[0]))
+    name = "tensile-logic, corpus: fix beside the check,"
+    report(f"{name} CPU time", best(fixes).cpu_seconds / best(checks).cpu_seconds, "times", at_most=3)
+    report(f"{name} on every core", best(fixes).seconds / best(checks).seconds, "times", at_most=3)
+
+
 def main() -> None:
     require_shared()
     corpus = corpus_folder()
@@ -56,6 +70,7 @@ def main() -> None:
     report_threads(corpus)
     report_fast_share("corpus", corpus)
     with tempfile.TemporaryDirectory() as scratch:
+        report_fix(corpus, Path(scratch))
         crlf, mapping, tables = (Path(scratch, name) for name in ("crlf", "mapping", "tables"))
         copy_tree(corpus, crlf, b"\r\n")
         for copy in range(8):

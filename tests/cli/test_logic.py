@@ -6,25 +6,10 @@ import re
 
 import pytest
 from support import SAMPLES, SANITIZED, TOP, check, kernelgate, write_files
+from support.logic_samples import FIRST, LIST, MAPPING, SECOND, check_files, found, line_of
 
-LIST = (SAMPLES / "logic/good/gfx942_38cu/hgemm.yaml").read_text()
-MAPPING = (SAMPLES / "logic/good/gfx950/hgemm.yaml").read_text()
-FIRST, SECOND = re.findall(r"SolutionNameMin: (.*)", LIST)
 TABLES = (TOP / "validators/checkers/tensile_logic/assets/tables.json").read_text()
 KERNEL = "s_endpgm\n---\ncustom.config:\n  InternalSupportParams: {KernArgsVersion: 2}\n  WorkGroup: %s\n...\n"
-
-
-def check_files(top, files, *flags):
-    """Checks the folder `logic`; options name files beside it."""
-    return check("tensile-logic", "logic", *flags, cwd=write_files(top, files))
-
-
-def found(report, *keys):
-    return [tuple(finding[key] for key in keys) for finding in report["findings"]]
-
-
-def line_of(text, part):
-    return text[:text.index(part)].count("\n") + 1
 
 
 def test_the_good_samples_are_recognised_and_pass_with_no_warning():
@@ -41,7 +26,7 @@ def test_a_finding_names_its_solution_and_says_what_was_found_where():
     report = check("tensile-logic", SAMPLES / "logic/broken")
     assert found(report, "rule", "line", "subject") == [
         ("logic.mi-mismatch", 9, FIRST), ("logic.xcc", 30, SECOND), ("logic.work-group", 33, SECOND),
-        ("logic.dangling-solution-index", 46, ""),
+        ("logic.repeated-size", 45, ""),
     ]
     assert report["findings"][0]["message"] == (
         "solution 0: MatrixInstK is 32 (line 17); expected 16, as MatrixInstruction is [16, 16, 16, 1] (line 14)"
@@ -55,8 +40,8 @@ def test_a_solution_without_a_name_goes_by_its_index(tmp_path):
 
 def test_a_once_per_file_rule_gives_the_first_place_and_the_count(tmp_path):
     report = check_files(tmp_path, {"logic/a.yaml": LIST.replace("BufferStore: true", "BufferStore: 1")})
-    assert found(report, "rule", "line", "subject", "count") == [("logic.value-type", 9, "", 2)]
-    assert "BufferStore is 1 (line 27); expected a boolean, not an integer" in report["findings"][0]["message"]
+    assert found(report, "rule", "line", "subject", "count") == [("logic.value-type", 27, "", 2)]
+    assert "BufferStore is 1; expected a boolean, not an integer" in report["findings"][0]["message"]
 
 
 def test_a_message_tells_a_default_from_a_written_value(tmp_path):
@@ -77,7 +62,7 @@ def test_upstreams_flags_and_closing_lines(tmp_path):
 def test_a_dangling_link_is_unreadable_under_any_filter(tmp_path):
     write_files(tmp_path, {"logic/a.yaml": LIST})
     (tmp_path / "logic/b.yaml").symlink_to("gone.yaml")
-    for architecture in ("all", "gfx950"):
+    for architecture in ("all", "gfx942"):
         report = check_files(tmp_path, {}, "--architecture", architecture)
         assert found(report, "rule", "path") == [("input.unreadable", "b.yaml")]
 
@@ -129,7 +114,8 @@ def test_line_endings_change_nothing(tmp_path):
 
 
 def test_the_architecture_list_has_one_spelling(tmp_path):
-    for given, spelt in (("gfx950; gfx942;gfx950", "gfx942;gfx950"), ("gfx942;all", "all")):
+    for given, spelt in (("gfx950; gfx942;gfx950", "gfx942;gfx950"), ("gfx942;all", "all"),
+                         ("GFX950[cu=64,id=75a0],gfx942:XNACK+", "gfx942:xnack+;gfx950[cu=64,id=75a0]")):
         assert check_files(tmp_path, {"logic/a.yaml": LIST}, "--architecture", given)["options"] == {"architecture": spelt}
     assert check_files(tmp_path, {}, "--architecture", ";")["status"] == "error"
 
@@ -169,6 +155,13 @@ def test_other_tables_replace_the_built_in_ones(tmp_path):
 def test_malformed_tables_stop_the_check(tmp_path, tables, cause):
     report = check_files(tmp_path, {"logic/a.yaml": LIST, "t.json": tables}, "--tables=t.json")
     assert report["status"] == "error" and cause in report["error"]
+
+
+def test_tables_without_the_newer_sections_get_the_built_in_ones(tmp_path):
+    tables = dict(list(json.loads(TABLES).items())[:12])
+    assert "assert_keys" not in tables
+    files = {"logic/a.yaml": LIST.replace("Valid: true", "Valid: true\n    AssertOdd: 1", 1), "t.json": json.dumps(tables)}
+    assert found(check_files(tmp_path, files, "--tables=t.json"), "rule") == [("logic.assert-key",)]
 
 
 def test_missing_tables_stop_the_check(tmp_path):
@@ -213,9 +206,9 @@ def test_a_list_that_a_later_key_replaces_is_not_checked(tmp_path):
 
 @pytest.mark.slow
 def test_a_file_of_over_a_million_nodes_is_read_by_either_reader(tmp_path):
-    text = MAPPING.replace("RangeLogic", "- - [1, 2, 3, 4]\n  - [0, 1.0]\n" * 120_000 + "- [[1], [5]]\nRangeLogic")
+    text = MAPPING.replace("RangeLogic", "- - [1, 2, 3, 4]\n  - [0, 1.0]\n" * 120_000 + "- [[1, 2, 3, 5], [5, 1.0]]\nRangeLogic")
     report = check_files(tmp_path, {"logic/a.yaml": text, "logic/b.yaml": text + "...\n"})
-    assert found(report, "rule", "line") == [("logic.dangling-solution-index", line_of(text, "[[1], [5]]"))] * 2
+    assert found(report, "rule", "line") == [("logic.dangling-solution-index", line_of(text, "[5, 1.0]]"))] * 2
 
 
 def test_aliases_cannot_multiply_a_small_file(tmp_path):
@@ -258,7 +251,7 @@ def mutant(text, seeded):
     for _ in range(seeded.randint(1, 3)):
         at = seeded.randrange(4, len(lines))
         changed = re.sub(r"(?<=[:-] )[^:-]*$", seeded.choice(values) + "\n", lines[at], count=1)
-        lines[at] = seeded.choice([changed, changed, changed, "", lines[at] + changed])
+        lines[at] = seeded.choice([changed, changed, changed, "", lines[at] + changed, lines[at] * 2])
     return "".join(lines)
 
 

@@ -59,7 +59,7 @@ def test_a_scope_drops_defaults_and_sorts_lists(push, states):
     push(architecture="gfx942;all", check_only_custom_kernels=False, strict_known_bugs=True)
     push("y", architecture="gfx942;gfx90a")
     push(architecture="gfx90a;gfx942")
-    assert states() == {"x": "fixed", "y": "fixed"}
+    assert states() == {"x": "fixed", "y": "fixed", "gfx90a": "open"}  # no file is for gfx90a
 
 
 def test_the_suite_defaults_to_what_the_request_named(start_daemon, tmp_path):

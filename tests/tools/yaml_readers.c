@@ -16,32 +16,14 @@ static bool same_items(const struct kg_node *fast, const struct kg_node *slow, s
     return true;
 }
 
-static bool same_members(const struct kg_node *fast, const struct kg_node *slow)
-{
-    if (fast->size == slow->size)
-        return same_items(fast->items, slow->items, 2 * (size_t)slow->size);
-
-    struct kg_arena arena = { 0 };
-    struct kg_builder unique = { .arena = &arena };
-    for (size_t i = 0; i < 2 * (size_t)fast->size; i++)
-        kg_builder_push(&unique, fast->items[i]);
-    kg_builder_drop_duplicates(&unique, 0);
-    bool holds = unique.count == 2 * (size_t)slow->size &&
-                 same_items(unique.stack, slow->items, unique.count);
-    kg_builder_free(&unique);
-    kg_arena_free(&arena);
-    return holds;
-}
-
 bool yaml_same(const struct kg_node *fast, const struct kg_node *slow)
 {
     bool holds = kg_node_type(fast) == kg_node_type(slow) && fast->line == slow->line &&
                  fast->column == slow->column;
 
-    if (holds && slow->tag == KG_MAP)
-        holds = same_members(fast, slow);
-    else if (holds && slow->tag == KG_LIST)
-        holds = fast->size == slow->size && same_items(fast->items, slow->items, slow->size);
+    if (holds && kg_node_is_collection(slow))
+        holds = fast->size == slow->size &&
+                same_items(fast->items, slow->items, kg_node_child_count(slow));
     else if (holds)
         holds = fast->size == slow->size && memcmp(fast->text, slow->text, slow->size) == 0;
     if (!holds)
@@ -58,7 +40,9 @@ const char *yaml_padded(const char *text, size_t length, struct kg_arena *arena)
 
 const struct kg_node *yaml_read_both_ways(const char *text, size_t length, struct kg_arena *arena)
 {
-    struct kg_yaml_options options = { .dialect = KG_YAML_TENSILE, .max_nodes = UINT64_MAX };
+    struct kg_yaml_options options = { .dialect = KG_YAML_TENSILE,
+                                       .max_nodes = UINT64_MAX,
+                                       .keeps_repeats = true };
     struct kg_error err = { 0 };
     struct kg_document slow;
 

@@ -7,7 +7,9 @@
     "  - {ISA: [9, 4, 2], MatrixInstruction: [], EnableMatrixInstruction: false, Valid: "          \
     "true, " keys "}\n"
 #define SOLUTIONS "- {DataType: 4}\n-\n"
-#define GOOD_FILE HEADER("0049") SOLUTIONS SOLUTION("WorkGroup: [64, 1, 1]")
+#define START HEADER("0049") SOLUTIONS SOLUTION("WorkGroup: [64, 1, 1]")
+#define ENDING "- null\n- null\n- null\n- null\n- null\n- FreeSize\n"
+#define GOOD_FILE START ENDING
 
 static struct kg_job job;
 static struct kg_coverage coverage;
@@ -45,7 +47,8 @@ START_TEST(a_file_that_breaks_early_hides_its_solutions)
     test_write("logic/syntax.yaml", GOOD_FILE "- [\n");
     check_logic(KG_STATUS_FAILED);
     ck_assert(looked_for("logic.xcc", "good.yaml", "0"));
-    ck_assert(!looked_for("logic.xcc", "header.yaml", "0"));
+    ck_assert(looked_for("logic.xcc", "header.yaml", "0"));
+    ck_assert(!looked_for("logic.chip-id", "header.yaml", ""));
     ck_assert(!looked_for("logic.xcc", "structure.yaml", "0"));
     ck_assert(!looked_for("logic.xcc", "syntax.yaml", "0"));
 }
@@ -65,7 +68,8 @@ END_TEST
 
 START_TEST(a_known_bug_is_not_a_fix)
 {
-    test_write("logic/a.yaml", GOOD_FILE SOLUTION("WorkGroup: [1]") SOLUTION("SolutionNameMin: N"));
+    test_write("logic/a.yaml",
+               START SOLUTION("WorkGroup: [1]") SOLUTION("SolutionNameMin: N") ENDING);
     test_write("bugs.yaml",
                "skips: [{path: a.yaml, solution_index: 1}, {path: a.yaml, solution_name: N}]");
     set("known-bugs", "bugs.yaml");
@@ -79,7 +83,7 @@ END_TEST
 
 START_TEST(checking_only_custom_kernels_says_what_it_left_out)
 {
-    test_write("logic/a.yaml", GOOD_FILE SOLUTION("CustomKernelName: lost"));
+    test_write("logic/a.yaml", START SOLUTION("CustomKernelName: lost") ENDING);
     set("check-only-custom-kernels", "true");
     check_logic(KG_STATUS_PASSED);
     ck_assert(looked_for("logic.header", "a.yaml", ""));

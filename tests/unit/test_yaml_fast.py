@@ -20,6 +20,7 @@ TAKEN = [
     "a: 1\r\nb: 2\r\nc:\r\n- [1,\r\n  two\r\n  words]\r\n\r\nd: x",
     "\ufeffa: 1\nb: 2\n",
     "top:\n  a: 1\n  b: 2\n  a: 3\n  1: x\n  true: y\n  '1': z\n",
+    "- - a: 1\n    b: {c: 1, c: 2}\n    a: 1\n    a: [3]\n- {d: 1, d: 2}\n",
     "a: 2001-02-03\nb: 0x_1\nc: 1_\nd: 12345678901234567890123456789012345678901234567890\ne: [2001-02-03, 1_]\n",
     "{\"a\": [1,2],\n\"b\": {\"c\": null}\n}\n",
     "- a: folded\n    over three\n     lines\n  b: 1\n  c: " + "long" * 20 + "\n  " + "key" * 15 + ": 12\n  d: -1\n  e: 0\n",

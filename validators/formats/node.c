@@ -73,6 +73,11 @@ char *kg_node_string(struct kg_arena *arena, const struct kg_node *node)
 
 bool kg_node_truthy(const struct kg_node *node)
 {
+    /* The booleans that programs write need no typing. */
+    if (node && node->tag == KG_UNTYPED && node->size == 4 && memcmp(node->text, "true", 4) == 0)
+        return true;
+    if (node && node->tag == KG_UNTYPED && node->size == 5 && memcmp(node->text, "false", 5) == 0)
+        return false;
     switch (kg_node_type(node)) {
     case KG_NONE:
     case KG_NULL:

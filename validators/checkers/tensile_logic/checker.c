@@ -1,10 +1,37 @@
 /* tensile-logic: its row, and the order of its work. */
+#include "validators/checkers/tensile_logic/architectures.h"
 #include "validators/checkers/tensile_logic/file.h"
+#include "validators/checkers/tensile_logic/folders.h"
+#include "validators/checkers/tensile_logic/placement.h"
+#include "validators/checkers/tensile_logic/range_pairs.h"
+#include "validators/checkers/tensile_logic/repair.h"
 #include "validators/checkers/tensile_logic/selection.h"
 #include "validators/checkers/tensile_logic/siblings.h"
 #include "validators/checkers/tensile_logic/summary.h"
+#include "validators/checkers/tensile_logic/uids.h"
 
-enum { ARCHITECTURE, KNOWN_BUGS, STRICT_KNOWN_BUGS, CUSTOM_KERNELS, ONLY_CUSTOM, TABLES };
+enum {
+    ARCHITECTURE,
+    FILTER,
+    KNOWN_BUGS,
+    BUNDLED_KNOWN_BUGS,
+    STRICT_KNOWN_BUGS,
+    CUSTOM_KERNELS,
+    ONLY_CUSTOM,
+    REQUIRE_OVERLAY,
+    TABLES
+};
+
+/* The build adds the suffix itself. */
+static const char *normalise_filter(const char *value, struct kg_arena *arena, struct kg_error *err)
+{
+    while (kg_text_starts_with(value, "**/"))
+        value += strlen("**/");
+    size_t length = strlen(value) - (kg_text_ends_with(value, ".yaml") ? strlen(".yaml") : 0);
+    if (length == 0)
+        kg_error_set(err, "expected a pattern such as gfx942/Equality/*");
+    return length ? kg_arena_strndup(arena, value, length) : NULL;
+}
 
 static const struct kg_option options[] = {
     [ARCHITECTURE] = {
@@ -12,8 +39,16 @@ static const struct kg_option options[] = {
         .kind = KG_OPTION_TEXT,
         .value_name = "LIST",
         .default_value = "all",
-        .help = "Check only the files of these architectures, separated by semicolons.",
-        .normalise = kg_logic_selection_normalise,
+        .help = "Check only the files of these architectures, separated by commas or semicolons.",
+        .normalise = kg_logic_architectures_normalise,
+        .narrows = true,
+    },
+    [FILTER] = {
+        .name = "logic-filter",
+        .kind = KG_OPTION_TEXT,
+        .value_name = "GLOB",
+        .help = "Check only the files whose path ends like this, as in gfx942/Equality/*.",
+        .normalise = normalise_filter,
         .narrows = true,
     },
     [KNOWN_BUGS] = {
@@ -21,6 +56,12 @@ static const struct kg_option options[] = {
         .kind = KG_OPTION_PATH,
         .value_name = "FILE",
         .help = "A YAML list of solutions whose errors are excused.",
+    },
+    [BUNDLED_KNOWN_BUGS] = {
+        .name = "use-bundled-known-bugs",
+        .kind = KG_OPTION_BOOLEAN,
+        .default_value = "false",
+        .help = "Use the known bugs that the checkout around the target keeps with TensileLogic.",
     },
     [STRICT_KNOWN_BUGS] = {
         .name = "strict-known-bugs",
@@ -40,6 +81,12 @@ static const struct kg_option options[] = {
         .default_value = "false",
         .help = "Check only the solutions whose custom kernel is resolved.",
         .narrows = true,
+    },
+    [REQUIRE_OVERLAY] = {
+        .name = "require-gfx1250v0-overlay",
+        .kind = KG_OPTION_BOOLEAN,
+        .default_value = "false",
+        .help = "Make it an error when the folder asm_full/gfx1250v0 does not exist.",
     },
     [TABLES] = {
         .name = "tables",
@@ -67,18 +114,24 @@ static const struct kg_figure figures[] = {
     { "stale_known_bugs", "Stale known bugs", true },
     { "chip_id_failures", "Chip-ID failures", true },
     { "experimental_skips", "Experimental files skipped", true },
+    { "rocblas_files", "rocBLAS files", true },
+    { "other_yaml", "Other YAML files", true },
     { 0 },
 };
 
 static void set_severities(struct kg_check *check)
 {
-    const struct kg_rule *siblings = &kg_logic_rules[KG_LOGIC_SIBLING_DEVICE_NAMES];
-
     if (kg_check_flag(check, STRICT_KNOWN_BUGS))
         kg_check_set_severity(check, &kg_logic_rules[KG_LOGIC_STALE_KNOWN_BUG], KG_ERROR);
-    for (const struct kg_rule *rule = kg_logic_rules; rule->id; rule++) {
-        if (kg_check_flag(check, ONLY_CUSTOM) && (rule->extra || rule == siblings))
-            kg_check_set_severity(check, rule, KG_OFF);
+    if (kg_check_flag(check, REQUIRE_OVERLAY))
+        kg_check_set_severity(check, &kg_logic_rules[KG_LOGIC_OVERLAY], KG_ERROR);
+    for (enum kg_logic_rule rule = 0;
+         rule < KG_LOGIC_RULE_COUNT && kg_check_flag(check, ONLY_CUSTOM); rule++) {
+        bool is_about_kernels =
+            rule == KG_LOGIC_CUSTOM_CONFIG || rule == KG_LOGIC_CUSTOM_PROBLEM_TYPE;
+        if ((kg_logic_rules[rule].extra && !is_about_kernels) ||
+            rule == KG_LOGIC_SIBLING_DEVICE_NAMES)
+            kg_check_set_severity(check, &kg_logic_rules[rule], KG_OFF);
     }
 }
 
@@ -86,61 +139,63 @@ static enum kg_result load_known_bugs(struct kg_logic_run *run, struct kg_error 
 {
     struct kg_check *check = run->check;
     const struct kg_tree *file = kg_check_path(check, KNOWN_BUGS);
-    enum kg_result result =
-        file ? kg_logic_known_bugs_load(file, check->arena, &run->known_bugs, err) : KG_OK;
+    enum kg_result result = KG_OK;
+    struct kg_tree bundled;
 
+    if (file)
+        result = kg_logic_known_bugs_load(file, check->arena, &run->known_bugs, err);
+    else if (kg_check_flag(check, BUNDLED_KNOWN_BUGS))
+        result = kg_logic_known_bugs_find_bundled(&check->target, check->arena, &bundled)
+                     ? kg_logic_known_bugs_load(&bundled, check->arena, &run->known_bugs, err)
+                     : KG_NOT_FOUND;
     if (result != KG_NOT_FOUND)
         return result;
     kg_check_report(check, &kg_logic_rules[KG_LOGIC_KNOWN_BUGS_MISSING],
-                    &(struct kg_where){ .path = "." }, "the known-bugs file %s does not exist",
-                    kg_tree_name(file));
+                    &(struct kg_where){ .path = "." }, "the known-bugs file %s does not exist%s",
+                    file ? kg_tree_name(file) : "TensileLogic/known_bugs.yaml",
+                    file ? "" : " in a tensilelite folder around the target");
     kg_check_skipped(check, &kg_logic_rules[KG_LOGIC_STALE_KNOWN_BUG], NULL, NULL);
     return KG_OK;
 }
 
-static void visit_file(void *context, size_t index, struct kg_scratch *scratch)
-{
-    const struct kg_logic_run *run = context;
-    struct kg_logic_file *file = &run->files.items[index];
-
-    if (!kg_logic_selection_wants(run, file, scratch))
-        return;
-    if (kg_logic_selection_is_experimental(file->path)) {
-        file->counts.experimental_skips = 1;
-        return;
-    }
-    file->counts.files = 1;
-    kg_logic_file_check(run, file, scratch);
-}
-
 static enum kg_result check_files(struct kg_logic_run *run, struct kg_error *err)
 {
-    struct kg_check *check = run->check;
-
     if (load_known_bugs(run, err) != KG_OK || kg_logic_selection_list(run, err) != KG_OK)
         return KG_FAILED;
-    kg_check_for_each(check, run->files.count, visit_file, run);
+    kg_logic_placement_check_overlay(run);
+    kg_logic_range_pairs_find(run);
+    enum kg_result result = kg_logic_selection_visit(run, kg_logic_file_check, err);
     kg_logic_siblings_check(run);
+    kg_logic_range_pairs_compare(run);
+    kg_logic_uids_compare(run);
+    if (result != KG_OK)
+        return result;
 
     struct kg_logic_counts counts = kg_logic_summary_count(run);
-    if (run->files.count == 0)
-        return kg_error_set(err, "no .yaml file was found in the target");
-    if (counts.files + counts.experimental_skips == 0)
-        return kg_error_set(err, "no file of the %zu found is for the architecture %s",
-                            run->files.count, kg_check_option(check, ARCHITECTURE));
-    kg_logic_summary_fill(check->summary, &counts);
+    kg_logic_summary_fill(run->check->summary, &counts);
     return KG_OK;
+}
+
+/* Its `tables` are NULL on failure. */
+static struct kg_logic_run begin_run(struct kg_check *check, struct kg_error *err)
+{
+    const char *extras = kg_settings_value(&check->step->settings, "extra-checks");
+
+    return (struct kg_logic_run){
+        .check = check,
+        .tables = kg_logic_tables_load(kg_check_path(check, TABLES), check->arena, err),
+        .architectures =
+            kg_logic_architectures_split(kg_check_option(check, ARCHITECTURE), check->arena),
+        .filter = kg_check_option(check, FILTER),
+        .only_custom = kg_check_flag(check, ONLY_CUSTOM),
+        .requires_overlay = kg_check_flag(check, REQUIRE_OVERLAY),
+        .as_upstream = kg_text_equal(extras, "warn") || kg_text_equal(extras, "off"),
+    };
 }
 
 static enum kg_result run_check(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_logic_run run = {
-        .check = check,
-        .tables = kg_logic_tables_load(kg_check_path(check, TABLES), check->arena, err),
-        .architectures =
-            kg_logic_selection_architectures(kg_check_option(check, ARCHITECTURE), check->arena),
-        .only_custom = kg_check_flag(check, ONLY_CUSTOM),
-    };
+    struct kg_logic_run run = begin_run(check, err);
 
     if (!run.tables)
         return KG_FAILED;
@@ -154,14 +209,36 @@ static enum kg_result run_check(struct kg_check *check, struct kg_error *err)
     return result;
 }
 
+static enum kg_result run_fix(struct kg_check *check, struct kg_fix *fix, struct kg_error *err)
+{
+    struct kg_logic_run run = begin_run(check, err);
+
+    run.fix = fix;
+    if (!run.tables || kg_logic_selection_list(&run, err) != KG_OK)
+        return KG_FAILED;
+    return kg_logic_selection_visit(&run, kg_logic_repair_file, err);
+}
+
+static void add_companions(const struct kg_tree *target, struct kg_arena *arena,
+                           struct kg_texts *paths)
+{
+    struct kg_tree bundled;
+
+    if (kg_logic_known_bugs_find_bundled(target, arena, &bundled))
+        KG_PUSH(arena, paths, bundled.path);
+}
+
 const struct kg_checker kg_logic_checker = {
     .name = "tensile-logic",
-    .summary = "hipBLASLt and hipSPARSELt library-logic YAML files.",
+    .summary = "hipBLASLt, hipSPARSELt and rocBLAS library-logic YAML files.",
     .options = options,
     .upstream_flags = upstream_flags,
     .rules = kg_logic_rules,
     .find = kg_logic_selection_find,
     .run = run_check,
+    .fix = run_fix,
     .figures = figures,
     .closing_lines = kg_logic_summary_closing_lines,
+    .companions = add_companions,
+    .outermost_folder = kg_logic_folders_outermost,
 };

@@ -145,7 +145,9 @@ static enum kg_result read_config(struct kg_logic_kernels *kernels, struct kg_lo
 {
     const struct kg_logic_keys *keys = kernels->keys;
 
-    if (!kg_node_get(kg_node_get(config, "InternalSupportParams"), "KernArgsVersion"))
+    kernel->support_params = kg_node_get(config, "InternalSupportParams");
+    kernel->problem_type = kg_node_get(config, "ProblemType");
+    if (!kg_node_get(kernel->support_params, "KernArgsVersion"))
         return kg_error_set(err,
                             "it has no custom.config with InternalSupportParams.KernArgsVersion");
     kernel->values = kg_arena_alloc(&kernels->arena, keys->count, sizeof *kernel->values);

@@ -8,6 +8,8 @@ struct kg_logic_kernel {
     const char *path;              /* of its source, within the folder */
     const char *unresolved;        /* why it has no values, or NULL */
     const struct kg_node **values; /* by slot */
+    const struct kg_node *support_params,
+        *problem_type; /* of its custom.config; the latter may be NULL */
 };
 
 struct kg_logic_kernels;

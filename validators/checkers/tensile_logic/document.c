@@ -2,18 +2,34 @@
 
 #include <inttypes.h>
 
+#include "validators/checkers/tensile_logic/value.h"
 #include "validators/formats/yaml/fast.h"
 #include "validators/formats/yaml/yaml.h"
 #include "validators/input/tree.h"
 
 _Static_assert((int)KG_READ_PADDING >= (int)KG_YAML_FAST_PADDING, "the fast reader needs padding");
 
-enum place { SCHEDULE = 1, ARCHITECTURE, DEVICE_NAMES, PROBLEM_TYPE, SOLUTIONS, SIZE_TABLE = 7 };
+/* The items of the list dialect. */
+enum place {
+    SCHEDULE = 1,
+    ARCHITECTURE,
+    DEVICE_NAMES,
+    PROBLEM_TYPE,
+    SOLUTIONS,
+    INDEX_ORDER,
+    SIZE_TABLE,
+    METRIC = 10,
+    LIBRARY_TYPE,
+    DEFAULTS,
+    ROCBLAS_LIBRARY_TYPE = DEFAULTS,
+};
 
 static const char *const part_names[] = {
     [SCHEDULE] = "ScheduleName",    [ARCHITECTURE] = "ArchitectureName",
     [DEVICE_NAMES] = "DeviceNames", [PROBLEM_TYPE] = "ProblemType",
-    [SOLUTIONS] = "Solutions",      [SIZE_TABLE] = "ExactLogic",
+    [SOLUTIONS] = "Solutions",      [INDEX_ORDER] = "IndexOrder",
+    [SIZE_TABLE] = "ExactLogic",    [METRIC] = "PerfMetric",
+    [LIBRARY_TYPE] = "LibraryType", [DEFAULTS] = "DefaultSolution",
 };
 
 static const struct kg_node *part(const struct kg_node *root, enum place place)
@@ -21,20 +37,78 @@ static const struct kg_node *part(const struct kg_node *root, enum place place)
     return kg_node_is_list(root) ? kg_node_item(root, place) : kg_node_get(root, part_names[place]);
 }
 
+/* A mapping may give its table in the form that the build turns every table into. */
+static void find_library(struct kg_logic_document *document, const struct kg_node *library)
+{
+    if (kg_node_is_text(document->library_type, "Matching") && kg_node_get(library, "table")) {
+        document->index_order = kg_node_get(library, "indexOrder");
+        document->size_table = kg_node_get(library, "table");
+        document->rows.count = 0;
+    }
+    if (kg_node_truthy(document->library_type) && kg_node_truthy(kg_node_get(library, "distance")))
+        document->library_type = kg_node_get(library, "distance");
+}
+
 static void find_parts(struct kg_logic_document *document, const struct kg_node *root)
 {
+    bool is_list = kg_node_is_list(root);
+
     document->root = root;
+    document->version =
+        kg_node_get(is_list ? kg_node_item(root, 0) : root, "MinimumRequiredVersion");
     document->schedule = part(root, SCHEDULE);
     document->architecture = part(root, ARCHITECTURE);
     document->cu_count = kg_node_get(root, "CUCount");
     document->device_names = part(root, DEVICE_NAMES);
     document->problem_type = part(root, PROBLEM_TYPE);
-    document->default_solution = kg_node_get(root, "DefaultSolution");
-    if (kg_node_is_list(root) && kg_node_is_map(document->architecture)) {
+    document->solution_list = part(root, SOLUTIONS);
+    document->index_order = part(root, INDEX_ORDER);
+    document->size_table = part(root, SIZE_TABLE);
+    document->metric = part(root, METRIC);
+    document->library_type = part(root, LIBRARY_TYPE);
+    if (!is_list || kg_node_is_map(part(root, DEFAULTS)))
+        document->default_solution = part(root, DEFAULTS);
+    if (is_list && kg_node_is_map(document->architecture)) {
         document->cu_count = kg_node_get(document->architecture, "CUCount");
         document->architecture = kg_node_get(document->architecture, "Architecture");
     }
+    find_library(document, kg_node_get(root, "Library"));
 }
+
+/* These are things that only rocBLAS's generator writes. What a file lacks is no sign, since a
+ * hipBLASLt file that was cut short lacks things too; but where it has NumIndicesC, it has had
+ * ActivationType before. */
+static bool has_rocblas_sign(const struct kg_logic_document *document)
+{
+    const struct kg_node *root = document->root;
+
+    for (size_t i = 0; i < document->solutions.count; i++) {
+        if (kg_node_is_text(
+                kg_logic_document_setting(&document->solutions.items[i], KG_KEY_LANGUAGE),
+                "Source"))
+            return true;
+    }
+    return kg_node_get(document->problem_type, "NumIndicesC") ||
+           kg_node_is_text(document->architecture, "fallback") ||
+           kg_node_get(kg_node_is_list(root) ? part(root, ARCHITECTURE) : root, "IsAPU") ||
+           kg_node_is_text(part(root, LIBRARY_TYPE), "Fp16AltImpl") ||
+           kg_node_is_text(part(root, LIBRARY_TYPE), "DecisionTree") ||
+           kg_node_type(kg_node_item(root, ROCBLAS_LIBRARY_TYPE)) == KG_STRING;
+}
+
+static bool is_rocblas(const struct kg_logic_document *document)
+{
+    const struct kg_node *type = part(document->root, LIBRARY_TYPE);
+    bool has_hipblaslt_type = kg_node_is_list(document->root)
+                                  ? kg_node_truthy(type) && !kg_node_is_text(type, "Fp16AltImpl")
+                                  : kg_node_truthy(type) && !kg_node_get(document->root, "Library");
+
+    return !has_hipblaslt_type && !kg_node_get(document->problem_type, "ActivationType") &&
+           has_rocblas_sign(document);
+}
+
+/* In place of a number of sizes to keep, this asks for neither rows nor odd keys. */
+enum { ONLY_VALUES = 0 };
 
 /* Keeps the little that the rules read of the two long lists. */
 struct collector {
@@ -43,6 +117,8 @@ struct collector {
     struct kg_arena *arena;
     const struct kg_node **values;     /* by slot; all NULL between solutions */
     struct kg_logic_setting *settings; /* room for one solution's */
+    struct kg_logic_survey *survey;    /* NULL if only the values are wanted */
+    size_t sizes_capacity;             /* in rows */
     enum place list;
 };
 
@@ -65,7 +141,12 @@ static void take_solution(struct collector *collector, const struct kg_node *ite
     const struct kg_node **values = collector->values;
     struct kg_logic_setting *settings = collector->settings;
 
-    kg_logic_keys_gather(collector->keys, item, values);
+    if (collector->survey) {
+        kg_logic_survey_solution(collector->survey, item, values);
+    } else {
+        kg_logic_keys_gather(collector->keys, item, values);
+        values[KG_KEY_PROBLEM_TYPE] = NULL;
+    }
     for (size_t slot = 0, slots = collector->keys->count; slot < slots; slot++) {
         if (!values[slot])
             continue;
@@ -79,18 +160,36 @@ static void take_solution(struct collector *collector, const struct kg_node *ite
     KG_PUSH(collector->arena, &collector->document->solutions, entry);
 }
 
-static void take_row(struct collector *collector, const struct kg_node *row)
+static void take_row(struct collector *collector, const struct kg_node *item)
 {
-    const struct kg_node *target = row->size == 2 ? kg_node_item(kg_node_item(row, 1), 0) : NULL;
+    struct kg_logic_document *document = collector->document;
+    const struct kg_node *sizes = kg_node_item(item, 0), *choice = kg_node_item(item, 1);
+    const struct kg_node *position = kg_node_item(choice, 0), *speed = kg_node_item(choice, 1);
+    size_t count = kg_node_is_list(sizes) ? sizes->size : 0, kept = document->kept_sizes;
+    struct kg_logic_row row = { .position = INT64_MAX,
+                                .line = item->line,
+                                .position_line = position ? position->line : 0,
+                                .size_count = count < UINT16_MAX ? (uint16_t)count : UINT16_MAX,
+                                .has_speed = kg_logic_value_is_given(speed) };
 
-    if (target && kg_node_type(target) == KG_INT)
-        KG_PUSH(collector->arena, &collector->document->size_targets, *target);
+    row.has_position = kg_number_int64(position, &row.position) || kg_node_type(position) == KG_INT;
+    document->sizes = kg_arena_grow(collector->arena, document->sizes, document->rows.count,
+                                    &collector->sizes_capacity, kept * sizeof *document->sizes);
+    int64_t *numbers = document->sizes + document->rows.count * kept;
+    while (row.whole_count < kept && row.whole_count < count &&
+           kg_logic_value_whole(&sizes->items[row.whole_count], &numbers[row.whole_count]))
+        row.whole_count++;
+    KG_PUSH(collector->arena, &document->rows, row);
 }
 
 static void take(void *context, const struct kg_node *item)
 {
     struct collector *collector = context;
-    (collector->list == SOLUTIONS ? take_solution : take_row)(collector, item);
+
+    if (collector->list == SOLUTIONS)
+        take_solution(collector, item);
+    else if (collector->survey)
+        take_row(collector, item);
 }
 
 static bool is_at(enum place place, const struct kg_node *key, size_t position)
@@ -107,9 +206,9 @@ static bool wants(void *context, const struct kg_node *key, size_t position)
 }
 
 /* For the items that did not come through the sink. */
-static void take_list(struct collector *collector, enum place place)
+static void take_list(struct collector *collector, enum place place, const struct kg_node *list)
 {
-    const struct kg_node *list = part(collector->document->root, place), *item;
+    const struct kg_node *item;
 
     collector->list = place;
     for (size_t i = 0; (item = kg_node_item(list, i)); i++)
@@ -120,7 +219,8 @@ static void take_list(struct collector *collector, enum place place)
 static struct kg_yaml_options options_for(const struct kg_buffer *text)
 {
     return (struct kg_yaml_options){ .dialect = KG_YAML_TENSILE,
-                                     .max_nodes = KG_YAML_MAX_NODES + 2 * (uint64_t)text->length };
+                                     .max_nodes = KG_YAML_MAX_NODES + 2 * (uint64_t)text->length,
+                                     .keeps_repeats = true };
 }
 
 /* Each solution repeats the defaults as an alias would, so they are held to the same limit. */
@@ -140,32 +240,81 @@ static enum kg_result limit_defaults(const struct collector *collector, uint64_t
                        count, bulk, max_nodes * KG_YAML_NODE_BYTES);
 }
 
-enum kg_result kg_logic_document_load(const struct kg_buffer *text,
-                                      const struct kg_logic_keys *keys, struct kg_arena *arena,
-                                      struct kg_logic_document *document, struct kg_error *err)
+static void begin(struct collector *collector, const struct kg_logic_tables *tables,
+                  size_t kept_sizes)
 {
-    struct collector collector = { .document = document, .keys = keys, .arena = arena };
+    *collector->document = (struct kg_logic_document){ .kept_sizes = kept_sizes };
+    collector->sizes_capacity = 0;
+    if (kept_sizes == ONLY_VALUES)
+        return;
+    collector->survey = kg_arena_alloc(collector->arena, 1, sizeof *collector->survey);
+    collector->survey->tables = tables;
+}
+
+static void finish(struct collector *collector, const struct kg_node *root)
+{
+    struct kg_logic_document *document = collector->document;
+    struct kg_logic_survey *survey = collector->survey;
+
+    find_parts(document, root);
+    take_list(collector, SOLUTIONS, document->solution_list);
+    take_list(collector, SIZE_TABLE, document->size_table);
+    document->is_rocblas = is_rocblas(document);
+    if (document->is_rocblas && kg_node_is_list(root))
+        document->library_type = part(root, ROCBLAS_LIBRARY_TYPE);
+    if (!survey)
+        return;
+    kg_logic_survey_problem_type(survey, document->problem_type);
+    kg_logic_survey_solution(survey, document->default_solution, collector->values);
+    document->repeated_keys = survey->repeated;
+    document->unknown_asserts = survey->unknown_asserts;
+}
+
+static enum kg_result load(const struct kg_buffer *text, const struct kg_logic_tables *tables,
+                           size_t kept_sizes, struct kg_arena *arena,
+                           struct kg_logic_document *document, struct kg_error *err)
+{
+    struct collector collector = { .document = document, .keys = &tables->keys, .arena = arena };
     struct kg_yaml_sink sink = { wants, take, &collector };
 
-    collector.values = kg_arena_alloc(arena, keys->count, sizeof *collector.values);
-    collector.settings = kg_arena_alloc(arena, keys->count, sizeof *collector.settings);
-    *document = (struct kg_logic_document){ 0 };
+    collector.values = kg_arena_alloc(arena, tables->keys.count, sizeof *collector.values);
+    collector.settings = kg_arena_alloc(arena, tables->keys.count, sizeof *collector.settings);
+    begin(&collector, tables, kept_sizes);
     struct kg_document yaml = { .root = kg_yaml_fast_load(text->data, text->length, &sink, arena) };
     if (!yaml.root) {
-        *document = (struct kg_logic_document){ 0 };
+        begin(&collector, tables, kept_sizes);
         if (kg_yaml_load(text->data, text->length, options_for(text), arena, &yaml, err) != KG_OK)
             return KG_FAILED;
     }
-    find_parts(document, yaml.root);
-    take_list(&collector, SOLUTIONS);
-    take_list(&collector, SIZE_TABLE);
+    finish(&collector, yaml.root);
     return limit_defaults(&collector, options_for(text).max_nodes, err);
+}
+
+enum kg_result kg_logic_document_load(const struct kg_buffer *text,
+                                      const struct kg_logic_tables *tables, struct kg_arena *arena,
+                                      struct kg_logic_document *document, struct kg_error *err)
+{
+    if (load(text, tables, KG_LOGIC_SIZES, arena, document, err) != KG_OK)
+        return KG_FAILED;
+    /* The type comes after the table. Range files are few, so it is they that are read twice. */
+    if (kg_node_is_text(document->library_type, "Range"))
+        return load(text, tables, KG_LOGIC_RANGE_SIZES, arena, document, err);
+    return KG_OK;
+}
+
+enum kg_result kg_logic_document_load_values(const struct kg_buffer *text,
+                                             const struct kg_logic_tables *tables,
+                                             struct kg_arena *arena,
+                                             struct kg_logic_document *document,
+                                             struct kg_error *err)
+{
+    return load(text, tables, ONLY_VALUES, arena, document, err);
 }
 
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,
                                       const struct kg_node **architecture)
 {
-    struct kg_logic_document document;
+    struct kg_logic_document document = { 0 };
     struct kg_yaml_options options = options_for(text);
     struct kg_document yaml;
     struct kg_error unused;
@@ -179,39 +328,11 @@ enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_ar
     return KG_OK;
 }
 
-static struct kg_logic_fault wrong_form(struct kg_arena *arena, const char *what,
-                                        const struct kg_node *node, const char *expected)
+const struct kg_node *kg_logic_document_setting(const struct kg_logic_entry *entry, size_t slot)
 {
-    const char *message =
-        kg_arena_printf(arena, "%s is %s; expected %s", what, kg_node_type_name(node), expected);
-    return (struct kg_logic_fault){ KG_LOGIC_STRUCTURE, message, node ? node->line : 0 };
-}
-
-struct kg_logic_fault kg_logic_document_check(const struct kg_logic_document *document,
-                                              struct kg_arena *arena)
-{
-    const struct kg_node *solutions = part(document->root, SOLUTIONS);
-    bool is_list = kg_node_is_list(document->root);
-
-    if (!is_list && !kg_node_is_map(document->root))
-        return wrong_form(arena, "the document", document->root, "a list or a mapping");
-    if (!kg_node_is_list(solutions) && (is_list || kg_node_truthy(solutions)))
-        return wrong_form(arena, is_list ? "the sixth item" : part_names[SOLUTIONS], solutions,
-                          "a list of solutions");
-    if (document->solutions.count == 0)
-        return (struct kg_logic_fault){ 0 };
-    for (size_t i = 0; i < document->solutions.count; i++) {
-        const struct kg_logic_entry *entry = &document->solutions.items[i];
-        if (entry->type != KG_MAP)
-            return wrong_form(arena, kg_arena_printf(arena, "the solution at position %zu", i),
-                              &(struct kg_node){ .tag = entry->type, .line = entry->line },
-                              "a mapping");
+    for (size_t i = 0; i < entry->count && entry->settings[i].slot <= slot; i++) {
+        if (entry->settings[i].slot == slot)
+            return &entry->settings[i].value;
     }
-    if (!kg_node_is_map(document->problem_type))
-        return wrong_form(arena,
-                          is_list ? "the fifth item, the problem type," : part_names[PROBLEM_TYPE],
-                          document->problem_type, "a mapping");
-    if (document->default_solution && !kg_node_is_map(document->default_solution))
-        return wrong_form(arena, "DefaultSolution", document->default_solution, "a mapping");
-    return (struct kg_logic_fault){ 0 };
+    return NULL;
 }

@@ -3,8 +3,10 @@
 #define KG_TENSILE_LOGIC_DOCUMENT_H
 
 #include "validators/base/error.h"
-#include "validators/checkers/tensile_logic/keys.h"
-#include "validators/checkers/tensile_logic/rules.h"
+#include "validators/checkers/tensile_logic/survey.h"
+
+/* A table goes by M, N, batch and K; a Range table by the minimum and maximum of each. */
+enum { KG_LOGIC_SIZES = 4, KG_LOGIC_RANGE_SIZES = 8 };
 
 /* An item of the list of solutions, cut down to the keys that have a slot. */
 struct kg_logic_entry {
@@ -14,29 +16,50 @@ struct kg_logic_entry {
     struct kg_logic_setting {
         size_t slot;
         struct kg_node value;
-    } * settings;
+    } * settings; /* by rising slot */
 };
 
-/* Any node may be NULL. */
+/* A row of the size table: [sizes, [position, speed]]. */
+struct kg_logic_row {
+    int64_t position; /* INT64_MAX for an integer that does not fit */
+    uint32_t line, position_line;
+    uint16_t size_count; /* as written, up to UINT16_MAX */
+    uint8_t whole_count; /* how many of the kept sizes, from the first, are whole numbers */
+    bool has_position, has_speed;
+};
+
+/* Any node may be NULL. The two long lists may look empty; their items are in the vectors. */
 struct kg_logic_document {
-    const struct kg_node *root;
+    const struct kg_node *root, *version;
     const struct kg_node *schedule, *architecture, *cu_count, *device_names;
-    const struct kg_node *problem_type, *default_solution;
+    const struct kg_node *problem_type, *default_solution, *solution_list;
+    const struct kg_node *index_order, *size_table, *metric, *library_type;
+    bool is_rocblas;
+
     KG_VECTOR(struct kg_logic_entry) solutions;
-    KG_VECTOR(struct kg_node) size_targets; /* the I of each size-table row [sizes, [I, ...]] */
+    KG_VECTOR(struct kg_logic_row) rows;
+    /* Each row has `kept_sizes` numbers here, of which its first `whole_count` are set. */
+    int64_t *sizes;
+    size_t kept_sizes;
+    struct kg_logic_odd_keys repeated_keys, unknown_asserts;
 };
 
 /* Fails for what is not YAML, or repeats past the limits. The text is from kg_tree_read, and the
  * document points into it. */
 enum kg_result kg_logic_document_load(const struct kg_buffer *text,
-                                      const struct kg_logic_keys *keys, struct kg_arena *arena,
+                                      const struct kg_logic_tables *tables, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err);
+/* The same, but quicker: it keeps no rows, and does not look for odd keys. */
+enum kg_result kg_logic_document_load_values(const struct kg_buffer *text,
+                                             const struct kg_logic_tables *tables,
+                                             struct kg_arena *arena,
+                                             struct kg_logic_document *document,
+                                             struct kg_error *err);
 /* Reads no further than the architecture, which may be absent. Fails if the YAML breaks before. */
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,
                                       const struct kg_node **architecture);
 
-/* Without a fault, every solution is a mapping. */
-struct kg_logic_fault kg_logic_document_check(const struct kg_logic_document *document,
-                                              struct kg_arena *arena);
+/* The entry's own value, or NULL. */
+const struct kg_node *kg_logic_document_setting(const struct kg_logic_entry *entry, size_t slot);
 
 #endif

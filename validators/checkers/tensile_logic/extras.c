@@ -1,162 +1,167 @@
 #include "validators/checkers/tensile_logic/extras.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "validators/checkers/tensile_logic/launch.h"
 #include "validators/checkers/tensile_logic/value.h"
+#include "validators/checkers/tensile_logic/value_types.h"
 
-struct numbered {
-    int64_t index;
-    size_t position;
-    uint32_t line;
-};
+enum { M, N, K };
+/* The only K of gfx1250's block-scaled instructions. */
+enum { BLOCK_SCALED_DEPTH = 128 };
 
-struct kg_logic_extras {
-    const struct kg_logic_document *document;
-    struct kg_logic_tally *tally;
-    struct kg_arena *arena;
-    const struct kg_logic_isa *isa; /* of the file's architecture, or NULL */
-    int64_t header_cus;             /* 0 where the folder's count is checked instead */
-    KG_VECTOR(struct numbered) solutions;
-};
-
-struct kg_logic_extras *kg_logic_extras_begin(const struct kg_logic_tables *tables,
-                                              const struct kg_logic_document *document,
-                                              int64_t folder_cus, struct kg_logic_tally *tally,
-                                              struct kg_arena *arena)
+static bool has_isa(const struct kg_logic_solution *solution, const int64_t *version)
 {
-    struct kg_logic_extras extras = { .document = document,
-                                      .tally = tally,
-                                      .arena = arena,
-                                      .isa = kg_logic_tables_isa(tables, document->architecture) };
-    int64_t cus;
+    int64_t own[KG_LOGIC_ISA_PARTS];
 
-    if (folder_cus == 0 && kg_logic_value_integer(document->cu_count, &cus) && cus > 0)
-        extras.header_cus = cus;
-    return kg_arena_copy(arena, &extras, sizeof extras);
+    return kg_logic_value_wholes(solution->values[KG_KEY_ISA], KG_LOGIC_ISA_PARTS, own) &&
+           memcmp(own, version, sizeof own) == 0;
 }
 
-static void check_isa(struct kg_logic_extras *extras, const struct kg_logic_solution *solution)
+void kg_logic_extras_check_isa(struct kg_logic_visit *visit,
+                               const struct kg_logic_solution *solution,
+                               const struct kg_logic_isa *file_isa)
 {
-    const struct kg_node *node = solution->values[KG_KEY_ISA];
-    const struct kg_logic_isa *isa = extras->isa;
-    int64_t version[KG_LOGIC_ISA_PARTS];
-
-    if (!isa || !node ||
-        (kg_logic_value_wholes(node, KG_LOGIC_ISA_PARTS, version) &&
-         memcmp(version, isa->version, sizeof version) == 0))
+    if (!file_isa || !solution->values[KG_KEY_ISA] || has_isa(solution, file_isa->version) ||
+        !kg_logic_visit_count(visit, KG_LOGIC_ISA_MISMATCH))
         return;
-    if (kg_logic_tally_count(extras->tally, KG_LOGIC_ISA_MISMATCH))
-        kg_logic_tally_describe(
-            extras->tally, solution,
-            kg_logic_solution_fault(
-                solution, KG_LOGIC_ISA_MISMATCH, KG_KEY_ISA, "%s in a file for %s",
-                kg_logic_value_spell(extras->arena, isa->version, KG_LOGIC_ISA_PARTS), isa->name));
+    kg_logic_visit_describe_solution(
+        visit, solution,
+        kg_logic_solution_fault(
+            solution, KG_LOGIC_ISA_MISMATCH, KG_KEY_ISA, "%s in a file for %s",
+            kg_logic_value_spell(visit->arena, file_isa->version, KG_LOGIC_ISA_PARTS),
+            file_isa->name));
 }
 
-static void check_types(struct kg_logic_extras *extras, const struct kg_logic_solution *solution)
+void kg_logic_extras_check_xcc(struct kg_logic_visit *visit,
+                               const struct kg_logic_solution *solution, int64_t header_cus)
 {
-    for (size_t i = 0; i < solution->tables->typed_keys.count; i++) {
-        const struct kg_logic_typed_key *key = &solution->tables->typed_keys.items[i];
-        const struct kg_node *value = solution->values[key->slot];
-        if (!value || kg_node_type(value) == key->type)
-            continue;
-        if (kg_logic_tally_count(extras->tally, KG_LOGIC_VALUE_TYPE))
-            kg_logic_tally_describe(
-                extras->tally, solution,
-                kg_logic_solution_fault(solution, KG_LOGIC_VALUE_TYPE, key->slot, "%s, not %s",
-                                        kg_node_type_name(&(struct kg_node){ .tag = key->type }),
-                                        kg_node_type_name(value)));
+    enum kg_logic_rule rule = header_cus ? KG_LOGIC_XCC_HEADER : KG_LOGIC_XCC_POWER;
+
+    if (kg_logic_launch_xcc_suits(solution, header_cus) || !kg_logic_visit_count(visit, rule))
         return;
+    struct kg_logic_fault fault =
+        header_cus
+            ? kg_logic_launch_xcc(solution, header_cus)
+            : kg_logic_solution_fault(solution, rule, KG_KEY_XCC, "-1, or an integer power of two");
+    fault.rule = rule;
+    kg_logic_visit_describe_solution(visit, solution, fault);
+}
+
+/* The values of K that both operands allow. There are none for a type that the tables lack. */
+static struct kg_logic_numbers depths_of(const struct kg_logic_visit *visit,
+                                         const struct kg_logic_operands *operands)
+{
+    const struct kg_logic_numbers *a =
+        kg_map_get(&visit->tables->gfx1250_depths, operands->a->name);
+    const struct kg_logic_numbers *b =
+        kg_map_get(&visit->tables->gfx1250_depths, operands->b->name);
+    struct kg_logic_numbers both = {
+        kg_arena_alloc(visit->arena, a ? a->count : 1, sizeof(int64_t)), 0
+    };
+
+    if (visit->problem.block_scaled) {
+        both.items = kg_arena_copy(visit->arena, &(int64_t){ BLOCK_SCALED_DEPTH }, sizeof(int64_t));
+        both.count = 1;
+        return both;
     }
-}
-
-static void check_xcc(struct kg_logic_extras *extras, const struct kg_logic_solution *solution)
-{
-    if (kg_logic_launch_xcc_suits(solution, extras->header_cus) ||
-        !kg_logic_tally_count(extras->tally, KG_LOGIC_XCC_HEADER))
-        return;
-    struct kg_logic_fault fault = kg_logic_launch_xcc(solution, extras->header_cus);
-    fault.rule = KG_LOGIC_XCC_HEADER;
-    kg_logic_tally_describe(extras->tally, solution, fault);
-}
-
-void kg_logic_extras_add(struct kg_logic_extras *extras, const struct kg_logic_solution *solution)
-{
-    KG_PUSH(
-        extras->arena, &extras->solutions,
-        (struct numbered){ kg_logic_solution_index(solution), solution->position, solution->line });
-    check_isa(extras, solution);
-    check_types(extras, solution);
-    check_xcc(extras, solution);
-}
-
-static int by_index(const void *left, const void *right)
-{
-    const struct numbered *a = left, *b = right;
-    return (a->index > b->index) - (a->index < b->index);
-}
-
-static int by_index_then_position(const void *left, const void *right)
-{
-    const struct numbered *a = left, *b = right;
-    int order = by_index(a, b);
-    return order ? order : (a->position > b->position) - (a->position < b->position);
-}
-
-static void check_duplicates(struct kg_logic_extras *extras)
-{
-    struct kg_logic_place *place = &extras->tally->rules[KG_LOGIC_DUPLICATE_INDEX];
-    const struct numbered *first = NULL;
-
-    for (size_t i = 1; i < extras->solutions.count; i++) {
-        const struct numbered *solution = &extras->solutions.items[i];
-        if (solution->index != solution[-1].index)
-            continue;
-        place->count++;
-        if (!first || solution->position < first->position)
-            first = solution;
+    for (size_t i = 0; a && b && i < a->count; i++) {
+        if (kg_logic_tables_has_number(b, a->items[i]))
+            both.items[both.count++] = a->items[i];
     }
-    if (!first)
+    return both;
+}
+
+void kg_logic_extras_check_mnemonic(struct kg_logic_visit *visit,
+                                    const struct kg_logic_solution *solution)
+{
+    static const int64_t gfx1250[KG_LOGIC_ISA_PARTS] = { 12, 5, 0 };
+    int64_t shape[KG_LOGIC_SHAPE_PARTS];
+
+    if (visit->problem.sparse || !has_isa(solution, gfx1250) ||
+        !kg_node_truthy(solution->values[KG_KEY_ENABLE]) ||
+        !kg_logic_value_wholes(solution->values[KG_KEY_INSTRUCTION], KG_LOGIC_SHAPE_PARTS, shape))
         return;
-    place->line = first->line;
-    place->message = kg_arena_printf(
-        extras->arena, "solution %" PRId64 ": the solution at line %u already has this index",
-        first->index, first[-1].line);
+    const struct kg_logic_operands *operands = kg_node_truthy(solution->values[KG_KEY_ENABLE_XDL])
+                                                   ? &visit->problem.xdl
+                                                   : &visit->problem.plain;
+    if (operands->malformed)
+        return;
+    struct kg_logic_numbers depths = depths_of(visit, operands);
+    bool is_too_wide = shape[M] == 32 && shape[N] == 16 &&
+                       !(operands->a == operands->b && strcmp(operands->a->name, "Float4") == 0);
+    if (depths.count == 0 || (!is_too_wide && kg_logic_tables_has_number(&depths, shape[K])) ||
+        !kg_logic_visit_count(visit, KG_LOGIC_MI_MNEMONIC))
+        return;
+    kg_logic_visit_describe_solution(
+        visit, solution,
+        kg_logic_solution_fault(solution, KG_LOGIC_MI_MNEMONIC, KG_KEY_INSTRUCTION,
+                                "%sK in %s for %s by %s", is_too_wide ? "16 by 16 and " : "",
+                                kg_logic_value_spell(visit->arena, depths.items, depths.count),
+                                operands->a->name, operands->b->name));
 }
 
-static bool has_solution(const struct kg_logic_extras *extras, int64_t index)
+static const char *config_fault(const struct kg_logic_solution *solution)
 {
-    const struct numbered *sorted = extras->solutions.items, wanted = { .index = index };
-    size_t count = extras->solutions.count;
+    static const struct {
+        const char *key;
+        int64_t max;
+    } versions[] = { { "KernArgsVersion", 3 }, { "PersistentLoopArgsVersion", 2 } };
+    const struct kg_logic_kernel *kernel = solution->kernel;
+    const struct kg_logic_typed_keys *typed = &solution->tables->typed_keys;
+    int64_t version;
 
-    /* Solutions are nearly always numbered from 0 without gaps. */
-    if ((uint64_t)index < count && sorted[index].index == index)
-        return true;
-    return count && bsearch(&wanted, sorted, count, sizeof wanted, by_index);
-}
-
-static void check_size_table(struct kg_logic_extras *extras)
-{
-    struct kg_logic_place *place = &extras->tally->rules[KG_LOGIC_DANGLING_INDEX];
-    int64_t index;
-
-    for (size_t i = 0; i < extras->document->size_targets.count; i++) {
-        const struct kg_node *target = &extras->document->size_targets.items[i];
-        if ((kg_number_int64(target, &index) && has_solution(extras, index)) || place->count++)
-            continue;
-        place->line = target->line;
-        place->message = kg_arena_printf(
-            extras->arena, "the size table points at solution %s; no solution has that index",
-            kg_node_describe(extras->arena, target));
+    for (size_t i = 0; i < KG_COUNT(versions); i++) {
+        const struct kg_node *value = kg_node_get(kernel->support_params, versions[i].key);
+        if (value && !(kg_logic_value_integer(value, &version) && version >= 0 &&
+                       version <= versions[i].max))
+            return kg_arena_printf(
+                solution->arena, "%s is %s (line %u of %s); expected an integer from 0 to %" PRId64,
+                versions[i].key, kg_node_describe(solution->arena, value), value->line,
+                kernel->path, versions[i].max);
     }
+    for (const struct kg_logic_typed_key *key = typed->items; key < typed->items + typed->count;
+         key++) {
+        struct kg_logic_mistyped mistyped = { key, kernel->values[key->slot] };
+        if (mistyped.value && kg_node_type(mistyped.value) != key->type)
+            return kg_logic_solution_fault(
+                       solution, KG_LOGIC_CUSTOM_CONFIG, key->slot, "%s",
+                       kg_logic_value_types_expectation(mistyped, solution->arena))
+                .message;
+    }
+    return NULL;
 }
 
-void kg_logic_extras_end(struct kg_logic_extras *extras)
+/* A kernel that declares no problem type makes no claim. */
+static const char *problem_type_fault(const struct kg_logic_visit *visit,
+                                      const struct kg_logic_kernel *kernel)
 {
-    KG_SORT(&extras->solutions, by_index_then_position);
-    check_duplicates(extras);
-    check_size_table(extras);
+    static const char *const keys[] = { "UseBias", "UseScaleAlphaVec" };
+
+    for (size_t i = 0; i < KG_COUNT(keys) && kg_node_is_map(kernel->problem_type); i++) {
+        const struct kg_node *wanted = kg_node_get(visit->document.problem_type, keys[i]);
+        const struct kg_node *given = kg_node_get(kernel->problem_type, keys[i]);
+        if (kg_node_truthy(wanted) && !kg_node_truthy(given))
+            return kg_arena_printf(
+                visit->arena,
+                "the file's %s is %s (line %u), and it is %s in the ProblemType of %s", keys[i],
+                kg_node_describe(visit->arena, wanted), wanted->line,
+                kg_node_describe(visit->arena, given), kernel->path);
+    }
+    return NULL;
+}
+
+void kg_logic_extras_check_kernel(struct kg_logic_visit *visit,
+                                  const struct kg_logic_solution *solution)
+{
+    const struct kg_logic_fault faults[] = {
+        { .rule = KG_LOGIC_CUSTOM_CONFIG, .message = config_fault(solution) },
+        { .rule = KG_LOGIC_CUSTOM_PROBLEM_TYPE,
+          .message = problem_type_fault(visit, solution->kernel) },
+    };
+
+    for (size_t i = 0; i < KG_COUNT(faults); i++) {
+        if (faults[i].message && kg_logic_visit_count(visit, faults[i].rule))
+            kg_logic_visit_describe_solution(visit, solution, faults[i]);
+    }
 }

@@ -1,19 +1,21 @@
-/* The rules that go beyond upstream's script. Each stands for a fault that has reached its users.
- */
+/* The rules for one solution that go beyond upstream's script. They look at known bugs too. */
 #ifndef KG_TENSILE_LOGIC_EXTRAS_H
 #define KG_TENSILE_LOGIC_EXTRAS_H
 
-#include "validators/checkers/tensile_logic/document.h"
-#include "validators/checkers/tensile_logic/tally.h"
+#include "validators/checkers/tensile_logic/visit.h"
 
-/* For one file; it lives in the arena. */
-struct kg_logic_extras *kg_logic_extras_begin(const struct kg_logic_tables *tables,
-                                              const struct kg_logic_document *document,
-                                              int64_t folder_cus, struct kg_logic_tally *tally,
-                                              struct kg_arena *arena);
-/* For each solution in turn, before its custom kernel is applied. */
-void kg_logic_extras_add(struct kg_logic_extras *extras, const struct kg_logic_solution *solution);
-/* The rules that need every solution's index. */
-void kg_logic_extras_end(struct kg_logic_extras *extras);
+/* These take a solution as it is written, before its custom kernel is applied. */
+void kg_logic_extras_check_isa(struct kg_logic_visit *visit,
+                               const struct kg_logic_solution *solution,
+                               const struct kg_logic_isa *file_isa);
+/* For a file whose folders give no CU count. With none in the header either, give 0. */
+void kg_logic_extras_check_xcc(struct kg_logic_visit *visit,
+                               const struct kg_logic_solution *solution, int64_t header_cus);
+
+/* These take it with its custom kernel's values. */
+void kg_logic_extras_check_mnemonic(struct kg_logic_visit *visit,
+                                    const struct kg_logic_solution *solution);
+void kg_logic_extras_check_kernel(struct kg_logic_visit *visit,
+                                  const struct kg_logic_solution *solution);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "validators/checkers/tensile_logic/run.h"
 
+/* The file's text is in scratch->file. */
 void kg_logic_file_check(const struct kg_logic_run *run, struct kg_logic_file *file,
                          struct kg_scratch *scratch);
 

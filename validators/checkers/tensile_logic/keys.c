@@ -1,7 +1,5 @@
 #include "validators/checkers/tensile_logic/keys.h"
 
-#include <string.h>
-
 static const char *const fixed_names[KG_KEY_FIXED_COUNT] = {
     [KG_KEY_BF16_1K] = "MFMA_BF16_1K",
     [KG_KEY_BLOCK] = "MIBlock",
@@ -14,6 +12,7 @@ static const char *const fixed_names[KG_KEY_FIXED_COUNT] = {
     [KG_KEY_INPUTS_METADATA] = "MIInputPerThreadMetadata",
     [KG_KEY_INSTRUCTION] = "MatrixInstruction",
     [KG_KEY_ISA] = "ISA",
+    [KG_KEY_LANGUAGE] = "KernelLanguage",
     [KG_KEY_M] = "MatrixInstM",
     [KG_KEY_N] = "MatrixInstN",
     [KG_KEY_K] = "MatrixInstK",
@@ -21,7 +20,9 @@ static const char *const fixed_names[KG_KEY_FIXED_COUNT] = {
     [KG_KEY_BM] = "MatrixInstBM",
     [KG_KEY_NAME] = "SolutionNameMin",
     [KG_KEY_NO_REJECT] = "NoReject",
+    [KG_KEY_PROBLEM_TYPE] = "ProblemType",
     [KG_KEY_SOURCE_SWAP] = "SourceSwap",
+    [KG_KEY_UID] = "SolutionUID",
     [KG_KEY_VALID] = "Valid",
     [KG_KEY_WAVE_GROUP] = "MIWaveGroup",
     [KG_KEY_WAVE_TILE] = "MIWaveTile",
@@ -30,19 +31,9 @@ static const char *const fixed_names[KG_KEY_FIXED_COUNT] = {
     [KG_KEY_XCC] = "WorkGroupMappingXCC",
 };
 
-/* The bucket that holds a name, or the empty one where it would go. */
-static inline size_t bucket_of(const struct kg_logic_keys *keys, const char *text, size_t length)
+static size_t bucket_of(const struct kg_logic_keys *keys, const char *text, size_t length)
 {
-    const unsigned char *bytes = (const unsigned char *)text;
-    uint32_t sample = length ? bytes[0] | bytes[length / 2] << 8 | bytes[length - 1] << 16 : 0;
-    size_t bucket = (sample | (uint32_t)length << 24) * 0x9e3779b1U >> (32 - KG_LOGIC_BUCKET_BITS);
-
-    for (; keys->buckets[bucket]; bucket = (bucket + 1) % KG_COUNT(keys->buckets)) {
-        size_t slot = keys->buckets[bucket] - 1U;
-        if (keys->names[slot].length == length && memcmp(keys->names[slot].text, text, length) == 0)
-            break;
-    }
-    return bucket;
+    return kg_logic_keys_bucket(keys, kg_logic_keys_hash(text, length), text, length);
 }
 
 bool kg_logic_keys_add(struct kg_logic_keys *keys, const char *name, size_t *slot)

@@ -104,6 +104,28 @@ enum kg_result kg_logic_known_bugs_load(const struct kg_tree *file, struct kg_ar
     return result;
 }
 
+bool kg_logic_known_bugs_find_bundled(const struct kg_tree *target, struct kg_arena *arena,
+                                      struct kg_tree *file)
+{
+    /* The package was renamed, and hipSPARSELt uses the one in the project beside it. */
+    static const char *const projects[] = { ".", "hipblaslt" }, *const packages[] = { "tensilelite",
+                                                                                      "Tensile" };
+    struct kg_tree folder = *target;
+
+    do {
+        for (size_t i = 0; i < KG_COUNT(projects) * KG_COUNT(packages); i++) {
+            *file =
+                kg_tree_at(&folder, arena,
+                           kg_arena_printf(arena, "%s/tensilelite/%s/TensileLogic/known_bugs.yaml",
+                                           projects[i / KG_COUNT(packages)],
+                                           packages[i % KG_COUNT(packages)]));
+            if (kg_tree_kind(file, ".") == KG_FILE)
+                return true;
+        }
+    } while (kg_tree_parent(&folder, arena, &folder));
+    return false;
+}
+
 const struct kg_logic_skips *kg_logic_known_bugs_in(const struct kg_logic_known_bugs *bugs,
                                                     const char *path)
 {

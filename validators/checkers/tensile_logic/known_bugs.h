@@ -18,6 +18,10 @@ enum kg_logic_excuse { KG_LOGIC_NOT_EXCUSED, KG_LOGIC_BY_INDEX, KG_LOGIC_BY_NAME
 enum kg_result kg_logic_known_bugs_load(const struct kg_tree *file, struct kg_arena *arena,
                                         struct kg_logic_known_bugs *bugs, struct kg_error *err);
 
+/* Finds the list that upstream keeps beside its script, in the checkout that the target lies in. */
+bool kg_logic_known_bugs_find_bundled(const struct kg_tree *target, struct kg_arena *arena,
+                                      struct kg_tree *file);
+
 /* NULL when the path has no entry. */
 const struct kg_logic_skips *kg_logic_known_bugs_in(const struct kg_logic_known_bugs *bugs,
                                                     const char *path);

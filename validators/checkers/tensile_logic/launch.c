@@ -1,24 +1,12 @@
 #include "validators/checkers/tensile_logic/launch.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "validators/checkers/tensile_logic/value.h"
 
 enum { WORK_GROUP_PARTS = 3 };
-/* The runtime then chooses. */
+/* With this value, the runtime chooses. */
 enum { AUTOMATIC_XCC = -1 };
-
-static bool is_depth(const struct kg_logic_tables *tables, int64_t depth)
-{
-    for (size_t i = 0; i < tables->work_group_depths.count; i++) {
-        if (tables->work_group_depths.items[i] == depth)
-            return true;
-    }
-    return false;
-}
 
 struct kg_logic_fault kg_logic_launch_work_group(const struct kg_logic_solution *solution)
 {
@@ -29,7 +17,7 @@ struct kg_logic_fault kg_logic_launch_work_group(const struct kg_logic_solution 
         sizes[0] <= 0 || sizes[1] <= 0 || sizes[2] <= 0)
         return kg_logic_solution_fault(solution, KG_LOGIC_WORK_GROUP, KG_KEY_WORK_GROUP,
                                        "a list of 3 positive whole numbers");
-    if (!is_depth(tables, sizes[2]))
+    if (!kg_logic_tables_has_number(&tables->work_group_depths, sizes[2]))
         return kg_logic_solution_fault(
             solution, KG_LOGIC_WORK_GROUP, KG_KEY_WORK_GROUP, "the third number to be one of %s",
             kg_logic_value_spell(solution->arena, tables->work_group_depths.items,
@@ -51,30 +39,19 @@ struct kg_logic_fault kg_logic_launch_valid(const struct kg_logic_solution *solu
     return kg_logic_solution_fault(solution, KG_LOGIC_MARKED_INVALID, KG_KEY_VALID, "true");
 }
 
-int64_t kg_logic_launch_folder_cus(const struct kg_texts *folders)
-{
-    for (size_t i = 0; i < folders->count; i++) {
-        const char *suffix = strrchr(folders->items[i], '_');
-        size_t digits = suffix ? strspn(suffix + 1, "0123456789") : 0;
-        if (digits && strcasecmp(suffix + 1 + digits, "cu") == 0)
-            return strtoll(suffix + 1, NULL, 10);
-    }
-    return 0;
-}
-
 bool kg_logic_launch_xcc_suits(const struct kg_logic_solution *solution, int64_t cus)
 {
     const struct kg_node *node = solution->values[KG_KEY_XCC];
     int64_t xcc;
 
-    if (cus == 0 || !node || kg_logic_value_equals(node, AUTOMATIC_XCC))
+    if (!node || kg_logic_value_equals(node, AUTOMATIC_XCC))
         return true;
     return kg_number_int64(node, &xcc) && xcc > 0 && (xcc & (xcc - 1)) == 0 && cus % xcc == 0;
 }
 
 struct kg_logic_fault kg_logic_launch_xcc(const struct kg_logic_solution *solution, int64_t cus)
 {
-    if (kg_logic_launch_xcc_suits(solution, cus))
+    if (cus == 0 || kg_logic_launch_xcc_suits(solution, cus))
         return (struct kg_logic_fault){ 0 };
     return kg_logic_solution_fault(solution, KG_LOGIC_XCC, KG_KEY_XCC,
                                    "-1, or an integer power of two that divides %" PRId64 " CUs",

@@ -8,10 +8,9 @@
 struct kg_logic_fault kg_logic_launch_work_group(const struct kg_logic_solution *solution);
 struct kg_logic_fault kg_logic_launch_valid(const struct kg_logic_solution *solution);
 
-/* The CU count in the outermost folder named like gfx942_80cu; 0 for none. */
-int64_t kg_logic_launch_folder_cus(const struct kg_texts *folders);
-/* With 0 CUs, anything suits. */
+/* 0 stands for an unknown CU count, which every power of two suits. */
 bool kg_logic_launch_xcc_suits(const struct kg_logic_solution *solution, int64_t cus);
+/* With an unknown CU count there is no fault, as upstream has it. */
 struct kg_logic_fault kg_logic_launch_xcc(const struct kg_logic_solution *solution, int64_t cus);
 
 #endif

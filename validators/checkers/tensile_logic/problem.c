@@ -84,6 +84,9 @@ struct kg_logic_problem kg_logic_problem_read(const struct kg_logic_tables *tabl
     struct reader reader = { tables, problem_type, arena };
 
     return (struct kg_logic_problem){ .sparse = kg_node_truthy(kg_node_get(problem_type, "Sparse")),
+                                      .block_scaled =
+                                          kg_node_truthy(kg_node_get(problem_type, "MXBlockA")) ||
+                                          kg_node_truthy(kg_node_get(problem_type, "MXBlockB")),
                                       .plain = read_operands(&reader, false),
                                       .xdl = read_operands(&reader, true) };
 }

@@ -12,6 +12,7 @@ struct kg_logic_operands {
 
 struct kg_logic_problem {
     bool sparse;
+    bool block_scaled;                   /* it has an MXBlockA or MXBlockB */
     struct kg_logic_operands plain, xdl; /* without and with EnableF32XdlMathOp */
 };
 

@@ -1,13 +1,14 @@
-/* What the files of one run share, and what each of them leaves for the summary. */
+/* What the files of one run share, and what each of them leaves for the rules across files. */
 #ifndef KG_TENSILE_LOGIC_RUN_H
 #define KG_TENSILE_LOGIC_RUN_H
 
 #include "validators/checkers/tensile_logic/custom_kernels.h"
 #include "validators/checkers/tensile_logic/known_bugs.h"
+#include "validators/checkers/tensile_logic/recognition.h"
 #include "validators/engine/check.h"
 
 struct kg_logic_counts {
-    size_t files, experimental_skips, chip_id_failures;
+    size_t files, rocblas_files, experimental_skips, other_yaml, chip_id_failures;
     size_t total, keep, known_bug_skips, stale_known_bugs;
     size_t places[KG_LOGIC_RULE_COUNT]; /* of the rules that report once per file */
 };
@@ -20,20 +21,36 @@ struct kg_logic_sibling {
 
 /* One thread fills it. */
 struct kg_logic_file {
-    const char *path; /* in findings */
-    const char *name; /* within the target: "." for a file target */
+    const char *path;        /* in findings */
+    const char *name;        /* within the target: "." for a file target */
+    bool is_misnamed;        /* its suffix is .yml, or in another letter case */
+    enum kg_logic_look look; /* under `auto`; a named checker takes every file for logic */
+    const char *selected_as; /* the item of run->architectures that it is for, or NULL */
+    bool was_read;           /* to the end, and its solutions were looked at */
     struct kg_logic_counts counts;
-    struct kg_logic_sibling sibling; /* empty unless the solutions were reached */
+
+    struct kg_logic_sibling sibling;        /* empty unless upstream would compare the file */
+    struct kg_buffer uids;                  /* see uids.c */
+    struct kg_logic_range_pair *range_pair; /* NULL unless the file is one of a pair */
 };
 
 struct kg_logic_run {
     struct kg_check *check;
+    struct kg_fix *fix; /* NULL unless the run is to mend the files */
     const struct kg_logic_tables *tables;
     struct kg_logic_kernels *kernels;
     struct kg_logic_known_bugs known_bugs;
     struct kg_texts architectures; /* empty for all */
-    bool only_custom;
+    const char *filter;            /* NULL for every file */
+    bool only_custom, requires_overlay;
+    /* Upstream's verdict is wanted, so nothing may pass that its script would reject. */
+    bool as_upstream;
+
+    struct kg_texts outer_folders; /* those around the target that place its files */
+    const char *overlay;           /* the target's gfx1250v0 folder, or NULL */
+    bool overlay_has_files;
     KG_VECTOR(struct kg_logic_file) files; /* in byte order */
+    KG_VECTOR(struct kg_logic_range_pair *) range_pairs;
 };
 
 #endif

@@ -1,15 +1,16 @@
 #include "validators/checkers/tensile_logic/selection.h"
 
+#include <fnmatch.h>
 #include <string.h>
+#include <strings.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/tensile_logic/document.h"
+#include "validators/checkers/tensile_logic/architectures.h"
+#include "validators/checkers/tensile_logic/folders.h"
 #include "validators/formats/builder.h"
 
-/* A header is a few lines, under a licence at most. */
-enum { START_BYTES = 16 * 1024 };
-/* A mapping with sorted keys has its version after the size table. */
-enum { RECOGNISED_BYTES = 64 << 20 };
+/* Every form of logic has a line of its header within this many bytes. */
+enum { RECOGNISED_BYTES = 1 << 20 };
 
 static const char suffix[] = ".yaml";
 
@@ -20,41 +21,92 @@ static bool is_candidate(const struct kg_entry *entry)
            kg_text_ends_with(entry->name, suffix);
 }
 
-static bool holds_version(const struct kg_tree *target, const char *name, struct kg_buffer *text)
+static bool is_misnamed(const struct kg_entry *entry)
 {
-    static const char key[] = "MinimumRequiredVersion";
+    const char *dot = strrchr(entry->name, '.');
+
+    return entry->kind == KG_FILE && dot && strcmp(dot, suffix) != 0 &&
+           (strcasecmp(dot, suffix) == 0 || strcasecmp(dot, ".yml") == 0);
+}
+
+static enum kg_logic_look look_at(const struct kg_tree *target, const char *name,
+                                  struct kg_buffer *text)
+{
     struct kg_error unused;
 
-    return kg_tree_read_start(target, name, RECOGNISED_BYTES, text, &unused) == KG_OK &&
-           memmem(text->data, text->length, key, strlen(key));
+    if (kg_tree_read_start(target, name, RECOGNISED_BYTES, text, &unused) != KG_OK)
+        return KG_LOOKS_UNCLEAR;
+    return kg_logic_recognition_look(text);
+}
+
+/* An emptied file may be the only logic there is, and then only its place tells. */
+static bool is_sign_of_logic(const struct kg_search *search, const char *name,
+                             struct kg_buffer *text)
+{
+    enum kg_logic_look look = look_at(search->top, name, text);
+    struct kg_texts folders = kg_logic_folders_of(NULL, name, search->arena);
+
+    return look == KG_LOOKS_LIKE_LOGIC ||
+           (look == KG_LOOKS_UNCLEAR && kg_logic_folders_library_type(&folders));
 }
 
 void kg_logic_selection_find(struct kg_search *search)
 {
-    const struct kg_tree *top = search->top;
     struct kg_buffer text = { 0 };
-    bool found = kg_text_ends_with(kg_tree_name(top), suffix) && holds_version(top, ".", &text);
+    bool found = kg_text_ends_with(kg_tree_name(search->top), suffix) &&
+                 is_sign_of_logic(search, ".", &text);
 
     for (size_t i = 0; i < search->entries.count && !found; i++) {
         const struct kg_entry *entry = &search->entries.items[i];
         found = is_candidate(entry) && !kg_search_is_taken(search, entry->name) &&
-                holds_version(top, entry->name, &text);
+                is_sign_of_logic(search, entry->name, &text);
     }
     if (found)
         kg_search_claim(search, ".");
     kg_buffer_free(&text);
 }
 
-bool kg_logic_selection_is_experimental(const char *path)
+/* Upstream leaves such a folder out of the build. */
+static bool is_experimental(const char *path)
 {
     return kg_path_has_component(path, "Experimental");
+}
+
+/* The build looks for the pattern, with .yaml added, below every folder of the tree. */
+static bool passes_filter(const struct kg_logic_run *run, const char *path)
+{
+    if (!run->filter)
+        return true;
+    char *stem = kg_arena_strndup(run->check->arena, path, (size_t)(strrchr(path, '.') - path));
+    int flags = strstr(run->filter, "**") ? 0 : FNM_PATHNAME;
+    for (const char *rest = stem; rest; rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL) {
+        if (fnmatch(run->filter, rest, flags) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void note_overlay(struct kg_logic_run *run, const struct kg_entry *entry)
+{
+    struct kg_arena *arena = run->check->arena;
+
+    if (run->overlay) {
+        run->overlay_has_files |= is_candidate(entry) && kg_path_below(run->overlay, entry->name);
+    } else if (entry->kind == KG_FOLDER && !entry->is_link &&
+               strcmp(kg_path_name(entry->name), KG_LOGIC_OVERLAY_NAME) == 0) {
+        struct kg_texts folders = kg_logic_folders_of(
+            &run->outer_folders, kg_arena_printf(arena, "%s/", entry->name), arena);
+        run->overlay = kg_logic_folders_in_overlay(&folders) ? entry->name : NULL;
+    }
 }
 
 static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry)
 {
     struct kg_check *check = run->check;
 
-    if (entry->failure && !kg_logic_selection_is_experimental(entry->name)) {
+    if (check->step->detected && kg_path_has_component(entry->name, ".git"))
+        return;
+    if (entry->failure && !is_experimental(entry->name)) {
         kg_check_report(check, &kg_input_rules[KG_INPUT_UNREADABLE],
                         &(struct kg_where){ .path = entry->name }, "%s", entry->failure);
         /* Any file may have had a sibling in there. */
@@ -62,9 +114,11 @@ static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry)
     }
     if (entry->kind == KG_FOLDER && entry->is_link)
         kg_check_skipped(check, NULL, entry->name, NULL);
-    if (is_candidate(entry))
-        KG_PUSH(check->arena, &run->files,
-                (struct kg_logic_file){ .path = entry->name, .name = entry->name });
+    note_overlay(run, entry);
+    if ((is_candidate(entry) || is_misnamed(entry)) && passes_filter(run, entry->name))
+        KG_PUSH(
+            check->arena, &run->files,
+            (struct kg_logic_file){ entry->name, entry->name, .is_misnamed = is_misnamed(entry) });
 }
 
 enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error *err)
@@ -76,10 +130,12 @@ enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error
 
     if (kind == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
+    run->outer_folders = kg_logic_folders_around(&check->target, check->arena);
     if (kind != KG_FOLDER) {
         if (!kg_text_ends_with(name, suffix))
             return kg_error_set(err, "the target is neither a folder nor a %s file", suffix);
-        KG_PUSH(check->arena, &run->files, (struct kg_logic_file){ .path = name, .name = "." });
+        if (passes_filter(run, name))
+            KG_PUSH(check->arena, &run->files, (struct kg_logic_file){ .path = name, .name = "." });
         return KG_OK;
     }
     if (kg_tree_walk(&check->target, check->arena, &entries, err) != KG_OK)
@@ -89,76 +145,126 @@ enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error
     return KG_OK;
 }
 
-const char *kg_logic_selection_normalise(const char *value, struct kg_arena *arena,
-                                         struct kg_error *err)
-{
-    struct kg_texts items = kg_text_split(arena, value, ";");
+struct tour {
+    struct kg_logic_run *run;
+    kg_logic_file_fn *fn;
+    KG_VECTOR(struct kg_logic_file *) files;
+    bool takes_unclear; /* these files' places have shown that they are logic */
+};
 
-    if (items.count == 0) {
-        kg_error_set(err, "expected all, or names such as gfx942;gfx950");
-        return NULL;
-    }
-    for (size_t i = 0; i < items.count; i++) {
-        if (strcmp(items.items[i], "all") == 0)
-            return "all";
-    }
-    kg_text_sort_unique(&items);
-    return kg_text_join(arena, &items, ";");
+static void check_misnamed(const struct kg_logic_run *run, struct kg_logic_file *file,
+                           struct kg_scratch *scratch)
+{
+    file->look = KG_LOOKS_LIKE_OTHER;
+    if (!run->fix && !is_experimental(file->path) &&
+        look_at(&run->check->target, file->name, &scratch->file) == KG_LOOKS_LIKE_LOGIC &&
+        kg_logic_architectures_select(run, file, scratch))
+        kg_check_report(run->check, &kg_logic_rules[KG_LOGIC_YML_SUFFIX],
+                        &(struct kg_where){ .path = file->path },
+                        "the file holds logic, but the build reads only names that end in %s",
+                        suffix);
 }
 
-struct kg_texts kg_logic_selection_architectures(const char *value, struct kg_arena *arena)
+static void visit_file(void *context, size_t index, struct kg_scratch *scratch)
 {
-    struct kg_texts names = kg_text_split(arena, strcmp(value, "all") == 0 ? "" : value, ";");
+    const struct tour *tour = context;
+    const struct kg_logic_run *run = tour->run;
+    struct kg_logic_file *file = tour->files.items[index];
+    struct kg_error err;
 
-    /* A build target may carry features: gfx942:xnack+, gfx950[cu=64]. */
-    for (size_t i = 0, count = names.count; i < count; i++) {
-        const char *item = names.items[i];
-        KG_PUSH(arena, &names, kg_arena_strndup(arena, item, strcspn(item, "[:")));
+    if (file->is_misnamed) {
+        check_misnamed(run, file, scratch);
+        return;
     }
-    return names;
+    if (!kg_logic_architectures_select(run, file, scratch))
+        return;
+    if (is_experimental(file->path)) {
+        file->counts.experimental_skips = 1;
+        return;
+    }
+    enum kg_result result =
+        kg_tree_read(&run->check->target, file->name, KG_MAX_DOCUMENT_BYTES, &scratch->file, &err);
+    /* A file that exists and cannot be read may be anything, so it is reported. */
+    if (run->check->step->detected && !tour->takes_unclear && result != KG_FAILED)
+        file->look = result == KG_OK ? kg_logic_recognition_look(&scratch->file) : KG_LOOKS_UNCLEAR;
+    bool is_logic = file->look == KG_LOOKS_LIKE_LOGIC || tour->takes_unclear;
+    file->counts = (struct kg_logic_counts){ .files = is_logic, .other_yaml = !is_logic };
+    if (is_logic && result == KG_OK)
+        tour->fn(run, file, scratch);
+    else if (is_logic)
+        kg_check_report_input(run->check, KG_INPUT_UNREADABLE, file->path, &err);
 }
 
-/* The start of a file nearly always tells, and saves reading the rest. */
-static enum kg_result peek(const struct kg_tree *target, const char *name,
-                           struct kg_scratch *scratch, const struct kg_node **architecture)
+/* The innermost folder that holds every file that is surely logic, or NULL if there is none. */
+static const char *top_of_logic(const struct kg_logic_run *run)
 {
-    struct kg_buffer *text = &scratch->file;
-    struct kg_error unused;
+    struct kg_arena *arena = run->check->arena;
+    const char *top = NULL;
 
-    if (kg_tree_read_start(target, name, START_BYTES, text, &unused) != KG_OK)
-        return KG_FAILED;
-    if (text->length == START_BYTES) {
-        const char *last_break = memrchr(text->data, '\n', text->length);
-        text->length = last_break ? (size_t)(last_break - text->data) : 0;
-        if (kg_logic_document_peek(text, &scratch->arena, architecture) == KG_OK &&
-            kg_node_truthy(*architecture))
+    for (size_t i = 0; i < run->files.count; i++) {
+        const struct kg_logic_file *file = &run->files.items[i];
+        if (!file->counts.files)
+            continue;
+        top = top ? top : kg_path_folder(arena, file->path);
+        while (!kg_path_below(top, file->path))
+            top = kg_path_folder(arena, top);
+    }
+    return top;
+}
+
+/* Folders such as .github hold a repository's own settings. */
+static bool lies_among_logic(const struct kg_logic_run *run, const char *top, const char *path)
+{
+    struct kg_texts folders = kg_logic_folders_of(&run->outer_folders, path, run->check->arena);
+    const char *below = top ? kg_path_below(top, path) : NULL;
+
+    return strstr(kg_path_name(path), "Cijk_") || kg_logic_folders_are_of_logic(&folders) ||
+           (below && *below != '.' && !strstr(below, "/."));
+}
+
+static void visit_unclear_files(struct tour *tour)
+{
+    struct kg_logic_run *run = tour->run;
+    const char *top = top_of_logic(run);
+
+    tour->files.count = 0;
+    tour->takes_unclear = true;
+    for (struct kg_logic_file *file = run->files.items; file < run->files.items + run->files.count;
+         file++) {
+        if (file->look == KG_LOOKS_UNCLEAR && lies_among_logic(run, top, file->path))
+            KG_PUSH(run->check->arena, &tour->files, file);
+    }
+    if (tour->files.count)
+        kg_check_for_each(run->check, tour->files.count, visit_file, tour);
+}
+
+static enum kg_result require_some(const struct kg_logic_run *run, struct kg_error *err)
+{
+    size_t listed = 0;
+
+    for (size_t i = 0; i < run->files.count; i++) {
+        const struct kg_logic_file *file = &run->files.items[i];
+        if (file->counts.files || file->counts.experimental_skips)
             return KG_OK;
-        if (kg_tree_read(target, name, KG_MAX_DOCUMENT_BYTES, text, &unused) != KG_OK)
-            return KG_FAILED;
+        listed += !file->is_misnamed;
     }
-    return kg_logic_document_peek(text, &scratch->arena, architecture);
+    if (listed == 0 || run->architectures.count == 0)
+        return kg_error_set(err, "no %s file %s", suffix,
+                            run->filter ? "of the target matches logic-filter"
+                                        : "was found in the target");
+    return kg_error_set(err, "no file of the %zu found is for the architecture %s", listed,
+                        kg_text_join(run->check->arena, &run->architectures, ";"));
 }
 
-bool kg_logic_selection_wants(const struct kg_logic_run *run, const struct kg_logic_file *file,
-                              struct kg_scratch *scratch)
+enum kg_result kg_logic_selection_visit(struct kg_logic_run *run, kg_logic_file_fn *fn,
+                                        struct kg_error *err)
 {
-    const struct kg_node *architecture;
+    struct tour tour = { .run = run, .fn = fn };
 
-    if (run->architectures.count == 0 ||
-        peek(&run->check->target, file->name, scratch, &architecture) != KG_OK)
-        return true;
-    for (size_t i = 0; i < run->architectures.count; i++) {
-        if (kg_node_is_text(architecture, run->architectures.items[i]))
-            return true;
-    }
-    return false;
-}
-
-struct kg_texts kg_logic_selection_folders(const char *path, struct kg_arena *arena)
-{
-    struct kg_texts folders = { 0 };
-
-    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
-        KG_PUSH(arena, &folders, kg_arena_strndup(arena, path, (size_t)(slash - path)));
-    return folders;
+    for (size_t i = 0; i < run->files.count; i++)
+        KG_PUSH(run->check->arena, &tour.files, &run->files.items[i]);
+    kg_check_for_each(run->check, tour.files.count, visit_file, &tour);
+    if (run->check->step->detected)
+        visit_unclear_files(&tour);
+    return kg_logic_architectures_check(run, err) == KG_OK ? require_some(run, err) : KG_FAILED;
 }

@@ -8,6 +8,8 @@ struct kg_logic_counts kg_logic_summary_count(const struct kg_logic_run *run)
         const struct kg_logic_counts *counts = &run->files.items[i].counts;
         sum.files += counts->files;
         sum.experimental_skips += counts->experimental_skips;
+        sum.other_yaml += counts->other_yaml;
+        sum.rocblas_files += counts->rocblas_files;
         sum.chip_id_failures += counts->chip_id_failures;
         sum.total += counts->total;
         sum.keep += counts->keep;
@@ -36,6 +38,10 @@ void kg_logic_summary_fill(json_t *summary, const struct kg_logic_counts *counts
     set(summary, "known_bug_skips", counts->known_bug_skips);
     set(summary, "stale_known_bugs", counts->stale_known_bugs);
     set(summary, "chip_id_failures", counts->chip_id_failures);
+    if (counts->rocblas_files)
+        set(summary, "rocblas_files", counts->rocblas_files);
+    if (counts->other_yaml)
+        set(summary, "other_yaml", counts->other_yaml);
     set(findings, "duplicate_indices", counts->places[KG_LOGIC_DUPLICATE_INDEX]);
     set(findings, "dangling_indices", counts->places[KG_LOGIC_DANGLING_INDEX]);
     set(findings, "isa_mismatches", counts->places[KG_LOGIC_ISA_MISMATCH]);

@@ -13,6 +13,8 @@ extern const struct kg_asset kg_tensile_logic_assets[];
 enum { MAX_FILE_BYTES = 1 << 20 };
 /* Three such numbers multiply without overflow. */
 enum { MAX_NUMBER = 1 << 20 };
+/* A user's file may leave out the sections after these, and then gets the built-in ones. */
+enum { REQUIRED_SECTIONS = 12 };
 
 struct reader {
     struct kg_logic_tables *tables;
@@ -34,8 +36,10 @@ static bool read_numbers(const json_t *list, size_t count, int64_t min, int64_t 
     return valid;
 }
 
-static bool read_texts(struct reader *reader, const json_t *list, struct kg_texts *texts)
+static bool read_texts(struct reader *reader, json_t *list, void *into)
 {
+    struct kg_texts *texts = into;
+
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *text = json_string_value(json_array_get(list, i));
         if (!text)
@@ -127,39 +131,83 @@ static bool read_shapes_by_type(struct reader *reader, json_t *json, void *map)
     return json_is_object(json);
 }
 
+static bool read_number_list(struct reader *reader, const json_t *list,
+                             struct kg_logic_numbers *numbers)
+{
+    numbers->count = json_array_size(list);
+    numbers->items = kg_arena_alloc(reader->arena, numbers->count, sizeof *numbers->items);
+    return read_numbers(list, numbers->count, 1, numbers->items);
+}
+
 static bool read_work_group(struct reader *reader, json_t *json, void *unused)
 {
     struct kg_logic_tables *tables = reader->tables;
-    const json_t *third = json_object_get(json, "third");
-    size_t count = json_array_size(third);
 
     (void)unused;
-    tables->work_group_depths.items = kg_arena_alloc(reader->arena, count, sizeof(int64_t));
-    tables->work_group_depths.count = tables->work_group_depths.capacity = count;
     return read_number(json_object_get(json, "threads_step"), 1, &tables->threads_step) &&
            read_number(json_object_get(json, "threads_max"), 1, &tables->threads_max) &&
-           read_numbers(third, count, 1, tables->work_group_depths.items);
+           read_number_list(reader, json_object_get(json, "third"), &tables->work_group_depths);
 }
 
-static bool read_value_types(struct reader *reader, json_t *json, void *unused)
+static bool read_depths(struct reader *reader, json_t *json, void *map)
+{
+    const char *type;
+    json_t *list;
+
+    json_object_foreach(json, type, list)
+    {
+        struct kg_logic_numbers *depths = kg_arena_alloc(reader->arena, 1, sizeof *depths);
+        if (!read_number_list(reader, list, depths))
+            return false;
+        kg_map_put(map, reader->arena, type, depths);
+    }
+    return json_is_object(json);
+}
+
+static bool read_schedules(struct reader *reader, json_t *json, void *map)
+{
+    const char *name;
+    json_t *architecture;
+
+    json_object_foreach(json, name, architecture)
+    {
+        if (!json_is_string(architecture))
+            return false;
+        kg_map_put(map, reader->arena, name,
+                   kg_arena_strdup(reader->arena, json_string_value(architecture)));
+    }
+    return json_is_object(json);
+}
+
+static bool read_typed_keys(struct reader *reader, json_t *json, void *into)
 {
     static const char *const names[] = {
         [KG_BOOL] = "boolean", [KG_INT] = "integer", [KG_FLOAT] = "float"
     };
+    struct kg_logic_typed_keys *typed = into;
 
-    (void)unused;
     for (enum kg_type type = KG_BOOL; type <= KG_FLOAT; type++) {
         struct kg_texts keys = { 0 };
         if (!read_texts(reader, json_object_get(json, names[type]), &keys))
             return false;
-        for (size_t i = 0, slot; i < keys.count; i++) {
-            if (!kg_logic_keys_add(&reader->tables->keys, keys.items[i], &slot))
-                return false;
-            KG_PUSH(reader->arena, &reader->tables->typed_keys,
-                    (struct kg_logic_typed_key){ slot, type });
-        }
+        for (size_t i = 0; i < keys.count; i++)
+            KG_PUSH(reader->arena, typed,
+                    (struct kg_logic_typed_key){ .name = keys.items[i],
+                                                 .type = type,
+                                                 .number = reader->tables->typed_key_count++ });
     }
-    return json_object_size(json) == KG_FLOAT - KG_BOOL + 1;
+    return json_object_size(json) == KG_FLOAT - KG_BOOL + 1 && typed->count <= KG_LOGIC_MAX_KEYS;
+}
+
+static bool read_value_types(struct reader *reader, json_t *json, void *into)
+{
+    struct kg_logic_typed_keys *typed = into;
+    bool valid = read_typed_keys(reader, json, typed);
+
+    for (size_t i = 0; valid && i < typed->count; i++)
+        valid =
+            kg_logic_keys_add(&reader->tables->keys, typed->items[i].name, &typed->items[i].slot);
+    return valid;
 }
 
 /* The defaults stand in for values of a YAML file, and JSON is YAML. */
@@ -182,8 +230,12 @@ static bool read_mapping_defaults(struct reader *reader, json_t *json, void *unu
     return valid;
 }
 
-static enum kg_result read_sections(struct reader *reader, const json_t *root, struct kg_error *err)
+static enum kg_result read_sections(struct reader *reader, const json_t *root,
+                                    const json_t *built_in, struct kg_error *err)
 {
+    static const char texts[] = "a list of strings";
+    static const char typed[] =
+        "{integer, boolean, float: lists of keys}, with some hundreds of keys at most";
     static const char shapes[] = "a list of [M, N, K, B], all positive";
     static const char by_type[] = "an object that gives type codes a list of [M, N, K, B]";
     struct kg_logic_tables *tables = reader->tables;
@@ -206,14 +258,22 @@ static enum kg_result read_sections(struct reader *reader, const json_t *root, s
         { "swmmac", read_shapes, &tables->swmmac, shapes },
         { "work_group", read_work_group, NULL,
           "{threads_step, threads_max: positive integers; third: a list of them}" },
-        { "value_types", read_value_types, NULL,
-          "{integer, boolean, float: lists of keys}, with some hundreds of keys at most" },
-        /* Last, when every key has its slot. */
+        { "value_types", read_value_types, &tables->typed_keys, typed },
+        /* By now every key has its slot. */
         { "mapping_defaults", read_mapping_defaults, NULL, "an object of keys and values" },
+        { "problem_value_types", read_typed_keys, &tables->problem_typed_keys, typed },
+        { "assert_keys", read_texts, &tables->assert_keys, texts },
+        { "library_types", read_texts, &tables->library_types, texts },
+        { "schedules", read_schedules, &tables->schedules, "an object of strings" },
+        { "other_architectures", read_texts, &tables->other_architectures, texts },
+        { "gfx1250_depths", read_depths, &tables->gfx1250_depths,
+          "an object that gives data types a list of positive integers" },
     };
 
     for (size_t i = 0; i < KG_COUNT(sections); i++) {
         json_t *json = json_object_get(root, sections[i].name);
+        if (!json && i >= REQUIRED_SECTIONS)
+            json = json_object_get(built_in, sections[i].name);
         if (!sections[i].read(reader, json, sections[i].into))
             return kg_error_set(err, "\"%s\" is %s; expected %s", sections[i].name,
                                 json ? "malformed" : "absent", sections[i].form);
@@ -221,39 +281,62 @@ static enum kg_result read_sections(struct reader *reader, const json_t *root, s
     return KG_OK;
 }
 
-static enum kg_result parse(struct reader *reader, const char *text, size_t length,
-                            struct kg_error *err)
+static json_t *parse(const char *text, size_t length, struct kg_error *err)
 {
     size_t bom = kg_text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     json_error_t failure;
     json_t *root = json_loadb(text + bom, length - bom, JSON_REJECT_DUPLICATES, &failure);
 
     if (!root)
-        return kg_error_set(err, "line %d is not JSON: %s", failure.line, failure.text);
-    enum kg_result result = read_sections(reader, root, err);
-    json_decref(root);
-    return result;
+        kg_error_set(err, "line %d is not JSON: %s", failure.line, failure.text);
+    return root;
+}
+
+static json_t *parse_file(const struct kg_tree *file, struct kg_error *err)
+{
+    struct kg_buffer text = { 0 };
+    json_t *root = kg_tree_read(file, ".", MAX_FILE_BYTES, &text, err) == KG_OK
+                       ? parse(text.data, text.length, err)
+                       : NULL;
+
+    kg_buffer_free(&text);
+    return root;
 }
 
 const struct kg_logic_tables *kg_logic_tables_load(const struct kg_tree *file,
                                                    struct kg_arena *arena, struct kg_error *err)
 {
     struct reader reader = { kg_arena_alloc(arena, 1, sizeof *reader.tables), arena };
-    struct kg_buffer text = { 0 };
-    enum kg_result result = KG_OK;
+    json_t *built_in =
+        parse((const char *)kg_tensile_logic_assets->bytes, kg_tensile_logic_assets->size, err);
+    json_t *root = file ? parse_file(file, err) : json_incref(built_in);
 
     kg_logic_keys_init(&reader.tables->keys);
-    if (file)
-        result = kg_tree_read(file, ".", MAX_FILE_BYTES, &text, err);
-    else
-        kg_buffer_append(&text, kg_tensile_logic_assets->bytes, kg_tensile_logic_assets->size);
-    if (result == KG_OK)
-        result = parse(&reader, text.data, text.length, err);
-    kg_buffer_free(&text);
+    enum kg_result result = root ? read_sections(&reader, root, built_in, err) : KG_FAILED;
+    json_decref(root);
+    json_decref(built_in);
     if (result == KG_OK)
         return reader.tables;
     kg_error_set(err, "the tables file: %s", err->message);
     return NULL;
+}
+
+bool kg_logic_tables_has_number(const struct kg_logic_numbers *numbers, int64_t number)
+{
+    for (size_t i = 0; i < numbers->count; i++) {
+        if (numbers->items[i] == number)
+            return true;
+    }
+    return false;
+}
+
+bool kg_logic_tables_has_text(const struct kg_texts *texts, const struct kg_node *node)
+{
+    for (size_t i = 0; i < texts->count; i++) {
+        if (kg_node_is_text(node, texts->items[i]))
+            return true;
+    }
+    return false;
 }
 
 const struct kg_logic_isa *kg_logic_tables_isa(const struct kg_logic_tables *tables,

@@ -32,8 +32,20 @@ struct kg_logic_shapes {
 };
 
 struct kg_logic_typed_key {
-    size_t slot;
+    const char *name;
     enum kg_type type;
+    size_t number; /* from 0, through both lists */
+    size_t slot;   /* only for a solution's key */
+};
+
+struct kg_logic_typed_keys {
+    struct kg_logic_typed_key *items;
+    size_t count, capacity;
+};
+
+struct kg_logic_numbers {
+    int64_t *items;
+    size_t count;
 };
 
 struct kg_logic_tables {
@@ -43,8 +55,13 @@ struct kg_logic_tables {
     struct kg_logic_shapes known_shapes, mfma_bf16_1k, wmma, swmmac;
     struct kg_map mfma, smfma; /* data type codes to struct kg_logic_shapes */
     int64_t threads_step, threads_max;
-    KG_VECTOR(int64_t) work_group_depths;
-    KG_VECTOR(struct kg_logic_typed_key) typed_keys;
+    struct kg_logic_numbers work_group_depths;
+    struct kg_logic_typed_keys typed_keys, problem_typed_keys;
+    size_t typed_key_count; /* of both */
+    struct kg_texts assert_keys, library_types;
+    struct kg_texts other_architectures; /* known, but not to the matrix instruction's rules */
+    struct kg_map schedules;             /* a GPU's code name to its architecture */
+    struct kg_map gfx1250_depths;        /* a data type's name to struct kg_logic_numbers of K */
     struct kg_logic_keys keys;
     const struct kg_node **mapping_defaults; /* by slot */
 };
@@ -53,6 +70,8 @@ struct kg_logic_tables {
 const struct kg_logic_tables *kg_logic_tables_load(const struct kg_tree *file,
                                                    struct kg_arena *arena, struct kg_error *err);
 
+bool kg_logic_tables_has_number(const struct kg_logic_numbers *numbers, int64_t number);
+bool kg_logic_tables_has_text(const struct kg_texts *texts, const struct kg_node *node);
 /* The row of an architecture's name, or NULL. */
 const struct kg_logic_isa *kg_logic_tables_isa(const struct kg_logic_tables *tables,
                                                const struct kg_node *name);

@@ -9,6 +9,8 @@
 enum { MAX_KEY_BYTES = 1000 };
 /* The end of the text closes every block. */
 enum { END_INDENT = -1 };
+/* The items that go to a sink lie inside the root and one list. */
+enum { ITEM_DEPTH = 2 };
 
 /* Functions take a place in the text and return the place after what they read, or NULL to give up.
  * Those for blocks return the first token of a later line, whose column says who reads on. */
@@ -141,6 +143,16 @@ static const char *read_flow_items(struct reader *reader, const char *at, bool i
     return at;
 }
 
+/* An item for the sink need not last, so its nodes stay on the stack, below it. */
+static void close_in_place(struct kg_builder *builder, size_t start, struct kg_node collection)
+{
+    size_t count = builder->count - start;
+
+    collection.size = (uint32_t)(collection.tag == KG_LIST ? count : count / 2);
+    kg_builder_push(builder, collection);
+    builder->stack[builder->count - 1].items = builder->stack + start;
+}
+
 static inline const char *close_collection(struct reader *reader, const char *at, size_t start,
                                            struct kg_node collection)
 {
@@ -149,7 +161,10 @@ static inline const char *close_collection(struct reader *reader, const char *at
     /* A sink may have had the items of a list that a later one replaces. */
     if (--reader->depth == 0 && collection.tag == KG_MAP)
         kg_builder_drop_duplicates(&reader->builder, start);
-    kg_builder_close(&reader->builder, start, collection);
+    if (reader->depth == ITEM_DEPTH && reader->builder.arena == &reader->item_arena)
+        close_in_place(&reader->builder, start, collection);
+    else
+        kg_builder_close(&reader->builder, start, collection);
     return at;
 }
 
@@ -186,7 +201,7 @@ static bool goes_to_sink(const struct reader *reader)
     const struct kg_builder *builder = &reader->builder;
     const struct kg_yaml_sink *sink = reader->sink;
 
-    if (!sink || reader->depth != 2)
+    if (!sink || reader->depth != ITEM_DEPTH)
         return false;
     return sink->wants(sink->context,
                        reader->root_is_map ? &builder->stack[builder->count - 1] : NULL,
@@ -207,11 +222,13 @@ static const char *read_item(struct reader *reader, const char *at, ptrdiff_t in
 static const char *divert_item(struct reader *reader, const char *at, ptrdiff_t indent)
 {
     struct kg_builder *builder = &reader->builder;
+    size_t start = builder->count;
 
     builder->arena = &reader->item_arena;
     at = read_item(reader, at, indent);
     if (at)
-        reader->sink->take(reader->sink->context, &builder->stack[--builder->count]);
+        reader->sink->take(reader->sink->context, &builder->stack[builder->count - 1]);
+    builder->count = start;
     kg_arena_reset(&reader->item_arena);
     builder->arena = reader->scanner.arena;
     return at;

@@ -2,14 +2,14 @@
  * collections, plain scalars, quoted ones without escapes, comments, LF or CRLF.
  *
  * It never reports an error. It gives up on whatever it is unsure of, and the caller then turns to
- * kg_yaml_load. What it does read is what that gives in the Tensile dialect, except that a mapping
- * below the root may keep repeated keys, of which the last counts. */
+ * kg_yaml_load. What it does read is what that gives in the Tensile dialect with `keeps_repeats`.
+ */
 #ifndef KG_FORMATS_YAML_FAST_H
 #define KG_FORMATS_YAML_FAST_H
 
 #include "validators/formats/node.h"
 
-/* So many zero bytes must follow the text. */
+/* The text must be followed by this many zero bytes. */
 enum { KG_YAML_FAST_PADDING = 64 };
 
 /* A file is mostly the items of a few long lists just below its root. A sink gets them one by one,

@@ -187,6 +187,11 @@ static void push_members(struct kg_builder *builder, const struct kg_member *mem
     }
 }
 
+static bool keeps_repeats(const struct loader *loader)
+{
+    return loader->options.keeps_repeats && loader->depth > 0;
+}
+
 /* Lays the members out so that the last of each key is the one that wins: later merge sources
  * first, the mapping's own members last. */
 static enum kg_result merge(struct loader *loader, size_t start)
@@ -201,7 +206,9 @@ static enum kg_result merge(struct loader *loader, size_t start)
     kg_builder_drop_duplicates(builder, start);
     const struct kg_node *own_duplicate = builder->duplicate_key;
 
-    builder->count = start;
+    /* Own keys that stay on the stack hold the first places, and so can be found again below. */
+    size_t own = keeps_repeats(loader) ? builder->count - start : 0;
+    builder->count = start + own;
     for (size_t i = 0; i < count; i++) {
         const struct kg_node *value = &written[i].value;
         if (written[i].key.tag != MERGE_KEY)
@@ -216,6 +223,12 @@ static enum kg_result merge(struct loader *loader, size_t start)
     push_members(builder, written, count);
     kg_builder_drop_duplicates(builder, start);
     builder->duplicate_key = own_duplicate;
+    if (own) {
+        builder->count -= own;
+        memmove(builder->stack + start, builder->stack + start + own,
+                (builder->count - start) * sizeof *builder->stack);
+        push_members(builder, written, count);
+    }
     return KG_OK;
 }
 
@@ -227,7 +240,7 @@ static enum kg_result close_collection(struct loader *loader)
 
     if (level->has_merge && merge(loader, level->start) != KG_OK)
         return KG_FAILED;
-    if (!level->has_merge && level->node.tag == KG_MAP)
+    if (!level->has_merge && level->node.tag == KG_MAP && !keeps_repeats(loader))
         kg_builder_drop_duplicates(builder, level->start);
     kg_builder_close(builder, level->start, level->node);
 

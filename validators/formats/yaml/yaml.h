@@ -17,6 +17,8 @@ struct kg_yaml_options {
     enum kg_yaml_dialect dialect;
     uint64_t max_nodes; /* with aliases expanded; 0 means KG_YAML_MAX_NODES */
     bool all_documents; /* the root is then the list of the stream's documents */
+    /* A mapping below the root keeps each key as often as it is written; the last counts. */
+    bool keeps_repeats;
 
     /* To read only the start of one document: a root mapping ends with the value of last_key, and a
      * root list after max_items. Whatever follows may be broken. Give both or neither. */

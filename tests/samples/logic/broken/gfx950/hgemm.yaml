@@ -42,8 +42,8 @@ IndexOrder: [2, 3, 0, 1]
 ExactLogic:
 - - [128, 128, 1, 256]
   - [0, 41.5]
-- - [4096, 4096, 1, 1024]
-  - [2, 388.25]
+- - [128, 128, 1, 256]
+  - [1, 388.25]
 RangeLogic: null
 PerfMetric: DeviceEfficiency
 LibraryType: Equality

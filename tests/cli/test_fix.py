@@ -1,0 +1,142 @@
+"""kernelgate fix."""
+import os
+import re
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+import yaml
+from support import BUILD, SAMPLES, check, kernelgate, needs_shared, tar_of, write_files
+from support.corpus import NULL_ACTIVATION, corpus_folder
+from support.logic_samples import LIST, MAPPING, edited, found
+from support.logic_trees import logic_files
+
+WRONG = LIST.replace("BufferStore: true", "BufferStore: 1")
+
+
+def fix(target, *flags, **options):
+    return kernelgate("fix", "tensile-logic", target, *flags, **options)
+
+
+def texts(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def spelt(text, which):
+    """Each «old|new» becomes one of its sides."""
+    return re.sub(r"«(.*?)\|(.*?)»", rf"\{which}", text).encode()
+
+
+EVERY_FORM = edited(
+    MAPPING,
+    ("  DataType: Half\n", "  DataType: Half\n  TransposeA: «1|true»\n  UseBias: «False|0»\n"),
+    ("BufferStore: true", "BufferStore:   «0x1|true»  # BufferStore: 1"),
+    ("PerMfma: 1.0", "PerMfma: «2|2.0»"),
+    ("- SolutionIndex: 0\n", "- DirectToLds: «True|1»\n  SolutionIndex: 0\n  StaggerUStride:\n    «256.0|256»\n"
+                             "  ProblemType: {TransposeA: 1}\n  Other: {BufferStore: 1}\n"),
+    ("IndexOrder", "- {MatrixInstruction: [], EnableMatrixInstruction: false, Note: x, 'NoReject': «0|false», MIArchVgpr: «1.0|true»}\nIndexOrder"),
+)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("note", ["x", "é€"], ids=["fast reader", "libyaml"])
+def test_only_the_values_bytes_change(tmp_path, ending, note):
+    text = "\ufeff" + EVERY_FORM.replace("\n", ending).replace("Note: x", f"Note: {note}")
+    file = write_files(tmp_path, {"a.yaml": spelt(text, 1)}) / "a.yaml"
+    file.chmod(0o451)
+    done = fix(file)
+    assert (done.returncode, done.stdout) == (0, "a.yaml: mended 8 values\nMended 8 values in 1 file; 0 left to mend by hand.\n")
+    assert (file.read_bytes(), file.stat().st_mode & 0o7777, os.listdir(tmp_path)) == (spelt(text, 2), 0o451, ["a.yaml"])
+    assert yaml.safe_load(spelt(text, 1)) == yaml.safe_load(spelt(text, 2))
+    assert ("logic.value-type",) not in found(check("auto", file), "rule")
+
+
+def test_what_cannot_be_mended_is_listed_and_left(tmp_path):
+    values = ["2", "null", "'1'", "0.5", "&one 1", "*one", "!!int 1", "[1]"]
+    keys = ["NoReject", "MIArchVgpr", "LDSTrInst", "WaveSplitK", "ConvertAfterDS", "DirectToVgprA", "DirectToVgprB", "GroupLoadStore"]
+    lines = "".join(f"    {key}: {value}\n" for key, value in zip(keys, values))
+    text = edited(LIST, ("    BufferStore: true\n", lines + "    BufferStore: «1|true»\n"))
+    done = fix(write_files(tmp_path, {"a.yaml": spelt(text, 1), "b.yaml": WRONG + "- [\n"}))
+    assert re.findall(r"a\.yaml:(\d+): cannot be mended: (\w+)", done.stdout) == [(str(27 + n), key) for n, key in enumerate(keys)]
+    assert "b.yaml:61: cannot be mended" in done.stdout and done.stdout.endswith("1 value in 1 file; 9 left to mend by hand.\n")
+    assert [(tmp_path / name).read_bytes() for name in ("a.yaml", "b.yaml")] == [spelt(text, 2), (WRONG + "- [\n").encode()]
+
+
+def test_a_value_that_a_merge_repeats_is_mended_once(tmp_path):
+    text = edited(MAPPING, ("- SolutionIndex: 0\n", "- &first\n  NoReject: «0|false»\n  SolutionIndex: 0\n"),
+                  ("- SolutionIndex: 1\n", "- <<: *first\n  SolutionIndex: 1\n"))
+    assert "Mended 1 value" in fix(write_files(tmp_path, {"a.yaml": spelt(text, 1)})).stdout
+    assert (tmp_path / "a.yaml").read_bytes() == spelt(text, 2)
+
+
+def test_a_dry_run_changes_nothing_and_tells_by_its_status(tmp_path):
+    before = texts(write_files(tmp_path, {"a.yaml": WRONG}))
+    done = fix(tmp_path, "--dry-run")
+    assert (done.returncode, done.stdout.splitlines()[0], texts(tmp_path)) == (1, "a.yaml: would mend 2 values", before)
+    assert (fix(tmp_path).returncode, fix(tmp_path, "--dry-run").returncode) == (0, 0)
+
+
+def test_it_takes_the_files_that_the_check_reports(tmp_path):
+    rocblas = edited(WRONG, ("- Equality\n", "- null\n- Equality\n"))
+    left = {"Experimental/a.yaml": WRONG, "rocblas.yaml": rocblas, "a.yml": WRONG, "ci.yaml": "BufferStore: 1\n",
+            "gfx950.yaml": MAPPING.replace("BufferStore: true", "BufferStore: 1")}
+    write_files(tmp_path, left | {"a.yaml": WRONG, "header.yaml": "# licence\n" + WRONG})
+    assert kernelgate("fix", "auto", tmp_path, "--architecture=gfx942", "-q").stdout == "Mended 4 values in 2 files; 0 left to mend by hand.\n"
+    assert {name: (tmp_path / name).read_text() for name in left} == left
+
+
+def test_links_stay_links_and_nothing_outside_the_target_changes(tmp_path):
+    write_files(tmp_path, {"logic/a.yaml": WRONG, "outside.yaml": WRONG})
+    (tmp_path / "logic/b.yaml").symlink_to("a.yaml")
+    (tmp_path / "logic/c.yaml").symlink_to("../outside.yaml")
+    done = fix(tmp_path / "logic")
+    assert (done.returncode, done.stderr) == (2, "kernelgate: c.yaml was not mended: it is a link to a file outside the target\n")
+    assert [(tmp_path / name).read_text() for name in ("logic/b.yaml", "outside.yaml")] == [LIST, WRONG]
+    assert (tmp_path / "logic/b.yaml").is_symlink() and "Mended 2 values in 1 file" in done.stdout
+
+
+def test_a_file_that_cannot_be_written_keeps_its_text(tmp_path):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    before = texts(write_files(tmp_path, {"a.yaml": WRONG}))
+    done = fix(tmp_path, preexec_fn=limit_files, restore_signals=False)
+    assert done.returncode == 2 and "a.yaml was not mended: writing its new text" in done.stderr and texts(tmp_path) == before
+
+
+@pytest.mark.parametrize("arguments, words", [
+    (["tensile-logic"], "one path"), (["nki-dataset", SAMPLES / "nki"], "cannot mend"), (["tensile-logic", "a.tar.gz"], "unpack it first"),
+    (["tensile-logic", "nowhere"], "does not exist"), (["tensile-logic", ".", "--dry"], "unknown option"), (["tensile-logic", "."], "no .yaml file"),
+])
+def test_a_mistake_is_refused(tmp_path, arguments, words):
+    done = kernelgate("fix", *arguments, cwd=write_files(tmp_path, {"a.tar.gz": tar_of({"a.yaml": WRONG})}))
+    assert done.returncode == 2 and words in done.stderr
+
+
+def test_a_killed_run_leaves_each_file_old_or_new_and_the_next_one_finishes(tmp_path):
+    padding = "# padding\n" * 5000
+    write_files(tmp_path, {f"{number:03}.yaml": WRONG + padding for number in range(400)})
+    with subprocess.Popen([BUILD / "kernelgate", "fix", "tensile-logic", tmp_path, "-q"]) as process:
+        while process.poll() is None and (tmp_path / "010.yaml").stat().st_size == len(WRONG + padding):
+            time.sleep(0.0005)
+        process.kill()
+    assert {file.read_text() for file in logic_files(tmp_path)} <= {WRONG + padding, LIST + padding}
+    assert fix(tmp_path).returncode == 0
+    assert list(texts(tmp_path).values()) == [(LIST + padding).encode()] * 400
+
+
+@needs_shared
+@pytest.mark.slow
+def test_the_corpus_keeps_its_values_and_only_the_nulls_remain(tmp_path):
+    copy = shutil.copytree(corpus_folder(), tmp_path / "corpus")
+    assert fix(copy, "-q").stdout.endswith("in 1300 files; 2 left to mend by hand.\n")
+    assert [path for rule, path in found(check("auto", copy), "rule", "path") if rule == "logic.value-type"] == NULL_ACTIVATION
+    assert fix(copy, "--dry-run").returncode == 0
+    for file in [file for file in logic_files(copy) if file.stat().st_size < 50_000][::10]:
+        before, after = (yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in (corpus_folder() / file.relative_to(copy), file))
+        assert before == after, file
+    shutil.rmtree(copy)

@@ -1,0 +1,30 @@
+/* The one look at every key of a solution: it finds the keys that have a slot, those that are
+ * written twice, and the assertions that the build does not know. */
+#ifndef KG_TENSILE_LOGIC_SURVEY_H
+#define KG_TENSILE_LOGIC_SURVEY_H
+
+#include "validators/checkers/tensile_logic/tables.h"
+
+/* How many keys have one fault, and the first that was met. */
+struct kg_logic_odd_keys {
+    size_t count;
+    struct kg_node first;
+};
+
+/* It serves one file. Set `tables` and zero the rest. */
+struct kg_logic_survey {
+    const struct kg_logic_tables *tables;
+    struct kg_logic_odd_keys repeated, unknown_asserts;
+
+    /* Keys are numbered through the file, so the table needs no clearing between mappings. */
+    uint32_t keys_seen;
+    uint32_t last_in_bucket[1 << KG_LOGIC_BUCKET_BITS];
+};
+
+/* Overwrites values[slot] for each of the keys that the solution has. Any node may be given. */
+void kg_logic_survey_solution(struct kg_logic_survey *survey, const struct kg_node *solution,
+                              const struct kg_node **values);
+void kg_logic_survey_problem_type(struct kg_logic_survey *survey,
+                                  const struct kg_node *problem_type);
+
+#endif
