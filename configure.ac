@@ -11,7 +11,7 @@ AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 
 PKG_CHECK_MODULES([LIBRARY],
-    [jansson >= 2.14 yaml-0.1 libpcre2-8 libcrypto >= 3 libarchive zlib libzstd mpack])
+    [jansson >= 2.14 yaml-0.1 libpcre2-8 libcrypto >= 3 libarchive zlib libzstd])
 PKG_CHECK_MODULES([CLI], [libcurl])
 PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 sqlite3 >= 3.38 libseccomp libsystemd])
 # Left to make, since tests/run may install Check after deploy/run has configured.

@@ -34,7 +34,9 @@ def rules_of(report):
     ("tensile-index", "hipblaslt-flat/library", [STRICT, "--require-index=false"], {}, {"solutions": 6332}),
 ])
 def test_real_releases(checker, target, flags, rules, summary):
-    report = check(checker, unpack_shared("library/trees.tar.zst") / target, *flags)
+    """The catalogs are real. The code objects are stand-ins, and the generated Mapping routes only first indices."""
+    off = ",".join(f"library.{rule}:off" for rule in ("stripped", "missing-kernel", "missing-extop-kernel", "mapping-route"))
+    report = check(checker, unpack_shared("library/trees.tar.zst") / target, f"--rule-severity={off}", *flags)
     assert (report["checker"], report["status"]) == (checker, "failed" if rules else "passed")
     assert (rules_of(report), report["counts"]["warnings"]) == (rules, 0)
     assert summary.items() <= report["summary"].items()
@@ -51,7 +53,7 @@ def test_a_flat_tree_fails_in_a_few_lines_with_the_remedy(tmp_path):
     done = kernelgate("check", "hipblaslt-layout", "rocm", cwd=tmp_path)
     lines = done.stdout.splitlines()
     assert (done.returncode, lines[-1]) == (1, "[validate_library_layout] 301 layout violation(s) in rocm")
-    assert len(lines) < 15 and "--require-index=false" in done.stdout
+    assert len(lines) < 15 and "check auto" in done.stdout
 
 
 def test_the_index_ends_with_upstreams_three_answers(tmp_path):

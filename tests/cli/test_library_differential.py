@@ -83,7 +83,7 @@ def test_layout_errors_are_upstreams_violations(tmp_path):
     for seed in range(TREES):
         make_layout(random.Random(seed), root)
         expected = sorted(layout_finding(message, root) for message in validate(root))
-        report = check("hipblaslt-layout", root)
+        report = check("hipblaslt-layout", root, "--extra-checks=warn")
         assert sorted((f["rule"], f["path"]) for f in report["findings"] if f["severity"] == "error") == expected, seed
         seen.update({rule for rule, _ in expected} or ["passed"])
         shutil.rmtree(root)
@@ -116,7 +116,7 @@ def test_index_answers_are_upstreams(tmp_path, monkeypatch, capsys):
         make_library(random.Random(seed), root)
         exec(script, {"__name__": "__main__"})
         expected = [line.endswith("True") for line in capsys.readouterr().out.splitlines()]
-        report = check("tensile-index", root)
+        report = check("tensile-index", root, "--extra-checks=warn")
         assert [report["summary"][f"{key}_match"] for key in ("metadata", "code_objects", "lazy_count")] == expected, seed
         assert (report["status"] == "passed") == all(expected), seed
         seen[tuple(expected)] += 1

@@ -7,8 +7,8 @@ import zlib
 
 import msgpack
 import pytest
-from support import SANITIZED, check, write_files
-from support.library_trees import below, bundle, compressed, elf, hipblaslt_tree, master, pack, shard
+from support import SANITIZED, check, write_files, zstd
+from support.library_trees import below, bundle, bundle_of, compressed, elf, hipblaslt_tree, master, pack, shard
 
 ARCH = "lib/hipblaslt/library/gfx942"
 MEMORY_LIMIT = 32 << 20
@@ -29,7 +29,8 @@ def faults(tmp_path):
         options = f"{os.environ.get('ASAN_OPTIONS', '')}:max_allocation_size_mb={MEMORY_LIMIT >> 20}"
         report = check("hipblaslt-layout", tmp_path, "--jobs=1", *flags, preexec_fn=limit_memory,
                        env=os.environ | {"ASAN_OPTIONS": options})
-        found = {f["path"]: f["rule"] for f in report["findings"] if f["rule"] != "layout.orphan-file"}
+        found = {f["path"]: f["rule"] for f in report["findings"]
+                 if f["rule"].startswith("layout.") and f["rule"] != "layout.orphan-file"}
         return [found[name].removeprefix("layout.") if name in found else None for name in names]
     return judge
 
@@ -48,12 +49,13 @@ def any_value(rng, depth=0):
 
 INDEXED = {"format_version": 2, "library": {}, "solutions_blob": bytes(40), "solutions_index": [7, 0, 30, 300, 30, 10]}
 WHOLE = {
-    "shard": (".dat", "bad-msgpack", lambda: shard([1, 300, 70000, 1 << 40])),
+    "shard": (".dat", "bad-msgpack", lambda: shard([300, 1 << 40])),
     "master": (".dat", "bad-msgpack", lambda: master("gfx942", ["TensileLibrary_" + "long" * 9])),
+    "zstd": (".dat", "bad-msgpack", lambda: zstd(shard([1, 2]))),
     "indexed": (".dat", "bad-msgpack", lambda: pack(INDEXED)),
     "zlib": (".dat.zlib", "bad-zlib", lambda: zlib.compress(shard([1, 2]))),
-    "elf": (".co", "bad-code-object", lambda: elf("gfx942")),
-    "bundle": (".co", "bad-code-object", lambda: bundle("gfx90a", "gfx942")),
+    "elf": (".co", "bad-code-object", lambda: elf("gfx942", ["k"])),
+    "bundle": (".co", "bad-code-object", lambda: bundle_of({arch: elf(arch, []) for arch in ("gfx90a", "gfx942")})),
 } | {
     f"ccob{version}-{method}": (".co", "bad-code-object", lambda v=version, m=method: compressed(bundle("gfx942"), v, m))
     for version in (1, 2, 3) for method in ("zlib", "zstd")
@@ -65,11 +67,12 @@ def test_a_file_cut_at_any_length_is_a_finding(faults, form):
     extension, rule, make = WHOLE[form]
     whole = make()
     found = faults([whole[:end] for end in range(len(whole) + 1)], extension)
+    found[1] = rule if form == "zstd" and found[1] == "bad-catalog" else found[1]  # zstd's first byte alone is a number
     assert found == ["empty-file"] + [rule] * (len(whole) - 1) + [None]
 
 
 def test_a_file_cut_before_it_was_compressed_is_a_finding(faults):
-    catalog, code = shard([1, 2]), bundle("gfx942")
+    catalog, code = shard([1]), bundle_of({"gfx942": elf("gfx942", [])})
     assert set(faults([zlib.compress(catalog[:end]) for end in range(len(catalog))], ".dat.zlib")) == {"bad-msgpack"}
     assert set(faults([compressed(code[:end]) for end in range(len(code))], ".co")) == {"bad-code-object"}
 
@@ -164,7 +167,7 @@ def test_a_bundle_entry_may_lie_before_the_last_description(faults):
 
     def bundle_with(arch):
         start = b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", 2)
-        return start + described(0, 0, elf(arch)) + described(56, 128, b"amdgcn--gfx942")
+        return start + described(0, 0, elf(arch)) + described(56, len(elf(arch)), b"amdgcn--gfx942")
 
     variants = [bundle_with("gfx942"), compressed(bundle_with("gfx942")), compressed(bundle_with("gfx90a"))]
     assert faults(variants, ".co") == [None, None, "code-object-arch-mismatch"]

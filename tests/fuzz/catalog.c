@@ -6,6 +6,8 @@
 
 enum { MAX_DECODED_BYTES = 1 << 20 };
 
+static const char zstd_magic[] = "\x28\xb5\x2f\xfd";
+
 static void require_routes(const struct kg_mapping *mapping)
 {
     for (size_t i = 0; i < mapping->count; i++) {
@@ -14,24 +16,45 @@ static void require_routes(const struct kg_mapping *mapping)
     }
 }
 
-static enum kg_fault fault_of(struct bytes file, enum kg_content_kind kind, bool zlib,
-                              struct kg_arena *arena)
+/* A kernel's name must be where the solution says, since findings read it from there. */
+static void require_solutions(const struct kg_content_source *source,
+                              const struct kg_catalog *catalog, struct kg_arena *arena)
 {
-    struct kg_expectation expected = { kind, zlib, .with_indices = true, .arch = "gfx942" };
+    for (size_t i = 0; i < catalog->solutions.count; i++) {
+        const struct kg_solution *solution = &catalog->solutions.items[i];
+        REQUIRE(i == 0 || solution[-1].index <= solution->index);
+        REQUIRE(!solution->name_at || kg_content_kernel_name(source, solution, arena));
+    }
+    for (size_t i = 0; i < KG_FLAW_KINDS; i++)
+        REQUIRE(catalog->flaws[i].count == 0 || catalog->flaws[i].first);
+}
+
+struct verdict {
+    enum kg_fault fault;
+    uint32_t flaws[KG_FLAW_KINDS];
+};
+
+static struct verdict verdict_of(struct bytes file, enum kg_content_kind kind, bool zlib,
+                                 struct kg_arena *arena)
+{
+    struct kg_expectation expected = { kind, zlib, .arch = "gfx942" };
+    struct kg_content_source source = { file_of(file), file.size, MAX_DECODED_BYTES, &expected };
+    struct kg_scratch scratch = { 0 };
     struct kg_content content;
     struct kg_error err = { 0 };
-    int fd = file_of(file);
+    struct verdict verdict = { .fault = kg_content_read(&source, &scratch, arena, &content, &err) };
 
-    enum kg_fault fault =
-        kg_content_read(fd, file.size, &expected, MAX_DECODED_BYTES, arena, &content, &err);
-    close(fd);
-    if (fault == KG_FAULT_NONE) {
-        REQUIRE(content.catalog.indices.count == content.catalog.solutions);
+    kg_arena_free(&scratch.arena);
+    if (verdict.fault == KG_FAULT_NONE) {
+        require_solutions(&source, &content.catalog, arena);
         require_routes(&content.mapping);
+        for (size_t i = 0; i < KG_FLAW_KINDS; i++)
+            verdict.flaws[i] = content.catalog.flaws[i].count;
     } else {
         REQUIRE(*err.message);
     }
-    return fault;
+    close(source.fd);
+    return verdict;
 }
 
 bool fuzz(struct bytes input, struct kg_arena *arena)
@@ -45,7 +68,11 @@ bool fuzz(struct bytes input, struct kg_arena *arena)
     bool zlib = choice / KG_COUNT(kinds) == 1;
     struct bytes file = { input.data + 1, input.size - 1 };
 
-    enum kg_fault fault = fault_of(file, kind, zlib, arena);
-    REQUIRE(zlib || fault == fault_of(deflated(file, ZLIB, arena), kind, true, arena));
-    return fault == KG_FAULT_NONE;
+    struct verdict verdict = verdict_of(file, kind, zlib, arena);
+    if (!zlib && (file.size < strlen(zstd_magic) ||
+                  memcmp(file.data, zstd_magic, strlen(zstd_magic)) != 0)) {
+        struct verdict packed = verdict_of(deflated(file, ZLIB, arena), kind, true, arena);
+        REQUIRE(memcmp(&verdict, &packed, sizeof verdict) == 0);
+    }
+    return verdict.fault == KG_FAULT_NONE;
 }

@@ -15,22 +15,38 @@ static bool starts_with(struct bytes file, const char *magic)
     return file.size >= strlen(magic) && memcmp(file.data, magic, strlen(magic)) == 0;
 }
 
+/* Each kernel can be found, and one that a finding may be about has a name. */
+static void require_kernels(const struct kg_device_code *code)
+{
+    for (size_t i = 0; i < code->kernels.count; i++) {
+        const struct kg_kernel *kernel = &code->kernels.items[i];
+        REQUIRE(kernel->parts && kg_device_code_find(code, kernel->id) == kernel);
+        REQUIRE(kernel->lds_bytes == 0 || code->most_lds);
+        REQUIRE(kernel->wavefront != 32 || code->first_wave32);
+    }
+}
+
 static bool is_sound(struct bytes file, struct kg_arena *arena)
 {
     uint64_t size = starts_with(file, "CCOB") ? MAX_DECODED_BYTES : file.size;
     struct kg_code_object object;
+    struct kg_scratch scratch = { 0 };
     struct kg_error err;
     int fd = file_of(file);
 
     enum kg_stream_state state =
-        kg_code_object_read(fd, file.size, MAX_DECODED_BYTES, arena, &object, &err);
+        kg_code_object_read(fd, file.size, MAX_DECODED_BYTES, &scratch, arena, &object, &err);
+    kg_arena_free(&scratch.arena);
+    kg_buffer_free(&scratch.file);
     close(fd);
     if (state != KG_STREAM_OK)
         return false;
     REQUIRE(object.count > 0);
-    for (size_t i = 0; i < object.count; i++)
+    for (size_t i = 0; i < object.count; i++) {
         REQUIRE(object.items[i].offset < size &&
                 object.items[i].size <= size - object.items[i].offset);
+        require_kernels(&object.items[i]);
+    }
     if (!kg_arch_is_served("gfx942", &object))
         REQUIRE(*kg_arch_describe(&object, arena));
     return true;

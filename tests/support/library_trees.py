@@ -11,6 +11,8 @@ from support import zstd
 Files = dict[str, bytes]
 INDEX = "TensileMasterSolutionIndex.csv"
 HEADER = "architectureName,libraryName,libraryIndex,solutionIndex,solutionName"
+KERNELS = ("Cijk_0", "Cijk_1")
+XNACK = {"any": 0x100, "-": 0x200, "+": 0x300}
 MACHINES = {"gfx90a": 0x3F, "gfx942": 0x4C, "gfx950": 0x4F, "gfx1100": 0x41, "gfx1201": 0x4E}
 
 
@@ -18,20 +20,43 @@ def pack(value: Any) -> bytes:
     return bytes(msgpack.packb(value))
 
 
-def elf(arch: str) -> bytes:
-    """A header and a section table of one entry, with no code."""
-    fields = struct.pack("<HHIQQQIHHHHHH", 3, 224, 1, 0, 0, 64, MACHINES[arch], 64, 56, 0, 64, 1, 0)
-    return b"\x7fELF\x02\x01\x01".ljust(16, b"\0") + fields + bytes(64)
+def note(kernel: str, lds: int, wavefront: int) -> bytes:
+    data = pack({"amdhsa.kernels": [{".name": kernel, ".symbol": f"{kernel}.kd", ".group_segment_fixed_size": lds,
+                                     ".wavefront_size": wavefront, ".max_flat_workgroup_size": 256}]})
+    return struct.pack("<III8s", 7, len(data), 32, b"AMDGPU") + data + bytes(-len(data) % 4)
 
 
-def bundle(*archs: str) -> bytes:
-    entries = {b"host-x86_64-unknown-linux-gnu-": b""} | {f"hipv4-amdgcn-amd-amdhsa--{a}".encode(): elf(a) for a in archs}
+def elf(arch: str | int, kernels: Sequence[str] = KERNELS, xnack: str = "any", lds: int = 0, wavefront: int = 64,
+        stripped: bool = False, code: bytes = b"") -> bytes:
+    """The tables of a code object, with a note for each kernel. `code` lies ahead of them."""
+    names, symbols = b"\0", bytes(24)
+    for kernel in kernels:
+        for name, kind, size in ((kernel, 0x12, 0), (f"{kernel}.kd", 0x11, 64)):
+            symbols += struct.pack("<IBBHQQ", len(names), kind, 0, 1, 256, size)
+            names += name.encode() + b"\0"
+    notes = b"".join(note(kernel, lds, wavefront) for kernel in kernels)
+    body, table = code, bytes(64)
+    for kind, link, data in [(7, 0, notes), (11, 3, symbols), (3, 0, names)] + [(2, 3, bytes(24))] * (not stripped):
+        table += struct.pack("<IIQQQQIIQQ", 0, kind, 0, 0, 64 + len(body), len(data), link, 0, 1, 0)
+        body += data
+    flags = (arch if isinstance(arch, int) else MACHINES[arch]) | XNACK[xnack]
+    fields = struct.pack("<HHIQQQIHHHHHH", 3, 224, 1, 0, 0, 64 + len(body), flags, 64, 56, 0, 64, len(table) // 64, 0)
+    return b"\x7fELF\x02\x01\x01\x40\x02".ljust(16, b"\0") + fields + body + table
+
+
+def bundle_of(targets: Mapping[str, bytes]) -> bytes:
+    entries = {b"host-x86_64-unknown-linux-gnu-": b""}
+    entries |= {f"hipv4-amdgcn-amd-amdhsa--{target}".encode(): code for target, code in targets.items()}
     head, body = b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(entries)), b""
     start = len(head) + sum(24 + len(name) for name in entries)
     for name, code in entries.items():
         head += struct.pack("<QQQ", start + len(body), len(code), len(name)) + name
         body += code
     return head + body
+
+
+def bundle(*archs: str) -> bytes:
+    return bundle_of({arch: elf(arch) for arch in archs})
 
 
 def compressed(plain: bytes, version: int = 3, method: str = "zlib", declared: int | None = None) -> bytes:
@@ -48,15 +73,30 @@ def compressed(plain: bytes, version: int = 3, method: str = "zlib", declared: i
     return b"CCOB" + struct.pack("<HH", version, method == "zstd") + sizes + hashlib.md5(plain).digest()[:8] + data
 
 
-def shard(indices: Iterable[int]) -> bytes:
-    solutions = [{"name": f"Cijk_{index}", "index": index} for index in indices]
-    return pack({"solutions": solutions, "library": {"type": "Matching", "table": [{"key": [64, 64], "speed": 1.5}]}})
+def solution(index: int, /, source: bool = False, **fields: Any) -> dict[str, Any]:
+    """It has the fields that every runtime requires, and one of KERNELS."""
+    types = {f"{tensor}Type": "Half" for tensor in "abcd"}
+    return {"name": KERNELS[index % 2], "index": index, "debugKernel": False, "hardwarePredicate": {}, "problemPredicate": {},
+            "problemType": {"operationIdentifier": "Contraction", "useBeta": True} | types,
+            "sizeMapping": {"sourceKernel": source, "workGroup": [16, 16, 1]}} | fields
+
+
+def matching(indices: Iterable[int]) -> dict[str, Any]:
+    table = [{"key": [64], "index": index, "speed": 1.5} for index in indices]
+    return {"type": "Matching", "properties": [{"type": "FreeSizeA", "index": 0}], "table": table}
+
+
+def shard(indices: Sequence[int], source: bool = False) -> bytes:
+    return pack({"solutions": [solution(index, source) for index in indices], "library": matching(indices)})
+
+
+def hardware_row(arch: str | None, library: Any) -> dict[str, Any]:
+    return {"predicate": {"type": "Processor", "value": arch} if arch else {"type": "TruePred"}, "library": library}
 
 
 def master(arch: str, shards: Iterable[str]) -> bytes:
     rows = [{"library": {"type": "Placeholder", "value": name}} for name in shards]
-    hardware = {"predicate": {"type": "Processor", "value": arch}, "library": {"type": "Problem", "rows": rows}}
-    return pack({"solutions": [], "library": {"type": "Hardware", "rows": [hardware]}})
+    return pack({"solutions": [], "library": {"type": "Hardware", "rows": [hardware_row(arch, {"type": "Problem", "rows": rows})]}})
 
 
 def below(folder: str, files: Mapping[str, bytes]) -> Files:
@@ -77,7 +117,7 @@ def hipblaslt_tree(archs: Sequence[str] = ("gfx942",), library: str = "lib/hipbl
             f"{single}.co": compressed(bundle(arch)),
             f"Kernels.so-000-{arch}.hsaco": elf(arch),
             f"hipblasltTransform_{arch}.hsaco": bundle(arch),
-            f"hipblasltExtOpLibrary_{arch}.dat": pack({arch: {}}),
+            f"hipblasltExtOpLibrary_{arch}.dat": pack({arch: {"AMax": {"S": [{"func_name": KERNELS[0], "co_path": f"extop_{arch}.co"}]}}}),
             f"extop_{arch}.co": elf(arch),
         } | ({"rr_custom_kernels_gfx950.co": elf(arch)} if arch == "gfx950" else {}))
     return files
@@ -86,7 +126,7 @@ def hipblaslt_tree(archs: Sequence[str] = ("gfx942",), library: str = "lib/hipbl
 def tensile_tree(archs: Sequence[str] = ("gfx942",)) -> Files:
     """A library folder, with its index, that passes tensile-index with no warning."""
     fallback = "TensileLibrary_Type_SS_fallback"
-    files, lines = {f"{fallback}.dat": shard([0])}, [HEADER]
+    files, lines = {f"{fallback}.dat": shard([0], source=True)}, [HEADER]
     for arch in archs:
         tuned = f"TensileLibrary_Type_HH_{arch}"
         files |= {
@@ -98,3 +138,13 @@ def tensile_tree(archs: Sequence[str] = ("gfx942",)) -> Files:
         }
         lines += [f"{arch},{name},{index},{index},Cijk_{index}" for name, index in ((fallback, 0), (tuned, 10), (tuned, 11))]
     return files | {INDEX: "".join(line + "\n" for line in lines).encode()}
+
+
+def lone_master_tree() -> Files:
+    """A library that is not lazy. Each of two architectures has a solution, and a third serves both from source."""
+    rows = [hardware_row(arch, matching([index])) for index, arch in enumerate(("gfx90a", "gfx942", None))]
+    catalog = {"solutions": [solution(0), solution(1), solution(2, source=True)], "library": {"type": "Hardware", "rows": rows}}
+    files = {"TensileLibrary.dat": pack(catalog)}
+    for arch, kernel in zip(("gfx90a", "gfx942"), KERNELS):
+        files |= {f"TensileLibrary_{arch}.co": elf(arch, [kernel]), f"Kernels.so-000-{arch}.hsaco": elf(arch)}
+    return files

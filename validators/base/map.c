@@ -17,8 +17,9 @@ static uint64_t mix(uint64_t a, uint64_t b)
 }
 
 /* Keyed with the kernel's random bytes, so a file cannot be written to collide. */
-static uint64_t hash_of(const char *key, size_t length)
+uint64_t kg_map_hash(const void *bytes, size_t length)
 {
+    const char *key = bytes;
     uint64_t seed[2];
 
     memcpy(seed, (const void *)getauxval(AT_RANDOM), sizeof seed);
@@ -62,7 +63,7 @@ void **kg_map_slot(struct kg_map *map, struct kg_arena *arena, const void *key, 
 {
     if (4 * map->count >= 3 * map->capacity)
         grow(map, arena);
-    uint64_t hash = hash_of(key, length);
+    uint64_t hash = kg_map_hash(key, length);
     struct kg_map_entry *entry = probe(map, key, length, hash);
     if (!entry->key) {
         *entry = (struct kg_map_entry){ kg_arena_copy(arena, key, length), length, hash, NULL };
@@ -73,7 +74,7 @@ void **kg_map_slot(struct kg_map *map, struct kg_arena *arena, const void *key, 
 
 void *kg_map_find(const struct kg_map *map, const void *key, size_t length)
 {
-    return map->count ? probe(map, key, length, hash_of(key, length))->value : NULL;
+    return map->count ? probe(map, key, length, kg_map_hash(key, length))->value : NULL;
 }
 
 void kg_map_put(struct kg_map *map, struct kg_arena *arena, const char *key, const void *value)

@@ -1,10 +1,11 @@
 #include "validators/checkers/device_library/arch.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "validators/base/text.h"
 
-/* LLVM's EF_AMDGPU_MACH values. */
+/* These are LLVM's EF_AMDGPU_MACH values. */
 static const char *const arch_of_machine[UINT8_MAX + 1] = {
     [0x2a] = "gfx803",         [0x2c] = "gfx900",  [0x2d] = "gfx902",  [0x2e] = "gfx904",
     [0x2f] = "gfx906",         [0x30] = "gfx908",  [0x31] = "gfx909",  [0x32] = "gfx90c",
@@ -15,11 +16,26 @@ static const char *const arch_of_machine[UINT8_MAX + 1] = {
     [0x46] = "gfx1101",        [0x47] = "gfx1102", [0x48] = "gfx1200", [0x49] = "gfx1250",
     [0x4a] = "gfx1151",        [0x4b] = "gfx941",  [0x4c] = "gfx942",  [0x4e] = "gfx1201",
     [0x4f] = "gfx950",         [0x55] = "gfx1152", [0x58] = "gfx1153", [0x5a] = "gfx1251",
+    [0x50] = "gfx1310", [0x57] = "gfx1154", [0x5c] = "gfx1172", [0x5d] = "gfx1170", [0x5e] = "gfx1171",
     [0xeb] = "gfx1250-strict",
 };
 
-/* Code for a whole family, such as gfx11-generic. */
-static const uint8_t generic_machines[] = { 0x51, 0x52, 0x53, 0x54, 0x59, 0x5f };
+/* Generic code runs on the architectures that match its family's pattern. */
+static const struct family {
+    const char *name, *pattern;
+} family_of_machine[UINT8_MAX + 1] = {
+    [0x51] = { "gfx9-generic", "gfx90[02469c]" },
+    [0x5f] = { "gfx9-4-generic", "gfx9@(42|50)" },
+    [0x52] = { "gfx10-1-generic", "gfx101?" },
+    [0x53] = { "gfx10-3-generic", "gfx103?" },
+    [0x54] = { "gfx11-generic", "gfx11[05]?" },
+    [0x62] = { "gfx11-7-generic", "gfx117?" },
+    [0x59] = { "gfx12-generic", "gfx120?" },
+    [0x5b] = { "gfx12-5-generic", "gfx125?*" },
+    [0x63] = { "gfx13-generic", "gfx13??" },
+};
+
+static const char strict_suffix[] = "-strict";
 
 size_t kg_arch_word_length(const char *text)
 {
@@ -38,20 +54,75 @@ bool kg_arch_is(const char *text, const char *suffix)
     return length > 0 && strcmp(text + length, suffix) == 0;
 }
 
+bool kg_arch_is_name(const char *text)
+{
+    return kg_arch_is(text, "") || kg_arch_is(text, strict_suffix);
+}
+
+const char *kg_arch_last_in(struct kg_arena *arena, const char *name)
+{
+    const char *arch = NULL;
+
+    for (size_t length; *name; name += length ? length : 1) {
+        if ((length = kg_arch_length(name)) == 0)
+            continue;
+        if (kg_text_starts_with(name + length, strict_suffix))
+            length += strlen(strict_suffix);
+        arch = kg_arena_strndup(arena, name, length);
+    }
+    return arch;
+}
+
+bool kg_arch_is_known(const char *arch)
+{
+    for (size_t machine = 0; machine < KG_COUNT(arch_of_machine); machine++) {
+        if (kg_text_equal(arch_of_machine[machine], arch))
+            return true;
+    }
+    return false;
+}
+
+bool kg_arch_runs(const char *arch, const struct kg_code_object *object, size_t entry)
+{
+    const struct kg_device_code *code = &object->items[entry];
+    const char *pattern = family_of_machine[code->machine].pattern;
+
+    if (pattern)
+        return fnmatch(pattern, arch, FNM_EXTMATCH) == 0;
+    if (kg_text_equal(arch_of_machine[code->machine], arch))
+        return !code->id_arch || strcmp(code->id_arch, arch) == 0;
+    if (kg_arch_is_known(arch))
+        return false;
+    for (size_t i = 0; i < object->count; i++) {
+        if (kg_text_equal(object->items[i].id_arch, arch))
+            return kg_text_equal(code->id_arch, arch);
+    }
+    return true;
+}
+
 bool kg_arch_is_served(const char *arch, const struct kg_code_object *object)
 {
     for (size_t i = 0; i < object->count; i++) {
-        const struct kg_device_code *code = &object->items[i];
-        if (memchr(generic_machines, code->machine, sizeof generic_machines) ||
-            (kg_text_equal(arch_of_machine[code->machine], arch) &&
-             (!code->id_arch || strcmp(code->id_arch, arch) == 0)))
+        if (kg_arch_runs(arch, object, i))
             return true;
     }
-    for (size_t machine = 0; machine < KG_COUNT(arch_of_machine); machine++) {
-        if (kg_text_equal(arch_of_machine[machine], arch))
-            return false;
+    return false;
+}
+
+bool kg_arch_has_generic_code(const struct kg_code_object *object)
+{
+    for (size_t i = 0; i < object->count; i++) {
+        if (family_of_machine[object->items[i].machine].name)
+            return true;
     }
-    return true;
+    return false;
+}
+
+/* NULL for a machine number that is not known. */
+static const char *target_of(const struct kg_device_code *code)
+{
+    const char *arch = arch_of_machine[code->machine];
+    return arch ? arch : family_of_machine[code->machine].name;
 }
 
 const char *kg_arch_describe(const struct kg_code_object *object, struct kg_arena *arena)
@@ -60,7 +131,7 @@ const char *kg_arch_describe(const struct kg_code_object *object, struct kg_aren
 
     for (size_t i = 0; i < object->count; i++) {
         const struct kg_device_code *code = &object->items[i];
-        const char *name = arch_of_machine[code->machine];
+        const char *name = target_of(code);
         if (!name)
             name = kg_arena_printf(arena, "machine 0x%02x", code->machine);
         if (code->id_arch && strcmp(code->id_arch, name) != 0)
@@ -69,4 +140,22 @@ const char *kg_arch_describe(const struct kg_code_object *object, struct kg_aren
     }
     kg_text_sort_unique(&names);
     return kg_text_join(arena, &names, ", ");
+}
+
+uint32_t kg_arch_lds_bytes(const struct kg_device_code *code)
+{
+    const char *target = target_of(code);
+
+    if (!target || kg_text_starts_with(target, "gfx13") || strcmp(target, "gfx1251") == 0 ||
+        strcmp(target, "gfx12-5-generic") == 0)
+        return 0;
+    if (kg_text_starts_with(target, "gfx1250"))
+        return 320 << 10;
+    return strcmp(target, "gfx950") == 0 ? 160 << 10 : 64 << 10;
+}
+
+bool kg_arch_lacks_wave32(const struct kg_device_code *code)
+{
+    const char *target = target_of(code);
+    return target && (kg_text_starts_with(target, "gfx8") || kg_text_starts_with(target, "gfx9"));
 }

@@ -10,10 +10,24 @@ size_t kg_arch_length(const char *text);
 size_t kg_arch_word_length(const char *text);
 /* Whether all of the text is `gfx[0-9a-z]+`, then the suffix. */
 bool kg_arch_is(const char *text, const char *suffix);
+/* Whether all of the text is an architecture, which may be a -strict one. */
+bool kg_arch_is_name(const char *text);
+/* The last architecture in a file's name, or NULL. */
+const char *kg_arch_last_in(struct kg_arena *arena, const char *name);
+/* Whether its machine number is known here. */
+bool kg_arch_is_known(const char *arch);
 
-/* True too for an architecture whose machine number is not known here. */
+/* Whether the runtime would pick this entry of the object on that architecture. An entry passes
+ * for an architecture that is not known, unless another is labelled for it. */
+bool kg_arch_runs(const char *arch, const struct kg_code_object *object, size_t entry);
 bool kg_arch_is_served(const char *arch, const struct kg_code_object *object);
+/* Whether some entry is for a whole family, such as gfx11-generic. */
+bool kg_arch_has_generic_code(const struct kg_code_object *object);
 /* What the object was built for, for a message. */
 const char *kg_arch_describe(const struct kg_code_object *object, struct kg_arena *arena);
+
+/* The most LDS that one work group may have; 0 where that is not known. */
+uint32_t kg_arch_lds_bytes(const struct kg_device_code *code);
+bool kg_arch_lacks_wave32(const struct kg_device_code *code);
 
 #endif

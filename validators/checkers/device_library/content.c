@@ -1,12 +1,16 @@
 #include "validators/checkers/device_library/content.h"
 
+#include <endian.h>
 #include <inttypes.h>
+#include <unistd.h>
+#include <zstd.h>
 
 #include "validators/checkers/device_library/arch.h"
 
 struct reading {
     struct kg_byte_source source;
     const struct kg_expectation *expected;
+    struct kg_scratch *scratch;
     struct kg_arena *arena;
     struct kg_content *content;
     struct kg_error *err;
@@ -27,9 +31,8 @@ static enum kg_fault too_large(const struct reading *reading)
     return KG_FAULT_TOO_LARGE;
 }
 
-static enum kg_fault judge_processors(const struct reading *reading)
+static enum kg_fault judge_processors(const struct reading *reading, const struct kg_texts *processors)
 {
-    const struct kg_texts *processors = &reading->content->catalog.processors;
     const struct kg_expectation *expected = reading->expected;
 
     if (!expected->arch || processors->count == 0)
@@ -48,6 +51,7 @@ static enum kg_fault read_value(const struct reading *reading, struct kg_msgpack
 {
     struct kg_content *content = reading->content;
     struct kg_error *err = reading->err;
+    const struct kg_texts *processors = &content->catalog.processors;
     enum kg_result result;
 
     switch (reading->expected->kind) {
@@ -56,18 +60,19 @@ static enum kg_fault read_value(const struct reading *reading, struct kg_msgpack
             return explain(KG_FAULT_MAPPING, "not a Mapping: ", err, err);
         return KG_FAULT_NONE;
     case KG_CONTENT_EXTOP:
-        result = kg_catalog_read_extop(reader, reading->arena, &content->catalog, err);
+        result = kg_extop_read(reader, reading->arena, &content->extop, err);
+        processors = &content->extop.archs;
         break;
     case KG_CONTENT_SHARD:
     case KG_CONTENT_MASTER:
-        result = kg_catalog_read(reader, reading->expected->with_indices, reading->arena,
+        result = kg_catalog_read(reader, &reading->scratch->arena, reading->arena,
                                  &content->catalog, err);
         break;
     default:
         kg_msgpack_value(reader, 0);
         return KG_FAULT_NONE;
     }
-    return result == KG_OK ? judge_processors(reading)
+    return result == KG_OK ? judge_processors(reading, processors)
                            : explain(KG_FAULT_CATALOG, "not a catalog: ", err, err);
 }
 
@@ -87,6 +92,8 @@ static enum kg_fault read_metadata(const struct reading *reading)
         return explain(KG_FAULT_UNREADABLE, "", &stream.failure, reading->err);
     if (stream.state == KG_STREAM_TOO_LARGE)
         return too_large(reading);
+    if (stream.state == KG_STREAM_CORRUPT && reading->source.codec == KG_CODEC_ZSTD)
+        return explain(KG_FAULT_MSGPACK, "not whole zstd data: ", &stream.failure, reading->err);
     if (stream.state == KG_STREAM_CORRUPT)
         return explain(KG_FAULT_ZLIB, "not one whole zlib stream: ", &stream.failure, reading->err);
     if (reader.failed)
@@ -98,40 +105,69 @@ static enum kg_fault read_code_object(const struct reading *reading)
 {
     const struct kg_byte_source *source = &reading->source;
     const char *arch = reading->expected->arch;
-    struct kg_code_object object;
+    struct kg_code_object *object = &reading->content->code;
 
     enum kg_stream_state state = kg_code_object_read(source->fd, source->size, source->max_decoded,
-                                                     reading->arena, &object, reading->err);
+                                                     reading->scratch, reading->arena, object, reading->err);
     if (state == KG_STREAM_UNREADABLE)
         return KG_FAULT_UNREADABLE;
     if (state == KG_STREAM_TOO_LARGE)
         return too_large(reading);
     if (state == KG_STREAM_CORRUPT)
         return explain(KG_FAULT_CODE_OBJECT, "not a code object: ", reading->err, reading->err);
-    if (!arch || kg_arch_is_served(arch, &object))
+    /* Generic code of the wrong family has a rule of its own. */
+    if (!arch || kg_arch_is_served(arch, object) || kg_arch_has_generic_code(object))
         return KG_FAULT_NONE;
     kg_error_set(reading->err, "expected code for %s, found code for %s", arch,
-                 kg_arch_describe(&object, reading->arena));
+                 kg_arch_describe(object, reading->arena));
     return KG_FAULT_CODE_OBJECT_ARCH;
 }
 
-enum kg_fault kg_content_read(int fd, uint64_t size, const struct kg_expectation *expected,
-                              uint64_t max_decoded, struct kg_arena *arena,
-                              struct kg_content *content, struct kg_error *err)
+/* Some distributions compress each .dat with zstd, and patch the runtime to read that. */
+static struct kg_byte_source bytes_of(const struct kg_content_source *source)
 {
-    struct kg_byte_source source = { .fd = fd,
-                                     .size = size,
-                                     .codec = expected->zlib ? KG_CODEC_ZLIB : KG_CODEC_NONE,
-                                     .max_decoded = max_decoded };
-    struct reading reading = { source, expected, arena, content, err };
+    struct kg_byte_source bytes = { source->fd, .size = source->size,
+                                    .max_decoded = source->max_decoded };
+    uint32_t magic;
+
+    if (source->expected->zlib)
+        bytes.codec = KG_CODEC_ZLIB;
+    else if (pread(source->fd, &magic, sizeof magic, 0) == sizeof magic &&
+             le32toh(magic) == ZSTD_MAGICNUMBER)
+        bytes.codec = KG_CODEC_ZSTD;
+    return bytes;
+}
+
+enum kg_fault kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
+                              struct kg_arena *arena, struct kg_content *content,
+                              struct kg_error *err)
+{
+    const struct kg_expectation *expected = source->expected;
+    struct reading reading = { bytes_of(source), expected, scratch, arena, content, err };
 
     *content = (struct kg_content){ 0 };
-    if (size == 0) {
+    if (source->size == 0) {
         kg_error_set(err, "the file has 0 bytes");
         return KG_FAULT_EMPTY;
     }
-    if (expected->kind == KG_CONTENT_OPAQUE)
+    if (expected->kind == KG_CONTENT_YAML)
         return KG_FAULT_NONE;
     return expected->kind == KG_CONTENT_CODE_OBJECT ? read_code_object(&reading)
                                                     : read_metadata(&reading);
+}
+
+const char *kg_content_kernel_name(const struct kg_content_source *source,
+                                   const struct kg_solution *solution, struct kg_arena *arena)
+{
+    struct kg_byte_source bytes = bytes_of(source);
+    struct kg_stream stream;
+    struct kg_msgpack reader = { .stream = &stream };
+
+    kg_stream_open(&stream, &bytes);
+    kg_stream_seek(&stream, solution->name_at);
+    struct kg_msgpack_token name = kg_msgpack_next(&reader, 0);
+    const char *text =
+        name.type == KG_MSGPACK_STRING ? kg_text_sanitise(arena, name.text, name.length) : NULL;
+    kg_stream_close(&stream);
+    return text;
 }

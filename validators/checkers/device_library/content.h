@@ -3,10 +3,13 @@
 #define KG_DEVICE_LIBRARY_CONTENT_H
 
 #include "validators/formats/binary/catalog.h"
+#include "validators/formats/binary/code_object.h"
+#include "validators/formats/binary/extop.h"
 #include "validators/formats/binary/mapping.h"
 
 enum kg_content_kind {
-    KG_CONTENT_OPAQUE, /* any bytes will do */
+    KG_CONTENT_NONE, /* it is no library file, and is not opened */
+    KG_CONTENT_YAML, /* any bytes will do */
     KG_CONTENT_MSGPACK,
     KG_CONTENT_SHARD,
     KG_CONTENT_MASTER,
@@ -35,20 +38,31 @@ enum kg_fault {
 struct kg_expectation {
     enum kg_content_kind kind;
     bool zlib;
-    bool with_indices;
     const char *arch;       /* that it must serve, or NULL */
     const char *arch_alias; /* that a catalog may name instead, or NULL */
 };
 
+/* The kind says which member is filled. */
 struct kg_content {
     struct kg_catalog catalog;
+    struct kg_extop_catalog extop;
     struct kg_mapping mapping;
+    struct kg_code_object code;
 };
 
-/* Reads through a window of fixed size, so any seekable descriptor will do, a memfd too.
- * *content is in the arena and means something only for KG_FAULT_NONE; else *err says why not. */
-enum kg_fault kg_content_read(int fd, uint64_t size, const struct kg_expectation *expected,
-                              uint64_t max_decoded, struct kg_arena *arena,
-                              struct kg_content *content, struct kg_error *err);
+/* An open file. Any seekable descriptor will do, a memfd too. */
+struct kg_content_source {
+    int fd;
+    uint64_t size, max_decoded;
+    const struct kg_expectation *expected;
+};
+
+/* *content is in the arena and means something only for KG_FAULT_NONE; else *err says why not. */
+enum kg_fault kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
+                              struct kg_arena *arena, struct kg_content *content,
+                              struct kg_error *err);
+/* Reads a solution's kernel name from its catalog again. NULL if it is no longer there. */
+const char *kg_content_kernel_name(const struct kg_content_source *source,
+                                   const struct kg_solution *solution, struct kg_arena *arena);
 
 #endif

@@ -14,7 +14,7 @@ const char *kg_library_normalise_archs(const char *value, struct kg_arena *arena
     for (size_t i = 0; i < archs.count; i++) {
         /* A build's GPU_TARGETS may carry features, as in gfx90a:xnack+. */
         archs.items[i] = kg_arena_strndup(arena, archs.items[i], strcspn(archs.items[i], ":"));
-        valid = valid && (kg_arch_is(archs.items[i], "") || kg_arch_is(archs.items[i], "-strict"));
+        valid = valid && kg_arch_is_name(archs.items[i]);
     }
     if (!valid) {
         kg_error_set(err, "expected architectures such as gfx90a,gfx942");

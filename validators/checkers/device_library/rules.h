@@ -1,13 +1,38 @@
-/* The rules about one file's content, which both checkers have under their own prefix. Each hides
- * its path, since nothing further can be learnt from a file that breaks one. */
+/* The rules that both checkers have. */
 #ifndef KG_DEVICE_LIBRARY_RULES_H
 #define KG_DEVICE_LIBRARY_RULES_H
 
 #include "validators/engine/rule.h"
 
+enum kg_library_rule {
+    KG_LIBRARY_NO_MASTER,
+    KG_LIBRARY_UNREACHED_SHARD,
+    KG_LIBRARY_MISSING_FILE,
+    KG_LIBRARY_YAML_CATALOG,
+    KG_LIBRARY_FIELD_TYPE,
+    KG_LIBRARY_DUPLICATE_INDEX,
+    KG_LIBRARY_DANGLING_INDEX,
+    KG_LIBRARY_KEY_ARITY,
+    KG_LIBRARY_UNKNOWN_NODE,
+    KG_LIBRARY_MAPPING_ROUTE,
+    KG_LIBRARY_GENERIC,
+    KG_LIBRARY_STRIPPED,
+    KG_LIBRARY_XNACK,
+    KG_LIBRARY_LDS_SIZE,
+    KG_LIBRARY_WAVEFRONT_SIZE,
+    KG_LIBRARY_MISSING_KERNEL,
+    KG_LIBRARY_WORK_GROUP_SIZE,
+    KG_LIBRARY_MISSING_EXTOP_KERNEL,
+    KG_LIBRARY_TRANSFORM_ARCH,
+};
+
+extern const struct kg_rule kg_library_rules[];
+
+/* Each checker has the rules below under its own prefix. Each hides its path, since nothing further
+ * can be learnt from a file that breaks one. */
 #define KG_CONTENT_RULE(rule_id, rule_summary, rule_remedy)                                        \
     {                                                                                              \
-        .id = rule_id, .severity = KG_WARNING, .summary = rule_summary, .remedy = rule_remedy,     \
+        .id = rule_id, .severity = KG_ERROR, .summary = rule_summary, .remedy = rule_remedy,     \
         .extra = true, .hides_path = true                                                          \
     }
 
@@ -19,6 +44,16 @@
 #define KG_RULE_TOO_LARGE(prefix)                                                                  \
     KG_CONTENT_RULE(prefix "too-large", "A file decompresses to more than the limit.",             \
                     "If the file is meant to be this large, raise max-decoded-bytes.")
+
+#define KG_RULE_BAD_ZLIB(prefix) \
+    KG_CONTENT_RULE(prefix "bad-zlib", "A .dat.zlib file is not one whole zlib stream.", \
+                    "Install it again from the build; the runtime reads neither gzip nor raw " \
+                    "deflate.")
+
+#define KG_RULE_BAD_MAPPING(prefix) \
+    KG_CONTENT_RULE(prefix "bad-mapping", \
+                    "A Mapping file is not a map from solution indices to shard names.", \
+                    "Generate it again, together with its master and shards.")
 
 #define KG_RULE_BAD_MSGPACK(prefix)                                                                \
     KG_CONTENT_RULE(prefix "bad-msgpack", "A .dat file is not one whole MessagePack value.",       \

@@ -1,255 +1,272 @@
 #include "validators/formats/binary/catalog.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "validators/base/map.h"
 
-/* How many arrays and maps surround the top map's members, and their items. */
+/* These say how many arrays and maps surround the top map's members, and their items. */
 enum { MEMBER = 1, ITEM = 2 };
 
-struct names {
-    struct kg_texts list;
-    struct kg_map seen;
+/* In format 2, this says where in `solutions_blob` a solution lies. */
+struct slice {
+    int64_t index;
+    uint64_t offset, length;
 };
 
-/* Each format version has its own list, and the version may be stated after them. */
-struct solutions {
-    const char *fault; /* NULL when the list is sound */
-    uint64_t count, blob_bytes_needed;
-    int64_t lowest_index;
-    struct kg_indices indices;
-};
-
-struct library {
-    const char *fault;
-    struct names placeholders, processors;
-};
-
+/* Each format has its own list of solutions, and the version may be stated after them. */
 struct walk {
     struct kg_msgpack *reader;
-    struct kg_arena *arena;
-    bool with_indices;
-    struct kg_token version, blob;
-    struct solutions inline_solutions, indexed_solutions;
-    struct library library;
+    struct kg_arena *scratch;
+    struct kg_msgpack_token version, blob;
+    uint64_t blob_at;
+    struct kg_solutions solutions;
+    KG_VECTOR(struct slice) slices;
+    const char *solutions_fault, *slices_fault; /* NULL when that list is sound */
+    struct kg_flaw wrong_types;
+    struct kg_selection selection;
 };
 
-bool kg_catalog_is_plain_name(const char *bytes, size_t length)
+static void read_solutions(struct walk *walk)
 {
-    return length > 0 && !memchr(bytes, '/', length) && !memchr(bytes, '\\', length) &&
-           !memchr(bytes, '\0', length);
-}
-
-static void add_name(struct names *names, struct kg_arena *arena, struct kg_token name)
-{
-    void **seen = kg_map_slot(&names->seen, arena, name.text, name.length);
-
-    if (*seen)
-        return;
-    /* Cut at a NUL, it could pass for another name. */
-    *seen = memchr(name.text, '\0', name.length) ? kg_text_sanitise(arena, name.text, name.length)
-                                                 : kg_arena_strndup(arena, name.text, name.length);
-    KG_PUSH(arena, &names->list, *seen);
-}
-
-static void walk_library(struct walk *walk, unsigned depth, struct kg_token token);
-
-static void walk_library_map(struct walk *walk, unsigned depth, uint32_t pairs)
-{
-    struct kg_msgpack *reader = walk->reader;
-    bool is_placeholder = false, is_processor = false;
-    struct kg_token value = { 0 };
-    char text[KG_MSGPACK_MAX_TEXT];
-
-    for (; pairs > 0 && !reader->failed; pairs--) {
-        struct kg_token key = kg_msgpack_value(reader, depth);
-        bool is_type = kg_msgpack_is(key, "type"), is_value = kg_msgpack_is(key, "value");
-        struct kg_token member = kg_msgpack_next(reader, depth);
-        if (is_type) {
-            is_placeholder = kg_msgpack_is(member, "Placeholder");
-            is_processor = kg_msgpack_is(member, "Processor");
-        } else if (is_value) {
-            value = member;
-            if (member.type == KG_TOKEN_STRING)
-                value.text = memcpy(text, member.text, member.length);
-        }
-        walk_library(walk, depth, member);
-    }
-    bool is_text = value.type == KG_TOKEN_STRING;
-    if (is_processor && is_text)
-        add_name(&walk->library.processors, walk->arena, value);
-    else if (is_placeholder && is_text && kg_catalog_is_plain_name(value.text, value.length))
-        add_name(&walk->library.placeholders, walk->arena, value);
-    else if (is_placeholder)
-        walk->library.fault = "a Placeholder's value is not the plain name of a shard";
-}
-
-static void walk_library(struct walk *walk, unsigned depth, struct kg_token token)
-{
-    if (token.type == KG_TOKEN_MAP)
-        walk_library_map(walk, depth + 1, token.length);
-    if (token.type != KG_TOKEN_ARRAY)
-        return;
-    for (uint32_t i = 0; i < token.length && !walk->reader->failed; i++)
-        walk_library(walk, depth + 1, kg_msgpack_next(walk->reader, depth + 1));
-}
-
-static void read_library(struct walk *walk)
-{
-    struct kg_token token = kg_msgpack_next(walk->reader, MEMBER);
-
-    walk->library =
-        (struct library){ .fault = token.type == KG_TOKEN_MAP ? NULL : "`library` is not a map" };
-    walk_library(walk, MEMBER, token);
-}
-
-static void add_solution(struct walk *walk, struct solutions *solutions, int64_t index)
-{
-    if (solutions->count++ == 0 || index < solutions->lowest_index)
-        solutions->lowest_index = index;
-    if (walk->with_indices)
-        KG_PUSH(walk->arena, &solutions->indices, index);
-}
-
-/* Gives how many items or pairs follow. A value of another type is passed over, and has none. */
-static bool enter(struct kg_msgpack *reader, unsigned depth, enum kg_token_type type,
-                  uint32_t *length)
-{
-    struct kg_token token = kg_msgpack_next(reader, depth);
-
-    *length = token.type == type ? token.length : 0;
-    if (token.type != type)
-        kg_msgpack_skip(reader, depth, token);
-    return token.type == type;
-}
-
-static struct kg_token index_of_solution(struct kg_msgpack *reader)
-{
-    struct kg_token index = { 0 };
-    uint32_t pairs;
-
-    for (enter(reader, ITEM, KG_TOKEN_MAP, &pairs); pairs > 0 && !reader->failed; pairs--) {
-        bool is_index = kg_msgpack_is(kg_msgpack_value(reader, ITEM + 1), "index");
-        struct kg_token member = kg_msgpack_value(reader, ITEM + 1);
-        if (is_index)
-            index = member;
-    }
-    return index;
-}
-
-static struct solutions read_inline_solutions(struct walk *walk)
-{
-    struct solutions solutions = { 0 };
     uint32_t count;
+    bool is_array = kg_msgpack_enter(walk->reader, MEMBER, KG_MSGPACK_ARRAY, &count);
 
-    if (!enter(walk->reader, MEMBER, KG_TOKEN_ARRAY, &count))
-        solutions.fault = "`solutions` is not an array";
+    walk->solutions_fault = is_array ? NULL : "`solutions` is not an array";
+    walk->solutions.count = walk->wrong_types.count = 0;
     for (uint32_t i = 0; i < count && !walk->reader->failed; i++) {
-        struct kg_token index = index_of_solution(walk->reader);
-        if (index.type == KG_TOKEN_INTEGER)
-            add_solution(walk, &solutions, index.integer);
-        else if (!solutions.fault)
-            solutions.fault = kg_arena_printf(
-                walk->arena, "`solutions`[%u] is not a map with an integer `index`", i);
+        struct kg_solution solution =
+            kg_solution_read(walk->reader, ITEM, i, walk->scratch, &walk->wrong_types);
+        if (solution.has_index)
+            KG_PUSH(walk->scratch, &walk->solutions, solution);
+        else if (!walk->solutions_fault)
+            walk->solutions_fault = kg_arena_printf(
+                walk->scratch, "`solutions`[%u] is not a map with an integer `index`", i);
     }
-    return solutions;
 }
 
-static struct solutions read_indexed_solutions(struct walk *walk)
+static void read_slices(struct walk *walk)
 {
     enum { INDEX, OFFSET, LENGTH, FIELDS };
-    struct solutions solutions = { 0 };
-    uint64_t offset = 0;
+    int64_t fields[FIELDS] = { 0 };
     uint32_t count;
 
-    if (!enter(walk->reader, MEMBER, KG_TOKEN_ARRAY, &count) || count % FIELDS != 0)
-        solutions.fault = "`solutions_index` is not an array of index, offset, length triples";
+    walk->slices_fault = NULL;
+    walk->slices.count = 0;
+    if (!kg_msgpack_enter(walk->reader, MEMBER, KG_MSGPACK_ARRAY, &count) || count % FIELDS != 0)
+        walk->slices_fault = "`solutions_index` is not an array of index, offset, length triples";
     for (uint32_t i = 0; i < count && !walk->reader->failed; i++) {
-        struct kg_token field = kg_msgpack_value(walk->reader, ITEM);
-        if (field.type != KG_TOKEN_INTEGER || field.integer < 0)
-            solutions.fault = "`solutions_index` holds something other than integers from 0 up";
-        else if (i % FIELDS == INDEX)
-            add_solution(walk, &solutions, field.integer);
-        else if (i % FIELDS == OFFSET)
-            offset = (uint64_t)field.integer;
-        else if (offset + (uint64_t)field.integer > solutions.blob_bytes_needed)
-            solutions.blob_bytes_needed = offset + (uint64_t)field.integer;
+        struct kg_msgpack_token field = kg_msgpack_value(walk->reader, ITEM);
+        if (field.type != KG_MSGPACK_INTEGER || field.integer < 0)
+            walk->slices_fault = "`solutions_index` holds something other than integers from 0 up";
+        if (walk->slices_fault)
+            continue;
+        fields[i % FIELDS] = field.integer;
+        if (i % FIELDS == LENGTH)
+            KG_PUSH(walk->scratch, &walk->slices,
+                    (struct slice){ fields[INDEX], (uint64_t)fields[OFFSET],
+                                    (uint64_t)fields[LENGTH] });
     }
-    return solutions;
 }
 
 static void read_member(struct walk *walk)
 {
-    struct kg_token key = kg_msgpack_value(walk->reader, MEMBER);
+    struct kg_msgpack *reader = walk->reader;
+    struct kg_msgpack_token key = kg_msgpack_value(reader, MEMBER);
 
-    if (kg_msgpack_is(key, "library"))
-        read_library(walk);
-    else if (kg_msgpack_is(key, "solutions"))
-        walk->inline_solutions = read_inline_solutions(walk);
-    else if (kg_msgpack_is(key, "solutions_index"))
-        walk->indexed_solutions = read_indexed_solutions(walk);
-    else if (kg_msgpack_is(key, "solutions_blob"))
-        walk->blob = kg_msgpack_value(walk->reader, MEMBER);
-    else if (kg_msgpack_is(key, "format_version"))
-        walk->version = kg_msgpack_value(walk->reader, MEMBER);
-    else
-        kg_msgpack_value(walk->reader, MEMBER);
+    if (kg_msgpack_is(key, "library")) {
+        walk->selection = kg_selection_read(reader, MEMBER, walk->scratch);
+    } else if (kg_msgpack_is(key, "solutions")) {
+        read_solutions(walk);
+    } else if (kg_msgpack_is(key, "solutions_index")) {
+        read_slices(walk);
+    } else if (kg_msgpack_is(key, "solutions_blob")) {
+        walk->blob = kg_msgpack_next(reader, MEMBER);
+        walk->blob_at = kg_stream_position(reader->stream);
+        kg_msgpack_skip(reader, MEMBER, walk->blob);
+    } else if (kg_msgpack_is(key, "format_version")) {
+        walk->version = kg_msgpack_value(reader, MEMBER);
+    } else {
+        kg_msgpack_value(reader, MEMBER);
+    }
 }
 
-static struct solutions solutions_of_version(const struct walk *walk)
+static int compare_offsets(const void *left, const void *right)
 {
-    int64_t version = walk->version.type == KG_TOKEN_INTEGER ? walk->version.integer : 0;
+    const struct slice *a = left, *b = right;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+/* The stream only goes forward here, so a compressed blob is decoded once more in all. */
+static struct kg_solution read_slice(struct walk *walk, size_t place)
+{
+    const struct slice *slice = &walk->slices.items[place];
+    struct kg_msgpack reader = { .stream = walk->reader->stream };
+    struct kg_solution solution = { 0 };
+    uint64_t start = walk->blob_at + slice->offset;
+
+    if (kg_stream_position(reader.stream) <= start && kg_stream_seek(reader.stream, start))
+        solution = kg_solution_read(&reader, 0, place, walk->scratch, &walk->wrong_types);
+    if (reader.failed || !solution.has_index ||
+        kg_stream_position(reader.stream) != start + slice->length) {
+        KG_FLAW_ADD(&walk->wrong_types, walk->scratch,
+                    "the bytes of solution %" PRId64 " in solutions_blob are not one solution",
+                    slice->index);
+        solution = (struct kg_solution){ 0 };
+    }
+    solution.index = slice->index;
+    return solution;
+}
+
+/* Returns what is wrong with a catalog of format 2, or NULL. */
+static const char *read_blob(struct walk *walk)
+{
+    struct kg_stream *stream = walk->reader->stream;
+    uint64_t end = kg_stream_position(stream);
+
+    if (walk->blob.type != KG_MSGPACK_BINARY)
+        return "it has no binary `solutions_blob`";
+    for (size_t i = 0; i < walk->slices.count; i++) {
+        if (walk->slices.items[i].offset + walk->slices.items[i].length > walk->blob.length)
+            return "`solutions_index` points past `solutions_blob`";
+    }
+    if (walk->slices_fault)
+        return walk->slices_fault;
+    KG_SORT(&walk->slices, compare_offsets);
+    walk->solutions.count = walk->wrong_types.count = 0;
+    kg_stream_seek(stream, walk->blob_at);
+    for (size_t i = 0; i < walk->slices.count; i++) {
+        struct kg_solution solution = read_slice(walk, i);
+        KG_PUSH(walk->scratch, &walk->solutions, solution);
+    }
+    kg_stream_seek(stream, end);
+    return NULL;
+}
+
+static const char *finish_solutions(struct walk *walk)
+{
+    int64_t version = walk->version.type == KG_MSGPACK_INTEGER ? walk->version.integer : 0;
 
     if (version == 1)
-        return walk->inline_solutions;
-    if (version != 2)
-        return (struct solutions){ .fault = "`format_version` is neither 1 nor 2" };
-    if (walk->blob.type != KG_TOKEN_BINARY)
-        return (struct solutions){ .fault = "it has no binary `solutions_blob`" };
-    if (walk->indexed_solutions.blob_bytes_needed > walk->blob.length)
-        return (struct solutions){ .fault = "`solutions_index` points past `solutions_blob`" };
-    return walk->indexed_solutions;
+        return walk->solutions_fault;
+    return version == 2 ? read_blob(walk) : "`format_version` is neither 1 nor 2";
 }
 
-enum kg_result kg_catalog_read(struct kg_msgpack *reader, bool with_indices, struct kg_arena *arena,
-                               struct kg_catalog *catalog, struct kg_error *err)
+static int compare_indices(const void *left, const void *right)
+{
+    const struct kg_solution *a = left, *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static int compare_solutions(const void *left, const void *right)
+{
+    const struct kg_solution *a = left, *b = right;
+    return a->index != b->index ? compare_indices(a, b)
+                                : (a->name_at > b->name_at) - (a->name_at < b->name_at);
+}
+
+static struct kg_solution *find_solution(const struct kg_solutions *solutions, int64_t index)
+{
+    /* A shard's indices are nearly always consecutive. */
+    uint64_t guess = solutions->count ? (uint64_t)index - (uint64_t)solutions->items[0].index : 0;
+
+    if (guess < solutions->count && solutions->items[guess].index == index)
+        return &solutions->items[guess];
+    return bsearch(&(struct kg_solution){ .index = index }, solutions->items, solutions->count,
+                   sizeof *solutions->items, compare_indices);
+}
+
+static void resolve_indices(const struct walk *walk, struct kg_catalog *catalog)
+{
+    struct kg_solutions *solutions = &catalog->solutions;
+
+    KG_SORT(solutions, compare_solutions);
+    for (size_t i = 1; i < solutions->count; i++) {
+        if (solutions->items[i].index == solutions->items[i - 1].index)
+            KG_FLAW_ADD(&catalog->flaws[KG_FLAW_DUPLICATE_INDEX], walk->scratch,
+                        "two solutions have index %" PRId64, solutions->items[i].index);
+    }
+    for (size_t i = 0; i < walk->selection.references.count; i++) {
+        const struct kg_reference *reference = &walk->selection.references.items[i];
+        struct kg_solution *solution = find_solution(solutions, reference->index);
+        if (solution)
+            solution->archs |= reference->archs;
+        else
+            KG_FLAW_ADD(&catalog->flaws[KG_FLAW_DANGLING_INDEX], walk->scratch,
+                        "row %u of a table selects index %d, which no solution in this file has",
+                        reference->row, reference->index);
+    }
+}
+
+static void keep_placeholders(const struct walk *walk, struct kg_arena *arena,
+                              struct kg_placeholders *kept)
+{
+    const struct kg_placeholders *all = &walk->selection.placeholders;
+    struct kg_map first_of_name = { 0 };
+
+    for (struct kg_placeholder *each = all->items; each != all->items + all->count; each++) {
+        void **first = kg_map_slot(&first_of_name, walk->scratch, each->shard, strlen(each->shard));
+        if (*first)
+            ((struct kg_placeholder *)*first)->archs |= each->archs;
+        else
+            *first = each;
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        const struct kg_placeholder *each = &all->items[i];
+        if (kg_map_get(&first_of_name, each->shard) == each)
+            KG_PUSH(arena, kept,
+                    (struct kg_placeholder){ kg_arena_strdup(arena, each->shard), each->archs });
+    }
+}
+
+static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_catalog *catalog)
+{
+    const struct kg_selection *selection = &walk->selection;
+    size_t count = walk->solutions.count;
+
+    *catalog = (struct kg_catalog){
+        .solutions = { kg_arena_copy(arena, walk->solutions.items,
+                                     count * sizeof(struct kg_solution)),
+                       count, count },
+        .table_rows = selection->table_rows,
+        .flaws = { [KG_FLAW_WRONG_TYPE] = { walk->wrong_types.count + selection->wrong_types.count,
+                                            walk->wrong_types.count
+                                                ? walk->wrong_types.first
+                                                : selection->wrong_types.first },
+                   [KG_FLAW_DANGLING_INDEX] = selection->empty_tables,
+                   [KG_FLAW_KEY_ARITY] = selection->wrong_keys,
+                   [KG_FLAW_UNKNOWN_NODE] = selection->unknown_nodes },
+    };
+    resolve_indices(walk, catalog);
+    if (walk->selection.placeholders.count > 0)
+        keep_placeholders(walk, arena, &catalog->placeholders);
+    for (size_t i = 0; i < selection->processors.count; i++)
+        KG_PUSH(arena, &catalog->processors, kg_arena_strdup(arena, selection->processors.items[i]));
+    for (size_t i = 0; i < KG_FLAW_KINDS; i++)
+        catalog->flaws[i].first = kg_arena_strdup(arena, catalog->flaws[i].first);
+}
+
+enum kg_result kg_catalog_read(struct kg_msgpack *reader, struct kg_arena *scratch,
+                               struct kg_arena *arena, struct kg_catalog *catalog,
+                               struct kg_error *err)
 {
     struct walk walk = { .reader = reader,
-                         .arena = arena,
-                         .with_indices = with_indices,
-                         .version = { .type = KG_TOKEN_INTEGER, .integer = 1 },
-                         .inline_solutions.fault = "it has no `solutions`",
-                         .indexed_solutions.fault = "it has no `solutions_index`",
-                         .library.fault = "it has no `library`" };
+                         .scratch = scratch,
+                         .version = { .type = KG_MSGPACK_INTEGER, .integer = 1 },
+                         .solutions_fault = "it has no `solutions`",
+                         .slices_fault = "it has no `solutions_index`",
+                         .selection.fault = "it has no `library`" };
     uint32_t pairs;
 
-    if (!enter(reader, 0, KG_TOKEN_MAP, &pairs))
+    if (!kg_msgpack_enter(reader, 0, KG_MSGPACK_MAP, &pairs))
         return kg_error_set(err, "it is not a map");
     for (; pairs > 0 && !reader->failed; pairs--)
         read_member(&walk);
-    struct solutions solutions = solutions_of_version(&walk);
-    if (walk.library.fault || solutions.fault)
-        return kg_error_set(err, "%s", walk.library.fault ? walk.library.fault : solutions.fault);
-    *catalog = (struct kg_catalog){ .solutions = solutions.count,
-                                    .lowest_index = solutions.lowest_index,
-                                    .indices = solutions.indices,
-                                    .placeholders = walk.library.placeholders.list,
-                                    .processors = walk.library.processors.list };
-    return KG_OK;
-}
-
-enum kg_result kg_catalog_read_extop(struct kg_msgpack *reader, struct kg_arena *arena,
-                                     struct kg_catalog *catalog, struct kg_error *err)
-{
-    struct names archs = { 0 };
-    uint32_t pairs;
-
-    if (!enter(reader, 0, KG_TOKEN_MAP, &pairs))
-        return kg_error_set(err, "it is not a map");
-    for (; pairs > 0 && !reader->failed; pairs--) {
-        struct kg_token key = kg_msgpack_value(reader, MEMBER);
-        if (key.type == KG_TOKEN_STRING && key.length >= 3 && memcmp(key.text, "gfx", 3) == 0)
-            add_name(&archs, arena, key);
-        kg_msgpack_value(reader, MEMBER);
-    }
-    *catalog = (struct kg_catalog){ .processors = archs.list };
+    if (reader->failed)
+        return kg_error_set(err, "it is not MessagePack");
+    const char *fault = walk.selection.fault ? walk.selection.fault : finish_solutions(&walk);
+    if (fault)
+        return kg_error_set(err, "%s", fault);
+    keep(&walk, arena, catalog);
     return KG_OK;
 }

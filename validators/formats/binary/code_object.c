@@ -10,6 +10,9 @@
 /* A bundle has an entry for each target, with an id of some 40 bytes. These bound its memory. */
 enum { MAX_DEVICE_ENTRIES = 4096, MAX_ID_BYTES = 4096 };
 
+/* Going back in a compressed bundle decodes it from the start. Linkers write none that needs it. */
+enum { MAX_REWINDS = 16 };
+
 enum { DESCRIPTOR_BYTES = 24, CCOB_FIXED_BYTES = 8, CCOB_HASH_BYTES = 8 };
 
 static const char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";
@@ -17,6 +20,7 @@ static const char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";
 /* What is being read, once any compression is off. */
 struct reading {
     struct kg_stream stream;
+    struct kg_elf_reader elf;
     uint64_t size;
     struct kg_arena *arena;
     struct kg_code_object *object;
@@ -45,29 +49,7 @@ static bool fits(uint64_t offset, uint64_t length, uint64_t size)
 
 static enum kg_result read_elf(struct reading *reading, struct kg_device_code *code)
 {
-    struct kg_stream *stream = &reading->stream;
-    struct kg_error *err = reading->err;
-    Elf64_Ehdr elf;
-
-    if (code->size < sizeof elf || !kg_stream_seek(stream, code->offset) ||
-        !kg_stream_need(stream, sizeof elf))
-        return kg_error_set(err, "%" PRIu64 " bytes are too few for an ELF header", code->size);
-    memcpy(&elf, stream->next, sizeof elf);
-    if (memcmp(elf.e_ident, ELFMAG "\2\1", SELFMAG + 2) != 0)
-        return kg_error_set(err, "it is not 64-bit little-endian ELF");
-    if (le16toh(elf.e_machine) != EM_AMDGPU)
-        return kg_error_set(err, "its ELF machine is %u, not %d (AMD GPU)", le16toh(elf.e_machine),
-                            EM_AMDGPU);
-    if (le16toh(elf.e_type) != ET_DYN)
-        return kg_error_set(err, "its ELF type is %u, not %d (a linked shared object)",
-                            le16toh(elf.e_type), ET_DYN);
-    if (!fits(le64toh(elf.e_phoff), (uint64_t)le16toh(elf.e_phentsize) * le16toh(elf.e_phnum),
-              code->size) ||
-        !fits(le64toh(elf.e_shoff), (uint64_t)le16toh(elf.e_shentsize) * le16toh(elf.e_shnum),
-              code->size))
-        return kg_error_set(err, "an ELF header table runs past its %" PRIu64 " bytes", code->size);
-    code->machine = (uint8_t)le32toh(elf.e_flags);
-    return KG_OK;
+    return kg_device_code_read(&reading->elf, code, reading->err);
 }
 
 static const char *arch_of_id(struct kg_arena *arena, const uint8_t *id, size_t length)
@@ -113,6 +95,21 @@ static int compare_offsets(const void *left, const void *right)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
+/* Entries may be the same bytes. Any other overlap would make the work grow faster than the file. */
+static enum kg_result read_entry(struct reading *reading, size_t place)
+{
+    struct kg_device_code *code = &reading->object->items[place];
+
+    if (place == 0 || code->offset - code[-1].offset >= code[-1].size)
+        return read_elf(reading, code);
+    if (code->offset != code[-1].offset || code->size != code[-1].size)
+        return kg_error_set(reading->err, "it overlaps another entry");
+    const char *id_arch = code->id_arch;
+    *code = code[-1];
+    code->id_arch = id_arch;
+    return KG_OK;
+}
+
 static enum kg_result read_bundle(struct reading *reading)
 {
     struct kg_stream *stream = &reading->stream;
@@ -132,7 +129,7 @@ static enum kg_result read_bundle(struct reading *reading)
     /* In this order a compressed bundle is decoded once. */
     KG_SORT(object, compare_offsets);
     for (size_t i = 0; i < object->count; i++) {
-        if (read_elf(reading, &object->items[i]) != KG_OK)
+        if (read_entry(reading, i) != KG_OK)
             return kg_error_set(err, "the bundle's entry for '%s': %s", object->items[i].id_arch,
                                 err->message);
     }
@@ -192,6 +189,7 @@ static enum kg_result read_ccob_body(struct reading *reading, int fd,
                                           .padded = true,
                                           .hashed = true });
     reading->size = header->decoded;
+    reading->elf.rewinds_left = MAX_REWINDS;
     enum kg_result result = read_bundle(reading);
     uint64_t decoded = kg_stream_drain(stream);
     if (stream->state != KG_STREAM_OK)
@@ -228,11 +226,12 @@ static enum kg_stream_state read_any(struct reading *reading, int fd, uint64_t m
 }
 
 enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_decoded,
-                                         struct kg_arena *arena, struct kg_code_object *object,
-                                         struct kg_error *err)
+                                         struct kg_scratch *scratch, struct kg_arena *arena,
+                                         struct kg_code_object *object, struct kg_error *err)
 {
     struct reading reading = { .size = size, .arena = arena, .object = object, .err = err };
 
+    reading.elf = (struct kg_elf_reader){ &reading.stream, scratch, arena, MAX_DEVICE_ENTRIES };
     *object = (struct kg_code_object){ 0 };
     kg_stream_open(&reading.stream, &(struct kg_byte_source){ .fd = fd, .size = size });
     enum kg_stream_state state = read_any(&reading, fd, max_decoded);

@@ -2,14 +2,7 @@
 #ifndef KG_FORMATS_BINARY_CODE_OBJECT_H
 #define KG_FORMATS_BINARY_CODE_OBJECT_H
 
-#include "validators/base/arena.h"
-#include "validators/formats/binary/stream.h"
-
-struct kg_device_code {
-    uint64_t offset, size;
-    const char *id_arch; /* from a bundle entry's id, maybe ""; NULL for a bare ELF file */
-    uint8_t machine;     /* EF_AMDGPU_MACH */
-};
+#include "validators/formats/binary/device_code.h"
 
 struct kg_code_object {
     struct kg_device_code *items;
@@ -17,9 +10,9 @@ struct kg_code_object {
 };
 
 /* KG_STREAM_CORRUPT stands for anything that is not a sound code object. KG_STREAM_TOO_LARGE
- * leaves *err alone. */
+ * leaves *err alone. The object lives in the arena. */
 enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_decoded,
-                                         struct kg_arena *arena, struct kg_code_object *object,
+                                         struct kg_scratch *scratch, struct kg_arena *arena, struct kg_code_object *object,
                                          struct kg_error *err);
 
 #endif

@@ -17,7 +17,7 @@ struct kg_mapping {
     size_t count, capacity;
 };
 
-/* As kg_catalog_read. */
+/* It works as kg_catalog_read does. */
 enum kg_result kg_mapping_read(struct kg_msgpack *reader, struct kg_arena *arena,
                                struct kg_mapping *mapping, struct kg_error *err);
 /* The shard that the runtime looks in, or NULL. */

@@ -60,6 +60,12 @@ void kg_stream_close(struct kg_stream *stream)
     free(decoder);
 }
 
+struct kg_stream kg_stream_of_bytes(const void *bytes, size_t length)
+{
+    const uint8_t *start = bytes;
+    return (struct kg_stream){ .next = start, .end = start + length, .start = start };
+}
+
 static size_t read_file(struct kg_stream *stream, uint8_t *bytes, size_t room)
 {
     struct kg_decoder *decoder = stream->decoder;
@@ -141,8 +147,8 @@ bool kg_stream_need(struct kg_stream *stream, size_t count)
     struct kg_decoder *decoder = stream->decoder;
     size_t held = (size_t)(stream->end - stream->next), got = 1;
 
-    if (held >= count)
-        return true;
+    if (held >= count || !decoder)
+        return held >= count;
     stream->next = memmove(decoder->window, stream->next, held);
     while (held < count && got > 0 && stream->state == KG_STREAM_OK) {
         uint8_t *free_space = decoder->window + held;
@@ -160,13 +166,18 @@ bool kg_stream_need(struct kg_stream *stream, size_t count)
 
 uint64_t kg_stream_position(const struct kg_stream *stream)
 {
+    if (!stream->decoder)
+        return (uint64_t)(stream->next - stream->start);
     return stream->decoder->decoded - (uint64_t)(stream->end - stream->next);
 }
 
 bool kg_stream_seek(struct kg_stream *stream, uint64_t position)
 {
+    if (!stream->decoder) {
+        stream->next = stream->start + MIN(position, (uint64_t)(stream->end - stream->start));
+        return kg_stream_position(stream) == position;
+    }
     struct kg_byte_source source = stream->decoder->source;
-
     if (position < kg_stream_position(stream)) {
         kg_stream_close(stream);
         kg_stream_open(stream, &source);
@@ -183,6 +194,17 @@ bool kg_stream_seek(struct kg_stream *stream, uint64_t position)
     }
     stream->next = stream->end - (decoder->decoded - position);
     return true;
+}
+
+bool kg_stream_copy(struct kg_stream *stream, uint64_t count, struct kg_buffer *out)
+{
+    while (count > 0 && kg_stream_need(stream, 1)) {
+        size_t piece = MIN(count, (size_t)(stream->end - stream->next));
+        kg_buffer_append(out, stream->next, piece);
+        stream->next += piece;
+        count -= piece;
+    }
+    return count == 0;
 }
 
 uint64_t kg_stream_drain(struct kg_stream *stream)

@@ -2,6 +2,7 @@
 #ifndef KG_FORMATS_BINARY_STREAM_H
 #define KG_FORMATS_BINARY_STREAM_H
 
+#include "validators/base/buffer.h"
 #include "validators/base/error.h"
 
 enum { KG_STREAM_WINDOW_BYTES = 64 * 1024, KG_MD5_BYTES = 16 };
@@ -24,11 +25,14 @@ struct kg_stream {
     const uint8_t *next, *end; /* the bytes at hand; the reader advances `next` */
     enum kg_stream_state state;
     struct kg_error failure;
-    struct kg_decoder *decoder;
+    struct kg_decoder *decoder; /* NULL for bytes in memory */
+    const uint8_t *start;       /* of bytes in memory */
 };
 
 void kg_stream_open(struct kg_stream *stream, const struct kg_byte_source *source);
 void kg_stream_close(struct kg_stream *stream);
+/* A stream over bytes that are already in memory. It needs no closing. */
+struct kg_stream kg_stream_of_bytes(const void *bytes, size_t length);
 
 /* Brings `count` bytes to hand, at most a window's worth. False when fewer are left. */
 bool kg_stream_need(struct kg_stream *stream, size_t count);
@@ -36,6 +40,8 @@ bool kg_stream_need(struct kg_stream *stream, size_t count);
 uint64_t kg_stream_position(const struct kg_stream *stream);
 /* False when the stream ends first. Going back decodes from the start again. */
 bool kg_stream_seek(struct kg_stream *stream, uint64_t position);
+/* Appends the next `count` bytes. The buffer grows only as they arrive. False if they do not. */
+bool kg_stream_copy(struct kg_stream *stream, uint64_t count, struct kg_buffer *out);
 /* Goes to the end, where checksums are, and returns the decoded size. */
 uint64_t kg_stream_drain(struct kg_stream *stream);
 /* The digest of a drained stream. */

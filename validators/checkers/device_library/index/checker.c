@@ -1,9 +1,9 @@
 /* tensile-index: its row, and the order of its work. */
 #include "validators/base/path.h"
+#include "validators/checkers/device_library/arch.h"
 #include "validators/checkers/device_library/index/contents.h"
 #include "validators/checkers/device_library/index/rules.h"
 #include "validators/checkers/device_library/options.h"
-#include "validators/engine/search.h"
 
 enum { REQUIRE_INDEX, EXPECT_ARCHS, MAX_DECODED_BYTES };
 
@@ -22,7 +22,7 @@ static const struct kg_option options[] = {
 /* Upstream's three answers: the summary key of each, and the line that its script prints. */
 static const struct {
     const char *key, *line;
-    bool (*match)(struct kg_index_library *library);
+    bool (*match)(struct kg_indexed_library *library);
 } questions[] = {
     { "metadata_match", "MetaData files should match library names in index file",
       kg_index_match_metadata },
@@ -32,29 +32,13 @@ static const struct {
       kg_index_match_lazy_count },
 };
 
-static bool has_dat(const struct kg_entries *entries, const char *prefix)
-{
-    for (size_t i = 0; i < entries->count; i++) {
-        const char *name = entries->items[i].name;
-        if (kg_text_starts_with(name, prefix) && kg_text_ends_with(name, ".dat"))
-            return true;
-    }
-    return false;
-}
-
-static bool has_csv(const struct kg_tree *target)
-{
-    return kg_tree_kind(target, KG_INDEX_CSV) == KG_FILE;
-}
-
 static void find(struct kg_search *search)
 {
-    for (size_t i = 0; i < search->entries.count; i++) {
-        const char *path = search->entries.items[i].name, *name = kg_path_name(path);
-        bool is_master =
-            kg_text_starts_with(name, KG_INDEX_MASTER_PREFIX) && kg_text_ends_with(name, ".dat");
-        if ((is_master || strcmp(name, KG_INDEX_CSV) == 0) && !kg_search_is_taken(search, path))
-            kg_search_claim(search, kg_path_folder(search->arena, path));
+    struct kg_found_libraries found = kg_survey_libraries(search);
+
+    for (size_t i = 0; i < found.count; i++) {
+        if (!kg_search_is_taken(search, found.items[i].path))
+            kg_search_claim(search, found.items[i].path);
     }
 }
 
@@ -78,49 +62,110 @@ static void skip_rules_that_need_rows(struct kg_check *check)
         kg_check_skipped(check, &kg_index_rules[rules[i]], NULL, NULL);
 }
 
-static void compare_with_listing(struct kg_index_library *library)
+static void compare_with_listing(struct kg_indexed_library *library)
 {
     const struct kg_listing *listing = &library->listing;
-    json_t *summary = library->check->summary, *archs = json_array();
+    json_t *summary = library->model.check->summary;
 
-    for (size_t i = 0; i < listing->archs.count; i++)
-        json_array_append_new(archs, json_string(listing->archs.items[i]));
+    /* The architectures keep their place among the keys, and are filled in last. */
     json_object_update_new(summary,
-                           json_pack("{sI sI so}", "rows", (json_int_t)listing->rows, "libraries",
-                                     (json_int_t)listing->libraries.count, "archs", archs));
+                           json_pack("{sI sI s[]}", "rows", (json_int_t)listing->rows, "libraries",
+                                     (json_int_t)listing->libraries.count, "archs"));
     for (size_t i = 0; i < KG_COUNT(questions); i++)
         json_object_set_new(summary, questions[i].key,
                             listing->usable ? json_boolean(questions[i].match(library))
                                             : json_null());
     if (!listing->usable)
-        skip_rules_that_need_rows(library->check);
+        skip_rules_that_need_rows(library->model.check);
+}
+
+static void summarise(const struct kg_indexed_library *library, bool has_index)
+{
+    json_t *summary = library->model.check->summary;
+    struct kg_texts archs =
+        has_index ? library->listing.archs : kg_library_arch_names(&library->model);
+
+    for (size_t i = 0; i < archs.count; i++)
+        json_array_append_new(json_object_get(summary, "archs"), json_string(archs.items[i]));
+    json_object_set_new(summary, "solutions",
+                        json_integer((json_int_t)kg_library_count_solutions(&library->model)));
+}
+
+static bool has_index_in(const struct kg_check *check, const char *folder)
+{
+    return kg_tree_kind(&check->target, kg_path_join(check->arena, folder, KG_INDEX_CSV)) == KG_FILE;
+}
+
+static struct kg_library_folder *add_folder(struct kg_library *model, const char *path,
+                                            const struct kg_entries *entries)
+{
+    struct kg_library_folder *folder = kg_library_add_folder(model, path);
+
+    for (size_t i = 0; i < entries->count; i++)
+        kg_library_add_file(model, folder, &entries->items[i]);
+    return folder;
+}
+
+/* To `auto`, a folder with an index of its own is another part. */
+static void add_arch_dirs(struct kg_library *model, const struct kg_entries *top)
+{
+    struct kg_check *check = model->check;
+    struct kg_entries entries;
+    struct kg_error err;
+
+    for (size_t i = 0; i < top->count; i++) {
+        const char *name = top->items[i].name, *arch = kg_arch_last_in(check->arena, name);
+        if (!kg_survey_is_arch_dir(&top->items[i]) ||
+            (check->step->detected && has_index_in(check, name)))
+            continue;
+        if (kg_tree_list(&check->target, name, check->arena, &entries, &err) != KG_OK)
+            kg_check_report_input(check, KG_INPUT_UNREADABLE, name, &err);
+        else
+            add_folder(model, name, &entries)->searched_for = kg_arch_is_known(arch) ? arch : NULL;
+    }
+}
+
+static bool has_library_files(const struct kg_library *model)
+{
+    for (size_t i = 0; i < model->folders.count; i++) {
+        const struct kg_library_files *files = &model->folders.items[i]->files;
+        for (size_t j = 0; j < files->count; j++) {
+            const char *name = files->items[j]->name;
+            if (kg_text_ends_with(name, ".dat") || kg_survey_is_library_file(name))
+                return true;
+        }
+    }
+    return false;
 }
 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_index_library library = { .check = check, .folder.path = "." };
+    struct kg_indexed_library library = {
+        .model = { check, &kg_index_naming,
+                   .max_decoded = kg_library_max_decoded(check, MAX_DECODED_BYTES) }
+    };
     struct kg_texts expected = kg_library_expected_archs(check, EXPECT_ARCHS);
+    bool has_index = has_index_in(check, ".");
     struct kg_entries entries;
-    uint64_t solutions = 0;
 
     if (kg_tree_list(&check->target, ".", check->arena, &entries, err) != KG_OK)
         return kg_error_set(err, "the target is not a folder that can be read: %s", err->message);
-    for (size_t i = 0; i < entries.count; i++)
-        kg_library_add(&library.folder, check->arena, entries.items[i].name);
+    library.top = add_folder(&library.model, ".", &entries);
+    add_arch_dirs(&library.model, &entries);
 
-    if (has_csv(&check->target))
+    if (has_index)
         kg_index_read_listing(check, &library.listing);
     else if (requires_index(check))
         KG_INDEX_REPORT(check, KG_INDEX_MISSING_INDEX, KG_INDEX_CSV, "there is no such file");
-    else if (!has_dat(&entries, ""))
+    else if (!check->step->detected && !has_library_files(&library.model))
         return kg_error_set(err, "the target has neither " KG_INDEX_CSV " nor a .dat file; "
                                  "in a package of several libraries, name one with target");
     compare_with_listing(&library);
+    kg_library_read(&library.model);
     kg_index_require_archs(&library, &expected);
-    if (kg_check_has_extras(check))
-        solutions = kg_index_check_contents(&library, &entries,
-                                            kg_library_max_decoded(check, MAX_DECODED_BYTES));
-    json_object_set_new(check->summary, "solutions", json_integer((json_int_t)solutions));
+    kg_index_check_contents(&library);
+    kg_library_prove(&library.model);
+    summarise(&library, has_index);
     return KG_OK;
 }
 
@@ -147,11 +192,13 @@ static const struct kg_figure figures[] = {
 
 const struct kg_checker kg_index_checker = {
     .name = "tensile-index",
-    .summary = "A Tensile or rocBLAS library, against its index and its masters.",
+    .summary = "A folder of Tensile catalogs: rocBLAS, hipSPARSELt or a flat hipBLASLt.",
     .options = options,
     .rules = kg_index_rules,
+    .shared_rules = kg_library_rules,
     .find = find,
     .run = run,
+    .follows_linked_folders = true,
     .figures = figures,
     .closing_lines = closing_lines,
 };

@@ -2,44 +2,22 @@
 
 #include <inttypes.h>
 
-#include "validators/checkers/device_library/arch.h"
 #include "validators/checkers/device_library/index/rules.h"
 
-static const char *last_arch_in(struct kg_arena *arena, const char *name)
-{
-    const char *arch = NULL;
-
-    for (size_t length; *name; name += length ? length : 1) {
-        if ((length = kg_arch_length(name)) > 0)
-            arch = kg_arena_strndup(arena, name, length);
-    }
-    return arch;
-}
-
-/* False for an entry that is not to be opened. */
-static bool expect(struct kg_index_library *library, struct kg_library_file *file)
-{
-    struct kg_arena *arena = library->check->arena;
-    struct kg_expectation *expected = &file->expected;
-    const char *stem = kg_library_stem(arena, file->name, ".dat");
-
-    if (!stem) {
-        expected->kind = KG_CONTENT_CODE_OBJECT;
-        expected->arch = last_arch_in(arena, file->name);
-        return kg_text_ends_with(file->name, ".co") || kg_text_ends_with(file->name, ".hsaco");
-    }
-    expected->kind =
-        kg_text_starts_with(stem, "TensileLibrary") ? KG_CONTENT_SHARD : KG_CONTENT_MSGPACK;
-    if (kg_text_starts_with(stem, KG_INDEX_MASTER_PREFIX) &&
-        kg_arch_is(stem + strlen(KG_INDEX_MASTER_PREFIX), "")) {
-        expected->kind = KG_CONTENT_MASTER;
-        expected->arch = stem + strlen(KG_INDEX_MASTER_PREFIX);
-    }
-    const struct kg_listed_library *listed = kg_map_get(&library->listing.by_name, stem);
-    expected->with_indices =
-        listed && !listed->lacks_an_index && expected->kind != KG_CONTENT_MSGPACK;
-    return true;
-}
+const struct kg_library_naming kg_index_naming = {
+    .faults = { [KG_FAULT_EMPTY] = &kg_index_rules[KG_INDEX_EMPTY_FILE],
+                [KG_FAULT_TOO_LARGE] = &kg_index_rules[KG_INDEX_TOO_LARGE],
+                [KG_FAULT_ZLIB] = &kg_index_rules[KG_INDEX_BAD_ZLIB],
+                [KG_FAULT_MSGPACK] = &kg_index_rules[KG_INDEX_BAD_MSGPACK],
+                [KG_FAULT_CATALOG] = &kg_index_rules[KG_INDEX_BAD_CATALOG],
+                [KG_FAULT_MAPPING] = &kg_index_rules[KG_INDEX_BAD_MAPPING],
+                [KG_FAULT_CATALOG_ARCH] = &kg_index_rules[KG_INDEX_CATALOG_ARCH_MISMATCH],
+                [KG_FAULT_CODE_OBJECT] = &kg_index_rules[KG_INDEX_BAD_CODE_OBJECT],
+                [KG_FAULT_CODE_OBJECT_ARCH] = &kg_index_rules[KG_INDEX_CODE_OBJECT_ARCH_MISMATCH] },
+    .missing_helpers = &kg_index_rules[KG_INDEX_MISSING_HELPER_KERNELS],
+    .missing_shard = &kg_index_rules[KG_INDEX_MISSING_SHARD],
+    .missing_code_object = &kg_index_rules[KG_INDEX_MISSING_SHARD_CODE_OBJECT],
+};
 
 static int compare_indices(const void *left, const void *right)
 {
@@ -67,138 +45,50 @@ static const char *describe_surplus(struct kg_arena *arena, const struct kg_indi
     return count ? kg_arena_printf(arena, "%" PRId64, first) : NULL;
 }
 
-static void compare_solutions(void *context, struct kg_library_file *file, struct kg_arena *scratch)
+static void compare_solutions(struct kg_library *model, struct kg_listed_library *listed,
+                              struct kg_library_file *shard)
 {
-    struct kg_index_library *library = context;
-    struct kg_indices *held = &file->content.catalog.indices;
+    struct kg_arena scratch = { 0 };
+    struct kg_indices held = { 0 };
 
-    if (!file->expected.with_indices)
-        return;
-    struct kg_listed_library *listed =
-        kg_map_get(&library->listing.by_name, kg_library_stem(scratch, file->name, ".dat"));
-    KG_SORT(held, compare_indices);
+    for (size_t i = 0; i < shard->content.catalog.solutions.count; i++)
+        KG_PUSH(&scratch, &held, shard->content.catalog.solutions.items[i].index);
     KG_SORT(&listed->indices, compare_indices);
-    const char *unlisted = describe_surplus(scratch, held, &listed->indices);
-    const char *absent = describe_surplus(scratch, &listed->indices, held);
+    const char *unlisted = describe_surplus(&scratch, &held, &listed->indices);
+    const char *absent = describe_surplus(&scratch, &listed->indices, &held);
     if (unlisted || absent)
-        KG_INDEX_REPORT(library->check, KG_INDEX_SOLUTION_MISMATCH, file->path,
-                        "solutions only in the index: %s; only in the shard: %s",
-                        absent ? absent : "none", unlisted ? unlisted : "none");
+        kg_library_report(model, shard, &kg_index_rules[KG_INDEX_SOLUTION_MISMATCH], 1,
+                          "solutions only in the index: %s; only in the shard: %s",
+                          absent ? absent : "none", unlisted ? unlisted : "none");
+    kg_arena_free(&scratch);
 }
 
-static void skip(struct kg_check *check, enum kg_index_rule rule, const char *path)
-{
-    kg_check_skipped(check, &kg_index_rules[rule], path, NULL);
-}
-
-static void skip_uncompared(const struct kg_index_library *library)
-{
-    for (size_t i = 0; i < library->listing.libraries.count; i++) {
-        const struct kg_listed_library *listed = library->listing.libraries.items[i];
-        if (listed->lacks_an_index || !kg_library_find(&library->folder, listed->name, ".dat"))
-            skip(library->check, KG_INDEX_SOLUTION_MISMATCH,
-                 kg_arena_printf(library->check->arena, "%s.dat", listed->name));
-    }
-}
-
-/* Several masters name the same fallback shard, and the index may have called for it too. */
-static void report_missing(struct kg_index_library *library, enum kg_index_rule rule,
-                           const char *name, const struct kg_library_file *master)
-{
-    if (kg_map_add(&library->reported_missing, library->check->arena, name))
-        KG_INDEX_REPORT(library->check, rule, name, "%s leads the runtime to this file",
-                        master->name);
-    else
-        skip(library->check, rule, name);
-}
-
-static void follow(struct kg_index_library *library, const struct kg_library_file *master,
-                   const char *stem)
-{
-    struct kg_arena *arena = library->check->arena;
-    const struct kg_library_folder *folder = &library->folder;
-    const struct kg_library_file *shard = kg_library_find(folder, stem, ".dat");
-    const char *arch = master->expected.arch, *code = stem;
-    bool fallback = kg_index_is_fallback(stem);
-
-    if (!shard)
-        report_missing(library, KG_INDEX_MISSING_SHARD, kg_arena_printf(arena, "%s.dat", stem),
-                       master);
-    if (fallback && !kg_index_ends_with_arch(stem, arch))
-        code = kg_arena_printf(arena, "%s_%s", stem, arch);
-    if (kg_library_has_variant(folder, code, ".hsaco") ||
-        (!fallback && kg_library_has_variant(folder, code, ".co")))
-        return;
-    const char *name = kg_arena_printf(arena, "%s%s", code, fallback ? ".hsaco" : ".co");
-    if (!shard || !shard->good)
-        skip(library->check, KG_INDEX_MISSING_SHARD_CODE_OBJECT, name);
-    else if (shard->content.catalog.solutions > 0)
-        report_missing(library, KG_INDEX_MISSING_SHARD_CODE_OBJECT, name, master);
-}
-
-static void follow_masters(struct kg_index_library *library)
-{
-    struct kg_check *check = library->check;
-    bool followed_all = !library->lacks_a_master, followed_any = false;
-
-    for (size_t i = 0; i < library->folder.files.count; i++) {
-        const struct kg_library_file *master = library->folder.files.items[i];
-        if (master->expected.kind != KG_CONTENT_MASTER)
-            continue;
-        followed_all = followed_all && master->good;
-        if (!master->good)
-            continue;
-        followed_any = true;
-        kg_library_require_helpers(check, &library->folder, master->expected.arch,
-                                   &kg_index_rules[KG_INDEX_MISSING_HELPER_KERNELS]);
-        for (size_t j = 0; j < master->content.catalog.placeholders.count; j++)
-            follow(library, master, master->content.catalog.placeholders.items[j]);
-    }
-    if (followed_all && followed_any)
-        return;
-    skip(check, KG_INDEX_MISSING_HELPER_KERNELS, NULL);
-    skip(check, KG_INDEX_MISSING_SHARD, NULL);
-    skip(check, KG_INDEX_MISSING_SHARD_CODE_OBJECT, NULL);
-}
-
-uint64_t kg_index_check_contents(struct kg_index_library *library, const struct kg_entries *entries,
-                                 uint64_t max_decoded)
+static void require_files(struct kg_check *check, const struct kg_library_folder *folder)
 {
     static const char *const kinds[] = { [KG_ABSENT] = "a link that leads to nothing",
                                          [KG_FOLDER] = "a folder",
                                          [KG_SPECIAL] = "a device, pipe or socket" };
-    const struct kg_rule *rules = kg_index_rules;
-    struct kg_library_reader reader = {
-        .check = library->check,
-        .max_decoded = max_decoded,
-        .rules = { [KG_FAULT_EMPTY] = &rules[KG_INDEX_EMPTY_FILE],
-                   [KG_FAULT_TOO_LARGE] = &rules[KG_INDEX_TOO_LARGE],
-                   [KG_FAULT_MSGPACK] = &rules[KG_INDEX_BAD_MSGPACK],
-                   [KG_FAULT_CATALOG] = &rules[KG_INDEX_BAD_CATALOG],
-                   [KG_FAULT_CATALOG_ARCH] = &rules[KG_INDEX_CATALOG_ARCH_MISMATCH],
-                   [KG_FAULT_CODE_OBJECT] = &rules[KG_INDEX_BAD_CODE_OBJECT],
-                   [KG_FAULT_CODE_OBJECT_ARCH] = &rules[KG_INDEX_CODE_OBJECT_ARCH_MISMATCH] },
-        .inspect = compare_solutions,
-        .context = library,
-    };
-    uint64_t solutions = 0;
 
-    for (size_t i = 0; i < entries->count; i++) {
-        struct kg_library_file *file = library->folder.files.items[i];
-        if (!expect(library, file))
-            continue;
-        if (entries->items[i].kind == KG_FILE)
-            KG_PUSH(library->check->arena, &reader.files, file);
-        else
-            KG_INDEX_REPORT(library->check, KG_INDEX_NOT_A_FILE, file->path, "it is %s",
-                            kinds[entries->items[i].kind]);
+    for (size_t i = 0; i < folder->files.count; i++) {
+        const struct kg_library_file *file = folder->files.items[i];
+        if (file->expected.kind && file->kind != KG_FILE)
+            KG_INDEX_REPORT(check, KG_INDEX_NOT_A_FILE, file->path, "it is %s", kinds[file->kind]);
     }
-    kg_library_read(&reader);
-    skip_uncompared(library);
-    follow_masters(library);
-    for (size_t i = 0; i < reader.files.count; i++) {
-        if (reader.files.items[i]->good)
-            solutions += reader.files.items[i]->content.catalog.solutions;
+}
+
+void kg_index_check_contents(struct kg_indexed_library *indexed)
+{
+    struct kg_library *model = &indexed->model;
+
+    for (size_t i = 0; i < model->folders.count; i++)
+        require_files(model->check, model->folders.items[i]);
+    for (size_t i = 0; i < indexed->listing.libraries.count; i++) {
+        struct kg_listed_library *listed = indexed->listing.libraries.items[i];
+        struct kg_library_file *shard = kg_library_find(indexed->top, listed->name, ".dat");
+        if (!shard || listed->lacks_an_index)
+            kg_check_skipped(model->check, &kg_index_rules[KG_INDEX_SOLUTION_MISMATCH],
+                             kg_library_path(model, indexed->top, listed->name, ".dat"), NULL);
+        else if (kg_library_is_catalog(indexed->top, shard))
+            compare_solutions(model, listed, shard);
     }
-    return solutions;
 }

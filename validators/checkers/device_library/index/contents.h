@@ -1,12 +1,12 @@
-/* Opens the library's files, and follows what the runtime will load. */
+/* The rules of tensile-index about what the files hold, beyond those of the library model. */
 #ifndef KG_DEVICE_LIBRARY_INDEX_CONTENTS_H
 #define KG_DEVICE_LIBRARY_INDEX_CONTENTS_H
 
 #include "validators/checkers/device_library/index/names.h"
 
-/* `entries` are those of library->folder, in the same order. Returns how many solutions the
- * catalogs hold. */
-uint64_t kg_index_check_contents(struct kg_index_library *library, const struct kg_entries *entries,
-                                 uint64_t max_decoded);
+extern const struct kg_library_naming kg_index_naming;
+
+/* The library has been read. */
+void kg_index_check_contents(struct kg_indexed_library *indexed);
 
 #endif

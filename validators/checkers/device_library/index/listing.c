@@ -4,6 +4,7 @@
 
 #include "validators/checkers/device_library/index/rules.h"
 #include "validators/checkers/device_library/index/table.h"
+#include "validators/checkers/device_library/library.h"
 
 struct tally {
     struct kg_check *check;
@@ -12,12 +13,7 @@ struct tally {
     struct kg_map pairs, solutions;
 };
 
-bool kg_index_is_fallback(const char *library)
-{
-    return strstr(library, "fallback") != NULL;
-}
-
-bool kg_index_ends_with_arch(const char *library, const char *arch)
+static bool ends_with_arch(const char *library, const char *arch)
 {
     size_t length = strlen(library), arch_length = strlen(arch);
     return length > arch_length && library[length - arch_length - 1] == '_' &&
@@ -90,7 +86,7 @@ static void add_row(struct tally *tally, struct kg_index_record *row)
     if (earlier_row(tally, &tally->pairs, row, (uintptr_t)row->library))
         return;
     KG_PUSH(arena, &listing->archs, kg_arena_strdup(arena, row->arch));
-    if (!kg_index_is_fallback(row->library) && !kg_index_ends_with_arch(row->library, row->arch)) {
+    if (!kg_library_is_fallback(row->library) && !ends_with_arch(row->library, row->arch)) {
         struct kg_where where = place_of(tally, row, false);
         kg_check_report(tally->check, &kg_index_rules[KG_INDEX_LIBRARY_ARCH_MISMATCH], &where,
                         "%s is listed under %s, but does not end in _%s", row->library, row->arch,

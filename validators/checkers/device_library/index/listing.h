@@ -3,10 +3,13 @@
 #define KG_DEVICE_LIBRARY_INDEX_LISTING_H
 
 #include "validators/base/map.h"
+#include "validators/checkers/device_library/survey.h"
 #include "validators/engine/check.h"
-#include "validators/formats/binary/catalog.h"
 
-#define KG_INDEX_CSV "TensileMasterSolutionIndex.csv"
+struct kg_indices {
+    int64_t *items;
+    size_t count, capacity;
+};
 
 struct kg_listed_library {
     const char *name;
@@ -26,10 +29,5 @@ struct kg_listing {
 
 /* Reads the CSV, which exists, and reports what is wrong within it. */
 void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing);
-
-/* A fallback library holds source kernels, and serves every architecture. */
-bool kg_index_is_fallback(const char *library);
-/* Whether the name ends with _ and the architecture. */
-bool kg_index_ends_with_arch(const char *library, const char *arch);
 
 #endif

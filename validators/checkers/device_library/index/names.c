@@ -1,6 +1,7 @@
 #include "validators/checkers/device_library/index/names.h"
 
 #include "validators/checkers/device_library/index/rules.h"
+#include "validators/checkers/device_library/routes.h"
 
 static bool is_lazy_file(const char *name)
 {
@@ -16,28 +17,27 @@ struct companion {
 
 static bool needs(const struct kg_listed_library *listed, const struct companion *companion)
 {
-    return listed && !(companion->tuned_only && kg_index_is_fallback(listed->name));
+    return listed && !(companion->tuned_only && kg_library_is_fallback(listed->name));
 }
 
-static bool match(struct kg_index_library *library, const struct companion *companion)
+static bool match(struct kg_indexed_library *library, const struct companion *companion)
 {
-    struct kg_check *check = library->check;
+    struct kg_check *check = library->model.check;
     bool matched = true;
 
     for (size_t i = 0; i < library->listing.libraries.count; i++) {
         const struct kg_listed_library *listed = library->listing.libraries.items[i];
         const char *name = kg_arena_printf(check->arena, "%s%s", listed->name, companion->suffix);
         if (!needs(listed, companion) ||
-            (kg_library_find(&library->folder, name, "") && !is_lazy_file(name)))
+            (kg_library_find(library->top, name, "") && !is_lazy_file(name)))
             continue;
-        KG_INDEX_REPORT(check, companion->missing, name, "line %u of the index lists %s",
+        kg_library_report_missing(&library->model, name, &kg_index_rules[companion->missing], 1, "line %u of the index lists %s",
                         listed->line,
                         is_lazy_file(name) ? "a lazy master as a library" : "this library");
-        kg_map_add(&library->reported_missing, check->arena, name);
         matched = false;
     }
-    for (size_t i = 0; i < library->folder.files.count; i++) {
-        const char *name = library->folder.files.items[i]->name;
+    for (size_t i = 0; i < library->top->files.count; i++) {
+        const char *name = library->top->files.items[i]->name;
         const char *stem = kg_library_stem(check->arena, name, companion->suffix);
         if (!stem || is_lazy_file(name))
             continue;
@@ -52,13 +52,13 @@ static bool match(struct kg_index_library *library, const struct companion *comp
     return matched;
 }
 
-bool kg_index_match_metadata(struct kg_index_library *library)
+bool kg_index_match_metadata(struct kg_indexed_library *library)
 {
     return match(library, &(struct companion){ ".dat", false, KG_INDEX_MISSING_METADATA,
                                                KG_INDEX_EXTRA_METADATA });
 }
 
-bool kg_index_match_code_objects(struct kg_index_library *library)
+bool kg_index_match_code_objects(struct kg_indexed_library *library)
 {
     return match(library, &(struct companion){ ".co", true, KG_INDEX_MISSING_CODE_OBJECT,
                                                KG_INDEX_EXTRA_CODE_OBJECT });
@@ -66,60 +66,63 @@ bool kg_index_match_code_objects(struct kg_index_library *library)
 
 static const char *master_name(struct kg_arena *arena, const char *arch)
 {
-    return kg_arena_printf(arena, KG_INDEX_MASTER_PREFIX "%s.dat", arch);
+    return kg_arena_printf(arena, KG_LAZY_MASTER_PREFIX "%s.dat", arch);
 }
 
 /* Upstream only counts masters, so a wrong name is an error only if the count is wrong too.
  * Either way it is the same fault, and the other rule's silence is no fix. */
-static void report_master(struct kg_check *check, bool counts_agree, enum kg_index_rule rule,
+static void report_master(struct kg_library *model, bool counts_agree, enum kg_index_rule rule,
                           const char *name, const char *message)
 {
-    KG_INDEX_REPORT(check, counts_agree ? KG_INDEX_LAZY_LIBRARY_NAME : rule, name, "%s", message);
-    kg_check_skipped(check, &kg_index_rules[counts_agree ? rule : KG_INDEX_LAZY_LIBRARY_NAME], name,
+    kg_library_report_missing(model, name, &kg_index_rules[counts_agree ? KG_INDEX_LAZY_LIBRARY_NAME : rule], 1, "%s", message);
+    kg_check_skipped(model->check, &kg_index_rules[counts_agree ? rule : KG_INDEX_LAZY_LIBRARY_NAME], name,
                      NULL);
 }
 
-bool kg_index_match_lazy_count(struct kg_index_library *library)
+bool kg_index_match_lazy_count(struct kg_indexed_library *library)
 {
-    struct kg_check *check = library->check;
+    struct kg_check *check = library->model.check;
     const struct kg_texts *archs = &library->listing.archs;
     struct kg_texts lazy = { 0 };
     struct kg_map wanted = { 0 };
 
-    for (size_t i = 0; i < library->folder.files.count; i++) {
-        if (is_lazy_file(library->folder.files.items[i]->name))
-            KG_PUSH(check->arena, &lazy, library->folder.files.items[i]->name);
+    for (size_t i = 0; i < library->top->files.count; i++) {
+        if (is_lazy_file(library->top->files.items[i]->name))
+            KG_PUSH(check->arena, &lazy, library->top->files.items[i]->name);
     }
     bool agree = lazy.count == archs->count;
     for (size_t i = 0; i < archs->count; i++) {
         const char *name = master_name(check->arena, archs->items[i]);
         kg_map_add(&wanted, check->arena, name);
-        if (kg_library_find(&library->folder, name, ""))
+        if (kg_library_find(library->top, name, ""))
             continue;
-        library->lacks_a_master = true;
-        report_master(check, agree, KG_INDEX_MISSING_LAZY_LIBRARY, name,
+        kg_routes_skip(&library->model, NULL);
+        report_master(&library->model, agree, KG_INDEX_MISSING_LAZY_LIBRARY, name,
                       "the index has rows for this architecture, but its master is missing");
     }
     for (size_t i = 0; i < lazy.count; i++) {
         if (!kg_map_get(&wanted, lazy.items[i]))
-            report_master(check, agree, KG_INDEX_EXTRA_LAZY_LIBRARY, lazy.items[i],
+            report_master(&library->model, agree, KG_INDEX_EXTRA_LAZY_LIBRARY, lazy.items[i],
                           "it is not the master of an architecture in the index");
     }
     return agree;
 }
 
-void kg_index_require_archs(struct kg_index_library *library, const struct kg_texts *archs)
+void kg_index_require_archs(struct kg_indexed_library *library, const struct kg_texts *archs)
 {
-    struct kg_check *check = library->check;
+    struct kg_check *check = library->model.check;
+    struct kg_texts present = kg_library_arch_names(&library->model);
+    struct kg_map has_master = { 0 };
 
     if (archs->count == 0)
         kg_check_skipped(check, &kg_index_rules[KG_INDEX_MISSING_ARCH], NULL, NULL);
+    for (size_t i = 0; i < present.count; i++)
+        kg_map_add(&has_master, check->arena, present.items[i]);
     for (size_t i = 0; i < archs->count; i++) {
-        const char *name = master_name(check->arena, archs->items[i]);
-        if (kg_library_find(&library->folder, name, ""))
+        if (kg_map_get(&has_master, archs->items[i]))
             continue;
-        library->lacks_a_master = true;
-        KG_INDEX_REPORT(check, KG_INDEX_MISSING_ARCH, name, "expect-archs lists %s",
-                        archs->items[i]);
+        kg_routes_skip(&library->model, NULL);
+        KG_INDEX_REPORT(check, KG_INDEX_MISSING_ARCH, master_name(check->arena, archs->items[i]),
+                        "expect-archs lists %s", archs->items[i]);
     }
 }

@@ -7,9 +7,8 @@ const struct kg_rule kg_index_rules[] = {
         .id = "index.missing-index",
         .severity = KG_ERROR,
         .summary = "The library has no TensileMasterSolutionIndex.csv.",
-        .remedy = "Build with --write-master-solution-index. Releases ship none: set "
-                  "require-index=false to check one from its masters. In a package of several "
-                  "libraries, name one with target.",
+        .remedy = "Build with --write-master-solution-index. Releases ship none: check "
+                  "them with `auto`, or set require-index=false.",
         .hides_path = true,
     },
     [KG_INDEX_UNREADABLE_CSV] = {
@@ -81,7 +80,7 @@ const struct kg_rule kg_index_rules[] = {
     [KG_INDEX_MISSING_ARCH] = {
         .id = "index.missing-arch",
         .severity = KG_ERROR,
-        .summary = "An expected architecture has no lazy master.",
+        .summary = "An expected architecture has no master.",
         .remedy = "Add it to the build's architectures and check that Tensile has logic for it, "
                   "or take it out of expect-archs.",
     },
@@ -94,7 +93,7 @@ const struct kg_rule kg_index_rules[] = {
     },
     [KG_INDEX_EMPTY_INDEX] = {
         .id = "index.empty-index",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "The index has no rows.",
         .remedy = "Build with lazy library loading, and check that the build found logic files.",
         .extra = true,
@@ -125,14 +124,14 @@ const struct kg_rule kg_index_rules[] = {
     },
     [KG_INDEX_LAZY_LIBRARY_NAME] = {
         .id = "index.lazy-library-name",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "There are as many lazy masters as architectures, but not the same ones.",
         .remedy = "Install the masters from the build that wrote the index.",
         .extra = true,
     },
     [KG_INDEX_SOLUTION_MISMATCH] = {
         .id = "index.solution-mismatch",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A shard holds other solutions than the index lists for it.",
         .remedy = "Install shards and index from one build; fallback shards of different builds "
                   "share names and overwrite each other.",
@@ -141,15 +140,16 @@ const struct kg_rule kg_index_rules[] = {
     },
     [KG_INDEX_NOT_A_FILE] = {
         .id = "index.not-a-file",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "An entry is named like a library file but is not a file.",
-        .remedy = "Replace it with the file from the build; for a link, ship what it points to. "
-                  "In a package or upload, an absolute link leads nowhere: make it relative.",
+        .remedy = "Replace it with the file from the build; for a link, ship what it points to.",
         .extra = true,
         .hides_path = true,
     },
     [KG_INDEX_EMPTY_FILE] = KG_RULE_EMPTY_FILE("index."),
     [KG_INDEX_TOO_LARGE] = KG_RULE_TOO_LARGE("index."),
+    [KG_INDEX_BAD_ZLIB] = KG_RULE_BAD_ZLIB("index."),
+    [KG_INDEX_BAD_MAPPING] = KG_RULE_BAD_MAPPING("index."),
     [KG_INDEX_BAD_MSGPACK] = KG_RULE_BAD_MSGPACK("index."),
     [KG_INDEX_BAD_CATALOG] = KG_RULE_BAD_CATALOG("index."),
     [KG_INDEX_CATALOG_ARCH_MISMATCH] = KG_RULE_CATALOG_ARCH_MISMATCH("index."),
@@ -157,14 +157,14 @@ const struct kg_rule kg_index_rules[] = {
     [KG_INDEX_CODE_OBJECT_ARCH_MISMATCH] = KG_RULE_CODE_OBJECT_ARCH_MISMATCH("index."),
     [KG_INDEX_MISSING_HELPER_KERNELS] = {
         .id = "index.missing-helper-kernels",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A master has no helper kernels beside it.",
         .remedy = "Install Kernels.so-000-<arch>.hsaco from the same build.",
         .extra = true,
     },
     [KG_INDEX_MISSING_SHARD] = {
         .id = "index.missing-shard",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A shard that a master names is missing.",
         .remedy = "Install every shard from the master's build; packaging by architecture "
                   "pattern drops *_fallback.dat.",
@@ -173,7 +173,7 @@ const struct kg_rule kg_index_rules[] = {
     },
     [KG_INDEX_MISSING_SHARD_CODE_OBJECT] = {
         .id = "index.missing-shard-code-object",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A shard with solutions has no code object for its master's architecture.",
         .remedy = "Install the shard's .co or .hsaco file from the same build.",
         .extra = true,

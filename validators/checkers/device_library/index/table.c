@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "validators/base/map.h"
-#include "validators/formats/binary/catalog.h"
+#include "validators/formats/binary/selection.h"
 #include "validators/formats/csv/csv.h"
 
 /* Room for a title and a few notes above the header. */
@@ -149,7 +149,7 @@ static const char *why_malformed(struct reading *reading, const struct cells *ce
                                cells->last_filled, reading->width);
     for (enum column column = ARCH; column <= LIBRARY; column++) {
         const char *cell = cells->of[column];
-        if (!kg_catalog_is_plain_name(cell, strlen(cell)))
+        if (!kg_selection_is_plain_name(cell, strlen(cell)))
             return kg_arena_printf(reading->arena, "its %s is %s", column_names[column],
                                    *cell ? "a path, not a plain name" : "empty");
     }

@@ -13,31 +13,14 @@ static const struct kg_arch_dir steppings[] = {
 static const char custom_kernels[] = "rr_custom_kernels_gfx950.co";
 static const char custom_kernels_arch[] = "gfx950";
 
-bool kg_layout_name_dir(struct kg_arch_dir *dir, const char *name, bool allow_steppings,
-                        struct kg_arena *arena)
+bool kg_layout_name_dir(struct kg_arch_dir *dir, const char *name, bool allow_steppings)
 {
     *dir = (struct kg_arch_dir){ .name = name, .arch = kg_arch_is(name, "") ? name : NULL };
     for (size_t i = 0; i < KG_COUNT(steppings) && allow_steppings; i++) {
         if (strcmp(name, steppings[i].name) == 0)
             *dir = steppings[i];
     }
-    if (!dir->arch)
-        return false;
-    dir->master = kg_arena_printf(arena, "TensileLibrary_%s", dir->arch);
-    dir->lazy_master = kg_arena_printf(arena, "TensileLibrary_lazy_%s", dir->arch);
-    return true;
-}
-
-bool kg_layout_has_dat(const struct kg_arch_dir *dir, const char *stem)
-{
-    return kg_library_find(&dir->folder, stem, ".dat") ||
-           kg_library_find(&dir->folder, stem, ".dat.zlib");
-}
-
-const char *kg_layout_path(struct kg_check *check, const struct kg_arch_dir *dir, const char *stem,
-                           const char *suffix)
-{
-    return kg_arena_printf(check->arena, "%s/%s%s", dir->folder.path, stem, suffix);
+    return dir->arch != NULL;
 }
 
 /* An architecture with its features, as in gfx942-xnack. */
@@ -69,7 +52,7 @@ static bool names_arch(const char *name, const char *arch)
 static void check_file_name(struct kg_check *check, const struct kg_arch_dir *dir,
                             const struct kg_library_file *file)
 {
-    if (kg_text_ends_with(file->name, ".dat") && kg_library_find(&dir->folder, file->name, ".zlib"))
+    if (kg_text_ends_with(file->name, ".dat") && kg_library_find(dir->folder, file->name, ".zlib"))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_STALE_UNCOMPRESSED_DAT, file->path,
                          "a .zlib of the same name is beside it");
     if (dir->rival && strstr(file->name, dir->rival))
@@ -80,7 +63,7 @@ static void check_file_name(struct kg_check *check, const struct kg_arch_dir *di
                          "expected %s as a part of the name", dir->arch);
 }
 
-static void check_required_files(struct kg_check *check, const struct kg_arch_dir *dir)
+static void check_required_files(struct kg_library *library, const struct kg_arch_dir *dir)
 {
     static const struct {
         const char *prefix, *suffix, *purpose;
@@ -91,19 +74,28 @@ static void check_required_files(struct kg_check *check, const struct kg_arch_di
     };
 
     for (size_t i = 0; i < KG_COUNT(required); i++) {
-        const char *stem = kg_arena_printf(check->arena, "%s%s", required[i].prefix, dir->arch);
+        const char *stem = kg_arena_printf(library->check->arena, "%s%s", required[i].prefix, dir->arch);
         const char *suffix = required[i].suffix;
-        if (strcmp(suffix, ".dat") == 0 ? !kg_layout_has_dat(dir, stem)
-                                        : !kg_library_find(&dir->folder, stem, suffix))
-            KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_REQUIRED_FILE,
-                             kg_layout_path(check, dir, stem, suffix), "%s has no %s", dir->name,
+        if (strcmp(suffix, ".dat") == 0 ? !kg_library_find_dat(dir->folder, stem)
+                                        : !kg_library_find(dir->folder, stem, suffix))
+            kg_library_report_missing(library, kg_library_path(library, dir->folder, stem, suffix), &kg_layout_rules[KG_LAYOUT_MISSING_REQUIRED_FILE], 1, "%s has no %s", dir->name,
                              required[i].purpose);
     }
 }
 
 static bool has_catalog(const struct kg_arch_dir *dir, const char *stem)
 {
-    return kg_layout_has_dat(dir, stem) || kg_library_find(&dir->folder, stem, ".yaml");
+    return kg_library_find_dat(dir->folder, stem) || kg_library_find(dir->folder, stem, ".yaml");
+}
+
+static void require_master(struct kg_check *check, const struct kg_arch_dir *dir)
+{
+    const char *plain = kg_arena_printf(check->arena, KG_CATALOG_PREFIX "_%s", dir->arch);
+    const char *lazy = kg_arena_printf(check->arena, KG_LAZY_MASTER_PREFIX "%s", dir->arch);
+
+    if (!has_catalog(dir, plain) && !has_catalog(dir, lazy))
+        KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_MASTER, dir->folder->path,
+                         "expected %s or %s, as .dat, .dat.zlib or .yaml", lazy, plain);
 }
 
 void kg_layout_check_custom_kernels(struct kg_check *check, const char *path)
@@ -133,30 +125,29 @@ void kg_layout_check_ignored(struct kg_check *check, const char *folder,
                          "the link leads to no file or folder");
 }
 
-void kg_layout_check_names(struct kg_check *check, struct kg_arch_dir *dir, const char *path)
+void kg_layout_check_names(struct kg_library *library, struct kg_arch_dir *dir, const char *path)
 {
+    struct kg_check *check = library->check;
     struct kg_entries entries;
     struct kg_error err;
 
-    dir->folder.path = path;
+    dir->folder = kg_library_add_folder(library, path);
+    dir->folder->only_arch = dir->arch;
+    dir->folder->arch_alias = dir->arch_alias;
     if (kg_tree_list(&check->target, path, check->arena, &entries, &err) != KG_OK) {
         kg_check_report_input(check, KG_INPUT_UNREADABLE, path, &err);
         return;
     }
     for (size_t i = 0; i < entries.count; i++) {
         if (entries.items[i].kind == KG_FILE)
-            kg_library_add(&dir->folder, check->arena, entries.items[i].name);
+            kg_library_add_file(library, dir->folder, &entries.items[i]);
         else
             kg_layout_check_ignored(check, path, &entries.items[i]);
     }
-    for (size_t i = 0; i < dir->folder.files.count; i++)
-        check_file_name(check, dir, dir->folder.files.items[i]);
+    for (size_t i = 0; i < dir->folder->files.count; i++)
+        check_file_name(check, dir, dir->folder->files.items[i]);
     if (!dir->is_overlay)
-        check_required_files(check, dir);
+        check_required_files(library, dir);
     kg_layout_check_custom_kernels(check, path);
-    dir->has_master = has_catalog(dir, dir->master) || has_catalog(dir, dir->lazy_master);
-    if (!dir->has_master)
-        KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_MASTER, path,
-                         "expected %s or %s, as .dat, .dat.zlib or .yaml", dir->lazy_master,
-                         dir->master);
+    require_master(check, dir);
 }

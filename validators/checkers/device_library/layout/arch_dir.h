@@ -2,7 +2,7 @@
 #ifndef KG_DEVICE_LIBRARY_LAYOUT_ARCH_DIR_H
 #define KG_DEVICE_LIBRARY_LAYOUT_ARCH_DIR_H
 
-#include "validators/checkers/device_library/folder.h"
+#include "validators/checkers/device_library/library.h"
 
 struct kg_arch_dir {
     const char *name;
@@ -10,9 +10,7 @@ struct kg_arch_dir {
     const char *arch_alias; /* what catalogs may call it instead, or NULL */
     bool is_overlay;        /* it holds only what differs from the base architecture's folder */
     const char *rival;      /* a stepping whose file names would pass for this one's, or NULL */
-    const char *master, *lazy_master; /* stems */
-    bool has_master;
-    struct kg_library_folder folder; /* its files */
+    struct kg_library_folder *folder;
 };
 
 struct kg_arch_dirs {
@@ -21,19 +19,13 @@ struct kg_arch_dirs {
 };
 
 /* False if a folder of that name is no architecture's. */
-bool kg_layout_name_dir(struct kg_arch_dir *dir, const char *name, bool allow_steppings,
-                        struct kg_arena *arena);
-/* Lists the folder at `path` into dir->folder, and checks the names. */
-void kg_layout_check_names(struct kg_check *check, struct kg_arch_dir *dir, const char *path);
+bool kg_layout_name_dir(struct kg_arch_dir *dir, const char *name, bool allow_steppings);
+/* Adds the folder at `path` to the library, and checks the names in it. */
+void kg_layout_check_names(struct kg_library *library, struct kg_arch_dir *dir, const char *path);
 /* For any gfx* folder, whatever its name. */
 void kg_layout_check_custom_kernels(struct kg_check *check, const char *path);
 /* Reports an entry that is a folder or a dangling link, where only files count. */
 void kg_layout_check_ignored(struct kg_check *check, const char *folder,
                              const struct kg_entry *entry);
-
-/* Whether stem.dat is there, compressed or not. */
-bool kg_layout_has_dat(const struct kg_arch_dir *dir, const char *stem);
-const char *kg_layout_path(struct kg_check *check, const struct kg_arch_dir *dir, const char *stem,
-                           const char *suffix);
 
 #endif

@@ -1,11 +1,12 @@
 /* hipblaslt-layout: its row, and the rules about the library folder itself. */
 #include "validators/base/path.h"
+#include "validators/checkers/device_library/layout/arch_dir.h"
 #include "validators/checkers/device_library/layout/contents.h"
 #include "validators/checkers/device_library/layout/rules.h"
 #include "validators/checkers/device_library/options.h"
-#include "validators/engine/search.h"
+#include "validators/checkers/device_library/survey.h"
 
-static const char installed_dir[] = "lib/hipblaslt/library", built_dir[] = "library";
+static const char installed_dir[] = KG_INSTALLED_DIR, built_dir[] = KG_BUILT_DIR;
 
 static const char *normalise_library_dir(const char *value, struct kg_arena *arena,
                                          struct kg_error *err)
@@ -49,31 +50,16 @@ static const char *find_library(const struct kg_tree *target, const char *given)
     return if_folder(target, installed_dir) ? installed_dir : if_folder(target, built_dir);
 }
 
-static bool is_gfx_dir(const struct kg_entry *entry)
-{
-    return entry->kind == KG_FOLDER && kg_text_starts_with(entry->name, "gfx");
-}
-
 static bool has_gfx_dir(const struct kg_entries *entries)
 {
     for (size_t i = 0; i < entries->count; i++) {
-        if (is_gfx_dir(&entries->items[i]))
+        if (kg_survey_is_gfx_dir(&entries->items[i]))
             return true;
     }
     return false;
 }
 
-/* rocBLAS installs rocblas/library, or on Debian rocblas/VERSION/library. */
-static bool belongs_to_rocblas(const struct kg_tree *target, struct kg_arena *arena)
-{
-    const char *name = kg_tree_name(target);
-    struct kg_tree parent;
-
-    if (*name >= '0' && *name <= '9' && kg_tree_parent(target, arena, &parent))
-        name = kg_tree_name(&parent);
-    return strcmp(name, "rocblas") == 0;
-}
-
+/* The user has named the checker or the library folder, so whatever lies there is claimed. */
 static void claim_if_root(struct kg_search *search, const char *folder, const char *given)
 {
     struct kg_tree root = kg_tree_at(search->top, search->arena, folder);
@@ -81,22 +67,53 @@ static void claim_if_root(struct kg_search *search, const char *folder, const ch
     struct kg_entries entries;
     struct kg_error unused;
 
-    if (!library || (library == built_dir && belongs_to_rocblas(&root, search->arena)))
+    if (!library)
         return;
+    struct kg_tree tree = kg_tree_at(&root, search->arena, library);
     const char *path = kg_path_join(search->arena, folder, library);
     bool may_be_flat = search->named && strcmp(library, ".") != 0;
-    if (kg_search_is_taken(search, path) ||
-        kg_tree_list(&root, library, search->arena, &entries, &unused) != KG_OK ||
-        !(may_be_flat || has_gfx_dir(&entries) || (library == installed_dir && entries.count == 0)))
+    if ((library == built_dir && kg_survey_is_not_hipblaslt(&tree, search->arena)) ||
+        kg_search_is_taken(search, path) ||
+        kg_tree_list(&tree, ".", search->arena, &entries, &unused) != KG_OK ||
+        !(may_be_flat || has_gfx_dir(&entries)))
         return;
     kg_search_claim(search, folder);
     kg_search_take(search, path);
+}
+
+/* This is the install root where the tree holds one, and else the library folder itself. */
+static const char *target_for(const struct kg_search *search, const char *library)
+{
+    static const char *const spellings[] = { installed_dir, built_dir };
+    const char *path = kg_arena_printf(search->arena, "./%s", library);
+
+    for (size_t i = 0; i < KG_COUNT(spellings); i++) {
+        const char *root = kg_library_stem(search->arena, path,
+                                           kg_arena_printf(search->arena, "/%s", spellings[i]));
+        if (!root)
+            continue;
+        struct kg_tree tree = kg_tree_at(search->top, search->arena, root);
+        if (find_library(&tree, NULL) == spellings[i])
+            return kg_path_normalise(search->arena, root);
+    }
+    return library;
 }
 
 static void find(struct kg_search *search)
 {
     const char *given = kg_settings_value(search->settings, options[LIBRARY_DIR].name);
 
+    if (!given && !search->named) {
+        struct kg_found_libraries found = kg_survey_libraries(search);
+        for (size_t i = 0; i < found.count; i++) {
+            const char *path = found.items[i].path;
+            if (!found.items[i].has_hipblaslt_layout || kg_search_is_taken(search, path))
+                continue;
+            kg_search_claim(search, target_for(search, path));
+            kg_search_take(search, path);
+        }
+        return;
+    }
     given = given ? kg_path_normalise(search->arena, given) : NULL;
     claim_if_root(search, ".", given);
     for (size_t i = 0; i < search->entries.count; i++) {
@@ -148,13 +165,14 @@ static void check_root_file(struct kg_check *check, const char *path, const char
     }
 }
 
-static void check_gfx_dir(struct kg_check *check, const char *path, const char *name,
+static void check_gfx_dir(struct kg_library *library, const char *path, const char *name,
                           struct kg_arch_dirs *dirs)
 {
+    struct kg_check *check = library->check;
     struct kg_arch_dir dir;
 
-    if (kg_layout_name_dir(&dir, name, kg_check_flag(check, ALLOW_STEPPINGS), check->arena)) {
-        kg_layout_check_names(check, &dir, path);
+    if (kg_layout_name_dir(&dir, name, kg_check_flag(check, ALLOW_STEPPINGS))) {
+        kg_layout_check_names(library, &dir, path);
         KG_PUSH(check->arena, dirs, dir);
         return;
     }
@@ -180,7 +198,7 @@ static void check_expected_archs(struct kg_check *check, const char *library,
         const struct kg_arch_dir *dir = &dirs->items[i];
         kg_map_add(&found, check->arena, dir->name);
         if (!kg_map_get(&wanted, dir->name))
-            KG_LAYOUT_REPORT(check, KG_LAYOUT_UNEXPECTED_ARCH, dir->folder.path,
+            KG_LAYOUT_REPORT(check, KG_LAYOUT_UNEXPECTED_ARCH, dir->folder->path,
                              "%s is not in expect-archs", dir->name);
     }
     for (size_t i = 0; i < expected.count; i++) {
@@ -191,8 +209,9 @@ static void check_expected_archs(struct kg_check *check, const char *library,
     }
 }
 
-static struct kg_arch_dirs check_library(struct kg_check *check, const char *library)
+static struct kg_arch_dirs check_names(struct kg_library *model, const char *library)
 {
+    struct kg_check *check = model->check;
     struct kg_arch_dirs dirs = { 0 };
     struct kg_entries entries;
     struct kg_error err;
@@ -206,8 +225,8 @@ static struct kg_arch_dirs check_library(struct kg_check *check, const char *lib
         const char *path = kg_path_join(check->arena, library, entry->name);
         if (entry->kind == KG_FILE)
             check_root_file(check, path, entry->name);
-        else if (is_gfx_dir(entry))
-            check_gfx_dir(check, path, entry->name, &dirs);
+        else if (kg_survey_is_gfx_dir(entry))
+            check_gfx_dir(model, path, entry->name, &dirs);
         else
             kg_layout_check_ignored(check, library, entry);
     }
@@ -226,7 +245,7 @@ static void summarise(struct kg_check *check, const char *library, const struct 
 
     for (size_t i = 0; i < dirs->count; i++) {
         json_array_append_new(archs, json_string(dirs->items[i].name));
-        files += dirs->items[i].folder.files.count;
+        files += dirs->items[i].folder->files.count;
     }
     json_object_update_new(
         check->summary,
@@ -237,20 +256,26 @@ static void summarise(struct kg_check *check, const char *library, const struct 
 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
+    struct kg_library model = { check, &kg_layout_naming,
+                                .max_decoded = kg_library_max_decoded(check, MAX_DECODED_BYTES) };
+    const char *given = kg_check_option(check, LIBRARY_DIR);
     struct kg_arch_dirs dirs = { 0 };
-    uint64_t solutions = 0;
 
     if (!if_folder(&check->target, "."))
         return kg_error_set(err, "the target is not a folder; give the install root or a package");
-    const char *library = find_library(&check->target, kg_check_option(check, LIBRARY_DIR));
+    const char *library = find_library(&check->target, given);
+    /* Where `auto` found no install root around a library, the target is the library folder. */
+    if (!library && !given && check->step->detected)
+        library = ".";
     if (library)
-        dirs = check_library(check, library);
+        dirs = check_names(&model, library);
     else
         report_no_library(check);
-    if (kg_check_has_extras(check))
-        solutions = kg_layout_check_contents(check, &dirs,
-                                             kg_library_max_decoded(check, MAX_DECODED_BYTES));
-    summarise(check, library, &dirs, solutions);
+    kg_library_read(&model);
+    for (size_t i = 0; i < dirs.count; i++)
+        kg_layout_check_contents(&model, dirs.items[i].folder);
+    kg_library_prove(&model);
+    summarise(check, library, &dirs, kg_library_count_solutions(&model));
     return KG_OK;
 }
 
@@ -277,6 +302,7 @@ const struct kg_checker kg_layout_checker = {
     .summary = "An installed hipBLASLt device-library tree.",
     .options = options,
     .rules = kg_layout_rules,
+    .shared_rules = kg_library_rules,
     .find = find,
     .run = run,
     .follows_linked_folders = true,

@@ -1,11 +1,12 @@
-/* Opens the files of the architecture folders, and follows what the runtime will load. */
+/* The rules of hipblaslt-layout about what the files hold, beyond those of the library model. */
 #ifndef KG_DEVICE_LIBRARY_LAYOUT_CONTENTS_H
 #define KG_DEVICE_LIBRARY_LAYOUT_CONTENTS_H
 
-#include "validators/checkers/device_library/layout/arch_dir.h"
+#include "validators/checkers/device_library/library.h"
 
-/* Returns how many solutions the catalogs hold. */
-uint64_t kg_layout_check_contents(struct kg_check *check, const struct kg_arch_dirs *dirs,
-                                  uint64_t max_decoded);
+extern const struct kg_library_naming kg_layout_naming;
+
+/* The library has been read. */
+void kg_layout_check_contents(struct kg_library *library, const struct kg_library_folder *folder);
 
 #endif

@@ -26,8 +26,7 @@ const struct kg_rule kg_layout_rules[] = {
         .summary = "A library file lies directly in the library folder, not in an "
                    "architecture's.",
         .remedy = "Install into an empty folder from a build that writes library/<arch>/. Older "
-                  "releases are flat by design: check their library folder with `kernelgate "
-                  "check tensile-index --require-index=false`.",
+                  "releases are flat by design: check them with `kernelgate check auto`.",
         .in_bulk = true,
     },
     [KG_LAYOUT_NO_ARCH_DIRS] = {
@@ -104,8 +103,7 @@ const struct kg_rule kg_layout_rules[] = {
         .id = "layout.dangling-symlink",
         .severity = KG_WARNING,
         .summary = "A link leads to nothing.",
-        .remedy = "Ship the file that it points to, or replace the link with the file. In a "
-                  "package or upload, an absolute link leads nowhere: make it relative.",
+        .remedy = "Ship the file that it points to, or replace the link with the file.",
         .extra = true,
         .hides_path = true,
     },
@@ -118,31 +116,16 @@ const struct kg_rule kg_layout_rules[] = {
     },
     [KG_LAYOUT_EMPTY_FILE] = KG_RULE_EMPTY_FILE("layout."),
     [KG_LAYOUT_TOO_LARGE] = KG_RULE_TOO_LARGE("layout."),
-    [KG_LAYOUT_BAD_ZLIB] = {
-        .id = "layout.bad-zlib",
-        .severity = KG_WARNING,
-        .summary = "A .dat.zlib file is not one whole zlib stream.",
-        .remedy = "Install it again from the build; the runtime reads neither gzip nor raw "
-                  "deflate.",
-        .extra = true,
-        .hides_path = true,
-    },
+    [KG_LAYOUT_BAD_ZLIB] = KG_RULE_BAD_ZLIB("layout."),
     [KG_LAYOUT_BAD_MSGPACK] = KG_RULE_BAD_MSGPACK("layout."),
     [KG_LAYOUT_BAD_CATALOG] = KG_RULE_BAD_CATALOG("layout."),
-    [KG_LAYOUT_BAD_MAPPING] = {
-        .id = "layout.bad-mapping",
-        .severity = KG_WARNING,
-        .summary = "A Mapping file is not a map from solution indices to shard names.",
-        .remedy = "Generate it again, together with its master and shards.",
-        .extra = true,
-        .hides_path = true,
-    },
+    [KG_LAYOUT_BAD_MAPPING] = KG_RULE_BAD_MAPPING("layout."),
     [KG_LAYOUT_CATALOG_ARCH_MISMATCH] = KG_RULE_CATALOG_ARCH_MISMATCH("layout."),
     [KG_LAYOUT_BAD_CODE_OBJECT] = KG_RULE_BAD_CODE_OBJECT("layout."),
     [KG_LAYOUT_CODE_OBJECT_ARCH_MISMATCH] = KG_RULE_CODE_OBJECT_ARCH_MISMATCH("layout."),
     [KG_LAYOUT_MISSING_MAPPING] = {
         .id = "layout.missing-mapping",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A lazy master has no Mapping file beside it.",
         .remedy = "Install the Mapping from the same build; finding a solution by its index "
                   "needs it.",
@@ -150,14 +133,14 @@ const struct kg_rule kg_layout_rules[] = {
     },
     [KG_LAYOUT_MISSING_HELPER_KERNELS] = {
         .id = "layout.missing-helper-kernels",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A lazy master has no helper kernels beside it.",
         .remedy = "Install Kernels.so-000-<arch>.hsaco from the same build.",
         .extra = true,
     },
     [KG_LAYOUT_MISSING_SHARD] = {
         .id = "layout.missing-shard",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A shard that the master or Mapping names is missing.",
         .remedy = "Install every shard from the master's build; the runtime crashes when it "
                   "first needs one that is absent.",
@@ -166,7 +149,7 @@ const struct kg_rule kg_layout_rules[] = {
     },
     [KG_LAYOUT_MISSING_CODE_OBJECT] = {
         .id = "layout.missing-code-object",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "A shard with solutions has no code object.",
         .remedy = "Install the shard's .co file from the same build.",
         .extra = true,
@@ -174,7 +157,7 @@ const struct kg_rule kg_layout_rules[] = {
     },
     [KG_LAYOUT_MAPPING_MISMATCH] = {
         .id = "layout.mapping-mismatch",
-        .severity = KG_WARNING,
+        .severity = KG_ERROR,
         .summary = "The Mapping sends a shard's solutions elsewhere.",
         .remedy = "Install the Mapping and the shards from one build; look for builds that "
                   "overwrite each other's files.",

@@ -1,0 +1,316 @@
+/* The files of a library: what their names promise, reading them, and reporting on them. */
+#include "validators/checkers/device_library/library.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "validators/base/path.h"
+#include "validators/checkers/device_library/arch.h"
+#include "validators/checkers/device_library/routes.h"
+
+const char *kg_library_stem(struct kg_arena *arena, const char *name, const char *suffix)
+{
+    if (!kg_text_ends_with(name, suffix))
+        return NULL;
+    return kg_arena_strndup(arena, name, strlen(name) - strlen(suffix));
+}
+
+bool kg_library_is_fallback(const char *shard)
+{
+    return strstr(shard, "fallback") != NULL;
+}
+
+struct kg_library_folder *kg_library_add_folder(struct kg_library *library, const char *path)
+{
+    struct kg_library_folder *folder = kg_arena_alloc(library->check->arena, 1, sizeof *folder);
+
+    folder->path = path;
+    KG_PUSH(library->check->arena, &library->folders, folder);
+    return folder;
+}
+
+/* These are the files that a library has one of, either for each architecture or for all. */
+static const struct {
+    const char *prefix, *suffix;
+    enum kg_content_kind kind;
+} singular_files[] = {
+    { "TensileLibrary_lazy", "", KG_CONTENT_MASTER },
+    { KG_CATALOG_PREFIX, "", KG_CONTENT_MASTER },
+    { "TensileLiteLibrary_lazy", "_Mapping", KG_CONTENT_MAPPING },
+    { KG_EXTOP_PREFIX, "", KG_CONTENT_EXTOP },
+};
+
+static struct kg_expectation
+expect_of_stem(struct kg_arena *arena, const struct kg_library_folder *folder, const char *stem)
+{
+    for (size_t i = 0; i < KG_COUNT(singular_files); i++) {
+        const char *middle = kg_library_stem(arena, stem, singular_files[i].suffix);
+        if (!middle || !kg_text_starts_with(middle, singular_files[i].prefix))
+            continue;
+        middle += strlen(singular_files[i].prefix);
+        if (!*middle)
+            return (struct kg_expectation){ singular_files[i].kind, .arch = folder->only_arch };
+        if (*middle++ == '_' &&
+            (folder->only_arch ? strcmp(middle, folder->only_arch) == 0 : kg_arch_is_name(middle)))
+            return (struct kg_expectation){ singular_files[i].kind, .arch = middle };
+    }
+    bool is_shard = kg_text_starts_with(stem, KG_CATALOG_PREFIX);
+    return (struct kg_expectation){ .kind = is_shard ? KG_CONTENT_SHARD : KG_CONTENT_MSGPACK };
+}
+
+static const char *stem_of_code(struct kg_arena *arena, const char *name)
+{
+    for (size_t i = 0; i < KG_VARIANTS; i++) {
+        const char *stem = kg_library_stem(arena, name, ".co");
+        stem = stem ? stem : kg_library_stem(arena, name, ".hsaco");
+        if (stem && (stem = kg_library_stem(arena, stem, kg_library_variants[i].suffix)))
+            return stem;
+    }
+    return NULL;
+}
+
+static void expect(struct kg_arena *arena, const struct kg_library_folder *folder,
+                   struct kg_library_file *file)
+{
+    struct kg_expectation *expected = &file->expected;
+    const char *name = file->name;
+    bool zlib = kg_text_ends_with(name, ".zlib");
+
+    if ((file->stem = kg_library_stem(arena, name, zlib ? ".dat.zlib" : ".dat"))) {
+        *expected = expect_of_stem(arena, folder, file->stem);
+        expected->zlib = zlib;
+        /* Only in hipBLASLt's own folders is every compressed file the library's. */
+        if (zlib && expected->kind == KG_CONTENT_MSGPACK && !folder->only_arch)
+            expected->kind = KG_CONTENT_NONE;
+    } else if ((file->stem = stem_of_code(arena, name))) {
+        expected->kind = KG_CONTENT_CODE_OBJECT;
+        expected->arch = folder->only_arch ? folder->only_arch : kg_arch_last_in(arena, name);
+    } else if ((file->stem = kg_library_stem(arena, name, ".yaml"))) {
+        struct kg_expectation as_dat = expect_of_stem(arena, folder, file->stem);
+        file->is_yaml_master = as_dat.kind == KG_CONTENT_MASTER;
+        expected->arch = as_dat.arch;
+        if (folder->only_arch && strcmp(name, "metadata.yaml") != 0)
+            expected->kind = KG_CONTENT_YAML;
+    }
+    expected->arch_alias = folder->arch_alias;
+}
+
+void kg_library_add_file(struct kg_library *library, struct kg_library_folder *folder,
+                         const struct kg_entry *entry)
+{
+    struct kg_arena *arena = library->check->arena;
+    struct kg_library_file *file = kg_arena_alloc(arena, 1, sizeof *file);
+
+    file->name = entry->name;
+    file->path = kg_path_join(arena, folder->path, entry->name);
+    file->kind = entry->kind;
+    expect(arena, folder, file);
+    KG_PUSH(arena, &folder->files, file);
+    kg_map_put(&folder->by_name, arena, file->name, file);
+}
+
+struct kg_library_file *kg_library_find(const struct kg_library_folder *folder, const char *stem,
+                                        const char *suffix)
+{
+    char name[PATH_MAX];
+
+    if (snprintf(name, sizeof name, "%s%s", stem, suffix) >= (int)sizeof name)
+        return NULL;
+    return kg_map_get(&folder->by_name, name);
+}
+
+struct kg_library_file *kg_library_find_dat(const struct kg_library_folder *folder,
+                                            const char *stem)
+{
+    struct kg_library_file *zlib = kg_library_find(folder, stem, ".dat.zlib");
+    struct kg_library_file *plain = kg_library_find(folder, stem, ".dat");
+
+    return zlib && (zlib->good || !plain) ? zlib : plain;
+}
+
+bool kg_library_is_catalog(const struct kg_library_folder *folder,
+                           const struct kg_library_file *file)
+{
+    return file->good &&
+           (file->expected.kind == KG_CONTENT_MASTER || file->expected.kind == KG_CONTENT_SHARD) &&
+           kg_library_find_dat(folder, file->stem) == file;
+}
+
+const char *kg_library_path(const struct kg_library *library,
+                            const struct kg_library_folder *folder, const char *stem,
+                            const char *suffix)
+{
+    struct kg_arena *arena = library->check->arena;
+    return kg_path_join(arena, folder->path, kg_arena_printf(arena, "%s%s", stem, suffix));
+}
+
+struct reading {
+    struct kg_library *library;
+    struct kg_library_files files;
+    /* An arena for each file would waste a chunk each, so the threads take turns with a few. */
+    pthread_mutex_t lock;
+    struct kg_arena bookkeeping;
+    KG_VECTOR(struct kg_arena) idle_arenas;
+};
+
+static enum kg_result open_file(const struct kg_library *library,
+                                const struct kg_library_file *file,
+                                struct kg_content_source *source, struct kg_error *err)
+{
+    *source = (struct kg_content_source){ .max_decoded = library->max_decoded,
+                                          .expected = &file->expected };
+    return kg_tree_open(&library->check->target, file->path, &source->fd, &source->size, err);
+}
+
+static void read_into(struct kg_library *library, struct kg_library_file *file,
+                      struct kg_scratch *scratch, struct kg_arena *arena)
+{
+    enum kg_fault fault = KG_FAULT_UNREADABLE;
+    struct kg_content_source source;
+    struct kg_error err;
+
+    if (open_file(library, file, &source, &err) == KG_OK) {
+        fault = kg_content_read(&source, scratch, arena, &file->content, &err);
+        close(source.fd);
+    }
+    file->good = fault == KG_FAULT_NONE;
+    if (fault == KG_FAULT_UNREADABLE)
+        kg_check_report_input(library->check, KG_INPUT_UNREADABLE, file->path, &err);
+    else if (!file->good)
+        kg_check_report(library->check, library->naming->faults[fault],
+                        &(struct kg_where){ .path = file->path }, "%s", err.message);
+}
+
+static void read_file(void *context, size_t index, struct kg_scratch *scratch)
+{
+    struct reading *reading = context;
+    struct kg_arena arena = { 0 };
+
+    pthread_mutex_lock(&reading->lock);
+    if (reading->idle_arenas.count > 0)
+        arena = reading->idle_arenas.items[--reading->idle_arenas.count];
+    pthread_mutex_unlock(&reading->lock);
+    read_into(reading->library, reading->files.items[index], scratch, &arena);
+    pthread_mutex_lock(&reading->lock);
+    KG_PUSH(&reading->bookkeeping, &reading->idle_arenas, arena);
+    pthread_mutex_unlock(&reading->lock);
+}
+
+static void read_files(struct kg_library *library)
+{
+    struct reading reading = { .library = library, .lock = PTHREAD_MUTEX_INITIALIZER };
+
+    for (size_t i = 0; i < library->folders.count; i++) {
+        const struct kg_library_files *files = &library->folders.items[i]->files;
+        for (size_t j = 0; j < files->count; j++) {
+            if (files->items[j]->kind == KG_FILE && files->items[j]->expected.kind)
+                KG_PUSH(&reading.bookkeeping, &reading.files, files->items[j]);
+        }
+    }
+    kg_check_for_each(library->check, reading.files.count, read_file, &reading);
+    for (size_t i = 0; i < reading.idle_arenas.count; i++)
+        kg_arena_absorb(library->check->arena, &reading.idle_arenas.items[i]);
+    kg_arena_free(&reading.bookkeeping);
+}
+
+void kg_library_read(struct kg_library *library)
+{
+    if (kg_check_has_extras(library->check))
+        read_files(library);
+    for (size_t i = 0; i < library->folders.count; i++)
+        kg_routes_follow(library, library->folders.items[i]);
+}
+
+const char *kg_library_kernel_name(const struct kg_library *library,
+                                   const struct kg_library_file *catalog,
+                                   const struct kg_solution *solution)
+{
+    struct kg_content_source source;
+    struct kg_error unused;
+    const char *name = NULL;
+
+    if (open_file(library, catalog, &source, &unused) == KG_OK) {
+        name = kg_content_kernel_name(&source, solution, library->check->arena);
+        close(source.fd);
+    }
+    return name ? name : "(the catalog changed while it was read)";
+}
+
+struct kg_texts kg_library_arch_names(const struct kg_library *library)
+{
+    struct kg_texts names = { 0 };
+
+    for (size_t i = 0; i < library->folders.count; i++) {
+        const struct kg_library_folder *folder = library->folders.items[i];
+        for (size_t j = 0; j < folder->archs.count; j++)
+            KG_PUSH(library->check->arena, &names, folder->archs.items[j]->name);
+    }
+    kg_text_sort_unique(&names);
+    return names;
+}
+
+uint64_t kg_library_count_solutions(const struct kg_library *library)
+{
+    uint64_t solutions = 0;
+
+    for (size_t i = 0; i < library->folders.count; i++) {
+        const struct kg_library_folder *folder = library->folders.items[i];
+        for (size_t j = 0; j < folder->files.count; j++) {
+            if (kg_library_is_catalog(folder, folder->files.items[j]))
+                solutions += folder->files.items[j]->content.catalog.solutions.count;
+        }
+    }
+    return solutions;
+}
+
+/* *reported is the severity of the gravest finding at this path so far. */
+static void report_once(struct kg_check *check, const struct kg_rule *rule,
+                        const struct kg_where *where, enum kg_severity *reported,
+                        const char *format, va_list arguments)
+{
+    if (kg_check_severity(check, rule) <= *reported) {
+        kg_check_skipped(check, rule, where->path, NULL);
+        return;
+    }
+    *reported = kg_check_severity(check, rule);
+    kg_check_report(check, rule, where, "%s", kg_arena_vprintf(check->arena, format, arguments));
+}
+
+void kg_library_report(struct kg_library *library, struct kg_library_file *file,
+                       const struct kg_rule *rule, size_t count, const char *format, ...)
+{
+    struct kg_where where = { .path = file->path, .count = (uint32_t)count };
+    va_list arguments;
+
+    va_start(arguments, format);
+    report_once(library->check, rule, &where, &file->reported, format, arguments);
+    va_end(arguments);
+}
+
+static enum kg_severity *reported_at(struct kg_library *library, const char *path)
+{
+    struct kg_arena *arena = library->check->arena;
+    void **reported = kg_map_slot(&library->reported_missing, arena, path, strlen(path));
+
+    if (!*reported)
+        *reported = kg_arena_alloc(arena, 1, sizeof(enum kg_severity));
+    return *reported;
+}
+
+void kg_library_report_missing(struct kg_library *library, const char *path,
+                               const struct kg_rule *rule, size_t count, const char *format, ...)
+{
+    struct kg_where where = { .path = path, .count = (uint32_t)count };
+    va_list arguments;
+
+    va_start(arguments, format);
+    report_once(library->check, rule, &where, reported_at(library, path), format, arguments);
+    va_end(arguments);
+}
+
+void kg_library_skip(struct kg_library *library, enum kg_library_rule rule, const char *path)
+{
+    kg_check_skipped(library->check, &kg_library_rules[rule], path, NULL);
+}

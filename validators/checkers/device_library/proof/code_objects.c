@@ -1,0 +1,155 @@
+#include "validators/checkers/device_library/arch.h"
+#include "validators/checkers/device_library/proof/proof.h"
+
+static const char *mode_name(unsigned xnack)
+{
+    return xnack == KG_XNACK_ON ? "xnack+" : "xnack-";
+}
+
+static unsigned mode_in_name(const struct kg_library_file *file)
+{
+    size_t variant = 0;
+
+    while (
+        !kg_text_starts_with(file->name + strlen(file->stem), kg_library_variants[variant].suffix))
+        variant++;
+    return kg_library_variants[variant].xnack;
+}
+
+static void check_launch_limits(struct kg_library *library, struct kg_library_file *file,
+                                const struct kg_device_code *code)
+{
+    uint32_t limit = kg_arch_lds_bytes(code), most = 0;
+    size_t too_large = 0, narrow = 0;
+
+    for (size_t i = 0; i < code->kernels.count; i++) {
+        const struct kg_kernel *kernel = &code->kernels.items[i];
+        too_large += limit && kernel->lds_bytes > limit;
+        most = kernel->lds_bytes > most ? kernel->lds_bytes : most;
+        narrow += kernel->wavefront == 32;
+    }
+    if (too_large > 0)
+        KG_PROOF_REPORT(library, file, KG_LIBRARY_LDS_SIZE, too_large,
+                        "%zu kernel%s will fail to launch, asking for up to %u bytes of LDS where "
+                        "the GPU has %u: %s",
+                        too_large, kg_text_plural(too_large), most, limit, code->most_lds);
+    if (narrow > 0 && kg_arch_lacks_wave32(code))
+        KG_PROOF_REPORT(
+            library, file, KG_LIBRARY_WAVEFRONT_SIZE, narrow,
+            "%sthis GPU has only wavefronts of 64, so it cannot run a kernel for 32: %s",
+            kg_prove_first_of(library, narrow), code->first_wave32);
+}
+
+static void check_entry(struct kg_library *library, struct kg_library_file *file,
+                        const struct kg_device_code *code)
+{
+    if (code->stripped)
+        KG_PROOF_REPORT(
+            library, file, KG_LIBRARY_STRIPPED, 1,
+            "it has no .symtab with its .strtab, so the runtime will refuse to load it");
+    if (!(code->xnack & mode_in_name(file)))
+        KG_PROOF_REPORT(library, file, KG_LIBRARY_XNACK, 1,
+                        "its code is for %s, so it will not load on a GPU in mode %s",
+                        mode_name(code->xnack), mode_name(mode_in_name(file)));
+    check_launch_limits(library, file, code);
+    /* The runtime makes up the names of these kernels, so only their absence can be seen. */
+    if ((kg_text_starts_with(file->name, KG_HELPERS_PREFIX) ||
+         kg_text_starts_with(file->name, KG_TRANSFORM_PREFIX)) &&
+        !kg_device_code_has_kernels(code))
+        KG_PROOF_REPORT(library, file, KG_LIBRARY_MISSING_KERNEL, 1,
+                        "it holds no kernel, so each launch from it will fail with \"named symbol "
+                        "not found\"");
+}
+
+static void check_file(struct kg_library *library, struct kg_library_file *file)
+{
+    const struct kg_code_object *object = &file->content.code;
+    const char *arch = file->expected.arch;
+
+    if (arch && !kg_arch_is_served(arch, object))
+        KG_PROOF_REPORT(library, file, KG_LIBRARY_GENERIC, 1,
+                        "its code is for %s, which will not load on %s",
+                        kg_arch_describe(object, library->check->arena), arch);
+    for (size_t i = 0; i < object->count; i++) {
+        if (!arch || kg_arch_runs(arch, object, i))
+            check_entry(library, file, &object->items[i]);
+    }
+}
+
+/* The xnack modes that some variant serves. It is 0 when one of them is absent or at fault. */
+static unsigned modes_served(const struct kg_library_code *code, const char *arch)
+{
+    unsigned modes = 0;
+
+    for (size_t i = 0; i < KG_VARIANTS; i++) {
+        const struct kg_library_file *file = code->variants[i];
+        if (file && (!file->good || file->reported))
+            return 0;
+        for (size_t j = 0; file && j < file->content.code.count; j++) {
+            if (kg_arch_runs(arch, &file->content.code, j))
+                modes |= file->content.code.items[j].xnack;
+        }
+    }
+    return modes;
+}
+
+/* The finding is about the file without a variant if there is one, else the variant that is lost.
+ */
+static void report_lost_mode(struct kg_library *library, const struct kg_library_arch *arch,
+                             const struct kg_library_code *code, unsigned mode, const char *other)
+{
+    struct kg_arena *arena = library->check->arena;
+    struct kg_library_file *plain = code->variants[KG_VARIANTS - 1];
+    const char *message = kg_arena_printf(
+        arena, "on a GPU in mode %s these kernels will not be found, though %s serves that mode",
+        mode_name(mode), other);
+    const char *suffix = kg_arena_printf(arena, "-%s%s", mode_name(mode), code->extension);
+
+    if (plain)
+        KG_PROOF_REPORT(library, plain, KG_LIBRARY_XNACK, 1, "%s", message);
+    else
+        KG_PROOF_REPORT_MISSING(library, kg_library_path(library, arch->folder, code->stem, suffix),
+                                KG_LIBRARY_XNACK, 1, "%s", message);
+}
+
+static void compare_modes(struct kg_library *library, const struct kg_library_route *route,
+                          enum kg_origin origin)
+{
+    const struct kg_library_arch *arch = route->arch;
+    struct kg_library_code helpers = kg_routes_helpers(library, arch);
+    struct kg_library_code code = kg_routes_code(library, route, origin);
+    unsigned of_helpers = modes_served(&helpers, arch->name);
+    unsigned of_code = modes_served(&code, arch->name);
+
+    if (!of_helpers || !of_code) {
+        kg_library_skip(library, KG_LIBRARY_XNACK, arch->folder->path);
+        return;
+    }
+    if (of_helpers & ~of_code)
+        report_lost_mode(library, arch, &code, of_helpers & ~of_code, helpers.stem);
+    /* Code for any mode beside helpers for one is normal. A file built just for the other is not.
+     */
+    for (size_t i = 0; i < KG_VARIANTS; i++) {
+        unsigned mode = kg_library_variants[i].xnack;
+        if (code.variants[i] && !(mode & of_helpers))
+            report_lost_mode(library, arch, &helpers, mode, code.variants[i]->name);
+    }
+}
+
+void kg_prove_code_objects(struct kg_library *library, struct kg_library_folder *folder)
+{
+    for (size_t i = 0; i < folder->files.count; i++) {
+        struct kg_library_file *file = folder->files.items[i];
+        if (file->good && file->expected.kind == KG_CONTENT_CODE_OBJECT)
+            check_file(library, file);
+    }
+    for (size_t i = 0; i < folder->archs.count; i++) {
+        const struct kg_library_routes *routes = &folder->archs.items[i]->routes;
+        for (size_t j = 0; j < routes->count; j++) {
+            for (enum kg_origin origin = KG_ORIGIN_ASSEMBLY; origin <= KG_ORIGIN_SOURCE; origin++) {
+                if (routes->items[j].catalog && kg_routes_count(&routes->items[j], origin) > 0)
+                    compare_modes(library, &routes->items[j], origin);
+            }
+        }
+    }
+}

@@ -1,0 +1,181 @@
+#include "validators/checkers/device_library/arch.h"
+#include "validators/checkers/device_library/proof/proof.h"
+
+static bool has_kernel(const struct kg_library_file *file, const struct kg_extop_kernel *wanted)
+{
+    const struct kg_code_object *object = &file->content.code;
+    uint64_t id = kg_map_hash(wanted->name, strlen(wanted->name));
+
+    for (size_t i = 0; i < object->count; i++) {
+        const struct kg_kernel *kernel = kg_device_code_find(&object->items[i], id);
+        if (kg_arch_runs(wanted->arch, object, i) && !(kernel && kernel->parts == KG_KERNEL_WHOLE))
+            return false;
+    }
+    return kg_arch_is_served(wanted->arch, object);
+}
+
+/* The kernels that one code object lacks, or all those of one that is absent. */
+struct lack {
+    const char *name;
+    struct kg_library_file *file;
+    struct kg_flaw kernels;
+};
+
+struct extop_proof {
+    struct kg_library *library;
+    struct kg_library_folder *folder;
+    struct kg_map lack_of_name;
+    KG_VECTOR(struct lack *) lacks;
+};
+
+static void look_for(struct extop_proof *proof, const struct kg_extop_kernel *kernel)
+{
+    struct kg_arena *arena = proof->library->check->arena;
+    struct kg_library_file *file = kg_library_find(proof->folder, kernel->path, "");
+    struct lack *lack = kg_map_get(&proof->lack_of_name, kernel->path);
+
+    if (file && file->expected.kind && (!file->good || has_kernel(file, kernel)))
+        return;
+    if (!lack) {
+        lack = kg_arena_copy(arena, &(struct lack){ kernel->path, file, { 0 } }, sizeof *lack);
+        kg_map_put(&proof->lack_of_name, arena, kernel->path, lack);
+        KG_PUSH(arena, &proof->lacks, lack);
+    }
+    KG_FLAW_ADD(&lack->kernels, arena, "%s", kernel->name);
+}
+
+static void report_lack(const struct extop_proof *proof, const struct kg_library_file *catalog,
+                        const struct lack *lack)
+{
+    struct kg_library *library = proof->library;
+    const char *message = kg_arena_printf(
+        library->check->arena,
+        "%s%s names a kernel that is not here, so that operation will fail: %s",
+        kg_prove_first_of(library, lack->kernels.count), catalog->name, lack->kernels.first);
+
+    if (lack->file)
+        KG_PROOF_REPORT(library, lack->file, KG_LIBRARY_MISSING_EXTOP_KERNEL, lack->kernels.count,
+                        "%s", message);
+    else
+        KG_PROOF_REPORT_MISSING(library, kg_library_path(library, proof->folder, lack->name, ""),
+                                KG_LIBRARY_MISSING_EXTOP_KERNEL, lack->kernels.count, "%s",
+                                message);
+}
+
+/* A shared catalog may also list architectures that other packages hold. */
+static void check_extop(struct kg_library *library, struct kg_library_folder *folder,
+                        struct kg_library_file *catalog, const struct kg_map *archs)
+{
+    struct extop_proof proof = { library, folder, .lacks.count = 0 };
+    size_t malformed = 0;
+
+    for (size_t i = 0; i < catalog->content.extop.kernels.count; i++) {
+        const struct kg_extop_kernel *kernel = &catalog->content.extop.kernels.items[i];
+        if (!kernel->name || !kernel->path ||
+            !kg_selection_is_plain_name(kernel->path, strlen(kernel->path)))
+            malformed++;
+        else if (kg_map_get(archs, kernel->arch))
+            look_for(&proof, kernel);
+    }
+    if (malformed > 0)
+        KG_PROOF_REPORT(library, catalog, KG_LIBRARY_MISSING_EXTOP_KERNEL, malformed,
+                        "%san entry has no func_name, or no co_path that names a file beside it; "
+                        "that operation will fail",
+                        kg_prove_first_of(library, malformed));
+    for (size_t i = 0; i < proof.lacks.count; i++)
+        report_lack(&proof, catalog, proof.lacks.items[i]);
+}
+
+static void check_transform(struct kg_library *library, const struct kg_library_folder *folder,
+                            struct kg_library_file *transform)
+{
+    struct kg_arena *arena = library->check->arena;
+    struct kg_texts unserved = { 0 };
+
+    for (size_t i = 0; i < folder->archs.count; i++) {
+        if (!kg_arch_is_served(folder->archs.items[i]->name, &transform->content.code))
+            KG_PUSH(arena, &unserved, folder->archs.items[i]->name);
+    }
+    kg_text_sort_unique(&unserved);
+    if (unserved.count > 0)
+        KG_PROOF_REPORT(library, transform, KG_LIBRARY_TRANSFORM_ARCH, unserved.count,
+                        "hipblasLtMatrixTransform will fail on %s; the file has code for %s",
+                        kg_text_join(arena, &unserved, ", "),
+                        kg_arch_describe(&transform->content.code, arena));
+}
+
+/* Older releases have no Mapping and no Transform file, and only their solutions tell them apart.
+ */
+static bool is_recent(const struct kg_library_arch *arch)
+{
+    for (size_t i = 0; i < arch->routes.count; i++) {
+        const struct kg_library_file *file = arch->routes.items[i].catalog;
+        const struct kg_solutions *solutions = file ? &file->content.catalog.solutions : NULL;
+        if (solutions && solutions->count > 0)
+            return solutions->items[0].is_recent ||
+                   (solutions->items[0].is_lite && arch->folder->searched_for);
+    }
+    return false;
+}
+
+static void report_lost(struct kg_library *library, const struct kg_library_arch *arch,
+                        const char *stem, const char *suffix, const char *consequence)
+{
+    KG_PROOF_REPORT_MISSING(library, kg_library_path(library, arch->folder, stem, suffix),
+                            KG_LIBRARY_MISSING_FILE, 1, "without it, %s will fail", consequence);
+}
+
+/* Each file has the architecture in its name where that has a folder of its own. */
+static void require_companions(struct kg_library *library, const struct kg_library_arch *arch)
+{
+    struct kg_arena *arena = library->check->arena;
+    const struct kg_library_folder *folder = arch->folder;
+    const char *extop = kg_arena_printf(arena, KG_EXTOP_PREFIX "_%s", arch->name);
+    const char *transform = kg_arena_printf(arena, KG_TRANSFORM_PREFIX "_%s", arch->name);
+    bool has_extop =
+        kg_library_find_dat(folder, extop) || kg_library_find_dat(folder, KG_EXTOP_PREFIX);
+    bool has_transform = kg_library_find(folder, transform, ".hsaco") ||
+                         kg_library_find(folder, KG_TRANSFORM_PREFIX, ".hsaco");
+
+    if (!has_extop &&
+        kg_library_find(folder, kg_arena_printf(arena, "extop_%s", arch->name), ".co"))
+        report_lost(library, arch, folder->searched_for ? extop : KG_EXTOP_PREFIX, ".dat",
+                    "softmax, layer norm and amax");
+    if (!is_recent(arch))
+        return;
+    if (has_extop && !has_transform)
+        report_lost(library, arch, folder->searched_for ? transform : KG_TRANSFORM_PREFIX, ".hsaco",
+                    "hipblasLtMatrixTransform");
+    if (!arch->has_mapping_file && kg_routes_is_lazy(arch))
+        report_lost(library, arch,
+                    folder->searched_for ? kg_routes_mapping_stem(arena, arch->name)
+                                         : KG_SHARED_MAPPING,
+                    ".dat", "finding a solution by its index");
+}
+
+void kg_prove_companions(struct kg_library *library, struct kg_library_folder *folder)
+{
+    struct kg_map archs = { 0 };
+    bool read_extop = false;
+
+    for (size_t i = 0; i < folder->archs.count; i++) {
+        kg_map_add(&archs, library->check->arena, folder->archs.items[i]->name);
+        /* hipblaslt-layout has rules of its own that ask for these files by name. */
+        if (!folder->only_arch)
+            require_companions(library, folder->archs.items[i]);
+    }
+    for (size_t i = 0; i < folder->files.count; i++) {
+        struct kg_library_file *file = folder->files.items[i];
+        if (!file->good)
+            continue;
+        if (file->expected.kind == KG_CONTENT_EXTOP &&
+            kg_library_find_dat(folder, file->stem) == file) {
+            check_extop(library, folder, file, &archs);
+            read_extop = true;
+        } else if (strcmp(file->name, KG_TRANSFORM_PREFIX ".hsaco") == 0) {
+            check_transform(library, folder, file);
+        }
+    }
+    if (!read_extop && folder->archs.count > 0)
+        kg_library_skip(library, KG_LIBRARY_MISSING_EXTOP_KERNEL, folder->path);
+}

@@ -1,0 +1,147 @@
+#include "validators/checkers/device_library/arch.h"
+#include "validators/checkers/device_library/proof/proof.h"
+
+/* The files that one absent master leaves out of reach. */
+struct stranded {
+    const char *master, *arch, *first;
+    size_t count;
+};
+
+struct search {
+    struct kg_library *library;
+    struct kg_library_folder *folder;
+    struct kg_map master_of_arch, stranded_by_master;
+    KG_VECTOR(struct stranded *) stranded;
+    bool has_shared_master, all_masters_read;
+};
+
+static bool is_read(const struct kg_library_file *master)
+{
+    return master->good && !master->is_yaml_master;
+}
+
+/* A build that is not lazy has one code object for each architecture, named like its master. */
+static const char *master_to_expect(const struct search *search, const char *arch)
+{
+    struct kg_arena *arena = search->library->check->arena;
+    const char *plain = kg_arena_printf(arena, KG_CATALOG_PREFIX "_%s", arch);
+
+    if (!kg_library_find(search->folder, plain, ".co"))
+        return kg_arena_printf(arena, KG_LAZY_MASTER_PREFIX "%s", arch);
+    return search->folder->masters.count > 0 ? plain : KG_CATALOG_PREFIX;
+}
+
+static struct stranded *stranded_for(struct search *search, const char *arch)
+{
+    struct kg_arena *arena = search->library->check->arena;
+    const char *master = master_to_expect(search, arch);
+    struct stranded *stranded = kg_map_get(&search->stranded_by_master, master);
+
+    if (!stranded) {
+        stranded = kg_arena_copy(arena, &(struct stranded){ master, arch, NULL, 0 }, sizeof *stranded);
+        kg_map_put(&search->stranded_by_master, arena, master, stranded);
+        KG_PUSH(arena, &search->stranded, stranded);
+    }
+    return stranded;
+}
+
+static void judge_file(struct search *search, struct kg_library_file *file)
+{
+    const struct kg_library_folder *folder = search->folder;
+    const char *arch = folder->only_arch
+                           ? folder->only_arch
+                           : kg_arch_last_in(search->library->check->arena, file->name);
+    const struct kg_library_file *master = arch ? kg_map_get(&search->master_of_arch, arch) : NULL;
+    size_t solutions = file->content.catalog.solutions.count;
+
+    if (arch && !master && !search->has_shared_master) {
+        struct stranded *stranded = stranded_for(search, arch);
+        if (stranded->count++ == 0)
+            stranded->first = file->name;
+        return;
+    }
+    if (file->expected.kind != KG_CONTENT_SHARD || !kg_library_is_catalog(folder, file) ||
+        solutions == 0 || kg_map_get(&folder->named_by_master, file->stem) ||
+        (kg_library_is_fallback(file->stem) && !strstr(file->stem, "gfx")))
+        return;
+    if (master ? is_read(master) : search->all_masters_read && folder->masters.count > 0)
+        KG_PROOF_REPORT(search->library, file, KG_LIBRARY_UNREACHED_SHARD, solutions,
+                        "no master names it, so the runtime will never select its %zu solution%s",
+                        solutions, kg_text_plural(solutions));
+}
+
+static void report_stranded(const struct search *search, const struct stranded *stranded)
+{
+    struct kg_library *library = search->library;
+    const char *path = kg_library_path(library, search->folder, stranded->master, ".dat");
+
+    kg_routes_skip(library, search->folder->path);
+    if (stranded->count == 0)
+        KG_PROOF_REPORT_MISSING(library, path, KG_LIBRARY_NO_MASTER, 1,
+                                "on %s the runtime looks only in this folder, even if flat files "
+                                "lie beside it, and will fail to start",
+                                stranded->arch);
+    else
+        KG_PROOF_REPORT_MISSING(library, path, KG_LIBRARY_NO_MASTER, stranded->count,
+                                "the runtime will fail to start on %s; it cannot reach %zu "
+                                "file%s, such as %s",
+                                stranded->arch, stranded->count, kg_text_plural(stranded->count),
+                                stranded->first);
+}
+
+/* A folder that holds only an index, or only other folders, needs no master. */
+static bool needs_a_master(const struct kg_library *library, const struct kg_library_folder *folder)
+{
+    bool is_alone = library->folders.count == 1;
+
+    for (size_t i = 0; i < folder->files.count; i++) {
+        enum kg_content_kind kind = folder->files.items[i]->expected.kind;
+        if (kind == KG_CONTENT_SHARD || (is_alone && kind != KG_CONTENT_NONE))
+            return true;
+    }
+    return is_alone ? folder->files.count == 0 : strcmp(folder->path, ".") != 0;
+}
+
+static void note_master(struct search *search, struct kg_library_file *master)
+{
+    const char *arch = master->expected.arch;
+    const struct kg_library_file *other = arch ? kg_map_get(&search->master_of_arch, arch) : NULL;
+
+    search->all_masters_read = search->all_masters_read && is_read(master);
+    search->has_shared_master = search->has_shared_master || !arch;
+    if (arch && (!other || is_read(other)))
+        kg_map_put(&search->master_of_arch, search->library->check->arena, arch, master);
+    if (master->is_yaml_master)
+        KG_PROOF_REPORT(search->library, master, KG_LIBRARY_YAML_CATALOG, 1,
+                        "its solutions, shards and kernels went unchecked");
+}
+
+/* A master for all architectures that turns out to serve none leaves its solutions unchecked. */
+static bool serves_an_arch(const struct kg_library_folder *folder)
+{
+    return folder->archs.count > 0 || (folder->masters.count > 0 && !is_read(folder->masters.items[0]));
+}
+
+void kg_prove_masters(struct kg_library *library, struct kg_library_folder *folder)
+{
+    struct search search = { library, folder, .all_masters_read = true };
+
+    for (size_t i = 0; i < folder->masters.count; i++)
+        note_master(&search, folder->masters.items[i]);
+    for (size_t i = 0; i < folder->files.count; i++) {
+        struct kg_library_file *file = folder->files.items[i];
+        if (file->expected.kind && kg_text_starts_with(file->name, KG_CATALOG_PREFIX))
+            judge_file(&search, file);
+    }
+    if (folder->only_arch)
+        return;
+    if (folder->searched_for && !search.has_shared_master &&
+        !kg_map_get(&search.master_of_arch, folder->searched_for))
+        stranded_for(&search, folder->searched_for);
+    for (size_t i = 0; i < search.stranded.count; i++)
+        report_stranded(&search, search.stranded.items[i]);
+    if (search.stranded.count == 0 && !serves_an_arch(folder) && needs_a_master(library, folder))
+        KG_PROOF_REPORT_MISSING(library, folder->path, KG_LIBRARY_NO_MASTER, 1,
+                                "this folder has no master for any architecture, so the runtime "
+                                "will fail to start");
+}

@@ -1,0 +1,19 @@
+#include "validators/checkers/device_library/proof/proof.h"
+
+const char *kg_prove_first_of(const struct kg_library *library, size_t count)
+{
+    return count > 1 ? kg_arena_printf(library->check->arena, "first of %zu: ", count) : "";
+}
+
+void kg_library_prove(struct kg_library *library)
+{
+    for (size_t i = 0; i < library->folders.count; i++) {
+        struct kg_library_folder *folder = library->folders.items[i];
+        kg_prove_masters(library, folder);
+        kg_prove_catalogs(library, folder);
+        kg_prove_code_objects(library, folder);
+        kg_prove_kernels(library, folder);
+        kg_prove_companions(library, folder);
+        kg_prove_nodes_known(library, folder);
+    }
+}
