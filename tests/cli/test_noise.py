@@ -169,11 +169,13 @@ def test_any_value_in_any_place_gives_a_verdict(tmp_path):
     tag = {"tag": "nv/cpu_only/time/cpu/stdev/relative", "data": [{"name": "value", "value": "0.1"}]}
     seeds = [
         json.loads(primbench({"a": 2}, date="2025-01-01T00:00:00Z")),
-        {"context": {"executable": "a/b", "num_cpus": 2, "caches": [{"level": 2, "size": 1024}]}, "benchmarks": [row, row, {**row, "run_type": "aggregate", "aggregate_name": "cv"}]},
+        {"context": {"executable": "a/b", "num_cpus": 2, "caches": [{"level": 2, "size": 1024}]},
+         "benchmarks": [row, row, {**row, "run_type": "aggregate", "aggregate_name": "cv"}]},
         {"meta": {"version": {"json": {"major": 1}}}, "devices": [{"id": 0, "name": "g"}],
          "benchmarks": [{"name": "b", "states": [{"name": "s", "device": 0, "summaries": [tag]}]}]},
         {"results": [{"command": "c", "mean": 1, "stddev": 1, "times": [1], "exit_codes": [0], "parameters": {"n": "1"}}]},
-        {"machine_info": {"cpu": {"brand": "c"}}, "benchmarks": [{"fullname": "a::b", "stats": {"mean": 1, "stddev": 1, "rounds": 2}}]},
+        {"machine_info": {"cpu": {"brand": "c"}},
+         "benchmarks": [{"fullname": "a::b", "stats": {"mean": 1, "stddev": 1, "rounds": 2}}]},
         {"unit": "s", "timings": [{"name": "a", "times": [1, 2], "error": ""}]},
     ]
     files = {f"{index}.json": json.dumps(mutant) for index, mutant in enumerate(m for seed in seeds for m in mutations(seed))}

@@ -22,7 +22,8 @@ def google(*rows, **context):
 
 
 def nvbench(*states):
-    return json.dumps({"meta": {"version": {"json": {"major": 1}}}, "devices": [], "benchmarks": [{"name": "b", "states": states}]})
+    return json.dumps({"meta": {"version": {"json": {"major": 1}}}, "devices": [],
+                       "benchmarks": [{"name": "b", "states": states}]})
 
 
 def state(mean, noise):
@@ -84,12 +85,14 @@ def test_a_skip_on_purpose_is_no_fault(tmp_path):
 def test_cpu_scaling_is_a_warning(tmp_path, enabled):
     text = google({"real_time": 1}, {"real_time": 1}, cpu_scaling_enabled=enabled)
     report = check("benchmark-noise", write_files(tmp_path, {"a.json": text}))
-    assert [(finding["rule"], finding["severity"]) for finding in report["findings"]] == [("noise.cpu-scaling", "warning")] * enabled
+    found = [(finding["rule"], finding["severity"]) for finding in report["findings"]]
+    assert found == [("noise.cpu-scaling", "warning")] * enabled
 
 
 @pytest.mark.parametrize("given, shown", [("0.001", "0.001%"), ("0.25", "0.25%"), ("1", "1.0%")])
 def test_a_threshold_is_shown_as_it_was_given(tmp_path, given, shown):
-    command = ["check", "benchmark-noise", write_files(tmp_path, {"a.json": timings({"a": [1, 1]})}), f"--noise-threshold={given}"]
+    write_files(tmp_path, {"a.json": timings({"a": [1, 1]})})
+    command = ["check", "benchmark-noise", tmp_path, f"--noise-threshold={given}"]
     assert f"The noise threshold is {shown}\n" in kernelgate(*command).stdout
     assert f">{shown.rstrip('%')}" in kernelgate(*command, "--format=html").stdout
 

@@ -50,7 +50,8 @@ def test_the_timings_format_gives_its_figures_and_labels(daemon):
 
 @pytest.mark.parametrize("text, message", [
     ('{"timings": [{"name": "a", "times": [1, 2]}]}', "expected ns, us, ms or s"),
-    (timings({"a": [1, "2"]}), "/timings/0/times"), (timings({"a": [3, -1]}), "/timings/0/times"), (timings({"a": []}), "/timings/0/times"),
+    (timings({"a": [1, "2"]}), "/timings/0/times"), (timings({"a": [3, -1]}), "/timings/0/times"),
+    (timings({"a": []}), "/timings/0/times"),
 ])
 def test_timings_with_no_unit_or_bad_times_are_malformed(daemon, text, message):
     (finding,) = daemon.submit({"a.json": text})["findings"]
@@ -88,4 +89,5 @@ def test_submit_sends_the_thresholds_and_each_point_keeps_its_own(daemon, tmp_pa
 def test_a_dangling_link_fails_through_submit_too(daemon, tmp_path, checker, path):
     write_files(tmp_path, {"a.json": timings({"a": [1, 1]}), "alone/log.txt": ""})
     (tmp_path / path).symlink_to("/nowhere/r.json")
-    assert [(finding["rule"], finding["path"]) for finding in submit(daemon, checker, tmp_path)["findings"]] == [("input.unreadable", path)]
+    (finding,) = submit(daemon, checker, tmp_path)["findings"]
+    assert (finding["rule"], finding["path"]) == ("input.unreadable", path)
