@@ -6,6 +6,20 @@
 
 enum { BLOCK_BYTES = 64 * 1024 };
 
+struct archive *kg_listing_new_reader(void)
+{
+    struct archive *reader = archive_read_new();
+
+    archive_read_support_filter_gzip(reader);
+    archive_read_support_filter_bzip2(reader);
+    archive_read_support_filter_xz(reader);
+    archive_read_support_filter_zstd(reader);
+    archive_read_support_filter_lz4(reader);
+    archive_read_support_format_tar(reader);
+    archive_read_support_format_zip(reader);
+    return reader;
+}
+
 static void read_names(struct archive *reader, struct kg_unpack_limits limits,
                        struct kg_arena *arena, struct kg_entries *entries)
 {
@@ -34,14 +48,7 @@ void kg_listing_read(const struct kg_tree *archive, struct kg_unpack_limits limi
 
     if (kg_tree_open(archive, ".", &fd, &size, &unused) != KG_OK)
         return;
-    struct archive *reader = archive_read_new();
-    archive_read_support_filter_gzip(reader);
-    archive_read_support_filter_bzip2(reader);
-    archive_read_support_filter_xz(reader);
-    archive_read_support_filter_zstd(reader);
-    archive_read_support_filter_lz4(reader);
-    archive_read_support_format_tar(reader);
-    archive_read_support_format_zip(reader);
+    struct archive *reader = kg_listing_new_reader();
     if (archive_read_open_fd(reader, fd, BLOCK_BYTES) == ARCHIVE_OK)
         read_names(reader, limits, arena, entries);
     archive_read_free(reader);

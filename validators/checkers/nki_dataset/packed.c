@@ -9,6 +9,7 @@
 #include "validators/checkers/nki_dataset/encoding.h"
 #include "validators/checkers/nki_dataset/hygiene.h"
 #include "validators/checkers/nki_dataset/size_limits.h"
+#include "validators/input/listing.h"
 
 enum {
     BLOCK_BYTES = 64 * 1024,
@@ -50,15 +51,8 @@ bool kg_nki_is_packed(const struct kg_buffer *content)
 
 static struct archive *new_reader(void)
 {
-    struct archive *reader = archive_read_new();
+    struct archive *reader = kg_listing_new_reader();
 
-    archive_read_support_filter_gzip(reader);
-    archive_read_support_filter_bzip2(reader);
-    archive_read_support_filter_xz(reader);
-    archive_read_support_filter_zstd(reader);
-    archive_read_support_filter_lz4(reader);
-    archive_read_support_format_tar(reader);
-    archive_read_support_format_zip(reader);
     archive_read_support_format_7zip(reader);
     archive_read_support_format_empty(reader);
     archive_read_support_format_raw(reader);
