@@ -45,7 +45,8 @@ NEWER = {
 }
 # Near to the newer forms, but no Python takes them.
 NEVER = [
-    "f'{a'", "f'{}'", "f'}'", "f'{a!}'", "f'{a! r}'", "f'{a!x}'", "f'{a b}'", "f'{lambda a:b}'", "f'{a:{b:{c:{d}}}}'", "f'{a # b}'",
+    "f'{a'", "f'{}'", "f'}'", "f'{a!}'", "f'{a! r}'", "f'{a!x}'", "f'{a b}'", "f'{lambda a:b}'", "f'{a:{b:{c:{d}}}}'",
+    "f'{a # b}'",
     "def f[](): pass", "def f[*T: int](): pass", "class A[T.U]: pass", "type A", "type A.B = C", "type A = *B", "(type) A = B",
     "t'a' 'b'", "t'a' f'b'", "tb'a'", "ft'a'", "t'{a'", "try: pass\nexcept A, B as c: pass", "try: pass\nexcept*: pass",
 ]

@@ -146,7 +146,7 @@ static void read_opener(struct kg_python_lexer *lexer, const char *at)
 
 static void read_closer(struct kg_python_lexer *lexer, const char *at)
 {
-    char opener = *at == ')' ? '(' : *at == ']' ? '[' : '{';
+    int opener = *at == ')' ? '(' : *at == ']' ? '[' : '{';
 
     if (lexer->depth == 0 || *lexer->openers[--lexer->depth] != opener)
         kg_python_fail(lexer, at, "this bracket matches no open one");

@@ -71,7 +71,7 @@ static bool may_follow_number(const char *at)
 
 void kg_python_read_number(struct kg_python_lexer *lexer, const char *start)
 {
-    char letter = *start == '0' ? lower(start[1]) : '\0';
+    int letter = *start == '0' ? lower(start[1]) : '\0';
     int base = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
     const char *digits = base == 10 ? start : start + 2, *problem = NULL;
     const char *whole_end = skip_digits(digits, base);
