@@ -5,25 +5,24 @@
 #include "server/daemon.h"
 #include "server/log.h"
 #include "server/store/retention.h"
+#include "server/store/sweep.h"
 #include "validators/base/clock.h"
 #include "validators/base/text.h"
 
 enum { SECONDS_A_DAY = 86400, ROUND_SECONDS = 3600, RETRY_SECONDS = 60 };
 
 /* Uploads wait while a batch is written, and get their turn in the pause after it. */
-enum { RUNS_AT_ONCE = 200, SCOPES_AT_ONCE = 20 };
 static const double pause_seconds = 0.02;
 
 static void retire_all(struct kg_background *thread, struct kg_store *store, int64_t keep_days,
-                       size_t (*retire)(struct kg_store *, int64_t, size_t), size_t batch,
-                       const char *what)
+                       size_t (*retire)(struct kg_store *, int64_t), const char *what)
 {
     int64_t before = kg_clock_now() - keep_days * SECONDS_A_DAY;
     size_t total = 0, count;
 
     do
-        total += count = retire(store, before, batch);
-    while (count == batch && kg_background_pause(thread, pause_seconds));
+        total += count = retire(store, before);
+    while (count > 0 && kg_background_pause(thread, pause_seconds));
     if (total > 0)
         kg_log("removed %zu old %s%s (--keep-days %" PRId64 ")", total, what, kg_text_plural(total),
                keep_days);
@@ -37,10 +36,10 @@ double kg_janitor_round(struct kg_background *thread, void *context)
     struct kg_error err;
 
     if (keep_days) {
-        retire_all(thread, store, keep_days, kg_store_retire_runs, RUNS_AT_ONCE, "run");
-        retire_all(thread, store, keep_days, kg_store_retire_pull_requests, SCOPES_AT_ONCE,
-                   "pull-request scope");
+        retire_all(thread, store, keep_days, kg_store_retire_runs, "run");
+        retire_all(thread, store, keep_days, kg_store_retire_pull_requests, "pull-request scope");
     }
+    kg_store_sweep(store);
     if (kg_store_shrink(store)) {
         while (kg_background_pause(thread, pause_seconds) && kg_store_shrink(store))
             continue;

@@ -43,6 +43,8 @@ kernelgated_SOURCES = \
 	server/metrics.c server/metrics.h \
 	server/routes.c server/routes.h \
 	server/store/backup.c server/store/backup.h \
+	server/store/baselines.c server/store/baselines.h \
+	server/store/comparison.c server/store/comparison.h \
 	server/store/content.c server/store/content.h \
 	server/store/database.c server/store/database.h \
 	server/store/findings.c server/store/findings.h \
@@ -58,12 +60,16 @@ kernelgated_SOURCES = \
 	server/store/snapshot.c server/store/snapshot.h \
 	server/store/sql.c server/store/sql.h \
 	server/store/store.c server/store/store.h \
+	server/store/order.h \
+	server/store/stories.c server/store/stories.h \
+	server/store/sweep.c server/store/sweep.h \
 	server/store/tokens.c server/store/tokens.h \
 	server/store/violations.c server/store/violations.h \
 	server/store/waivers.c server/store/waivers.h
 
 # In order. A released migration is never edited.
-MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql migrations/0003_parts.sql
+MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql migrations/0003_parts.sql \
+	migrations/0004_history.sql
 STATIC_FILES = static/openapi.json
 
 nodist_kernelgated_SOURCES = server/migrations.c server/static_files.c

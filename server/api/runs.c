@@ -6,6 +6,7 @@
 #include "server/jobs/dispatcher.h"
 #include "server/store/findings.h"
 #include "server/store/history.h"
+#include "server/store/sweep.h"
 #include "validators/report/json.h"
 
 bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct kg_reply *refusal)
@@ -112,9 +113,8 @@ static json_t *findings_to_json(const struct kg_findings *findings, bool only_ne
     return items;
 }
 
-/* Until a run ends, an empty list of findings would read as clean. */
-static bool find_ended(struct kg_request *req, int64_t id, struct kg_run *run,
-                       struct kg_reply *refusal)
+bool kg_runs_find_ended(struct kg_request *req, int64_t id, struct kg_run *run,
+                        struct kg_reply *refusal)
 {
     if (!kg_runs_find(req, id, run, refusal))
         return false;
@@ -157,7 +157,7 @@ static struct kg_reply list_findings(struct kg_request *req)
     struct kg_run run;
     int64_t next;
 
-    if (!find_ended(req, req->id, &run, &refusal))
+    if (!kg_runs_find_ended(req, req->id, &run, &refusal))
         return refusal;
     if (run.part_count)
         return list_findings_of_parts(req, &run, &filter, page);
@@ -173,10 +173,10 @@ static struct kg_reply get_diff(struct kg_request *req)
     struct kg_reply refusal;
     struct kg_run run, other = { 0 };
 
-    if (!find_ended(req, req->id, &run, &refusal))
+    if (!kg_runs_find_ended(req, req->id, &run, &refusal))
         return refusal;
     int64_t against = kg_request_integer(req, "against", run.baseline);
-    if (against && !find_ended(req, against, &other, &refusal))
+    if (against && !kg_runs_find_ended(req, against, &other, &refusal))
         return refusal;
     struct kg_report *report = kg_store_compare_runs(req->store, &run, against, &fixed);
     json_t *diff = json_pack("{so so so}", "against", kg_reply_id(against), "new",
@@ -193,7 +193,7 @@ static struct kg_reply patch_run(struct kg_request *req)
     struct kg_run run;
     int excluded;
 
-    if (!find_ended(req, req->id, &run, &refusal))
+    if (!kg_runs_find_ended(req, req->id, &run, &refusal))
         return refusal;
     if (json_unpack_ex(req->json, &failure, JSON_STRICT, "{sb}", "excluded", &excluded) != 0)
         return kg_reply_problem(req, KG_BAD_REQUEST, "expected {\"excluded\": true or false}: %s",
@@ -220,6 +220,7 @@ static struct kg_reply delete_run(struct kg_request *req)
     kg_store_delete_run(req->store, run.id, req->arena, &cancelled);
     if (cancelled.spool)
         kg_dispatcher_cancel(req->daemon->dispatcher, &cancelled);
+    kg_store_sweep(req->store);
     kg_background_wake(req->daemon->analyst);
     return kg_reply_empty(204);
 }

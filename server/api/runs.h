@@ -17,6 +17,11 @@ enum { KG_MAX_WAIT_SECONDS = 86400 };
 /* False for a run that does not exist or is another project's; *refusal is then the 404. */
 bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct kg_reply *refusal);
 
+/* The same, but a run that has not ended is a 409, since its lack of findings would read as clean.
+ */
+bool kg_runs_find_ended(struct kg_request *req, int64_t id, struct kg_run *run,
+                        struct kg_reply *refusal);
+
 /* Waits for a run to end (see kg_dispatcher_wait); req->store then sees the newest state. */
 void kg_runs_wait(struct kg_request *req, int64_t run, int64_t seconds);
 

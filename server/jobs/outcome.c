@@ -1,6 +1,6 @@
 /* An outcome is the report's head as JSON, its suite and its folder, and then for each part its
- * coverage, its findings (a record and four texts each) and its measurements. Each text ends with a
- * NUL. Both ends are the same program. */
+ * coverage, its findings (a record and four texts each), its presence and its measurements. Each
+ * text ends with a NUL. Both ends are the same program. */
 #include "server/jobs/outcome.h"
 
 #include <stdlib.h>
@@ -36,6 +36,9 @@ static void write_part(struct kg_report *report, FILE *out)
         write_text(finding->subject, out);
         write_text(finding->message, out);
     }
+    fwrite(&report->presence.count, sizeof report->presence.count, 1, out);
+    if (report->presence.count)
+        fwrite(report->presence.items, sizeof *report->presence.items, report->presence.count, out);
     kg_measurements_write(report->result_files, out);
 }
 
@@ -88,6 +91,17 @@ static void read_finding(struct reader *reader, struct kg_report *report)
     report->findings.items[report->findings.count++] = finding;
 }
 
+static void read_presence(struct reader *reader, struct kg_report *report)
+{
+    size_t count = 0;
+    uint64_t key;
+
+    reader->sound = reader->sound && fread(&count, sizeof count, 1, reader->in) == 1;
+    while (reader->sound && report->presence.count < count &&
+           (reader->sound = fread(&key, sizeof key, 1, reader->in) == 1))
+        KG_PUSH(&report->arena, &report->presence, key);
+}
+
 static void read_part(struct reader *reader, struct kg_report *report)
 {
     struct kg_arena *arena = &report->arena;
@@ -106,6 +120,7 @@ static void read_part(struct reader *reader, struct kg_report *report)
                               .capacity = count };
     while (reader->sound && report->findings.count < count)
         read_finding(reader, report);
+    read_presence(reader, report);
     report->truncated = count < report->errors + report->warnings;
     reader->sound = reader->sound && kg_measurements_read(reader->in, arena, &report->result_files,
                                                           &unused) == KG_OK;

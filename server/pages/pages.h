@@ -16,7 +16,8 @@ struct kg_reply kg_pages_violation(struct kg_request *req);
 struct kg_reply kg_pages_violation_of_run(struct kg_request *req);
 struct kg_reply kg_pages_waive(struct kg_request *req);
 struct kg_reply kg_pages_waivers(struct kg_request *req);
-struct kg_reply kg_pages_withdraw_waiver(struct kg_request *req);
+struct kg_reply kg_pages_waive_run(struct kg_request *req);
+struct kg_reply kg_pages_withdraw_waivers(struct kg_request *req);
 
 struct kg_reply kg_pages_noise(struct kg_request *req);
 struct kg_reply kg_pages_series_list(struct kg_request *req);

@@ -38,8 +38,11 @@ const struct kg_route kg_page_routes[] = {
     PAGE("/violations/{id}", KG_READ, violation, NULL),
     FORM("/violations/{id}/waive", KG_ADMIN, waive,
          PARAMETERS(NEEDED("reason", TEXT), OF_KIND("expires", TIME))),
-    PAGE("/waivers", KG_READ, waivers, PARAMETERS(PROJECT, CURSOR)),
-    FORM("/waivers/{id}/withdraw", KG_ADMIN, withdraw_waiver, PARAMETERS(NEXT)),
+    PAGE("/waivers", KG_READ, waivers, PARAMETERS(PROJECT, OF_KIND("group", INTEGER), CURSOR)),
+    FORM("/waivers/{id}/withdraw", KG_ADMIN, withdraw_waivers, PARAMETERS(NEXT)),
+    FORM("/waivers/withdraw", KG_ADMIN, withdraw_waivers, PARAMETERS(NEEDED("group", INTEGER), NEXT)),
+    FORM("/runs/{id}/waive", KG_ADMIN, waive_run,
+         PARAMETERS(NEEDED("reason", TEXT), OF_KIND("expires", TIME), TEXT("rule"), TEXT("path"))),
 
     PAGE("/noise", KG_READ, noise, PARAMETERS(PROJECT, BRANCH, TEXT("testbed"), CURSOR)),
     PAGE("/series", KG_READ, series_list,

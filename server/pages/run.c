@@ -6,7 +6,9 @@
 #include "server/background.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
+#include "server/pages/waivers.h"
 #include "server/store/history.h"
+#include "validators/engine/change.h"
 #include "validators/engine/checker.h"
 
 enum { FINDINGS_PER_PAGE = 100 };
@@ -47,6 +49,9 @@ static void write_action(const struct kg_html *html, const struct kg_finding *fi
     const struct run_page *page = html->context;
     int64_t run = html->fixed ? page->other.id : page->run.id;
 
+    /* Only a comparison gives these, so they are no violations. */
+    if (kg_change_is(finding))
+        return;
     if (finding->part)
         run = page->report->parts.items[finding->part - 1]->run->id;
     kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>", run,
@@ -105,7 +110,8 @@ static void write_comparison(const struct run_page *page)
 
     kg_markup(view->out, "<p class='note'>");
     if (!other)
-        kg_markup(view->out, "There is no baseline, so every finding is new.");
+        kg_markup(view->out, "There is no baseline, so every finding is new. %s",
+                  run->baseline_note);
     else if (!page->other.id)
         kg_markup(view->out, "Compared with run %" PRId64 ", which is gone.", other);
     else
@@ -264,6 +270,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
     kg_html_parts(&html);
     if (page.run.status <= KG_STATUS_FAILED || page.report->findings.count) {
         write_findings(&page, &html);
+        kg_waivers_write_run_form(&page.view, page.report);
         kg_html_summary_table(&html);
     } else if (!kg_run_has_ended(&page.run)) {
         kg_markup(html.out, "<p class='note'>This page updates by itself.</p>");
@@ -280,10 +287,8 @@ struct kg_reply kg_pages_exclude_run(struct kg_request *req)
     struct kg_reply refusal;
     struct kg_run run;
 
-    if (!kg_runs_find(req, req->id, &run, &refusal))
+    if (!kg_runs_find_ended(req, req->id, &run, &refusal))
         return refusal;
-    if (!kg_run_has_ended(&run))
-        return kg_reply_problem(req, KG_CONFLICT, "run %" PRId64 " has not ended yet", run.id);
     kg_store_exclude_run(req->store, run.id,
                          kg_text_equal(kg_request_text(req, "excluded"), "true"));
     kg_background_wake(req->daemon->analyst);

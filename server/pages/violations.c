@@ -195,7 +195,7 @@ struct kg_reply kg_pages_violation_of_run(struct kg_request *req)
 
     if (!kg_runs_find(req, req->id, &run, &refusal))
         return refusal;
-    int64_t id = kg_store_find_violation(req->store, run.scope, fingerprint);
+    int64_t id = kg_store_find_violation(req->store, &run, fingerprint);
     /* A late or excluded run opens no violation, but another branch may have this one. */
     return kg_link_redirect(req, id ? kg_link_id(req, "/violations", id)
                                     : KG_LINK(req, "/violations", { "project", run.project },

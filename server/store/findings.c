@@ -1,18 +1,15 @@
 #include "server/store/findings.h"
 
 #include <endian.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "server/store/content.h"
 #include "server/store/sql.h"
 #include "validators/base/path.h"
-#include "validators/report/json.h"
+#include "validators/engine/change.h"
 
-enum { MARK_NEW = 1, MARK_WAIVED = 2 };
-
-static int64_t *decode_ids(struct kg_store *store, int64_t content, struct kg_arena *arena,
-                           size_t *count)
+int64_t *kg_store_decode_ids(struct kg_store *store, int64_t content, struct kg_arena *arena,
+                             size_t *count)
 {
     int64_t *ids = kg_content_get(store, content, arena, count);
     uint64_t id = 0;
@@ -50,7 +47,7 @@ static bool read_finding(struct reader *reader, int64_t id, struct kg_finding *f
         kg_sql_close(row);
         *row = KG_QUERY(reader->store,
                         "SELECT id, fingerprint, rule, severity, path, line_number, column_number,"
-                        " count, subject, message FROM finding WHERE id >= ? ORDER BY id",
+                        " count, subject, message, origin FROM finding WHERE id >= ? ORDER BY id",
                         INT(id));
     }
     reader->last_id = id;
@@ -68,6 +65,7 @@ static bool read_finding(struct reader *reader, int64_t id, struct kg_finding *f
     finding->count = (uint32_t)kg_sql_int(row);
     finding->subject = kg_sql_text(row, NULL);
     finding->message = kg_sql_text(row, NULL);
+    finding->origin = kg_sql_text(row, NULL);
     return true;
 }
 
@@ -83,38 +81,42 @@ bool kg_store_get_finding(struct kg_store *store, int64_t id, struct kg_arena *a
     return found;
 }
 
+struct kg_finding_ids kg_store_get_finding_ids(struct kg_store *store, int64_t run,
+                                               struct kg_arena *arena)
+{
+    struct kg_query row =
+        KG_QUERY(store, "SELECT findings, marks FROM report WHERE run = ?", INT(run));
+    struct kg_finding_ids list = { 0 };
+    size_t mark_count = 0;
+
+    while (kg_sql_next(&row)) {
+        list.ids = kg_store_decode_ids(store, kg_sql_int(&row), arena, &list.count);
+        list.marks = kg_content_get(store, kg_sql_int(&row), arena, &mark_count);
+    }
+    if (mark_count != list.count) {
+        kg_sql_corrupt(store, "a report's lists differ in length");
+        list.count = 0;
+    }
+    return list;
+}
+
 struct listing {
     struct reader reader;
-    int64_t *ids;
-    const uint8_t *marks;
-    size_t count;
+    struct kg_finding_ids list;
 };
 
 static struct listing open_listing(struct kg_store *store, int64_t run, struct kg_arena *arena)
 {
-    struct kg_query row =
-        KG_QUERY(store, "SELECT findings, marks FROM report WHERE run = ?", INT(run));
-    struct listing listing = { .reader.store = store };
-    size_t mark_count = 0;
-
-    while (kg_sql_next(&row)) {
-        listing.ids = decode_ids(store, kg_sql_int(&row), arena, &listing.count);
-        listing.marks = kg_content_get(store, kg_sql_int(&row), arena, &mark_count);
-    }
-    if (mark_count != listing.count) {
-        kg_sql_corrupt(store, "a report's lists differ in length");
-        listing.count = 0;
-    }
-    return listing;
+    return (struct listing){ { .store = store }, kg_store_get_finding_ids(store, run, arena) };
 }
 
 static bool read_position(struct listing *listing, size_t position, struct kg_finding *finding)
 {
-    if (position >= listing->count ||
-        !read_finding(&listing->reader, listing->ids[position], finding))
+    if (position >= listing->list.count ||
+        !read_finding(&listing->reader, listing->list.ids[position], finding))
         return false;
-    finding->is_new = listing->marks[position] & MARK_NEW;
-    finding->waived = listing->marks[position] & MARK_WAIVED;
+    finding->is_new = listing->list.marks[position] & KG_MARK_NEW;
+    finding->waived = listing->list.marks[position] & KG_MARK_WAIVED;
     return true;
 }
 
@@ -122,13 +124,14 @@ struct kg_stored_findings kg_store_get_findings(struct kg_store *store, int64_t 
                                                 struct kg_arena *arena)
 {
     struct listing listing = open_listing(store, run, arena);
-    struct kg_findings list = { .items = kg_arena_alloc(arena, listing.count, sizeof *list.items),
-                                .capacity = listing.count };
+    struct kg_findings list = { .items =
+                                    kg_arena_alloc(arena, listing.list.count, sizeof *list.items),
+                                .capacity = listing.list.count };
 
     for (struct kg_finding finding; read_position(&listing, list.count, &finding);)
         list.items[list.count++] = kg_finding_copy(&finding, arena);
     kg_sql_close(&listing.reader.query);
-    return (struct kg_stored_findings){ list, listing.ids };
+    return (struct kg_stored_findings){ list, listing.list.ids };
 }
 
 static bool allows(const char *wanted, const char *value)
@@ -173,138 +176,57 @@ struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,
 static bool same_details(const struct kg_finding *a, const struct kg_finding *b)
 {
     return a->severity == b->severity && a->line == b->line && a->column == b->column &&
-           a->count == b->count && strcmp(a->message, b->message) == 0;
+           a->count == b->count && strcmp(a->message, b->message) == 0 &&
+           kg_text_equal(a->origin, b->origin);
 }
 
-static void reuse_rows(struct kg_stored_findings *stored, const struct kg_stored_findings *earlier,
-                       struct kg_arena *arena)
+size_t kg_store_reuse_rows(struct kg_stored_findings *findings,
+                           const struct kg_stored_findings *earlier, struct kg_arena *arena)
 {
     struct kg_map by_fingerprint = { 0 };
+    size_t without = 0;
 
     for (size_t i = 0; i < earlier->list.count; i++)
         kg_map_put(&by_fingerprint, arena, earlier->list.items[i].fingerprint,
                    &earlier->list.items[i]);
-    for (size_t i = 0; i < stored->list.count; i++) {
-        const struct kg_finding *finding = &stored->list.items[i];
-        const struct kg_finding *old = kg_map_get(&by_fingerprint, finding->fingerprint);
-        if (!stored->ids[i] && old && same_details(old, finding))
-            stored->ids[i] = earlier->ids[old - earlier->list.items];
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const struct kg_finding *finding = &findings->list.items[i];
+        const struct kg_finding *old =
+            findings->ids[i] ? NULL : kg_map_get(&by_fingerprint, finding->fingerprint);
+        if (old && same_details(old, finding))
+            findings->ids[i] = earlier->ids[old - earlier->list.items];
+        without += !findings->ids[i];
     }
+    return without;
 }
 
-static int64_t insert_finding(struct kg_store *store, const struct kg_finding *finding)
+static void insert_finding(struct kg_store *store, int64_t id, const struct kg_finding *finding)
 {
-    return KG_INSERT(store,
-                     "INSERT INTO finding (fingerprint, rule, severity, path, line_number,"
-                     " column_number, count, subject, message) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     TEXT(finding->fingerprint), TEXT(finding->rule),
-                     TEXT(kg_severity_name(finding->severity)), TEXT(finding->path),
-                     INT(finding->line), INT(finding->column), INT(finding->count),
-                     TEXT(finding->subject), TEXT(finding->message));
+    KG_EXECUTE(
+        store,
+        "INSERT INTO finding (id, fingerprint, rule, severity, path, line_number, column_number,"
+        " count, subject, message, origin) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        INT(id), TEXT(finding->fingerprint), TEXT(finding->rule),
+        TEXT(kg_severity_name(finding->severity)), TEXT(finding->path), INT(finding->line),
+        INT(finding->column), INT(finding->count), TEXT(finding->subject), TEXT(finding->message),
+        TEXT(finding->origin));
 }
 
-/* Takes the reference. */
-static const char *json_text(json_t *json, struct kg_arena *arena)
+void kg_store_put_findings(struct kg_store *store, struct kg_stored_findings *findings,
+                           int64_t *list, int64_t *marks, struct kg_arena *arena)
 {
-    struct kg_buffer text = { 0 };
-
-    kg_json_append(&text, json);
-    return kg_buffer_finish(&text, arena);
-}
-
-static int64_t put_text(struct kg_store *store, const char *text)
-{
-    return kg_content_put(store, text, strlen(text));
-}
-
-struct kg_stored_findings kg_store_put_report(struct kg_store *store, int64_t run,
-                                              struct kg_report *report,
-                                              const struct kg_stored_findings *earlier,
-                                              size_t earlier_count, struct kg_arena *arena)
-{
-    size_t count = report->findings.count;
-    struct kg_stored_findings stored = { report->findings,
-                                         kg_arena_alloc(arena, count, sizeof *stored.ids) };
-    uint8_t *marks = kg_arena_alloc(arena, count, 1);
-
-    for (size_t i = 0; i < earlier_count; i++)
-        reuse_rows(&stored, &earlier[i], arena);
-    for (size_t i = 0; i < count; i++) {
-        const struct kg_finding *finding = &stored.list.items[i];
-        marks[i] = (finding->is_new ? MARK_NEW : 0) | (finding->waived ? MARK_WAIVED : 0);
-        if (!stored.ids[i])
-            stored.ids[i] = insert_finding(store, finding);
-    }
-    KG_EXECUTE(store,
-               "INSERT INTO report (run, options, summary, findings, marks, coverage)"
-               " VALUES (?, ?, ?, ?, ?, ?)",
-               INT(run), TEXT(json_text(kg_json_report_options(report), arena)),
-               INT(put_text(store, json_text(json_incref(report->summary), arena))),
-               INT(encode_ids(store, stored.ids, count, arena)),
-               INT(kg_content_put(store, marks, count)),
-               INT(put_text(store, kg_coverage_encode(&report->coverage, arena))));
-    return stored;
-}
-
-/* Finding ids that may have lost their last use. */
-struct orphans {
-    struct kg_arena arena;
-    KG_VECTOR(int64_t) ids;
-    struct kg_map unused;
-};
-
-static void mark_list(struct kg_store *store, int64_t content, struct orphans *orphans, bool unused)
-{
-    struct kg_arena arena = { 0 };
-    size_t count;
-    const int64_t *ids = decode_ids(store, content, &arena, &count);
+    size_t count = findings->list.count;
+    uint8_t *bytes = kg_arena_alloc(arena, count, 1);
+    int64_t last_id = KG_SELECT_INT(store, "SELECT last FROM finding_counter", NO_VALUES);
 
     for (size_t i = 0; i < count; i++) {
-        if (unused == (kg_map_find(&orphans->unused, &ids[i], sizeof *ids) != NULL))
-            continue;
-        *kg_map_slot(&orphans->unused, &orphans->arena, &ids[i], sizeof *ids) =
-            unused ? orphans : NULL;
-        if (unused)
-            KG_PUSH(&orphans->arena, &orphans->ids, ids[i]);
+        const struct kg_finding *finding = &findings->list.items[i];
+        bytes[i] = (finding->is_new ? KG_MARK_NEW : 0) | (finding->waived ? KG_MARK_WAIVED : 0) |
+                   (kg_change_is(finding) ? KG_MARK_CHANGE : 0);
+        if (!findings->ids[i])
+            insert_finding(store, findings->ids[i] = ++last_id, finding);
     }
-    kg_arena_free(&arena);
-}
-
-static void drop_report(struct kg_store *store, int64_t run, struct orphans *orphans)
-{
-    struct kg_query row = KG_QUERY(
-        store, "DELETE FROM report WHERE run = ? RETURNING findings, summary, marks, coverage",
-        INT(run));
-    int64_t contents[4] = { 0 };
-
-    while (kg_sql_next(&row)) {
-        for (size_t i = 0; i < KG_COUNT(contents); i++)
-            contents[i] = kg_sql_int(&row);
-    }
-    if (!KG_SELECT_INT(store, "SELECT 1 FROM report WHERE findings = ?", INT(contents[0])))
-        mark_list(store, contents[0], orphans, true);
-    for (size_t i = 0; i < KG_COUNT(contents); i++)
-        kg_content_drop(store, contents[i]);
-}
-
-void kg_store_drop_reports(struct kg_store *store, const char *project, const int64_t *runs,
-                           size_t count)
-{
-    struct orphans orphans = { 0 };
-
-    for (size_t i = 0; i < count; i++)
-        drop_report(store, runs[i], &orphans);
-    /* Rows are shared only within a project. */
-    struct kg_query lists = KG_QUERY(store,
-                                     "SELECT DISTINCT findings FROM scope JOIN run ON run.scope ="
-                                     " scope.id JOIN report ON report.run = run.id"
-                                     " WHERE scope.project = ? AND ? > 0",
-                                     TEXT(project), INT(orphans.ids.count));
-    while (kg_sql_next(&lists))
-        mark_list(store, kg_sql_int(&lists), &orphans, false);
-    for (size_t i = 0; i < orphans.ids.count; i++) {
-        if (kg_map_find(&orphans.unused, &orphans.ids.items[i], sizeof(int64_t)))
-            KG_EXECUTE(store, "DELETE FROM finding WHERE id = ?", INT(orphans.ids.items[i]));
-    }
-    kg_arena_free(&orphans.arena);
+    KG_EXECUTE(store, "UPDATE finding_counter SET last = ?1 WHERE last != ?1", INT(last_id));
+    *list = encode_ids(store, findings->ids, count, arena);
+    *marks = kg_content_put(store, bytes, count);
 }

@@ -1,9 +1,24 @@
-/* A run's findings: rows that runs share, and per run a compressed list of their ids. */
+/* A run's findings: rows that runs share, and for each run a compressed list of their ids. */
 #ifndef KG_STORE_FINDINGS_H
 #define KG_STORE_FINDINGS_H
 
 #include "server/store/store.h"
-#include "validators/engine/report.h"
+#include "validators/engine/finding.h"
+
+enum { KG_MARK_NEW = 1, KG_MARK_WAIVED = 2, KG_MARK_CHANGE = 4 };
+
+/* A run's list, without the rows. */
+struct kg_finding_ids {
+    int64_t *ids;
+    const uint8_t *marks;
+    size_t count;
+};
+
+struct kg_finding_ids kg_store_get_finding_ids(struct kg_store *store, int64_t run,
+                                               struct kg_arena *arena);
+/* The ids in a stored list, by its content id. */
+int64_t *kg_store_decode_ids(struct kg_store *store, int64_t content, struct kg_arena *arena,
+                             size_t *count);
 
 struct kg_stored_findings {
     struct kg_findings list;
@@ -31,14 +46,12 @@ struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,
                                           const struct kg_page *page, struct kg_arena *arena,
                                           int64_t *next);
 
-/* Stores the report for that run, reusing the rows of equal findings among the earlier lists. */
-struct kg_stored_findings kg_store_put_report(struct kg_store *store, int64_t run,
-                                              struct kg_report *report,
-                                              const struct kg_stored_findings *earlier,
-                                              size_t earlier_count, struct kg_arena *arena);
-
-/* Removes the reports of some runs of one project, and whatever only they used. */
-void kg_store_drop_reports(struct kg_store *store, const char *project, const int64_t *runs,
-                           size_t count);
+/* Gives each finding that has no id yet that of an equal row among the earlier ones. Returns how
+ * many are still without. */
+size_t kg_store_reuse_rows(struct kg_stored_findings *findings,
+                           const struct kg_stored_findings *earlier, struct kg_arena *arena);
+/* Adds rows for those still without, and gives the content ids of the list and of its marks. */
+void kg_store_put_findings(struct kg_store *store, struct kg_stored_findings *findings,
+                           int64_t *list, int64_t *marks, struct kg_arena *arena);
 
 #endif

@@ -1,79 +1,16 @@
 #include "server/store/history.h"
 
+#include <string.h>
+
+#include "server/store/comparison.h"
 #include "server/store/ledger.h"
 #include "server/store/measurements.h"
 #include "server/store/parts.h"
+#include "server/store/reports.h"
 #include "server/store/sql.h"
-#include "server/store/waivers.h"
+#include "server/store/sweep.h"
 #include "validators/engine/measurement.h"
 #include "validators/engine/parts.h"
-
-static int64_t find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
-                          const char *narrowing)
-{
-    return KG_SELECT_INT(store,
-                         "SELECT id FROM scope WHERE project = ? AND checker = ? AND suite = ?"
-                         " AND narrowing = ? AND branch = ?",
-                         TEXT(run->project), TEXT(run->checker), TEXT(run->suite), TEXT(narrowing),
-                         TEXT(branch));
-}
-
-static int64_t own_scope(struct kg_store *store, const struct kg_run *run, const char *narrowing)
-{
-    int64_t scope = find_scope(store, run, run->branch, narrowing);
-
-    return scope ? scope
-                 : KG_INSERT(store,
-                             "INSERT INTO scope (project, checker, suite, narrowing, branch)"
-                             " VALUES (?, ?, ?, ?, ?)",
-                             TEXT(run->project), TEXT(run->checker), TEXT(run->suite),
-                             TEXT(narrowing), TEXT(run->branch));
-}
-
-/* The newest complete run of a scope, at a commit if one is given. With no base, only runs that
- * precede this one count. */
-static int64_t newest_usable(struct kg_store *store, const struct kg_run *run, int64_t scope,
-                             const char *commit)
-{
-    return KG_SELECT_INT(store,
-                         "SELECT id FROM run WHERE scope = ?1 AND (time, id) < (?2, ?3)"
-                         " AND NOT excluded AND NOT truncated AND NOT retired"
-                         " AND (?4 IS NULL OR commit_id = ?4) ORDER BY time DESC, id DESC",
-                         INT(scope), INT(run->base ? INT64_MAX : run->time), INT(run->id),
-                         TEXT(commit));
-}
-
-static bool choose_baseline(struct kg_store *store, struct kg_run *run, const char *narrowing)
-{
-    int64_t scope = find_scope(store, run, run->base ? run->base : run->branch, narrowing);
-
-    run->baseline = run->base_commit ? newest_usable(store, run, scope, run->base_commit) : 0;
-    run->baseline_exact = run->baseline != 0;
-    if (!run->baseline)
-        run->baseline = newest_usable(store, run, scope, NULL);
-    return run->baseline != 0;
-}
-
-static struct kg_stored_findings compare_and_store(struct kg_store *store, struct kg_run *run,
-                                                   struct kg_report *report, struct kg_arena *arena)
-{
-    const char *narrowing = kg_report_narrowing(report, arena);
-    bool wider = !choose_baseline(store, run, narrowing) && choose_baseline(store, run, "");
-
-    run->scope = own_scope(store, run, narrowing);
-    int64_t previous = KG_SELECT_INT(
-        store, "SELECT id FROM run WHERE scope = ? ORDER BY arrival DESC", INT(run->scope));
-    struct kg_stored_findings earlier[] = {
-        kg_store_get_findings(store, run->baseline, arena),
-        kg_store_get_findings(store, previous == run->baseline ? 0 : previous, arena),
-    };
-    kg_gate_compare(report, &earlier[0].list, NULL);
-    /* What a wider baseline had may simply be out of this run's sight. */
-    if (wider)
-        report->fixed_count = 0;
-    kg_store_apply_waivers(store, run->project, report);
-    return kg_store_put_report(store, run->id, report, earlier, KG_COUNT(earlier), arena);
-}
 
 /* Settles the labels that the request left open, from the run's result files. */
 static struct kg_run settle(const struct kg_queued *queued, struct kg_run run,
@@ -95,20 +32,21 @@ static struct kg_run settle(const struct kg_queued *queued, struct kg_run run,
 static void store_verdict(struct kg_store *store, const struct kg_run *run,
                           const struct kg_report *report)
 {
-    KG_EXECUTE(store,
-               "UPDATE run SET checker = ?, target = ?, branch = ?, commit_id = ?, suite = ?,"
-               " time = ?, finished = ?, status = ?, error = ?, errors = ?, warnings = ?,"
-               " truncated = ?, new_count = ?, fixed_count = ?, waived_count = ?, gate_passed = ?,"
-               " baseline = ?, baseline_exact = ?, scope = ?19,"
-               " arrival = 1 + coalesce((SELECT max(arrival) FROM run WHERE scope = ?19), 0),"
-               " part_count = ?20 WHERE id = ?21",
-               TEXT(run->checker), TEXT(report->target), TEXT(run->branch), TEXT(run->commit),
-               TEXT(run->suite), INT(run->time), INT(kg_clock_now()),
-               TEXT(kg_status_name(report->status)), TEXT(report->error), INT(report->errors),
-               INT(report->warnings), INT(report->truncated), INT(report->new_count),
-               INT(report->fixed_count), INT(report->waived_count),
-               INT(kg_gate_passes(report, run->gate_on)), ID(run->baseline),
-               INT(run->baseline_exact), ID(run->scope), INT(report->parts.count), INT(run->id));
+    bool is_relative = run->baseline && run->base && strcmp(run->base, run->branch) != 0;
+
+    KG_EXECUTE(
+        store,
+        "UPDATE run SET checker = ?, target = ?, branch = ?, commit_id = ?, suite = ?,"
+        " time = ?, finished = ?, status = ?, error = ?, errors = ?, warnings = ?,"
+        " truncated = ?, new_count = ?, fixed_count = ?, waived_count = ?, gate_passed = ?,"
+        " baseline = ?, baseline_exact = ?, baseline_note = ?, relative = ?, part_count = ?"
+        " WHERE id = ?",
+        TEXT(run->checker), TEXT(report->target), TEXT(run->branch), TEXT(run->commit),
+        TEXT(run->suite), INT(run->time), INT(kg_clock_now()), TEXT(kg_status_name(report->status)),
+        TEXT(report->error), INT(report->errors), INT(report->warnings), INT(report->truncated),
+        INT(report->new_count), INT(report->fixed_count), INT(report->waived_count),
+        INT(kg_gate_passes(report, run->gate_on)), ID(run->baseline), INT(run->baseline_exact),
+        TEXT(run->baseline_note), INT(is_relative), INT(report->parts.count), INT(run->id));
 }
 
 static void finish_part(struct kg_store *store, const struct kg_queued *queued, struct kg_run *run,
@@ -117,13 +55,13 @@ static void finish_part(struct kg_store *store, const struct kg_queued *queued, 
     *run = settle(queued, *run, report);
     if (report->status == KG_STATUS_ERROR) {
         report->new_count = report->fixed_count = report->waived_count = 0;
-        kg_store_put_report(store, run->id, report, NULL, 0, arena);
+        kg_store_put_report(store, run->id, report, &(struct kg_stored_findings){ 0 }, arena);
         store_verdict(store, run, report);
         return;
     }
-    struct kg_stored_findings findings = compare_and_store(store, run, report, arena);
+    kg_store_compare_and_keep(store, run, report, arena);
     store_verdict(store, run, report);
-    kg_ledger_advance(store, run->scope, run->id, &findings);
+    kg_ledger_update(store, run->id);
     if (report->result_files)
         kg_store_add_measurements(store, queued, run, report->result_files);
 }
@@ -135,19 +73,17 @@ static void finish_whole(struct kg_store *store, const struct kg_queued *queued,
     for (size_t i = 0; i < report->parts.count; i++) {
         struct kg_run part = kg_store_add_part(store, whole, report->parts.items[i]);
         part.suite = kg_store_suite_of_part(store, whole, report, i, arena);
-        part.baseline = 0;
-        part.baseline_exact = false;
         finish_part(store, queued, &part, report->parts.items[i], arena);
         if (whole->baseline)
             continue;
         whole->baseline = KG_SELECT_INT(store, "SELECT coalesce(part_of, id) FROM run WHERE id = ?",
                                         INT(part.baseline));
         whole->baseline_exact = part.baseline_exact;
+        whole->baseline_note = part.baseline_note;
     }
     whole->checker = report->checker;
     /* Only its options are stored, since its findings are read from its parts. */
-    report->findings.count = 0;
-    kg_store_put_report(store, whole->id, report, NULL, 0, arena);
+    kg_store_put_report(store, whole->id, report, &(struct kg_stored_findings){ 0 }, arena);
     kg_parts_gather(report);
     store_verdict(store, whole, report);
 }
@@ -183,7 +119,7 @@ static void exclude(struct kg_store *store, int64_t id, bool excluded)
     if (!KG_EXECUTE(store, "UPDATE run SET excluded = ?1 WHERE id = ?2 AND excluded != ?1",
                     INT(excluded), INT(id)))
         return;
-    kg_ledger_replay(store, KG_SELECT_INT(store, "SELECT scope FROM run WHERE id = ?", INT(id)));
+    kg_ledger_update(store, id);
     kg_store_exclude_measurements(store, id, excluded);
 }
 
@@ -202,12 +138,16 @@ void kg_store_exclude_run(struct kg_store *store, int64_t id, bool excluded)
 
 static void remove_run(struct kg_store *store, const struct kg_run *run)
 {
+    exclude(store, run->id, true);
     kg_store_delete_measurements(store, run->id);
-    kg_store_drop_reports(store, run->project, &run->id, 1);
+    kg_store_drop_report(store, run->project, run->id);
     /* A part that retention has hidden stays, as a label in its own history. */
     KG_EXECUTE(store, "UPDATE run SET part_of = NULL WHERE part_of = ?", INT(run->id));
     KG_EXECUTE(store, "DELETE FROM run WHERE id = ?", INT(run->id));
-    kg_ledger_replay(store, run->scope);
+    KG_EXECUTE(store,
+               "DELETE FROM violation WHERE first_run = 0 AND +scope = ?1"
+               " AND NOT EXISTS (SELECT 1 FROM run WHERE scope = ?1 AND excluded)",
+               INT(run->scope));
     KG_EXECUTE(store,
                "DELETE FROM scope WHERE id = ?1"
                " AND NOT EXISTS (SELECT 1 FROM run WHERE scope = ?1)",

@@ -1,250 +1,272 @@
+/* A change to one run is retold from that run on, and only until the new telling agrees with the
+ * stored one again. That is usually at the next run, so a correction costs what it changes. */
 #include "server/store/ledger.h"
 
-#include <string.h>
-
 #include "server/store/content.h"
+#include "server/store/findings.h"
+#include "server/store/order.h"
 #include "server/store/sql.h"
+#include "server/store/stories.h"
+#include "validators/engine/coverage.h"
 
-/* As in the table: last_run is 0 while it is the current run. first_run is 0 until it is seen. */
-struct state {
-    int64_t finding, open, first_run, last_run, reopened;
-};
-
-struct entry {
-    int64_t id; /* 0 until it is stored */
-    const char *fingerprint;
-    struct state now, stored;
-    int64_t seen_by;
-};
-
-struct event {
-    const struct entry *entry;
-    int64_t run;
-    const char *kind;
-};
-
-/* What decides how a run moves the ledger. */
+/* One run, as far as the ledger needs it. */
 struct step {
-    int64_t run, time, truncated, findings, coverage;
+    int64_t run, arrival;
+    bool counts; /* it is not excluded, and retention has left its report */
+    bool truncated, relative;
+    int64_t coverage_id;
 };
 
-struct ledger {
-    struct kg_store *store;
-    int64_t scope;
-    struct step current;
-    bool loaded; /* it holds every violation of the scope */
+/* What one run says of the violations. */
+struct view {
+    struct kg_stories *stories;
+    const struct step *step;
     struct kg_arena arena;
-    struct kg_map by_fingerprint;
-    KG_VECTOR(struct entry *) entries;
-    KG_VECTOR(struct event) events;
+    struct kg_coverage coverage;
+    struct kg_finding_ids findings;
+    /* These are the coverages of runs that came earlier but stand later. What they judged is not
+     * this run's to move. */
+    KG_VECTOR(struct kg_coverage) newer;
+    struct kg_map inherited; /* identities; loaded on first use */
+    bool has_inherited;
 };
 
 #define SELECT_STEP                                                                                \
-    "SELECT id, time, truncated, findings, coverage FROM run JOIN report ON report.run = id"
-#define SELECT_ENTRY                                                                               \
-    "SELECT id, fingerprint, finding, open, first_run, last_run, reopened FROM violation"
+    "SELECT id, arrival, NOT excluded AND coverage IS NOT NULL, truncated, relative, coverage"     \
+    " FROM run LEFT JOIN report ON report.run = id"
 
 static struct step step_from(struct kg_query *row)
 {
     struct step step = { .run = kg_sql_int(row) };
 
-    step.time = kg_sql_int(row);
+    step.arrival = kg_sql_int(row);
+    step.counts = kg_sql_int(row);
     step.truncated = kg_sql_int(row);
-    step.findings = kg_sql_int(row);
-    step.coverage = kg_sql_int(row);
+    step.relative = kg_sql_int(row);
+    step.coverage_id = kg_sql_int(row);
     return step;
 }
 
-static struct step step_of(struct kg_store *store, int64_t run)
+static struct kg_coverage read_coverage(struct view *view, int64_t id)
 {
-    struct kg_query row = KG_QUERY(store, SELECT_STEP " WHERE id = ?", INT(run));
-    struct step step = { 0 };
-
-    while (kg_sql_next(&row))
-        step = step_from(&row);
-    return step;
+    return kg_coverage_decode(kg_content_get(view->stories->store, id, &view->arena, NULL),
+                              &view->arena);
 }
 
-static struct entry *add_entry(struct ledger *ledger, const char *fingerprint)
+/* False if the run is late for everything, and so says nothing. */
+static bool open_view(struct view *view)
 {
-    struct entry *entry = kg_arena_alloc(&ledger->arena, 1, sizeof *entry);
+    struct kg_store *store = view->stories->store;
+    struct kg_query newer =
+        KG_QUERY(store,
+                 "SELECT DISTINCT coverage FROM run AS own CROSS JOIN run ON run.scope = own.scope"
+                 " JOIN report ON report.run = run.id WHERE own.id = ? AND NOT run.excluded"
+                 " AND +run.arrival < own.arrival AND " KG_PLACE("run") " > " KG_PLACE("own"),
+                 INT(view->step->run));
 
-    entry->fingerprint = kg_arena_strdup(&ledger->arena, fingerprint);
-    kg_map_put(&ledger->by_fingerprint, &ledger->arena, fingerprint, entry);
-    KG_PUSH(&ledger->arena, &ledger->entries, entry);
-    return entry;
-}
-
-static void load_entries(struct ledger *ledger, struct kg_query rows)
-{
-    while (kg_sql_next(&rows)) {
-        int64_t id = kg_sql_int(&rows);
-        struct entry *entry = add_entry(ledger, kg_sql_text(&rows, NULL));
-        entry->id = id;
-        entry->stored.finding = kg_sql_int(&rows);
-        entry->stored.open = kg_sql_int(&rows);
-        entry->stored.first_run = kg_sql_int(&rows);
-        entry->stored.last_run = kg_sql_int(&rows);
-        entry->stored.reopened = kg_sql_int(&rows);
-        entry->now = entry->stored;
+    view->coverage = read_coverage(view, view->step->coverage_id);
+    while (kg_sql_next(&newer)) {
+        if (!kg_coverage_is_partial(&view->coverage)) {
+            kg_sql_close(&newer);
+            return false;
+        }
+        struct kg_coverage coverage = read_coverage(view, kg_sql_int(&newer));
+        KG_PUSH(&view->arena, &view->newer, coverage);
     }
+    view->findings = kg_store_get_finding_ids(store, view->step->run, &view->arena);
+    return true;
 }
 
-/* Fixed violations only pile up, so each is fetched when a finding asks for it. */
-static struct entry *entry_for(struct ledger *ledger, const char *fingerprint)
+static bool is_late_for(const struct view *view, const struct kg_finding *finding)
 {
-    struct entry *entry = kg_map_get(&ledger->by_fingerprint, fingerprint);
-
-    if (!entry && !ledger->loaded) {
-        load_entries(ledger,
-                     KG_QUERY(ledger->store, SELECT_ENTRY " WHERE fingerprint = ? AND scope = ?",
-                              TEXT(fingerprint), INT(ledger->scope)));
-        entry = kg_map_get(&ledger->by_fingerprint, fingerprint);
+    for (size_t i = 0; i < view->newer.count; i++) {
+        if (kg_coverage_reaches(&view->newer.items[i], finding))
+            return true;
     }
-    return entry ? entry : add_entry(ledger, fingerprint);
+    return false;
 }
 
-static void note_seen(struct ledger *ledger, struct entry *entry, int64_t run, int64_t finding)
+/* The story of the finding at this position, or NULL if the run does not speak for it. A run that
+ * is relative to another branch speaks only for what is new. */
+static struct kg_story *sighted(struct view *view, size_t position)
 {
-    if (!entry->now.first_run) {
-        entry->now.first_run = run;
-    } else if (!entry->now.open) {
-        entry->now.reopened++;
-        KG_PUSH(&ledger->arena, &ledger->events, (struct event){ entry, run, "reopened" });
-    }
-    entry->now.finding = finding;
-    entry->now.open = true;
-    entry->now.last_run = 0;
-    entry->seen_by = run;
-}
-
-static bool could_see(struct ledger *ledger, const struct kg_coverage *coverage,
-                      const struct entry *entry, struct kg_arena *arena)
-{
+    uint8_t marks = view->findings.marks[position];
+    int64_t id = view->findings.ids[position];
     struct kg_finding finding;
 
-    return coverage->marks.count == 0 ||
-           (kg_store_get_finding(ledger->store, entry->now.finding, arena, &finding) &&
-            kg_coverage_reaches(coverage, &finding));
+    if (marks & KG_MARK_CHANGE || (view->step->relative && !(marks & KG_MARK_NEW)))
+        return NULL;
+    if (view->newer.count &&
+        kg_store_get_finding(view->stories->store, id, &view->arena, &finding) &&
+        is_late_for(view, &finding))
+        return NULL;
+    return kg_stories_of_finding(view->stories, id);
 }
 
-static void apply(struct ledger *ledger, const struct step *step,
-                  const struct kg_stored_findings *findings)
+static bool still_inherits(struct view *view, const struct kg_story *story)
 {
-    struct kg_arena arena = { 0 };
-    struct kg_coverage coverage =
-        kg_coverage_decode(kg_content_get(ledger->store, step->coverage, &arena, NULL), &arena);
+    if (!view->has_inherited) {
+        struct kg_findings all =
+            kg_store_get_findings(view->stories->store, view->step->run, &view->arena).list;
+        for (size_t i = 0; i < all.count; i++)
+            kg_map_add(&view->inherited, &view->arena, kg_finding_identity(&all.items[i]));
+    }
+    view->has_inherited = true;
+    return kg_map_get(&view->inherited, story->identity);
+}
 
-    for (size_t i = 0; i < findings->list.count; i++)
-        note_seen(ledger, entry_for(ledger, findings->list.items[i].fingerprint), step->run,
-                  findings->ids[i]);
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        struct entry *entry = ledger->entries.items[i];
-        if (!entry->now.open || entry->seen_by == step->run)
+/* For an open story that the run has not sighted. */
+static bool fixes(struct view *view, const struct kg_story *story)
+{
+    int64_t id = story->last.finding ? story->last.finding : story->stored.finding;
+    struct kg_finding finding;
+
+    if (view->step->truncated || (view->step->relative && still_inherits(view, story)))
+        return false;
+    return view->coverage.marks.count == 0 ||
+           (kg_store_get_finding(view->stories->store, id, &view->arena, &finding) &&
+            kg_coverage_reaches(&view->coverage, &finding) && !is_late_for(view, &finding));
+}
+
+static void apply(struct kg_stories *stories, const struct step *step)
+{
+    struct view view = { .stories = stories, .step = step };
+    bool speaks = step->counts && open_view(&view);
+
+    for (size_t i = 0; i < view.findings.count; i++) {
+        struct kg_story *story = sighted(&view, i);
+        if (!story)
             continue;
-        if (!entry->now.last_run)
-            entry->now.last_run = ledger->current.run;
-        if (!step->truncated && could_see(ledger, &coverage, entry, &arena)) {
-            entry->now.open = false;
-            KG_PUSH(&ledger->arena, &ledger->events, (struct event){ entry, step->run, "fixed" });
-        }
+        story->last = (struct kg_sighting){ step->run, step->arrival, view.findings.ids[i] };
+        if (!story->open)
+            kg_stories_turn(stories, story, step->run);
     }
-    kg_arena_free(&arena);
-}
-
-static bool is_late(const struct ledger *ledger, const struct step *step)
-{
-    const struct step *current = &ledger->current;
-    return step->time < current->time || (step->time == current->time && step->run < current->run);
-}
-
-static bool changes_nothing(const struct ledger *ledger, const struct step *step)
-{
-    const struct step *current = &ledger->current;
-    return step->findings == current->findings && step->coverage == current->coverage &&
-           step->truncated == current->truncated;
-}
-
-static void save_entry(struct ledger *ledger, struct entry *entry)
-{
-    const struct state *now = &entry->now;
-
-    if (!now->first_run)
-        KG_EXECUTE(ledger->store, "DELETE FROM violation WHERE id = ?", INT(entry->id));
-    else if (!entry->id)
-        entry->id =
-            KG_INSERT(ledger->store,
-                      "INSERT INTO violation (finding, open, first_run, last_run, reopened,"
-                      " scope, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                      INT(now->finding), INT(now->open), INT(now->first_run), ID(now->last_run),
-                      INT(now->reopened), INT(ledger->scope), TEXT(entry->fingerprint));
-    else if (memcmp(now, &entry->stored, sizeof *now) != 0)
-        KG_EXECUTE(ledger->store,
-                   "UPDATE violation SET finding = ?, open = ?, first_run = ?, last_run = ?,"
-                   " reopened = ? WHERE id = ?",
-                   INT(now->finding), INT(now->open), INT(now->first_run), ID(now->last_run),
-                   INT(now->reopened), INT(entry->id));
-}
-
-static void save(struct ledger *ledger)
-{
-    for (size_t i = 0; i < ledger->entries.count; i++)
-        save_entry(ledger, ledger->entries.items[i]);
-    for (size_t i = 0; i < ledger->events.count; i++) {
-        const struct event *event = &ledger->events.items[i];
-        KG_EXECUTE(ledger->store, "INSERT INTO event (violation, run, kind) VALUES (?, ?, ?)",
-                   INT(event->entry->id), INT(event->run), TEXT(event->kind));
+    for (size_t i = 0; i < stories->all.count && speaks; i++) {
+        struct kg_story *story = stories->all.items[i];
+        if (story->open && story->last.run != step->run && fixes(&view, story))
+            kg_stories_turn(stories, story, step->run);
     }
-    KG_EXECUTE(ledger->store, "UPDATE scope SET current_run = ? WHERE id = ?",
-               ID(ledger->current.run), INT(ledger->scope));
-    kg_arena_free(&ledger->arena);
+    kg_arena_free(&view.arena);
 }
 
-void kg_ledger_advance(struct kg_store *store, int64_t scope, int64_t run,
-                       const struct kg_stored_findings *findings)
+/* Gives the arrival at which it stopped. Runs that came later but stand earlier may have been late
+ * only because of the changed one, so it goes on at least to the last of those. */
+static int64_t retell(struct kg_stories *stories, int64_t changed)
 {
-    int64_t current =
-        KG_SELECT_INT(store, "SELECT current_run FROM scope WHERE id = ?", INT(scope));
-    /* A scope with no current run has no violations to fetch. */
-    struct ledger ledger = { store, scope, step_of(store, current), .loaded = !current };
-    struct step step = step_of(store, run);
+    int64_t at_least = KG_SELECT_INT(
+        stories->store,
+        "SELECT max(run.arrival) FROM run AS own CROSS JOIN run ON run.scope = own.scope WHERE"
+        " own.id = ? AND run.arrival >= own.arrival AND " KG_PLACE("+run") " <= " KG_PLACE("own"),
+        INT(changed));
+    struct kg_query rows =
+        KG_QUERY(stories->store, SELECT_STEP " WHERE scope = ? AND arrival >= ? ORDER BY arrival",
+                 INT(stories->scope), INT(stories->start));
+    struct step step = { 0 };
 
-    if (is_late(&ledger, &step))
-        return;
-    if (!changes_nothing(&ledger, &step)) {
-        load_entries(&ledger,
-                     KG_QUERY(store, SELECT_ENTRY " WHERE scope = ? AND open = 1", INT(scope)));
-        apply(&ledger, &step, findings);
+    while ((step.arrival < at_least || stories->differing) && kg_sql_next(&rows)) {
+        step = step_from(&rows);
+        apply(stories, &step);
+        kg_stories_pass(stories, step.arrival);
     }
-    ledger.current = step;
-    save(&ledger);
+    kg_sql_close(&rows);
+    kg_stories_join(stories);
+    return step.arrival;
 }
 
-void kg_ledger_replay(struct kg_store *store, int64_t scope)
+/* The arrival before which a story that has lost its last sighting was last seen. */
+static int64_t seen_before(struct kg_stories *stories, const struct kg_story *story)
 {
-    struct ledger ledger = { .store = store, .scope = scope, .loaded = true };
-    struct kg_arena arena = { 0 };
+    if (story->open_at_start)
+        return stories->start;
+    return KG_SELECT_INT(stories->store,
+                         "SELECT max(arrival) FROM event JOIN run ON run.id = event.run"
+                         " WHERE violation = ? AND arrival < ?",
+                         INT(story->id), INT(stories->start));
+}
 
-    KG_EXECUTE(store,
-               "DELETE FROM event WHERE violation IN (SELECT id FROM violation WHERE scope = ?)",
-               INT(scope));
-    load_entries(&ledger, KG_QUERY(store, SELECT_ENTRY " WHERE scope = ?", INT(scope)));
-    for (size_t i = 0; i < ledger.entries.count; i++)
-        ledger.entries.items[i]->now = (struct state){ 0 };
+static void look_back_at(struct kg_stories *stories, const struct step *step)
+{
+    struct view view = { .stories = stories, .step = step };
 
-    struct kg_query rows = KG_QUERY(
-        store, SELECT_STEP " WHERE scope = ? AND NOT excluded ORDER BY arrival", INT(scope));
-    while (kg_sql_next(&rows)) {
-        struct step step = step_from(&rows);
-        if (is_late(&ledger, &step))
-            continue;
-        if (!changes_nothing(&ledger, &step)) {
-            kg_arena_reset(&arena);
-            struct kg_stored_findings findings = kg_store_get_findings(store, step.run, &arena);
-            apply(&ledger, &step, &findings);
-        }
-        ledger.current = step;
+    if (step->counts)
+        open_view(&view);
+    for (size_t i = 0; i < view.findings.count; i++) {
+        struct kg_story *story = sighted(&view, i);
+        if (story && story->first_run && !story->last.run && story->last.arrival)
+            story->last = (struct kg_sighting){ step->run, step->arrival, view.findings.ids[i] };
     }
-    kg_arena_free(&arena);
-    save(&ledger);
+    kg_arena_free(&view.arena);
+}
+
+/* While a story's last run is 0, its last arrival bounds the search for one. */
+static int64_t latest_bound(const struct kg_stories *stories, int64_t below)
+{
+    int64_t latest = 0;
+
+    for (size_t i = 0; i < stories->all.count; i++) {
+        const struct kg_sighting *last = &stories->all.items[i]->last;
+        latest = !last->run && last->arrival > latest ? last->arrival : latest;
+    }
+    return latest < below ? latest : below;
+}
+
+/* A stored last sighting holds unless it lies among the runs that were retold. */
+static void settle_last_sightings(struct kg_stories *stories, int64_t end)
+{
+    for (size_t i = 0; i < stories->all.count; i++) {
+        struct kg_story *story = stories->all.items[i];
+        int64_t stored = story->stored_last.arrival;
+        if (stored > end || (!story->last.run && stored < stories->start))
+            story->last = story->stored_last;
+        else if (!story->last.run && story->first_run)
+            story->last.arrival = seen_before(stories, story);
+    }
+    for (int64_t below = stories->start; (below = latest_bound(stories, below)) > 0;) {
+        struct kg_query row = KG_QUERY(
+            stories->store, SELECT_STEP " WHERE scope = ? AND arrival < ? ORDER BY arrival DESC",
+            INT(stories->scope), INT(below));
+        struct step step = kg_sql_next(&row) ? step_from(&row) : (struct step){ 0 };
+        kg_sql_close(&row);
+        look_back_at(stories, &step);
+        below = step.arrival;
+    }
+    /* The search may have loaded more, and retention may have taken what it looked for. */
+    for (size_t i = 0; i < stories->all.count; i++) {
+        if (!stories->all.items[i]->last.run)
+            stories->all.items[i]->last = stories->all.items[i]->stored_last;
+    }
+}
+
+/* Most runs of a healthy project repeat the one before, and then only the scope's pointer moves. */
+static bool repeats_current_run(struct kg_store *store, int64_t run)
+{
+    return KG_SELECT_INT(
+        store,
+        "SELECT 1 FROM run AS own JOIN scope ON scope.id = own.scope"
+        " JOIN run ON run.id = current_run JOIN report AS a ON a.run = own.id"
+        " JOIN report AS b ON b.run = run.id WHERE own.id = ? AND NOT own.excluded"
+        " AND own.arrival = run.arrival + 1 AND " KG_PLACE("own") " > " KG_PLACE(
+            "run") " AND NOT EXISTS (SELECT 1 FROM run AS next WHERE next.scope = own.scope"
+                   "  AND next.arrival > own.arrival)"
+                   " AND NOT own.relative AND NOT run.relative AND own.truncated = run.truncated"
+                   " AND a.findings = b.findings AND a.coverage = b.coverage",
+        INT(run));
+}
+
+void kg_ledger_update(struct kg_store *store, int64_t run)
+{
+    int64_t scope = KG_SELECT_INT(store, "SELECT scope FROM run WHERE id = ?", INT(run));
+    int64_t current_run = KG_SELECT_INT(store,
+                                        "SELECT id FROM run JOIN report ON report.run = id"
+                                        " WHERE scope = ? AND NOT excluded" KG_NEWEST_FIRST,
+                                        INT(scope));
+    struct kg_stories stories;
+
+    if (scope && !repeats_current_run(store, run)) {
+        kg_stories_load(&stories, store, scope,
+                        KG_SELECT_INT(store, "SELECT arrival FROM run WHERE id = ?", INT(run)));
+        settle_last_sightings(&stories, retell(&stories, run));
+        kg_stories_save(&stories, current_run);
+    }
+    KG_EXECUTE(store, "UPDATE scope SET current_run = ? WHERE id = ?", ID(current_run), INT(scope));
 }

@@ -1,15 +1,12 @@
-/* Moves a scope's violations: open, fixed, reopened. Both run inside a write transaction. */
+/* Moves a scope's violations: open, fixed, reopened. */
 #ifndef KG_STORE_LEDGER_H
 #define KG_STORE_LEDGER_H
 
-#include "server/store/findings.h"
+#include "server/store/store.h"
 
-/* For a run that has just been stored. A late one moves nothing. */
-void kg_ledger_advance(struct kg_store *store, int64_t scope, int64_t run,
-                       const struct kg_stored_findings *findings);
-
-/* Rebuilds the scope as if only its present, not excluded runs had ever arrived. Violations keep
- * their ids. */
-void kg_ledger_replay(struct kg_store *store, int64_t scope);
+/* Brings the scope up to date after this run has been stored, excluded or included. The result is
+ * as if the scope's runs that are not excluded had been the only ones to arrive, and violations
+ * keep their ids. Call it inside a write transaction. */
+void kg_ledger_update(struct kg_store *store, int64_t run);
 
 #endif

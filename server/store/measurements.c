@@ -311,5 +311,12 @@ void kg_store_delete_measurements(struct kg_store *store, int64_t run)
                " AND NOT EXISTS (SELECT 1 FROM measurement WHERE measurement.series = series.id)",
                INT(run));
     KG_EXECUTE(store, "DELETE FROM trend WHERE run = ?", INT(run));
-    KG_EXECUTE(store, "DELETE FROM result WHERE run = ?", INT(run));
+    for (struct kg_query row =
+             KG_QUERY(store, "DELETE FROM result WHERE run = ? RETURNING benchmark", INT(run));
+         kg_sql_next(&row);)
+        KG_EXECUTE(store,
+                   "DELETE FROM benchmark WHERE id = ?1"
+                   " AND NOT EXISTS (SELECT 1 FROM result WHERE benchmark = ?1)"
+                   " AND NOT EXISTS (SELECT 1 FROM series WHERE benchmark = ?1)",
+                   INT(kg_sql_int(&row)));
 }

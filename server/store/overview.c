@@ -63,10 +63,15 @@ struct kg_open_counts kg_store_list_open_counts(struct kg_store *store, const ch
     return counts;
 }
 
-int64_t kg_store_find_violation(struct kg_store *store, int64_t scope, const char *fingerprint)
+int64_t kg_store_find_violation(struct kg_store *store, const struct kg_run *run,
+                                const char *fingerprint)
 {
-    return KG_SELECT_INT(store, "SELECT id FROM violation WHERE fingerprint = ? AND scope = ?",
-                         TEXT(fingerprint), INT(scope));
+    return KG_SELECT_INT(
+        store,
+        "SELECT id FROM violation WHERE (fingerprint = ?1 OR alias = ?1) AND +first_run"
+        " AND +scope IN (?2, (SELECT scope FROM run WHERE id = ?3))"
+        " ORDER BY scope != ?2, coalesce(alias, fingerprint) != ?1",
+        TEXT(fingerprint), INT(run->scope), INT(run->baseline));
 }
 
 const char *kg_store_latest_measured_project(struct kg_store *store, struct kg_arena *arena)

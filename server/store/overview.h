@@ -2,6 +2,7 @@
 #ifndef KG_STORE_OVERVIEW_H
 #define KG_STORE_OVERVIEW_H
 
+#include "server/store/runs.h"
 #include "server/store/series.h"
 #include "validators/base/text.h"
 
@@ -27,8 +28,9 @@ struct kg_open_counts {
 struct kg_open_counts kg_store_list_open_counts(struct kg_store *store, const char *project,
                                                 const char *branch, struct kg_arena *arena);
 
-/* The violation that a run's finding belongs to; 0 if the run has moved none. */
-int64_t kg_store_find_violation(struct kg_store *store, int64_t scope, const char *fingerprint);
+/* The violation that a run's finding belongs to, in its own scope or else its baseline's; or 0. */
+int64_t kg_store_find_violation(struct kg_store *store, const struct kg_run *run,
+                                const char *fingerprint);
 
 /* The project that was measured last; NULL if none was. */
 const char *kg_store_latest_measured_project(struct kg_store *store, struct kg_arena *arena);

@@ -12,6 +12,9 @@ struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *who
     struct kg_run run = *whole;
 
     run.part_of = whole->id;
+    run.baseline = 0;
+    run.baseline_exact = false;
+    run.baseline_note = NULL;
     run.id = KG_INSERT(
         store,
         "INSERT INTO run (project, branch, commit_id, suite, testbed, build_url, base,"

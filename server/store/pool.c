@@ -16,7 +16,7 @@ void kg_connection_close(struct kg_connection *connection)
 void kg_pool_init(struct kg_pool *pool)
 {
     *pool = (struct kg_pool){ .writer = NULL };
-    pthread_mutex_init(&pool->writing, NULL);
+    pthread_cond_init(&pool->written, NULL);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->returned, NULL);
 }
@@ -34,7 +34,7 @@ void kg_pool_close(struct kg_pool *pool)
     while (pool->idle)
         kg_connection_close(kg_pool_take_reader(pool));
     kg_connection_close(pool->writer);
-    pthread_mutex_destroy(&pool->writing);
+    pthread_cond_destroy(&pool->written);
     pthread_mutex_destroy(&pool->lock);
     pthread_cond_destroy(&pool->returned);
 }
@@ -52,19 +52,23 @@ struct kg_connection *kg_pool_take_reader(struct kg_pool *pool)
 
 struct kg_connection *kg_pool_take_writer(struct kg_pool *pool)
 {
-    pthread_mutex_lock(&pool->writing);
+    pthread_mutex_lock(&pool->lock);
+    for (uint64_t ticket = pool->next_ticket++; ticket != pool->ticket_served;)
+        pthread_cond_wait(&pool->written, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     return pool->writer;
 }
 
 void kg_pool_give_back(struct kg_pool *pool, struct kg_connection *connection)
 {
-    if (connection == pool->writer) {
-        pthread_mutex_unlock(&pool->writing);
-        return;
-    }
     pthread_mutex_lock(&pool->lock);
-    connection->next_idle = pool->idle;
-    pool->idle = connection;
-    pthread_cond_signal(&pool->returned);
+    if (connection == pool->writer) {
+        pool->ticket_served++;
+        pthread_cond_broadcast(&pool->written);
+    } else {
+        connection->next_idle = pool->idle;
+        pool->idle = connection;
+        pthread_cond_signal(&pool->returned);
+    }
     pthread_mutex_unlock(&pool->lock);
 }

@@ -15,11 +15,12 @@ struct kg_connection {
 };
 
 struct kg_pool {
-    pthread_mutex_t writing; /* held by whoever has the writer */
     struct kg_connection *writer;
 
-    pthread_mutex_t lock; /* guards the idle readers */
-    pthread_cond_t returned;
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t returned, written;
+    /* Writers draw tickets, so that one who writes in many short turns cannot starve the others. */
+    uint64_t next_ticket, ticket_served;
     struct kg_connection *idle;
 };
 

@@ -26,6 +26,15 @@ bool kg_store_knows_key(struct kg_store *store, const char *project, const char 
     return run_with_key(store, project, key) != 0;
 }
 
+/* Each project has one run in a turn, and a newcomer joins the turn that is being served. */
+static int64_t next_turn(struct kg_store *store, const char *project)
+{
+    return KG_SELECT_INT(store,
+                         "SELECT coalesce(max(turn) FILTER (WHERE project = ?) + 1, min(turn))"
+                         " FROM queue CROSS JOIN run ON id = queue.run",
+                         TEXT(project));
+}
+
 static void insert(struct kg_store *store, struct kg_queued *queued,
                    struct kg_idempotency idempotency)
 {
@@ -45,11 +54,12 @@ static void insert(struct kg_store *store, struct kg_queued *queued,
                         TEXT(run->base_commit), TEXT(kg_gate_name(run->gate_on)),
                         TEXT(run->checker), TEXT(run->target), INT(run->time), INT(run->created),
                         TEXT(idempotency.key), TEXT(idempotency.request));
-    KG_EXECUTE(store,
-               "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given)"
-               " VALUES (?, ?, ?, ?, ?, ?)",
-               INT(run->id), TEXT(queued->spool), INT(queued->spool_bytes),
-               INT(queued->branch_given), INT(queued->suite_given), INT(queued->time_given));
+    KG_EXECUTE(
+        store,
+        "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given, turn)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        INT(run->id), TEXT(queued->spool), INT(queued->spool_bytes), INT(queued->branch_given),
+        INT(queued->suite_given), INT(queued->time_given), INT(next_turn(store, run->project)));
 }
 
 enum kg_admission kg_store_enqueue(struct kg_store *store, struct kg_queued *queued,
@@ -97,7 +107,7 @@ bool kg_store_claim(struct kg_store *store, struct kg_arena *arena, struct kg_qu
     kg_store_begin_write(store);
     int64_t id = KG_SELECT_INT(store,
                                "SELECT queue.run FROM queue CROSS JOIN run ON id = queue.run"
-                               " WHERE status = 'queued' ORDER BY queue.run",
+                               " WHERE status = 'queued' ORDER BY turn, queue.run",
                                NO_VALUES);
     KG_EXECUTE(store, "UPDATE run SET status = 'running' WHERE id = ?", INT(id));
     KG_EXECUTE(store, "UPDATE queue SET attempts = attempts + 1 WHERE run = ?", INT(id));

@@ -38,7 +38,7 @@ bool kg_store_knows_key(struct kg_store *store, const char *project, const char 
 int64_t kg_store_queue_length(struct kg_store *store);
 int64_t kg_store_count_running(struct kg_store *store);
 
-/* Marks the oldest queued run as running, and counts the attempt. */
+/* Marks the next queued run as running, and counts the attempt. Projects take turns. */
 bool kg_store_claim(struct kg_store *store, struct kg_arena *arena, struct kg_queued *queued);
 
 /* At start: what was running is queued again. */

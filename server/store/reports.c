@@ -1,10 +1,13 @@
 #include "server/store/reports.h"
 
+#include <string.h>
+
+#include "server/store/baselines.h"
 #include "server/store/content.h"
-#include "server/store/findings.h"
 #include "server/store/sql.h"
 #include "validators/engine/parts.h"
 #include "validators/report/json.h"
+#include "validators/report/json_changes.h"
 
 /* Gives a new reference. */
 static json_t *read_object(struct kg_store *store, const char *text)
@@ -12,30 +15,46 @@ static json_t *read_object(struct kg_store *store, const char *text)
     json_t *json = json_loads(text, JSON_ALLOW_NUL, NULL);
 
     if (!json_is_object(json))
-        kg_sql_corrupt(store, "a report's options or summary is not JSON");
+        kg_sql_corrupt(store, "a part of a report is not JSON");
     return json;
+}
+
+json_t *kg_store_get_inventory(struct kg_store *store, int64_t run)
+{
+    int64_t content = KG_SELECT_INT(store, "SELECT inventory FROM report WHERE run = ?", INT(run));
+    struct kg_arena arena = { 0 };
+    json_t *inventory =
+        content ? read_object(store, kg_content_get(store, content, &arena, NULL)) : NULL;
+
+    kg_arena_free(&arena);
+    return inventory;
 }
 
 static void read_contents(struct kg_store *store, struct kg_report *report,
                           enum kg_report_extent extent)
 {
     struct kg_arena *arena = &report->arena;
-    struct kg_query row = KG_QUERY(
-        store, "SELECT options, summary, coverage FROM report WHERE run = ?", INT(report->run->id));
+    int64_t run = report->run->id;
+    struct kg_query row =
+        KG_QUERY(store, "SELECT options, summary, changes FROM report WHERE run = ?", INT(run));
 
     while (kg_sql_next(&row)) {
         json_t *options = read_object(store, kg_sql_text(&row, NULL));
-        kg_json_report_read_options(report, options);
-        json_decref(options);
         json_object_update_new(
             report->summary,
             read_object(store, kg_content_get(store, kg_sql_int(&row), arena, NULL)));
-        if (extent == KG_WITHOUT_FINDINGS)
-            continue;
-        report->coverage =
-            kg_coverage_decode(kg_content_get(store, kg_sql_int(&row), arena, NULL), arena);
-        report->findings = kg_store_get_findings(store, report->run->id, arena).list;
+        const char *text = kg_sql_text(&row, NULL);
+        json_t *changes = text ? read_object(store, text) : NULL;
+        kg_json_report_read_options(report, options);
+        report->changes = kg_json_changes_read(changes, arena);
+        json_decref(options);
+        json_decref(changes);
     }
+    if (extent == KG_WITHOUT_FINDINGS)
+        return;
+    report->coverage = kg_store_get_coverage(store, run, arena);
+    report->inventory = kg_store_get_inventory(store, run);
+    report->findings = kg_store_get_findings(store, run, arena).list;
 }
 
 static void read_parts(struct kg_store *store, struct kg_report *whole,
@@ -83,18 +102,18 @@ static void compare_with(struct kg_store *store, struct kg_report *report, int64
     kg_report_free(before);
 }
 
-/* The parts of one whole may have found their baselines in several. */
-static void compare_each_part(struct kg_store *store, struct kg_report *whole,
-                              struct kg_findings *fixed)
+/* The comparison is repeated on a copy, since the run's own verdict stays as it was. */
+static struct kg_findings fixed_since_baseline(struct kg_store *store, struct kg_report *report)
 {
-    for (size_t i = 0; i < whole->parts.count; i++) {
-        struct kg_report *part = whole->parts.items[i];
-        struct kg_findings gone = { 0 };
-        compare_with(store, part, part->run->baseline, &gone);
-        for (size_t j = 0; j < gone.count; j++)
-            kg_parts_lift(whole, i, &gone.items[j], fixed, &whole->arena);
-    }
-    kg_parts_gather(whole);
+    struct kg_baseline_runs runs = kg_store_get_baseline(store, report->run, &report->arena);
+    struct kg_findings before = kg_store_get_baseline_findings(store, &runs, &report->arena).list,
+                       fixed = { 0 };
+    struct kg_report *copy = kg_store_get_report(store, report->run, KG_WITH_FINDINGS);
+
+    kg_gate_compare(copy, &before, &fixed);
+    kg_arena_absorb(&report->arena, &copy->arena);
+    kg_report_free(copy);
+    return fixed;
 }
 
 struct kg_report *kg_store_compare_runs(struct kg_store *store, const struct kg_run *run,
@@ -102,9 +121,49 @@ struct kg_report *kg_store_compare_runs(struct kg_store *store, const struct kg_
 {
     struct kg_report *report = kg_store_get_report(store, run, KG_WITH_FINDINGS);
 
-    if (run->part_count && other == run->baseline)
-        compare_each_part(store, report, fixed);
-    else
+    if (other != run->baseline) {
         compare_with(store, report, other, fixed);
+        return report;
+    }
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        struct kg_report *part = kg_parts_at(report, i);
+        struct kg_findings gone =
+            part->fixed_count ? fixed_since_baseline(store, part) : (struct kg_findings){ 0 };
+        for (size_t j = 0; j < gone.count; j++)
+            kg_parts_lift(report, i, &gone.items[j], fixed, &report->arena);
+    }
     return report;
+}
+
+/* Takes the reference. NULL gives NULL. */
+static const char *json_text(json_t *json, struct kg_arena *arena)
+{
+    struct kg_buffer text = { 0 };
+
+    if (!json)
+        return NULL;
+    kg_json_append(&text, json);
+    return kg_buffer_finish(&text, arena);
+}
+
+static int64_t put_text(struct kg_store *store, const char *text)
+{
+    return text ? kg_content_put(store, text, strlen(text)) : 0;
+}
+
+void kg_store_put_report(struct kg_store *store, int64_t run, struct kg_report *report,
+                         struct kg_stored_findings *findings, struct kg_arena *arena)
+{
+    int64_t list, marks;
+
+    kg_store_put_findings(store, findings, &list, &marks, arena);
+    KG_EXECUTE(
+        store,
+        "INSERT INTO report (run, options, changes, findings, marks, summary, coverage, inventory)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        INT(run), TEXT(json_text(kg_json_report_options(report), arena)),
+        TEXT(json_text(kg_json_changes_write(report->changes), arena)), INT(list), INT(marks),
+        INT(put_text(store, json_text(json_incref(report->summary), arena))),
+        INT(put_text(store, kg_coverage_encode(&report->coverage, arena))),
+        ID(put_text(store, json_text(json_incref(report->inventory), arena))));
 }

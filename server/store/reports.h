@@ -1,7 +1,8 @@
-/* A stored run as a report. */
+/* A run's report, on its way into the database and out. */
 #ifndef KG_STORE_REPORTS_H
 #define KG_STORE_REPORTS_H
 
+#include "server/store/findings.h"
 #include "server/store/runs.h"
 
 enum kg_report_extent { KG_WITHOUT_FINDINGS, KG_WITH_FINDINGS };
@@ -15,5 +16,12 @@ struct kg_report *kg_store_get_report(struct kg_store *store, const struct kg_ru
  * nothing. *fixed lives as long as the report, which the caller frees. */
 struct kg_report *kg_store_compare_runs(struct kg_store *store, const struct kg_run *run,
                                         int64_t other, struct kg_findings *fixed);
+
+/* A new reference, or NULL if the run has none. */
+json_t *kg_store_get_inventory(struct kg_store *store, int64_t run);
+
+/* Stores the report for that run, with these as its findings. */
+void kg_store_put_report(struct kg_store *store, int64_t run, struct kg_report *report,
+                         struct kg_stored_findings *findings, struct kg_arena *arena);
 
 #endif

@@ -1,8 +1,14 @@
 #include "server/store/retention.h"
 
-#include "server/store/findings.h"
+#include "server/store/measurements.h"
+#include "server/store/order.h"
 #include "server/store/sql.h"
-#include "validators/base/text.h"
+#include "server/store/sweep.h"
+
+/* Uploads wait while a transaction is written, so it ends after this long. */
+static const double seconds_at_once = 0.1;
+
+enum { CANDIDATES_AT_ONCE = 200 };
 
 #define RETIRE                                                                                     \
     "UPDATE run SET retired = 1, idempotency_key = NULL, request_digest = NULL, error = NULL"
@@ -30,59 +36,58 @@ static struct old_runs read_runs(struct kg_query row, struct kg_arena *arena)
     return runs;
 }
 
-/* Dropping reports reads all of their project's, so it is done once for each. */
-static bool ends_project(const struct old_runs *runs, size_t i)
-{
-    return i + 1 == runs->count ||
-           !kg_text_equal(runs->items[i + 1].project, runs->items[i].project);
-}
-
-static struct old_runs find_old_runs(struct kg_store *store, int64_t before, size_t batch,
-                                     struct kg_arena *arena)
+static struct old_runs find_old_runs(struct kg_store *store, int64_t before, struct kg_arena *arena)
 {
     static const char sql[] =
         "SELECT id, scope, project FROM run WHERE NOT retired AND time < ?1 AND finished"
         " AND id NOT IN (SELECT baseline FROM run WHERE NOT retired AND time >= ?1 AND baseline"
         "  UNION SELECT current_run FROM scope WHERE current_run"
         "  UNION SELECT coalesce((SELECT id FROM run WHERE run.scope = scope.id AND NOT excluded"
-        "   AND NOT truncated ORDER BY time DESC, id DESC), 0) FROM scope)"
+        "   AND NOT truncated" KG_NEWEST_FIRST "), 0) FROM scope)"
         " ORDER BY project, time LIMIT ?2";
 
-    return read_runs(KG_QUERY(store, sql, INT(before), INT(batch)), arena);
+    return read_runs(KG_QUERY(store, sql, INT(before), INT(CANDIDATES_AT_ONCE)), arena);
 }
 
-/* A replay needs the findings of such a run to tell the same story again. */
+/* A correction needs the findings of such a run to tell the same story again. */
 static bool marks_history(struct kg_store *store, const struct old_run *run)
 {
     return KG_SELECT_INT(store,
                          "SELECT EXISTS (SELECT 1 FROM event WHERE run = ?1) OR EXISTS (SELECT 1"
-                         " FROM violation WHERE scope = ?2 AND ?1 IN (first_run, last_run))",
-                         INT(run->id), INT(run->scope));
+                         " FROM violation WHERE first_run = ?1 OR last_run = ?1)",
+                         INT(run->id));
 }
 
-size_t kg_store_retire_runs(struct kg_store *store, int64_t before, size_t batch)
+static void retire_run(struct kg_store *store, const struct old_run *run)
+{
+    KG_EXECUTE(store, RETIRE " WHERE id = ?", INT(run->id));
+    if (!marks_history(store, run))
+        kg_store_drop_report(store, run->project, run->id);
+}
+
+static size_t retire_some(struct kg_store *store, int64_t before,
+                          struct old_runs (*find)(struct kg_store *, int64_t, struct kg_arena *),
+                          void (*retire)(struct kg_store *, const struct old_run *))
 {
     struct kg_arena arena = { 0 };
-    KG_VECTOR(int64_t) unneeded = { 0 };
+    size_t done = 0;
 
     kg_store_begin_write(store);
-    struct old_runs runs = find_old_runs(store, before, batch, &arena);
-    for (size_t i = 0; i < runs.count; i++) {
-        const struct old_run *run = &runs.items[i];
-        KG_EXECUTE(store, RETIRE " WHERE id = ?", INT(run->id));
-        if (!marks_history(store, run))
-            KG_PUSH(&arena, &unneeded, run->id);
-        if (ends_project(&runs, i)) {
-            kg_store_drop_reports(store, run->project, unneeded.items, unneeded.count);
-            unneeded.count = 0;
-        }
-    }
+    struct old_runs runs = find(store, before, &arena);
+    double end = kg_clock_monotonic() + seconds_at_once;
+    while (done < runs.count && (done == 0 || kg_clock_monotonic() < end))
+        retire(store, &runs.items[done++]);
     kg_arena_free(&arena);
-    return kg_store_commit(store) ? runs.count : 0;
+    return kg_store_commit(store) ? done : 0;
 }
 
-/* The last run of each. */
-static struct old_runs find_old_pull_requests(struct kg_store *store, int64_t before, size_t batch,
+size_t kg_store_retire_runs(struct kg_store *store, int64_t before)
+{
+    return retire_some(store, before, find_old_runs, retire_run);
+}
+
+/* Gives the last run of each. */
+static struct old_runs find_old_pull_requests(struct kg_store *store, int64_t before,
                                               struct kg_arena *arena)
 {
     static const char sql[] =
@@ -94,31 +99,29 @@ static struct old_runs find_old_pull_requests(struct kg_store *store, int64_t be
         "  run.baseline WHERE NOT run.retired AND run.time >= ?1 AND used.scope)"
         " ORDER BY scope.project LIMIT ?2";
 
-    return read_runs(KG_QUERY(store, sql, INT(before), INT(batch)), arena);
+    return read_runs(KG_QUERY(store, sql, INT(before), INT(CANDIDATES_AT_ONCE)), arena);
 }
 
-size_t kg_store_retire_pull_requests(struct kg_store *store, int64_t before, size_t batch)
+static void retire_pull_request(struct kg_store *store, const struct old_run *last)
 {
     struct kg_arena arena = { 0 };
-    KG_VECTOR(int64_t) unneeded = { 0 };
+    struct old_runs runs = read_runs(
+        KG_QUERY(store, RETIRE ", scope = NULL WHERE scope = ? RETURNING id, scope, project",
+                 INT(last->scope)),
+        &arena);
 
-    kg_store_begin_write(store);
-    struct old_runs last = find_old_pull_requests(store, before, batch, &arena);
-    for (size_t i = 0; i < last.count; i++) {
-        int64_t scope = last.items[i].scope;
-        for (struct kg_query row =
-                 KG_QUERY(store, RETIRE ", scope = NULL WHERE scope = ? RETURNING id", INT(scope));
-             kg_sql_next(&row);)
-            KG_PUSH(&arena, &unneeded, kg_sql_int(&row));
-        KG_EXECUTE(store, "DELETE FROM violation WHERE scope = ?", INT(scope));
-        KG_EXECUTE(store, "DELETE FROM scope WHERE id = ?", INT(scope));
-        if (ends_project(&last, i)) {
-            kg_store_drop_reports(store, last.items[i].project, unneeded.items, unneeded.count);
-            unneeded.count = 0;
-        }
+    for (size_t i = 0; i < runs.count; i++) {
+        kg_store_delete_measurements(store, runs.items[i].id);
+        kg_store_drop_report(store, last->project, runs.items[i].id);
     }
+    KG_EXECUTE(store, "DELETE FROM violation WHERE scope = ?", INT(last->scope));
+    KG_EXECUTE(store, "DELETE FROM scope WHERE id = ?", INT(last->scope));
     kg_arena_free(&arena);
-    return kg_store_commit(store) ? last.count : 0;
+}
+
+size_t kg_store_retire_pull_requests(struct kg_store *store, int64_t before)
+{
+    return retire_some(store, before, find_old_pull_requests, retire_pull_request);
 }
 
 static int64_t unused_pages(struct kg_store *store)

@@ -2,13 +2,14 @@
 
 #include <inttypes.h>
 
+#include "server/store/content.h"
 #include "server/store/sql.h"
 
 #define SELECT_RUN                                                                                 \
     "SELECT id, project, branch, suite, checker, target, commit_id, testbed, build_url, base,"     \
     " base_commit, error, time, created, finished, status, gate_on, excluded, truncated,"          \
     " gate_passed, baseline_exact, errors, warnings, new_count, fixed_count, waived_count,"        \
-    " baseline, scope, part_count, part_of, folder FROM run WHERE NOT retired"
+    " baseline, scope, part_count, part_of, folder, baseline_note FROM run WHERE NOT retired"
 
 static struct kg_run run_from(struct kg_query *row, struct kg_arena *arena)
 {
@@ -37,6 +38,7 @@ static struct kg_run run_from(struct kg_query *row, struct kg_arena *arena)
     run.part_count = (size_t)kg_sql_int(row);
     run.part_of = kg_sql_int(row);
     run.folder = kg_sql_text(row, arena);
+    run.baseline_note = kg_sql_text(row, arena);
     run.url = kg_arena_printf(arena, "/runs/%" PRId64, run.id);
     return run;
 }
@@ -87,6 +89,23 @@ struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_fi
         KG_CLAUSE(&clauses, " AND (time, id) < (?, ?)", INT(page->cursor[0]), INT(page->cursor[1]));
     KG_CLAUSE(&clauses, " ORDER BY time DESC, id DESC LIMIT ?", INT(page->limit + 1));
     return runs_from(kg_sql_query_clauses(store, &clauses), arena);
+}
+
+int64_t kg_store_find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
+                            const char *narrowing)
+{
+    return KG_SELECT_INT(store,
+                         "SELECT id FROM scope WHERE project = ? AND checker = ? AND suite = ?"
+                         " AND narrowing = ? AND branch = ?",
+                         TEXT(run->project), TEXT(run->checker), TEXT(run->suite), TEXT(narrowing),
+                         TEXT(branch));
+}
+
+struct kg_coverage kg_store_get_coverage(struct kg_store *store, int64_t run,
+                                         struct kg_arena *arena)
+{
+    int64_t content = KG_SELECT_INT(store, "SELECT coverage FROM report WHERE run = ?", INT(run));
+    return kg_coverage_decode(kg_content_get(store, content, arena, NULL), arena);
 }
 
 struct kg_projects kg_store_list_projects(struct kg_store *store, const char *only,

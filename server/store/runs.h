@@ -17,6 +17,13 @@ bool kg_store_get_run(struct kg_store *store, int64_t id, const char *project,
 /* In the order that they were checked. */
 struct kg_runs kg_store_list_parts(struct kg_store *store, int64_t whole, struct kg_arena *arena);
 
+/* The scope that the run would have on that branch, with that narrowing; 0 if there is none. */
+int64_t kg_store_find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
+                            const char *narrowing);
+/* What a run could have seen. */
+struct kg_coverage kg_store_get_coverage(struct kg_store *store, int64_t run,
+                                         struct kg_arena *arena);
+
 /* NULL and KG_NO_TIME match anything. */
 struct kg_run_filter {
     const char *project, *branch, *checker, *suite, *commit, *testbed, *status;

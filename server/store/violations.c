@@ -31,13 +31,14 @@ static void select_page(struct kg_clauses *clauses, const struct kg_violation_fi
               NO_VALUES);
     if (filter->rule || filter->severity || filter->path)
         KG_CLAUSE(clauses, " JOIN finding ON finding.id = v.finding", NO_VALUES);
-    KG_CLAUSE(clauses, " WHERE true", NO_VALUES);
+    KG_CLAUSE(clauses, " WHERE +first_run", NO_VALUES);
     KG_CLAUSE(clauses, " AND v.id = ?", ID(filter->id));
     KG_CLAUSE(clauses, " AND project = ?", TEXT(filter->project));
     KG_CLAUSE(clauses, " AND branch = ?", TEXT(filter->branch));
     KG_CLAUSE(clauses, " AND checker = ?", TEXT(filter->checker));
     KG_CLAUSE(clauses, " AND suite = ?", TEXT(filter->suite));
-    KG_CLAUSE(clauses, " AND v.fingerprint = ?", TEXT(filter->fingerprint));
+    KG_CLAUSE(clauses, " AND (v.fingerprint = ? OR alias = ?)", TEXT(filter->fingerprint),
+              TEXT(filter->fingerprint));
     KG_CLAUSE(clauses, " AND open = (? = 'open')", TEXT(filter->state));
     KG_CLAUSE(clauses, " AND rule = ?", TEXT(filter->rule));
     KG_CLAUSE(clauses, " AND severity = ?", TEXT(filter->severity));

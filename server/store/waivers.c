@@ -1,9 +1,28 @@
 #include "server/store/waivers.h"
 
+#include <string.h>
+
+#include "server/store/findings.h"
 #include "server/store/sql.h"
 #include "validators/engine/checker.h"
 
-#define IN_FORCE "(expires IS NULL OR expires > unixepoch())"
+static struct kg_waiver waiver_from(struct kg_query *row, struct kg_arena *arena)
+{
+    struct kg_waiver waiver = { .id = kg_sql_int(row) };
+    const char **texts[] = { &waiver.project, &waiver.fingerprint,  &waiver.reason,
+                             &waiver.author,  &waiver.withdrawn_by, &waiver.severity };
+
+    for (size_t i = 0; i < KG_COUNT(texts); i++)
+        *texts[i] = kg_sql_text(row, arena);
+    waiver.created = kg_sql_time(row);
+    waiver.expires = kg_sql_time(row);
+    waiver.withdrawn = kg_sql_time(row);
+    waiver.count = kg_sql_int(row);
+    waiver.group = kg_sql_int(row);
+    waiver.stale = kg_sql_int(row);
+    waiver.expired = waiver.expires != KG_NO_TIME && waiver.expires <= kg_clock_now();
+    return waiver;
+}
 
 struct kg_waivers kg_store_list_waivers(struct kg_store *store,
                                         const struct kg_waiver_filter *filter,
@@ -12,84 +31,54 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
     struct kg_waivers waivers = { 0 };
     struct kg_clauses clauses = { 0 };
 
-    KG_CLAUSE(
-        &clauses,
-        "SELECT id, project, fingerprint, reason, author, created, expires, NOT " IN_FORCE ","
-        " NOT EXISTS (SELECT 1 FROM violation CROSS JOIN scope ON scope.id = violation.scope"
-        "  WHERE fingerprint = waiver.fingerprint AND scope.project = waiver.project AND open)"
-        " FROM waiver WHERE true",
-        NO_VALUES);
+    KG_CLAUSE(&clauses,
+              "SELECT id, project, fingerprint, reason, author, withdrawn_by, severity, created,"
+              " expires, withdrawn, count, group_id,"
+              " NOT EXISTS (SELECT 1 FROM violation AS v CROSS JOIN scope ON scope.id = v.scope"
+              "  WHERE (v.fingerprint = identity OR alias = waiver.fingerprint)"
+              "  AND scope.project = waiver.project AND open) FROM waiver WHERE true",
+              NO_VALUES);
     KG_CLAUSE(&clauses, " AND id = ?", ID(filter->id));
+    KG_CLAUSE(&clauses, " AND group_id = ?", ID(filter->group));
     KG_CLAUSE(&clauses, " AND project = ?", TEXT(filter->project));
-    KG_CLAUSE(&clauses, " AND fingerprint = ?", TEXT(filter->fingerprint));
+    KG_CLAUSE(&clauses, " AND (fingerprint = ? OR identity = ?)", TEXT(filter->fingerprint),
+              TEXT(filter->identity));
     if (page->has_cursor)
         KG_CLAUSE(&clauses, " AND id < ?", INT(page->cursor[0]));
     KG_CLAUSE(&clauses, " ORDER BY id DESC LIMIT ?", INT(page->limit + 1));
     for (struct kg_query row = kg_sql_query_clauses(store, &clauses); kg_sql_next(&row);) {
-        struct kg_waiver waiver = { .id = kg_sql_int(&row) };
-        waiver.project = kg_sql_text(&row, arena);
-        waiver.fingerprint = kg_sql_text(&row, arena);
-        waiver.reason = kg_sql_text(&row, arena);
-        waiver.author = kg_sql_text(&row, arena);
-        waiver.created = kg_sql_time(&row);
-        waiver.expires = kg_sql_time(&row);
-        waiver.expired = kg_sql_int(&row);
-        waiver.stale = kg_sql_int(&row);
+        struct kg_waiver waiver = waiver_from(&row, arena);
         KG_PUSH(arena, &waivers, waiver);
     }
     return waivers;
 }
 
-static bool can_be_waived(const char *rule_id)
+static bool can_be_waived(const struct kg_finding *finding)
 {
-    const struct kg_rule *rule = kg_checker_rule(rule_id);
+    const struct kg_rule *rule = kg_checker_rule(finding->rule);
     return !rule || !rule->unwaivable;
 }
 
-int64_t kg_store_add_waiver(struct kg_store *store, const struct kg_waiver *waiver)
-{
-    int64_t id = 0;
+#define COVERS(column)                                                                             \
+    "SELECT 1 FROM waiver WHERE project = ?1 AND " column " AND withdrawn IS NULL"                 \
+    " AND coalesce(expires > ?4, true) AND coalesce(count >= ?5, true)"                            \
+    " AND coalesce(severity IN ('error', ?6), true)"
 
-    kg_store_begin_write(store);
-    struct kg_query row = KG_QUERY(store,
-                                   "SELECT rule FROM violation AS v CROSS JOIN scope ON scope.id ="
-                                   " v.scope JOIN finding ON finding.id = v.finding"
-                                   " WHERE v.fingerprint = ? AND project = ?",
-                                   TEXT(waiver->fingerprint), TEXT(waiver->project));
-    bool allowed = !kg_sql_next(&row) || can_be_waived(kg_sql_text(&row, NULL));
-    kg_sql_close(&row);
-    if (allowed)
-        id = KG_INSERT(store,
-                       "INSERT INTO waiver (project, fingerprint, reason, author, created, expires)"
-                       " VALUES (?, ?, ?, ?, unixepoch(), ?)",
-                       TEXT(waiver->project), TEXT(waiver->fingerprint), TEXT(waiver->reason),
-                       TEXT(waiver->author), TIME(waiver->expires));
-    kg_store_commit(store);
-    return id;
-}
-
-bool kg_store_delete_waiver(struct kg_store *store, int64_t id, const char *project)
-{
-    kg_store_begin_write(store);
-    bool found =
-        KG_EXECUTE(store, "DELETE FROM waiver WHERE id = ? AND project = coalesce(?, project)",
-                   INT(id), TEXT(project));
-    return kg_store_commit(store) && found;
-}
-
-/* The rule is asked here too: a waiver can be made before its finding was ever seen. */
+/* The rule is asked here too, since a waiver can be made before its finding was ever seen. */
 bool kg_store_is_waived(struct kg_store *store, const char *project,
                         const struct kg_finding *finding)
 {
-    return KG_SELECT_INT(store,
-                         "SELECT 1 FROM waiver WHERE project = ? AND fingerprint = ? AND " IN_FORCE,
-                         TEXT(project), TEXT(finding->fingerprint)) &&
-           can_be_waived(finding->rule);
+    return KG_SELECT_INT(store, COVERS("fingerprint = ?2") " UNION ALL " COVERS("identity = ?3"),
+                         TEXT(project), TEXT(finding->fingerprint),
+                         TEXT(kg_finding_identity(finding)), INT(kg_clock_now()),
+                         INT(finding->count), TEXT(kg_severity_name(finding->severity))) &&
+           can_be_waived(finding);
 }
 
 void kg_store_apply_waivers(struct kg_store *store, const char *project, struct kg_report *report)
 {
-    bool any = KG_SELECT_INT(store, "SELECT 1 FROM waiver WHERE project = ?", TEXT(project));
+    bool any = KG_SELECT_INT(store, "SELECT 1 FROM waiver WHERE project = ? AND withdrawn IS NULL",
+                             TEXT(project));
 
     report->waived_count = 0;
     for (size_t i = 0; i < report->findings.count; i++) {
@@ -97,4 +86,91 @@ void kg_store_apply_waivers(struct kg_store *store, const char *project, struct 
         finding->waived = any && kg_store_is_waived(store, project, finding);
         report->waived_count += finding->waived;
     }
+}
+
+/* A finding with a count of 0 has not been seen, so its waiver gets no bounds. */
+static int64_t insert(struct kg_store *store, const struct kg_waiver *terms,
+                      const struct kg_finding *finding)
+{
+    return KG_INSERT(store,
+                     "INSERT INTO waiver (project, fingerprint, identity, count, severity, reason,"
+                     " author, created, expires, group_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     TEXT(terms->project), TEXT(finding->fingerprint),
+                     TEXT(kg_finding_identity(finding)), ID(finding->count),
+                     TEXT(finding->count ? kg_severity_name(finding->severity) : NULL),
+                     TEXT(terms->reason), TEXT(terms->author), INT(kg_clock_now()),
+                     TIME(terms->expires), ID(terms->group));
+}
+
+static enum kg_waiving waive(struct kg_store *store, struct kg_waiver *waiver,
+                             const struct kg_finding *finding)
+{
+    if (!can_be_waived(finding))
+        return KG_CANNOT_BE_WAIVED;
+    if (kg_store_is_waived(store, waiver->project, finding))
+        return KG_ALREADY_WAIVED;
+    int64_t id = insert(store, waiver, finding);
+    waiver->id = waiver->id ? waiver->id : id;
+    return KG_WAIVED;
+}
+
+/* Where branches differ, the first waiver is for the one that others are compared with, and a
+ * second for what a pull request has made of it. */
+enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *waiver)
+{
+    struct kg_finding finding = { .rule = "", .severity = KG_WARNING };
+    enum kg_waiving outcome = KG_ALREADY_WAIVED;
+    struct kg_arena arena = { 0 };
+    bool is_known = false;
+
+    kg_store_begin_write(store);
+    struct kg_query rows =
+        KG_QUERY(store,
+                 "SELECT finding FROM violation AS v CROSS JOIN scope ON scope.id = v.scope"
+                 " JOIN run ON run.id = current_run WHERE first_run AND scope.project = ?1"
+                 " AND (alias = ?2 OR (fingerprint = ?2 AND alias IS NULL))"
+                 " ORDER BY open DESC, relative, current_run DESC",
+                 TEXT(waiver->project), TEXT(waiver->fingerprint));
+    while (outcome == KG_ALREADY_WAIVED && kg_sql_next(&rows) &&
+           (is_known = kg_store_get_finding(store, kg_sql_int(&rows), &arena, &finding)))
+        outcome = waive(store, waiver, &finding);
+    kg_sql_close(&rows);
+    if (!is_known) {
+        memccpy(finding.fingerprint, waiver->fingerprint, '\0', sizeof finding.fingerprint - 1);
+        outcome = waive(store, waiver, &finding);
+    }
+    kg_store_commit(store);
+    kg_arena_free(&arena);
+    return outcome;
+}
+
+enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver *waiver,
+                                        const struct kg_findings *findings, bool as_group)
+{
+    enum kg_waiving best = KG_CANNOT_BE_WAIVED;
+
+    kg_store_begin_write(store);
+    if (as_group)
+        waiver->group =
+            1 + KG_SELECT_INT(store, "SELECT seq FROM sqlite_sequence WHERE name = 'waiver'",
+                              NO_VALUES);
+    for (size_t i = 0; i < findings->count; i++) {
+        enum kg_waiving outcome = waive(store, waiver, &findings->items[i]);
+        best = outcome < best ? outcome : best;
+    }
+    kg_store_commit(store);
+    return best;
+}
+
+bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_filter *filter,
+                               const char *author)
+{
+    kg_store_begin_write(store);
+    bool found = KG_EXECUTE(
+        store,
+        "UPDATE waiver SET withdrawn = ?, withdrawn_by = ? WHERE (id = ? OR group_id = ?)"
+        " AND project = coalesce(?, project) AND withdrawn IS NULL",
+        INT(kg_clock_now()), TEXT(author), ID(filter->id), ID(filter->group),
+        TEXT(filter->project));
+    return kg_store_commit(store) && found;
 }

@@ -7,10 +7,13 @@
 struct kg_waiver {
     int64_t id;
     const char *project, *fingerprint, *reason;
-    const char *author;       /* or NULL */
-    int64_t created, expires; /* the second may be KG_NO_TIME */
+    const char *author, *withdrawn_by;   /* each may be NULL */
+    int64_t created, expires, withdrawn; /* the last two may be KG_NO_TIME */
+    int64_t count;                       /* the most that it covers, or 0 for any */
+    const char *severity;                /* the highest that it covers, or NULL for any */
+    int64_t group;                       /* 0 unless it was made with others */
     bool expired;
-    bool stale; /* no open violation of the project has the fingerprint */
+    bool stale; /* no open violation of the project is its finding */
 };
 
 struct kg_waivers {
@@ -20,8 +23,9 @@ struct kg_waivers {
 
 /* NULL and 0 match anything. */
 struct kg_waiver_filter {
-    int64_t id;
+    int64_t id, group;
     const char *project, *fingerprint;
+    const char *identity; /* with a fingerprint: the waivers of that finding from before it moved */
 };
 
 /* Newest first, with one more than the page's limit if there are more. The cursor is an id. */
@@ -29,9 +33,19 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
                                         const struct kg_waiver_filter *filter,
                                         const struct kg_page *page, struct kg_arena *arena);
 
-/* One transaction each. Adding gives the id, or 0 if the violation's rule cannot be waived. */
-int64_t kg_store_add_waiver(struct kg_store *store, const struct kg_waiver *waiver);
-bool kg_store_delete_waiver(struct kg_store *store, int64_t id, const char *project);
+enum kg_waiving { KG_WAIVED, KG_ALREADY_WAIVED, KG_CANNOT_BE_WAIVED };
+
+/* Each of these three is one transaction. */
+
+/* Waives the project's violation with the waiver's fingerprint, and sets the waiver's id. */
+enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *waiver);
+/* Waives those of the findings that need it, on the terms of *waiver, and sets its id to the first
+ * one's. With `as_group`, that id is also their group. */
+enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver *waiver,
+                                        const struct kg_findings *findings, bool as_group);
+/* By the filter's id or group, and its project. False if no such waiver was still standing. */
+bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_filter *filter,
+                               const char *author);
 
 bool kg_store_is_waived(struct kg_store *store, const char *project,
                         const struct kg_finding *finding);

@@ -119,9 +119,13 @@ def test_the_projects_own_token_finds_all_that_the_stranger_did_not(start_daemon
     owner = daemon.create_token("admin", PRIVATE)
     # What takes a run out of history goes last.
     for route in sorted(ROUTES, key=lambda each: (each["method"] != "GET", "/runs/" in each["path"], each["method"] == "DELETE")):
-        # Two routes withdraw a waiver, so the second gets another.
-        id_ = 1 if name_of(route) != f"DELETE {API}/waivers/{{id}}" else daemon.api(
-            "POST", "/waivers", BODIES[f"POST {API}/waivers"])["id"]
+        id_ = 1
+        # Several routes waive and withdraw, so each starts with no waiver standing but the one that it needs.
+        if route["method"] != "GET" and "waive" in route["path"]:
+            for waiver in daemon.items("/waivers"):
+                daemon.request("DELETE", f"{API}/waivers/{waiver['id']}")
+            if "/waivers/" in route["path"]:
+                id_ = daemon.api("POST", "/waivers", BODIES[f"POST {API}/waivers"])["id"]
         if "{id}" in route["path"] or "{project}" in route["path"]:
             assert call(daemon, route, owner, id_).status < 400, name_of(route)
 

@@ -1,6 +1,5 @@
 """Violations, baselines, waivers and gates, a statement of docs/history.md at a time."""
 import sqlite3
-import time
 
 import pytest
 from support import tar_of
@@ -233,17 +232,6 @@ def test_a_waived_finding_stays_listed_and_fails_no_gate_on_any_branch(daemon, p
     push("x", project="another", gate="error", expect=422)
     daemon.api("DELETE", f"/waivers/{waiver['id']}", expect=204)
     push("x", gate="error", expect=422)
-
-
-def test_expired_and_stale_waivers_are_shown_as_such(daemon, push):
-    run = push("x")
-    assert waive(daemon, run, expires=int(time.time()) - 1)["state"] == "expired"
-    push("x", gate="error", expect=422)
-    waiver = waive(daemon, run, expires="2999-01-01")
-    assert (waiver["state"], waiver["author"]) == ("active", "admin")
-    push()
-    assert daemon.get(f"/waivers/{waiver['id']}")["stale"]
-    assert [item["state"] for item in daemon.items("/waivers", limit=1)] == ["stale", "expired"]
 
 
 @pytest.mark.parametrize("members", [

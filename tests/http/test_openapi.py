@@ -39,7 +39,8 @@ def test_every_operation_answers_as_described_and_takes_only_its_parameters(daem
     for day in range(1, 27):
         noisy = {"copy.json": primbench({"a": (0.2 if day < 21 else 3) + day % 3 / 100})}
         daemon.submit(noisy, time=f"2026-01-{day:02}")
-    daemon.api("POST", "/waivers", BODIES["NewWaiver"])
+    daemon.api("POST", "/waivers", {"run": 26, "reason": "noisy"})
+    daemon.api("POST", "/waivers", {"run": daemon.submit(SAMPLES / "logic/broken")["id"], "reason": "broken"})
     operations = sorted(operations_of(daemon.describe()), key=lambda operation: operation[0] == "DELETE")
     every_name = {parameter.get("name") for *_, operation in operations for parameter in operation["parameters"]} - {None}
     for method, path, operation in operations:
@@ -54,7 +55,9 @@ def test_every_operation_answers_as_described_and_takes_only_its_parameters(daem
             body = BODIES.get(content["application/json"]["schema"]["$ref"].split("/")[-1], {"acknowledged": True})
         else:
             body = tar_of(SAMPLES / "logic/good") if "requestBody" in operation else None
-        reply = daemon.request(method, path, body)
+        # The second group of waivers starts at the second waiver.
+        reply = daemon.request(method, path, body, **{p["name"]: 2 for p in operation["parameters"] if p.get("required")
+                                                      and p["in"] == "query"})
         assert str(reply.status) in operation["responses"], (method, path, reply.text)
 
 

@@ -17,6 +17,7 @@ struct kg_check_state {
     struct kg_arena texts, marks;
     struct kg_findings findings; /* items are from malloc */
     struct kg_coverage coverage;
+    struct kg_presence presence;
 };
 
 const char *kg_check_option(const struct kg_check *check, size_t option)
@@ -116,6 +117,64 @@ void kg_check_judged(struct kg_check *check, const char *path, const char *subje
     if (subject)
         kg_coverage_include_subject(&state->coverage, &state->marks, subject);
     pthread_mutex_unlock(&state->lock);
+    kg_arena_free(&arena);
+}
+
+void kg_check_stock(struct kg_check *check, struct kg_stock stock)
+{
+    struct kg_arena arena = { 0 };
+
+    stock.architecture = publish(check, stock.architecture, false, &arena);
+    stock.problem_type = publish(check, stock.problem_type, false, &arena);
+    pthread_mutex_lock(&check->state->lock);
+    kg_inventory_add(&check->report->inventory, &stock);
+    pthread_mutex_unlock(&check->state->lock);
+    kg_arena_free(&arena);
+}
+
+void kg_check_list_subjects(struct kg_check *check, const char *path,
+                            const struct kg_texts *subjects)
+{
+    struct kg_check_state *state = check->state;
+    struct kg_arena arena = { 0 };
+
+    if (check->job->stands_alone)
+        return;
+    uint64_t *keys = kg_arena_alloc(&arena, subjects->count + 1, sizeof *keys);
+    path = publish_path(check, path, &arena);
+    for (size_t i = 0; i < subjects->count; i++)
+        keys[i] = kg_presence_key(path, publish(check, subjects->items[i], false, &arena));
+    keys[subjects->count] = kg_presence_key(path, "");
+    pthread_mutex_lock(&state->lock);
+    for (size_t i = 0; i <= subjects->count; i++)
+        KG_PUSH(&state->marks, &state->presence, keys[i]);
+    pthread_mutex_unlock(&state->lock);
+    kg_arena_free(&arena);
+}
+
+static void list_file(struct kg_check *check, const char *path, struct kg_arena *arena)
+{
+    KG_PUSH(&check->state->marks, &check->state->presence,
+            kg_presence_key(publish_path(check, path, arena), NULL));
+}
+
+void kg_check_list_files(struct kg_check *check)
+{
+    struct kg_arena arena = { 0 };
+    struct kg_entries entries = { 0 };
+    struct kg_error unused;
+
+    /* With no findings, nothing can have moved. */
+    if (check->job->stands_alone ||
+        (check->state->findings.count == 0 && check->step->targets.count == 1))
+        return;
+    list_file(check, ".", &arena);
+    if (kg_tree_kind(&check->target, ".") == KG_FOLDER)
+        kg_tree_walk(&check->target, &arena, &entries, &unused);
+    else
+        list_file(check, kg_tree_name(&check->target), &arena);
+    for (size_t i = 0; i < entries.count; i++)
+        list_file(check, entries.items[i].name, &arena);
     kg_arena_free(&arena);
 }
 
@@ -296,6 +355,9 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
     report->truncated = report->findings.count < report->errors + report->warnings;
     report->status = report->errors ? KG_STATUS_FAILED : KG_STATUS_PASSED;
     report->coverage = state->coverage;
+    if (report->findings.count)
+        report->presence = state->presence;
+    kg_inventory_settle(&report->inventory);
     kg_arena_absorb(check->arena, &state->texts);
     kg_arena_absorb(check->arena, &state->marks);
     publish_request(check);

@@ -4,6 +4,7 @@
 #define KG_ENGINE_CHECK_H
 
 #include "validators/base/parallel.h"
+#include "validators/engine/inventory.h"
 #include "validators/engine/mask.h"
 #include "validators/engine/plan.h"
 
@@ -64,6 +65,13 @@ void kg_check_skipped(struct kg_check *check, const struct kg_rule *rule, const 
  * and subjects given here count as seen. Either may be NULL. */
 void kg_check_judged(struct kg_check *check, const char *path, const char *subject);
 
+/* Adds to the report's inventory, by which a comparison tells what a change gained and lost. */
+void kg_check_stock(struct kg_check *check, struct kg_stock stock);
+/* Lists every subject that a file holds, with or without findings, so that a comparison can follow
+ * a finding whose subject is renamed. */
+void kg_check_list_subjects(struct kg_check *check, const char *path,
+                            const struct kg_texts *subjects);
+
 /* Hides secrets in every text of the report. Call it before any finding is reported, and before
  * any thread starts. Masks add up. */
 void kg_check_add_mask(struct kg_check *check, struct kg_mask mask);
@@ -75,6 +83,8 @@ void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn,
  * `failure` is NULL unless the run could not check. */
 void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_step *step,
                     struct kg_masks *masks, struct kg_report *report);
+/* After each target has been checked. */
+void kg_check_list_files(struct kg_check *check);
 void kg_check_end(struct kg_check *check, const struct kg_error *failure);
 
 #endif

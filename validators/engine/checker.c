@@ -98,6 +98,7 @@ const struct kg_rule *kg_checker_rule(const char *id)
 {
     const struct kg_rule *rule = rule_in(kg_input_rules, id);
 
+    rule = rule ? rule : rule_in(kg_change_rules, id);
     for (const struct kg_checker *const *checker = kg_checkers; *checker && !rule; checker++) {
         rule = rule_in((*checker)->rules, id);
         rule = rule ? rule : rule_in((*checker)->shared_rules, id);
@@ -135,5 +136,6 @@ struct kg_rule_sets kg_checker_rule_sets(const struct kg_checker *only, struct k
             add_shared_rules(&sets, (*checker)->shared_rules, arena);
     }
     KG_PUSH(arena, &sets, (struct kg_rule_set){ "every checker", NULL, kg_input_rules });
+    KG_PUSH(arena, &sets, (struct kg_rule_set){ "comparisons", NULL, kg_change_rules });
     return sets;
 }

@@ -70,6 +70,36 @@ void kg_coverage_include_subject(struct kg_coverage *coverage, struct kg_arena *
     add(coverage, arena, INCLUDED, NULL, NULL, subject);
 }
 
+bool kg_coverage_is_partial(const struct kg_coverage *coverage)
+{
+    return has(coverage, RESTRICTED, NULL, NULL, NULL);
+}
+
+struct kg_texts kg_coverage_included(const struct kg_coverage *coverage, bool subjects,
+                                     struct kg_arena *arena)
+{
+    struct kg_texts marks = { 0 };
+
+    for (size_t i = 0; i < coverage->marks.count; i++) {
+        const char *mark = coverage->marks.items[i];
+        if (*mark == INCLUDED && kg_text_ends_with(mark, "||") != subjects)
+            KG_PUSH(arena, &marks, mark);
+    }
+    return marks;
+}
+
+bool kg_coverage_strike(const struct kg_coverage *coverage, struct kg_texts *marks)
+{
+    size_t before = marks->count;
+
+    marks->count = 0;
+    for (size_t i = 0; i < before; i++) {
+        if (!kg_map_get(&coverage->marked, marks->items[i]))
+            marks->items[marks->count++] = marks->items[i];
+    }
+    return marks->count < before;
+}
+
 static bool excluded_at(const struct kg_coverage *coverage, const struct kg_finding *finding,
                         const char *path)
 {
@@ -86,7 +116,7 @@ bool kg_coverage_reaches(const struct kg_coverage *coverage, const struct kg_fin
 
     if (coverage->marks.count == 0)
         return true;
-    if (has(coverage, RESTRICTED, NULL, NULL, NULL) &&
+    if (kg_coverage_is_partial(coverage) &&
         !has(coverage, INCLUDED, NULL, *finding->subject ? NULL : path, finding->subject))
         return false;
     bool excluded = excluded_at(coverage, finding, NULL);

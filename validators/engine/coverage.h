@@ -26,6 +26,14 @@ void kg_coverage_include_subject(struct kg_coverage *coverage, struct kg_arena *
 
 bool kg_coverage_reaches(const struct kg_coverage *coverage, const struct kg_finding *finding);
 
+/* Whether it is restricted, so that runs of one scope may each see other things. */
+bool kg_coverage_is_partial(const struct kg_coverage *coverage);
+/* The marks of the subjects, or else of the paths, that a partial coverage includes. */
+struct kg_texts kg_coverage_included(const struct kg_coverage *coverage, bool subjects,
+                                     struct kg_arena *arena);
+/* Removes those marks that the coverage has too, and gives whether there were any. */
+bool kg_coverage_strike(const struct kg_coverage *coverage, struct kg_texts *marks);
+
 /* One mark a line, sorted, so that equal coverage is equal text. The database holds this form. */
 char *kg_coverage_encode(struct kg_coverage *coverage, struct kg_arena *arena);
 struct kg_coverage kg_coverage_decode(const char *text, struct kg_arena *arena);

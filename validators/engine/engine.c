@@ -45,6 +45,7 @@ static struct kg_report *run_step(const struct kg_job *job, const struct kg_step
         check.target = step->targets.items[i].tree;
         check.target_name = step->targets.items[i].name;
         result = step->checker->run(&check, &err);
+        kg_check_list_files(&check);
     }
     kg_check_end(&check, result == KG_OK ? NULL : &err);
     report->folder = kg_masks_publish(masks, step->folder, true, &report->arena);

@@ -9,6 +9,11 @@
 /* This is hashed first, so that another recipe can never produce an old fingerprint. */
 static const char fingerprint_version[] = "kernelgate-1";
 
+const char *kg_finding_identity(const struct kg_finding *finding)
+{
+    return finding->origin ? finding->origin : finding->fingerprint;
+}
+
 struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_arena *arena)
 {
     struct kg_finding copy = *finding;
@@ -17,6 +22,7 @@ struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_ar
     copy.path = kg_arena_strdup(arena, finding->path);
     copy.subject = kg_arena_strdup(arena, finding->subject);
     copy.message = kg_arena_strdup(arena, finding->message);
+    copy.origin = kg_arena_strdup(arena, finding->origin);
     return copy;
 }
 

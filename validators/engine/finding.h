@@ -16,6 +16,8 @@ struct kg_finding {
     uint32_t count;
     uint16_t part; /* in a whole, which of its parts found it, from 1; else 0 */
     char fingerprint[KG_SHA256_HEX_SIZE];
+    /* The fingerprint that it had before it first moved; NULL if that is its own. */
+    const char *origin;
     bool is_new, waived; /* meaningful once the report is `compared` */
 };
 
@@ -23,6 +25,9 @@ struct kg_findings {
     struct kg_finding *items;
     size_t count, capacity;
 };
+
+/* What history knows the finding by, wherever it moves. */
+const char *kg_finding_identity(const struct kg_finding *finding);
 
 /* A copy whose texts are in the arena. */
 struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_arena *arena);

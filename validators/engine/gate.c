@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "validators/engine/change.h"
+#include "validators/engine/inventory.h"
+#include "validators/engine/match.h"
 #include "validators/engine/parts.h"
 
 static const char *const gate_names[] = {
@@ -26,39 +29,39 @@ bool kg_gate_named(const char *name, enum kg_gate *gate)
     return false;
 }
 
+static void judge_finding(struct kg_report *report, struct kg_finding *finding,
+                          const struct kg_finding *old)
+{
+    finding->is_new = !old || old->severity < finding->severity || old->count < finding->count;
+    report->new_count += finding->is_new;
+    if (old && strcmp(kg_finding_identity(old), finding->fingerprint) != 0)
+        finding->origin = kg_arena_strdup(&report->arena, kg_finding_identity(old));
+}
+
 void kg_gate_compare(struct kg_report *report, const struct kg_findings *baseline,
                      struct kg_findings *fixed)
 {
+    const struct kg_findings none = { 0 };
     struct kg_arena arena = { 0 };
-    struct kg_map unmatched = { 0 };
-    size_t baseline_count = baseline ? baseline->count : 0;
 
-    for (size_t i = 0; i < baseline_count; i++)
-        kg_map_put(&unmatched, &arena, baseline->items[i].fingerprint, &baseline->items[i]);
+    baseline = baseline ? baseline : &none;
+    kg_change_drop(report);
+    struct kg_matches matches = kg_match_findings(report, baseline, &arena);
     report->compared = true;
     report->new_count = report->fixed_count = 0;
-    for (size_t i = 0; i < report->findings.count; i++) {
-        struct kg_finding *finding = &report->findings.items[i];
-        const struct kg_finding *old = kg_map_get(&unmatched, finding->fingerprint);
-        finding->is_new = !old || old->severity < finding->severity || old->count < finding->count;
-        report->new_count += finding->is_new;
-        if (old)
-            kg_map_put(&unmatched, &arena, finding->fingerprint, NULL);
-    }
-    bool saw_all = report->status <= KG_STATUS_FAILED && !report->truncated;
-    for (size_t i = 0; i < baseline_count && saw_all; i++) {
-        const struct kg_finding *old = &baseline->items[i];
-        if (!kg_map_get(&unmatched, old->fingerprint) ||
-            !kg_coverage_reaches(&report->coverage, old))
+    for (size_t i = 0; i < report->findings.count; i++)
+        judge_finding(report, &report->findings.items[i], matches.old_of[i]);
+    bool saw_all = report->status <= KG_STATUS_FAILED && !report->truncated && !report->sees_less;
+    for (size_t i = 0; i < baseline->count && saw_all; i++) {
+        if (matches.is_matched[i] || !kg_coverage_reaches(&report->coverage, &baseline->items[i]))
             continue;
         report->fixed_count++;
         if (fixed)
-            KG_PUSH(&report->arena, fixed, *old);
+            KG_PUSH(&report->arena, fixed, baseline->items[i]);
     }
     kg_arena_free(&arena);
 }
 
-/* What a narrower check did not look at is not fixed. */
 static bool is_narrower(struct kg_report *report, const struct kg_report *baseline)
 {
     const char *narrowing = kg_report_narrowing(report, &report->arena);
@@ -74,9 +77,9 @@ bool kg_gate_compare_parts(struct kg_report *report, const struct kg_report *bas
         const struct kg_report *old = baseline ? kg_parts_counterpart(report, i, baseline) : NULL;
         struct kg_report *part = kg_parts_at(report, i);
         struct kg_findings gone = { 0 };
-        if (old && is_narrower(part, old))
-            kg_coverage_exclude(&part->coverage, &part->arena, NULL, NULL, NULL);
+        part->sees_less = old && is_narrower(part, old);
         kg_gate_compare(part, old ? &old->findings : NULL, fixed ? &gone : NULL);
+        kg_inventory_compare(part, old ? old->inventory : NULL);
         for (size_t j = 0; fixed && j < gone.count; j++) {
             struct kg_finding copy = kg_finding_copy(&gone.items[j], &report->arena);
             kg_parts_lift(report, i, &copy, fixed, &report->arena);

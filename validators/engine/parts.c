@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/inventory.h"
 
 size_t kg_parts_count(const struct kg_report *report)
 {
@@ -41,6 +42,7 @@ static void add_part(struct kg_report *whole, size_t index)
     whole->new_count += part->new_count;
     whole->fixed_count += part->fixed_count;
     whole->waived_count += part->waived_count;
+    kg_inventory_add_changes(whole, part->changes);
     for (size_t i = 0; i < part->findings.count; i++)
         kg_parts_lift(whole, index, &part->findings.items[i], &whole->findings, &whole->arena);
 }
@@ -51,6 +53,7 @@ void kg_parts_gather(struct kg_report *whole)
         return;
     whole->status = KG_STATUS_PASSED;
     whole->error = NULL;
+    whole->changes = NULL;
     whole->errors = whole->warnings = whole->findings.count = 0;
     whole->new_count = whole->fixed_count = whole->waived_count = 0;
     for (size_t i = 0; i < whole->parts.count; i++)

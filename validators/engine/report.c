@@ -34,6 +34,7 @@ void kg_report_free(struct kg_report *report)
         return;
     drop_parts(report);
     json_decref(report->summary);
+    json_decref(report->inventory);
     kg_arena_free(&report->arena);
     free(report);
 }
@@ -46,6 +47,9 @@ void kg_report_fail(struct kg_report *report, const char *why)
     report->truncated = false;
     drop_parts(report);
     report->result_files = NULL;
+    report->changes = NULL;
+    json_decref(report->inventory);
+    report->inventory = NULL;
     json_object_clear(report->summary);
 }
 

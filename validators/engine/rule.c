@@ -27,6 +27,24 @@ const struct kg_rule kg_input_rules[] = {
     { 0 },
 };
 
+const struct kg_rule kg_change_rules[] = {
+    [KG_CHANGE_LOST_ARCHITECTURE] = {
+        .id = "change.lost-architecture",
+        .severity = KG_ERROR,
+        .summary = "An architecture that the baseline had is gone.",
+        .remedy = "Restore its files or its place among the build's targets. If it was dropped on purpose, waive this finding.",
+        .extra = true,
+    },
+    [KG_CHANGE_LOST_PROBLEM_TYPE] = {
+        .id = "change.lost-problem-type",
+        .severity = KG_WARNING,
+        .summary = "An architecture has lost a problem type that the baseline had.",
+        .remedy = "Restore the file, unless the type was renamed or another file now serves it.",
+        .extra = true,
+    },
+    { 0 },
+};
+
 const char *kg_severity_name(enum kg_severity severity)
 {
     return severity == KG_ERROR ? "error" : severity == KG_WARNING ? "warning" : "off";

@@ -24,6 +24,11 @@ enum kg_input_rule { KG_INPUT_UNREADABLE, KG_INPUT_INVALID_YAML, KG_INPUT_INVALI
 /* Every checker has these. */
 extern const struct kg_rule kg_input_rules[];
 
+enum kg_change_rule { KG_CHANGE_LOST_ARCHITECTURE, KG_CHANGE_LOST_PROBLEM_TYPE };
+
+/* Only a comparison with a baseline reports these; see change.h. */
+extern const struct kg_rule kg_change_rules[];
+
 const char *kg_severity_name(enum kg_severity severity);
 /* KG_OFF for anything but "warning" and "error". */
 enum kg_severity kg_severity_named(const char *name);

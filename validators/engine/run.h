@@ -26,7 +26,8 @@ struct kg_run {
     bool excluded, truncated, gate_passed, baseline_exact;
     bool compared_with_file; /* --baseline has replaced the daemon's comparison */
     size_t errors, warnings, new_count, fixed_count, waived_count;
-    int64_t baseline, scope; /* or 0 */
+    int64_t baseline, scope;   /* or 0 */
+    const char *baseline_note; /* why its base gave no baseline, or NULL */
 
     size_t part_count;
     int64_t part_of;    /* the whole that it is a part of, or 0 */

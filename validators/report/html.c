@@ -108,10 +108,14 @@ void kg_html_verdict(const struct kg_html *html)
     const char *detail = html->report->status > KG_STATUS_ERROR
                              ? "There is no verdict yet."
                              : kg_outcome_detail(html->report, html->arena);
+    const char *changes = kg_outcome_changes(html->report, html->arena);
 
     kg_markup(html->out, "<section class='card verdict %s'><div class='banner'><h1>%s</h1>",
               kg_html_tone_class(tone_of(html)), headline(html));
-    kg_markup(html->out, "<p>%s</p></div>", kg_html_clip(html->arena, detail, KG_HTML_PROSE_BYTES));
+    kg_markup(html->out, "<p>%s</p>", kg_html_clip(html->arena, detail, KG_HTML_PROSE_BYTES));
+    if (changes)
+        kg_markup(html->out, "<p>%s</p>", kg_html_clip(html->arena, changes, KG_HTML_PROSE_BYTES));
+    kg_markup(html->out, "</div>");
     write_labels(html);
     kg_html_summary(html);
     kg_markup(html->out, "</section>\n");

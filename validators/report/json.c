@@ -5,6 +5,7 @@
 #include "validators/base/path.h"
 #include "validators/engine/gate.h"
 #include "validators/engine/parts.h"
+#include "validators/report/json_changes.h"
 #include "validators/report/json_run.h"
 
 /* With all 17 digits, 0.1 would be written 0.10000000000000001. */
@@ -68,10 +69,11 @@ static json_t *counts_of(const struct kg_report *report)
 /* These are the members that a report and an item of `parts` both have. */
 static json_t *verdict_of(const struct kg_report *report, const char *target)
 {
-    return json_pack("{ss ss ss ss? so sO so}", "checker", report->checker, "target", target,
-                     "status", kg_status_name(report->status), "error", report->error, "options",
-                     kg_json_report_options(report), "summary", report->summary, "counts",
-                     counts_of(report));
+    return json_pack("{ss ss ss ss? so sO so so* sO*}", "checker", report->checker, "target",
+                     target, "status", kg_status_name(report->status), "error", report->error,
+                     "options", kg_json_report_options(report), "summary", report->summary,
+                     "counts", counts_of(report), "changes", kg_json_changes_write(report->changes),
+                     "inventory", report->inventory);
 }
 
 static json_t *parts_of(const struct kg_report *whole)
@@ -200,6 +202,9 @@ static struct kg_report *read_verdict(json_t *json, struct kg_error *err)
     kg_json_report_read_options(report, options);
     json_object_update(report->summary, summary);
     read_counts(report, counts);
+    report->changes = kg_json_changes_read(json_object_get(json, "changes"), &report->arena);
+    if (json_is_object(json_object_get(json, "inventory")))
+        report->inventory = json_incref(json_object_get(json, "inventory"));
     return report;
 }
 

@@ -58,6 +58,8 @@ json_t *kg_json_run_members(const struct kg_run *run)
         json, json_pack("{ss? ss}", "gate", gate, "gate_on", kg_gate_name(run->gate_on)));
     if (run->part_of)
         json_object_set_new(json, "part_of", json_integer(run->part_of));
+    if (run->baseline_note && !run->compared_with_file)
+        json_object_set_new(json, "baseline_note", json_string(run->baseline_note));
     if (run->compared_with_file) {
         json_object_del(json, "baseline");
         json_object_del(json, "baseline_exact");
@@ -94,5 +96,7 @@ void kg_json_run_read(const json_t *json, struct kg_report *report)
     run->gate_passed = gate ? kg_text_equal(gate, "passed") : kg_gate_passes(report, run->gate_on);
     run->compared_with_file = !json_object_get(json, "baseline");
     run->part_of = json_integer_value(json_object_get(json, "part_of"));
+    run->baseline_note =
+        kg_arena_strdup(&report->arena, json_string_value(json_object_get(json, "baseline_note")));
     report->run = run;
 }

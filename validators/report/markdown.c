@@ -82,6 +82,14 @@ static const char *sign_of(const struct page *page, const struct kg_report *repo
     return !kg_outcome_failure(report) && kg_outcome_gate_passes(report, page->options) ? "✅" : "❌";
 }
 
+static void write_paragraph(struct page *page, const char *text)
+{
+    if (!text)
+        return;
+    put_text(page, text);
+    kg_buffer_puts(page->out, "\n\n");
+}
+
 static void write_head(struct page *page)
 {
     const struct kg_report *report = page->report;
@@ -93,8 +101,11 @@ static void write_head(struct page *page)
                      failure ? "Cause: " : "");
     put_text(page, kg_outcome_detail(report, &page->arena));
     kg_buffer_puts(page->out, "\n\n");
+    write_paragraph(page, kg_outcome_changes(report, &page->arena));
     if (report->run)
         write_labels(page);
+    if (report->run && !report->run->compared_with_file)
+        write_paragraph(page, report->run->baseline_note);
 }
 
 /* Takes back what was written since `mark` if the page has grown too long. */

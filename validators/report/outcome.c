@@ -1,6 +1,7 @@
 #include "validators/report/outcome.h"
 
 #include "validators/base/path.h"
+#include "validators/engine/change.h"
 
 const char *kg_outcome_failure(const struct kg_report *report)
 {
@@ -24,13 +25,24 @@ bool kg_outcome_gate_passes(const struct kg_report *report, const struct kg_form
     return report->run ? report->run->gate_passed : kg_gate_passes(report, options->gate);
 }
 
+static bool has_unwaived_change(const struct kg_report *report)
+{
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct kg_finding *finding = &report->findings.items[i];
+        if (kg_change_is(finding) && finding->severity == KG_ERROR && !finding->waived)
+            return true;
+    }
+    return false;
+}
+
 const char *kg_outcome_verdict(const struct kg_report *report,
                                const struct kg_format_options *options)
 {
     if (report->status == KG_STATUS_ERROR)
         return "could not check";
     if (report->status == KG_STATUS_PASSED && !kg_outcome_gate_passes(report, options))
-        return "failed the gate on warnings";
+        return has_unwaived_change(report) ? "failed the gate on changes"
+                                           : "failed the gate on warnings";
     if (report->status == KG_STATUS_FAILED && kg_outcome_gate_passes(report, options))
         return "passed the gate with known or waived errors";
     return kg_status_name(report->status);
@@ -53,6 +65,40 @@ const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *a
     if (report->truncated)
         kg_buffer_printf(&text, "; only %zu findings are kept", report->findings.count);
     return kg_buffer_finish(&text, arena);
+}
+
+static void add_count(struct kg_texts *pieces, int64_t count, const char *noun,
+                      struct kg_arena *arena)
+{
+    if (count)
+        KG_PUSH(arena, pieces,
+                kg_arena_printf(arena, "%+lld %s%s", (long long)count, noun,
+                                count == 1 || count == -1 ? "" : "s"));
+}
+
+static void add_names(struct kg_texts *pieces, const char *verb, const struct kg_texts *names,
+                      struct kg_arena *arena)
+{
+    if (names->count)
+        KG_PUSH(arena, pieces,
+                kg_arena_printf(arena, "%s %s", verb, kg_text_join(arena, names, " and ")));
+}
+
+const char *kg_outcome_changes(const struct kg_report *report, struct kg_arena *arena)
+{
+    const struct kg_inventory_changes *changes = report->changes;
+    struct kg_texts pieces = { 0 };
+
+    if (!changes)
+        return NULL;
+    add_count(&pieces, changes->solutions, "solution", arena);
+    add_count(&pieces, changes->sizes, "size", arena);
+    add_count(&pieces, changes->types_added, "problem type", arena);
+    add_count(&pieces, -changes->types_removed, "problem type", arena);
+    add_names(&pieces, "gained", &changes->architectures_added, arena);
+    add_names(&pieces, "lost", &changes->architectures_removed, arena);
+    return pieces.count ? kg_arena_printf(arena, "Changes: %s.", kg_text_join(arena, &pieces, ", "))
+                        : NULL;
 }
 
 const char *kg_outcome_line(const struct kg_report *report, const struct kg_format_options *options,

@@ -17,6 +17,9 @@ const char *kg_outcome_verdict(const struct kg_report *report,
 /* "2 errors, 1 warning (1 new, 0 fixed, 0 waived)", or the failure. */
 const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *arena);
 
+/* "Changes: +47 solutions, +68 sizes, lost gfx906."; NULL if the inventory is as it was. */
+const char *kg_outcome_changes(const struct kg_report *report, struct kg_arena *arena);
+
 /* The checker, the verdict and the detail, as one printable line. */
 const char *kg_outcome_line(const struct kg_report *report, const struct kg_format_options *options,
                             struct kg_arena *arena);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "validators/engine/change.h"
 #include "validators/engine/checker.h"
 #include "validators/report/groups.h"
 #include "validators/report/outcome.h"
@@ -73,6 +74,27 @@ static void write_group(struct page *page, const struct kg_group *group)
     kg_buffer_putc(page->out, '\n');
 }
 
+static void write_line(struct page *page, const char *text)
+{
+    if (text)
+        kg_buffer_printf(page->out, "%s\n", kg_text_printable(&page->arena, text));
+}
+
+/* Upstream's script would not have counted what the comparison added. */
+static void write_closing_lines(struct page *page, const struct kg_report *report)
+{
+    const struct kg_checker *checker = kg_checker_named(report->checker);
+    struct kg_report alone = *report;
+
+    if (!checker || !checker->closing_lines || report->status > KG_STATUS_FAILED)
+        return;
+    for (size_t i = 0; i < report->findings.count; i++) {
+        if (kg_change_is(&report->findings.items[i]))
+            --*(report->findings.items[i].severity == KG_ERROR ? &alone.errors : &alone.warnings);
+    }
+    checker->closing_lines(&alone, page->out);
+}
+
 static void write_run(struct page *page)
 {
     const struct kg_report *report = page->report;
@@ -84,6 +106,8 @@ static void write_run(struct page *page)
         kg_buffer_printf(page->out, "Compared with run %" PRId64 ".\n", run->baseline);
     else if (!run->compared_with_file && report->new_count)
         kg_buffer_puts(page->out, "There is no baseline, so every finding is new.\n");
+    if (run->baseline_note && !run->compared_with_file)
+        write_line(page, run->baseline_note);
     if (kg_outcome_link(report))
         kg_buffer_printf(page->out, "Report: %s\n",
                          kg_text_printable(&page->arena, kg_outcome_link(report)));
@@ -92,8 +116,6 @@ static void write_run(struct page *page)
 /* `place` says what was checked, where that is not plain; it may be empty. */
 static void write_verdict(struct page *page, const struct kg_report *report, const char *place)
 {
-    const struct kg_checker *checker = kg_checker_named(report->checker);
-
     kg_text_append_printable(page->out, report->checker);
     kg_buffer_putc(page->out, ' ');
     put_coloured(page, kg_outcome_gate_passes(report, page->options) ? green : red,
@@ -104,8 +126,7 @@ static void write_verdict(struct page *page, const struct kg_report *report, con
     kg_buffer_puts(page->out, ": ");
     kg_text_append_printable(page->out, kg_outcome_detail(report, &page->arena));
     kg_buffer_putc(page->out, '\n');
-    if (checker && checker->closing_lines && report->status <= KG_STATUS_FAILED)
-        checker->closing_lines(report, page->out);
+    write_closing_lines(page, report);
 }
 
 /* A CI runner trims any Unicode space before it looks for a command. */
@@ -144,6 +165,7 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
         write_group(&page, &groups.items[i]);
     for (size_t i = 0; i < report->parts.count; i++)
         write_verdict(&page, report->parts.items[i], report->parts.items[i]->folder);
+    write_line(&page, kg_outcome_changes(report, &page.arena));
     write_run(&page);
     write_verdict(&page, report, report->error ? report->target : "");
     kg_text_report_defuse(out, text.data);

@@ -1,8 +1,8 @@
 """Usage: PYTHONPATH=tests python3 tests/samples/databases/make.py
 
 Writes format-N.sql, a database of the built daemon's format with a row in every table, and format-N.json, what the API
-says of it. Run it after adding a migration. Leave the files of released formats as they are: every later daemon must
-open them and give the same answers."""
+says of it. Run it after adding a migration, and remove the files of any format that was never released. Leave the files
+of released formats as they are: every later daemon must open them and give the same answers."""
 import hashlib
 import json
 import os
@@ -14,6 +14,7 @@ from pathlib import Path
 
 from support.daemon import Daemon
 from support.operating import LONG_RUN, answers, fill, hold_worker, run_daemon
+from support.results import primbench
 
 PROJECT, TOKEN = "sample", "no-secret"
 
@@ -21,6 +22,8 @@ PROJECT, TOKEN = "sample", "no-secret"
 def dump(file: Path) -> tuple[int, str]:
     with closing(sqlite3.connect(file)) as database:
         database.execute("UPDATE token SET digest = ?", [hashlib.sha256(TOKEN.encode()).hexdigest()])
+        # This is what a crash between a deletion and its sweep leaves.
+        database.execute("INSERT INTO dropped_list SELECT findings, ? FROM report WHERE run = 1", [PROJECT])
         settings = {name: database.execute(f"PRAGMA {name}").fetchone()[0]
                     for name in ("auto_vacuum", "application_id", "user_version")}
         lines = [f"PRAGMA {name} = {value};" for name, value in settings.items()] + list(database.iterdump())
@@ -33,6 +36,8 @@ def main() -> None:
         try:
             fill(daemon, PROJECT)
             expected = {"project": PROJECT, "token": TOKEN, "answers": answers(daemon, PROJECT)}
+            for shards in "a", "b", "ab":
+                daemon.submit({"copy.json": primbench(dict.fromkeys(shards, 0.1))}, project="sharded")
             daemon.submit(LONG_RUN, project="unfinished", wait=0)
             worker = hold_worker(daemon)
             run_daemon("backup", "--data-dir", daemon.data_dir, Path(folder, "backup.db")).check_returncode()
