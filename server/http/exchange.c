@@ -37,11 +37,6 @@ struct kg_exchange {
     double start;
 };
 
-struct MHD_Connection *kg_exchange_connection(const struct kg_request *req)
-{
-    return req->connection;
-}
-
 /* Runs a step with a connection to the store, whose failure overrules the step's answer. */
 static struct kg_reply with_store(struct kg_request *req,
                                   struct kg_reply (*step)(struct kg_request *req))

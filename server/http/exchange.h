@@ -24,6 +24,4 @@ size_t kg_exchange_handle(struct kg_exchange *exchange);
 enum MHD_Result kg_exchange_send(struct kg_exchange *exchange);
 void kg_exchange_free(struct kg_exchange *exchange);
 
-struct MHD_Connection *kg_exchange_connection(const struct kg_request *req);
-
 #endif

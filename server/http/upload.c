@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "server/files.h"
-#include "server/http/exchange.h"
 #include "server/jobs/spool.h"
 #include "validators/base/path.h"
 
@@ -179,8 +178,8 @@ struct kg_reply kg_upload_begin(struct kg_request *req, const char *filename, bo
         kg_memory_exhausted();
     if (!is_multipart)
         return kg_reply_empty(0);
-    state->multipart = MHD_create_post_processor(kg_exchange_connection(req),
-                                                 MULTIPART_BUFFER_BYTES, receive_part, req);
+    state->multipart =
+        MHD_create_post_processor(req->connection, MULTIPART_BUFFER_BYTES, receive_part, req);
     return state->multipart
                ? kg_reply_empty(0)
                : kg_reply_problem(req, KG_BAD_REQUEST, "the multipart body has no boundary");

@@ -2,7 +2,7 @@
 #ifndef KG_HTTP_UPLOAD_H
 #define KG_HTTP_UPLOAD_H
 
-#include "server/http/request.h"
+#include "server/http/reply.h"
 #include "validators/base/digest.h"
 
 struct kg_upload {

@@ -1,9 +1,9 @@
 #include "server/pages/link.h"
 
 #include <inttypes.h>
+#include <microhttpd.h>
 #include <string.h>
 
-#include "server/http/exchange.h"
 #include "server/http/parameters.h"
 
 static void append_pair(struct kg_buffer *link, const char *name, const char *value)
@@ -60,8 +60,7 @@ const char *kg_link_asked(const struct kg_request *req)
 
     kg_text_append_url(&link, req->path, "/");
     size_t path_length = link.length;
-    MHD_get_connection_values(kg_exchange_connection(req), MHD_GET_ARGUMENT_KIND, take_argument,
-                              &link);
+    MHD_get_connection_values(req->connection, MHD_GET_ARGUMENT_KIND, take_argument, &link);
     /* A form sends it back as `next`, which would be refused. */
     if (link.length > KG_MAX_TEXT_BYTES)
         kg_buffer_truncate(&link, path_length);
