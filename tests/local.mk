@@ -16,6 +16,7 @@ check_PROGRAMS += \
 	tests/unit/tree_test \
 	tests/unit/yaml_test
 EXTRA_PROGRAMS += \
+	tests/bench/unbundle \
 	tests/bench/yaml_events \
 	tests/cli/render \
 	tests/tools/python_scan \
@@ -26,6 +27,7 @@ EXTRA_PROGRAMS += \
 	tests/unit/json_tool \
 	tests/unit/regex_tool \
 	tests/unit/unpack
+tests_bench_unbundle_LDADD = $(LIBRARY_LIBS)
 tests_bench_yaml_events_LDADD = $(LIBRARY_LIBS)
 tests_tools_yaml_compare_SOURCES = tests/tools/yaml_compare.c \
 	tests/tools/yaml_readers.c tests/tools/yaml_readers.h

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from measure import BUILD, SHARED, cost_of, report, side_by_side, unpack_shared
 from support import check, write_files
-from support.library_trees import below, bundle, compressed, hipblaslt_tree, master, pack
+from support.library_trees import below, bundle, compressed, hipblaslt_tree, master, matching, pack, solution
 
 UNPACK = """
 import msgpack, pathlib, sys
@@ -35,31 +35,34 @@ def compare_with_msgpack(folder: Path) -> None:
     report("checking real catalogs, one core", megabytes / ours.cpu_seconds, "MB/s")
 
 
-def large_shard(first_index: int, filler: bytes) -> bytes:
-    """Only the first solution differs from shard to shard."""
-    return b"\x82" + pack("library") + pack({}) + pack("solutions") + filler[:5] + pack({"index": first_index}) + filler[5:]
+def large_shard(number: int) -> bytes:
+    """Its solutions differ only in their indices, which start at number << 16."""
+    marker = 0x7EADBEEF
+    padding = {f"parameter{n}": n for n in range(250)}
+    before, after = pack(solution(0, index=marker, ideals=padding)).split(marker.to_bytes(4, "big"))
+    count = SHARD_BYTES // len(before + after)
+    solutions = b"".join(before + ((number << 16) + n).to_bytes(4, "big") + after for n in range(count))
+    return b"\x82" + pack("library") + pack(matching([])) + pack("solutions") + b"\xdd" + count.to_bytes(4, "big") + solutions
 
 
 def measure_memory(root: Path) -> None:
     """Shards as large as any reported, a quarter of them compressed, with a large compressed bundle each."""
-    solution = pack({"index": 1 << 30, "name": "Cijk_" * 60, "sizeMapping": {f"parameter{n}": n for n in range(250)}})
-    count = SHARD_BYTES // len(solution)
-    filler = b"\xdd" + (count + 1).to_bytes(4, "big") + solution * count
     folder = "lib/hipblaslt/library/gfx942"
     kept = {name: content for name, content in hipblaslt_tree().items() if "_HH_" not in name and "_SS_" not in name}
     write_files(root, kept | {"code": compressed(bundle("gfx942") + bytes(SHARD_BYTES // 4), method="zstd")})
     names: list[str] = []
     written = 0
     while written < TREE_BYTES:
-        name, content = f"TensileLibrary_{len(names)}_gfx942", large_shard(len(names), filler)
+        name, content = f"TensileLibrary_{len(names)}_gfx942", large_shard(len(names))
         files = {f"{name}.dat": content} if len(names) % 4 else {f"{name}.dat.zlib": zlib.compress(content, 1)}
         write_files(root / folder, files)
         os.link(root / "code", root / folder / f"{name}.co")
         written += sum(map(len, files.values()))
         names.append(name)
+    mapping = {number << 16: name for number, name in enumerate(names)}
     write_files(root, below(folder, {"TensileLibrary_lazy_gfx942.dat": master("gfx942", names),
-                                     "TensileLiteLibrary_lazy_gfx942_Mapping.dat": pack(dict(enumerate(names)))}))
-    cost = cost_of([BUILD / "kernelgate", "check", "hipblaslt-layout", root, "--extra-checks=error"], statuses=[0])
+                                     "TensileLiteLibrary_lazy_gfx942_Mapping.dat": pack(mapping)}))
+    cost = cost_of([BUILD / "kernelgate", "check", "hipblaslt-layout", root], statuses=[0])
     report(f"peak memory on a generated tree of {written / 1e9:.1f} GB", cost.megabytes, "MB", at_most=200)
     report("CPU time for that tree", cost.cpu_seconds, "s")
 

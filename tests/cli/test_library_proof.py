@@ -145,6 +145,8 @@ RENAMED = pack({"solutions": [solution(0, True, name="gone"), solution(1, True)]
     ({TUNED: shard([0, 11])}, "duplicate-index", f"{FALLBACK}.dat"),
     ({"TensileLibrary_Type_DD_gfx942.dat": shard([20])}, "unreached-shard", "TensileLibrary_Type_DD_gfx942.dat"),
     ({"TensileLibrary_Type_DD_gfx942.dat": shard([]), "TensileLibrary_Type_DD_fallback.dat": shard([20])}, None, None),
+    ({"TensileLibrary_lazy_gfx942.dat": master("gfx942", [TUNED[:-4], "TensileLibrary_DD"]), "TensileLibrary_DD.dat": shard([20]),
+      "TensileLibrary_DD.co": elf("gfx90a")}, "missing-kernel", "TensileLibrary_DD.co"),
     ({"TensileLibrary_lazy_gfx942.dat": b"\x82"}, "index.bad-msgpack", "TensileLibrary_lazy_gfx942.dat"),
     ({"TensileLibrary_lazy_gfx942.dat": None, "TensileLibrary_lazy_gfx942.yaml": b"{}"}, "yaml-catalog",
      "TensileLibrary_lazy_gfx942.yaml"),

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from support import SAMPLES, TOP, library_trees, packages, write_files
+from support import SAMPLES, TOP, library_trees, packages, write_files, zstd
 
 MAX_BYTES = 8192
 
@@ -117,6 +117,13 @@ def catalogs() -> Iterator[bytes]:
     for name, content in files(".dat", ".dat.zlib"):
         kind = 1 if "Mapping" in name else 2 if "ExtOp" in name else 0
         yield bytes([kind + 4 * name.endswith(".zlib")]) + content
+    solution = library_trees.pack(library_trees.solution(1, kernelName="k", customKernel={"name": "k"}))
+    nodes = [{"type": "Matching", "table_count": 1, "table_bin": bytes(20)}, {"type": "Prediction", "table": [1]},
+             {"type": "DecisionTree", "trees": [{"value": {"type": "Single", "index": 1}}], "nullValue": {"type": "New"}}]
+    for node in nodes:
+        yield b"\0" + library_trees.pack({"format_version": 2, "library": node, "solutions_blob": solution,
+                                          "solutions_index": [1, 0, len(solution)]})
+    yield b"\0" + zstd(library_trees.lone_master_tree()["TensileLibrary.dat"])
     # Longer than the reader's window.
     yield b"\4" + zlib.compress(library_trees.master("gfx942", ["a" * 900] * 80))
 

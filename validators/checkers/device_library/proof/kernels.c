@@ -102,10 +102,18 @@ static void search_route(struct proof *proof, const struct kg_library_route *rou
         skip_catalog(proof);
     for (size_t i = 0; i < KG_VARIANTS; i++) {
         struct kg_library_file *file = code.variants[i];
-        if (file && file->good)
+        bool is_served =
+            file && file->good && kg_arch_is_served(route->arch->name, &file->content.code);
+        if (is_served)
             search_file(proof, route, origin, file);
         else if (file)
             skip_catalog(proof);
+        if (file && file->good && !is_served)
+            KG_PROOF_REPORT(
+                proof->library, file, KG_LIBRARY_MISSING_KERNEL, 1,
+                "%s leads %s to this file, which will not load there: it has code for %s",
+                route->arch->master->name, route->arch->name,
+                kg_arch_describe(&file->content.code, &proof->scratch));
         /* A solution with a field of the wrong type may have been passed over. */
         if (file && proof->catalog->content.catalog.flaws[KG_FLAW_WRONG_TYPE].count > 0)
             kg_library_skip(proof->library, KG_LIBRARY_MISSING_KERNEL, file->path);
