@@ -69,6 +69,7 @@ CASES = {
     "a UID with no index": (edited(LIST, ("SolutionIndex: 0", "SolutionUID: 0U1")), "solution-uid", E),
     "rocBLAS": (ROCBLAS, None, None),
     "rocBLAS with its type": (edited(ROCBLAS, (ROW, "[128, 128, 2, 256]")) + "- Fp16AltImpl\n- Equality\n", None, None),
+    "rocBLAS with a stray type": (edited(LIST, ("Valid: true", "Valid: false\n    GlobalLoadVectorWidthA: 1")), None, None),
     "rocBLAS drops the batch": (edited(ROCBLAS, (ROW, "[128, 128, 2, 256]")) + "- null\n- GridBased\n", "repeated-size", W),
     "rocBLAS with eight items": (ROCBLAS[:ROCBLAS.index("- null")], "structure", E),
     "rocBLAS, a position past the end": (edited(ROCBLAS, ("- null", "  - [[1, 1, 1, 1], [2, 0]]\n- null")), "dangling-solution-index", E),

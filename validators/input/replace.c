@@ -97,15 +97,19 @@ enum kg_result kg_replace_file(const struct kg_tree *tree, const char *name,
 {
     struct kg_arena arena = { 0 };
     const char *top = kg_arena_printf(&arena, "%s/%s", tree->boundary, tree->path);
-    char real_top[PATH_MAX], path[PATH_MAX];
+    const char *path = kg_path_join(&arena, top, name);
+    char real_top[PATH_MAX], real_path[PATH_MAX];
     enum kg_result result;
+    struct stat status;
 
-    if (!realpath(top, real_top) || !realpath(kg_path_join(&arena, top, name), path))
+    if (lstat(path, &status) == 0 && !S_ISLNK(status.st_mode))
+        result = replace(path, replacement, &arena, err);
+    else if (!realpath(top, real_top) || !realpath(path, real_path))
         result = kg_error_set(err, "finding it: %m");
-    else if (!kg_path_below(real_top, path))
+    else if (!kg_path_below(real_top, real_path))
         result = kg_error_set(err, "it is a link to a file outside the target");
     else
-        result = replace(path, replacement, &arena, err);
+        result = replace(real_path, replacement, &arena, err);
     kg_arena_free(&arena);
     return result;
 }

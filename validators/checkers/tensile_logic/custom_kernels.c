@@ -8,7 +8,7 @@
 #include "validators/checkers/tensile_logic/lines.h"
 #include "validators/formats/yaml/yaml.h"
 
-/* Each solution of a kernel looks at its values anew. */
+/* Each solution of a kernel reads its values again, so their size is limited. */
 enum { MAX_VALUE_BYTES = 64 * 1024 };
 
 struct kg_logic_kernels {
@@ -144,10 +144,15 @@ static enum kg_result read_config(struct kg_logic_kernels *kernels, struct kg_lo
                                   const struct kg_node *config, struct kg_error *err)
 {
     const struct kg_logic_keys *keys = kernels->keys;
+    const struct kg_node *support = kg_node_get(config, "InternalSupportParams");
+    const struct kg_node *problem_type = kg_node_get(config, "ProblemType");
 
-    kernel->support_params = kg_node_get(config, "InternalSupportParams");
-    kernel->problem_type = kg_node_get(config, "ProblemType");
-    if (!kg_node_get(kernel->support_params, "KernArgsVersion"))
+    kernel->kern_args_version = kg_node_get(support, "KernArgsVersion");
+    kernel->loop_args_version = kg_node_get(support, "PersistentLoopArgsVersion");
+    kernel->has_problem_type = kg_node_is_map(problem_type);
+    for (size_t i = 0; i < KG_LOGIC_FEATURES; i++)
+        kernel->features[i] = kg_node_get(problem_type, kg_logic_problem_features[i]);
+    if (!kernel->kern_args_version)
         return kg_error_set(err,
                             "it has no custom.config with InternalSupportParams.KernArgsVersion");
     kernel->values = kg_arena_alloc(&kernels->arena, keys->count, sizeof *kernel->values);

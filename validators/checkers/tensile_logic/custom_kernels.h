@@ -2,14 +2,16 @@
 #ifndef KG_TENSILE_LOGIC_CUSTOM_KERNELS_H
 #define KG_TENSILE_LOGIC_CUSTOM_KERNELS_H
 
+#include "validators/checkers/tensile_logic/problem.h"
 #include "validators/checkers/tensile_logic/solution.h"
 
 struct kg_logic_kernel {
     const char *path;              /* of its source, within the folder */
     const char *unresolved;        /* why it has no values, or NULL */
     const struct kg_node **values; /* by slot */
-    const struct kg_node *support_params,
-        *problem_type; /* of its custom.config; the latter may be NULL */
+    const struct kg_node *kern_args_version, *loop_args_version; /* the latter may be NULL */
+    bool has_problem_type;
+    const struct kg_node *features[KG_LOGIC_FEATURES]; /* of that problem type */
 };
 
 struct kg_logic_kernels;

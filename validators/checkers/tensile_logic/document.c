@@ -102,9 +102,13 @@ static bool is_rocblas(const struct kg_logic_document *document)
     bool has_hipblaslt_type = kg_node_is_list(document->root)
                                   ? kg_node_truthy(type) && !kg_node_is_text(type, "Fp16AltImpl")
                                   : kg_node_truthy(type) && !kg_node_get(document->root, "Library");
+    /* Every solution that rocBLAS's generator writes has this key. Its build ignores a stray type.
+     */
+    bool is_generated = document->solutions.count &&
+                        kg_logic_document_setting(document->solutions.items, KG_KEY_LOAD_WIDTH);
 
-    return !has_hipblaslt_type && !kg_node_get(document->problem_type, "ActivationType") &&
-           has_rocblas_sign(document);
+    return !kg_node_get(document->problem_type, "ActivationType") &&
+           (is_generated || (!has_hipblaslt_type && has_rocblas_sign(document)));
 }
 
 /* In place of a number of sizes to keep, this asks for neither rows nor odd keys. */

@@ -7,7 +7,7 @@
 #include "validators/checkers/tensile_logic/value_types.h"
 
 enum { M, N, K };
-/* The only K of gfx1250's block-scaled instructions. */
+/* gfx1250's block-scaled instructions all have this K. */
 enum { BLOCK_SCALED_DEPTH = 128 };
 
 static bool has_isa(const struct kg_logic_solution *solution, const int64_t *version)
@@ -103,16 +103,18 @@ void kg_logic_extras_check_mnemonic(struct kg_logic_visit *visit,
 
 static const char *config_fault(const struct kg_logic_solution *solution)
 {
-    static const struct {
-        const char *key;
-        int64_t max;
-    } versions[] = { { "KernArgsVersion", 3 }, { "PersistentLoopArgsVersion", 2 } };
     const struct kg_logic_kernel *kernel = solution->kernel;
+    const struct {
+        const char *key;
+        const struct kg_node *value;
+        int64_t max;
+    } versions[] = { { "KernArgsVersion", kernel->kern_args_version, 3 },
+                     { "PersistentLoopArgsVersion", kernel->loop_args_version, 2 } };
     const struct kg_logic_typed_keys *typed = &solution->tables->typed_keys;
     int64_t version;
 
     for (size_t i = 0; i < KG_COUNT(versions); i++) {
-        const struct kg_node *value = kg_node_get(kernel->support_params, versions[i].key);
+        const struct kg_node *value = versions[i].value;
         if (value && !(kg_logic_value_integer(value, &version) && version >= 0 &&
                        version <= versions[i].max))
             return kg_arena_printf(
@@ -136,16 +138,13 @@ static const char *config_fault(const struct kg_logic_solution *solution)
 static const char *problem_type_fault(const struct kg_logic_visit *visit,
                                       const struct kg_logic_kernel *kernel)
 {
-    static const char *const keys[] = { "UseBias", "UseScaleAlphaVec" };
-
-    for (size_t i = 0; i < KG_COUNT(keys) && kg_node_is_map(kernel->problem_type); i++) {
-        const struct kg_node *wanted = kg_node_get(visit->document.problem_type, keys[i]);
-        const struct kg_node *given = kg_node_get(kernel->problem_type, keys[i]);
+    for (size_t i = 0; i < KG_LOGIC_FEATURES && kernel->has_problem_type; i++) {
+        const struct kg_node *wanted = visit->problem.features[i], *given = kernel->features[i];
         if (kg_node_truthy(wanted) && !kg_node_truthy(given))
             return kg_arena_printf(
                 visit->arena,
-                "the file's %s is %s (line %u), and it is %s in the ProblemType of %s", keys[i],
-                kg_node_describe(visit->arena, wanted), wanted->line,
+                "the file's %s is %s (line %u), and it is %s in the ProblemType of %s",
+                kg_logic_problem_features[i], kg_node_describe(visit->arena, wanted), wanted->line,
                 kg_node_describe(visit->arena, given), kernel->path);
     }
     return NULL;

@@ -5,7 +5,7 @@
 
 #include "validators/checkers/tensile_logic/lines.h"
 
-/* Enough of a line to recognise it by. */
+/* A message quotes this much of a line, which is enough to recognise it by. */
 enum { QUOTED_BYTES = 80 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";

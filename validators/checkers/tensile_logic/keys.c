@@ -13,6 +13,7 @@ static const char *const fixed_names[KG_KEY_FIXED_COUNT] = {
     [KG_KEY_INSTRUCTION] = "MatrixInstruction",
     [KG_KEY_ISA] = "ISA",
     [KG_KEY_LANGUAGE] = "KernelLanguage",
+    [KG_KEY_LOAD_WIDTH] = "GlobalLoadVectorWidthA",
     [KG_KEY_M] = "MatrixInstM",
     [KG_KEY_N] = "MatrixInstN",
     [KG_KEY_K] = "MatrixInstK",
@@ -31,7 +32,7 @@ static const char *const fixed_names[KG_KEY_FIXED_COUNT] = {
     [KG_KEY_XCC] = "WorkGroupMappingXCC",
 };
 
-static size_t bucket_of(const struct kg_logic_keys *keys, const char *text, size_t length)
+static inline size_t bucket_of(const struct kg_logic_keys *keys, const char *text, size_t length)
 {
     return kg_logic_keys_bucket(keys, kg_logic_keys_hash(text, length), text, length);
 }

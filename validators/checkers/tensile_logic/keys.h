@@ -23,6 +23,7 @@ enum kg_logic_key {
     KG_KEY_INSTRUCTION,
     KG_KEY_ISA,
     KG_KEY_LANGUAGE,
+    KG_KEY_LOAD_WIDTH,
     KG_KEY_M,
     KG_KEY_N,
     KG_KEY_K,

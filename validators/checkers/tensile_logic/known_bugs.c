@@ -6,7 +6,7 @@
 #include "validators/checkers/tensile_logic/value.h"
 #include "validators/formats/yaml/yaml.h"
 
-/* Room for an entry for each of 100,000 solutions, with their long names. */
+/* This has room for an entry for each of 100,000 solutions, with their long names. */
 enum { MAX_FILE_BYTES = 128 << 20 };
 
 struct kg_logic_skips {

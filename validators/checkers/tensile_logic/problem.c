@@ -4,6 +4,8 @@
 
 #include "validators/checkers/tensile_logic/value.h"
 
+const char *const kg_logic_problem_features[] = { "UseBias", "UseScaleAlphaVec" };
+
 struct reader {
     const struct kg_logic_tables *tables;
     const struct kg_node *problem_type;
@@ -83,10 +85,14 @@ struct kg_logic_problem kg_logic_problem_read(const struct kg_logic_tables *tabl
 {
     struct reader reader = { tables, problem_type, arena };
 
-    return (struct kg_logic_problem){ .sparse = kg_node_truthy(kg_node_get(problem_type, "Sparse")),
-                                      .block_scaled =
-                                          kg_node_truthy(kg_node_get(problem_type, "MXBlockA")) ||
-                                          kg_node_truthy(kg_node_get(problem_type, "MXBlockB")),
-                                      .plain = read_operands(&reader, false),
-                                      .xdl = read_operands(&reader, true) };
+    struct kg_logic_problem problem = { .sparse =
+                                            kg_node_truthy(kg_node_get(problem_type, "Sparse")),
+                                        .block_scaled =
+                                            kg_node_truthy(kg_node_get(problem_type, "MXBlockA")) ||
+                                            kg_node_truthy(kg_node_get(problem_type, "MXBlockB")),
+                                        .plain = read_operands(&reader, false),
+                                        .xdl = read_operands(&reader, true) };
+    for (size_t i = 0; i < KG_LOGIC_FEATURES; i++)
+        problem.features[i] = kg_node_get(problem_type, kg_logic_problem_features[i]);
+    return problem;
 }

@@ -10,10 +10,15 @@ struct kg_logic_operands {
     struct kg_logic_shapes mfma, smfma;
 };
 
+/* These keys of a problem type ask for work that a custom kernel may not do. */
+enum { KG_LOGIC_FEATURES = 2 };
+extern const char *const kg_logic_problem_features[KG_LOGIC_FEATURES];
+
 struct kg_logic_problem {
     bool sparse;
     bool block_scaled;                   /* it has an MXBlockA or MXBlockB */
     struct kg_logic_operands plain, xdl; /* without and with EnableF32XdlMathOp */
+    const struct kg_node *features[KG_LOGIC_FEATURES];
 };
 
 struct kg_logic_problem kg_logic_problem_read(const struct kg_logic_tables *tables,

@@ -138,7 +138,7 @@ static void apply_edits(const struct repair *repair, struct kg_buffer *out)
 }
 
 /* Nearly all are a few bytes long, which a call to memcmp would not repay. */
-static bool is_same_text(const struct kg_node *a, const struct kg_node *b)
+static inline bool is_same_text(const struct kg_node *a, const struct kg_node *b)
 {
     size_t same = 0;
 
@@ -161,13 +161,17 @@ static bool is_same(const struct kg_node *a, const struct kg_node *b)
     return same;
 }
 
+/* Only scalars are rewritten, so a list or mapping in a solution need only have kept its size. */
 static bool is_same_solution(const struct kg_logic_entry *a, const struct kg_logic_entry *b)
 {
     bool same = a->line == b->line && a->count == b->count;
 
-    for (size_t i = 0; same && i < a->count; i++)
+    for (size_t i = 0; same && i < a->count; i++) {
+        const struct kg_node *was = &a->settings[i].value, *is = &b->settings[i].value;
         same = a->settings[i].slot == b->settings[i].slot &&
-               is_same(&a->settings[i].value, &b->settings[i].value);
+               (kg_node_is_collection(was) ? was->tag == is->tag && was->size == is->size
+                                           : is_same_text(was, is) || is_same(was, is));
+    }
     return same;
 }
 

@@ -9,7 +9,7 @@
 
 extern const struct kg_asset kg_tensile_logic_assets[];
 
-/* A hundred times the built-in file. */
+/* This is a hundred times the size of the built-in file. */
 enum { MAX_FILE_BYTES = 1 << 20 };
 /* Three such numbers multiply without overflow. */
 enum { MAX_NUMBER = 1 << 20 };
