@@ -72,6 +72,13 @@ def test_a_value_that_a_merge_repeats_is_mended_once(tmp_path):
     assert (tmp_path / "a.yaml").read_bytes() == spelt(text, 2)
 
 
+def test_a_new_text_that_reads_otherwise_is_not_written(tmp_path):
+    # libyaml counts U+2028 as a line, so the value seems to stand on the line below.
+    text = edited(LIST, ("    BufferStore: true\n", "    # \u2028\n    BufferStore: 1\n    OtherNumber: 1\n"))
+    assert "would not read the same" in fix(write_files(tmp_path, {"a.yaml": text})).stdout
+    assert (tmp_path / "a.yaml").read_text() == text
+
+
 def test_a_dry_run_changes_nothing_and_tells_by_its_status(tmp_path):
     before = texts(write_files(tmp_path, {"a.yaml": WRONG}))
     done = fix(tmp_path, "--dry-run")
