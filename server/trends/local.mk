@@ -14,6 +14,7 @@ kernelgated_SOURCES += \
 	server/trends/analyst.c server/trends/analyst.h \
 	server/trends/buckets.c server/trends/buckets.h \
 	server/trends/changes.c server/trends/changes.h \
+	server/trends/machine.c server/trends/machine.h \
 	server/trends/partition.c server/trends/partition.h \
 	server/trends/review.c server/trends/review.h \
 	server/trends/steps.c server/trends/steps.h
@@ -21,3 +22,5 @@ STATIC_FILES += static/openapi-trends.json
 
 check_PROGRAMS += tests/unit/steps_test
 tests_unit_steps_test_SOURCES = tests/unit/steps_test.c server/trends/partition.c server/trends/steps.c
+check_PROGRAMS += tests/unit/machine_test
+tests_unit_machine_test_SOURCES = tests/unit/machine_test.c server/trends/machine.c
