@@ -180,20 +180,58 @@ static struct kg_reply handle(struct kg_request *req)
     return req->route->handle(req);
 }
 
+/* Makes a request for the page that a refused form came from, which its field `next` names. */
+static bool ask_for_page_of_form(const struct kg_request *form, const char *message,
+                                 struct kg_request *page)
+{
+    const char *address = kg_request_text(form, "next");
+    struct kg_error unused;
+
+    if (form->route->body != KG_FORM_BODY || !address)
+        return false;
+    char *query = kg_arena_strndup(form->arena, address, strcspn(address, "#"));
+    *page = *form;
+    page->method = "GET";
+    page->path = strsep(&query, "?");
+    page->id = 0;
+    page->parameters = page->typed = page->reply_headers = (struct kg_pairs){ 0 };
+    page->mistake = (struct kg_mistake){ message, form->path, address, form->typed };
+    return !kg_route_find(form->site, page).status && page->route->is_page &&
+           page->route->access != KG_ANYONE && page->route->access <= page->caller.role &&
+           !(page->route->every_project && page->caller.project) &&
+           kg_parameters_add_form(page, query ? query : "", &unused) == KG_OK &&
+           kg_parameters_require(page, &unused) == KG_OK &&
+           !kg_access_admit_project(page, kg_request_text(page, "project")).status;
+}
+
+/* Gives a refused form's reply its page again, with what was typed and why it was refused. */
+static bool show_form_again(const struct kg_request *req, struct kg_reply *reply)
+{
+    struct kg_request page;
+
+    if (reply->problem == KG_UNAUTHORIZED || !ask_for_page_of_form(req, reply->detail, &page))
+        return false;
+    struct kg_reply again = with_store(&page, handle);
+    reply->body = again.body;
+    reply->media_type = again.media_type;
+    return again.body.length;
+}
+
 static void describe_problem(struct kg_request *req, struct kg_reply *reply)
 {
     const char *accept = kg_request_header(req, "Accept");
+    bool is_page = req->route ? req->route->is_page
+                              : accept && strstr(accept, "text/html") &&
+                                    !kg_text_starts_with(req->path, "/api/");
 
     if (reply->problem == KG_UNAUTHORIZED)
         kg_request_set_header(req, "WWW-Authenticate", "Bearer");
     if (reply->problem == KG_UNAVAILABLE || reply->problem == KG_DISK_FULL)
         kg_request_set_header(req, "Retry-After", "5");
-    if (req->route
-            ? req->route->is_page
-            : accept && strstr(accept, "text/html") && !kg_text_starts_with(req->path, "/api/"))
-        req->site->write_problem_page(req, reply);
-    else
+    if (!is_page)
         kg_reply_write_problem(req, reply);
+    else if (!req->route || !show_form_again(req, reply))
+        req->site->write_problem_page(req, reply);
 }
 
 enum MHD_Result kg_exchange_send(struct kg_exchange *exchange)
@@ -219,8 +257,7 @@ enum MHD_Result kg_exchange_send(struct kg_exchange *exchange)
     return result;
 }
 
-/* The log holds nothing that the client wrote, except an id: a query or a path may hold a secret.
- */
+/* A query or a path may hold a secret, so the log gets nothing from the client but an id. */
 static void log_request(const struct kg_exchange *exchange, const char *ending)
 {
     const struct kg_request *req = &exchange->req;

@@ -5,14 +5,13 @@
 
 #include "validators/engine/checker.h"
 
-enum kg_result kg_parameters_add(struct kg_request *req, const char *name, size_t name_length,
-                                 const char *value, size_t value_length, struct kg_error *err)
+static enum kg_result add_checked(struct kg_request *req, const char *name, const char *value,
+                                  size_t value_length, struct kg_error *err)
 {
     const struct kg_route *route = req->route;
-
-    name = kg_text_sanitise(req->arena, name, name_length);
     const struct kg_option *row = kg_option_find(route->parameters, name);
     const struct kg_option *option = route->checker_options ? kg_checker_option(NULL, name) : NULL;
+
     if (!value && !*name)
         return KG_OK; /* a stray & */
     if (!row && !option)
@@ -33,6 +32,22 @@ enum kg_result kg_parameters_add(struct kg_request *req, const char *name, size_
     if (row && !(value = kg_option_normalise(row, value, req->arena, err)))
         return KG_FAILED;
     KG_PUSH(req->arena, &req->parameters, (struct kg_pair){ name, value });
+    return KG_OK;
+}
+
+enum kg_result kg_parameters_add(struct kg_request *req, const char *name, size_t name_length,
+                                 const char *value, size_t value_length, struct kg_error *err)
+{
+    name = kg_text_sanitise(req->arena, name, name_length);
+    if (!req->route->is_page)
+        return add_checked(req, name, value, value_length, err);
+    if (req->route->body == KG_NO_BODY && !kg_option_find(req->route->parameters, name))
+        return KG_OK;
+    if (value_length)
+        KG_PUSH(req->arena, &req->typed,
+                (struct kg_pair){ name, kg_text_sanitise(req->arena, value, value_length) });
+    if (add_checked(req, name, value, value_length, err) != KG_OK && !req->mistake.message)
+        req->mistake.message = kg_arena_strdup(req->arena, err->message);
     return KG_OK;
 }
 
@@ -59,6 +74,8 @@ enum kg_result kg_parameters_add_form(struct kg_request *req, const char *body,
 
 enum kg_result kg_parameters_require(const struct kg_request *req, struct kg_error *err)
 {
+    if (req->mistake.message && req->route->body != KG_NO_BODY)
+        return kg_error_set(err, "%s", req->mistake.message);
     for (const struct kg_option *row = req->route->parameters; row && row->name; row++) {
         if (row->required && !kg_request_text(req, row->name))
             return kg_error_set(err, "the parameter %s is missing", row->name);

@@ -16,6 +16,11 @@ static const char *find(const struct kg_pairs *pairs, const char *name,
     return NULL;
 }
 
+const char *kg_pairs_find(const struct kg_pairs *pairs, const char *name)
+{
+    return find(pairs, name, strcmp);
+}
+
 const char *kg_request_header(const struct kg_request *req, const char *name)
 {
     return find(&req->headers, name, strcasecmp);
@@ -23,7 +28,7 @@ const char *kg_request_header(const struct kg_request *req, const char *name)
 
 const char *kg_request_text(const struct kg_request *req, const char *name)
 {
-    return find(&req->parameters, name, strcmp);
+    return kg_pairs_find(&req->parameters, name);
 }
 
 const char *kg_request_path(const struct kg_request *req, const char *name)

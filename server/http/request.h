@@ -20,6 +20,14 @@ struct kg_pairs {
     size_t count, capacity;
 };
 
+/* What was wrong with a form, for the page that shows the form again. */
+struct kg_mistake {
+    const char *message; /* NULL when there is none */
+    /* These are set when the form was posted; else the mistake is in the page's own query. */
+    const char *action, *page; /* the path that it was posted to, and the address of its page */
+    struct kg_pairs fields;
+};
+
 struct kg_request {
     struct kg_daemon *daemon;
     struct MHD_Connection *connection;
@@ -32,6 +40,8 @@ struct kg_request {
     int64_t id;       /* the path's {id} */
     const char *name; /* what any other {placeholder} matched */
     struct kg_pairs parameters, headers, reply_headers;
+    struct kg_pairs typed; /* on a page: the parameters as they were sent, bad ones too */
+    struct kg_mistake mistake;
     json_t *json;
     struct kg_upload *upload;
 
@@ -40,6 +50,7 @@ struct kg_request {
 };
 
 /* NULL when absent. */
+const char *kg_pairs_find(const struct kg_pairs *pairs, const char *name);
 const char *kg_request_header(const struct kg_request *req, const char *name);
 const char *kg_request_text(const struct kg_request *req, const char *name);
 /* A path to filter by, normalised; NULL when absent or ".". */

@@ -40,7 +40,7 @@ struct kg_route {
     const char *body_schema;
     struct kg_answer answers[3];
     const char *other_media_type; /* of a successful reply, besides or instead of JSON */
-    bool is_page;                 /* problems are HTML, and an empty parameter is an absent one */
+    bool is_page;                 /* problems are HTML; parameters.h says what else differs */
     bool every_project;           /* refused to a token with a project */
 
     /* Optional: called before the body arrives. A reply with a status refuses the request. */

@@ -28,6 +28,36 @@ void kg_form_filter_end(const struct kg_view *view, const char *button)
     kg_markup(view->out, "<button>%s</button></form>\n", button);
 }
 
+bool kg_form_is_refused(const struct kg_view *view, const char *action)
+{
+    return kg_text_equal(view->req->mistake.action, action);
+}
+
+struct kg_view kg_form_post_begin(const struct kg_view *view, const char *action)
+{
+    struct kg_view form = *view;
+
+    kg_markup(view->out, "<form class='padded' method='post' action='%s'>", action);
+    if (kg_form_is_refused(view, action) && view->req->mistake.message) {
+        form.values = &view->req->mistake.fields;
+        kg_view_mistake(view);
+    }
+    return form;
+}
+
+void kg_form_post_end(const struct kg_view *form, const char *button)
+{
+    kg_markup(
+        form->out,
+        "<input type='hidden' name='next' value='%s'><button class='primary'>%s</button></form>",
+        kg_link_asked(form->req), button);
+}
+
+const char *kg_form_value(const struct kg_view *view, const char *name)
+{
+    return kg_pairs_find(view->values, name);
+}
+
 static void write_input(const struct kg_view *view, const char *type, const char *name,
                         const char *label, const char *value)
 {
@@ -37,15 +67,18 @@ static void write_input(const struct kg_view *view, const char *type, const char
 
 void kg_form_text(const struct kg_view *view, const char *name, const char *label)
 {
-    write_input(view, "text", name, label, kg_request_text(view->req, name));
+    write_input(view, "text", name, label, kg_form_value(view, name));
 }
 
 void kg_form_date(const struct kg_view *view, const char *name, const char *label)
 {
-    int64_t time = kg_request_time(view->req, name);
+    const char *value = kg_form_value(view, name);
+    int64_t time;
 
-    write_input(view, "date", name, label,
-                time == KG_NO_TIME ? NULL : kg_html_date(view->arena, time));
+    /* A date field would drop anything but a date. */
+    bool is_date = !value || (kg_clock_parse(value, &time) &&
+                              kg_text_equal(value, kg_html_date(view->arena, time)));
+    write_input(view, is_date ? "date" : "text", name, label, value);
 }
 
 static void write_option(const struct kg_view *view, const char *value, const char *label,
@@ -58,7 +91,7 @@ static void write_option(const struct kg_view *view, const char *value, const ch
 void kg_form_select(const struct kg_view *view, const char *name, const char *label,
                     const struct kg_texts *choices, const char *none, const char *chosen)
 {
-    const char *given = kg_request_text(view->req, name), *value = given ? given : chosen;
+    const char *given = kg_form_value(view, name), *value = given ? given : chosen;
     bool is_listed = !value;
 
     if (strlen(kg_text_join(view->arena, choices, ",")) > MAX_CHOICES_BYTES) {

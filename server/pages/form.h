@@ -9,7 +9,18 @@
 void kg_form_filter_begin(const struct kg_view *view, const char *fields);
 void kg_form_filter_end(const struct kg_view *view, const char *button);
 
-/* Each shows the request's value for that name. */
+/* A form that posts to the path `action`, whose route must take `next`. When the handler refuses
+ * it, this page comes back with the problem's detail and what was typed. Write its fields to the
+ * view that is returned. */
+struct kg_view kg_form_post_begin(const struct kg_view *view, const char *action);
+void kg_form_post_end(const struct kg_view *form, const char *button);
+/* Whether this page is coming back with that form, which must then not be folded away. */
+bool kg_form_is_refused(const struct kg_view *view, const char *action);
+
+/* What was typed into a field, or else the page's parameter of that name, or NULL. */
+const char *kg_form_value(const struct kg_view *view, const char *name);
+
+/* Each shows that value. */
 void kg_form_text(const struct kg_view *view, const char *name, const char *label);
 void kg_form_date(const struct kg_view *view, const char *name, const char *label);
 /* `none` labels the empty choice. With none, `chosen` stands for an absent parameter. */

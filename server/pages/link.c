@@ -58,6 +58,8 @@ const char *kg_link_asked(const struct kg_request *req)
 {
     struct kg_buffer link = { 0 };
 
+    if (req->mistake.page)
+        return req->mistake.page;
     kg_text_append_url(&link, req->path, "/");
     size_t path_length = link.length;
     MHD_get_connection_values(req->connection, MHD_GET_ARGUMENT_KIND, take_argument, &link);

@@ -61,8 +61,12 @@ static void write_account(const struct kg_view *view)
 
 struct kg_view kg_view_begin(struct kg_request *req, const char *section, const char *title)
 {
-    struct kg_view view = { req, req->arena, kg_arena_alloc(req->arena, 1, sizeof *view.out) };
+    struct kg_view view = { req, req->arena, kg_arena_alloc(req->arena, 1, sizeof *view.out),
+                            .values = &req->typed };
 
+    /* The page of a problem says what is wrong by itself. */
+    if (!section)
+        req->mistake.message = NULL;
     kg_html_begin_document(view.out, kg_html_name(req->arena, title));
     kg_markup(view.out, "<link rel='icon' href='/static/icon.svg'>"
                         "<link rel='stylesheet' href='/static/report.css'>"
@@ -80,14 +84,31 @@ struct kg_view kg_view_begin(struct kg_request *req, const char *section, const 
         kg_markup(view.out,
                   "<p class='demo'><strong>Demo.</strong> All data here is generated.</p>");
     kg_markup(view.out, "</header>\n<main id='main'>\n");
+    view.content_start = view.out->length;
     return view;
+}
+
+void kg_view_mistake(const struct kg_view *view)
+{
+    /* The focus scrolls the page to it. */
+    kg_markup(view->out, "<p class='notice bad' role='alert' tabindex='-1' autofocus>%s.</p>\n",
+              kg_html_sentence(view->arena, view->req->mistake.message));
+    view->req->mistake.message = NULL;
 }
 
 struct kg_reply kg_view_end(const struct kg_view *view)
 {
+    unsigned status = view->req->mistake.message ? 400 : 200;
+
+    if (view->req->mistake.message) {
+        const char *content = kg_arena_strdup(view->arena, view->out->data + view->content_start);
+        kg_buffer_truncate(view->out, view->content_start);
+        kg_view_mistake(view);
+        kg_buffer_puts(view->out, content);
+    }
     kg_markup(view->out, "</main><footer>kernelgate " PACKAGE_VERSION
                          " · Times are in UTC.</footer></body></html>\n");
-    return kg_reply_body(200, "text/html; charset=utf-8", view->out);
+    return kg_reply_body(status, "text/html; charset=utf-8", view->out);
 }
 
 void kg_view_heading(const struct kg_view *view, const char *title, const char *lead)

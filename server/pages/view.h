@@ -13,11 +13,17 @@ struct kg_view {
     struct kg_request *req;
     struct kg_arena *arena;
     struct kg_buffer *out;
+    const struct kg_pairs *values; /* what form fields show */
+    size_t content_start;          /* where in `out` the frame ends */
 };
 
 /* `section` is the path of the menu's entry that the page belongs to, or NULL. */
 struct kg_view kg_view_begin(struct kg_request *req, const char *section, const char *title);
+/* A mistake that no form has shown goes at the top of the page. */
 struct kg_reply kg_view_end(const struct kg_view *view);
+
+/* Writes the request's mistake, which is then no longer pending. */
+void kg_view_mistake(const struct kg_view *view);
 
 /* `lead` may be NULL. */
 void kg_view_heading(const struct kg_view *view, const char *title, const char *lead);

@@ -1,6 +1,5 @@
 #include "server/pages/waivers.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 #include "server/api/violations.h"
@@ -13,13 +12,11 @@ enum { WAIVERS_SHOWN = 10 };
 
 static void write_state(const struct kg_view *view, const struct kg_waiver *waiver)
 {
-    char *state = kg_arena_strdup(view->arena, kg_waivers_state(waiver));
     enum kg_tone tone = waiver->withdrawn != KG_NO_TIME    ? KG_TONE_PLAIN
                         : waiver->expired || waiver->stale ? KG_TONE_WARNING
                                                            : KG_TONE_GOOD;
 
-    *state = (char)toupper((unsigned char)*state);
-    kg_html_badge(view->out, tone, state);
+    kg_html_badge(view->out, tone, kg_html_sentence(view->arena, kg_waivers_state(waiver)));
 }
 
 static const char *signature(const struct kg_view *view, const char *author, int64_t time)
@@ -45,29 +42,49 @@ static const char *terms_of(const struct kg_view *view, const struct kg_waiver *
     return kg_buffer_finish(&text, view->arena);
 }
 
+/* Withdrawing takes two steps, since it can turn a branch red. A `group` of 0 is left out. */
+static void write_question(const struct kg_view *view, const char *label, const char *question,
+                           const char *action, int64_t group)
+{
+    kg_markup(view->out, "<details class='confirm'><summary class='button'>%s…</summary>", label);
+    struct kg_view form = kg_form_post_begin(view, action);
+    kg_markup(view->out, "<p>%s</p>", question);
+    if (group)
+        kg_markup(view->out, "<input type='hidden' name='group' value='%" PRId64 "'>", group);
+    kg_form_post_end(&form, "Yes, withdraw");
+    kg_markup(view->out, "</details>");
+}
+
 static void write_withdraw(const struct kg_view *view, const struct kg_waiver *waiver)
 {
-    if (view->req->caller.role < KG_ADMIN || waiver->withdrawn != KG_NO_TIME)
-        return;
-    kg_view_button(view, kg_arena_printf(view->arena, "/waivers/%" PRId64 "/withdraw", waiver->id),
-                   NULL, NULL, "Withdraw");
-    if (waiver->group)
-        kg_view_button(view, "/waivers/withdraw", "group",
-                       kg_arena_printf(view->arena, "%" PRId64, waiver->group),
-                       "Withdraw its group");
+    if (view->req->caller.role >= KG_ADMIN && waiver->withdrawn == KG_NO_TIME)
+        write_question(
+            view, "Withdraw", "The finding will count again. The waiver stays on record.",
+            kg_arena_printf(view->arena, "/waivers/%" PRId64 "/withdraw", waiver->id), 0);
+}
+
+static void write_terms(const struct kg_view *view, const struct kg_waiver *waiver)
+{
+    kg_markup(view->out, "<span class='second'>%s", terms_of(view, waiver));
+    if (waiver->group && !kg_request_text(view->req, "group"))
+        kg_markup(view->out, " · <a href='/waivers?group=%" PRId64 "'>one of a group</a>",
+                  waiver->group);
+    kg_markup(view->out, "</span>");
 }
 
 /* Writes the fields that end every form for waiving. */
-static void write_terms(const struct kg_view *view)
+static void end_form(const struct kg_view *form)
 {
     const int64_t tomorrow = kg_clock_now() + 24 * 3600;
 
-    kg_markup(view->out,
-              "<label>Reason<textarea name='reason' rows='2' maxlength='1000' required>"
+    kg_markup(form->out,
+              "<label>Reason<textarea name='reason' rows='2' maxlength='1000' required>%s"
               "</textarea></label><div class='filters'>"
-              "<label>Expires (optional)<input type='date' name='expires' min='%s'></label>"
-              "<button class='primary'>Waive</button></div></form>",
-              kg_html_date(view->arena, tomorrow));
+              "<label>Expires (optional)<input type='date' name='expires' min='%s' value='%s'>"
+              "</label></div>",
+              kg_form_value(form, "reason"), kg_html_date(form->arena, tomorrow),
+              kg_form_value(form, "expires"));
+    kg_form_post_end(form, "Waive");
 }
 
 void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_report *report)
@@ -83,17 +100,18 @@ void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_repor
     if (rules.count == 0)
         return;
     KG_SORT(&rules, kg_text_compare);
-    kg_markup(
-        view->out,
-        "<details class='card group'><summary>Waive findings of this run</summary>"
-        "<form class='padded' method='post' action='/runs/%" PRId64 "/waive'>"
-        "<p class='note'>This waives the findings as they are now, for later runs on any branch. "
-        "One that is added or grows still fails.</p><div class='filters'>",
-        report->run->id);
-    kg_form_select(view, "rule", "Of the rule", &rules, "Any", NULL);
-    kg_form_text(view, "path", "In the file or folder");
+    const char *action = kg_arena_printf(view->arena, "/runs/%" PRId64 "/waive", report->run->id);
+    kg_markup(view->out,
+              "<details class='card group'%s><summary>Waive findings of this run</summary>",
+              kg_form_is_refused(view, action) ? " open" : "");
+    struct kg_view form = kg_form_post_begin(view, action);
+    kg_markup(view->out,
+              "<p class='note'>This waives the findings as they are now, for later runs on any "
+              "branch. One that is added or grows still fails.</p><div class='filters wide'>");
+    kg_form_select(&form, "rule", "Of the rule", &rules, "Any", NULL);
+    kg_form_text(&form, "path", "In the file or folder");
     kg_markup(view->out, "</div>");
-    write_terms(view);
+    end_form(&form);
     kg_markup(view->out, "</details>\n");
 }
 
@@ -106,12 +124,12 @@ static void write_form(const struct kg_view *view, const struct kg_violation *vi
     } else if (view->req->caller.role < KG_ADMIN) {
         kg_markup(view->out, "<p class='padded note'>Not waived. That takes an admin token.</p>");
     } else {
+        struct kg_view form = kg_form_post_begin(
+            view, kg_arena_printf(view->arena, "/violations/%" PRId64 "/waive", violation->id));
         kg_markup(view->out,
-                  "<form class='padded' method='post' action='/violations/%" PRId64 "/waive'>"
                   "<p class='note'>A waived finding stays listed, and fails no gate of later runs "
-                  "on any branch of this project, unless it grows.</p>",
-                  violation->id);
-        write_terms(view);
+                  "on any branch of this project, unless it grows.</p>");
+        end_form(&form);
     }
 }
 
@@ -128,8 +146,9 @@ void kg_waivers_write_card(const struct kg_view *view, const struct kg_violation
         const struct kg_waiver *waiver = &waivers.items[i];
         kg_markup(view->out, "<div class='padded'><p>");
         write_state(view, waiver);
-        kg_markup(view->out, " <span class='note'>%s</span></p><p class='reason'>%s</p>",
-                  terms_of(view, waiver), waiver->reason);
+        kg_markup(view->out, "</p><p class='reason'>%s", waiver->reason);
+        write_terms(view, waiver);
+        kg_markup(view->out, "</p>");
         write_withdraw(view, waiver);
         kg_markup(view->out, "</div>");
     }
@@ -155,15 +174,34 @@ static void write_row(const struct kg_view *view, const struct kg_waiver *waiver
                   kg_html_name(view->arena, found.items[0].finding.path));
     else
         kg_markup(view->out, "<code>%s</code>", waiver->fingerprint);
-    kg_markup(view->out, "</td><td class='name'>%s<span class='second'>%s</span></td><td>%s</td>",
-              kg_html_clip(view->arena, waiver->reason, KG_HTML_PROSE_BYTES),
-              terms_of(view, waiver), kg_html_name(view->arena, waiver->project));
+    kg_markup(view->out, "</td><td class='name'>%s",
+              kg_html_clip(view->arena, waiver->reason, KG_HTML_PROSE_BYTES));
+    write_terms(view, waiver);
+    kg_markup(view->out, "</td><td>%s</td>", kg_html_clip(view->arena, waiver->project, 40));
     if (view->req->caller.role >= KG_ADMIN) {
         kg_markup(view->out, "<td class='number'>");
         write_withdraw(view, waiver);
         kg_markup(view->out, "</td>");
     }
     kg_markup(view->out, "</tr>\n");
+}
+
+static void write_group(const struct kg_view *view, int64_t group)
+{
+    size_t standing = kg_store_count_standing_waivers(view->req->store, group);
+
+    kg_markup(view->out, "<div class='card padded'><p>These waivers were made together");
+    if (standing)
+        kg_markup(
+            view->out,
+            ", and %s of them %s. A run that has ended keeps its verdict, so run its job again",
+            kg_html_count(view->arena, standing), standing == 1 ? "stands" : "stand");
+    kg_markup(view->out, ".</p>");
+    if (standing && view->req->caller.role >= KG_ADMIN)
+        write_question(view, "Withdraw them all",
+                       "Their findings will count again. The waivers stay on record.",
+                       "/waivers/withdraw", group);
+    kg_markup(view->out, "</div>");
 }
 
 struct kg_reply kg_pages_waivers(struct kg_request *req)
@@ -184,6 +222,8 @@ struct kg_reply kg_pages_waivers(struct kg_request *req)
                       "An admin can add one on the page of a violation or a run.");
         return kg_view_end(&view);
     }
+    if (filter.group)
+        write_group(&view, filter.group);
     kg_markup(view.out, "<div class='card stacked'>");
     kg_html_table_begin(view.out, "Waivers",
                         req->caller.role >= KG_ADMIN ? "State|Finding|Reason|Project|#Action"
@@ -198,6 +238,24 @@ struct kg_reply kg_pages_waivers(struct kg_request *req)
     return kg_view_end(&view);
 }
 
+/* A double click posts a form twice, and the browser shows the second answer. So that one succeeds
+ * too, and *waiver becomes what the first made. */
+static bool repeats_last(struct kg_request *req, const struct kg_reply *refusal,
+                         struct kg_waiver *waiver)
+{
+    struct kg_waiver_filter filter = { .project = waiver->project, .reason = waiver->reason };
+
+    if (refusal->problem != KG_CONFLICT || !waiver->project)
+        return false;
+    struct kg_waivers last =
+        kg_store_list_waivers(req->store, &filter, &(struct kg_page){ .limit = 1 }, req->arena);
+    if (!last.count || !kg_text_equal(last.items->author, waiver->author) ||
+        last.items->expires != waiver->expires || last.items->withdrawn != KG_NO_TIME)
+        return false;
+    *waiver = *last.items;
+    return true;
+}
+
 struct kg_reply kg_pages_waive(struct kg_request *req)
 {
     struct kg_violation violation;
@@ -209,8 +267,9 @@ struct kg_reply kg_pages_waive(struct kg_request *req)
                                 .reason = kg_request_text(req, "reason"),
                                 .expires = kg_request_time(req, "expires") };
     refusal = kg_waivers_add_for_finding(req, &waiver, &violation.finding);
-    return refusal.status ? refusal
-                          : kg_link_redirect(req, kg_link_id(req, "/violations", violation.id));
+    if (refusal.status && !repeats_last(req, &refusal, &waiver))
+        return refusal;
+    return kg_link_redirect(req, kg_link_id(req, "/violations", violation.id));
 }
 
 struct kg_reply kg_pages_waive_run(struct kg_request *req)
@@ -221,15 +280,22 @@ struct kg_reply kg_pages_waive_run(struct kg_request *req)
                                         .path = kg_request_path(req, "path") };
     struct kg_reply refusal = kg_waivers_add_for_run(req, &waiver, req->id, &filter);
 
-    return refusal.status
-               ? refusal
-               : kg_link_redirect(
-                     req, kg_arena_printf(req->arena, "/waivers?group=%" PRId64, waiver.group));
+    if (refusal.status && !(repeats_last(req, &refusal, &waiver) && waiver.group))
+        return refusal;
+    return kg_link_redirect(req,
+                            kg_arena_printf(req->arena, "/waivers?group=%" PRId64, waiver.group));
 }
 
 struct kg_reply kg_pages_withdraw_waivers(struct kg_request *req)
 {
+    struct kg_waiver_filter filter = { req->id, kg_request_integer(req, "group", 0),
+                                       .project = req->caller.project };
     struct kg_reply reply = kg_waivers_withdraw(req);
 
-    return reply.problem ? reply : kg_link_redirect(req, kg_request_text(req, "next"));
+    /* What exists and could not be withdrawn is withdrawn already, as after a double click. */
+    if (reply.problem &&
+        !kg_store_list_waivers(req->store, &filter, &(struct kg_page){ .limit = 1 }, req->arena)
+             .count)
+        return reply;
+    return kg_link_redirect(req, kg_request_text(req, "next"));
 }

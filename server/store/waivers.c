@@ -41,6 +41,7 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
     KG_CLAUSE(&clauses, " AND id = ?", ID(filter->id));
     KG_CLAUSE(&clauses, " AND group_id = ?", ID(filter->group));
     KG_CLAUSE(&clauses, " AND project = ?", TEXT(filter->project));
+    KG_CLAUSE(&clauses, " AND reason = ?", TEXT(filter->reason));
     KG_CLAUSE(&clauses, " AND (fingerprint = ? OR identity = ?)", TEXT(filter->fingerprint),
               TEXT(filter->identity));
     if (page->has_cursor)
@@ -51,6 +52,12 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
         KG_PUSH(arena, &waivers, waiver);
     }
     return waivers;
+}
+
+size_t kg_store_count_standing_waivers(struct kg_store *store, int64_t group)
+{
+    return (size_t)KG_SELECT_INT(
+        store, "SELECT count(*) FROM waiver WHERE group_id = ? AND withdrawn IS NULL", INT(group));
 }
 
 static bool can_be_waived(const struct kg_finding *finding)

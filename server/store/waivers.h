@@ -24,7 +24,7 @@ struct kg_waivers {
 /* NULL and 0 match anything. */
 struct kg_waiver_filter {
     int64_t id, group;
-    const char *project, *fingerprint;
+    const char *project, *fingerprint, *reason;
     const char *identity; /* with a fingerprint: the waivers of that finding from before it moved */
 };
 
@@ -32,6 +32,9 @@ struct kg_waiver_filter {
 struct kg_waivers kg_store_list_waivers(struct kg_store *store,
                                         const struct kg_waiver_filter *filter,
                                         const struct kg_page *page, struct kg_arena *arena);
+
+/* How many waivers of a group have not been withdrawn. */
+size_t kg_store_count_standing_waivers(struct kg_store *store, int64_t group);
 
 enum kg_waiving { KG_WAIVED, KG_ALREADY_WAIVED, KG_CANNOT_BE_WAIVED };
 

@@ -42,6 +42,9 @@ class Browser:
         """Follows the first link or button of the page's content that has this text."""
         self.leave_by(self.driver.find_element(By.XPATH, f"//main//*[self::a or self::button][contains(., '{text}')]").click)
 
+    def unfold(self, text):
+        self.driver.find_element(By.XPATH, f"//summary[contains(., '{text}')]").click()
+
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
 

@@ -1,5 +1,6 @@
 #include "validators/report/html_text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -32,6 +33,14 @@ const char *kg_html_clip(struct kg_arena *arena, const char *text, size_t max_by
     if (!text || strnlen(text, max_bytes + 1) <= max_bytes)
         return text;
     return kg_arena_printf(arena, "%.*s…", (int)character_start(text, max_bytes), text);
+}
+
+const char *kg_html_sentence(struct kg_arena *arena, const char *text)
+{
+    char *sentence = kg_arena_strdup(arena, kg_html_clip(arena, text, KG_HTML_PROSE_BYTES));
+
+    *sentence = (char)toupper((unsigned char)*sentence);
+    return sentence;
 }
 
 const char *kg_html_name(struct kg_arena *arena, const char *text)

@@ -15,6 +15,8 @@ void kg_html_badge(struct kg_buffer *out, enum kg_tone tone, const char *text);
 
 /* The text, or its start and an ellipsis. NULL gives NULL. */
 const char *kg_html_clip(struct kg_arena *arena, const char *text, size_t max_bytes);
+/* A message that starts in lower case, clipped and with a capital. */
+const char *kg_html_sentence(struct kg_arena *arena, const char *text);
 /* Keeps both ends of a long name, since paths and template names differ at theirs. */
 const char *kg_html_name(struct kg_arena *arena, const char *text);
 /* A digest by its first digits; any other name of a commit as it is. NULL gives NULL. */
