@@ -1,5 +1,8 @@
 # The man pages are made from --help, so the two cannot disagree.
-man_MANS = kernelgate.1 kernelgated.8
+man_MANS = kernelgate.1
+if DAEMON
+man_MANS += kernelgated.8
+endif
 CLEANFILES += $(man_MANS)
 test-programs: $(man_MANS)
 

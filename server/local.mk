@@ -1,4 +1,6 @@
+if DAEMON
 bin_PROGRAMS += kernelgated
+endif
 kernelgated_LDADD = libvalidators.a $(LIBRARY_LIBS) $(SERVER_LIBS)
 kernelgated_SOURCES = \
 	server/api/badge.c \
@@ -83,9 +85,9 @@ server/static_files.c: $(STATIC_FILES)
 
 # Test tools that are the daemon with another main.
 DAEMON_PARTS = $(filter-out server/main.$(OBJEXT),$(kernelgated_OBJECTS)) libvalidators.a
-EXTRA_PROGRAMS += tests/tools/confined tests/tools/list_routes tests/tools/without_landlock
+EXTRA_PROGRAMS += tests/tools/confined tests/tools/list_routes tests/tools/with_landlock
 tests_tools_confined_DEPENDENCIES = $(DAEMON_PARTS)
 tests_tools_confined_LDADD = $(DAEMON_PARTS) $(LIBRARY_LIBS) $(SERVER_LIBS)
 tests_tools_list_routes_DEPENDENCIES = $(DAEMON_PARTS)
 tests_tools_list_routes_LDADD = $(tests_tools_confined_LDADD)
-tests_tools_without_landlock_LDADD = $(SERVER_LIBS)
+tests_tools_with_landlock_LDADD = $(SERVER_LIBS)

@@ -116,7 +116,7 @@ const char *kg_confine_describe(const struct kg_config *config, struct kg_arena 
     return kg_arena_printf(
         arena, "Landlock %s, seccomp %s, memory limit %s, deadline %" PRId64 " s",
         landlock ? kg_arena_printf(arena, "on (ABI %d)", landlock)
-                 : "OFF (needs Linux 5.19 with it enabled)",
+                 : "OFF (needs Linux 5.13 with it enabled)",
         kg_syscalls_can_filter() ? "on" : "OFF",
         LIMITS_MEMORY ? kg_arena_printf(arena, "%" PRId64 " bytes", config->max_run_memory) : "OFF",
         config->max_run_seconds);

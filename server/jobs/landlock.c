@@ -9,16 +9,15 @@
 #include "server/jobs/allowed.h"
 #include "validators/base/path.h"
 
-/* Version 1 forbids every hard link between folders, and packages have those. */
-enum { OLDEST_VERSION = 2, VERSION_WITH_TRUNCATE = 3 };
+/* Versions 2 and 3 each added one right, which the headers of Linux 5.15 lack. Version 1 refuses
+ * every hard link between folders, and the folder writer then makes a copy. */
+enum { REFER = 1 << 13, TRUNCATE = 1 << 14, RIGHTS_OF_VERSION_1 = REFER - 1 };
 
 enum {
-    TRUNCATE = 1 << 14, /* newer than Debian 12's headers */
-    EVERYTHING = 2 * TRUNCATE - 1,
     READ = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
     WRITE = LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_REMOVE_FILE |
             LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |
-            LANDLOCK_ACCESS_FS_MAKE_SYM | LANDLOCK_ACCESS_FS_REFER | TRUNCATE,
+            LANDLOCK_ACCESS_FS_MAKE_SYM | REFER | TRUNCATE,
 };
 
 struct ruleset {
@@ -30,7 +29,7 @@ struct ruleset {
 int kg_landlock_version(void)
 {
     long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
-    return version >= OLDEST_VERSION ? (int)version : 0;
+    return version > 0 ? (int)version : 0;
 }
 
 /* What cannot be granted stays unreadable, which the checker then reports. */
@@ -85,9 +84,10 @@ static void grant_reading(const struct ruleset *ruleset, const struct kg_tree *p
 enum kg_result kg_landlock_restrict(const struct kg_grants *grants, struct kg_arena *arena,
                                     struct kg_error *err)
 {
+    int version = kg_landlock_version();
     struct landlock_ruleset_attr attributes = {
         .handled_access_fs =
-            kg_landlock_version() >= VERSION_WITH_TRUNCATE ? EVERYTHING : EVERYTHING & ~TRUNCATE,
+            RIGHTS_OF_VERSION_1 | (version >= 2 ? REFER : 0) | (version >= 3 ? TRUNCATE : 0),
     };
     struct ruleset ruleset = { (int)syscall(SYS_landlock_create_ruleset, &attributes,
                                             sizeof attributes, 0),

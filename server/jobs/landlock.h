@@ -9,7 +9,7 @@ struct kg_grants {
     KG_VECTOR(struct kg_tree) readable; /* each one's whole boundary, but for its exclusions */
 };
 
-/* The kernel's version of Landlock; 0 if it has none that can be used. */
+/* The kernel's version of Landlock; 0 if it has none. */
 int kg_landlock_version(void);
 /* For this thread and those that it starts. Needs PR_SET_NO_NEW_PRIVS. */
 enum kg_result kg_landlock_restrict(const struct kg_grants *grants, struct kg_arena *arena,

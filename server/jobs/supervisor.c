@@ -117,9 +117,8 @@ static enum kg_result run_worker(const struct kg_config *config, const char *fol
         return kg_error_set(err, "starting the worker: %m");
     int code = spawn(config, folder, output, lifeline[1], &pid);
     close(lifeline[1]);
-    enum kg_result result =
-        code ? kg_error_set(err, "starting the worker: %s", strerrordesc_np(code))
-             : await_worker(config, pid, lifeline[0], cancel, err);
+    enum kg_result result = code ? kg_error_set(err, "starting the worker: %s", strerror(code))
+                                 : await_worker(config, pid, lifeline[0], cancel, err);
     close(lifeline[0]);
     return result;
 }

@@ -72,5 +72,5 @@ enum kg_result kg_syscalls_filter(struct kg_error *err)
     if (!code)
         code = seccomp_load(filter);
     seccomp_release(filter);
-    return code ? kg_error_set(err, "seccomp: %s", strerrordesc_np(-code)) : KG_OK;
+    return code ? kg_error_set(err, "seccomp: %s", strerror(-code)) : KG_OK;
 }

@@ -19,7 +19,7 @@ def has_namespaces():
 
 
 def execute(top, inputs, **options):
-    if not options and not has_namespaces():
+    if "env" not in options and not has_namespaces():
         pytest.skip("bubblewrap cannot make namespaces here")
     files = {INPUTS: inputs, f"{FAMILY}/reference.py": "def reference(x): pass"}
     return check("nki-dataset", dataset(top, files), "--imports=execute", **options)
@@ -67,6 +67,13 @@ def test_the_code_has_no_host_files_variables_or_network(tmp_path):
             f"assert socket.socket().connect_ex(('127.1', {listener.getsockname()[1]})) != 0\n"
         )
         assert found(execute(tmp_path, code)) == []
+
+
+def test_the_code_has_no_descriptor_that_the_command_inherited(tmp_path):
+    with open(tmp_path / "log", "w") as log:
+        code = f"import os\nmake_inputs = 1\nos.write({log.fileno()}, b'out')\n"
+        (finding,) = execute(tmp_path, code, pass_fds=[log.fileno()])["findings"]
+    assert "Bad file descriptor" in finding["message"] and (tmp_path / "log").read_text() == ""
 
 
 @pytest.mark.parametrize("bwrap", [None, "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1\n"])

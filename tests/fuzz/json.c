@@ -11,10 +11,9 @@ static bool same(const struct kg_node *ours, const json_t *theirs);
 static bool same_children(const struct kg_node *ours, const json_t *theirs)
 {
     for (size_t i = 0; i < ours->size; i++) {
-        if (kg_node_is_list(ours)
-                ? !same(&ours->items[i], json_array_get(theirs, i))
-                : !same(&ours->members[i].value, json_object_getn(theirs, ours->members[i].key.text,
-                                                                  ours->members[i].key.size)))
+        if (kg_node_is_list(ours) ? !same(&ours->items[i], json_array_get(theirs, i))
+                                  : !same(&ours->members[i].value,
+                                          json_object_get(theirs, ours->members[i].key.text)))
             return false;
     }
     return true;

@@ -1,10 +1,12 @@
 """What a path request can reach, and what a worker can do."""
+import io
 import json
 import os
 import re
 import shutil
 import signal
 import subprocess
+import tarfile
 import time
 from pathlib import Path
 
@@ -16,9 +18,10 @@ from support.operating import hold_worker
 from support.packages import package_of
 from support.solutions import SLOW, logic
 
+NO_LANDLOCK, FIRST_LANDLOCK = ((BUILD / "tests/tools/with_landlock", version) for version in "01")
 # Landlock would hide a fault in the daemon's own checks, and not every kernel has it.
-with_and_without_landlock = pytest.mark.parametrize(
-    "launcher", [(), (BUILD / "tests/tools/without_landlock",)], ids=["landlock", "without"])
+with_and_without_landlock = pytest.mark.parametrize("launcher", [(), NO_LANDLOCK], ids=["landlock", "without"])
+with_new_and_first_landlock = pytest.mark.parametrize("launcher", [(), FIRST_LANDLOCK], ids=["newest", "first"])
 
 
 def refusal(daemon, **query):
@@ -127,15 +130,47 @@ def test_an_allowed_folder_inside_the_data_folder_works(start_daemon, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["tar", "zip", "deb", "rpm"])
-def test_a_confined_worker_unpacks_every_kind_with_its_links(daemon, tmp_path, kind):
+@with_new_and_first_landlock
+def test_a_confined_worker_unpacks_every_kind_with_its_links(start_daemon, launcher, tmp_path, kind):
+    daemon = start_daemon(launcher=launcher)
     tree = write_files(tmp_path / "tree", {"opt/one/a.yaml": logic("x"), "opt/two/é.txt": ""})
     os.link(tree / "opt/one/a.yaml", tree / "opt/two/b.yaml")
     (tree / "opt/two/c.yaml").symlink_to("b.yaml")
-    assert daemon.submit(package_of(tree, kind), checker="tensile-logic")["counts"]["errors"] == 3
+    findings = daemon.submit(package_of(tree, kind), checker="tensile-logic")["findings"]
+    assert len(findings) == 3 and len({finding["message"] for finding in findings}) == 1
+
+
+def tar_with_links(*entries):
+    """Each entry is a name with the bytes of a file, or with the text of a hard link's target."""
+    body = io.BytesIO()
+    with tarfile.open(fileobj=body, mode="w") as archive:
+        for name, content in entries:
+            entry = tarfile.TarInfo(name)
+            if isinstance(content, str):
+                entry.type, entry.linkname, content = tarfile.LNKTYPE, content, b""
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return body.getvalue()
+
+
+@with_new_and_first_landlock
+def test_a_hard_link_keeps_its_data_when_another_of_its_names_is_replaced(start_daemon, launcher):
+    good, broken = logic().encode(), logic("x").encode()
+    body = tar_with_links(("a/f.yaml", broken), ("b/f.yaml", "a/f.yaml"), ("b/g.yaml", "b/f.yaml"), ("c/f.yaml", "b/g.yaml"),
+                          ("a/f.yaml", good), ("d/f.yaml", "a/f.yaml"), ("c/f.yaml", good))
+    findings = start_daemon(launcher=launcher).submit(body, checker="tensile-logic")["findings"]
+    assert [finding["path"] for finding in findings] == ["b/f.yaml", "b/g.yaml"]
+
+
+def test_copies_made_in_place_of_hard_links_count_as_unpacked(start_daemon):
+    daemon = start_daemon("--max-unpacked-bytes", 100_000, launcher=FIRST_LANDLOCK)
+    require(daemon, "Landlock")
+    body = tar_with_links(("a/f", bytes(40_000)), ("b/f", "a/f"), ("c/f", "a/f"))
+    assert "Landlock on (ABI 1)" in daemon.log and "more than 100000 bytes" in daemon.submit(body)["error"]
 
 
 def test_the_log_says_which_protections_are_in_force(start_daemon):
-    daemon = start_daemon("--max-run-seconds", 77, launcher=[BUILD / "tests/tools/without_landlock"])
+    daemon = start_daemon("--max-run-seconds", 77, launcher=NO_LANDLOCK)
     assert len(re.findall(r"workers: Landlock OFF .*, seccomp on, memory limit .*, deadline 77 s\n", daemon.log)) == 1
 
 
@@ -160,15 +195,16 @@ def test_a_real_worker_is_filtered_and_has_none_of_the_daemons_files_or_variable
 def try_as_worker(daemon, attempts, **order):
     """Each attempt's outcome, in a process that is confined as a worker is, for a run called `own`."""
     own = write_files(daemon.data_dir / "spool/own", {"order.json": json.dumps(order), "part-0": "", "work/a": ""})
-    command = [BUILD / "tests/tools/confined", own, "--data-dir", daemon.data_dir, *daemon.flags]
+    command = [*daemon.launcher, BUILD / "tests/tools/confined", own, "--data-dir", daemon.data_dir, *daemon.flags]
     done = subprocess.run(command, input="\n".join(attempts) + "\n", capture_output=True, text=True, check=True)
     return dict(zip(attempts, done.stdout.split(), strict=True))
 
 
 @pytest.mark.parametrize("aim", [None, "open", ".", "daemon-0"], ids=["upload", "path", "above-the-data", "at-the-data"])
-def test_a_worker_cannot_read_the_database_or_another_run(start_daemon, top, aim):
+@with_new_and_first_landlock
+def test_a_worker_cannot_read_the_database_or_another_run(start_daemon, launcher, top, aim):
     write_files(top, {"policy/hygiene": "registry: ../names\n", "names/a.md": "", "policy/other": ""})
-    daemon = start_daemon("--allow-path", top, "--hygiene-file", top / "policy/hygiene")
+    daemon = start_daemon("--allow-path", top, "--hygiene-file", top / "policy/hygiene", launcher=launcher)
     require(daemon, "Landlock")
     data = write_files(daemon.data_dir, {"spool/other/part-0": ""})
     private = ["", "kernelgate.db", "kernelgate.db-wal", "admin.token", "spool", "spool/other", "spool/other/part-0"]

@@ -50,5 +50,5 @@ def test_the_debian_package_has_the_version_and_libraries_of_the_build():
 
     version = output_of(BUILD / "kernelgate", "--version").split()[1]
     assert (TOP / "deploy/debian/changelog").read_text().startswith(f"kernelgate ({version})")
-    needed = re.search("^build='(.*?)'", (TOP / "deploy/install-deps").read_text(), re.MULTILINE | re.DOTALL)[1]
+    needed = re.search("^command=(.*?)^test=", (TOP / "deploy/install-deps").read_text(), re.MULTILINE | re.DOTALL)[1]
     assert libraries_in((TOP / "deploy/debian/control").read_text()) == libraries_in(needed)

@@ -5,12 +5,16 @@
 
 #include "validators/base/text.h"
 
-/* With EVP_sha256(), every digest would look the algorithm up again, under a lock. */
-static EVP_MD *sha256;
+/* With EVP_sha256(), OpenSSL 3 would look the algorithm up for every digest, under a lock. */
+static const EVP_MD *sha256;
 
 static void fetch(void)
 {
+#if OPENSSL_VERSION_MAJOR >= 3
     sha256 = EVP_MD_fetch(NULL, "SHA256", NULL);
+#else
+    sha256 = EVP_sha256();
+#endif
 }
 
 void kg_digest_load(void)

@@ -115,7 +115,7 @@ static ssize_t read_zstd(struct zstd_reader *reader, ZSTD_outBuffer output, stru
             if (size == 0 && reader->is_between_frames)
                 return 0;
             if (size <= 0) {
-                kg_error_set(err, "zstd: %s", size ? strerrordesc_np(errno) : "it is cut short");
+                kg_error_set(err, "zstd: %s", size ? strerror(errno) : "it is cut short");
                 return -1;
             }
             reader->input = (ZSTD_inBuffer){ reader->bytes, (size_t)size, 0 };

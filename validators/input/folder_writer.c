@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,7 +18,7 @@
 /* Leaves room for the folder's own path within PATH_MAX, so all that is made can be removed. */
 enum { MAX_NAME_BYTES = 2048 };
 
-struct symlink {
+struct link {
     const char *name, *target;
 };
 
@@ -29,7 +30,11 @@ struct kg_writer {
     struct kg_map sources; /* the source that gave each file and link */
     const char *clash;
     struct kg_arena arena, scratch;
-    KG_VECTOR(struct symlink) symlinks;
+    KG_VECTOR(struct link) symlinks;
+    /* Empty files that stand for refused hard links. They are filled late, because in a cpio it is
+     * the last name of a file that brings its data. */
+    KG_VECTOR(struct link) copies;
+    struct kg_map originals; /* the target of each of those, by its name */
 };
 
 struct kg_writer *kg_writer_new(const char *folder, struct kg_unpacking *unpacking,
@@ -180,19 +185,80 @@ enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, con
     if (begin_entry(writer, &name, err) != KG_OK)
         return KG_FAILED;
     note_source(writer, name);
-    struct symlink link = { kg_arena_strdup(&writer->arena, name),
-                            relative_target(writer, name, target) };
+    struct link link = { kg_arena_strdup(&writer->arena, name),
+                         relative_target(writer, name, target) };
     KG_PUSH(&writer->arena, &writer->symlinks, link);
     return KG_OK;
 }
 
-static int create(const struct kg_writer *writer, const char *name, const char *same_as)
+enum kg_result kg_writer_copy(struct kg_writer *writer, int from, int to, struct kg_error *err)
+{
+    ssize_t copied;
+
+    if (kg_writer_spend(writer, lseek(from, 0, SEEK_END), 0, err) != KG_OK)
+        return KG_FAILED;
+    for (off_t offset = 0; (copied = sendfile(to, from, &offset, 1 << 30)) > 0;)
+        continue;
+    return copied < 0 ? kg_error_set(err, "writing the file: %m") : KG_OK;
+}
+
+static enum kg_result fill_copy(struct kg_writer *writer, const struct link *copy,
+                                struct kg_error *err)
+{
+    int from = openat(writer->fd, copy->target, O_RDONLY | O_CLOEXEC);
+
+    if (from < 0)
+        return cannot_create(writer, copy->name, err);
+    int to = openat(writer->fd, copy->name, O_WRONLY | O_CLOEXEC);
+    enum kg_result result =
+        to < 0 ? cannot_create(writer, copy->name, err) : kg_writer_copy(writer, from, to, err);
+    close(from);
+    close(to);
+    return result;
+}
+
+static enum kg_result fill_copies(struct kg_writer *writer, struct kg_error *err)
+{
+    for (size_t i = 0; i < writer->copies.count; i++) {
+        if (fill_copy(writer, &writer->copies.items[i], err) != KG_OK)
+            return KG_FAILED;
+    }
+    writer->copies.count = 0;
+    writer->originals = (struct kg_map){ 0 };
+    return KG_OK;
+}
+
+static int create_empty(const struct kg_writer *writer, const char *name)
+{
+    return openat(writer->fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
+static bool plan_copy(struct kg_writer *writer, const char *name, const char *target)
+{
+    int fd = create_empty(writer, name);
+
+    if (fd < 0)
+        return false;
+    close(fd);
+    struct link copy = { kg_arena_strdup(&writer->arena, name),
+                         kg_arena_strdup(&writer->arena, target) };
+    KG_PUSH(&writer->arena, &writer->copies, copy);
+    kg_map_put(&writer->originals, &writer->arena, name, copy.target);
+    return true;
+}
+
+static int create(struct kg_writer *writer, const char *name, const char *same_as)
 {
     if (!same_as)
-        return openat(writer->fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (linkat(writer->fd, same_as, writer->fd, name, 0) != 0)
-        return -1;
-    return openat(writer->fd, name, O_WRONLY | O_CLOEXEC);
+        return create_empty(writer, name);
+    const char *original = kg_map_get(&writer->originals, same_as);
+    const char *target = original ? original : same_as;
+    /* tar stores a file that it was given twice as a link to itself. The first version of Landlock
+     * refuses a link between folders with EXDEV. */
+    if (strcmp(same_as, name) == 0 || linkat(writer->fd, target, writer->fd, name, 0) == 0 ||
+        (errno == EXDEV && plan_copy(writer, name, target)))
+        return openat(writer->fd, target, O_WRONLY | O_CLOEXEC);
+    return -1;
 }
 
 enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
@@ -205,15 +271,14 @@ enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const 
     /* A hard link can carry data, which would replace that of its other name. */
     if (same_as)
         note_source(writer, same_as = kg_path_normalise(&writer->scratch, same_as));
-    /* tar stores a file that it was given twice as a link to itself. */
-    if (same_as && strcmp(same_as, name) == 0) {
-        *fd = openat(writer->fd, name, O_WRONLY | O_CLOEXEC);
-        return *fd >= 0 ? KG_OK : cannot_create(writer, name, err);
-    }
     *fd = create(writer, name, same_as);
-    /* As in tar, a repeated name replaces the earlier file. */
-    if (*fd < 0 && errno == EEXIST && unlinkat(writer->fd, name, 0) == 0)
-        *fd = create(writer, name, same_as);
+    /* As in tar, a repeated name replaces the earlier file, whose other names keep its data. */
+    if (*fd < 0 && errno == EEXIST) {
+        if (fill_copies(writer, err) != KG_OK)
+            return KG_FAILED;
+        if (unlinkat(writer->fd, name, 0) == 0)
+            *fd = create(writer, name, same_as);
+    }
     return *fd >= 0 ? KG_OK : cannot_create(writer, name, err);
 }
 
@@ -232,9 +297,11 @@ enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
 {
     struct kg_map made = { 0 };
 
+    if (fill_copies(writer, err) != KG_OK)
+        return KG_FAILED;
     /* Of links with one name, the last counts. */
     for (size_t i = writer->symlinks.count; i-- > 0;) {
-        const struct symlink *link = &writer->symlinks.items[i];
+        const struct link *link = &writer->symlinks.items[i];
         if (kg_map_add(&made, &writer->arena, link->name) &&
             symlinkat(link->target, writer->fd, link->name) != 0)
             return cannot_create(writer, link->name, err);

@@ -53,6 +53,8 @@ enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, con
 /* Creates a file, or with `same_as` a hard link, and opens it to write. The caller closes *fd. */
 enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
                               int *fd, struct kg_error *err);
+/* Writes the whole of one file to another, and counts its bytes. */
+enum kg_result kg_writer_copy(struct kg_writer *writer, int from, int to, struct kg_error *err);
 /* A file with no name, for an archive inside an archive. The caller closes *fd. */
 enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_error *err);
 

@@ -70,7 +70,7 @@ static bool is_spelt_as_excluded(const struct kg_tree *tree, const char *path)
 static int open_without_links(const char *path, int flags)
 {
     struct open_how how = { .flags = (uint64_t)flags, .resolve = RESOLVE_NO_SYMLINKS };
-    return (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    return (int)syscall(__NR_openat2, AT_FDCWD, path, &how, sizeof how);
 }
 
 /* Like open(2). Most paths hold no link, and the kernel confirms that in one call. */
@@ -104,7 +104,7 @@ static int open_inside(const struct kg_tree *tree, const char *name, int flags)
 
 static enum kg_result failure_of(int code, struct kg_error *err)
 {
-    kg_error_set(err, "%s", strerrordesc_np(code));
+    kg_error_set(err, "%s", strerror(code));
     return code == ENOENT || code == ENOTDIR ? KG_NOT_FOUND : KG_FAILED;
 }
 

@@ -1,7 +1,6 @@
 #include "validators/input/unpack.h"
 
 #include <string.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "validators/base/path.h"
@@ -21,22 +20,17 @@ struct placing {
 
 static enum kg_result copy_file(struct placing *placing, int from, const char *name)
 {
-    ssize_t copied;
     int to;
 
     if (!*name)
         return kg_error_set(placing->err, "it is not a tar, zip, .deb or .rpm archive; "
                                           "to check a single file, give its `filename`");
-    if (kg_writer_spend(placing->writer, lseek(from, 0, SEEK_END), 0, placing->err) != KG_OK ||
-        kg_writer_file(placing->writer, name, NULL, &to, placing->err) != KG_OK)
+    if (kg_writer_file(placing->writer, name, NULL, &to, placing->err) != KG_OK)
         return KG_FAILED;
-    for (off_t offset = 0; (copied = sendfile(to, from, &offset, 1 << 30)) > 0;)
-        continue;
-    if (copied < 0)
-        kg_error_set(placing->err, "writing the file: %m");
+    enum kg_result result = kg_writer_copy(placing->writer, from, to, placing->err);
     close(to);
     placing->last_file = kg_path_normalise(placing->arena, name);
-    return copied < 0 ? KG_FAILED : KG_OK;
+    return result;
 }
 
 /* A name with a folder belongs to a tree that was sent file by file, and that is searched as any

@@ -1,7 +1,9 @@
 #include "validators/checkers/nki_dataset/sandbox.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -50,6 +52,24 @@ static char *const *command_for(const char *folder, struct kg_arena *arena)
     return (char *const *)words.items;
 }
 
+/* An inherited descriptor would be a way out. Only from version 2.34 can glibc close them all in
+ * one call. Returns 0 or an errno value. */
+static int close_the_rest(posix_spawn_file_actions_t *actions)
+{
+    DIR *descriptors = opendir("/proc/self/fd");
+    int code = 0;
+
+    if (!descriptors)
+        return errno;
+    for (const struct dirent *entry; code == 0 && (entry = readdir(descriptors));) {
+        int64_t fd;
+        if (kg_text_to_integer(entry->d_name, STREAMS + 1, INT_MAX, &fd))
+            code = posix_spawn_file_actions_addclose(actions, (int)fd);
+    }
+    closedir(descriptors);
+    return code;
+}
+
 /* Returns 0 or an errno value. */
 static int start(struct child *child, char *const *command)
 {
@@ -65,8 +85,7 @@ static int start(struct child *child, char *const *command)
         posix_spawn_file_actions_adddup2(&actions, ends[i][1], i + 1);
     }
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    /* An inherited descriptor would be a way out. */
-    code = code ? code : posix_spawn_file_actions_addclosefrom_np(&actions, STREAMS + 1);
+    code = code ? code : close_the_rest(&actions);
     if (code == 0)
         code = posix_spawnp(&child->pid, command[0], &actions, NULL, command, (char *[]){ NULL });
     posix_spawn_file_actions_destroy(&actions);
@@ -173,6 +192,6 @@ enum kg_result kg_nki_sandbox_import(const struct kg_tree *family, struct kg_are
     }
     if (code != 0)
         return kg_error_set(err, "imports=execute needs bubblewrap, but bwrap does not start: %s",
-                            strerrordesc_np(code));
+                            strerror(code));
     return judge(&child, texts, folder, arena, trial, err);
 }

@@ -77,7 +77,7 @@ static size_t read_file(struct kg_stream *stream, uint8_t *bytes, size_t room)
     ssize_t got = pread(source->fd, bytes, wanted, (off_t)(source->offset + decoder->taken));
     if (got <= 0) {
         fail(stream, KG_STREAM_UNREADABLE,
-             got < 0 ? strerrordesc_np(errno) : "the file shrank while it was read");
+             got < 0 ? strerror(errno) : "the file shrank while it was read");
         return 0;
     }
     decoder->taken += (size_t)got;
