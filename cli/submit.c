@@ -113,15 +113,37 @@ static json_t *await_end(struct command *command, json_t *run, struct kg_error *
     return run;
 }
 
-/* The file then stands in for the daemon's comparison. What the run could not see is not known
- * here, so nothing counts as fixed. */
-static void judge_by_file(const struct command *command, struct kg_report *report)
+/* The daemon's answer does not say which files and subjects its run met, which a comparison needs
+ * in order to tell what has moved or was fixed. A check here finds that out. */
+static void compare_with_file(struct command *command, struct kg_report *report)
+{
+    struct kg_report *local = kg_engine_run(&command->job);
+
+    kg_progress_clear(&command->progress);
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        const struct kg_report *twin = kg_parts_counterpart(report, i, local);
+        struct kg_report *part = kg_parts_at(report, i);
+        if (twin && twin->status <= KG_STATUS_FAILED) {
+            part->coverage = twin->coverage;
+            part->presence = twin->presence;
+        } else {
+            kg_coverage_restrict(&part->coverage, &part->arena);
+        }
+    }
+    kg_baseline_apply(command->baseline, report);
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        kg_parts_at(report, i)->coverage = (struct kg_coverage){ 0 };
+        kg_parts_at(report, i)->presence = (struct kg_presence){ 0 };
+    }
+    kg_report_free(local);
+}
+
+/* The file then stands in for the daemon's comparison. */
+static void judge_by_file(struct command *command, struct kg_report *report)
 {
     enum kg_gate gate = command->output.options.gate;
 
-    for (size_t i = 0; i < kg_parts_count(report); i++)
-        kg_coverage_restrict(&kg_parts_at(report, i)->coverage, &kg_parts_at(report, i)->arena);
-    kg_baseline_apply(command->baseline, report);
+    compare_with_file(command, report);
     for (size_t i = 0; i < report->parts.count; i++)
         report->parts.items[i]->run->gate_passed = kg_gate_passes(report->parts.items[i], gate);
     report->run->gate_passed = kg_gate_passes(report, gate);

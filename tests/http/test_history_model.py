@@ -126,9 +126,9 @@ class Model:
 def draw_logic(chance, is_first):
     narrowed, extra_checks = not is_first and chance.random() < 0.2, chance.choice(["warn", "warn", "error", "off"])
     name = f"wanderer{chance.randrange(3)}"
-    files, findings = {f"{name}.yaml": logic("wanderer0")}, {WANDERER: (2, 1)}
+    files, findings = {f"{name}.yaml": logic(f"wanderer{chance.randrange(3)}")}, {WANDERER: (2, 1)}
     for path, arch in FILES.items():
-        broken, mistyped = [name for name in "xyz" if chance.random() < 0.4], chance.choice([0, 0, 1, 2])
+        broken, mistyped = [path[0] + name for name in "xyz" if chance.random() < 0.4], chance.choice([0, 0, 1, 2])
         if arch == "gfx942" and chance.random() < 0.15:
             files[path], findings[path, UNPARSED] = UNPARSABLE, (2, 1)
             continue

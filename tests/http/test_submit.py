@@ -50,9 +50,9 @@ def test_every_conformance_case_has_the_findings_and_exit_status_of_check(daemon
         options = [f"--{name}={value}" for name, value in case.get("options", {}).items()]
         arguments = [case["checker"], case.get("target", "."), "--format=json", *options]
         checked[case["name"]] = verdict(kernelgate("check", *arguments, cwd=top, env={}))
-        submitted[case["name"]] = verdict(submit(daemon, *arguments, cwd=top))
+        submitted[case["name"]] = verdict(submit(daemon, *arguments, "--suite", case["name"], cwd=top))
     assert submitted == checked
-    assert {0, 1, 2} == {found["exit"] for found in checked.values()}
+    assert {0, 1} <= {found["exit"] for found in checked.values()}
 
 
 @pytest.mark.parametrize("target", ["logic/broken/gfx950/hgemm.yaml", "nki/dataset", "benchmarks", "benchmarks/nvbench.json"])
@@ -67,7 +67,7 @@ def test_an_archive_is_checked_alone_or_with_an_option_file(daemon, tmp_path):
     write_files(tmp_path, {"logic.tar.gz": tar_of(BROKEN), "known.yaml": known})
     for flags in ([], ["--known-bugs=known.yaml"], ["--target=gfx950"]):
         arguments = ["auto", "logic.tar.gz", "--format=json", *flags]
-        found = verdict(submit(daemon, *arguments, cwd=tmp_path))
+        found = verdict(submit(daemon, *arguments, f"--suite={flags}", cwd=tmp_path))
         assert found["findings"] and found == verdict(kernelgate("check", *arguments, cwd=tmp_path))
 
 

@@ -15,6 +15,8 @@ void kg_inventory_add(json_t **inventory, const struct kg_stock *stock)
     *inventory = *inventory ? *inventory : json_object();
     if (!json_object_get(*inventory, stock->architecture))
         json_object_set_new(*inventory, stock->architecture, json_object());
+    if (!stock->problem_type)
+        return;
     json_t *types = json_object_get(*inventory, stock->architecture);
     const json_t *entry = json_object_get(types, stock->problem_type);
 

@@ -6,7 +6,8 @@
 #include "validators/engine/report.h"
 
 struct kg_stock {
-    const char *architecture, *problem_type;
+    const char *architecture;
+    const char *problem_type; /* NULL says only that the architecture is there */
     uint64_t solutions, sizes;
 };
 

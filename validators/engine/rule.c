@@ -32,7 +32,7 @@ const struct kg_rule kg_change_rules[] = {
         .id = "change.lost-architecture",
         .severity = KG_ERROR,
         .summary = "An architecture that the baseline had is gone.",
-        .remedy = "Restore its files or its place among the build's targets. If it was dropped on purpose, waive this finding.",
+        .remedy = "Restore its files or its place among the build's targets. If it was dropped on purpose, waive this finding. Jobs that each build one architecture need a suite each.",
         .extra = true,
     },
     [KG_CHANGE_LOST_PROBLEM_TYPE] = {

@@ -9,6 +9,7 @@
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
 #include "validators/checkers/device_library/routes.h"
+#include "validators/checkers/device_library/stock.h"
 
 const char *kg_library_stem(struct kg_arena *arena, const char *name, const char *suffix)
 {
@@ -217,10 +218,14 @@ static void read_files(struct kg_library *library)
 
 void kg_library_read(struct kg_library *library)
 {
-    if (kg_check_has_extras(library->check))
+    bool opens_files = kg_check_has_extras(library->check);
+
+    if (opens_files)
         read_files(library);
     for (size_t i = 0; i < library->folders.count; i++)
         kg_routes_follow(library, library->folders.items[i]);
+    if (opens_files)
+        kg_library_stock_note(library);
 }
 
 const char *kg_library_kernel_name(const struct kg_library *library,

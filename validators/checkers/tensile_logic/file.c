@@ -8,6 +8,7 @@
 #include "validators/checkers/tensile_logic/siblings.h"
 #include "validators/checkers/tensile_logic/size_table.h"
 #include "validators/checkers/tensile_logic/solutions.h"
+#include "validators/checkers/tensile_logic/stock.h"
 #include "validators/checkers/tensile_logic/structure.h"
 #include "validators/checkers/tensile_logic/uids.h"
 #include "validators/checkers/tensile_logic/value_types.h"
@@ -106,6 +107,7 @@ static void check_content(struct kg_logic_visit *visit)
     else
         check_hipblaslt(visit);
     kg_logic_visit_report_tallies(visit);
+    kg_logic_stock_note(visit);
     visit->file->was_read = true;
 }
 

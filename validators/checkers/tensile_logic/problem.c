@@ -96,3 +96,56 @@ struct kg_logic_problem kg_logic_problem_read(const struct kg_logic_tables *tabl
         problem.features[i] = kg_node_get(problem_type, kg_logic_problem_features[i]);
     return problem;
 }
+
+static const char *transpose_of(const struct kg_node *problem_type, const char *transpose,
+                                const char *conjugate)
+{
+    if (kg_node_truthy(kg_node_get(problem_type, conjugate)))
+        return "C";
+    return kg_node_truthy(kg_node_get(problem_type, transpose)) ? "T" : "N";
+}
+
+static const char *code_of(const struct reader *reader, const char *key)
+{
+    const struct kg_node *node = kg_node_get(reader->problem_type, key);
+
+    node = node ? node : kg_node_get(reader->problem_type, "DataType");
+    const struct kg_logic_data_type *type = data_type_of(reader, node);
+    return type ? type->code : kg_node_describe(reader->arena, node);
+}
+
+const char *kg_logic_problem_name(const struct kg_logic_tables *tables,
+                                  const struct kg_node *problem_type, struct kg_arena *arena)
+{
+    static const char *const features[][2] = {
+        { "HighPrecisionAccumulate", "HPA" },
+        { "F32XdlMathOp", "Xdl" },
+        { "UseBias", "Bias" },
+        { "Gradient", "Grad" },
+        { "UseE", "Aux" },
+        { "Activation", "Act" },
+        { "UseScaleAB", "SAB" },
+        { "UseScaleCD", "SCD" },
+        { "UseScaleAlphaVec", "SAV" },
+        { "OutputAmaxD", "Amax" },
+        { "GroupedGemm", "GG" },
+        { "Sparse", "Sparse" },
+        { "MXBlockA", "MXA" },
+        { "MXBlockB", "MXB" },
+        { "SwizzleTensorA", "STA" },
+        { "SwizzleTensorB", "STB" },
+    };
+    struct reader reader = { tables, problem_type, arena };
+    struct kg_buffer name = { 0 };
+
+    kg_buffer_printf(&name, "%s%s_%s%s%s%s",
+                     transpose_of(problem_type, "TransposeA", "ComplexConjugateA"),
+                     transpose_of(problem_type, "TransposeB", "ComplexConjugateB"),
+                     code_of(&reader, "DataTypeA"), code_of(&reader, "DataTypeB"),
+                     code_of(&reader, "DestDataType"), code_of(&reader, "ComputeDataType"));
+    for (size_t i = 0; i < KG_COUNT(features); i++) {
+        if (kg_node_truthy(kg_node_get(problem_type, features[i][0])))
+            kg_buffer_printf(&name, "_%s", features[i][1]);
+    }
+    return kg_buffer_finish(&name, arena);
+}

@@ -25,4 +25,9 @@ struct kg_logic_problem kg_logic_problem_read(const struct kg_logic_tables *tabl
                                               const struct kg_node *problem_type,
                                               struct kg_arena *arena);
 
+/* Names it by what it computes, and not after its file, which may be renamed: the transposes, the
+ * types of A, B, the result and the arithmetic, and then its features, as in TN_HHHS_HPA_Bias. */
+const char *kg_logic_problem_name(const struct kg_logic_tables *tables,
+                                  const struct kg_node *problem_type, struct kg_arena *arena);
+
 #endif

@@ -102,7 +102,7 @@ static struct kg_solution read_slice(struct walk *walk, size_t place)
 {
     const struct slice *slice = &walk->slices.items[place];
     struct kg_msgpack reader = { .stream = walk->reader->stream };
-    struct kg_solution solution = { 0 };
+    struct kg_solution solution = { .problem_type = "" };
     uint64_t start = walk->blob_at + slice->offset;
 
     if (kg_stream_position(reader.stream) <= start && kg_stream_seek(reader.stream, start))
@@ -112,7 +112,7 @@ static struct kg_solution read_slice(struct walk *walk, size_t place)
         KG_FLAW_ADD(&walk->wrong_types, walk->scratch,
                     "the bytes of solution %" PRId64 " in solutions_blob are not one solution",
                     slice->index);
-        solution = (struct kg_solution){ 0 };
+        solution = (struct kg_solution){ .problem_type = "" };
     }
     solution.index = slice->index;
     return solution;
@@ -189,12 +189,14 @@ static void resolve_indices(const struct walk *walk, struct kg_catalog *catalog)
     for (size_t i = 0; i < walk->selection.references.count; i++) {
         const struct kg_reference *reference = &walk->selection.references.items[i];
         struct kg_solution *solution = find_solution(solutions, reference->index);
-        if (solution)
+        if (solution) {
             solution->archs |= reference->archs;
-        else
+            solution->sizes++;
+        } else {
             KG_FLAW_ADD(&catalog->flaws[KG_FLAW_DANGLING_INDEX], walk->scratch,
                         "row %u of a table selects index %d, which no solution in this file has",
                         reference->row, reference->index);
+        }
     }
 }
 
@@ -219,6 +221,18 @@ static void keep_placeholders(const struct walk *walk, struct kg_arena *arena,
     }
 }
 
+static void keep_problem_types(const struct walk *walk, struct kg_arena *arena,
+                               struct kg_solutions *solutions)
+{
+    struct kg_map kept = { 0 };
+
+    for (size_t i = 0; i < solutions->count; i++) {
+        const char *type = solutions->items[i].problem_type;
+        void **slot = kg_map_slot(&kept, walk->scratch, type, strlen(type));
+        solutions->items[i].problem_type = *slot = *slot ? *slot : kg_arena_strdup(arena, type);
+    }
+}
+
 static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_catalog *catalog)
 {
     const struct kg_selection *selection = &walk->selection;
@@ -238,10 +252,12 @@ static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_cata
                    [KG_FLAW_UNKNOWN_NODE] = selection->unknown_nodes },
     };
     resolve_indices(walk, catalog);
+    keep_problem_types(walk, arena, &catalog->solutions);
     if (walk->selection.placeholders.count > 0)
         keep_placeholders(walk, arena, &catalog->placeholders);
     for (size_t i = 0; i < selection->processors.count; i++)
-        KG_PUSH(arena, &catalog->processors, kg_arena_strdup(arena, selection->processors.items[i]));
+        KG_PUSH(arena, &catalog->processors,
+                kg_arena_strdup(arena, selection->processors.items[i]));
     for (size_t i = 0; i < KG_FLAW_KINDS; i++)
         catalog->flaws[i].first = kg_arena_strdup(arena, catalog->flaws[i].first);
 }

@@ -4,6 +4,9 @@
 
 #include "validators/base/map.h"
 
+/* Real operations and type names are half as long. */
+enum { MAX_PROBLEM_WORD = 80 };
+
 enum type { STRING, BOOLEAN, INT32, UNSIGNED, MAP, TRIPLE, UP_TO_THREE, ANYTHING };
 
 static const char *const type_names[] = {
@@ -17,7 +20,21 @@ static const char *const type_names[] = {
 };
 
 /* These are the fields whose values are kept. */
-enum use { UNUSED, NAME, KERNEL_NAME, INDEX, SOURCE, THREADS, WAVES, CUSTOM, GENERATED, RECENT };
+enum use {
+    UNUSED,
+    OPERATION,
+    INPUT,
+    OUTPUT,
+    NAME,
+    KERNEL_NAME,
+    INDEX,
+    SOURCE,
+    THREADS,
+    WAVES,
+    CUSTOM,
+    GENERATED,
+    RECENT
+};
 
 /* A table of fields ends with a NULL name, and has at most 64. */
 struct field {
@@ -29,7 +46,10 @@ struct field {
     const struct field *members;
 };
 
-#define FIELD(name, ...) { name, sizeof name - 1, __VA_ARGS__ }
+#define FIELD(name, ...)                                                                           \
+    {                                                                                              \
+        name, sizeof name - 1, __VA_ARGS__                                                         \
+    }
 
 static const struct field custom_kernel[] = {
     FIELD("name", ANYTHING, .use = CUSTOM),
@@ -70,11 +90,11 @@ static const struct field size_mapping[] = {
 };
 
 static const struct field problem_type[] = {
-    FIELD("operationIdentifier", STRING, .required = true),
-    FIELD("aType", STRING, .required = true),
+    FIELD("operationIdentifier", STRING, .required = true, .use = OPERATION),
+    FIELD("aType", STRING, .required = true, .use = INPUT),
     FIELD("bType", STRING, .required = true),
     FIELD("cType", STRING, .required = true),
-    FIELD("dType", STRING, .required = true),
+    FIELD("dType", STRING, .required = true, .use = OUTPUT),
     FIELD("useBeta", BOOLEAN, .required = true),
     FIELD("useScaleAB", .type = STRING),
     FIELD("useBias", .type = INT32),
@@ -126,6 +146,7 @@ struct reading {
     struct kg_arena *arena;
     struct kg_flaw *wrong_types;
     struct kg_solution solution;
+    const char *problem_words[OUTPUT + 1]; /* by use */
     bool has_custom_name, is_generated;
 };
 
@@ -190,7 +211,10 @@ static void keep(struct reading *reading, enum use use, const struct value *valu
     struct kg_solution *solution = &reading->solution;
     struct kg_msgpack_token token = value->token;
 
-    if (use == KERNEL_NAME || (use == NAME && !solution->is_lite)) {
+    if (use <= OUTPUT) {
+        reading->problem_words[use] =
+            kg_arena_strndup(reading->arena, token.text, MIN(token.length, MAX_PROBLEM_WORD));
+    } else if (use == KERNEL_NAME || (use == NAME && !solution->is_lite)) {
         solution->is_lite = use == KERNEL_NAME;
         solution->kernel = kg_map_hash(token.text, token.length);
         solution->name_at = value->at;
@@ -284,11 +308,15 @@ struct kg_solution kg_solution_read(struct kg_msgpack *reader, unsigned depth, s
                                     struct kg_arena *arena, struct kg_flaw *wrong_types)
 {
     static const struct field whole = FIELD("", MAP, .members = solution_fields);
-    struct reading reading = { reader, place, arena, .wrong_types = wrong_types };
+    struct reading reading = { reader, place, arena, .wrong_types = wrong_types,
+                               .problem_words = { "", "", "", "" } };
     uint32_t pairs;
 
     kg_msgpack_enter(reader, depth, KG_MSGPACK_MAP, &pairs);
     read_fields(&reading, depth + 1, pairs, &whole);
+    reading.solution.problem_type =
+        kg_arena_printf(arena, "%s_%s_%s", reading.problem_words[INPUT],
+                        reading.problem_words[OUTPUT], reading.problem_words[OPERATION]);
     reading.solution.is_custom = reading.has_custom_name && !reading.is_generated;
     if (reading.solution.is_lite)
         reading.solution.origin = KG_ORIGIN_ASSEMBLY;
