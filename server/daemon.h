@@ -6,6 +6,7 @@
 /* The parts of a running daemon. The pointers do not change while it serves. */
 struct kg_daemon {
     const struct kg_config *config;
+    const char *cookie_name;
     struct kg_database *database;
     struct kg_allowed *allowed;
     struct kg_spool *spool;

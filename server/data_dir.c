@@ -12,9 +12,24 @@
 #include "server/files.h"
 #include "server/log.h"
 #include "server/store/tokens.h"
+#include "validators/base/clock.h"
 #include "validators/base/path.h"
 
-const char *kg_data_dir_make(const char *path, struct kg_arena *arena, struct kg_error *err)
+const char *kg_data_dir_find(const char *path, struct kg_arena *arena, struct kg_error *err)
+{
+    const char *file = kg_path_join(arena, path, KG_DATABASE_NAME);
+    char resolved[PATH_MAX];
+
+    if (access(file, R_OK) == 0 && realpath(path, resolved))
+        return kg_arena_strdup(arena, resolved);
+    if (errno == ENOENT)
+        kg_error_set(err, "there is no %s; give the --data-dir of a daemon that has run", file);
+    else
+        kg_error_set(err, "opening %s: %m", file);
+    return NULL;
+}
+
+static const char *make_folder(const char *path, struct kg_arena *arena, struct kg_error *err)
 {
     char resolved[PATH_MAX];
 
@@ -35,7 +50,7 @@ const char *kg_data_dir_make(const char *path, struct kg_arena *arena, struct kg
 const char *kg_data_dir_claim(const char *path, int *lock, struct kg_arena *arena,
                               struct kg_error *err)
 {
-    const char *folder = kg_data_dir_make(path, arena, err);
+    const char *folder = make_folder(path, arena, err);
 
     if (!folder)
         return NULL;
@@ -70,9 +85,10 @@ enum kg_result kg_data_dir_issue_token(const char *folder, struct kg_database *d
         unlink(path);
         if (kg_files_create(path, kg_arena_printf(&arena, "%s\n", secret)) &&
             kg_files_sync(folder)) {
-            kg_store_add_token(
-                store, &(struct kg_api_token){ .name = "admin", .role = KG_ADMIN, .initial = true },
-                secret);
+            struct kg_api_token token = {
+                .name = "admin", .role = KG_ADMIN, .initial = true, .expires = KG_NO_TIME
+            };
+            kg_store_add_token(store, &token, secret);
             kg_log("the admin token is in %s", path);
         } else {
             result = kg_error_set(err, "writing %s: %m", path);

@@ -3,9 +3,11 @@
 
 #include "server/store/store.h"
 
-/* Creates the folder if need be, and gives its real path. NULL on failure. */
-const char *kg_data_dir_make(const char *path, struct kg_arena *arena, struct kg_error *err);
-/* The same, and locks out any other daemon until *lock is closed. */
+/* Gives the real path of a folder that a daemon has made, or NULL. Commands make none, so that a
+ * mistyped one is an error. */
+const char *kg_data_dir_find(const char *path, struct kg_arena *arena, struct kg_error *err);
+/* Creates the folder if need be, and gives its real path, or NULL on failure. It locks out any
+ * other daemon until *lock is closed. */
 const char *kg_data_dir_claim(const char *path, int *lock, struct kg_arena *arena,
                               struct kg_error *err);
 

@@ -27,6 +27,7 @@ kernelgated_SOURCES = \
 	server/http/reply.c server/http/reply.h \
 	server/http/request.c server/http/request.h \
 	server/http/route.c server/http/route.h \
+	server/http/session.c server/http/session.h \
 	server/http/tls.c server/http/tls.h \
 	server/http/upload.c server/http/upload.h \
 	server/janitor.c server/janitor.h \
@@ -71,7 +72,7 @@ kernelgated_SOURCES = \
 
 # In order. A released migration is never edited.
 MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql migrations/0003_parts.sql \
-	migrations/0004_history.sql
+	migrations/0004_history.sql migrations/0005_access.sql
 STATIC_FILES = static/openapi.json
 
 nodist_kernelgated_SOURCES = server/migrations.c server/static_files.c

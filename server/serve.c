@@ -8,6 +8,7 @@
 
 #include "server/data_dir.h"
 #include "server/http/listener.h"
+#include "server/http/session.h"
 #include "server/janitor.h"
 #include "server/jobs/allowed.h"
 #include "server/jobs/confine.h"
@@ -94,6 +95,7 @@ static enum kg_result serve_data_dir(struct kg_daemon *daemon, const char *folde
     if ((listener = kg_listener_new(daemon->config, err)) &&
         (daemon->database = kg_database_open(folder, err)) &&
         kg_data_dir_issue_token(folder, daemon->database, err) == KG_OK &&
+        (daemon->cookie_name = kg_session_cookie_name(daemon->database, folder, arena, err)) &&
         (daemon->spool = kg_spool_new(folder, daemon->config->max_spool_bytes, arena, err)))
         result = run_until_stopped(daemon, listener, err);
     kg_listener_free(listener);

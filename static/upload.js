@@ -1,4 +1,11 @@
 // Sends the chosen or dropped files to the API, shows progress, and opens the run.
+import { filesDropped, filesPicked, tarOf } from './files.js';
+
+/** @typedef {import('./files.js').Chosen} Chosen */
+
+const ARCHIVE_NAME = /\.(tar(\.\w+)?|t[gx]z|tzst|tbz2?|zip|whl|deb|rpm)$/i;
+const MAX_SUITE_LENGTH = 200;
+
 const form = /** @type {HTMLFormElement} */ (document.getElementById('upload'));
 
 /**
@@ -13,93 +20,130 @@ function part(selector, type) {
   return element;
 }
 
-const picker = part('input[type=file]', HTMLInputElement);
+const pickers = [part('[multiple]', HTMLInputElement), part('[webkitdirectory]', HTMLInputElement)];
+const project = part('[name=project]', HTMLInputElement);
+const base = part('[name=base]', HTMLInputElement);
+const branch = part('[name=branch]', HTMLInputElement);
 const zone = part('.drop', HTMLElement);
+const effect = part('#effect', HTMLElement);
 const button = part('button', HTMLButtonElement);
 const progress = part('progress', HTMLProgressElement);
 const statusLine = part('[role=status]', HTMLElement);
 const complaint = part('[role=alert]', HTMLElement);
 
-/** @typedef {{path: string, file: File}} Chosen */
 /** @type {Chosen[]} */
 let chosen = [];
 
-/** @param {string} message */
-function complain(message) {
-  complaint.textContent = message;
-  complaint.hidden = !message;
+/** @param {HTMLInputElement} field */
+function valueOf(field) {
+  return field.value.trim() || field.placeholder;
+}
+
+function isTrial() {
+  return valueOf(branch).startsWith('pr/');
+}
+
+/** Says what the run will do to history. Only a trial has a base unless the user gives one. */
+function showEffect() {
+  const known = Array.from(part('datalist', HTMLDataListElement).options).find(each => each.value === valueOf(project));
+  const defaultBranch = known && known.dataset.branch;
+
+  base.placeholder = !isTrial() ? '' : defaultBranch && defaultBranch !== valueOf(branch) ? defaultBranch : 'main';
+  effect.className = `notice ${isTrial() ? 'plain' : 'warning'}`;
+  effect.textContent = isTrial()
+    ? `This is a trial. It is compared with ${valueOf(base)}, and leaves ${valueOf(base)} as it is.`
+    : `This becomes the newest run of ${valueOf(branch)}. Send the whole tree: what it lacks counts as fixed.`;
+}
+
+/** Gives the names of the folders and files that were chosen themselves. */
+function topNames() {
+  return [...new Set(chosen.map(({ path }) => path.split('/')[0]))].sort();
+}
+
+function isOneFolder() {
+  return topNames().length === 1 && chosen[0].path.includes('/');
+}
+
+/**
+ * Makes the form ready to send.
+ * @param {(string | Node)[]} message what went wrong, if anything did
+ */
+function rest(...message) {
+  const count = `${chosen.length} file${chosen.length === 1 ? '' : 's'}`;
+
+  complaint.replaceChildren(...message);
+  complaint.hidden = message.length === 0;
   progress.hidden = true;
   button.disabled = chosen.length === 0;
-  statusLine.textContent = chosen.length === 1 ? chosen[0].path : chosen.length ? `${chosen.length} files` : '';
+  statusLine.textContent = isOneFolder() ? `${topNames()[0]}, ${count}` : chosen.length > 1 ? count : topNames().join();
+  showEffect();
 }
 
 /** @param {Chosen[]} files */
 function choose(files) {
-  chosen = files;
-  complain('');
+  chosen = files.filter(({ path }) => !path.split('/').includes('.git'));
+  rest(...chosen.length ? [] : ['There is no file in that.']);
 }
 
 /**
- * @param {FileSystemEntry} entry
- * @returns {Promise<Chosen[]>}
+ * A folder goes as `kernelgate submit` sends it, so its findings have the same fingerprints. Loose
+ * files get a suite of their own, so that they never stand for a whole tree.
+ * @param {URLSearchParams} query
  */
-async function filesBelow(entry) {
-  if (entry.isFile) {
-    const source = /** @type {FileSystemFileEntry} */ (entry);
-    return [{ path: entry.fullPath.slice(1), file: await new Promise((done, fail) => source.file(done, fail)) }];
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  /** @type {Chosen[][]} */
-  const found = [];
-  // A folder is listed in batches, until an empty one.
-  for (;;) {
-    /** @type {FileSystemEntry[]} */
-    const batch = await new Promise((done, fail) => reader.readEntries(done, fail));
-    if (batch.length === 0) return found.flat();
-    found.push(...await Promise.all(batch.map(filesBelow)));
-  }
-}
+function bodyFor(query) {
+  const names = topNames();
+  const files = new FormData();
 
-/**
- * @param {DataTransferItem} item
- * @returns {Promise<Chosen[]>}
- */
-async function filesOf(item) {
-  const entry = item.webkitGetAsEntry();
-  const file = item.getAsFile();
-  if (entry && entry.isDirectory) return filesBelow(entry);
-  return file ? [{ path: file.name, file }] : [];
+  if (isOneFolder() || (names.length === 1 && ARCHIVE_NAME.test(names[0]))) query.set('find-suite', 'true');
+  else if (!query.has('suite')) query.set('suite', Array.from(names.join(' ')).slice(0, MAX_SUITE_LENGTH).join(''));
+  if (names.length === 1) {
+    query.set(isOneFolder() ? 'target' : 'filename', names[0]);
+    return isOneFolder() ? tarOf(chosen) : chosen[0].file;
+  }
+  chosen.forEach(({ path, file }) => files.append('file', file, path));
+  return files;
 }
 
 /** @param {XMLHttpRequest} request */
 function finish(request) {
   const reply = request.response || {};
-  if (request.status === 201 || request.status === 202) location.assign(`/runs/${reply.id}`);
-  else complain(reply.detail || (request.status ? `The server answered ${request.status}.` : 'The upload was cut off.'));
+  const open = () => location.assign(`/runs/${reply.id}`);
+  const signIn = Object.assign(document.createElement('a'), { href: '/sign-in', target: '_blank', text: 'Sign in in a new tab' });
+
+  // Most runs end within moments, and their page then opens with the verdict.
+  if (reply.id) fetch(`/api/v1/runs/${reply.id}?wait=2`, { method: 'HEAD' }).then(open, open);
+  else if (request.status === 401) rest('You have been signed out. ', signIn, ', then press Check again.');
+  else if (request.status) rest(reply.detail || `The server answered ${request.status}.`);
+  else rest('The upload was cut off. If a file has changed since you chose it, choose it again.');
 }
 
 function send() {
-  const query = new URLSearchParams({ wait: '2' });
-  const files = new FormData();
+  const query = new URLSearchParams({ wait: '0' });
   const request = new XMLHttpRequest();
 
-  new FormData(form).forEach((value, name) => value && query.set(name, String(value)));
-  chosen.forEach(({ path, file }) => files.append('file', file, path));
-  if (chosen.length === 1) query.set('filename', chosen[0].path);
+  rest();
+  new FormData(form).forEach((value, name) => String(value).trim() && query.set(name, String(value).trim()));
+  [project, base, branch].forEach(field => valueOf(field) && query.set(field.name, valueOf(field)));
+  if (isTrial()) query.set('gate', 'new');
+  const body = bodyFor(query);
   request.open('POST', `/api/v1/runs?${query}`);
+  request.setRequestHeader('Prefer', 'respond-async');
   request.responseType = 'json';
   request.upload.onprogress = ({ loaded, total }) => {
     progress.value = loaded / (total || 1);
     statusLine.textContent = loaded < total ? `Sending, ${Math.floor(100 * progress.value)}%` : 'Checking';
   };
   request.onloadend = () => finish(request);
-  complain('');
   button.disabled = true;
   progress.hidden = false;
-  request.send(chosen.length === 1 ? chosen[0].file : files);
+  request.send(body);
 }
 
-picker.onchange = () => choose(Array.from(picker.files || [], file => ({ path: file.name, file })));
+// A picker is emptied, so that choosing the same files again after an edit is noticed too.
+pickers.forEach(picker => picker.addEventListener('change', () => {
+  choose(filesPicked(picker));
+  picker.value = '';
+}));
 // The whole page takes a drop: beside the zone, the browser would leave the page to show the file.
 document.ondragover = event => {
   event.preventDefault();
@@ -109,12 +153,13 @@ document.ondragleave = () => zone.classList.remove('over');
 document.ondrop = event => {
   event.preventDefault();
   zone.classList.remove('over');
-  picker.value = '';
-  Promise.all(Array.from(event.dataTransfer ? event.dataTransfer.items : [], filesOf))
-    .then(found => choose(found.flat()), error => complain(`A file could not be read: ${error.message}`));
+  if (event.dataTransfer) filesDropped(event.dataTransfer.items).then(choose, error => rest(`A file could not be read: ${error.message}`));
 };
+form.addEventListener('input', showEffect);
 form.addEventListener('submit', event => {
   event.preventDefault();
   send();
 });
+// After Back, a browser shows the page as it was left, or fills in its fields again.
+window.addEventListener('pageshow', () => rest());
 form.hidden = false;

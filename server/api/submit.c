@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/api/runs.h"
+#include "server/http/access.h"
 #include "server/http/parameters.h"
 #include "server/http/upload.h"
 #include "server/jobs/allowed.h"
@@ -101,7 +102,7 @@ static struct kg_reply check_labels(struct kg_request *req)
                                 "gate=new needs `base`; otherwise a second try would pass");
     if (kg_request_time(req, "time") > kg_clock_now() + KG_MAX_SECONDS_AHEAD)
         return kg_reply_problem(req, KG_BAD_REQUEST, "time is more than an hour ahead");
-    return kg_reply_empty(0);
+    return kg_access_admit_branch(req, label(req, "branch", "main"));
 }
 
 static const char *digest_of(struct kg_request *req, const char *text)
@@ -112,10 +113,15 @@ static const char *digest_of(struct kg_request *req, const char *text)
     return hex;
 }
 
+/* A token for pull requests has keys of its own, so that it cannot use up one of main's job. No
+ * header holds a line break. */
 static const char *key_of(const struct kg_request *req)
 {
     const char *key = kg_request_header(req, "Idempotency-Key");
-    return key && *key ? key : NULL;
+
+    if (!key || !*key)
+        return NULL;
+    return req->caller.pull_requests_only ? kg_arena_printf(req->arena, "%s\n", key) : key;
 }
 
 /* Parameters that only shape the answer are left out, since a retry may change them. */
@@ -197,6 +203,7 @@ static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_
         .branch_given = label(req, "branch", NULL),
         .suite_given = suite && !may_mask,
         .time_given = kg_request_text(req, "time"),
+        .finds_suite = !order->suite && kg_text_equal(kg_request_text(req, "find-suite"), "true"),
     };
     kg_gate_named(kg_request_text(req, "gate"), &queued.run.gate_on);
     return queued;
@@ -273,6 +280,8 @@ static const struct kg_option parameters[] = {
     { "commit", KG_OPTION_LABEL, .help = "Default: a result file's own." },
     { "suite", KG_OPTION_LABEL,
       .help = "Keeps histories apart within a branch. Default: the path, target or filename." },
+    { "find-suite", KG_OPTION_BOOLEAN,
+      .help = "With no `suite`, take the base's or branch's suite of that name, or its only one." },
     { "testbed", KG_OPTION_LABEL, .help = "The GPU or machine; replaces a result file's own." },
     { "build-url", KG_OPTION_LABEL, .help = "A link to the CI job." },
     { "time", KG_OPTION_TIME,

@@ -3,15 +3,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "server/data_dir.h"
 #include "server/store/tokens.h"
 #include "validators/base/clock.h"
-#include "validators/base/path.h"
 
 struct arguments {
-    const char *data_dir, *name, *role, *project;
+    const char *data_dir, *name, *role, *project, *expires;
+    bool pull_requests_only;
     int64_t id;
 };
 
@@ -26,7 +25,7 @@ typedef enum kg_result action_fn(struct kg_store *store, const struct arguments 
 static int with_store(action_fn *action, const struct arguments *given, struct kg_arena *arena,
                       struct kg_error *err)
 {
-    const char *folder = kg_data_dir_make(given->data_dir, arena, err);
+    const char *folder = kg_data_dir_find(given->data_dir, arena, err);
     struct kg_database *database = folder ? kg_database_open(folder, err) : NULL;
 
     if (!database)
@@ -39,18 +38,6 @@ static int with_store(action_fn *action, const struct arguments *given, struct k
     if (result == KG_OK && fflush(stdout) != 0)
         result = kg_error_set(err, "writing to standard output: %m");
     return result == KG_OK ? 0 : KG_EXIT_FAILURE;
-}
-
-/* A mistyped folder must not look like one with no tokens. */
-static int with_existing_store(action_fn *action, const struct arguments *given,
-                               struct kg_arena *arena, struct kg_error *err)
-{
-    const char *path = kg_path_join(arena, given->data_dir, "kernelgate.db");
-
-    if (access(path, F_OK) == 0)
-        return with_store(action, given, arena, err);
-    kg_error_set(err, "%s: %m", path);
-    return KG_EXIT_FAILURE;
 }
 
 static bool parse(const struct kg_option *flags, struct arguments *given, int argc, char **argv,
@@ -69,15 +56,34 @@ static bool is_label(const char *text, struct kg_arena *arena)
     return strlen(text) <= KG_MAX_LABEL_BYTES && strcmp(kg_text_printable(arena, text), text) == 0;
 }
 
+/* A number of days becomes the time at which they end. */
+static const char *normal_expiry(const char *value, struct kg_arena *arena, struct kg_error *err)
+{
+    enum { SECONDS_A_DAY = 24 * 3600, MAX_DAYS = 36500 };
+    int64_t days, time;
+
+    if (kg_text_ends_with(value, "d") &&
+        kg_text_to_integer(kg_arena_strndup(arena, value, strlen(value) - 1), 1, MAX_DAYS, &days))
+        return kg_clock_format(arena, kg_clock_now() + days * SECONDS_A_DAY);
+    if (kg_clock_parse(value, &time) && time > kg_clock_now())
+        return value;
+    kg_error_set(err, "expected a number of days such as 90d, or a date or time in the future");
+    return NULL;
+}
+
 static enum kg_result create(struct kg_store *store, const struct arguments *given,
                              struct kg_arena *arena, struct kg_error *err)
 {
     struct kg_api_token token = { .name = given->name,
                                   .role = kg_role_named(given->role),
-                                  .project = given->project };
+                                  .project = given->project,
+                                  .pull_requests_only = given->pull_requests_only,
+                                  .expires = KG_NO_TIME };
     const char *secret = kg_token_generate(arena);
 
     (void)err;
+    if (given->expires)
+        kg_clock_parse(given->expires, &token.expires);
     kg_store_add_token(store, &token, secret);
     if (!kg_store_failure(store))
         puts(secret);
@@ -91,6 +97,8 @@ int kg_command_token_create(int argc, char **argv, struct kg_arena *arena, struc
         FLAG("name", name),
         FLAG("role", role),
         FLAG("project", project),
+        { "expires", .normalise = normal_expiry, .field = offsetof(struct arguments, expires) },
+        { "pull-requests-only", KG_OPTION_SWITCH, .field = offsetof(struct arguments, pull_requests_only) },
         { 0 },
     };
     struct arguments given = { 0 };
@@ -101,6 +109,9 @@ int kg_command_token_create(int argc, char **argv, struct kg_arena *arena, struc
         kg_error_set(err, "token create needs --name");
     else if (kg_role_named(given.role) == KG_ANYONE)
         kg_error_set(err, "token create needs --role read, write or admin");
+    else if (given.pull_requests_only && kg_role_named(given.role) != KG_WRITE)
+        kg_error_set(err, "--pull-requests-only needs --role write: an admin's waivers and "
+                          "deletions reach every branch, and a reader sends no runs");
     else if (!is_label(given.name, arena) || (given.project && !is_label(given.project, arena)))
         kg_error_set(err, "--name and --project take printable UTF-8 of at most %d bytes",
                      KG_MAX_LABEL_BYTES);
@@ -114,10 +125,15 @@ static int wider(int width, const char *text)
     return text && (int)strlen(text) > width ? (int)strlen(text) : width;
 }
 
+static const char *time_cell(int64_t time, struct kg_arena *arena)
+{
+    return time == KG_NO_TIME ? "-" : kg_clock_format(arena, time);
+}
+
 static enum kg_result list(struct kg_store *store, const struct arguments *given,
                            struct kg_arena *arena, struct kg_error *err)
 {
-    static const char row[] = "%-4s  %-*s  %-5s  %-*s  %-20s  %s\n";
+    static const char row[] = "%-4s  %-*s  %-5s  %-*s  %-20s  %-20s  %-20s  %s\n";
     struct kg_tokens tokens = kg_store_list_tokens(store, arena);
     int name_width = wider(0, "NAME"), project_width = wider(0, "PROJECT");
 
@@ -126,13 +142,14 @@ static enum kg_result list(struct kg_store *store, const struct arguments *given
         name_width = wider(name_width, tokens.items[i].name);
         project_width = wider(project_width, tokens.items[i].project);
     }
-    printf(row, "ID", name_width, "NAME", "ROLE", project_width, "PROJECT", "CREATED", "REVOKED");
+    printf(row, "ID", name_width, "NAME", "ROLE", project_width, "PROJECT", "CREATED", "REVOKED", "EXPIRES", "BRANCHES");
     for (size_t i = 0; i < tokens.count; i++) {
         const struct kg_api_token *token = &tokens.items[i];
         printf(row, kg_arena_printf(arena, "%" PRId64, token->id), name_width, token->name,
                kg_role_name(token->role), project_width, token->project ? token->project : "-",
                kg_clock_format(arena, token->created),
-               token->revoked == KG_NO_TIME ? "-" : kg_clock_format(arena, token->revoked));
+               time_cell(token->revoked, arena), time_cell(token->expires, arena),
+               token->pull_requests_only ? KG_PULL_REQUEST_PREFIX "*" : "-");
     }
     return KG_OK;
 }
@@ -143,7 +160,7 @@ int kg_command_token_list(int argc, char **argv, struct kg_arena *arena, struct 
     struct arguments given = { 0 };
 
     return parse(flags, &given, argc, argv, NULL, arena, err)
-               ? with_existing_store(list, &given, arena, err)
+               ? with_store(list, &given, arena, err)
                : KG_EXIT_USAGE;
 }
 
@@ -172,7 +189,7 @@ int kg_command_token_revoke(int argc, char **argv, struct kg_arena *arena, struc
         return KG_EXIT_USAGE;
     if (given.name ? ids.count == 0
                    : ids.count == 1 && kg_text_to_integer(ids.items[0], 1, INT64_MAX, &given.id))
-        return with_existing_store(revoke_named, &given, arena, err);
+        return with_store(revoke_named, &given, arena, err);
     kg_error_set(err, "token revoke takes one id from `kernelgated token list`, or --name");
     return KG_EXIT_USAGE;
 }

@@ -4,7 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum { COOKIE_SECONDS = 30 * 24 * 3600 };
+#include "server/http/session.h"
+#include "validators/base/clock.h"
 
 bool kg_access_is_loopback(const char *host, struct kg_arena *arena)
 {
@@ -39,8 +40,23 @@ static const char *why_foreign(const struct kg_request *req)
     return NULL;
 }
 
-/* False for a bad Authorization header. A stale cookie merely signs nobody in. */
-static bool identify(struct kg_request *req, const char *cookie)
+/* Sets req->caller, or else gives why the token is no good. */
+static const char *accept_token(struct kg_request *req, const char *secret)
+{
+    struct kg_api_token token;
+
+    if (!kg_store_find_token(req->store, secret, req->arena, &token))
+        return "the token is unknown or revoked";
+    if (kg_token_has_expired(&token))
+        return kg_arena_printf(req->arena, "the token expired at %s",
+                               kg_clock_format(req->arena, token.expires));
+    req->caller = token;
+    return NULL;
+}
+
+/* Gives what is wrong with the Authorization header, or NULL. A stale cookie merely signs nobody
+ * in. */
+static const char *identify(struct kg_request *req)
 {
     static const char scheme[] = "Bearer ";
     const char *header = kg_request_header(req, "Authorization");
@@ -48,32 +64,53 @@ static bool identify(struct kg_request *req, const char *cookie)
 
     req->caller.role = config->no_auth ? KG_ADMIN : config->public_read ? KG_READ : KG_ANYONE;
     if (config->no_auth)
-        return true;
-    if (header)
-        return strncasecmp(header, scheme, strlen(scheme)) == 0 &&
-               kg_store_find_token(req->store,
-                                   header + strlen(scheme) + strspn(header + strlen(scheme), " "),
-                                   req->arena, &req->caller);
-    if (cookie)
-        kg_store_find_token(req->store, cookie, req->arena, &req->caller);
-    return true;
+        return NULL;
+    if (!header) {
+        kg_session_find(req, &req->caller);
+        return NULL;
+    }
+    const char *secret = strncasecmp(header, scheme, strlen(scheme)) ? "" : header + strlen(scheme);
+    return accept_token(req, secret + strspn(secret, " "));
 }
 
-struct kg_reply kg_access_admit(struct kg_request *req, const char *cookie)
+static const char *why_too_low(const struct kg_request *req)
+{
+    if (req->caller.role >= req->route->access)
+        return NULL;
+    return kg_arena_printf(req->arena, "this needs the role %s, and the token has %s",
+                           kg_role_name(req->route->access), kg_role_name(req->caller.role));
+}
+
+/* Only a token that may send the form begins a session, so that the form can be offered again. */
+static const char *sign_in(struct kg_request *req)
+{
+    struct kg_texts lines = kg_text_split(req->arena, req->form_token, "\r\n");
+    struct kg_api_token before = req->caller;
+    const char *fault = accept_token(req, lines.count == 1 ? lines.items[0] : "");
+
+    if (fault || (fault = why_too_low(req)))
+        req->caller = before;
+    else
+        kg_session_begin(req, &req->caller);
+    return fault;
+}
+
+struct kg_reply kg_access_admit(struct kg_request *req)
 {
     const struct kg_route *route = req->route;
-    const char *foreign = why_foreign(req);
+    const char *fault = why_foreign(req);
 
-    if (foreign)
-        return kg_reply_problem(req, KG_FORBIDDEN, "%s", foreign);
-    if (!identify(req, cookie) && route->access != KG_ANYONE)
-        return kg_reply_problem(req, KG_UNAUTHORIZED, "the token is unknown or revoked");
+    if (fault)
+        return kg_reply_problem(req, KG_FORBIDDEN, "%s", fault);
+    if ((fault = identify(req)) && route->access != KG_ANYONE)
+        return kg_reply_problem(req, KG_UNAUTHORIZED, "%s", fault);
+    if (req->form_token && !req->daemon->config->no_auth && (fault = sign_in(req)))
+        return kg_reply_problem(req, KG_UNAUTHORIZED, "%s", fault);
     if (req->caller.role < route->access && !req->caller.id)
         return kg_reply_problem(req, KG_UNAUTHORIZED,
                                 "send a token as `Authorization: Bearer TOKEN`");
-    if (req->caller.role < route->access)
-        return kg_reply_problem(req, KG_FORBIDDEN, "this needs the role %s, and the token has %s",
-                                kg_role_name(route->access), kg_role_name(req->caller.role));
+    if ((fault = why_too_low(req)))
+        return kg_reply_problem(req, KG_FORBIDDEN, "%s", fault);
     if (route->every_project && req->caller.project)
         return kg_reply_problem(req, KG_FORBIDDEN, "this needs a token that has no project");
     return kg_reply_empty(0);
@@ -87,21 +124,17 @@ struct kg_reply kg_access_admit_project(struct kg_request *req, const char *proj
     return kg_reply_empty(0);
 }
 
+struct kg_reply kg_access_admit_branch(struct kg_request *req, const char *branch)
+{
+    if (req->caller.pull_requests_only && !kg_text_starts_with(branch, KG_PULL_REQUEST_PREFIX))
+        return kg_reply_problem(req, KG_FORBIDDEN,
+                                "the token is for pull requests only, so `branch` must start with "
+                                KG_PULL_REQUEST_PREFIX);
+    return kg_reply_empty(0);
+}
+
 bool kg_access_is_encrypted(const struct kg_request *req)
 {
     return req->daemon->config->tls_cert ||
            kg_text_equal(kg_request_header(req, "X-Forwarded-Proto"), "https");
-}
-
-void kg_access_set_cookie(struct kg_request *req, const char *secret)
-{
-    bool is_https = kg_access_is_encrypted(req);
-    struct kg_buffer cookie = { 0 };
-
-    kg_buffer_puts(&cookie, KG_COOKIE_NAME "=");
-    kg_text_append_url(&cookie, secret ? secret : "", "");
-    /* The cookie is SameSite=Lax, so that a link from a CI job opens signed in. */
-    kg_buffer_printf(&cookie, "; Path=/; Max-Age=%d; HttpOnly; SameSite=Lax%s",
-                     secret ? COOKIE_SECONDS : 0, is_https ? "; Secure" : "");
-    kg_request_set_header(req, "Set-Cookie", kg_buffer_finish(&cookie, req->arena));
 }

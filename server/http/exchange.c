@@ -88,9 +88,7 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
 static struct kg_reply admit(struct kg_request *req)
 {
     struct kg_exchange *exchange = (struct kg_exchange *)req;
-    struct kg_reply reply =
-        kg_access_admit(req, MHD_lookup_connection_value(exchange->req.connection, MHD_COOKIE_KIND,
-                                                         KG_COOKIE_NAME));
+    struct kg_reply reply = kg_access_admit(req);
 
     if (reply.status)
         return reply;
@@ -117,7 +115,8 @@ struct kg_exchange *kg_exchange_new(struct kg_daemon *daemon, const struct kg_si
     req->path = kg_text_sanitise(req->arena, path, strlen(path));
     MHD_get_connection_values(connection, MHD_HEADER_KIND, take_header, req);
     exchange->reply = kg_route_find(site, req);
-    if (!exchange->reply.status)
+    /* A form is admitted only once it has been read, since it may carry a token. */
+    if (!exchange->reply.status && req->route->body != KG_FORM_BODY)
         exchange->reply = with_store(req, admit);
     return exchange;
 }
@@ -166,11 +165,16 @@ static struct kg_reply finish_body(struct kg_exchange *exchange)
             return kg_reply_problem(req, KG_BAD_REQUEST, "the body must be a JSON object%s%s",
                                     req->json ? "" : ": ", req->json ? "" : failure.text);
     }
-    if ((req->route->body == KG_FORM_BODY && kg_parameters_add_form(req, body, &err) != KG_OK) ||
-        kg_parameters_require(req, &err) != KG_OK)
+    if (req->route->body == KG_FORM_BODY) {
+        struct kg_reply refusal = kg_parameters_add_form(req, body, &err) == KG_OK
+                                      ? with_store(req, admit)
+                                      : bad_request(req, &err);
+        if (refusal.status)
+            return refusal;
+    }
+    if (kg_parameters_require(req, &err) != KG_OK)
         return bad_request(req, &err);
-    return req->upload ? kg_upload_finish(req)
-                       : kg_access_admit_project(req, kg_request_text(req, "project"));
+    return req->upload ? kg_upload_finish(req) : kg_reply_empty(0);
 }
 
 static struct kg_reply handle(struct kg_request *req)
@@ -217,18 +221,29 @@ static bool show_form_again(const struct kg_request *req, struct kg_reply *reply
     return again.body.length;
 }
 
-static void describe_problem(struct kg_request *req, struct kg_reply *reply)
+/* A browser can follow a link to the API, such as a download's. Some HTTP libraries also accept
+ * HTML, but those send a token or need none. */
+static bool wants_page(const struct kg_request *req, const struct kg_reply *reply)
 {
     const char *accept = kg_request_header(req, "Accept");
-    bool is_page = req->route ? req->route->is_page
-                              : accept && strstr(accept, "text/html") &&
-                                    !kg_text_starts_with(req->path, "/api/");
 
+    if (req->route && req->route->is_page)
+        return true;
+    if (!accept || !strstr(accept, "text/html"))
+        return false;
+    if (!req->route)
+        return !kg_text_starts_with(req->path, "/api/");
+    return strcmp(req->route->method, "GET") == 0 && !kg_request_header(req, "Authorization") &&
+           (req->caller.id || reply->problem == KG_UNAUTHORIZED);
+}
+
+static void describe_problem(struct kg_request *req, struct kg_reply *reply)
+{
     if (reply->problem == KG_UNAUTHORIZED)
         kg_request_set_header(req, "WWW-Authenticate", "Bearer");
     if (reply->problem == KG_UNAVAILABLE || reply->problem == KG_DISK_FULL)
         kg_request_set_header(req, "Retry-After", "5");
-    if (!is_page)
+    if (!wants_page(req, reply))
         kg_reply_write_problem(req, reply);
     else if (!req->route || !show_form_again(req, reply))
         req->site->write_problem_page(req, reply);

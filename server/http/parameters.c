@@ -43,6 +43,10 @@ enum kg_result kg_parameters_add(struct kg_request *req, const char *name, size_
         return add_checked(req, name, value, value_length, err);
     if (req->route->body == KG_NO_BODY && !kg_option_find(req->route->parameters, name))
         return KG_OK;
+    if (req->route->body == KG_FORM_BODY && strcmp(name, "token") == 0) {
+        req->form_token = kg_text_sanitise(req->arena, value ? value : "", value_length);
+        return KG_OK;
+    }
     if (value_length)
         KG_PUSH(req->arena, &req->typed,
                 (struct kg_pair){ name, kg_text_sanitise(req->arena, value, value_length) });

@@ -42,6 +42,7 @@ struct kg_request {
     struct kg_pairs parameters, headers, reply_headers;
     struct kg_pairs typed; /* on a page: the parameters as they were sent, bad ones too */
     struct kg_mistake mistake;
+    const char *form_token; /* a posted form's field `token`, which is kept out of both lists */
     json_t *json;
     struct kg_upload *upload;
 

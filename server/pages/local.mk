@@ -22,4 +22,4 @@ kernelgated_SOURCES += \
 	server/store/overview.c server/store/overview.h
 
 STATIC_FILES += static/charts.css static/dashboard.css static/icon.svg static/report.css \
-	static/tooltips.js static/upload.js
+	static/files.js static/sign-in.js static/tooltips.js static/upload.js

@@ -62,7 +62,7 @@ const struct kg_route kg_page_routes[] = {
     PAGE("/upload", KG_READ, upload, PARAMETERS(PROJECT, BRANCH)),
 
     PAGE("/sign-in", KG_ANYONE, sign_in_form, PARAMETERS(NEXT)),
-    FORM("/sign-in", KG_ANYONE, sign_in, PARAMETERS(TEXT("token"), NEXT)),
+    FORM("/sign-in", KG_ANYONE, sign_in, PARAMETERS(NEXT)),
     FORM("/sign-out", KG_ANYONE, sign_out, PARAMETERS(NEXT)),
     PAGE("/static/{name}", KG_ANYONE, static_file, NULL),
     { 0 },

@@ -56,6 +56,8 @@ static void write_account(const struct kg_view *view)
         kg_markup(view->out, "<a class='button' href='%s'>Sign in</a>",
                   KG_LINK(req, "/sign-in", { "next", kg_link_asked(req) }));
     }
+    if (!req->caller.id && req->caller.role < KG_ADMIN)
+        kg_markup(view->out, "<script type='module' src='/static/sign-in.js'></script>");
     kg_markup(view->out, "</div>");
 }
 

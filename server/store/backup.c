@@ -35,8 +35,6 @@ enum kg_result kg_backup_folder(const char *folder, const char *file, struct kg_
     struct kg_store store = { 0 };
     int64_t version;
 
-    if (access(path, R_OK) != 0)
-        return kg_error_set(err, "opening %s: %m", path);
     if (kg_migrate_version(kg_snapshot_plain_path(path, arena), &version, arena, err) != KG_OK)
         return kg_error_set(err, "opening %s: %s", path, err->message);
     if (version == 0)

@@ -8,7 +8,7 @@
 
 /* This is room for every testbed and shard of a suite, and bounds a search for what none measured.
  */
-enum { MAX_CANDIDATES = 256, BRANCHES_NAMED = 10 };
+enum { MAX_CANDIDATES = 256, MAX_NAMED = 10 };
 
 struct candidate {
     int64_t run;
@@ -130,20 +130,41 @@ static struct kg_baseline_runs choose_in(struct kg_store *store, struct kg_run *
     return choose(&search, &report->coverage, &run->baseline_exact);
 }
 
+/* The base has runs, so it may be the suite that is mistaken. */
+static const char *note_on_suite(struct kg_store *store, const struct kg_run *run,
+                                 struct kg_arena *arena)
+{
+    struct kg_texts suites = { 0 };
+    struct kg_query rows =
+        KG_QUERY(store,
+                 "SELECT suite FROM scope WHERE project = ?1 AND checker = ?2 AND branch = ?3"
+                 " GROUP BY suite ORDER BY suite != ?4, max(current_run) DESC LIMIT ?5",
+                 TEXT(run->project), TEXT(run->checker), TEXT(run->base), TEXT(run->suite), INT(MAX_NAMED));
+
+    while (kg_sql_next(&rows))
+        KG_PUSH(arena, &suites, kg_sql_text(&rows, arena));
+    if (suites.count == 0 || strcmp(suites.items[0], run->suite) == 0)
+        return NULL;
+    return kg_arena_printf(arena, "The branch '%s' has no run of the suite '%s'. Its suites for %s are: '%s'.",
+                           run->base, run->suite, run->checker, kg_text_join(arena, &suites, "', '"));
+}
+
 /* A mistyped base would otherwise only make every finding new. */
 static const char *note_on_base(struct kg_store *store, const struct kg_run *run,
                                 struct kg_arena *arena)
 {
     struct kg_texts branches = { 0 };
 
-    if (!run->base || KG_SELECT_INT(store, "SELECT 1 FROM scope WHERE project = ? AND branch = ?",
-                                    TEXT(run->project), TEXT(run->base)))
+    if (!run->base)
         return NULL;
+    if (KG_SELECT_INT(store, "SELECT 1 FROM scope WHERE project = ? AND branch = ?",
+                                    TEXT(run->project), TEXT(run->base)))
+        return note_on_suite(store, run, arena);
     struct kg_query rows = KG_QUERY(store,
                                     "SELECT branch FROM scope WHERE project = ? AND branch != ?"
                                     " AND branch NOT GLOB 'pr/*' GROUP BY branch"
                                     " ORDER BY max(current_run) DESC LIMIT ?",
-                                    TEXT(run->project), TEXT(run->branch), INT(BRANCHES_NAMED));
+                                    TEXT(run->project), TEXT(run->branch), INT(MAX_NAMED));
     while (kg_sql_next(&rows))
         KG_PUSH(arena, &branches, kg_sql_text(&rows, arena));
     return kg_arena_printf(arena, "The project %s has no run on '%s'. %s%s.", run->project,

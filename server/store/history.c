@@ -94,6 +94,8 @@ static void finish(struct kg_store *store, const struct kg_queued *queued, struc
     struct kg_run run = queued->run;
 
     run.suite = queued->suite_given ? run.suite : report->suite;
+    if (queued->finds_suite)
+        run.suite = kg_store_find_suite(store, &run, report->checker, arena);
     if (report->parts.count) {
         finish_whole(store, queued, &run, report, arena);
         return;

@@ -25,15 +25,17 @@ struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *who
     return run;
 }
 
-/* Whether that suite's latest run of this checker, on any branch, was of the same target. */
-static bool follows(struct kg_store *store, const char *project, const char *suite,
+/* Whether that suite's latest run of this checker was of the same target. A pull request's run
+ * counts only for its own branch, since it must not take another branch away from its history. */
+static bool follows(struct kg_store *store, const struct kg_run *run, const char *suite,
                     const struct kg_report *part, struct kg_arena *arena)
 {
     struct kg_query row =
         KG_QUERY(store,
                  "SELECT target FROM run WHERE id = (SELECT max(current_run) FROM scope"
-                 " WHERE project = ? AND checker = ? AND suite = ?)",
-                 TEXT(project), TEXT(part->checker), TEXT(suite));
+                 " WHERE project = ? AND checker = ? AND suite = ?"
+                 " AND (branch IN (?, ?) OR branch NOT GLOB 'pr/*'))",
+                 TEXT(run->project), TEXT(part->checker), TEXT(suite), TEXT(run->branch), TEXT(run->base));
     bool same = false;
 
     while (kg_sql_next(&row))
@@ -56,7 +58,29 @@ const char *kg_store_suite_of_part(struct kg_store *store, const struct kg_run *
     /* Two releases side by side would both seem to follow the same target. */
     if (strcmp(name, place) != 0)
         return own;
-    if (follows(store, run->project, run->suite, part, arena))
+    if (follows(store, run, run->suite, part, arena))
         return run->suite;
-    return report->parts.count || follows(store, run->project, own, part, arena) ? own : run->suite;
+    return report->parts.count || follows(store, run, own, part, arena) ? own : run->suite;
+}
+
+const char *kg_store_find_suite(struct kg_store *store, const struct kg_run *run,
+                                const char *checker, struct kg_arena *arena)
+{
+    struct kg_query rows =
+        KG_QUERY(store,
+                 "SELECT suite, target, max(id) FROM run WHERE project = ? AND branch = ?"
+                 " AND checker = ? AND status IN ('passed', 'failed') AND NOT excluded"
+                 " AND NOT retired GROUP BY suite",
+                 TEXT(run->project), TEXT(run->base ? run->base : run->branch), TEXT(checker));
+    const char *name = kg_path_name(run->suite);
+    struct kg_texts all = { 0 }, namesakes = { 0 };
+
+    while (kg_sql_next(&rows)) {
+        const char *suite = kg_sql_text(&rows, arena);
+        const char *target = kg_sql_text(&rows, NULL);
+        KG_PUSH(arena, &all, suite);
+        if (strcmp(kg_path_name(suite), name) == 0 || strcmp(kg_path_name(target), name) == 0)
+            KG_PUSH(arena, &namesakes, suite);
+    }
+    return namesakes.count == 1 ? namesakes.items[0] : all.count == 1 ? all.items[0] : run->suite;
 }

@@ -1,5 +1,5 @@
-/* How the parts of a whole become runs with histories of their own. Both functions run inside a
- * write transaction. */
+/* Which history a run joins, and how the parts of a whole become runs with histories of their own.
+ * These functions run inside a write transaction. */
 #ifndef KG_STORE_PARTS_H
 #define KG_STORE_PARTS_H
 
@@ -15,5 +15,11 @@ struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *who
 const char *kg_store_suite_of_part(struct kg_store *store, const struct kg_run *run,
                                    const struct kg_report *report, size_t index,
                                    struct kg_arena *arena);
+
+/* For a sender that knows a folder's name but not its place in the checkout, as a browser does.
+ * Among the checker's suites on the run's base, or else on its branch, this is the only one that
+ * checked something of that name, or the only one of all. Otherwise it is the run's own. */
+const char *kg_store_find_suite(struct kg_store *store, const struct kg_run *run,
+                                const char *checker, struct kg_arena *arena);
 
 #endif

@@ -56,10 +56,10 @@ static void insert(struct kg_store *store, struct kg_queued *queued,
                         TEXT(idempotency.key), TEXT(idempotency.request));
     KG_EXECUTE(
         store,
-        "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given, turn)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given,"
+        " finds_suite, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         INT(run->id), TEXT(queued->spool), INT(queued->spool_bytes), INT(queued->branch_given),
-        INT(queued->suite_given), INT(queued->time_given), INT(next_turn(store, run->project)));
+        INT(queued->suite_given), INT(queued->time_given), INT(queued->finds_suite), INT(next_turn(store, run->project)));
 }
 
 enum kg_admission kg_store_enqueue(struct kg_store *store, struct kg_queued *queued,
@@ -87,7 +87,7 @@ bool kg_store_get_queued(struct kg_store *store, int64_t run, struct kg_arena *a
 {
     struct kg_query row = KG_QUERY(store,
                                    "SELECT spool, spool_bytes, attempts, branch_given, suite_given,"
-                                   " time_given FROM queue WHERE run = ?",
+                                   " time_given, finds_suite FROM queue WHERE run = ?",
                                    INT(run));
 
     if (!kg_sql_next(&row))
@@ -98,6 +98,7 @@ bool kg_store_get_queued(struct kg_store *store, int64_t run, struct kg_arena *a
     queued->branch_given = kg_sql_int(&row);
     queued->suite_given = kg_sql_int(&row);
     queued->time_given = kg_sql_int(&row);
+    queued->finds_suite = kg_sql_int(&row);
     kg_sql_close(&row);
     return true;
 }

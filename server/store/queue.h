@@ -10,6 +10,7 @@ struct kg_queued {
     int64_t spool_bytes, attempts;
     /* Whether the request gave the label, which otherwise holds a default that may yet change. */
     bool branch_given, suite_given, time_given;
+    bool finds_suite; /* see kg_store_find_suite */
 };
 
 struct kg_queued_runs {

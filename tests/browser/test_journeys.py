@@ -14,23 +14,9 @@ pytestmark = pytest.mark.slow
 BROKEN = SAMPLES / "logic/broken"
 
 
-def sign_in(browser, daemon, then):
-    browser.driver.get(f"{daemon.url}/sign-in?next={then}")
-    browser.find("[name=token]").send_keys(daemon.token)
-    browser.press("Sign in")
-
-
-def drop(browser, path):
-    """Drags from the desktop onto the page."""
-    for step in "dragEnter", "dragOver", "drop":
-        browser.driver.execute_cdp_cmd("Input.dispatchDragEvent", {
-            "type": step, "x": 600, "y": 250, "data": {"items": [], "files": [str(path)], "dragOperationsMask": 1}})
-    browser.until(browser.find("button.primary").is_enabled)
-
-
 def test_sign_in_upload_read_filter_and_waive(browser, daemon, tmp_path):
     (tmp_path / "logic.tar.gz").write_bytes(tar_of(BROKEN))
-    sign_in(browser, daemon, "/")
+    browser.sign_in(daemon, "/")
     assert f"curl -T - -H \"Authorization: Bearer $KERNELGATE_TOKEN\" \\\n    '{daemon.url}/api/v1/runs" in browser.text
     browser.press("upload files here")
     browser.find("[type=file]").send_keys(str(tmp_path / "logic.tar.gz"))
@@ -50,26 +36,34 @@ def test_sign_in_upload_read_filter_and_waive(browser, daemon, tmp_path):
     assert daemon.submit(BROKEN, project="blas")["counts"]["waived"] == 1
 
 
-def test_a_dropped_folder_keeps_its_paths(browser, daemon):
-    sign_in(browser, daemon, "/upload")
-    drop(browser, BROKEN)
-    assert "2 files" in browser.text
-    browser.press("Check")
-    browser.until(lambda: "broken/gfx942_38cu/hgemm.yaml" in browser.text)
-    assert daemon.get("/runs/1")["counts"]["errors"] == 3
+@pytest.mark.parametrize("flags", [[], ["--public-read"]], ids=["closed", "public-read"])
+def test_signing_in_keeps_the_anchor_of_a_link(browser, start_daemon, flags):
+    daemon = start_daemon(*flags)
+    link = f"{daemon.url}/rules#logic.xcc"
+    browser.driver.get(link)
+    if flags:
+        browser.leave_by(browser.find(".account a").click)
+    for token in "mistyped", daemon.token:
+        browser.find("[name=token]").send_keys(token)
+        browser.press("Sign in")
+    assert browser.driver.current_url == link and "logic.xcc" in browser.find(":target").text
+    assert all("401" in error for error in browser.console_errors())
 
 
-def test_a_refused_upload_says_why_and_can_be_tried_again(browser, start_daemon):
-    daemon = start_daemon("--max-upload-bytes=100")
-    sign_in(browser, daemon, "/upload")
-    drop(browser, BROKEN / "gfx950/hgemm.yaml")
-    browser.find("button.primary").click()
-    browser.until(lambda: "--max-upload-bytes" in browser.find("[role=alert]").text)
-    assert browser.find("button.primary").is_enabled() and ["413" in error for error in browser.console_errors()] == [True]
+def test_a_waivers_text_survives_the_end_of_the_session(browser, daemon):
+    daemon.submit(BROKEN)
+    browser.sign_in(daemon, "/violations/1")
+    browser.find("[name=reason]").send_keys("Tuned again\nnext week")
+    browser.driver.delete_all_cookies()
+    browser.press("Waive")
+    browser.find("[name=token]").send_keys(daemon.token)
+    browser.press("Sign in and send it")
+    assert "Tuned again\nnext week" in browser.text and len(daemon.items("/waivers")) == 1
+    assert ["401" in error for error in browser.console_errors()] == [True]
 
 
 def test_a_run_in_progress_updates_by_itself(browser, daemon):
-    sign_in(browser, daemon, "/")
+    browser.sign_in(daemon, "/")
     run = daemon.submit(SLOW, checker="tensile-logic", wait=0, expect=202)
     worker = hold_worker(daemon)
     browser.driver.get(daemon.url + run["url"])
@@ -83,7 +77,7 @@ def test_from_an_alert_to_the_run_where_the_noise_began(browser, daemon):
     daemon.submit(nights({"int": noise[:30]}), recursive=True)
     upgrade = daemon.submit(nights({"int": noise[30:]}, first=30, driver="7.0"), recursive=True)
     assert len(alerts(daemon)) == 1
-    sign_in(browser, daemon, "/")
+    browser.sign_in(daemon, "/")
     browser.press("1 open alert")
     assert "driver 6.4 → 7.0" in browser.text
     browser.leave_by(browser.find(".changes button").click)

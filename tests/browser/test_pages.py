@@ -102,7 +102,7 @@ def test_only_a_web_address_of_a_build_is_a_link(daemon, url, is_link):
 
 def test_a_form_refuses_another_site(daemon):
     daemon.submit(SAMPLES / "logic/broken")
-    cookie = {"Cookie": f"kernelgate={daemon.token}"}
+    cookie = daemon.sign_in()
     for origin, status, waivers in ("https://example.org", 403, 0), (daemon.url, 303, 1):
         assert post(daemon, "/violations/1/waive", {"reason": "r"}, cookie | {"Origin": origin}, token=None).status == status
         assert len(daemon.items("/waivers")) == waivers

@@ -81,8 +81,9 @@ def test_the_table_follows_the_policy():
 def test_each_route_admits_the_roles_that_it_should(start_daemon, public):
     daemon = start_daemon(*["--public-read"] * public, validate=False)
     revoked = daemon.create_token("admin", name="gone")
-    kernelgated("token", "revoke", "--data-dir", daemon.data_dir, "--name", "gone")
     callers = [(role, daemon.create_token(role), 403) for role in ROLES[1:]]
+    sessions = {token: daemon.sign_in(token) for token in [revoked, *(token for _, token, _ in callers)]}
+    kernelgated("token", "revoke", "--data-dir", daemon.data_dir, "--name", "gone")
     callers += [("read" if public else "none", None, 401), ("none", "kg_" + "0" * 64, 401), ("none", revoked, 401)]
     for route in ROUTES:
         for role, token, refusal in callers:
@@ -90,8 +91,9 @@ def test_each_route_admits_the_roles_that_it_should(start_daemon, public):
             ways = [{"token": token}]
             if route["method"] == "GET":
                 ways.append({"token": token, "method": "HEAD"})
-            if role != "none" and token or not public:
-                ways.append({"token": None, "headers": {"Cookie": f"kernelgate={token}"}})
+            # Signing in or out would end the session that the other routes need.
+            if token in sessions and (role != "none" or not public) and not route["path"].startswith("/sign-"):
+                ways.append({"token": None, "headers": sessions[token]})
             for way in ways:
                 status = call(daemon, route, **way).status
                 assert status not in (401, 403, 500) if admitted else status == refusal, (name_of(route), role, way)
@@ -146,7 +148,7 @@ def test_an_idempotency_key_does_not_cross_projects(daemon):
 
 
 def test_another_site_cannot_act_through_the_cookie(filled):
-    cookie = {"Cookie": f"kernelgate={filled.token}"}
+    cookie = filled.sign_in()
     for route in (route for route in ROUTES if route["method"] != "GET"):
         for origin in "https://example.org", "null", filled.url + "0":
             assert call(filled, route, None, headers=cookie | {"Origin": origin}).status == 403, name_of(route)
@@ -182,7 +184,6 @@ def test_tokens_are_made_listed_and_revoked_while_serving(daemon):
 
 
 def test_the_first_token_is_private_and_stays_revoked(tmp_path):
-    assert kernelgated("token", "create", "--data-dir", tmp_path / "data", "--name=early", "--role=read").returncode == 0
     daemon = Daemon(tmp_path / "data", validate=False)
     try:
         assert (daemon.data_dir / "admin.token").stat().st_mode & 0o777 == 0o600
@@ -197,11 +198,20 @@ def test_the_first_token_is_private_and_stays_revoked(tmp_path):
 @pytest.mark.parametrize("arguments, status, words", [
     ("create --role=read", 2, "--name"), ("create --name=a --role=none", 2, "--role"), ("revoke", 2, "one id"),
     ("create --name=a\x1b[2J --role=read", 2, "printable"), ("create --name=a --role=read --project=", 2, "needs a value"),
+    ("create --name=a --role=read --expires=2020-01-01", 2, "future"), ("create --name=a --role=read --expires=90", 2, "90d"),
+    ("create --name=a --role=admin --pull-requests-only", 2, "--role write"),
+    ("create --name=a --role=read", 1, "kernelgate.db"), ("revoke 1", 1, "kernelgate.db"),
     ("list", 1, "kernelgate.db"), ("rotate", 2, "create, list, revoke"),
 ])
 def test_a_mistaken_token_command_says_why_and_makes_nothing(tmp_path, arguments, status, words):
     done = kernelgated("token", *arguments.split(), "--data-dir", tmp_path / "data")
     assert (done.returncode, done.stdout) == (status, "") and words in done.stderr and not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize("command", ["token create --name=a --role=read", "token list", "backup copy.db"])
+def test_a_folder_that_no_daemon_has_used_gets_no_database(tmp_path, command):
+    done = kernelgated(*command.split(), "--data-dir", tmp_path)
+    assert (done.returncode, done.stdout) == (1, "") and "--data-dir" in done.stderr and not list(tmp_path.iterdir())
 
 
 def test_the_log_has_a_line_a_request_and_nothing_that_the_client_wrote(start_daemon):

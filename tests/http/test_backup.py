@@ -88,7 +88,7 @@ def test_a_backup_never_replaces_the_database(daemon, tmp_path):
 
 def test_a_mistaken_backup_fails_and_makes_nothing(daemon, tmp_path):
     before = set(tmp_path.iterdir())
-    for arguments, status, words in [(["--data-dir", tmp_path / "absent", tmp_path / "b"], 1, "absent/kernelgate.db: No such"),
+    for arguments, status, words in [(["--data-dir", tmp_path / "absent", tmp_path / "b"], 1, "absent/kernelgate.db; give"),
                                      (["--data-dir", daemon.data_dir, tmp_path / "absent/b"], 1, "absent/b: No such"),
                                      (["--data-dir", daemon.data_dir], 2, "FILE"), ([tmp_path / "b"], 2, "--data-dir")]:
         done = run_daemon("backup", *arguments)

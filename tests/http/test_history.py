@@ -269,3 +269,14 @@ def test_retention_spares_baselines_and_the_story_of_each_violation(start_daemon
     for excluded in True, False:
         daemon.api("PATCH", f"/runs/{last_old}", {"excluded": excluded})
     assert [daemon.get(f"/violations/{item['id']}") for item in story] == story
+
+
+def test_find_suite_takes_the_suite_of_that_name_or_the_only_one(daemon):
+    def trial(folder, **query):
+        return daemon.submit({f"{folder}/a.yaml": logic("x")}, target=folder, branch="pr/1", base="main", find_suite=True, **query)
+
+    first = daemon.submit({"a.yaml": logic("x")}, suite="blas/Logic")
+    assert (trial("copy")["baseline"], trial("copy", suite="mine")["baseline"]) == (first["id"], None)
+    second = daemon.submit({"a.yaml": logic("x")}, suite="sparse/Tuned")
+    assert [trial(folder)["baseline"] for folder in ("Logic", "Tuned", "copy")] == [first["id"], second["id"], None]
+    assert "'sparse/Tuned', 'blas/Logic'" in trial("copy")["baseline_note"]

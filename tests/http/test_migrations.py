@@ -122,7 +122,7 @@ def test_a_file_that_is_not_ours_is_refused_untouched(database, make):
     assert done.returncode == 1 and "not a" in done.stderr and files_in(database.parent) == before
 
 
-@pytest.mark.parametrize("state", ["missing", "restored", "older"])
+@pytest.mark.parametrize("state", ["empty", "restored", "older"])
 def test_several_programs_may_open_the_database_at_once(tmp_path, state):
     def create_token(database, name):
         return run_daemon("token", "create", "--data-dir", database.parent, "--name", name, "--role", "read")
@@ -131,6 +131,7 @@ def test_several_programs_may_open_the_database_at_once(tmp_path, state):
     for attempt in range(15):
         (tmp_path / str(attempt)).mkdir()
         database = tmp_path / f"{attempt}/kernelgate.db"
+        database.touch()
         if state == "restored":
             load(database, NEWEST.read_text())
         elif state == "older":

@@ -45,6 +45,11 @@ class Browser:
     def unfold(self, text):
         self.driver.find_element(By.XPATH, f"//summary[contains(., '{text}')]").click()
 
+    def sign_in(self, daemon, then, token=None):
+        self.driver.get(f"{daemon.url}/sign-in?next={then}")
+        self.find("[name=token]").send_keys(token or daemon.token)
+        self.press("Sign in")
+
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
 

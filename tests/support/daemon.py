@@ -81,11 +81,17 @@ class Daemon:
         self.process.kill()
         self.process.wait()
 
-    def create_token(self, role, project=None, name=None):
+    def create_token(self, role, project=None, name=None, more_flags=()):
         flags = ["--name", name or f"{role}-{project}", "--role", role, *(["--project", project] if project else [])]
-        done = kernelgated("token", "create", "--data-dir", self.data_dir, *flags)
+        done = kernelgated("token", "create", "--data-dir", self.data_dir, *flags, *more_flags)
         assert done.returncode == 0, done.stderr
         return done.stdout.removesuffix("\n")
+
+    def sign_in(self, token=None):
+        """The headers of a browser that has signed in, by default as the admin."""
+        reply = self.request("POST", "/sign-in", f"token={token or self.token}", token=None)
+        assert reply.status == 303, reply.text
+        return {"Cookie": reply.headers["Set-Cookie"].split(";")[0]}
 
     def worker_pid(self):
         """Waits until a worker has started."""

@@ -35,6 +35,7 @@ def main() -> None:
         daemon = Daemon(Path(folder, "data"))
         try:
             fill(daemon, PROJECT)
+            daemon.sign_in()
             expected = {"project": PROJECT, "token": TOKEN, "answers": answers(daemon, PROJECT)}
             for shards in "a", "b", "ab":
                 daemon.submit({"copy.json": primbench(dict.fromkeys(shards, 0.1))}, project="sharded")
