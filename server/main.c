@@ -12,8 +12,11 @@ static const struct command {
     const char *arguments, *help;
     kg_command_fn *run;
 } commands[] = {
-    { "token", "create", "--data-dir DIR --name NAME --role read|write|admin [--project P] [--expires 90d|DATE] [--pull-requests-only]",
-      "Print a new token. It cannot be shown again. The last flag holds it to pr/ branches.", kg_command_token_create },
+    { "token", "create",
+      "--data-dir DIR --name NAME --role read|write|admin [--project P] [--expires 90d|DATE] "
+      "[--pull-requests-only]",
+      "Print a new token. It cannot be shown again. The last flag holds it to pr/ branches.",
+      kg_command_token_create },
     { "token", "list", "--data-dir DIR", "List the tokens, without their secrets.",
       kg_command_token_list },
     { "token", "revoke", "--data-dir DIR ID | --name NAME",

@@ -153,7 +153,8 @@ document.ondragleave = () => zone.classList.remove('over');
 document.ondrop = event => {
   event.preventDefault();
   zone.classList.remove('over');
-  if (event.dataTransfer) filesDropped(event.dataTransfer.items).then(choose, error => rest(`A file could not be read: ${error.message}`));
+  if (!event.dataTransfer) return;
+  filesDropped(event.dataTransfer.items).then(choose, error => rest(`A file could not be read: ${error.message}`));
 };
 form.addEventListener('input', showEffect);
 form.addEventListener('submit', event => {

@@ -98,7 +98,8 @@ int kg_command_token_create(int argc, char **argv, struct kg_arena *arena, struc
         FLAG("role", role),
         FLAG("project", project),
         { "expires", .normalise = normal_expiry, .field = offsetof(struct arguments, expires) },
-        { "pull-requests-only", KG_OPTION_SWITCH, .field = offsetof(struct arguments, pull_requests_only) },
+        { "pull-requests-only", KG_OPTION_SWITCH,
+          .field = offsetof(struct arguments, pull_requests_only) },
         { 0 },
     };
     struct arguments given = { 0 };
@@ -142,13 +143,14 @@ static enum kg_result list(struct kg_store *store, const struct arguments *given
         name_width = wider(name_width, tokens.items[i].name);
         project_width = wider(project_width, tokens.items[i].project);
     }
-    printf(row, "ID", name_width, "NAME", "ROLE", project_width, "PROJECT", "CREATED", "REVOKED", "EXPIRES", "BRANCHES");
+    printf(row, "ID", name_width, "NAME", "ROLE", project_width, "PROJECT", "CREATED", "REVOKED",
+           "EXPIRES", "BRANCHES");
     for (size_t i = 0; i < tokens.count; i++) {
         const struct kg_api_token *token = &tokens.items[i];
         printf(row, kg_arena_printf(arena, "%" PRId64, token->id), name_width, token->name,
                kg_role_name(token->role), project_width, token->project ? token->project : "-",
-               kg_clock_format(arena, token->created),
-               time_cell(token->revoked, arena), time_cell(token->expires, arena),
+               kg_clock_format(arena, token->created), time_cell(token->revoked, arena),
+               time_cell(token->expires, arena),
                token->pull_requests_only ? KG_PULL_REQUEST_PREFIX "*" : "-");
     }
     return KG_OK;
@@ -159,9 +161,8 @@ int kg_command_token_list(int argc, char **argv, struct kg_arena *arena, struct 
     static const struct kg_option flags[] = { FLAG("data-dir", data_dir), { 0 } };
     struct arguments given = { 0 };
 
-    return parse(flags, &given, argc, argv, NULL, arena, err)
-               ? with_store(list, &given, arena, err)
-               : KG_EXIT_USAGE;
+    return parse(flags, &given, argc, argv, NULL, arena, err) ? with_store(list, &given, arena, err)
+                                                              : KG_EXIT_USAGE;
 }
 
 static enum kg_result revoke_named(struct kg_store *store, const struct arguments *given,

@@ -128,8 +128,8 @@ struct kg_reply kg_access_admit_branch(struct kg_request *req, const char *branc
 {
     if (req->caller.pull_requests_only && !kg_text_starts_with(branch, KG_PULL_REQUEST_PREFIX))
         return kg_reply_problem(req, KG_FORBIDDEN,
-                                "the token is for pull requests only, so `branch` must start with "
-                                KG_PULL_REQUEST_PREFIX);
+                                "the token is for pull requests only, so `branch` must start "
+                                "with " KG_PULL_REQUEST_PREFIX);
     return kg_reply_empty(0);
 }
 

@@ -37,11 +37,11 @@ bool kg_session_find(const struct kg_request *req, struct kg_api_token *token)
 /* The cookie is SameSite=Lax, so that a link from a CI job opens signed in. */
 static void set_cookie(struct kg_request *req, const char *secret, int seconds)
 {
-    kg_request_set_header(
-        req, "Set-Cookie",
-        kg_arena_printf(req->arena, "%s=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Lax%s",
-                        req->daemon->cookie_name, secret, seconds,
-                        kg_access_is_encrypted(req) ? "; Secure" : ""));
+    kg_request_set_header(req, "Set-Cookie",
+                          kg_arena_printf(req->arena,
+                                          "%s=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Lax%s",
+                                          req->daemon->cookie_name, secret, seconds,
+                                          kg_access_is_encrypted(req) ? "; Secure" : ""));
 }
 
 /* It is looked up first, so that a stranger's cookie never holds up the one writer. */

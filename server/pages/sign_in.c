@@ -12,12 +12,14 @@ static struct kg_reply sign_in_page(struct kg_request *req, const char *action,
     struct kg_view view = kg_view_begin(req, NULL, "Sign in");
     bool resumes = strcmp(action, "/sign-in") != 0;
 
-    kg_markup(view.out, "<form class='card sign-in' method='post' action='%s'><h1>Sign in</h1>", action);
+    kg_markup(view.out, "<form class='card sign-in' method='post' action='%s'><h1>Sign in</h1>",
+              action);
     if (resumes)
         kg_markup(view.out, "<p>You were signed out, so nothing has been changed yet. What you "
                             "entered is kept.</p>");
     if (complaint)
-        kg_markup(view.out, "<p class='notice bad' role='alert'>%s.</p>", kg_html_sentence(req->arena, complaint));
+        kg_markup(view.out, "<p class='notice bad' role='alert'>%s.</p>",
+                  kg_html_sentence(req->arena, complaint));
     for (size_t i = 0; i < fields->count; i++)
         kg_markup(view.out, "<input type='hidden' name='%s' value='%s'>", fields->items[i].name,
                   fields->items[i].value);
@@ -32,7 +34,8 @@ static struct kg_reply sign_in_page(struct kg_request *req, const char *action,
 
 static struct kg_reply sign_in_before(struct kg_request *req, const char *next)
 {
-    return sign_in_page(req, "/sign-in", &(struct kg_pairs){ &(struct kg_pair){ "next", next }, 1, 1 }, NULL);
+    return sign_in_page(req, "/sign-in",
+                        &(struct kg_pairs){ &(struct kg_pair){ "next", next }, 1, 1 }, NULL);
 }
 
 struct kg_reply kg_pages_sign_in_form(struct kg_request *req)

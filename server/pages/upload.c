@@ -7,11 +7,13 @@
 static void write_project(const struct kg_view *view)
 {
     const struct kg_request *req = view->req;
-    struct kg_texts names = kg_store_list_project_names(req->store, req->caller.project, view->arena);
+    struct kg_texts names =
+        kg_store_list_project_names(req->store, req->caller.project, view->arena);
     const char *likely = names.count == 1 ? names.items[0] : "default";
 
     if (req->caller.project)
-        kg_markup(view->out, "<input type='hidden' name='project' value='%s'>", req->caller.project);
+        kg_markup(view->out, "<input type='hidden' name='project' value='%s'>",
+                  req->caller.project);
     else
         kg_markup(view->out,
                   "<label>Project<input type='text' name='project' list='projects' value='%s' "
@@ -26,14 +28,15 @@ static void write_project(const struct kg_view *view)
 
 static void write_form(const struct kg_view *view)
 {
-    kg_markup(view->out,
-              "<form id='upload' class='card padded' hidden>"
-              "<div class='drop'><strong>Drop a folder, an archive or files here</strong>"
-              "<span>tar, gz, zst, xz, zip, wheel, deb or rpm; logic YAML; benchmark JSON</span><div>"
-              "<label class='button'>Choose files<input class='unseen' type='file' multiple></label>"
-              "<label class='button'>Choose a folder"
-              "<input class='unseen' type='file' webkitdirectory></label></div></div>"
-              "<div class='filters'>");
+    kg_markup(
+        view->out,
+        "<form id='upload' class='card padded' hidden>"
+        "<div class='drop'><strong>Drop a folder, an archive or files here</strong>"
+        "<span>tar, gz, zst, xz, zip, wheel, deb or rpm; logic YAML; benchmark JSON</span><div>"
+        "<label class='button'>Choose files<input class='unseen' type='file' multiple></label>"
+        "<label class='button'>Choose a folder"
+        "<input class='unseen' type='file' webkitdirectory></label></div></div>"
+        "<div class='filters'>");
     write_project(view);
     /* A link that names a branch must not make the upload replace that branch's newest run. */
     kg_markup(view->out,
@@ -59,7 +62,8 @@ struct kg_reply kg_pages_upload(struct kg_request *req)
 {
     struct kg_view view = kg_view_begin(req, "/upload", "Upload");
 
-    kg_view_heading(&view, "Upload", "Try a change before you push it, and see what it adds and fixes.");
+    kg_view_heading(&view, "Upload",
+                    "Try a change before you push it, and see what it adds and fixes.");
     if (req->caller.role >= KG_WRITE)
         write_form(&view);
     else

@@ -135,18 +135,19 @@ static const char *note_on_suite(struct kg_store *store, const struct kg_run *ru
                                  struct kg_arena *arena)
 {
     struct kg_texts suites = { 0 };
-    struct kg_query rows =
-        KG_QUERY(store,
-                 "SELECT suite FROM scope WHERE project = ?1 AND checker = ?2 AND branch = ?3"
-                 " GROUP BY suite ORDER BY suite != ?4, max(current_run) DESC LIMIT ?5",
-                 TEXT(run->project), TEXT(run->checker), TEXT(run->base), TEXT(run->suite), INT(MAX_NAMED));
+    struct kg_query rows = KG_QUERY(
+        store,
+        "SELECT suite FROM scope WHERE project = ?1 AND checker = ?2 AND branch = ?3"
+        " GROUP BY suite ORDER BY suite != ?4, max(current_run) DESC LIMIT ?5",
+        TEXT(run->project), TEXT(run->checker), TEXT(run->base), TEXT(run->suite), INT(MAX_NAMED));
 
     while (kg_sql_next(&rows))
         KG_PUSH(arena, &suites, kg_sql_text(&rows, arena));
     if (suites.count == 0 || strcmp(suites.items[0], run->suite) == 0)
         return NULL;
-    return kg_arena_printf(arena, "The branch '%s' has no run of the suite '%s'. Its suites for %s are: '%s'.",
-                           run->base, run->suite, run->checker, kg_text_join(arena, &suites, "', '"));
+    return kg_arena_printf(
+        arena, "The branch '%s' has no run of the suite '%s'. Its suites for %s are: '%s'.",
+        run->base, run->suite, run->checker, kg_text_join(arena, &suites, "', '"));
 }
 
 /* A mistyped base would otherwise only make every finding new. */
@@ -158,7 +159,7 @@ static const char *note_on_base(struct kg_store *store, const struct kg_run *run
     if (!run->base)
         return NULL;
     if (KG_SELECT_INT(store, "SELECT 1 FROM scope WHERE project = ? AND branch = ?",
-                                    TEXT(run->project), TEXT(run->base)))
+                      TEXT(run->project), TEXT(run->base)))
         return note_on_suite(store, run, arena);
     struct kg_query rows = KG_QUERY(store,
                                     "SELECT branch FROM scope WHERE project = ? AND branch != ?"

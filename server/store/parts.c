@@ -30,12 +30,12 @@ struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *who
 static bool follows(struct kg_store *store, const struct kg_run *run, const char *suite,
                     const struct kg_report *part, struct kg_arena *arena)
 {
-    struct kg_query row =
-        KG_QUERY(store,
-                 "SELECT target FROM run WHERE id = (SELECT max(current_run) FROM scope"
-                 " WHERE project = ? AND checker = ? AND suite = ?"
-                 " AND (branch IN (?, ?) OR branch NOT GLOB 'pr/*'))",
-                 TEXT(run->project), TEXT(part->checker), TEXT(suite), TEXT(run->branch), TEXT(run->base));
+    struct kg_query row = KG_QUERY(
+        store,
+        "SELECT target FROM run WHERE id = (SELECT max(current_run) FROM scope"
+        " WHERE project = ? AND checker = ? AND suite = ?"
+        " AND (branch IN (?, ?) OR branch NOT GLOB 'pr/*'))",
+        TEXT(run->project), TEXT(part->checker), TEXT(suite), TEXT(run->branch), TEXT(run->base));
     bool same = false;
 
     while (kg_sql_next(&row))

@@ -54,12 +54,12 @@ static void insert(struct kg_store *store, struct kg_queued *queued,
                         TEXT(run->base_commit), TEXT(kg_gate_name(run->gate_on)),
                         TEXT(run->checker), TEXT(run->target), INT(run->time), INT(run->created),
                         TEXT(idempotency.key), TEXT(idempotency.request));
-    KG_EXECUTE(
-        store,
-        "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given,"
-        " finds_suite, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        INT(run->id), TEXT(queued->spool), INT(queued->spool_bytes), INT(queued->branch_given),
-        INT(queued->suite_given), INT(queued->time_given), INT(queued->finds_suite), INT(next_turn(store, run->project)));
+    KG_EXECUTE(store,
+               "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given,"
+               " finds_suite, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+               INT(run->id), TEXT(queued->spool), INT(queued->spool_bytes),
+               INT(queued->branch_given), INT(queued->suite_given), INT(queued->time_given),
+               INT(queued->finds_suite), INT(next_turn(store, run->project)));
 }
 
 enum kg_admission kg_store_enqueue(struct kg_store *store, struct kg_queued *queued,

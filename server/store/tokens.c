@@ -68,8 +68,8 @@ void kg_store_add_token(struct kg_store *store, const struct kg_api_token *token
     kg_store_commit(store);
 }
 
-#define SELECT_TOKENS \
-    "SELECT id, name, role, project, pull_requests_only, initial, created, revoked, expires" \
+#define SELECT_TOKENS                                                                              \
+    "SELECT id, name, role, project, pull_requests_only, initial, created, revoked, expires"       \
     " FROM token"
 
 static struct kg_api_token token_from(struct kg_query *row, struct kg_arena *arena)
@@ -121,8 +121,7 @@ int64_t kg_store_revoke_tokens(struct kg_store *store, int64_t id, const char *n
 {
     kg_store_begin_write(store);
     int64_t count = KG_EXECUTE(
-        store,
-        "UPDATE token SET revoked = ? WHERE (id = ? OR name = ?) AND revoked IS NULL",
+        store, "UPDATE token SET revoked = ? WHERE (id = ? OR name = ?) AND revoked IS NULL",
         INT(kg_clock_now()), ID(id), TEXT(name));
     return kg_store_commit(store) ? count : 0;
 }
@@ -166,7 +165,8 @@ bool kg_store_find_session(struct kg_store *store, const char *secret, struct kg
 
     kg_digest_sha256_hex(digest, secret, strlen(secret));
     return read_token(KG_QUERY(store,
-                               SELECT_TOKENS " WHERE revoked IS NULL AND coalesce(expires > ?2, true)"
+                               SELECT_TOKENS
+                               " WHERE revoked IS NULL AND coalesce(expires > ?2, true)"
                                " AND id = (SELECT token FROM session"
                                "  WHERE session.digest = ?1 AND session.expires > ?2)",
                                TEXT(digest), INT(kg_clock_now())),

@@ -15,7 +15,7 @@ struct kg_api_token {
     int64_t id;
     const char *name;
     enum kg_role role;
-    const char *project; /* the only one that it reaches, or NULL */
+    const char *project;     /* the only one that it reaches, or NULL */
     bool pull_requests_only; /* it sends runs only to the branches of pull requests */
     bool initial;
     int64_t created, revoked, expires; /* the last two may be KG_NO_TIME */

@@ -68,7 +68,8 @@ def test_a_form_that_is_sent_signed_out_waits_for_a_token_that_may_send_it(daemo
     signed = fields | {"token": daemon.token}
     assert post(daemon, "/violations/1/waive", signed, {"Origin": "https://example.org"}, token=None).status == 403
     assert "Set-Cookie" in post(daemon, "/violations/1/waive", signed, token=None).headers
-    assert [(each["author"], each["reason"].split()) for each in daemon.items("/waivers")] == [("admin", fields["reason"].split())]
+    [waiver] = daemon.items("/waivers")
+    assert (waiver["author"], waiver["reason"].split()) == ("admin", fields["reason"].split())
 
 
 def test_a_download_link_asks_a_browser_to_sign_in_and_gives_a_program_json(start_daemon):

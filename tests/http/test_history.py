@@ -273,7 +273,8 @@ def test_retention_spares_baselines_and_the_story_of_each_violation(start_daemon
 
 def test_find_suite_takes_the_suite_of_that_name_or_the_only_one(daemon):
     def trial(folder, **query):
-        return daemon.submit({f"{folder}/a.yaml": logic("x")}, target=folder, branch="pr/1", base="main", find_suite=True, **query)
+        return daemon.submit({f"{folder}/a.yaml": logic("x")}, target=folder, find_suite=True,
+                             branch="pr/1", base="main", **query)
 
     first = daemon.submit({"a.yaml": logic("x")}, suite="blas/Logic")
     assert (trial("copy")["baseline"], trial("copy", suite="mine")["baseline"]) == (first["id"], None)

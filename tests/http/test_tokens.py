@@ -25,8 +25,9 @@ def test_a_token_works_until_it_expires_and_then_says_so(daemon):
 def test_the_list_gives_each_tokens_expiry_and_branches(daemon):
     daemon.create_token("write", more_flags=["--expires=90d", "--pull-requests-only"])
     daemon.create_token("read", more_flags=["--expires=2999-01-01"])
-    head, first, held, dated = (line.split() for line in kernelgated("token", "list", "--data-dir", daemon.data_dir).stdout.splitlines())
-    assert (head[-2:], first[-2:], held[-1], dated[-2:]) == (["EXPIRES", "BRANCHES"], ["-", "-"], "pr/*", ["2999-01-01T00:00:00Z", "-"])
+    listing = kernelgated("token", "list", "--data-dir", daemon.data_dir).stdout
+    head, first, held, dated = (line.split()[-2:] for line in listing.splitlines())
+    assert (head, first, held[-1], dated) == (["EXPIRES", "BRANCHES"], ["-", "-"], "pr/*", ["2999-01-01T00:00:00Z", "-"])
     assert abs(datetime.strptime(held[-2], "%Y-%m-%dT%H:%M:%S%z").timestamp() - time.time() - 90 * 24 * 3600) < 600
 
 
