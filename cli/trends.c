@@ -38,7 +38,7 @@ struct inquiry {
     struct kg_client *client;
     const struct kg_arguments *arguments;
     struct kg_arena *arena;
-    bool gates;
+    bool gates, as_json;
 };
 
 /* `extra` ends with a NULL name. */
@@ -93,6 +93,7 @@ static enum kg_result fetch_alerts(const struct inquiry *inquiry, json_t *answer
         const struct kg_setting query[] = {
             { .name = "state", .value = "open" },
             { .name = "wait", .value = inquiry->gates && !cursor ? "20" : NULL },
+            { .name = "distinct", .value = inquiry->as_json ? NULL : "true" },
             { .name = "cursor", .value = cursor },
             { 0 },
         };
@@ -124,11 +125,11 @@ static enum kg_result fetch(const struct inquiry *inquiry, json_t *answer, struc
     return KG_FAILED;
 }
 
-static enum kg_exit show(const struct inquiry *inquiry, json_t *answer, bool as_json)
+static enum kg_exit show(const struct inquiry *inquiry, json_t *answer)
 {
     struct kg_buffer text = { 0 };
 
-    if (as_json) {
+    if (inquiry->as_json) {
         kg_json_append(&text, json_incref(answer));
         kg_buffer_putc(&text, '\n');
     } else {
@@ -145,7 +146,8 @@ enum kg_exit kg_command_trends(int argc, char **argv, struct kg_arena *arena)
     const char *format = kg_arguments_flag(&arguments, "format");
     struct inquiry inquiry = { .arguments = &arguments,
                                .arena = arena,
-                               .gates = kg_arguments_flag(&arguments, "fail-on-alert") };
+                               .gates = kg_arguments_flag(&arguments, "fail-on-alert"),
+                               .as_json = kg_text_equal(format, "json") };
     struct kg_error err;
 
     if (kg_arguments_flag(&arguments, "help")) {
@@ -164,7 +166,7 @@ enum kg_exit kg_command_trends(int argc, char **argv, struct kg_arena *arena)
 
     json_t *answer = json_object();
     enum kg_exit status = fetch(&inquiry, answer, &err) == KG_OK
-                              ? show(&inquiry, answer, kg_text_equal(format, "json"))
+                              ? show(&inquiry, answer)
                               : kg_terminal_complain("%s", err.message);
     json_decref(answer);
     kg_client_free(inquiry.client);

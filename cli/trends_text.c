@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "validators/base/text.h"
+#include "validators/engine/measurement.h"
 
 enum { SPARKLINE_WIDTH = 20, CHANGES_SHOWN = 5 };
 
@@ -74,10 +75,34 @@ static void write_series(json_t *list, struct kg_buffer *out, struct kg_arena *a
 
 static void write_change(json_t *change, struct kg_buffer *out, struct kg_arena *arena)
 {
-    kg_buffer_printf(out, "  %s %.3g -> %.3g in ", text_of(arena, change, "metric"),
-                     json_number_value(json_object_get(change, "before")),
-                     json_number_value(json_object_get(change, "after")));
+    static const char *const names[KG_METRICS] = { "noise", "time", "throughput", "throughput" };
+    const char *state = text_of(arena, change, "state");
+    enum kg_metric metric = KG_NOISE_PERCENT;
+
+    kg_metric_named(text_of(arena, change, "metric"), &metric);
+    kg_buffer_printf(
+        out, "  %s %s -> %s in ", names[metric],
+        kg_metric_format(arena, metric, json_number_value(json_object_get(change, "before"))),
+        kg_metric_format(arena, metric, json_number_value(json_object_get(change, "after"))));
     write_name(change, out, arena);
+    if (!kg_text_equal(state, "open"))
+        kg_buffer_printf(out, ", %s", state);
+    kg_buffer_putc(out, '\n');
+}
+
+static void write_range(json_t *alert, struct kg_buffer *out, struct kg_arena *arena)
+{
+    json_t *last_good = json_object_get(alert, "last_good");
+    const char *good = text_of(arena, last_good, "commit"), *bad = text_of(arena, alert, "commit");
+
+    if (!json_is_object(last_good))
+        return;
+    kg_buffer_printf(out, "  last good at %s, run %lld", text_of(arena, last_good, "time"),
+                     integer_of(last_good, "run"));
+    if (*good && kg_text_equal(good, bad))
+        kg_buffer_puts(out, ", on the same commit");
+    else if (*good && *bad)
+        kg_buffer_printf(out, "; commits %s..%s", good, bad);
     kg_buffer_putc(out, '\n');
 }
 
@@ -92,6 +117,7 @@ static void write_alert(json_t *alert, struct kg_buffer *out, struct kg_arena *a
                      text_of(arena, alert, "project"), text_of(arena, alert, "branch"),
                      text_of(arena, alert, "time"), integer_of(alert, "run"),
                      *commit ? ", commit " : "", commit);
+    write_range(alert, out, arena);
     json_object_foreach(json_object_get(alert, "attributes"), attribute, values)
     {
         kg_buffer_printf(out, "  changed %s: %s -> %s\n", kg_text_printable(arena, attribute),

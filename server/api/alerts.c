@@ -24,18 +24,19 @@ static json_t *changes_to_json(struct kg_request *req, const struct kg_alert_cha
 
 static json_t *describe(struct kg_request *req, const struct kg_alert *alert)
 {
-    struct kg_benchmark_filter filter = kg_series_filter(req);
+    struct kg_alert_filter filter = kg_alerts_filter(req);
     struct kg_alert_changes largest = kg_store_list_alert_changes(
         req->store, alert->id, &filter, &(struct kg_page){ .limit = CHANGES_SHOWN }, req->arena);
 
     return kg_alert_to_json(alert, changes_to_json(req, &largest, CHANGES_SHOWN), req->arena);
 }
 
-enum kg_alert_state kg_alerts_state(const char *name)
+struct kg_alert_filter kg_alerts_filter(const struct kg_request *req)
 {
-    return kg_text_equal(name, "open")           ? KG_ALERT_OPEN
-           : kg_text_equal(name, "acknowledged") ? KG_ALERT_ACKNOWLEDGED
-                                                 : KG_ALERT_ANY;
+    return (struct kg_alert_filter){
+        .of = kg_series_filter(req),
+        .distinct = req->route->is_page || kg_text_equal(kg_request_text(req, "distinct"), "true"),
+    };
 }
 
 int64_t kg_alerts_await_analysis(struct kg_request *req, const struct kg_benchmark_filter *filter)
@@ -56,9 +57,10 @@ int64_t kg_alerts_await_analysis(struct kg_request *req, const struct kg_benchma
 
 struct kg_reply kg_alerts_list(struct kg_request *req)
 {
-    struct kg_alert_filter filter = { .state = kg_alerts_state(kg_request_text(req, "state")),
-                                      .of = kg_series_filter(req) };
+    struct kg_alert_filter filter = kg_alerts_filter(req);
     struct kg_page page = kg_request_page(req);
+
+    filter.state = kg_alert_state_named(kg_request_text(req, "state"));
     int64_t pending = kg_alerts_await_analysis(req, &filter.of);
     struct kg_alerts found = kg_store_list_alerts(req->store, &filter, &page, req->arena);
     const char *next = found.count > page.limit
@@ -74,16 +76,20 @@ struct kg_reply kg_alerts_list(struct kg_request *req)
 
 const struct kg_alert *kg_alerts_find(struct kg_request *req)
 {
-    struct kg_alert_filter filter = { .id = req->id, .of.project = req->caller.project };
+    struct kg_alert_filter filter = kg_alerts_filter(req);
     struct kg_page page = { .limit = 1 };
 
+    filter.id = req->id;
     /* In a filter, 0 would match any. */
     return req->id ? kg_store_list_alerts(req->store, &filter, &page, req->arena).items : NULL;
 }
 
 struct kg_reply kg_alerts_unknown(struct kg_request *req)
 {
-    return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no alert %" PRId64, req->id);
+    return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no alert %" PRId64 "%s", req->id,
+                            kg_request_text(req, "testbed") || kg_request_text(req, "benchmark")
+                                ? " with a change that matches the filters"
+                                : "");
 }
 
 struct kg_reply kg_alerts_get(struct kg_request *req)
@@ -94,10 +100,12 @@ struct kg_reply kg_alerts_get(struct kg_request *req)
 
 struct kg_reply kg_alerts_changes(struct kg_request *req)
 {
-    struct kg_benchmark_filter filter = kg_series_filter(req);
+    struct kg_alert_filter filter = kg_alerts_filter(req);
+    struct kg_alert_filter whole = { .id = req->id, .of.project = req->caller.project };
     struct kg_page page = kg_request_page(req);
 
-    if (!kg_alerts_find(req))
+    if (!req->id ||
+        !kg_store_list_alerts(req->store, &whole, &(struct kg_page){ 0 }, req->arena).count)
         return kg_alerts_unknown(req);
     struct kg_alert_changes found =
         kg_store_list_alert_changes(req->store, req->id, &filter, &page, req->arena);
@@ -108,16 +116,18 @@ struct kg_reply kg_alerts_changes(struct kg_request *req)
 struct kg_reply kg_alerts_patch(struct kg_request *req)
 {
     enum kg_alert_state state =
-        kg_alerts_state(json_string_value(json_object_get(req->json, "state")));
+        kg_alert_state_named(json_string_value(json_object_get(req->json, "state")));
+    struct kg_benchmark_filter filter = kg_series_filter(req);
     const json_t *flag = json_object_get(req->json, "acknowledged");
 
     if (!kg_alerts_find(req))
         return kg_alerts_unknown(req);
-    if (json_object_size(req->json) != 1 || (state == KG_ALERT_ANY && !json_is_boolean(flag)))
+    if (json_object_size(req->json) != 1 || state == KG_ALERT_RESOLVED ||
+        (state == KG_ALERT_ANY && !json_is_boolean(flag)))
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "expected {\"state\": \"acknowledged\" or \"open\"}, "
                                 "or {\"acknowledged\": true or false}");
-    kg_store_acknowledge_alert(req->store, req->id, req->caller.project,
+    kg_store_acknowledge_alert(req->store, req->id, &filter,
                                state == KG_ALERT_ACKNOWLEDGED || json_is_true(flag));
     return kg_alerts_get(req);
 }

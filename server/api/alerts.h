@@ -5,12 +5,13 @@
 #include "server/routes.h"
 #include "server/store/alerts.h"
 
-/* KG_ALERT_ANY for anything but "open" and "acknowledged". */
-enum kg_alert_state kg_alerts_state(const char *name);
+/* From the series' filters and `distinct`, which a page always has. */
+struct kg_alert_filter kg_alerts_filter(const struct kg_request *req);
 /* Waits a little, and gives how many series are still to be analysed in the state that req->store
  * then sees. */
 int64_t kg_alerts_await_analysis(struct kg_request *req, const struct kg_benchmark_filter *filter);
-/* The alert of the path's id; or NULL, for which the other gives the 404. */
+/* The alert of the path's id, as far as it matches the request's filters; or NULL, for which the
+ * other gives the 404. */
 const struct kg_alert *kg_alerts_find(struct kg_request *req);
 struct kg_reply kg_alerts_unknown(struct kg_request *req);
 

@@ -15,6 +15,9 @@
 #define METRIC_PARAMETER(help) \
     { "metric", KG_OPTION_CHOICE, help " Default: noise_percent.", \
       .value_name = "noise_percent|time_seconds|bytes_per_second|items_per_second" }
+#define DISTINCT_PARAMETER \
+    { "distinct", KG_OPTION_BOOLEAN, \
+      .help = "Leave out changes of throughput that only repeat a change of time." }
 /* clang-format on */
 
 static const struct kg_option series_parameters[] = {
@@ -53,7 +56,9 @@ static const struct kg_option trend_parameters[] = {
 
 static const struct kg_option alert_parameters[] = {
     FILTER_PARAMETERS,
-    { "state", KG_OPTION_CHOICE, "Only alerts in this state.", .value_name = "open|acknowledged" },
+    { "state", KG_OPTION_CHOICE, "Only alerts in this state.",
+      .value_name = "open|acknowledged|resolved" },
+    DISTINCT_PARAMETER,
     { "wait", KG_OPTION_INTEGER, "Most seconds to wait for pending analysis. Default: 2.",
       .max = 60 },
     KG_LIMIT_PARAMETER,
@@ -61,11 +66,15 @@ static const struct kg_option alert_parameters[] = {
     { 0 },
 };
 
-static const struct kg_option alert_change_parameters[] = {
-    FILTER_PARAMETERS,
-    KG_LIMIT_PARAMETER,
-    KG_CURSOR_PARAMETER,
+static const struct kg_option one_alert_parameters[] = {
+    { "testbed", .help = "Only its changes on this testbed." },
+    { "benchmark", .help = "Only its changes in this benchmark." },
+    DISTINCT_PARAMETER,
     { 0 },
+};
+
+static const struct kg_option alert_change_parameters[] = {
+    FILTER_PARAMETERS, DISTINCT_PARAMETER, KG_LIMIT_PARAMETER, KG_CURSOR_PARAMETER, { 0 },
 };
 
 const struct kg_route kg_trend_routes[] = {
@@ -84,13 +93,15 @@ const struct kg_route kg_trend_routes[] = {
     { "GET", KG_API "/alerts", KG_READ, "List changes for the worse, grouped by run",
       alert_parameters, .answers = { { 200, "Alerts", "The latest raised first." } },
       .handle = kg_alerts_list },
-    { "GET", KG_API "/alerts/{id}", KG_READ, "Read an alert",
+    { "GET", KG_API "/alerts/{id}", KG_READ, "Read an alert", one_alert_parameters,
       .answers = { { 200, "Alert", "The alert." } }, .handle = kg_alerts_get },
     { "GET", KG_API "/alerts/{id}/changes", KG_READ, "List all of an alert's changes",
-      alert_change_parameters, .answers = { { 200, "AlertChange", "Largest first.", true } },
+      alert_change_parameters,
+      .answers = { { 200, "AlertChange", "Largest first, and those that have recovered last.",
+                     true } },
       .handle = kg_alerts_changes },
     { "PATCH", KG_API "/alerts/{id}", KG_ADMIN, "Acknowledge or reopen an alert",
-      .body = KG_JSON_BODY, .body_schema = "AlertUpdate",
+      one_alert_parameters, .body = KG_JSON_BODY, .body_schema = "AlertUpdate",
       .answers = { { 200, "Alert", "The alert." } }, .handle = kg_alerts_patch },
     { 0 },
 };

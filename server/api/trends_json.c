@@ -40,6 +40,11 @@ static json_t *moment(int64_t run, int64_t time, const char *commit, struct kg_a
                      "commit", commit);
 }
 
+static json_t *moment_or_null(const struct kg_moment *of, struct kg_arena *arena)
+{
+    return of->run ? moment(of->run, of->time, of->commit, arena) : json_null();
+}
+
 json_t *kg_point_to_json(const struct kg_point *point, struct kg_arena *arena)
 {
     const struct kg_origin *origin = &point->origin;
@@ -97,6 +102,7 @@ static json_t *with_shift(json_t *object, const struct kg_shift *shift,
                                           why->attributes[i].after));
     }
     json_object_update_new(object, moment(shift->run, shift->time, why->commit, arena));
+    json_object_set_new(object, "last_good", moment_or_null(&why->last_good, arena));
     json_object_update_new(
         object, json_pack("{ss sf sf so}", "metric", kg_metric_names[shift->metric], "before",
                           shift->before, "after", shift->after, "attributes", attributes));
@@ -114,7 +120,9 @@ json_t *kg_change_to_json(const struct kg_change *change, const struct kg_circum
 json_t *kg_alert_change_to_json(const struct kg_alert_change *change,
                                 const struct kg_circumstances *why, struct kg_arena *arena)
 {
-    json_t *json = json_pack("{sI}", "series", (json_int_t)change->series.id);
+    json_t *json = json_pack("{sI ss so}", "series", (json_int_t)change->series.id, "state",
+                             kg_alert_state_name(change->state), "recovery",
+                             moment_or_null(&change->recovery, arena));
     return with_shift(with_names(json, &change->series), &change->shift, why, arena);
 }
 
@@ -128,10 +136,11 @@ json_t *kg_alert_to_json(const struct kg_alert *alert, json_t *changes, struct k
         json_object_update_missing(attributes,
                                    json_object_get(json_array_get(changes, i), "attributes"));
     json_object_update_new(json, moment(alert->run, alert->time, alert->commit, arena));
-    json_object_update_new(json, json_pack("{ss sI sI so so}", "state",
-                                           alert->acknowledged ? "acknowledged" : "open", "count",
-                                           (json_int_t)alert->count, "series_count",
-                                           (json_int_t)alert->series_count, "attributes",
-                                           attributes, "changes", changes));
+    json_object_set_new(json, "last_good", moment_or_null(&alert->last_good, arena));
+    json_object_set_new(json, "recovery", moment_or_null(&alert->recovery, arena));
+    json_object_update_new(
+        json, json_pack("{ss sI sI so so}", "state", kg_alert_state_name(alert->state), "count",
+                        (json_int_t)alert->count, "series_count", (json_int_t)alert->series_count,
+                        "attributes", attributes, "changes", changes));
     return json;
 }

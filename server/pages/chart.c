@@ -55,21 +55,10 @@ void kg_chart_end(const struct kg_chart *chart)
     kg_markup(chart->view->out, "</svg></div>\n");
 }
 
-/* The name of the unit in which `seconds` reads best, and how many of it make a second. */
-static const char *time_unit(double seconds, double *factor)
-{
-    static const char *const units[] = { "s", "ms", "µs", "ns" };
-    size_t unit = 0;
-
-    for (*factor = 1; seconds * *factor < 1 && unit + 1 < KG_COUNT(units); unit++)
-        *factor *= 1000;
-    return units[unit];
-}
-
 static const char *scale_label(struct kg_arena *arena, const struct kg_panel *panel, double value)
 {
     double factor;
-    const char *unit = time_unit(panel->high, &factor);
+    const char *unit = kg_metric_time_unit(panel->high, &factor);
 
     if (panel->unit == KG_UNIT_SECONDS)
         return kg_arena_printf(arena, "%.5g %s", value * factor, unit);
@@ -168,22 +157,4 @@ void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t
     if (!isnan(x))
         kg_markup(view->out, "<circle class='dot' cx='%.0f' cy='%.1f' r='2.5'/>", x, y);
     kg_markup(view->out, "</svg>");
-}
-
-const char *kg_chart_value(struct kg_arena *arena, enum kg_metric metric, double value)
-{
-    static const char *const prefixes[] = { "", "k", "M", "G", "T", "P" };
-    size_t prefix = 0;
-    double factor;
-
-    if (isnan(value) || metric == KG_NOISE_PERCENT)
-        return kg_html_percent(arena, value);
-    if (metric == KG_TIME_SECONDS) {
-        const char *unit = time_unit(value, &factor);
-        return kg_arena_printf(arena, "%.4g %s", value * factor, unit);
-    }
-    for (; value >= 1000 && prefix + 1 < KG_COUNT(prefixes); prefix++)
-        value /= 1000;
-    return kg_arena_printf(arena, "%.4g %s%s/s", value, prefixes[prefix],
-                           metric == KG_BYTES_PER_SECOND ? "B" : "items");
 }

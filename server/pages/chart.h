@@ -56,7 +56,4 @@ void kg_chart_mark(const struct kg_chart *chart, double left, double right, cons
 /* A small line from zero up, for a table's cell. */
 void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t count);
 
-/* "1.25 ms", "3.10 GB/s", "0.52%"; a dash for NaN. */
-const char *kg_chart_value(struct kg_arena *arena, enum kg_metric metric, double value);
-
 #endif

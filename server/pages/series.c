@@ -40,7 +40,7 @@ static void write_row(const struct kg_view *view, const struct kg_series *series
         kg_markup(view->out, "%s", kg_html_percent(view->arena, values[KG_NOISE_PERCENT]));
     kg_markup(view->out,
               "</td><td class='number'>%s</td><td>%s<span class='second'>%s</span></td></tr>\n",
-              kg_chart_value(view->arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]),
+              kg_metric_format(view->arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]),
               kg_html_clip(view->arena, series->project, 40),
               kg_html_clip(view->arena, series->branch, 40));
 }
@@ -117,7 +117,7 @@ static void write_head(const struct kg_view *view, const struct kg_series *serie
         kg_html_fact(out, "Latest noise", kg_html_percent(arena, values[KG_NOISE_PERCENT]), NULL);
         kg_html_fact(out, "Threshold", kg_html_percent(arena, latest->origin.threshold), NULL);
         kg_html_fact(out, "Latest time",
-                     kg_chart_value(arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]), NULL);
+                     kg_metric_format(arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]), NULL);
     }
     kg_markup(out, "</dl></section>\n");
 }

@@ -159,7 +159,7 @@ static const char *tip_of(struct kg_arena *arena, const struct kg_point *point)
     return kg_arena_printf(
         arena, "%s\nNoise %s%s\nTime %s\nRun %" PRId64 "%s%s", kg_html_time(arena, sample->time),
         kg_html_percent(arena, sample->values[KG_NOISE_PERCENT]), point->noisy ? ", too noisy" : "",
-        kg_chart_value(arena, KG_TIME_SECONDS, sample->values[KG_TIME_SECONDS]), sample->run,
+        kg_metric_format(arena, KG_TIME_SECONDS, sample->values[KG_TIME_SECONDS]), sample->run,
         commit ? ", " : "", commit ? commit : "");
 }
 

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "server/pages/chart.h"
-
 enum { ATTRIBUTE_BYTES = 40 };
 
 void kg_shifts_write_series(const struct kg_view *view, const struct kg_series *series)
@@ -16,6 +14,25 @@ void kg_shifts_write_series(const struct kg_view *view, const struct kg_series *
               kg_html_name(view->arena, series->specialization),
               kg_html_name(view->arena, series->testbed), *series->variant ? " · " : "",
               kg_html_name(view->arena, series->variant));
+}
+
+const char *kg_shifts_run_link(const struct kg_view *view, int64_t run)
+{
+    struct kg_run found;
+
+    return kg_store_get_run(view->req->store, run, NULL, view->arena, &found) ? found.url : NULL;
+}
+
+void kg_shifts_write_run(const struct kg_view *view, int64_t run, const char *commit)
+{
+    const char *link = kg_shifts_run_link(view, run);
+
+    if (link)
+        kg_markup(view->out, "<a href='%s'>run %" PRId64 "</a>", link, run);
+    else
+        kg_markup(view->out, "run %" PRId64, run);
+    if (commit)
+        kg_markup(view->out, " <code>%s</code>", kg_html_commit(view->arena, commit));
 }
 
 static const char *size_of(struct kg_arena *arena, const struct kg_shift *shift)
@@ -39,8 +56,8 @@ void kg_shifts_write_cells(const struct kg_view *view, const struct kg_shift *sh
         view->out, worse ? KG_TONE_WARNING : KG_TONE_GOOD,
         kg_arena_printf(view->arena, "%s %s", names[shift->metric], size_of(view->arena, shift)));
     kg_markup(view->out, "</td><td>%s → %s</td><td class='name'>",
-              kg_chart_value(view->arena, shift->metric, shift->before),
-              kg_chart_value(view->arena, shift->metric, shift->after));
+              kg_metric_format(view->arena, shift->metric, shift->before),
+              kg_metric_format(view->arena, shift->metric, shift->after));
     for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
         if (!why.attributes[i].after)
             continue;

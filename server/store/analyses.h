@@ -8,6 +8,8 @@
 struct kg_raised {
     int64_t id, alert; /* 0 for a new one */
     struct kg_shift shift;
+    int64_t reach_time, reach_run; /* the last of the new level's first few measurements */
+    int64_t recovery;              /* the first result at the old level again; or 0 */
     bool vanished;
 };
 
@@ -36,7 +38,11 @@ struct kg_analyses kg_store_list_unanalysed(struct kg_store *store, int64_t afte
 struct kg_raised_list kg_store_list_raised(struct kg_store *store, int64_t series,
                                            struct kg_arena *arena);
 
-/* One transaction. A series that has changed again meanwhile is left for the next analysis. */
+/* Whether an alert has changed and has not been opened or resolved accordingly. */
+bool kg_store_has_unsettled_alerts(struct kg_store *store);
+
+/* One transaction, which also settles alerts. A series that has changed again meanwhile is left for
+ * the next analysis. An empty list ends a pass over the series. */
 void kg_store_keep_analyses(struct kg_store *store, const struct kg_analyses *analyses);
 
 #endif

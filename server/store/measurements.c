@@ -306,6 +306,11 @@ void kg_store_delete_measurements(struct kg_store *store, int64_t run)
     kg_store_exclude_measurements(store, run, true);
     KG_EXECUTE(store, "DELETE FROM measurement WHERE (series, time, run) IN " KEYS_OF_RUN,
                INT(run));
+    /* A series takes its changes with it. */
+    KG_EXECUTE(store,
+               "UPDATE alert SET unsettled = true WHERE standing"
+               " AND project = (SELECT project FROM run WHERE id = ?)",
+               INT(run));
     KG_EXECUTE(store,
                "DELETE FROM series WHERE benchmark IN (SELECT benchmark FROM trend WHERE run = ?)"
                " AND NOT EXISTS (SELECT 1 FROM measurement WHERE measurement.series = series.id)",

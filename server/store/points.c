@@ -131,3 +131,17 @@ struct kg_origin kg_store_get_origin(struct kg_store *store, int64_t result, str
     }
     return origin;
 }
+
+struct kg_moment kg_store_get_moment(struct kg_store *store, int64_t result, struct kg_arena *arena)
+{
+    struct kg_moment moment = { 0 };
+    struct kg_query row =
+        KG_QUERY(store, "SELECT run, time, commit_id FROM result WHERE id = ?", INT(result));
+
+    while (kg_sql_next(&row)) {
+        moment.run = kg_sql_int(&row);
+        moment.time = kg_sql_int(&row);
+        moment.commit = kg_sql_text(&row, arena);
+    }
+    return moment;
+}

@@ -62,6 +62,15 @@ size_t kg_store_count_values_before(struct kg_store *store, int64_t series, enum
 struct kg_origin kg_store_get_origin(struct kg_store *store, int64_t result,
                                      struct kg_arena *arena);
 
+/* When a result was measured, and in which run. */
+struct kg_moment {
+    int64_t run, time;  /* the run is 0 for no result, or a deleted one */
+    const char *commit; /* or NULL */
+};
+
+struct kg_moment kg_store_get_moment(struct kg_store *store, int64_t result,
+                                     struct kg_arena *arena);
+
 /* For the store's own files: appends a span's conditions, order and limit, for rows that are in
  * order of `time` and then of the column `tie`. */
 struct kg_clauses;

@@ -15,8 +15,9 @@ static int64_t analyse_after(struct kg_store *store, int64_t series)
     struct kg_analyses analyses = kg_store_list_unanalysed(store, series, SERIES_AT_ONCE, &arena);
     for (size_t i = 0; i < analyses.count; i++)
         kg_review_series(store, &analyses.items[i], &arena);
+    bool has_work = analyses.count || kg_store_has_unsettled_alerts(store);
     kg_store_commit(store);
-    if (analyses.count)
+    if (has_work)
         kg_store_keep_analyses(store, &analyses);
     series = analyses.count ? analyses.items[analyses.count - 1].series : 0;
     kg_arena_free(&arena);

@@ -24,6 +24,8 @@ struct kg_changes kg_changes_among(const struct kg_samples *samples, enum kg_met
         const struct kg_sample *first = &samples->items[places[step->index]];
         struct kg_change change = {
             .index = step->index,
+            .length = step->length,
+            .tolerance = step->tolerance,
             .shift = { .metric = metric,
                        .time = first->time,
                        .run = first->run,
@@ -59,7 +61,10 @@ struct kg_circumstances kg_changes_explain(struct kg_store *store, const struct 
 {
     struct kg_origin before = kg_store_get_origin(store, shift->previous_result, arena);
     struct kg_origin after = kg_store_get_origin(store, shift->result, arena);
-    struct kg_circumstances circumstances = { .commit = after.commit };
+    struct kg_circumstances circumstances = {
+        .commit = after.commit,
+        .last_good = kg_store_get_moment(store, shift->previous_result, arena),
+    };
 
     for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
         if (before.attributes[i] && after.attributes[i] &&

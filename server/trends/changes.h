@@ -8,8 +8,9 @@
 enum { KG_SEARCHED_POINTS = 1000 };
 
 struct kg_change {
-    size_t index; /* among the values of its metric */
+    size_t index, length; /* of the new level, among the values of its metric */
     struct kg_shift shift;
+    double tolerance; /* a level this near to the new one counts as the same */
     bool alert, worse;
 };
 
@@ -26,7 +27,8 @@ struct kg_changes kg_changes_of_series(struct kg_store *store, int64_t series,
                                        enum kg_metric metric, int64_t to, struct kg_arena *arena);
 
 struct kg_circumstances {
-    const char *commit; /* of the first value of the new level; or NULL */
+    const char *commit;         /* of the first value of the new level; or NULL */
+    struct kg_moment last_good; /* of the value before that */
     /* Both NULL unless the attribute is known on either side, and differs. */
     struct {
         const char *before, *after;

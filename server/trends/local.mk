@@ -6,6 +6,7 @@ kernelgated_SOURCES += \
 	server/api/trends.c \
 	server/api/trends_csv.c server/api/trends_csv.h \
 	server/api/trends_json.c server/api/trends_json.h \
+	server/store/alert_life.c server/store/alert_life.h \
 	server/store/alerts.c server/store/alerts.h \
 	server/store/analyses.c server/store/analyses.h \
 	server/store/measurements.c server/store/measurements.h \

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "server/trends/changes.h"
+#include "server/trends/partition.h"
 #include "server/trends/steps.h"
+#include "validators/base/statistics.h"
 
 /* As values arrive a change point wanders. Within this many positions it is the same one. */
 enum { SAME_CHANGE_POSITIONS = 5 };
@@ -11,81 +13,187 @@ enum { SAME_CHANGE_POSITIONS = 5 };
 /* A change about to leave the searched points has too few before it to be judged again. */
 enum { SETTLED_POSITIONS = 50 };
 
-struct review {
-    struct kg_arena *arena;
-    struct kg_samples samples;
-    struct kg_raised_list known;
-    size_t *positions; /* of the known changes, among the values of their metrics */
-    bool *confirmed;
-    size_t first_judged;
-    struct kg_raised_list updates;
+/* A change that has raised an alert, and where its first few values lie among the samples. */
+struct known {
+    struct kg_raised raised;
+    size_t start, end;
+    bool confirmed;
 };
 
-static size_t position_of(const struct kg_samples *samples, const struct kg_shift *shift)
-{
-    size_t position = 0;
+/* The review of one metric. */
+struct review {
+    struct kg_arena *arena;
+    struct kg_raised_list *updates;
+    size_t first_judged;
+    struct kg_samples samples; /* only those with a value of the metric */
+    struct kg_changes changes;
+    KG_VECTOR(struct known) known;
+};
 
-    for (size_t i = 0; i < samples->count; i++) {
-        const struct kg_sample *sample = &samples->items[i];
-        if (sample->time > shift->time ||
-            (sample->time == shift->time && sample->run >= shift->run))
-            break;
-        position += !isnan(sample->values[shift->metric]);
-    }
-    return position;
+static size_t count_before(const struct kg_samples *samples, int64_t time, int64_t run)
+{
+    size_t count = 0;
+
+    while (count < samples->count &&
+           (samples->items[count].time < time ||
+            (samples->items[count].time == time && samples->items[count].run < run)))
+        count++;
+    return count;
 }
 
-/* The index of the nearest known change that this one could be; else their count. */
-static size_t match_of(const struct review *review, const struct kg_change *change)
+static size_t smaller(size_t a, size_t b)
 {
-    size_t match = review->known.count, nearest = SAME_CHANGE_POSITIONS + 1;
+    return a < b ? a : b;
+}
+
+static double size_of(const struct kg_shift *shift)
+{
+    return fabs(log(shift->after / shift->before));
+}
+
+/* An acknowledgement must not pass to another step, such as one that follows excluded runs, or a
+ * far larger one that swallows the first. */
+static bool could_be(const struct known *known, const struct kg_change *change)
+{
+    size_t first_shared = known->start > change->index ? known->start : change->index;
+
+    return first_shared < smaller(known->end, change->index + change->length) &&
+           (known->start == change->index ||
+            !(size_of(&change->shift) > 2 * size_of(&known->raised.shift)));
+}
+
+/* The nearest known change that this one could be; or NULL. */
+static struct known *match_of(const struct review *review, const struct kg_change *change)
+{
+    size_t nearest = SAME_CHANGE_POSITIONS + 1;
+    struct known *match = NULL;
 
     for (size_t i = 0; i < review->known.count; i++) {
-        size_t position = review->positions[i];
-        size_t distance =
-            position > change->index ? position - change->index : change->index - position;
-        if (review->known.items[i].shift.metric == change->shift.metric && !review->confirmed[i] &&
-            distance < nearest) {
+        struct known *known = &review->known.items[i];
+        size_t distance = known->start > change->index ? known->start - change->index
+                                                       : change->index - known->start;
+        if (!known->confirmed && distance < nearest && could_be(known, change)) {
             nearest = distance;
-            match = i;
+            match = known;
         }
     }
     return match;
 }
 
-static bool is_unchanged(const struct kg_raised *raised, const struct kg_shift *shift)
+/* How far a value lies from the old level, towards the new one. */
+static double excess_of(const struct kg_shift *shift, double value)
 {
-    const struct kg_shift *old = &raised->shift;
+    return shift->after > shift->before ? value - shift->before : shift->before - value;
+}
 
-    return !raised->vanished && old->result == shift->result &&
-           old->previous_result == shift->previous_result && old->before == shift->before &&
-           old->after == shift->after;
+static bool is_nearer_old_level(const struct kg_shift *shift, double value)
+{
+    return excess_of(shift, value) < excess_of(shift, shift->after) / 2;
+}
+
+/* The first result of a later level that is as good as the old one, as far as can be told; or 0. */
+static int64_t recovery_of(const struct review *review, const struct kg_shift *shift, size_t start)
+{
+    for (size_t i = 0; i < review->changes.count; i++) {
+        const struct kg_change *later = &review->changes.items[i];
+        if (later->index > start && is_nearer_old_level(shift, later->shift.after) &&
+            excess_of(shift, later->shift.after) <= later->tolerance)
+            return later->shift.result;
+    }
+    return 0;
+}
+
+/* A level of three values stops being a change point once the old level is back. It was there all
+ * the same, so its alert resolves and does not vanish. */
+static int64_t recovery_of_brief(const struct review *review, const struct known *known)
+{
+    const struct kg_shift *shift = &known->raised.shift;
+    const struct kg_sample *samples = review->samples.items;
+    double next[KG_SHORTEST_SEGMENT];
+    size_t end = known->start;
+
+    while (end < review->samples.count &&
+           !is_nearer_old_level(shift, samples[end].values[shift->metric]))
+        end++;
+    if (smaller(end, known->end) < known->start + KG_SHORTEST_SEGMENT ||
+        end + KG_COUNT(next) > review->samples.count)
+        return 0;
+    for (size_t i = 0; i < KG_COUNT(next); i++)
+        next[i] = samples[end + i].values[shift->metric];
+    return is_nearer_old_level(shift, kg_statistics_median(next, KG_COUNT(next)))
+               ? samples[end].result
+               : 0;
+}
+
+static void update(struct review *review, const struct kg_raised *old, struct kg_raised raised)
+{
+    raised.id = old->id;
+    raised.alert = old->alert;
+    if (!old->id || old->vanished != raised.vanished || old->recovery != raised.recovery ||
+        old->reach_time != raised.reach_time || old->reach_run != raised.reach_run ||
+        old->shift.result != raised.shift.result ||
+        old->shift.previous_result != raised.shift.previous_result ||
+        old->shift.before != raised.shift.before || old->shift.after != raised.shift.after)
+        KG_PUSH(review->arena, review->updates, raised);
 }
 
 static void confirm(struct review *review, const struct kg_change *change)
 {
-    size_t match = match_of(review, change);
-    struct kg_raised raised = { .shift = change->shift };
+    const struct kg_sample *reach =
+        &review->samples.items[change->index + smaller(change->length - 1, SAME_CHANGE_POSITIONS)];
+    struct known *match = match_of(review, change);
 
-    if (match < review->known.count) {
-        review->confirmed[match] = true;
-        if (is_unchanged(&review->known.items[match], &change->shift))
-            return;
-        raised.id = review->known.items[match].id;
-        raised.alert = review->known.items[match].alert;
-    }
-    if (change->index >= review->first_judged)
-        KG_PUSH(review->arena, &review->updates, raised);
+    if (change->index < review->first_judged)
+        return;
+    if (match)
+        match->confirmed = true;
+    update(review, match ? &match->raised : &(struct kg_raised){ 0 },
+           (struct kg_raised){ .shift = change->shift,
+                               .reach_time = reach->time,
+                               .reach_run = reach->run,
+                               .recovery = recovery_of(review, &change->shift, change->index) });
 }
 
-static void withdraw_unconfirmed(struct review *review)
+static void judge_unconfirmed(struct review *review, const struct known *known)
 {
-    for (size_t i = 0; i < review->known.count; i++) {
-        struct kg_raised raised = review->known.items[i];
-        if (review->confirmed[i] || raised.vanished || review->positions[i] < review->first_judged)
+    struct kg_raised raised = known->raised;
+
+    if (known->start >= review->first_judged) {
+        raised.recovery = recovery_of_brief(review, known);
+        raised.vanished = !raised.recovery;
+    } else if (!raised.recovery) {
+        raised.recovery = recovery_of(review, &raised.shift, known->start);
+    }
+    update(review, &known->raised, raised);
+}
+
+static void review_metric(struct review *review, const struct kg_samples *samples,
+                          const struct kg_raised_list *all, enum kg_metric metric,
+                          struct kg_arena *scratch)
+{
+    for (size_t i = 0; i < samples->count; i++) {
+        if (!isnan(samples->items[i].values[metric]))
+            KG_PUSH(scratch, &review->samples, samples->items[i]);
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        const struct kg_raised *raised = &all->items[i];
+        if (raised->shift.metric != metric)
             continue;
-        raised.vanished = true;
-        KG_PUSH(review->arena, &review->updates, raised);
+        struct known known = {
+            .raised = *raised,
+            .start = count_before(&review->samples, raised->shift.time, raised->shift.run),
+            .end = count_before(&review->samples, raised->reach_time, raised->reach_run + 1),
+        };
+        KG_PUSH(scratch, &review->known, known);
+    }
+    review->changes = kg_changes_among(&review->samples, metric, scratch);
+    for (size_t i = 0; i < review->changes.count; i++) {
+        if (review->changes.items[i].alert && review->changes.items[i].worse)
+            confirm(review, &review->changes.items[i]);
+    }
+    for (size_t i = 0; i < review->known.count; i++) {
+        if (!review->known.items[i].confirmed && !review->known.items[i].raised.vanished)
+            judge_unconfirmed(review, &review->known.items[i]);
     }
 }
 
@@ -93,26 +201,18 @@ void kg_review_series(struct kg_store *store, struct kg_analysis *analysis, stru
 {
     struct kg_arena scratch = { 0 };
     struct kg_span span = kg_span_last(KG_SEARCHED_POINTS);
-    struct review review = {
-        .arena = arena,
-        .known = kg_store_list_raised(store, analysis->series, &scratch),
-        .first_judged = analysis->points > KG_SEARCHED_POINTS ? SETTLED_POSITIONS : 0,
-    };
+    struct kg_raised_list known = kg_store_list_raised(store, analysis->series, &scratch);
+    struct kg_samples samples = { 0 };
 
     if (analysis->points >= KG_FEWEST_FOR_ALERT)
-        review.samples = kg_store_list_samples(store, analysis->series, &span, &scratch);
-    review.confirmed = kg_arena_alloc(&scratch, review.known.count, sizeof *review.confirmed);
-    review.positions = kg_arena_alloc(&scratch, review.known.count, sizeof *review.positions);
-    for (size_t i = 0; i < review.known.count; i++)
-        review.positions[i] = position_of(&review.samples, &review.known.items[i].shift);
+        samples = kg_store_list_samples(store, analysis->series, &span, &scratch);
     for (enum kg_metric metric = 0; metric < KG_METRICS; metric++) {
-        struct kg_changes changes = kg_changes_among(&review.samples, metric, &scratch);
-        for (size_t i = 0; i < changes.count; i++) {
-            if (changes.items[i].alert && changes.items[i].worse)
-                confirm(&review, &changes.items[i]);
-        }
+        struct review review = {
+            .arena = arena,
+            .updates = &analysis->updates,
+            .first_judged = analysis->points > KG_SEARCHED_POINTS ? SETTLED_POSITIONS : 0,
+        };
+        review_metric(&review, &samples, &known, metric, &scratch);
     }
-    withdraw_unconfirmed(&review);
-    analysis->updates = review.updates;
     kg_arena_free(&scratch);
 }

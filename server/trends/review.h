@@ -4,8 +4,8 @@
 
 #include "server/store/analyses.h"
 
-/* Fills analysis->updates, in the arena, with each change that is new, has moved or has vanished.
- * It only reads the store. */
+/* Fills analysis->updates, in the arena, with each change that is new, or has moved, recovered or
+ * vanished. It only reads the store. */
 void kg_review_series(struct kg_store *store, struct kg_analysis *analysis, struct kg_arena *arena);
 
 #endif

@@ -12,11 +12,14 @@ enum { FEWEST_FOR_STEP = 10, MAX_REFITS = 20 };
 static const double normal_median_gap = 0.9539, normal_mean_gap = 1.1284;
 static const double outlier_sigmas = 2.5, most_correlation = 0.95;
 static const double alert_fraction = 0.02, alert_sigmas = 6;
+/* Two levels are the same within this many standard errors. The error is that of at most 20 values,
+ * since the other level may have no more. */
+static const double same_level_sigmas = 4, same_level_values = 20;
 
 struct sequence {
     struct kg_arena *arena;
     size_t count;
-    const double *levels; /* the logarithms of the values, if all have one */
+    const double *levels; /* the logarithms of the values, if all have one; else the values */
     double sigma;
     double *scratch;
 };
@@ -136,6 +139,7 @@ static struct kg_step weigh(const struct sequence *sequence, const double *value
 {
     size_t earlier = bounds[1] - bounds[0], later = bounds[2] - bounds[1];
     struct kg_step step = { .index = bounds[1],
+                            .length = later,
                             .before = median_of(sequence, values + bounds[0], earlier),
                             .after = median_of(sequence, values + bounds[1], later) };
     double shift = median_of(sequence, sequence->levels + bounds[1], later) -
@@ -145,7 +149,31 @@ static struct kg_step weigh(const struct sequence *sequence, const double *value
     step.alert = sequence->count >= KG_FEWEST_FOR_ALERT &&
                  fabs(step.after - step.before) >= alert_fraction * fabs(step.before) &&
                  fabs(shift) / sequence->sigma * weight >= alert_sigmas;
+    double scatter = sequence->sigma * (sequence->levels == values ? 1 : step.after);
+    step.tolerance =
+        fmax(alert_fraction * fabs(step.after),
+             same_level_sigmas * scatter / sqrt(fmin((double)later, same_level_values)));
     return step;
+}
+
+/* A large step shows after two values, and the split then adds one or two from before it to make up
+ * a segment. Those are nearer the old level, so their runs are not the ones to blame. */
+static void drop_padding(struct kg_step *last, const double *values)
+{
+    const double *level = values + last->index;
+    size_t padding = last->length - 2;
+    double after = level[padding] / 2 + level[padding + 1] / 2;
+
+    if (padding > 2 || after == last->before)
+        return;
+    for (size_t i = 0; i < last->length; i++) {
+        double progress = (level[i] - last->before) / (after - last->before);
+        if ((progress < 0.5) != (i < padding))
+            return;
+    }
+    last->index += padding;
+    last->length -= padding;
+    last->after = after;
 }
 
 struct kg_steps kg_steps_find(const double *values, size_t count, struct kg_arena *arena)
@@ -164,5 +192,7 @@ struct kg_steps kg_steps_find(const double *values, size_t count, struct kg_aren
     struct kg_bounds bounds = split(&sequence);
     for (size_t i = 0; i + 2 < bounds.count; i++)
         KG_PUSH(arena, &steps, weigh(&sequence, values, bounds.items + i));
+    if (steps.count)
+        drop_padding(&steps.items[steps.count - 1], values);
     return steps;
 }

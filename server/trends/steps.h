@@ -9,7 +9,9 @@ enum { KG_FEWEST_FOR_ALERT = 20 };
 
 struct kg_step {
     size_t index;         /* of the first value of the new level */
+    size_t length;        /* how many values that level has */
     double before, after; /* the medians of the segments on either side */
+    double tolerance;     /* a level this near to the new one counts as the same */
     bool alert;           /* large and certain enough, in whichever direction */
 };
 

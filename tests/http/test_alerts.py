@@ -2,26 +2,13 @@
 import hashlib
 import json
 import math
-import os
-import random
 import sqlite3
 from contextlib import closing
 
 import pytest
-from support import SHARED, kernelgate, needs_shared
-from support.history import alerts, day, nights
+from support import SHARED, needs_shared
+from support.history import SIGMA, add_night, alerts, day, level, nights, trends
 from support.results import primbench
-
-SIGMA = 0.05
-
-
-def level(count, centre, seed=0):
-    chance = random.Random(seed)
-    return [round(centre * math.exp(chance.gauss(0, SIGMA)), 6) for _ in range(count)]
-
-
-def add_night(daemon, number, entries, **general):
-    return daemon.submit({"copy.json": primbench(entries, **general)}, time=day(number), commit=f"c{number}")
 
 
 def regress(daemon, names=("a",)):
@@ -84,6 +71,7 @@ def test_a_change_names_its_commit_and_what_else_changed(daemon):
         "index": 30, "run": run["id"], "time": day(30), "commit": "c30", "metric": "noise_percent", "alert": True, "worse": True,
         "before": pytest.approx(0.2, rel=0.05), "after": pytest.approx(0.8, rel=0.05),
         "attributes": {"driver": {"before": "6.4", "after": "7.0"}},
+        "last_good": {"run": run["id"] - 1, "time": day(29), "commit": "c29"},
     }
 
 
@@ -133,7 +121,7 @@ def test_one_cause_is_one_alert_and_stays_acknowledged(daemon):
     assert alerts(daemon, state="open") == []
     assert [each["id"] for each in alerts(daemon, state="acknowledged")] == [alert["id"]]
     assert daemon.api("PATCH", f"/alerts/{alert['id']}", {"acknowledged": False})["state"] == "open"
-    for body in ({}, {"state": "gone"}, {"acknowledged": 1}, {"state": "open", "why": "x"}):
+    for body in ({}, {"state": "gone"}, {"state": "resolved"}, {"acknowledged": 1}, {"state": "open", "why": "x"}):
         daemon.api("PATCH", f"/alerts/{alert['id']}", body, expect=400)
 
 
@@ -163,6 +151,8 @@ def test_an_alert_outlasts_the_searched_points(daemon):
     (alert,) = alerts(daemon)
     daemon.submit(nights({"a": level(1040, 0.8, 1)}, first=-1040, lean=True), recursive=True)
     assert alerts(daemon) == [alert]
+    daemon.submit(nights({"a": level(6, 0.2)}, lean=True), recursive=True)
+    assert [(each["id"], each["state"]) for each in alerts(daemon)] == [(alert["id"], "resolved")]
 
 
 def token_for(daemon, role, project):
@@ -186,11 +176,6 @@ def test_a_projects_token_sees_no_other_projects_history(daemon):
     daemon.api("PATCH", f"/alerts/{alert}", {"state": "acknowledged"}, token=stranger, expect=404)
     daemon.api("PATCH", f"/alerts/{alert}", {"state": "acknowledged"}, token=writer, expect=403)
     assert len(alerts(daemon, state="open")) == 1
-
-
-def trends(daemon, *flags):
-    environment = {**os.environ, "KERNELGATE_TOKEN": daemon.token}
-    return kernelgate("trends", "--server", daemon.url, "--project", "default", *flags, env=environment)
 
 
 def test_the_command_shows_the_noisiest_series_and_fails_on_an_open_alert(daemon):

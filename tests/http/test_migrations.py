@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 from support import SAMPLES, TOP
+from support.history import alerts, nights
 from support.operating import assert_sound, run_daemon, sql
 from support.solutions import logic
 
@@ -63,6 +64,16 @@ def test_a_stored_database_gives_its_stored_answers_and_takes_new_runs(database,
     run = daemon.submit({"a.yaml": logic("y", "z")}, project=expected["project"])
     assert [run["counts"][name] for name in ("new", "fixed", "waived")] == [1, 1, 1]
     assert_sound(database)
+
+
+def test_an_acknowledged_alert_of_format_2_stays_so_until_it_resolves(database, start_daemon):
+    dump = NEWEST.with_name("format-2.sql")
+    load(database, dump.read_text() + "UPDATE alert SET acknowledged = 1")
+    (database.parent / "admin.token").write_text(json.loads(dump.with_suffix(".json").read_text())["token"])
+    daemon = start_daemon()
+    for first, noise, state in (21, 0.8, "acknowledged"), (27, 0.21, "resolved"):
+        daemon.submit(nights({"a": [noise + night % 3 / 100 for night in range(6)]}, first), project="sample", recursive=True)
+        assert [(each["id"], each["state"], each["last_good"]["commit"]) for each in alerts(daemon)] == [(1, state, "c11")]
 
 
 def test_the_newest_stored_database_has_todays_tables_and_a_row_in_each(daemon, tmp_path):

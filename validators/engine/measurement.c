@@ -30,6 +30,36 @@ bool kg_metric_named(const char *name, enum kg_metric *metric)
     return false;
 }
 
+const char *kg_metric_time_unit(double seconds, double *factor)
+{
+    static const char *const units[] = { "s", "ms", "µs", "ns" };
+    size_t unit = 0;
+
+    for (*factor = 1; seconds * *factor < 1 && unit + 1 < KG_COUNT(units); unit++)
+        *factor *= 1000;
+    return units[unit];
+}
+
+const char *kg_metric_format(struct kg_arena *arena, enum kg_metric metric, double value)
+{
+    static const char *const prefixes[] = { "", "k", "M", "G", "T", "P" };
+    size_t prefix = 0;
+    double factor;
+
+    if (isnan(value))
+        return "–";
+    if (metric == KG_NOISE_PERCENT)
+        return kg_arena_printf(arena, value >= 0.01 && value < 1e6 ? "%.2f%%" : "%.3g%%", value);
+    if (metric == KG_TIME_SECONDS) {
+        const char *unit = kg_metric_time_unit(value, &factor);
+        return kg_arena_printf(arena, "%.4g %s", value * factor, unit);
+    }
+    for (; value >= 1000 && prefix + 1 < KG_COUNT(prefixes); prefix++)
+        value /= 1000;
+    return kg_arena_printf(arena, "%.4g %s%s/s", value, prefixes[prefix],
+                           metric == KG_BYTES_PER_SECOND ? "B" : "items");
+}
+
 /* The stream is a count of files, then each file and its measurements. Texts repeat from day to
  * day, so each goes by a number: 0 is NULL, and the next unused one is followed by its text. */
 static const uint32_t no_files = UINT32_MAX;

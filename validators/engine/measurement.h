@@ -38,6 +38,10 @@ extern const char *const kg_metric_names[KG_METRICS];
 extern const char *const kg_attribute_names[KG_ATTRIBUTES];
 
 bool kg_metric_named(const char *name, enum kg_metric *metric);
+/* "1.25 ms", "3.1 GB/s", "0.52%"; a dash for NaN. */
+const char *kg_metric_format(struct kg_arena *arena, enum kg_metric metric, double value);
+/* The name of the unit in which `seconds` reads best, and how many of it make a second. */
+const char *kg_metric_time_unit(double seconds, double *factor);
 
 struct kg_measurement {
     const char *testbed, *benchmark, *variant, *specialization; /* never NULL */
