@@ -8,6 +8,7 @@
 #include "server/store/sql.h"
 #include "server/store/stories.h"
 #include "validators/engine/coverage.h"
+#include "validators/engine/eclipse.h"
 
 /* One run, as far as the ledger needs it. */
 struct step {
@@ -27,8 +28,12 @@ struct view {
     /* These are the coverages of runs that came earlier but stand later. What they judged is not
      * this run's to move. */
     KG_VECTOR(struct kg_coverage) newer;
-    struct kg_map inherited; /* identities; loaded on first use */
-    bool has_inherited;
+
+    /* These are loaded on first use. */
+    bool has_details;
+    struct kg_findings details;
+    struct kg_map identities;
+    struct kg_eclipses eclipses;
 };
 
 #define SELECT_STEP                                                                                \
@@ -103,29 +108,31 @@ static struct kg_story *sighted(struct view *view, size_t position)
     return kg_stories_of_finding(view->stories, id);
 }
 
-static bool still_inherits(struct view *view, const struct kg_story *story)
+static struct view *in_detail(struct view *view)
 {
-    if (!view->has_inherited) {
-        struct kg_findings all =
-            kg_store_get_findings(view->stories->store, view->step->run, &view->arena).list;
-        for (size_t i = 0; i < all.count; i++)
-            kg_map_add(&view->inherited, &view->arena, kg_finding_identity(&all.items[i]));
-    }
-    view->has_inherited = true;
-    return kg_map_get(&view->inherited, story->identity);
+    if (view->has_details)
+        return view;
+    view->has_details = true;
+    view->details = kg_store_get_findings(view->stories->store, view->step->run, &view->arena).list;
+    view->eclipses = (struct kg_eclipses){ &view->details, .arena = &view->arena };
+    for (size_t i = 0; i < view->details.count && view->step->relative; i++)
+        kg_map_add(&view->identities, &view->arena, kg_finding_identity(&view->details.items[i]));
+    return view;
 }
 
-/* For an open story that the run has not sighted. */
+/* For an open story that the run has not sighted. A relative run may still inherit it. */
 static bool fixes(struct view *view, const struct kg_story *story)
 {
     int64_t id = story->last.finding ? story->last.finding : story->stored.finding;
     struct kg_finding finding;
 
-    if (view->step->truncated || (view->step->relative && still_inherits(view, story)))
+    if (view->step->truncated ||
+        (view->step->relative && kg_map_get(&in_detail(view)->identities, story->identity)))
         return false;
-    return view->coverage.marks.count == 0 ||
-           (kg_store_get_finding(view->stories->store, id, &view->arena, &finding) &&
-            kg_coverage_reaches(&view->coverage, &finding) && !is_late_for(view, &finding));
+    return kg_store_get_finding(view->stories->store, id, &view->arena, &finding) &&
+           kg_coverage_reaches(&view->coverage, &finding) && !is_late_for(view, &finding) &&
+           !(kg_eclipse_is_possible(&finding) &&
+             kg_eclipses_hide(&in_detail(view)->eclipses, &finding));
 }
 
 static void apply(struct kg_stories *stories, const struct step *step)

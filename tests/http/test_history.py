@@ -118,6 +118,20 @@ def test_a_run_that_could_not_see_a_violation_does_not_fix_it(daemon, push, stat
 
 
 @pytest.mark.slow
+def test_a_solutions_earlier_fault_does_not_fix_the_later_one_that_it_hides(daemon):
+    later = logic().replace("MatrixInstruction: []", "MatrixInstM: 8\n    MatrixInstruction: [16, 16, 16, 1]")
+    both = later.replace("ISA: [9, 4, 2]", "ISA: [9, 4, 0]")
+
+    def push(text):
+        fixed = daemon.submit({"a.yaml": text})["counts"]["fixed"]
+        return fixed, {item["rule"] for item in daemon.items("/violations", state="open", severity="error")}
+
+    assert push(later) == (0, {"logic.mi-mismatch"})
+    assert push(both) == (0, {"logic.mi-mismatch", "logic.unsupported-isa"})
+    assert push(later)[1] == {"logic.mi-mismatch"}
+    assert push(logic()) == (1, set())
+
+
 def test_a_truncated_run_fixes_nothing_is_no_baseline_and_fails_the_new_gate(daemon, push, states):
     daemon.validate = False
     first = push("x")
@@ -262,7 +276,7 @@ def test_retention_spares_baselines_and_the_story_of_each_violation(start_daemon
     daemon.stop()
     daemon.flags += ["--keep-days", "30"]
     daemon.start()
-    eventually(lambda: len(daemon.items("/runs")) <= 4, seconds=30)
+    eventually(lambda: "removed 4 old runs" in daemon.log, seconds=30)
     assert sorted(run["id"] for run in daemon.items("/runs")) == [last_old - 1, last_old, *recent]
     daemon.get("/runs/1", expect=404)
     assert rows_in(daemon, "report") == 7

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "validators/engine/change.h"
+#include "validators/engine/eclipse.h"
 #include "validators/engine/inventory.h"
 #include "validators/engine/match.h"
 #include "validators/engine/parts.h"
@@ -51,9 +52,11 @@ void kg_gate_compare(struct kg_report *report, const struct kg_findings *baselin
     report->new_count = report->fixed_count = 0;
     for (size_t i = 0; i < report->findings.count; i++)
         judge_finding(report, &report->findings.items[i], matches.old_of[i]);
+    struct kg_eclipses eclipses = { &report->findings, .arena = &arena };
     bool saw_all = report->status <= KG_STATUS_FAILED && !report->truncated && !report->sees_less;
     for (size_t i = 0; i < baseline->count && saw_all; i++) {
-        if (matches.is_matched[i] || !kg_coverage_reaches(&report->coverage, &baseline->items[i]))
+        if (matches.is_matched[i] || !kg_coverage_reaches(&report->coverage, &baseline->items[i]) ||
+            kg_eclipses_hide(&eclipses, &baseline->items[i]))
             continue;
         report->fixed_count++;
         if (fixed)
