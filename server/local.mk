@@ -5,7 +5,7 @@ kernelgated_LDADD = libvalidators.a $(LIBRARY_LIBS) $(SERVER_LIBS)
 kernelgated_SOURCES = \
 	server/api/badge.c \
 	server/api/catalogues.c \
-	server/api/openapi.c \
+	server/api/openapi.c server/api/openapi.h \
 	server/api/operations.c \
 	server/api/runs.c server/api/runs.h \
 	server/api/submit.c \
@@ -60,6 +60,7 @@ kernelgated_SOURCES = \
 	server/store/reports.c server/store/reports.h \
 	server/store/retention.c server/store/retention.h \
 	server/store/runs.c server/store/runs.h \
+	server/store/short_forms.c server/store/short_forms.h \
 	server/store/snapshot.c server/store/snapshot.h \
 	server/store/sql.c server/store/sql.h \
 	server/store/store.c server/store/store.h \

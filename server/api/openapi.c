@@ -1,8 +1,8 @@
-/* OpenAPI 3.1: the paths come from the route table, the rest from static/openapi*.json. */
+#include "server/api/openapi.h"
+
 #include <ctype.h>
 #include <string.h>
 
-#include "server/routes.h"
 #include "validators/base/map.h"
 #include "validators/engine/checker.h"
 
@@ -11,15 +11,26 @@ static json_t *schema_named(const char *name)
     return json_pack("{so}", "$ref", json_sprintf("#/components/schemas/%s", name));
 }
 
-static json_t *choice_schema(const char *choices, const char *left_out, struct kg_arena *arena)
+struct kg_texts kg_openapi_choices(const struct kg_option *option, struct kg_arena *arena)
 {
-    struct kg_texts list = kg_text_split(arena, choices, "|");
+    struct kg_texts all =
+        kg_text_split(arena, option->kind == KG_OPTION_CHOICE ? option->value_name : "", "|");
+    struct kg_texts taken = { 0 };
+
+    for (size_t i = 0; i < all.count; i++) {
+        if (!kg_text_equal(all.items[i], option->command_only))
+            KG_PUSH(arena, &taken, all.items[i]);
+    }
+    return taken;
+}
+
+static json_t *choice_schema(const struct kg_option *option, struct kg_arena *arena)
+{
+    struct kg_texts choices = kg_openapi_choices(option, arena);
     json_t *values = json_array();
 
-    for (size_t i = 0; i < list.count; i++) {
-        if (!kg_text_equal(list.items[i], left_out))
-            json_array_append_new(values, json_string(list.items[i]));
-    }
+    for (size_t i = 0; i < choices.count; i++)
+        json_array_append_new(values, json_string(choices.items[i]));
     return json_pack("{ss so}", "type", "string", "enum", values);
 }
 
@@ -34,7 +45,7 @@ static json_t *parameter_schema(const struct kg_option *parameter, struct kg_are
     case KG_OPTION_BOOLEAN:
         return json_pack("{ss}", "type", "boolean");
     case KG_OPTION_CHOICE:
-        return choice_schema(parameter->value_name, parameter->command_only, arena);
+        return choice_schema(parameter, arena);
     case KG_OPTION_TIME:
         return schema_named("TimeInput");
     default:
@@ -143,7 +154,7 @@ static void add_operation(json_t *paths, const struct kg_route *route, struct kg
     json_decref(addition);
 }
 
-static struct kg_reply get_openapi(struct kg_request *req)
+json_t *kg_openapi_document(const struct kg_site *site, struct kg_arena *arena)
 {
     json_t *paths = json_object();
     json_t *document = json_pack("{ss s{ss} so}", "openapi", "3.1.0", "info", "version",
@@ -155,13 +166,18 @@ static struct kg_reply get_openapi(struct kg_request *req)
         json_object_update_recursive(document, part);
         json_decref(part);
     }
-    for (const struct kg_route *const *table = req->site->tables; *table; table++) {
+    for (const struct kg_route *const *table = site->tables; *table; table++) {
         for (const struct kg_route *route = *table; route->method; route++) {
             if (!route->is_page)
-                add_operation(paths, route, req->arena);
+                add_operation(paths, route, arena);
         }
     }
-    return kg_reply_json(200, document);
+    return document;
+}
+
+static struct kg_reply get_openapi(struct kg_request *req)
+{
+    return kg_reply_json(200, kg_openapi_document(req->site, req->arena));
 }
 
 const struct kg_route kg_openapi_routes[] = {

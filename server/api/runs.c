@@ -230,7 +230,7 @@ static const struct kg_option list_parameters[] = {
     { "branch", .help = "Only this branch." },
     { "checker", .help = "Only this checker." },
     { "suite", .help = "Only this suite." },
-    { "commit", .help = "Only this commit." },
+    { "commit", .help = "Only this commit. The first digits of a digest will do." },
     { "testbed", .help = "Only this testbed." },
     { "status", KG_OPTION_CHOICE, "Only this status.",
       .value_name = "passed|failed|error|queued|running" },
@@ -249,9 +249,7 @@ static const struct kg_option get_parameters[] = {
 };
 
 static const struct kg_option finding_parameters[] = {
-    { "rule", .help = "Only this rule." },
-    { "severity", KG_OPTION_CHOICE, "Only this severity.", .value_name = "error|warning" },
-    { "path", .help = "Only this file, or what is below this folder." },
+    KG_FINDING_PARAMETERS,
     { "new", KG_OPTION_BOOLEAN, .help = "Only new findings, or only the others." },
     { "waived", KG_OPTION_BOOLEAN, .help = "Only waived findings, or only the others." },
     KG_LIMIT_PARAMETER,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "server/api/runs.h"
 #include "validators/report/json.h"
 
 static json_t *violation_to_json(const struct kg_violation *violation)
@@ -88,9 +89,7 @@ static const struct kg_option parameters[] = {
     { "branch", .help = "Only this branch." },
     { "checker", .help = "Only this checker." },
     { "suite", .help = "Only this suite." },
-    { "rule", .help = "Only this rule." },
-    { "severity", KG_OPTION_CHOICE, "Only this severity.", .value_name = "error|warning" },
-    { "path", .help = "Only this file, or what is below this folder." },
+    KG_FINDING_PARAMETERS,
     { "fingerprint", .help = "Only this fingerprint." },
     { "state", KG_OPTION_CHOICE, "Only this state.", .value_name = "open|fixed" },
     KG_LIMIT_PARAMETER,

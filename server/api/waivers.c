@@ -174,6 +174,14 @@ static struct kg_reply reply_with_group(struct kg_request *req, int64_t group)
                                         waivers_to_json(&found, found.count)));
 }
 
+/* A script does not see what it waives, so its path is never taken for a short form. */
+static const char *from_the_top(struct kg_request *req, const char *given)
+{
+    const char *path = kg_path_normalise(req->arena, given ? given : ".");
+
+    return strcmp(path, ".") == 0 ? NULL : kg_arena_printf(req->arena, "./%s", path);
+}
+
 static struct kg_reply post_waiver(struct kg_request *req)
 {
     struct kg_waiver waiver = { 0 };
@@ -197,7 +205,7 @@ static struct kg_reply post_waiver(struct kg_request *req)
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "expires must be a time, a date or Unix seconds");
     if (run) {
-        filter.path = filter.path ? kg_path_normalise(req->arena, filter.path) : NULL;
+        filter.path = from_the_top(req, filter.path);
         struct kg_reply refusal = kg_waivers_add_for_run(req, &waiver, run, &filter);
         return refusal.status ? refusal : reply_with_group(req, waiver.group);
     }

@@ -36,7 +36,9 @@ const char *kg_request_path(const struct kg_request *req, const char *name)
     const char *text = kg_request_text(req, name);
     const char *path = kg_path_normalise(req->arena, text ? text : ".");
 
-    return strcmp(path, ".") == 0 ? NULL : path;
+    if (!text || strcmp(path, ".") == 0)
+        return NULL;
+    return kg_text_starts_with(text, "./") ? kg_arena_printf(req->arena, "./%s", path) : path;
 }
 
 int64_t kg_request_integer(const struct kg_request *req, const char *name, int64_t absent)

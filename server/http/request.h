@@ -54,7 +54,7 @@ struct kg_request {
 const char *kg_pairs_find(const struct kg_pairs *pairs, const char *name);
 const char *kg_request_header(const struct kg_request *req, const char *name);
 const char *kg_request_text(const struct kg_request *req, const char *name);
-/* A path to filter by, normalised; NULL when absent or ".". */
+/* A path to filter by, normalised except for a leading "./"; NULL when absent or ".". */
 const char *kg_request_path(const struct kg_request *req, const char *name);
 int64_t kg_request_integer(const struct kg_request *req, const char *name, int64_t absent);
 /* KG_NO_TIME when absent. For `to`, a date alone means the end of that day. */

@@ -9,18 +9,23 @@
 /* Longer lists of choices become a text field. */
 enum { MAX_CHOICES_BYTES = 3000 };
 
-void kg_form_filter_begin(const struct kg_view *view, const char *fields)
+void kg_form_keep_parameters(const struct kg_view *view, const char *except)
 {
     const struct kg_request *req = view->req;
-    const char *shown = kg_arena_printf(view->arena, " %s cursor ", fields);
+    const char *left_out = kg_arena_printf(view->arena, " %s cursor ", except);
 
-    kg_markup(view->out, "<form class='filters' action='%s'>", req->path);
     for (size_t i = 0; i < req->parameters.count; i++) {
         const struct kg_pair *given = &req->parameters.items[i];
-        if (!strstr(shown, kg_arena_printf(view->arena, " %s ", given->name)))
+        if (!strstr(left_out, kg_arena_printf(view->arena, " %s ", given->name)))
             kg_markup(view->out, "<input type='hidden' name='%s' value='%s'>", given->name,
                       given->value);
     }
+}
+
+void kg_form_filter_begin(const struct kg_view *view, const char *fields)
+{
+    kg_markup(view->out, "<form class='filters' action='%s'>", view->req->path);
+    kg_form_keep_parameters(view, fields);
 }
 
 void kg_form_filter_end(const struct kg_view *view, const char *button)

@@ -17,6 +17,9 @@ void kg_form_post_end(const struct kg_view *form, const char *button);
 /* Whether this page is coming back with that form, which must then not be folded away. */
 bool kg_form_is_refused(const struct kg_view *view, const char *action);
 
+/* Hidden fields for the page's parameters, apart from those named, separated by spaces. */
+void kg_form_keep_parameters(const struct kg_view *view, const char *except);
+
 /* What was typed into a field, or else the page's parameter of that name, or NULL. */
 const char *kg_form_value(const struct kg_view *view, const char *name);
 

@@ -1,5 +1,6 @@
 kernelgated_SOURCES += \
 	server/pages/alerts.c \
+	server/pages/api_reference.c \
 	server/pages/assets.c \
 	server/pages/chart.c server/pages/chart.h \
 	server/pages/form.c server/pages/form.h \
@@ -7,8 +8,8 @@ kernelgated_SOURCES += \
 	server/pages/link.c server/pages/link.h \
 	server/pages/noise.c \
 	server/pages/overview.c \
-	server/pages/reference.c \
 	server/pages/routes.c server/pages/pages.h \
+	server/pages/rules.c \
 	server/pages/run.c \
 	server/pages/runs.c \
 	server/pages/series.c \
@@ -21,5 +22,5 @@ kernelgated_SOURCES += \
 	server/pages/waivers.c server/pages/waivers.h \
 	server/store/overview.c server/store/overview.h
 
-STATIC_FILES += static/charts.css static/dashboard.css static/icon.svg static/report.css \
+STATIC_FILES += static/charts.css static/dashboard.css static/icon.svg static/menus.js static/report.css \
 	static/files.js static/sign-in.js static/tooltips.js static/upload.js

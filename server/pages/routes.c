@@ -11,6 +11,9 @@
 #define PROJECT OF_KIND("project", LABEL)
 #define BRANCH OF_KIND("branch", LABEL)
 #define NEXT TEXT("next")
+#define FINDING_FILTERS \
+    CHOICE("state", "new|known|waived|fixed"), TEXT("rule"), CHOICE("severity", "error|warning"), \
+    TEXT("path"), TEXT("q")
 
 #define PAGE(path, role, handler, list) \
     { "GET", path, role, .parameters = list, .is_page = true, .handle = kg_pages_##handler }
@@ -25,9 +28,7 @@ const struct kg_route kg_page_routes[] = {
          PARAMETERS(PROJECT, BRANCH, TEXT("checker"), TEXT("suite"), TEXT("commit"), TEXT("testbed"),
                     CHOICE("status", "passed|failed|error|queued|running"),
                     OF_KIND("from", TIME), OF_KIND("to", TIME), CURSOR)),
-    PAGE("/runs/{id}", KG_READ, run,
-         PARAMETERS(CHOICE("state", "new|known|waived|fixed"), TEXT("rule"), TEXT("q"),
-                    CHOICE("severity", "error|warning"), OF_KIND("against", INTEGER), CURSOR)),
+    PAGE("/runs/{id}", KG_READ, run, PARAMETERS(FINDING_FILTERS, OF_KIND("against", INTEGER), CURSOR)),
     FORM("/runs/{id}/exclude", KG_ADMIN, exclude_run, PARAMETERS(NEEDED("excluded", BOOLEAN), NEXT)),
 
     PAGE("/runs/{id}/violation", KG_READ, violation_of_run, PARAMETERS(NEEDED("fingerprint", TEXT))),
@@ -42,7 +43,7 @@ const struct kg_route kg_page_routes[] = {
     FORM("/waivers/{id}/withdraw", KG_ADMIN, withdraw_waivers, PARAMETERS(NEXT)),
     FORM("/waivers/withdraw", KG_ADMIN, withdraw_waivers, PARAMETERS(NEEDED("group", INTEGER), NEXT)),
     FORM("/runs/{id}/waive", KG_ADMIN, waive_run,
-         PARAMETERS(NEEDED("reason", TEXT), OF_KIND("expires", TIME), TEXT("rule"), TEXT("path"), NEXT)),
+         PARAMETERS(NEEDED("reason", TEXT), OF_KIND("expires", TIME), FINDING_FILTERS, NEXT)),
 
     PAGE("/noise", KG_READ, noise, PARAMETERS(PROJECT, BRANCH, TEXT("testbed"), CURSOR)),
     PAGE("/series", KG_READ, series_list,

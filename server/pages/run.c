@@ -24,7 +24,8 @@ static const struct {
 struct run_page {
     struct kg_view view;
     struct kg_run run;
-    struct kg_run other; /* what it is compared with; its id is 0 for nothing */
+    struct kg_run other;  /* what it is compared with; its id is 0 for nothing */
+    bool other_is_chosen; /* by `against`; else it is the baseline */
     struct kg_report *report;
     struct kg_report *compared; /* it holds `fixed`, and may be the report itself or NULL */
     struct kg_findings fixed;
@@ -33,6 +34,53 @@ struct run_page {
 static enum state state_of(const struct kg_finding *finding)
 {
     return finding->waived ? WAIVED : finding->is_new ? NEW : KNOWN;
+}
+
+static bool asks_for(const struct kg_request *req, enum state state)
+{
+    return kg_text_equal(kg_request_text(req, "state"), states[state].name);
+}
+
+/* The filters apart from the tabs. */
+static struct kg_finding_filter filter_of(const struct kg_request *req)
+{
+    return (struct kg_finding_filter){ .rule = kg_request_text(req, "rule"),
+                                       .path = kg_request_path(req, "path"),
+                                       .severity = kg_request_text(req, "severity"),
+                                       .text = kg_request_text(req, "q") };
+}
+
+static bool is_filtered(const struct kg_request *req)
+{
+    struct kg_finding_filter filter = filter_of(req);
+
+    return filter.rule || filter.path || filter.severity || filter.text;
+}
+
+static struct kg_finding_filter filter_with_tab(const struct kg_request *req)
+{
+    struct kg_finding_filter filter = filter_of(req);
+
+    if (asks_for(req, WAIVED)) {
+        filter.waived = "true";
+    } else if (asks_for(req, NEW) || asks_for(req, KNOWN)) {
+        filter.waived = "false";
+        filter.is_new = asks_for(req, NEW) ? "true" : "false";
+    }
+    return filter;
+}
+
+static struct kg_findings filtered(struct kg_arena *arena, const struct kg_findings *findings,
+                                   struct kg_finding_filter filter)
+{
+    struct kg_findings kept = { .items =
+                                    kg_arena_alloc(arena, findings->count, sizeof *kept.items) };
+
+    for (size_t i = 0; i < findings->count; i++) {
+        if (kg_finding_filter_matches(&findings->items[i], &filter))
+            kept.items[kept.count++] = findings->items[i];
+    }
+    return kept;
 }
 
 static const char *group_link(const struct kg_html *html, const struct kg_group *group)
@@ -60,9 +108,12 @@ static void write_action(const struct kg_html *html, const struct kg_finding *fi
 
 static void write_downloads(const struct run_page *page)
 {
+    const struct kg_request *req = page->view.req;
     struct kg_buffer *out = page->view.out;
 
     kg_markup(out, "<details class='dropdown'><summary class='button'>Download</summary><ul>");
+    if (is_filtered(req) || kg_request_text(req, "state") || page->other_is_chosen)
+        kg_markup(out, "<li class='note'>The whole run, without this page’s filters</li>");
     for (const struct kg_format *format = kg_formats; format->name; format++)
         kg_markup(out,
                   "<li><a href='" KG_API "/runs/%" PRId64 "?format=%s' download='run-%" PRId64
@@ -105,8 +156,7 @@ static void write_comparison(const struct run_page *page)
 {
     const struct kg_view *view = &page->view;
     const struct kg_run *run = &page->run;
-    bool by_request = kg_request_text(view->req, "against");
-    int64_t other = by_request ? page->other.id : run->baseline;
+    int64_t other = page->other_is_chosen ? page->other.id : run->baseline;
 
     kg_markup(view->out, "<p class='note'>");
     if (!other)
@@ -118,33 +168,40 @@ static void write_comparison(const struct run_page *page)
         kg_markup(view->out,
                   "Compared with <a href='/runs/%" PRId64 "'>run %" PRId64 "</a> on %s%s.", other,
                   other, kg_html_name(view->arena, page->other.branch),
-                  by_request ? "; the verdict is still the one against its baseline"
+                  page->other_is_chosen ? "; the verdict is still the one against its baseline"
                   : run->base_commit && !run->baseline_exact ? ", as the base commit has no run"
                                                              : "");
     kg_markup(view->out, "</p>");
 }
 
+/* Which tabs there are depends on the run; what they count depends on the filters. */
 static void write_tabs(const struct run_page *page)
 {
     const struct kg_view *view = &page->view;
     const struct kg_findings *findings = &page->report->findings;
-    const char *current = kg_request_text(view->req, "state");
-    size_t counts[STATES] = { [FIXED] = page->other.id ? page->report->fixed_count : 0 };
+    struct kg_finding_filter filter = filter_of(view->req);
+    size_t all[STATES] = { [FIXED] = page->other.id ? page->report->fixed_count : 0 };
+    size_t matching[STATES] = { [FIXED] = is_filtered(view->req)
+                                              ? filtered(view->arena, &page->fixed, filter).count
+                                              : all[FIXED] };
 
-    for (size_t i = 0; i < findings->count; i++)
-        counts[state_of(&findings->items[i])]++;
+    for (size_t i = 0; i < findings->count; i++) {
+        all[state_of(&findings->items[i])]++;
+        matching[state_of(&findings->items[i])] +=
+            kg_finding_filter_matches(&findings->items[i], &filter);
+    }
     kg_markup(view->out, "<nav class='tabs' aria-label='Findings by state'>");
-    kg_view_tab(view, KG_LINK_HERE(view->req, { "state", NULL }, { "rule", NULL }),
-                kg_arena_printf(view->arena, "All %s", kg_html_count(view->arena, findings->count)),
-                !current);
-    for (size_t i = 0; i < STATES; i++) {
-        bool is_current = kg_text_equal(current, states[i].name);
-        if (counts[i] || is_current)
-            kg_view_tab(view,
-                        KG_LINK_HERE(view->req, { "state", states[i].name }, { "rule", NULL }),
-                        kg_arena_printf(view->arena, "%s %s", states[i].label,
-                                        kg_html_count(view->arena, counts[i])),
-                        is_current);
+    kg_view_tab(view, KG_LINK_HERE(view->req, { "state", NULL }),
+                kg_arena_printf(
+                    view->arena, "All %s",
+                    kg_html_count(view->arena, matching[NEW] + matching[KNOWN] + matching[WAIVED])),
+                !kg_request_text(view->req, "state"));
+    for (enum state state = NEW; state < STATES; state++) {
+        if (all[state] || asks_for(view->req, state))
+            kg_view_tab(view, KG_LINK_HERE(view->req, { "state", states[state].name }),
+                        kg_arena_printf(view->arena, "%s %s", states[state].label,
+                                        kg_html_count(view->arena, matching[state])),
+                        asks_for(view->req, state));
     }
     kg_markup(view->out, "</nav>");
 }
@@ -162,49 +219,30 @@ static void write_filters(const struct run_page *page, const struct kg_findings 
     KG_SORT(&rules, kg_text_compare);
     kg_markup(view->out, "<div class='toolbar'>");
     write_tabs(page);
-    kg_form_filter_begin(view, "rule severity q against");
+    kg_form_filter_begin(view, "rule severity path q against");
     kg_form_select(view, "rule", "Rule", &rules, "Any", NULL);
     kg_form_choice(view, "severity", "Severity");
-    kg_form_text(view, "q", "Path or text");
+    kg_form_text(view, "path", "File or folder");
+    kg_form_text(view, "q", "Text");
     kg_markup(
         view->out,
         "<label>Compare with run<input type='number' min='1' name='against' value='%s'></label>",
-        kg_request_text(view->req, "against"));
+        kg_form_value(view, "against"));
     kg_form_filter_end(view, "Apply");
     kg_markup(view->out, "</div>\n");
 }
 
-static struct kg_findings filtered(const struct kg_request *req, const struct kg_findings *findings,
-                                   const char *state)
-{
-    const char *rule = kg_request_text(req, "rule"), *text = kg_request_text(req, "q");
-    const char *severity = kg_request_text(req, "severity");
-    struct kg_findings kept = { .items = kg_arena_alloc(req->arena, findings->count,
-                                                        sizeof *kept.items) };
-
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct kg_finding *finding = &findings->items[i];
-        if ((!state || strcmp(state, states[state_of(finding)].name) == 0) &&
-            (!rule || strcmp(rule, finding->rule) == 0) &&
-            (!severity || strcmp(severity, kg_severity_name(finding->severity)) == 0) &&
-            (!text || strcasestr(finding->path, text) || strcasestr(finding->message, text) ||
-             strcasestr(finding->subject, text)))
-            kept.items[kept.count++] = *finding;
-    }
-    return kept;
-}
-
-/* Every rule with a few findings; or, once a rule or text is asked for, all of them in pages. */
+/* Every rule with a few findings; or, once a rule, path or text is given, all of them in pages. */
 static void write_findings(const struct run_page *page, struct kg_html *html)
 {
     const struct kg_view *view = &page->view;
     const struct kg_request *req = view->req;
-    const char *state = kg_request_text(req, "state");
+    struct kg_finding_filter filter = filter_with_tab(req);
     size_t skipped = (size_t)kg_request_page(req).cursor[0];
 
-    html->fixed = kg_text_equal(state, states[FIXED].name);
+    html->fixed = asks_for(req, FIXED);
     const struct kg_findings *all = html->fixed ? &page->fixed : &page->report->findings;
-    struct kg_findings findings = filtered(req, all, html->fixed ? NULL : state);
+    struct kg_findings findings = filtered(view->arena, all, filter);
     struct kg_groups groups = kg_groups_of(&findings, view->arena);
 
     kg_markup(view->out, "<div class='section'><h2>Findings</h2>");
@@ -215,7 +253,7 @@ static void write_findings(const struct run_page *page, struct kg_html *html)
         kg_view_empty(view, "No findings",
                       all->count ? "None matches these filters."
                                  : "There is nothing to show here.");
-    } else if (kg_request_text(req, "rule") || kg_request_text(req, "q")) {
+    } else if (filter.rule || filter.path || filter.text) {
         size_t shown = kg_html_listing(html, &groups, skipped, FINDINGS_PER_PAGE);
         kg_markup(view->out, "<p class='note'>Showing %s to %s of %s.</p>",
                   kg_html_count(view->arena, skipped + 1),
@@ -225,44 +263,64 @@ static void write_findings(const struct run_page *page, struct kg_html *html)
     } else {
         kg_html_digest(html, &groups);
     }
+    if (!html->fixed && !page->other_is_chosen)
+        kg_waivers_write_run_form(view, &page->run, &findings);
 }
 
 /* Against a run that is asked for, `new` is judged afresh. Against the baseline it stays as it was
- * when the run ended, and a comparison is needed only to list what was fixed. */
-static struct kg_report *report_of(struct run_page *page, int64_t against)
+ * when the run ended, and a comparison is needed only to list or filter what was fixed. */
+static struct kg_report *report_of(struct run_page *page)
 {
     struct kg_request *req = page->view.req;
+    bool needs_fixed =
+        page->other.id && page->run.fixed_count && (asks_for(req, FIXED) || is_filtered(req));
 
-    if (against ||
-        (page->other.id && kg_text_equal(kg_request_text(req, "state"), states[FIXED].name)))
+    if (page->other_is_chosen || needs_fixed)
         page->compared =
             kg_store_compare_runs(req->store, &page->run, page->other.id, &page->fixed);
-    return against ? page->compared : kg_store_get_report(req->store, &page->run, KG_WITH_FINDINGS);
+    return page->other_is_chosen ? page->compared
+                                 : kg_store_get_report(req->store, &page->run, KG_WITH_FINDINGS);
+}
+
+/* Returns the refusal of an `against` that will not do. The baseline then takes its place. */
+static struct kg_reply find_other(struct kg_request *req, struct run_page *page)
+{
+    int64_t against = kg_request_integer(req, "against", 0);
+    struct kg_reply refusal = { 0 };
+
+    if (against && kg_runs_find(req, against, &page->other, &refusal) &&
+        page->other.status > KG_STATUS_FAILED)
+        refusal = kg_reply_problem(req, KG_CONFLICT,
+                                   "run %" PRId64 " has no report to compare with", against);
+    page->other_is_chosen = against && !refusal.status;
+    if (!page->other_is_chosen) {
+        page->other = (struct kg_run){ 0 };
+        kg_store_get_run(req->store, page->run.baseline, page->run.project, req->arena,
+                         &page->other);
+    }
+    return refusal;
 }
 
 struct kg_reply kg_pages_run(struct kg_request *req)
 {
-    int64_t against = kg_request_integer(req, "against", 0);
     const char *title = kg_arena_printf(req->arena, "Run %" PRId64, req->id);
     struct run_page page = { 0 };
     struct kg_reply refusal;
 
-    if (!kg_runs_find(req, req->id, &page.run, &refusal) ||
-        (against && !kg_runs_find(req, against, &page.other, &refusal)))
+    if (!kg_runs_find(req, req->id, &page.run, &refusal))
         return refusal;
-    if (page.other.status > KG_STATUS_FAILED)
-        return kg_reply_problem(req, KG_CONFLICT, "run %" PRId64 " has no report to compare with",
-                                against);
-    if (!against)
-        kg_store_get_run(req->store, page.run.baseline, page.run.project, req->arena, &page.other);
+    refusal = find_other(req, &page);
+    if (refusal.status && !req->mistake.message)
+        req->mistake.message = refusal.detail;
     page.view = kg_view_begin(req, "/runs", title);
-    page.report = report_of(&page, against);
+    page.report = report_of(&page);
 
     struct kg_html html = { page.view.out,
                             req->arena,
                             page.report,
                             &(struct kg_format_options){ 0 },
                             .context = &page,
+                            .rules_page = "/rules",
                             .group_link = group_link,
                             .write_action = write_action };
     write_toolbar(&page, title);
@@ -270,7 +328,6 @@ struct kg_reply kg_pages_run(struct kg_request *req)
     kg_html_parts(&html);
     if (page.run.status <= KG_STATUS_FAILED || page.report->findings.count) {
         write_findings(&page, &html);
-        kg_waivers_write_run_form(&page.view, page.report);
         kg_html_summary_table(&html);
     } else if (!kg_run_has_ended(&page.run)) {
         kg_markup(html.out, "<p class='note'>This page updates by itself.</p>");
@@ -279,7 +336,18 @@ struct kg_reply kg_pages_run(struct kg_request *req)
     if (page.compared != page.report)
         kg_report_free(page.compared);
     kg_report_free(page.report);
-    return kg_view_end(&page.view);
+    struct kg_reply reply = kg_view_end(&page.view);
+    reply.status = refusal.status ? refusal.status : reply.status;
+    return reply;
+}
+
+struct kg_reply kg_pages_waive_run(struct kg_request *req)
+{
+    struct kg_finding_filter filter = filter_with_tab(req);
+
+    if (asks_for(req, FIXED))
+        return kg_reply_problem(req, KG_BAD_REQUEST, "a fixed finding needs no waiver");
+    return kg_waivers_take_run_form(req, &filter);
 }
 
 struct kg_reply kg_pages_exclude_run(struct kg_request *req)

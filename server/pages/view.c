@@ -1,6 +1,7 @@
 #include "server/pages/view.h"
 
 #include "server/http/access.h"
+#include "server/routes.h"
 
 static const struct {
     const char *path, *label;
@@ -74,6 +75,7 @@ struct kg_view kg_view_begin(struct kg_request *req, const char *section, const 
                         "<link rel='stylesheet' href='/static/report.css'>"
                         "<link rel='stylesheet' href='/static/dashboard.css'>"
                         "<link rel='stylesheet' href='/static/charts.css'>"
+                        "<script type='module' src='/static/menus.js'></script>"
                         "<script type='module' src='/static/tooltips.js'></script></head>\n"
                         "<body><header><a class='skip' href='#main'>Skip to the content</a>"
                         "<div class='bar'><a class='brand' href='/'>"
@@ -188,7 +190,7 @@ void kg_view_tabs(const struct kg_view *view, const char *parameter, const char 
     kg_markup(view->out, "</nav>");
 }
 
-void kg_view_curl_command(const struct kg_view *view)
+static void write_curl(const struct kg_view *view, const char *command, const char *route)
 {
     const struct kg_request *req = view->req;
     const char *host = kg_request_header(req, "Host");
@@ -196,11 +198,22 @@ void kg_view_curl_command(const struct kg_view *view)
 
     /* It will be pasted into a shell. */
     kg_text_append_url(&address, host ? host : "localhost", ":[]");
-    kg_markup(
-        view->out,
-        "<pre>tar -C FOLDER -cz . | curl -T - %s\\\n    '%s://%s/api/v1/runs?format=text'</pre>",
-        req->daemon->config->no_auth ? "" : "-H \"Authorization: Bearer $KERNELGATE_TOKEN\" ",
-        kg_access_is_encrypted(req) ? "https" : "http", kg_buffer_finish(&address, view->arena));
+    kg_markup(view->out, "<pre>%s %s'%s://%s" KG_API "%s'</pre>", command,
+              req->daemon->config->no_auth
+                  ? ""
+                  : "-H \"Authorization: Bearer $KERNELGATE_TOKEN\" \\\n    ",
+              kg_access_is_encrypted(req) ? "https" : "http",
+              kg_buffer_finish(&address, view->arena), route);
+}
+
+void kg_view_curl_command(const struct kg_view *view)
+{
+    write_curl(view, "tar -C FOLDER -cz . | curl -T -", "/runs?format=text");
+}
+
+void kg_view_curl_query(const struct kg_view *view, const char *route)
+{
+    write_curl(view, "curl", route);
 }
 
 void kg_view_run_status(const struct kg_view *view, const struct kg_run *run)

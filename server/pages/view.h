@@ -54,6 +54,8 @@ void kg_view_button(const struct kg_view *view, const char *action, const char *
 
 /* The command that sends a folder to this daemon. */
 void kg_view_curl_command(const struct kg_view *view);
+/* The command that reads a route below /api/v1. */
+void kg_view_curl_query(const struct kg_view *view, const char *route);
 
 /* A run's verdict in a word or two. */
 void kg_view_run_status(const struct kg_view *view, const struct kg_run *run);

@@ -58,8 +58,9 @@ static void write_row(const struct kg_view *view, const struct kg_violation *vio
     write_state(view, violation);
     kg_markup(out, "</td><td class='name'><a href='/violations/%" PRId64 "'>%s</a>", violation->id,
               kg_html_clip(view->arena, finding->message, KG_HTML_NAME_BYTES));
-    kg_markup(out, "<code class='second'>%s</code></td><td><code>%s</code></td>",
-              place_of(view, finding), finding->rule);
+    kg_markup(out, "<code class='second'>%s</code></td>", place_of(view, finding));
+    kg_markup(out, "<td><a href='/rules#%s'><code>%s</code></a></td>", finding->rule,
+              finding->rule);
     kg_markup(out, "<td>%s<span class='second'>%s</span></td><td class='number'>%s",
               kg_html_clip(view->arena, violation->project, 40),
               kg_html_clip(view->arena, violation->branch, 40),
@@ -118,7 +119,10 @@ static void write_finding(const struct kg_view *view, const struct kg_violation 
                   kg_html_clip(view->arena, finding->subject, KG_MAX_NAME_BYTES));
     kg_markup(out, "</div>");
     if (rule)
-        kg_markup(out, "<p class='remedy'><strong>What to do</strong> %s</p>", rule->remedy);
+        kg_markup(out,
+                  "<p class='remedy'><strong>What to do</strong> %s "
+                  "<a href='/rules#%s'>About this rule</a></p>",
+                  rule->remedy, rule->id);
     kg_markup(out, "<dl class='facts file'>");
     kg_html_fact(out, "Project", violation->project, NULL);
     kg_html_fact(out, "Branch", violation->branch, NULL);

@@ -87,39 +87,53 @@ static void end_form(const struct kg_view *form)
     kg_form_post_end(form, "Waive");
 }
 
-void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_report *report)
+static bool can_be_waived(const struct kg_finding *finding)
 {
-    struct kg_texts rules = { 0 };
-    struct kg_map seen = { 0 };
+    const struct kg_rule *rule = kg_checker_rule(finding->rule);
 
-    for (size_t i = 0; i < report->findings.count && view->req->caller.role >= KG_ADMIN; i++) {
-        const struct kg_finding *finding = &report->findings.items[i];
-        if (!finding->waived && kg_map_add(&seen, view->arena, finding->rule))
-            KG_PUSH(view->arena, &rules, finding->rule);
-    }
-    if (rules.count == 0)
+    return !rule || !rule->unwaivable;
+}
+
+static void note_later_waivers(const struct kg_view *view, const struct kg_run *run)
+{
+    struct kg_waivers newest = kg_store_list_waivers(
+        view->req->store, &(struct kg_waiver_filter){ .project = run->project },
+        &(struct kg_page){ .limit = 1 }, view->arena);
+
+    if (newest.count && newest.items->created > run->finished)
+        kg_markup(view->out,
+                  "<p class='note aside'>The project has <a href='%s'>waivers</a> that were made "
+                  "after this run ended. They apply to later runs only.</p>",
+                  KG_LINK(view->req, "/waivers", { "project", run->project }));
+}
+
+void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_run *run,
+                               const struct kg_findings *findings)
+{
+    const char *action = kg_arena_printf(view->arena, "/runs/%" PRId64 "/waive", run->id);
+    size_t count = 0;
+
+    for (size_t i = 0; i < findings->count; i++)
+        count += !findings->items[i].waived && can_be_waived(&findings->items[i]);
+    if (count)
+        note_later_waivers(view, run);
+    if (!count || view->req->caller.role < KG_ADMIN)
         return;
-    KG_SORT(&rules, kg_text_compare);
-    const char *action = kg_arena_printf(view->arena, "/runs/%" PRId64 "/waive", report->run->id);
-    kg_markup(view->out,
-              "<details class='card group'%s><summary>Waive findings of this run</summary>",
-              kg_form_is_refused(view, action) ? " open" : "");
+    kg_markup(view->out, "<details class='card group'%s><summary>Waive %s finding%s</summary>",
+              kg_form_is_refused(view, action) ? " open" : "", kg_html_count(view->arena, count),
+              kg_text_plural(count));
     struct kg_view form = kg_form_post_begin(view, action);
+    kg_form_keep_parameters(view, "against");
     kg_markup(view->out,
-              "<p class='note'>This waives the findings as they are now, for later runs on any "
-              "branch. One that is added or grows still fails.</p><div class='filters wide'>");
-    kg_form_select(&form, "rule", "Of the rule", &rules, "Any", NULL);
-    kg_form_text(&form, "path", "In the file or folder");
-    kg_markup(view->out, "</div>");
+              "<p class='note'>This waives all that the filters above have left, for later runs on "
+              "any branch. A finding that is added or grows still fails.</p>");
     end_form(&form);
     kg_markup(view->out, "</details>\n");
 }
 
 static void write_form(const struct kg_view *view, const struct kg_violation *violation)
 {
-    const struct kg_rule *rule = kg_checker_rule(violation->finding.rule);
-
-    if (rule && rule->unwaivable) {
+    if (!can_be_waived(&violation->finding)) {
         kg_markup(view->out, "<p class='padded note'>Findings of this rule cannot be waived.</p>");
     } else if (view->req->caller.role < KG_ADMIN) {
         kg_markup(view->out, "<p class='padded note'>Not waived. That takes an admin token.</p>");
@@ -272,13 +286,12 @@ struct kg_reply kg_pages_waive(struct kg_request *req)
     return kg_link_redirect(req, kg_link_id(req, "/violations", violation.id));
 }
 
-struct kg_reply kg_pages_waive_run(struct kg_request *req)
+struct kg_reply kg_waivers_take_run_form(struct kg_request *req,
+                                         const struct kg_finding_filter *filter)
 {
     struct kg_waiver waiver = { .reason = kg_request_text(req, "reason"),
                                 .expires = kg_request_time(req, "expires") };
-    struct kg_finding_filter filter = { .rule = kg_request_text(req, "rule"),
-                                        .path = kg_request_path(req, "path") };
-    struct kg_reply refusal = kg_waivers_add_for_run(req, &waiver, req->id, &filter);
+    struct kg_reply refusal = kg_waivers_add_for_run(req, &waiver, req->id, filter);
 
     if (refusal.status && !(repeats_last(req, &refusal, &waiver) && waiver.group))
         return refusal;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "server/store/content.h"
+#include "server/store/short_forms.h"
 #include "server/store/sql.h"
-#include "validators/base/path.h"
 #include "validators/engine/change.h"
 
 int64_t *kg_store_decode_ids(struct kg_store *store, int64_t content, struct kg_arena *arena,
@@ -142,11 +142,14 @@ static bool allows(const char *wanted, const char *value)
 bool kg_finding_filter_matches(const struct kg_finding *finding,
                                const struct kg_finding_filter *filter)
 {
-    return allows(filter->rule, finding->rule) &&
+    return (!filter->rule || kg_short_forms_name_rule(filter->rule, finding->rule)) &&
            allows(filter->severity, kg_severity_name(finding->severity)) &&
            allows(filter->is_new, finding->is_new ? "true" : "false") &&
            allows(filter->waived, finding->waived ? "true" : "false") &&
-           (!filter->path || kg_path_below(filter->path, finding->path));
+           (!filter->path || kg_short_forms_name_path(filter->path, finding->path)) &&
+           (!filter->text || strcasestr(finding->path, filter->text) ||
+            strcasestr(finding->subject, filter->text) ||
+            strcasestr(finding->message, filter->text));
 }
 
 struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,

@@ -80,7 +80,7 @@ struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_fi
     KG_CLAUSE(&clauses, " AND branch = ?", TEXT(filter->branch));
     KG_CLAUSE(&clauses, " AND checker = ?", TEXT(filter->checker));
     KG_CLAUSE(&clauses, " AND suite = ?", TEXT(filter->suite));
-    KG_CLAUSE(&clauses, " AND commit_id = ?", TEXT(filter->commit));
+    KG_CLAUSE(&clauses, " AND names_commit(?, commit_id)", TEXT(filter->commit));
     KG_CLAUSE(&clauses, " AND testbed = ?", TEXT(filter->testbed));
     KG_CLAUSE(&clauses, " AND status = ?", TEXT(filter->status));
     KG_CLAUSE(&clauses, " AND time >= ?", TIME(filter->from));

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/store/short_forms.h"
+
 struct kg_value kg_sql_text_value(const char *text)
 {
     return (struct kg_value){ text ? SQLITE_TEXT : SQLITE_NULL, .bytes = text };
@@ -40,6 +42,8 @@ void kg_sql_connect(struct kg_store *store, const char *path, int flags)
     note_failure(store,
                  sqlite3_open_v2(path, &store->connection->db, flags | SQLITE_OPEN_NOMUTEX, NULL),
                  "opening it");
+    if (!store->failure)
+        note_failure(store, kg_short_forms_register(store->connection->db), "opening it");
     kg_sql_set_patience(store, KG_SQL_PATIENT);
 }
 

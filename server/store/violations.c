@@ -40,9 +40,9 @@ static void select_page(struct kg_clauses *clauses, const struct kg_violation_fi
     KG_CLAUSE(clauses, " AND (v.fingerprint = ? OR alias = ?)", TEXT(filter->fingerprint),
               TEXT(filter->fingerprint));
     KG_CLAUSE(clauses, " AND open = (? = 'open')", TEXT(filter->state));
-    KG_CLAUSE(clauses, " AND rule = ?", TEXT(filter->rule));
+    KG_CLAUSE(clauses, " AND names_rule(?, rule)", TEXT(filter->rule));
     KG_CLAUSE(clauses, " AND severity = ?", TEXT(filter->severity));
-    KG_CLAUSE(clauses, " AND instr(path || '/', ? || '/') = 1", TEXT(filter->path));
+    KG_CLAUSE(clauses, " AND names_path(?, path)", TEXT(filter->path));
     if (page->has_cursor)
         KG_CLAUSE(clauses, " AND v.id < ?", INT(page->cursor[0]));
     KG_CLAUSE(clauses, " ORDER BY v.id DESC LIMIT ?", INT(page->limit + 1));

@@ -35,15 +35,13 @@ def test_a_bad_filter_is_named_and_kept_and_the_others_apply(daemon):
 
 
 @pytest.mark.parametrize("fields, message", [
-    ({"expires": "2001-01-01"}, "Expires lies in the past"), ({"expires": "soon"}, "Bad value for expires"),
-    ({"path": "nowhere"}, "No finding of run 1 has that rule and path")])
+    ({"expires": "2001-01-01"}, "Expires lies in the past"), ({"expires": "soon"}, "Bad value for expires")])
 def test_a_refused_form_comes_back_open_with_its_text(daemon, fields, message):
-    fields = fields | {"reason": "</textarea> & why", "rule": "logic.xcc", "next": "/runs/1?severity=error"}
+    fields = fields | {"reason": "</textarea> & why", "rule": "logic.xcc", "next": "/runs/1?rule=logic.xcc"}
     reply = post(daemon, "/runs/1/waive", fields)
     shown = Page(reply.text)
     assert reply.status == 400 and shown.text.count(message) == 1 and "</textarea> & why" in shown.text
-    assert all(value(shown, name) == fields[name] for name in fields.keys() - {"reason", "rule"})
-    assert [option["value"] for option in shown.find("option") if "selected" in option] == ["", "error", "logic.xcc"]
+    assert value(shown, "expires") == fields["expires"] and value(shown, "rule") == "logic.xcc"
     assert "<details class='card group' open><summary>Waive" in reply.text and daemon.items("/waivers") == []
 
 
@@ -70,13 +68,12 @@ def test_a_form_that_is_sent_twice_waives_once_and_succeeds_twice(daemon, action
 @pytest.mark.slow
 def test_a_mistake_a_double_click_and_a_withdrawal_in_the_browser(browser, daemon):
     browser.driver.get(daemon.url + "/runs/1")
-    browser.unfold("Waive findings")
-    browser.find("[method=post] [name=path]").send_keys("gfx95")
-    browser.find("[name=reason]").send_keys("Known at the start")
+    browser.unfold("Waive 4 findings")
+    browser.find("[name=reason]").send_keys("  ")
     browser.press("Waive")
-    browser.until(lambda: "No finding of run 1" in browser.driver.switch_to.active_element.text[:30])
+    browser.until(lambda: browser.driver.switch_to.active_element.text.startswith("Reason must say why"))
     assert ["400" in error for error in browser.console_errors()] == [True]
-    browser.find("[method=post] [name=path]").clear()
+    browser.find("[name=reason]").send_keys("Known at the start")
     browser.leave_by(lambda: browser.run("arguments[0].click(); setTimeout(() => arguments[0].click())", browser.find("button.primary")))
     assert "4 of them stand" in browser.text and len(daemon.items("/waivers")) == 4
 

@@ -17,7 +17,7 @@ def crawl(daemon, most_alike=3):
     """Follows links from every list, but only a few to each kind of view."""
     waiting, alike, seen = list(LISTS), {}, {}
     while waiting:
-        address = waiting.pop(0)
+        address = waiting.pop(0).split("#")[0]
         kind = re.sub(r"\d+|=[^&]*", "", address)
         if address in seen or alike.get(kind, 0) >= most_alike:
             continue

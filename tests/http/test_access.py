@@ -40,12 +40,14 @@ def role_needed(route):
 def call(daemon, route, token, id_=999, method=None, **query):
     """With the default id, which names nothing, no request changes anything."""
     path = re.sub(r"\{\w+\}", PRIVATE, route["path"].replace("{id}", str(id_)))
+    if route["path"] == "/runs/{id}/waive":
+        query["state"] = "new"
     if route["path"].endswith("/violation"):
         query["fingerprint"] = FINGERPRINT
     if route["path"] == "/sign-in" and route["method"] == "POST":
         return daemon.request("POST", path, f"token={daemon.token}", token=token, **query)
     if route["method"] != "GET":
-        query |= {name: value for name, value in FORM_FIELDS.items() if name in route["parameters"]}
+        query = {name: value for name, value in FORM_FIELDS.items() if name in route["parameters"]} | query
     return daemon.request(method or route["method"], path, BODIES.get(name_of(route)) if id_ == 1 else None, token=token, **query)
 
 

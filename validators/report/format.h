@@ -16,6 +16,7 @@ struct kg_format {
     const char *name, *media_type, *extension;
     void (*write)(const struct kg_report *report, const struct kg_format_options *options,
                   struct kg_buffer *out);
+    const char *purpose;
 };
 
 /* The names in kg_formats, as the choices of an option. */

@@ -21,6 +21,7 @@ struct kg_html {
     /* The rest is the dashboard's; a file leaves it zero. */
     bool fixed; /* the findings are those that the run no longer has */
     const void *context;
+    const char *rules_page; /* it has an anchor for each rule */
     /* Where all of a group's findings are listed. */
     const char *(*group_link)(const struct kg_html *html, const struct kg_group *group);
     /* Writes what can be done about a finding. */

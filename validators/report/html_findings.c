@@ -74,9 +74,13 @@ static void begin_group(const struct kg_html *html, const struct kg_group *group
     kg_markup(html->out, " <code class='rule'>%s</code> <span class='about'>%s</span></summary>",
               kg_html_name(html->arena, group->findings[0]->rule),
               group->rule ? group->rule->summary : "");
-    if (group->rule && !html->fixed)
-        kg_markup(html->out, "<p class='remedy'><strong>What to do</strong> %s</p>",
-                  group->rule->remedy);
+    if (!group->rule || html->fixed)
+        return;
+    kg_markup(html->out, "<p class='remedy'><strong>What to do</strong> %s", group->rule->remedy);
+    if (html->rules_page)
+        kg_markup(html->out, " <a href='%s#%s'>About this rule</a>", html->rules_page,
+                  group->rule->id);
+    kg_markup(html->out, "</p>");
 }
 
 static void write_rest(const struct kg_html *html, const struct kg_group *group, size_t shown,

@@ -1,0 +1,14 @@
+// Escape closes an open menu or question, and a click elsewhere closes a menu.
+document.addEventListener('keydown', event => {
+  if (event.key !== 'Escape') return;
+  for (const open of document.querySelectorAll('.dropdown[open], .confirm[open]')) {
+    if (open.contains(document.activeElement)) open.querySelector('summary')?.focus();
+    open.removeAttribute('open');
+  }
+});
+
+document.addEventListener('click', event => {
+  for (const open of document.querySelectorAll('.dropdown[open]')) {
+    if (!event.composedPath().includes(open)) open.removeAttribute('open');
+  }
+});
