@@ -7,6 +7,8 @@
 #
 # Relative paths start at the calling CMakeLists.txt. The step runs in every build, since a stamp
 # file would not notice a logic file that was added or removed.
+#
+# Unless kernelgate is on the PATH, unpack its archive and give -DKERNELGATE=FOLDER/bin/kernelgate.
 find_program(KERNELGATE kernelgate REQUIRED)
 
 function(kernelgate_check_logic name folder)

@@ -1,5 +1,5 @@
-# Copy to .github/workflows/kernelgate.yml, and set LOGIC. It needs a runner that has kernelgate,
-# and no daemon or secret: it checks the pull request's base, then fails on what the change adds.
+# Copy to .github/workflows/kernelgate.yml, and set KERNELGATE_ARCHIVE and LOGIC. It needs no
+# daemon or secret: it checks the pull request's base, then fails on what the change adds.
 name: kernelgate
 
 on:
@@ -11,14 +11,22 @@ permissions:
 
 jobs:
   logic:
-    runs-on: [self-hosted, linux]
+    runs-on: ubuntu-latest # or any x86-64 Linux runner
     env:
+      KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.2.0-linux-x86_64.tar.gz
       LOGIC: library/logic
       QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 2 # the merge commit, whose first parent is the base
+
+      - name: Install kernelgate
+        shell: bash
+        run: |
+          tools=$(mktemp -d -p "$RUNNER_TEMP")
+          curl -fsSL "$KERNELGATE_ARCHIVE" | tar -xz --strip-components=1 -C "$tools"
+          echo "$tools/bin" >> "$GITHUB_PATH"
 
       - name: Fail on new errors
         run: |

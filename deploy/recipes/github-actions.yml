@@ -1,6 +1,6 @@
-# Copy to .github/workflows/kernelgate.yml, and set LOGIC and the default branch's name.
-# It needs the variable KERNELGATE_SERVER, the secret KERNELGATE_TOKEN (role write), and a runner
-# that has kernelgate. Pull requests from forks get no secrets: see github-actions-no-server.yml.
+# Copy to .github/workflows/kernelgate.yml, and set KERNELGATE_ARCHIVE, LOGIC and the default
+# branch's name. It needs the variable KERNELGATE_SERVER and the secret KERNELGATE_TOKEN (role
+# write). Pull requests from forks get no secrets: see github-actions-no-server.yml.
 name: kernelgate
 
 on:
@@ -15,11 +15,19 @@ permissions:
 
 jobs:
   logic:
-    runs-on: [self-hosted, linux]
+    runs-on: ubuntu-latest # or any x86-64 Linux runner that can reach the daemon
     env:
+      KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.2.0-linux-x86_64.tar.gz
       LOGIC: library/logic
     steps:
       - uses: actions/checkout@v4
+
+      - name: Install kernelgate
+        shell: bash
+        run: |
+          tools=$(mktemp -d -p "$RUNNER_TEMP")
+          curl -fsSL "$KERNELGATE_ARCHIVE" | tar -xz --strip-components=1 -C "$tools"
+          echo "$tools/bin" >> "$GITHUB_PATH"
 
       - name: Fail on new errors
         id: gate

@@ -1,5 +1,6 @@
 # Add to .pre-commit-config.yaml, with your folder in place of library/logic. For a tree with old
 # errors, commit a report made with --format json, and add: --gate new --baseline REPORT.json
+# Each developer unpacks kernelgate's archive, and puts its bin folder on the PATH.
 repos:
   - repo: local
     hooks:

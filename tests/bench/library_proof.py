@@ -7,10 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measure import BUILD, TOP, report, side_by_side
+from measure import BUILD, report, side_by_side
 from support import check
-
-RELEASED_COMMIT = "acfe3c8"
+from support.released import released_source
 
 
 def skip(reason: str) -> None:
@@ -27,17 +26,14 @@ def find_library() -> Path:
 
 
 def build_released() -> Path:
-    source = BUILD / "released"
+    source = released_source()
+    if not source:
+        skip("the commit of 0.1.0 is not in this checkout")
     program = source / "build/kernelgate"
     if program.exists():
         return program
-    archive = subprocess.run(["git", "-C", TOP, "archive", RELEASED_COMMIT], capture_output=True)
-    if archive.returncode != 0:
-        skip(f"commit {RELEASED_COMMIT}, which is 0.1.0, is not in this checkout")
     if subprocess.run(["pkg-config", "--exists", "mpack"]).returncode != 0:
         skip("building 0.1.0 needs libmpack-dev")
-    source.mkdir(exist_ok=True)
-    subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
     subprocess.run([source / "deploy/build", source / "build", "kernelgate"], stdout=subprocess.DEVNULL, check=True)
     return program
 

@@ -2,11 +2,12 @@
 import json
 import re
 import shutil
+import tarfile
 import xml.etree.ElementTree as ET
 
 import pytest
 import yaml
-from support import TOP, write_files
+from support import BUILD, TOP, write_files
 from support.checkout import NEW, OLD, Checkout
 
 RECIPES = TOP / "deploy/recipes"
@@ -17,19 +18,32 @@ def checkout(tmp_path):
     return Checkout(tmp_path)
 
 
+def bare_runner(checkout):
+    """The variables of a runner that lacks the command, but can fetch an archive that is laid out as ours is."""
+    folder = checkout.top.parent
+    with tarfile.open(folder / "archive.tar.gz", "w:gz") as archive:
+        link = tarfile.TarInfo("kernelgate-0-linux/bin/kernelgate")
+        link.type, link.linkname = tarfile.SYMTYPE, str(BUILD / "kernelgate")
+        archive.addfile(link)
+    return {"PATH": "/usr/bin:/bin", "TMPDIR": str(folder), "KERNELGATE_ARCHIVE": (folder / "archive.tar.gz").as_uri()}
+
+
 def github(checkout, daemon, is_pull, recipe="github-actions.yml", **others):
     (job,) = yaml.safe_load((RECIPES / recipe).read_text())["jobs"].values()
-    (step,) = [step for step in job["steps"] if "run" in step]
+    install, step = [step for step in job["steps"] if "run" in step]
     given = daemon and {"${{ vars.KERNELGATE_SERVER }}": daemon.url, "${{ secrets.KERNELGATE_TOKEN }}": daemon.token}
     event = {"pull_request": {"number": 3, "base": {"ref": "main", "sha": checkout.git("rev-parse", "main")}}} if is_pull else {}
-    write_files(checkout.top, {"event.json": json.dumps(event), "summary": "", "output": ""})
+    write_files(checkout.top, {"event.json": json.dumps(event), "summary": "", "output": "", "path": ""})
     variables = job["env"] | {name: given[value] for name, value in step.get("env", {}).items()} | dict(
         GITHUB_ACTIONS="true", GITHUB_REPOSITORY="o/r", GITHUB_SHA=checkout.head, GITHUB_WORKSPACE=str(checkout.top),
         GITHUB_REF="refs/pull/3/merge" if is_pull else "refs/heads/main", GITHUB_REF_NAME="3/merge" if is_pull else "main",
         GITHUB_BASE_REF="main" if is_pull else "", GITHUB_HEAD_REF="main" if is_pull else "", GITHUB_EVENT_PATH="event.json",
         GITHUB_STEP_SUMMARY="summary", GITHUB_OUTPUT="output", RUNNER_TEMP=str(checkout.top.parent),
         GITHUB_EVENT_NAME="pull_request" if is_pull else "push")
-    return checkout.run("bash", "-ec", step["run"], **variables | others)
+    variables |= bare_runner(checkout) | others
+    assert checkout.run("bash", "-eo", "pipefail", "-c", install["run"], **variables, GITHUB_PATH="path").returncode == 0
+    variables["PATH"] = f"{checkout.read('path').strip()}:{variables['PATH']}"
+    return checkout.run("bash", "-ec", step["run"], **variables)
 
 
 def gitlab(checkout, daemon, is_pull):
@@ -37,7 +51,8 @@ def gitlab(checkout, daemon, is_pull):
     pull = {"CI_MERGE_REQUEST_IID": "3", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
             "CI_MERGE_REQUEST_DIFF_BASE_SHA": checkout.git("rev-parse", "main")}
     return checkout.run(
-        "sh", "-ec", "\n".join(job["script"]), **job["variables"], **(pull if is_pull else {}),
+        "sh", "-ec", "\n".join(job["before_script"] + job["script"]), **job["variables"] | bare_runner(checkout),
+        **(pull if is_pull else {}),
         KERNELGATE_SERVER=daemon.url, KERNELGATE_TOKEN=daemon.token, GITLAB_CI="true", CI_PROJECT_PATH="o/r",
         CI_COMMIT_SHA=checkout.head, CI_COMMIT_REF_NAME="main", CI_DEFAULT_BRANCH="main", CI_PROJECT_DIR=str(checkout.top))
 
@@ -46,7 +61,7 @@ def jenkins(checkout, daemon, is_pull):
     text = (RECIPES / "Jenkinsfile").read_text()
     variables = dict(re.findall(r"(\w+) = (?:credentials\()?'(.*)'", text))
     assert variables.keys() >= {"KERNELGATE_SERVER", "KERNELGATE_TOKEN"}
-    variables |= {"KERNELGATE_SERVER": daemon.url, "KERNELGATE_TOKEN": daemon.token}
+    variables |= {"KERNELGATE_SERVER": daemon.url, "KERNELGATE_TOKEN": daemon.token} | bare_runner(checkout)
     variables |= {"BRANCH_NAME": "PR-3", "CHANGE_ID": "3", "CHANGE_TARGET": "main"} if is_pull else {"BRANCH_NAME": "main"}
     return checkout.run("sh", "-ec", re.search("sh '''(.*?)'''", text, re.DOTALL)[1], **variables, JENKINS_URL="set",
                         GIT_URL="git@example.com:o/r.git", GIT_COMMIT=checkout.head, WORKSPACE=str(checkout.top))
@@ -160,12 +175,13 @@ def test_pre_commit_refuses_a_commit_that_breaks_the_logic(checkout):
 
 
 def test_the_manuals_commands_gate_as_they_say(checkout, daemon):
-    with_submit, with_curl = re.findall("```sh\n(.*?)```", (TOP / "docs/ci.md").read_text(), re.DOTALL)
+    with_submit, install, with_curl = re.findall("```sh\n(.*?)```", (TOP / "docs/ci.md").read_text(), re.DOTALL)
 
     def status_of(script):
         commands = re.sub("^export .*", "", script)
         return checkout.run("sh", "-ec", commands, KERNELGATE_SERVER=daemon.url, KERNELGATE_TOKEN=daemon.token).returncode
 
+    assert checkout.run("sh", "-ec", install, **bare_runner(checkout)).stdout.startswith("kernelgate ")
     assert [status_of(with_submit), status_of(with_submit), status_of(with_curl)] == [1, 0, 0]
     checkout.put("broken", NEW)
     assert [status_of(with_curl), status_of(with_submit)] == [22, 1]

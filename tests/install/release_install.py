@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from support import BUILD, SAMPLES, TOP, kernelgate
+from support.released import released_source
 
 HERE = TOP / "tests/install"
 BROKEN = SAMPLES / "logic/broken"
@@ -41,11 +42,32 @@ def test_from_a_clone(tmp_path):
     run(HERE / "probe", tmp_path / "usr", tmp_path / "data", BROKEN)
 
 
-def test_from_the_debian_packages(unpacked, tmp_path):
-    packages = tmp_path / "packages"
-    run(unpacked / "deploy/build-deb", packages)
-    shutil.rmtree(unpacked)
+@pytest.fixture(scope="module")
+def packages(release, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("packages")
+    run("tar", "-xf", BUILD / f"{release}.tar.gz", cwd=folder)
+    run(folder / release / "deploy/build-deb", folder)
+    shutil.rmtree(folder / release)
+    shutil.copy(HERE / "probe", folder)
+    shutil.copytree(BROKEN, folder / "logic")
+    return folder
+
+
+def run_overlaid(folder, script):
+    run(*(["sudo"] if os.geteuid() else []), "unshare", "--mount", HERE / "overlaid", folder, HERE / script)
+
+
+def test_from_the_debian_packages(packages):
     run("lintian", "--fail-on=error,warning", *packages.glob("*.deb"))
-    shutil.copy(HERE / "probe", packages)
-    shutil.copytree(BROKEN, packages / "logic")
-    run(*(["sudo"] if os.geteuid() else []), "unshare", "--mount", HERE / "package", packages)
+    run_overlaid(packages, "package")
+
+
+def test_upgrading_the_released_packages_keeps_their_history(packages, tmp_path):
+    source = released_source()
+    if not source:
+        pytest.skip("the released commit is not in this checkout")
+    if not list(source.glob("build/*.deb")):
+        run(source / "deploy/build-deb")
+    shutil.copytree(packages, tmp_path / "test")
+    shutil.copytree(source, tmp_path / "test/released", ignore=shutil.ignore_patterns("validators", "server"))
+    run_overlaid(tmp_path / "test", "upgrade")

@@ -44,11 +44,13 @@ def test_a_man_page_tells_all_that_help_does(page):
         assert " ".join(line.removeprefix("Usage:").replace(":", "").split()) in text
 
 
-def test_the_debian_package_has_the_version_and_libraries_of_the_build():
+def test_the_debian_package_and_the_manual_have_the_version_and_libraries_of_the_build():
     def libraries_in(text):
         return set(re.findall(r"\b(?:lib|zlib)[\w-]+-dev\b", text)) - {"libc6-dev"}
 
     version = output_of(BUILD / "kernelgate", "--version").split()[1]
     assert (TOP / "deploy/debian/changelog").read_text().startswith(f"kernelgate ({version})")
+    pages = [TOP / "README.md", *TOP.glob("docs/*.md"), *TOP.glob("deploy/recipes/*")]
+    assert {named for page in pages for named in re.findall(r"kernelgated?[-_](\d[\d.]+)", page.read_text())} == {version}
     needed = re.search("^command=(.*?)^test=", (TOP / "deploy/install-deps").read_text(), re.MULTILINE | re.DOTALL)[1]
     assert libraries_in((TOP / "deploy/debian/control").read_text()) == libraries_in(needed)
