@@ -9,16 +9,40 @@
 /* Longer lists of choices become a text field. */
 enum { MAX_CHOICES_BYTES = 3000 };
 
+static struct kg_pairs parameters_except(const struct kg_view *view, const char *names)
+{
+    const struct kg_pairs *given = &view->req->parameters;
+    const char *left_out = kg_arena_printf(view->arena, " %s cursor ", names);
+    struct kg_pairs kept = { 0 };
+
+    for (size_t i = 0; i < given->count; i++) {
+        if (!strstr(left_out, kg_arena_printf(view->arena, " %s ", given->items[i].name)))
+            KG_PUSH(view->arena, &kept, given->items[i]);
+    }
+    return kept;
+}
+
 void kg_form_keep_parameters(const struct kg_view *view, const char *except)
 {
-    const struct kg_request *req = view->req;
-    const char *left_out = kg_arena_printf(view->arena, " %s cursor ", except);
+    struct kg_pairs kept = parameters_except(view, except);
 
-    for (size_t i = 0; i < req->parameters.count; i++) {
-        const struct kg_pair *given = &req->parameters.items[i];
-        if (!strstr(left_out, kg_arena_printf(view->arena, " %s ", given->name)))
-            kg_markup(view->out, "<input type='hidden' name='%s' value='%s'>", given->name,
-                      given->value);
+    for (size_t i = 0; i < kept.count; i++)
+        kg_markup(view->out, "<input type='hidden' name='%s' value='%s'>", kept.items[i].name,
+                  kept.items[i].value);
+}
+
+/* A link can bring a filter that has no field. Choices need no showing, since they are tabs. */
+static void show_filters_without_field(const struct kg_view *view, const char *fields)
+{
+    struct kg_pairs unseen = parameters_except(view, fields);
+
+    for (size_t i = 0; i < unseen.count; i++) {
+        const struct kg_pair *each = &unseen.items[i];
+        if (kg_option_find(view->req->route->parameters, each->name)->kind != KG_OPTION_CHOICE)
+            kg_markup(view->out,
+                      "<a class='button' href='%s' title='Remove this filter'>%s: %s ✕</a>",
+                      KG_LINK_HERE(view->req, { each->name, NULL }), each->name,
+                      kg_html_clip(view->arena, each->value, 20));
     }
 }
 
@@ -26,6 +50,7 @@ void kg_form_filter_begin(const struct kg_view *view, const char *fields)
 {
     kg_markup(view->out, "<form class='filters' action='%s'>", view->req->path);
     kg_form_keep_parameters(view, fields);
+    show_filters_without_field(view, fields);
 }
 
 void kg_form_filter_end(const struct kg_view *view, const char *button)

@@ -23,17 +23,19 @@ static void write_row(const struct kg_view *view, const struct kg_run *run)
 {
     struct kg_buffer *out = view->out;
 
-    kg_markup(out, "<tr><td><a href='/runs/%" PRId64 "'>Run %" PRId64 "</a></td><td>", run->id,
-              run->id);
+    kg_markup(out, "<tr><td><a href='/runs/%" PRId64 "'>Run %" PRId64 "</a>", run->id, run->id);
+    if (run->part_of)
+        kg_markup(out, "<span class='second'>part of %" PRId64 "</span>", run->part_of);
+    kg_markup(out, "</td><td>");
     kg_view_run_status(view, run);
     if (run->excluded)
         kg_markup(out, " <span class='tag'>excluded</span>");
-    if (run->part_count)
-        kg_markup(out, " <span class='tag'>%zu parts</span>", run->part_count);
-    kg_markup(out, "</td><td class='name'>%s <span class='note'>%s</span></td><td class='name'>",
-              run->checker, kg_html_name(view->arena, *run->suite ? run->suite : run->testbed));
+    kg_markup(out, "</td><td class='name'>%s<span class='second'>%s</span></td><td class='name'>",
+              run->part_count ? kg_arena_printf(view->arena, "%zu parts", run->part_count)
+                              : run->checker,
+              kg_html_name(view->arena, *run->suite ? run->suite : run->testbed));
     kg_view_run_counts(view, run);
-    kg_markup(out, "</td><td class='name'>%s <span class='note'>%s</span></td>",
+    kg_markup(out, "</td><td class='name'>%s<span class='second'>%s</span></td>",
               kg_html_name(view->arena, run->project), kg_html_name(view->arena, run->branch));
     kg_markup(out, "<td><code>%s</code></td><td class='number note'>%s</td></tr>\n",
               kg_html_commit(view->arena, run->commit), kg_html_time(view->arena, run->time));

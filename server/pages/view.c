@@ -247,7 +247,7 @@ void kg_view_run_counts(const struct kg_view *view, const struct kg_run *run)
         kg_markup(out, "%s warning%s", kg_html_count(view->arena, run->warnings),
                   kg_text_plural(run->warnings));
     if (!run->errors && !run->warnings)
-        kg_markup(out, "<span class='note'>None</span>");
+        kg_markup(out, "<span class='note'>No findings</span>");
     if (run->new_count)
         kg_markup(out, " <span class='tag new'>%s new</span>",
                   kg_html_count(view->arena, run->new_count));

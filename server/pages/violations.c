@@ -58,9 +58,8 @@ static void write_row(const struct kg_view *view, const struct kg_violation *vio
     write_state(view, violation);
     kg_markup(out, "</td><td class='name'><a href='/violations/%" PRId64 "'>%s</a>", violation->id,
               kg_html_clip(view->arena, finding->message, KG_HTML_NAME_BYTES));
-    kg_markup(out, "<code class='second'>%s</code></td>", place_of(view, finding));
-    kg_markup(out, "<td><a href='/rules#%s'><code>%s</code></a></td>", finding->rule,
-              finding->rule);
+    kg_markup(out, "<code class='second'><a href='/rules#%s'>%s</a> %s</code></td>", finding->rule,
+              finding->rule, place_of(view, finding));
     kg_markup(out, "<td>%s<span class='second'>%s</span></td><td class='number'>%s",
               kg_html_clip(view->arena, violation->project, 40),
               kg_html_clip(view->arena, violation->branch, 40),
@@ -90,8 +89,8 @@ struct kg_reply kg_pages_violations(struct kg_request *req)
                       req->parameters.count ? "None matches these filters." : "Nothing is open.");
         return kg_view_end(&view);
     }
-    kg_markup(view.out, "<div class='card stacked'>");
-    kg_html_table_begin(view.out, "Violations", "State|Finding|Rule|Project|#First seen");
+    kg_markup(view.out, "<div class='card stacked violations'>");
+    kg_html_table_begin(view.out, "Violations", "State|Finding|Project|#First seen");
     while (kg_view_takes_row(&view, shown, found.count, page.limit))
         write_row(&view, &found.items[shown++]);
     kg_html_table_end(view.out);
@@ -132,7 +131,7 @@ static void write_finding(const struct kg_view *view, const struct kg_violation 
     kg_html_fact(out, "Fingerprint", finding->fingerprint, NULL);
     kg_html_fact(out, "Elsewhere", "On all branches",
                  KG_LINK(view->req, "/violations", { "project", violation->project },
-                         { "fingerprint", finding->fingerprint }, { "state", "all" }));
+                         { "fingerprint", kg_finding_identity(finding) }, { "state", "all" }));
     kg_markup(out, "</dl></section>\n");
 }
 

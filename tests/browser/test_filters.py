@@ -101,3 +101,8 @@ def test_the_download_menu_says_that_it_is_not_filtered_and_closes(browser, daem
     browser.unfold("Download")
     browser.find("h1").click()
     assert "sarif" not in browser.text
+
+
+def test_a_filter_without_a_field_is_shown_and_can_be_removed(daemon):
+    shown = page(daemon, "/runs?suite=nightly&branch=main")
+    assert "suite: nightly ✕" in shown.text and "branch:" not in shown.text and "/runs?branch=main" in shown.links

@@ -133,6 +133,15 @@ def test_no_page_has_a_serious_accessibility_fault_or_is_too_wide(browser, demo,
         assert browser.accessibility_faults() == [], address
 
 
+def test_nothing_is_cut_off_on_a_phone(browser, demo):
+    browser.emulate(390)
+    for address in "/runs", "/runs/149", "/violations", "/waivers", "/rules", "/api":
+        browser.driver.get(demo.url + address)
+        assert browser.run("""document.querySelectorAll('details.group').forEach(each => { each.open = true; });
+            return [...document.querySelectorAll('main *')].filter(each => each.getBoundingClientRect().right > innerWidth - 12)
+                .slice(0, 3).map(each => each.outerHTML.slice(0, 200))""") == [], address
+
+
 def test_the_browser_runs_no_inline_script(browser, demo):
     browser.driver.get(demo.url)
     browser.run("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))")

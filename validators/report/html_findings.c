@@ -29,7 +29,17 @@ static void write_row(const struct kg_html *html, const struct kg_finding *findi
     kg_markup(out, "</li>\n");
 }
 
-/* Returns where it stopped. */
+/* A finding about the whole target has no path to show. */
+static void begin_file(const struct kg_html *html, const char *path)
+{
+    kg_markup(html->out, "<div class='file'>");
+    if (strcmp(path, ".") != 0)
+        kg_markup(html->out, "<code class='path'>%s</code>", kg_html_name(html->arena, path));
+    kg_markup(html->out, "<ul>");
+}
+
+/* Writes the group's findings from `start` to `end`, while there is room. Returns where it stopped.
+ */
 static size_t write_rows(const struct kg_html *html, const struct kg_group *group, size_t start,
                          size_t end, size_t until_bytes)
 {
@@ -40,8 +50,7 @@ static size_t write_rows(const struct kg_html *html, const struct kg_group *grou
         if (at == start || strcmp(path, group->findings[at - 1]->path) != 0) {
             if (at > start)
                 kg_markup(html->out, "</ul></div>");
-            kg_markup(html->out, "<div class='file'><code class='path'>%s</code><ul>",
-                      kg_html_name(html->arena, kg_format_path(html->options, path, html->arena)));
+            begin_file(html, kg_format_path(html->options, path, html->arena));
         }
         write_row(html, group->findings[at]);
     }
@@ -105,11 +114,15 @@ static void write_rest(const struct kg_html *html, const struct kg_group *group,
         kg_markup(html->out, "</details>");
 }
 
-/* What a change did not bring is folded away, unless it is an error or comes first. */
+/* What a change did not bring is folded away, unless it fails the gate or comes first. */
 static bool starts_open(const struct kg_html *html, const struct kg_finding *first, size_t place)
 {
-    return place == 0 || !html->report->compared ||
-           (!first->waived && (first->is_new || first->severity == KG_ERROR));
+    const struct kg_report *report = html->report;
+    enum kg_gate gate = report->run ? report->run->gate_on : html->options->gate;
+
+    return place == 0 || !report->compared ||
+           (!first->waived &&
+            (first->is_new || (first->severity == KG_ERROR && gate != KG_GATE_NEW)));
 }
 
 void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups)
@@ -126,8 +139,10 @@ void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups)
             continue;
         }
         begin_group(html, group, starts_open(html, group->findings[0], i));
+        size_t limit = in_bulk ? BULK_ROWS_SHOWN : ROWS_SHOWN;
+        /* "and 1 more" would take the room of the row that it stands for. */
         size_t shown =
-            write_rows(html, group, 0, in_bulk ? BULK_ROWS_SHOWN : ROWS_SHOWN, KG_HTML_FULL_BYTES);
+            write_rows(html, group, 0, limit + (group->count == limit + 1), KG_HTML_FULL_BYTES);
         if (shown < group->count)
             write_rest(html, group, shown, in_bulk);
         kg_markup(html->out, "</details>\n");

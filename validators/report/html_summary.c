@@ -95,7 +95,7 @@ static void begin_table(const struct kg_html *html, const struct kg_summary_tabl
     for (const struct kg_summary_column *column = table->columns; column->key; column++)
         labels = kg_arena_printf(html->arena, "%s|%s%s", labels, column->out_of ? "" : "#",
                                  column->label);
-    kg_markup(html->out, "<h2>%s</h2><div class='card'>", table->title);
+    kg_markup(html->out, "<h2>%s</h2><div class='card tally'>", table->title);
     kg_html_table_begin(html->out, table->title, labels);
 }
 

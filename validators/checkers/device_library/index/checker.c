@@ -93,7 +93,8 @@ static void summarise(const struct kg_indexed_library *library, bool has_index)
 
 static bool has_index_in(const struct kg_check *check, const char *folder)
 {
-    return kg_tree_kind(&check->target, kg_path_join(check->arena, folder, KG_INDEX_CSV)) == KG_FILE;
+    return kg_tree_kind(&check->target, kg_path_join(check->arena, folder, KG_INDEX_CSV)) ==
+           KG_FILE;
 }
 
 static struct kg_library_folder *add_folder(struct kg_library *model, const char *path,
@@ -140,10 +141,9 @@ static bool has_library_files(const struct kg_library *model)
 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_indexed_library library = {
-        .model = { check, &kg_index_naming,
-                   .max_decoded = kg_library_max_decoded(check, MAX_DECODED_BYTES) }
-    };
+    struct kg_indexed_library library = { .model = { check, &kg_index_naming,
+                                                     .max_decoded = kg_library_max_decoded(
+                                                         check, MAX_DECODED_BYTES) } };
     struct kg_texts expected = kg_library_expected_archs(check, EXPECT_ARCHS);
     bool has_index = has_index_in(check, ".");
     struct kg_entries entries;
@@ -180,8 +180,8 @@ static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
 }
 
 static const struct kg_figure figures[] = {
-    { "libraries", "Libraries", false },
-    { "rows", "Index rows", false },
+    { "libraries", "Libraries", true },
+    { "rows", "Index rows", true },
     { "solutions", "Solutions", true },
     { "metadata_match", "Metadata matches", false },
     { "code_objects_match", "Code objects match", false },
