@@ -9,18 +9,18 @@
 #include "server/background.h"
 #include "validators/base/clock.h"
 
-/* Any real link is faster than this. */
+/* A client gets time for its bytes at this rate. Any real link is faster. */
 enum { MIN_BYTES_PER_SECOND = 4096 };
 
-enum { ROUND_SECONDS = 1 };
+enum { SECONDS_BETWEEN_CHECKS = 1 };
 
 struct kg_deadline {
     LIST_ENTRY(kg_deadline) link;
     struct kg_deadlines *all;
     int socket;
-    double since;   /* the last restart */
-    double due;     /* INFINITY while paused */
-    double in_hand; /* seconds that were left at the pause */
+    double since; /* the last restart */
+    double due;   /* INFINITY while paused */
+    double left;  /* seconds that remained when it was paused */
     bool trusted, dropped;
 };
 
@@ -33,7 +33,7 @@ struct kg_deadlines {
     LIST_HEAD(, kg_deadline) list;
 };
 
-/* The connection's own thread then sees its end, and cleans up. */
+/* Only shuts the socket down. The connection's own thread notices that, and cleans up. */
 static void drop(struct kg_deadline *deadline)
 {
     shutdown(deadline->socket, SHUT_RDWR);
@@ -52,7 +52,7 @@ static double drop_the_late(struct kg_background *thread, void *context)
             drop(each);
     }
     pthread_mutex_unlock(&all->lock);
-    return ROUND_SECONDS;
+    return SECONDS_BETWEEN_CHECKS;
 }
 
 struct kg_deadlines *kg_deadlines_start(int64_t seconds, size_t max_connections)
@@ -77,7 +77,7 @@ void kg_deadlines_stop(struct kg_deadlines *deadlines)
     free(deadlines);
 }
 
-/* The oldest client with no token goes, since such clients could otherwise shut everyone out. */
+/* Drops the oldest client that has no token, since such clients could shut everyone else out. */
 static void make_room(struct kg_deadlines *all)
 {
     struct kg_deadline *oldest = NULL;
@@ -132,7 +132,7 @@ void kg_deadline_restart(struct kg_deadline *deadline, size_t bytes, bool truste
 void kg_deadline_pause(struct kg_deadline *deadline)
 {
     pthread_mutex_lock(&deadline->all->lock);
-    deadline->in_hand = deadline->due - kg_clock_monotonic();
+    deadline->left = deadline->due - kg_clock_monotonic();
     deadline->due = INFINITY;
     pthread_mutex_unlock(&deadline->all->lock);
 }
@@ -141,6 +141,6 @@ void kg_deadline_resume(struct kg_deadline *deadline, size_t bytes)
 {
     pthread_mutex_lock(&deadline->all->lock);
     double earned = deadline->trusted ? seconds_for(bytes) : 0;
-    deadline->due = kg_clock_monotonic() + fmin(deadline->in_hand + earned, deadline->all->seconds);
+    deadline->due = kg_clock_monotonic() + fmin(deadline->left + earned, deadline->all->seconds);
     pthread_mutex_unlock(&deadline->all->lock);
 }

@@ -15,12 +15,12 @@ void kg_deadlines_stop(struct kg_deadlines *deadlines);
 struct kg_deadline *kg_deadline_add(struct kg_deadlines *deadlines, int socket);
 void kg_deadline_remove(struct kg_deadline *deadline);
 
-/* The client has `seconds` from now, and more for each of the bytes that it is to take. It is
- * trusted while a request of its with a good token is in progress. */
+/* Gives the client `seconds` from now, plus time to receive a reply of `bytes`. A client is trusted
+ * while it has a request with a good token in progress. */
 void kg_deadline_restart(struct kg_deadline *deadline, size_t bytes, bool trusted);
 /* While the daemon is the one that takes time, the client's clock stands still. */
 void kg_deadline_pause(struct kg_deadline *deadline);
-/* Bytes from a trusted client earn it time, but never more than `seconds` in hand. */
+/* The `bytes` that a trusted client has sent extend its deadline, to at most `seconds` from now. */
 void kg_deadline_resume(struct kg_deadline *deadline, size_t bytes);
 
 #endif

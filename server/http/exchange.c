@@ -14,7 +14,7 @@
 /* This is the limit for JSON and forms; uploads have their own. */
 enum { MAX_BODY_BYTES = 64 * 1024 };
 
-/* A refused body is read and dropped up to here, since many clients see no answer otherwise. */
+/* A refused body is still read, up to this size, since many clients see no answer otherwise. */
 enum { MAX_DISCARDED_BYTES = 256 * 1024 * 1024 };
 
 /* A handler may set another value for any of these. */
@@ -28,7 +28,7 @@ static const struct kg_pair standing_headers[] = {
 };
 
 struct kg_exchange {
-    struct kg_request req; /* first, so that a request leads back here */
+    struct kg_request req; /* first, so that a pointer to it can be cast to the exchange */
     struct kg_arena arena;
     struct kg_buffer body;
     struct kg_reply reply; /* once it has a status, the rest of the body is dropped */

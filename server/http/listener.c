@@ -16,13 +16,15 @@
 
 enum { GRACE_SECONDS = 10 };
 
-/* A crowd has thinned once the open connections are this many times fewer than at its peak. */
+/* Freed memory goes back to the system once the open connections have fallen from their peak by
+ * this factor. */
 enum { THINNING_FACTOR = 8 };
 
-/* The library's own limit also counts connections that were dropped and have not ended yet. */
+/* libmicrohttpd's limit is ours plus this many, since it also counts the connections that were
+ * dropped and have not ended yet. */
 enum { CLOSING_CONNECTIONS = 256 };
 
-/* Body pieces are half of this; larger ones cost less processor time per byte. */
+/* A body arrives in pieces of half this size, and larger pieces cost less processor time. */
 enum { CONNECTION_MEMORY_BYTES = 128 * 1024 };
 
 struct kg_listener {
@@ -65,7 +67,7 @@ static enum kg_result bind_address(struct kg_listener *listener, const char *add
     return result;
 }
 
-/* HOST:PORT, in numbers. */
+/* Returns HOST:PORT in numbers, which tells the port when 0 was asked for. */
 static const char *bound_address(struct kg_listener *listener)
 {
     struct sockaddr_storage address = { 0 };
@@ -109,7 +111,7 @@ struct kg_listener *kg_listener_new(const struct kg_config *config, struct kg_er
     return NULL;
 }
 
-/* Once a crowd has thinned, what its threads freed goes back to the system. */
+/* The C library would keep the memory of every connection's thread after a burst has passed. */
 static void count_departure(struct kg_listener *listener)
 {
     size_t open = listener->connections--;

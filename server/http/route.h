@@ -35,7 +35,7 @@ struct kg_route {
     enum kg_role access;
     const char *summary;
     const struct kg_option *parameters; /* any other is refused */
-    bool checker_options;               /* ... except the checkers' options */
+    bool checker_options;               /* the checkers' options are parameters too */
     enum kg_body_kind body;
     const char *body_schema;
     struct kg_answer answers[3];

@@ -3,7 +3,7 @@
 
 #include "server/config.h"
 
-/* For GnuTLS, which would also take TLS 1.0 and 1.1. */
+/* Without this, GnuTLS would also accept TLS 1.0 and 1.1. */
 #define KG_TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 struct kg_tls {

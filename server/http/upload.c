@@ -12,7 +12,8 @@
 #include "server/jobs/spool.h"
 #include "validators/base/path.h"
 
-/* Each part is flushed to disk by itself; a larger tree belongs in an archive. */
+/* The number of parts is limited because each costs a flush to disk. An archive has no such cost.
+ */
 enum { MAX_PARTS = 10000, MULTIPART_BUFFER_BYTES = 64 * 1024 };
 
 struct kg_upload_state {
@@ -69,7 +70,7 @@ static bool begin_part(struct kg_request *req, const char *name)
     if (!kg_path_stays_below(name) || kg_text_require_utf8(name, strlen(name), &unused) != KG_OK)
         return refuse(req, kg_reply_problem(req, KG_BAD_REQUEST,
                                             "a filename must be relative UTF-8, with no '..'"));
-    /* Otherwise one would replace the other, unchecked. */
+    /* Of two files with one name, the second would replace the first, which would go unchecked. */
     if (!kg_map_add(&upload->state->names, req->arena, kg_path_normalise(req->arena, name)))
         return refuse(
             req, kg_reply_problem(req, KG_BAD_REQUEST,
@@ -110,7 +111,7 @@ static enum MHD_Result receive_part(void *context, enum MHD_ValueKind kind, cons
                       kg_reply_problem(req, KG_BAD_REQUEST,
                                        "the part '%.100s' is no file; parameters go in the query",
                                        key ? key : ""));
-    /* The library may announce one part twice, the first time with no bytes. */
+    /* libmicrohttpd may announce one part twice, the first time with no bytes. */
     bool announced = upload->parts.count > 0 && upload->state->part_bytes == 0 &&
                      strcmp(upload->parts.items[upload->parts.count - 1], filename) == 0;
     if (offset == 0 && !announced && !begin_part(req, filename))

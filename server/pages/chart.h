@@ -48,7 +48,7 @@ enum kg_curve_shape { KG_CURVE_LINE, KG_CURVE_STEPS, KG_CURVE_AREA_BELOW_STEPS }
 void kg_chart_curve(const struct kg_chart *chart, const struct kg_panel *panel,
                     const struct kg_curve *curve, enum kg_curve_shape shape, const char *style);
 
-/* A strip of the chart, from and to a percentage, that shows `tip` and leads to `link`. Strips go
+/* A strip of the chart, between two percentages, that shows `tip` and leads to `link`. Strips go
  * in a <g class='marks'>. */
 void kg_chart_mark(const struct kg_chart *chart, double left, double right, const char *link,
                    const char *tip);

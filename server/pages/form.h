@@ -26,13 +26,13 @@ const char *kg_form_value(const struct kg_view *view, const char *name);
 /* Each shows that value. */
 void kg_form_text(const struct kg_view *view, const char *name, const char *label);
 void kg_form_date(const struct kg_view *view, const char *name, const char *label);
-/* `none` labels the empty choice. With none, `chosen` stands for an absent parameter. */
+/* `none` labels an empty choice, unless it is NULL. `chosen` is selected when there is no value. */
 void kg_form_select(const struct kg_view *view, const char *name, const char *label,
                     const struct kg_texts *choices, const char *none, const char *chosen);
 /* The choices are those of the route's parameter. */
 void kg_form_choice(const struct kg_view *view, const char *name, const char *label);
 void kg_form_checker(const struct kg_view *view, const char *none);
-/* Nothing for a token with a project. With `chosen`, one has to be. */
+/* Writes nothing for a token that has a project. With `chosen`, there is no choice of "All". */
 void kg_form_project(const struct kg_view *view, const char *chosen);
 
 #endif

@@ -63,7 +63,7 @@ const char *kg_link_asked(const struct kg_request *req)
     kg_text_append_url(&link, req->path, "/");
     size_t path_length = link.length;
     MHD_get_connection_values(req->connection, MHD_GET_ARGUMENT_KIND, take_argument, &link);
-    /* A form sends it back as `next`, which would be refused. */
+    /* Forms send this address back as `next`, and a longer one would be refused there. */
     if (link.length > KG_MAX_TEXT_BYTES)
         kg_buffer_truncate(&link, path_length);
     return kg_buffer_finish(&link, req->arena);

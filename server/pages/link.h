@@ -8,7 +8,7 @@
 
 /* A path with { name, value } parameters; one with a NULL value is left out. */
 #define KG_LINK(req, path, ...) kg_link_to(req, path, KG_PAIRS(__VA_ARGS__))
-/* This page with those parameters changed, or for NULL dropped. It starts from its first row. */
+/* This page from its first row, with those parameters changed. A NULL value drops one. */
 #define KG_LINK_HERE(req, ...) kg_link_here(req, KG_PAIRS(__VA_ARGS__))
 
 const char *kg_link_to(const struct kg_request *req, const char *path, const struct kg_pair *pairs);

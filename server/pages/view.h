@@ -17,7 +17,8 @@ struct kg_view {
     size_t content_start;          /* where in `out` the frame ends */
 };
 
-/* `section` is the path of the menu's entry that the page belongs to, or NULL. */
+/* `section` is the path of the menu's entry that the page belongs to. It is NULL for the sign-in
+ * page and the page of a problem. */
 struct kg_view kg_view_begin(struct kg_request *req, const char *section, const char *title);
 /* A mistake that no form has shown goes at the top of the page. */
 struct kg_reply kg_view_end(const struct kg_view *view);
@@ -34,7 +35,8 @@ void kg_view_empty(const struct kg_view *view, const char *title, const char *ad
 
 /* The part of a list that the request's cursor asks for. */
 struct kg_page kg_view_page(const struct kg_request *req, size_t limit);
-/* Whether to write row `index` of the `found` that the store gave. Long names end a page early. */
+/* Whether row `index` of the `found` rows goes on this page, which ends at `limit` rows or once it
+ * has grown large. */
 bool kg_view_takes_row(const struct kg_view *view, size_t index, size_t found, size_t limit);
 /* `next` is a cursor, or NULL on the last page. */
 void kg_view_pager(const struct kg_view *view, const char *next);

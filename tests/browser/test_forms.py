@@ -54,6 +54,12 @@ def test_a_refused_form_shows_only_a_page_that_its_sender_may_read(start_daemon,
     assert reply.status == 400 and "Go to the overview" in reply.text
 
 
+@pytest.mark.parametrize("headers", [{"Origin": "https://example.org"}, {"Host": "example.org"}])
+def test_a_form_from_another_site_gets_no_page_back(daemon, headers):
+    reply = post(daemon, "/runs/1/waive", {"reason": "planted", "next": "/runs/1"}, headers)
+    assert reply.status == 403 and "hgemm" not in reply.text and "planted" not in reply.text
+
+
 @pytest.mark.parametrize("action, goal, count", [("/violations/1/waive", "/violations/1", 1), ("/runs/1/waive", "/waivers?group=1", 4)])
 def test_a_form_that_is_sent_twice_waives_once_and_succeeds_twice(daemon, action, goal, count):
     with concurrent.futures.ThreadPoolExecutor() as pool:

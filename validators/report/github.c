@@ -47,8 +47,8 @@ static void write_annotation(struct kg_buffer *out, const struct kg_finding *fin
     kg_buffer_puts(out, known ? " (known)\n" : "\n");
 }
 
-/* New errors must come first to be among those that GitHub shows, so little may follow them if the
- * end of the log is to show them too. `first` is the finding that matters most. */
+/* GitHub annotates the first findings, while people read the end of a log. For new errors to be in
+ * both places, few findings may follow them. `first` is the finding that matters most. */
 static size_t limit_for(const struct kg_finding *finding, const struct kg_finding *first)
 {
     if (!first->is_new || first->severity != KG_ERROR)

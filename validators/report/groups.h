@@ -16,7 +16,7 @@ struct kg_groups {
     size_t count, capacity;
 };
 
-/* New before old before waived; within each, errors before warnings. */
+/* New before known before waived; within each, errors before warnings. */
 struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_arena *arena);
 /* A log is read from its end, so here what matters most comes last. */
 struct kg_groups kg_groups_for_log(const struct kg_findings *findings, struct kg_arena *arena);

@@ -5,7 +5,8 @@
 
 enum { ROWS_SHOWN = 10, BULK_ROWS_SHOWN = 3 };
 
-/* A file has no further pages, so it folds more rows away; but it leaves room for later groups. */
+/* The report in a file cannot link to further rows, so it holds them folded away. It stops at this
+ * size, to leave room for later groups. */
 enum { FOLDED_UNTIL_BYTES = KG_HTML_FULL_BYTES * 3 / 4 };
 
 static void write_row(const struct kg_html *html, const struct kg_finding *finding)
@@ -127,7 +128,7 @@ static bool starts_open(const struct kg_html *html, const struct kg_finding *fir
 
 void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups)
 {
-    /* Past the rows' share of the page, groups are named without any; past this, not at all. */
+    /* Once the page is full, groups get a heading and no rows. Past this size they are left out. */
     const size_t headings_until_bytes = KG_HTML_FULL_BYTES * 3 / 2;
     size_t left_out = 0;
 

@@ -18,7 +18,8 @@ struct suite {
     size_t tests, failures, errors, skipped;
 };
 
-/* GitLab drops a repeated name and compares branches by name, so it holds no line number. */
+/* GitLab drops a case whose name is repeated, so repeats get a number. It also compares branches by
+ * name, so a name holds no line number. */
 static const char *name_of(struct suite *suite, const struct kg_finding *finding, const char *path)
 {
     struct kg_arena *arena = &suite->arena;

@@ -32,7 +32,7 @@ const char *kg_outcome_link(const struct kg_report *report);
 const char *kg_outcome_identity(const struct kg_report *report,
                                 const struct kg_format_options *options, struct kg_arena *arena);
 
-/* How many findings a list of `listed` lacks, when waived ones need not be in it. */
+/* How many findings are missing from a list that has `listed` of them. Waived ones do not count. */
 size_t kg_outcome_unlisted(const struct kg_report *report, size_t listed);
 
 #endif
