@@ -38,6 +38,42 @@ const char *yaml_padded(const char *text, size_t length, struct kg_arena *arena)
     return memcpy(kg_arena_alloc(arena, length + KG_YAML_FAST_PADDING, 1), text, length);
 }
 
+/* A sink that takes the items of every list, and holds each against libyaml's. */
+struct follower {
+    const struct kg_node *root, *list;
+    size_t taken;
+    bool agrees;
+};
+
+static bool follow_list(void *context, const struct kg_node *key, size_t position)
+{
+    struct follower *follower = context;
+
+    (void)key;
+    follower->agrees &= !follower->list || follower->taken == follower->list->size;
+    follower->list = &follower->root->items[position];
+    follower->taken = 0;
+    return true;
+}
+
+static void follow_item(void *context, const struct kg_node *item)
+{
+    struct follower *follower = context;
+    const struct kg_node *slow = kg_node_item(follower->list, follower->taken++);
+
+    follower->agrees &= slow && yaml_same(item, slow);
+}
+
+static bool sink_gets_the_same(const char *text, size_t length, const struct kg_node *slow,
+                               struct kg_arena *arena)
+{
+    struct follower follower = { .root = slow, .agrees = true };
+    struct kg_yaml_sink sink = { follow_list, follow_item, &follower };
+
+    return kg_yaml_fast_load(text, length, &sink, arena) && follower.agrees &&
+           (!follower.list || follower.taken == follower.list->size);
+}
+
 const struct kg_node *yaml_read_both_ways(const char *text, size_t length, struct kg_arena *arena)
 {
     struct kg_yaml_options options = { .dialect = KG_YAML_TENSILE,
@@ -51,7 +87,7 @@ const struct kg_node *yaml_read_both_ways(const char *text, size_t length, struc
     if (!fast)
         return NULL;
     if (kg_yaml_load(padded, length, options, arena, &slow, &err) != KG_OK ||
-        !yaml_same(fast, slow.root)) {
+        !yaml_same(fast, slow.root) || !sink_gets_the_same(padded, length, slow.root, arena)) {
         fprintf(stderr, "%s\n%.4000s", err.message, padded);
         abort();
     }

@@ -25,6 +25,8 @@ TAKEN = [
     "{\"a\": [1,2],\n\"b\": {\"c\": null}\n}\n",
     "- a: folded\n    over three\n     lines\n  b: 1\n  c: " + "long" * 20 + "\n  " + "key" * 15 + ": 12\n  d: -1\n  e: 0\n",
     "- [1000000, 2000000, 3000000, 400, 5.5, 6/7, 8000000, 1, 2, 3, -4, 5,]\n- [" + "9" * 33 + ", 0]\n",
+    "-\n" + "  - a: 1\n    p:\n      x: [1, 2]\n      y: two\n        words\n      z:\n    q:\n    - r\n\n" * 4 + "- end\n",
+    "s:\n" + "- p:\n    x: ''\n    x: 2\n" * 3 + "- p:\n    x: ''\n    x: 2\n    y: 3\n",
     "[" * 200 + "]" * 200,
 ]
 LEFT_TO_LIBYAML = [

@@ -1,8 +1,5 @@
 #include "validators/checkers/tensile_logic/survey.h"
 
-/* Real mappings have half as many keys. A larger one could be written to fill one bucket. */
-enum { MAX_CHAINED_KEYS = 640 };
-
 static void note(struct kg_logic_odd_keys *odd, const struct kg_node *key)
 {
     if (odd->count++ == 0)
@@ -51,19 +48,24 @@ static void survey_large(struct kg_logic_survey *survey, const struct kg_node *m
     kg_arena_free(&arena);
 }
 
-/* A problem type has no `values`. Each key is compared only with the earlier ones of its bucket,
- * and nearly always there are none. */
-static inline __attribute__((always_inline)) void
-survey_map(struct kg_logic_survey *survey, const struct kg_node *map, const struct kg_node **values)
+/* Each key is compared only with the earlier ones of its bucket, and nearly always there are none.
+ */
+static void learn(struct kg_logic_survey *survey, const struct kg_node *map,
+                  struct kg_logic_layout *layout)
 {
     const struct kg_logic_keys *keys = &survey->tables->keys;
     const struct kg_member *members = map->members;
     const uint32_t count = map->size, first = survey->keys_seen + 1;
-    uint32_t earlier[MAX_CHAINED_KEYS];
+    const bool is_solution = layout == &survey->solution;
+    const size_t repeated = survey->repeated.count, unknown_asserts = survey->unknown_asserts.count;
+    uint32_t earlier[KG_LOGIC_MAX_CHAINED_KEYS], slotted = 0;
 
     survey->keys_seen += count;
     for (uint32_t i = 0; i < count; i++) {
         const struct kg_node *key = &members[i].key;
+        layout->keys[i].text = key->text;
+        layout->keys[i].size = may_be_text(key) ? key->size : 0;
+        layout->keys[i].tag = key->tag;
         if (!may_be_text(key))
             continue;
         size_t bucket = kg_logic_keys_hash(key->text, key->size);
@@ -73,33 +75,66 @@ survey_map(struct kg_logic_survey *survey, const struct kg_node *map, const stru
             other = earlier[other - first];
         if (other >= first)
             note(&survey->repeated, key);
-        if (!values)
+        if (!is_solution)
             continue;
         size_t found = keys->buckets[kg_logic_keys_bucket(keys, bucket, key->text, key->size)];
-        if (found)
-            values[found - 1] = &members[i].value;
+        layout->slotted[slotted].position = (uint16_t)i;
+        layout->slotted[slotted].slot = (uint16_t)(found - 1);
+        slotted += found != 0;
         check_assertion(survey, key);
     }
+    layout->count = count;
+    layout->slotted_count = slotted;
+    layout->repeated = survey->repeated.count - repeated;
+    layout->unknown_asserts = survey->unknown_asserts.count - unknown_asserts;
+}
+
+/* The fast reader gives a key that it has met before the same pointer. */
+static bool has_layout(const struct kg_node *map, struct kg_logic_layout *layout)
+{
+    if (map->size != layout->count)
+        return false;
+    for (uint32_t i = 0; i < map->size; i++) {
+        const struct kg_node *key = &map->members[i].key;
+        if (key->size != layout->keys[i].size || key->tag != layout->keys[i].tag ||
+            (key->text != layout->keys[i].text &&
+             memcmp(key->text, layout->keys[i].text, key->size) != 0))
+            return false;
+        layout->keys[i].text = key->text;
+    }
+    return true;
+}
+
+/* A problem type has no `values`. */
+static void survey_map(struct kg_logic_survey *survey, const struct kg_node *map,
+                       struct kg_logic_layout *layout, const struct kg_node **values)
+{
+    if (!kg_node_is_map(map))
+        return;
+    if (map->size > KG_LOGIC_MAX_CHAINED_KEYS) {
+        survey_large(survey, map, values);
+        return;
+    }
+    if (has_layout(map, layout)) {
+        survey->repeated.count += layout->repeated;
+        survey->unknown_asserts.count += layout->unknown_asserts;
+    } else {
+        learn(survey, map, layout);
+    }
+    for (uint32_t i = 0; values && i < layout->slotted_count; i++)
+        values[layout->slotted[i].slot] = &map->members[layout->slotted[i].position].value;
 }
 
 void kg_logic_survey_problem_type(struct kg_logic_survey *survey,
                                   const struct kg_node *problem_type)
 {
-    if (kg_node_is_map(problem_type) && problem_type->size > MAX_CHAINED_KEYS)
-        survey_large(survey, problem_type, NULL);
-    else if (kg_node_is_map(problem_type))
-        survey_map(survey, problem_type, NULL);
+    survey_map(survey, problem_type, &survey->problem_type, NULL);
 }
 
 void kg_logic_survey_solution(struct kg_logic_survey *survey, const struct kg_node *solution,
                               const struct kg_node **values)
 {
-    if (!kg_node_is_map(solution))
-        return;
-    if (solution->size > MAX_CHAINED_KEYS)
-        survey_large(survey, solution, values);
-    else
-        survey_map(survey, solution, values);
+    survey_map(survey, solution, &survey->solution, values);
     kg_logic_survey_problem_type(survey, values[KG_KEY_PROBLEM_TYPE]);
     /* No rule reads a solution's own problem type, so it is not worth keeping. */
     values[KG_KEY_PROBLEM_TYPE] = NULL;

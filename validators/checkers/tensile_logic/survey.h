@@ -11,10 +11,28 @@ struct kg_logic_odd_keys {
     struct kg_node first;
 };
 
-/* It serves one file. Set `tables` and zero the rest. */
+/* Real mappings have half as many keys. A larger one could be written to fill one bucket. */
+enum { KG_LOGIC_MAX_CHAINED_KEYS = 640 };
+
+/* The keys of the last mapping, and what was learnt of them. The next mostly has the same. */
+struct kg_logic_layout {
+    uint32_t count, slotted_count;
+    size_t repeated, unknown_asserts;
+    struct {
+        const char *text;
+        uint32_t size, tag;
+    } keys[KG_LOGIC_MAX_CHAINED_KEYS];
+    struct {
+        uint16_t position, slot;
+    } slotted[KG_LOGIC_MAX_CHAINED_KEYS];
+};
+
+/* It serves one file, whose text must outlive it. Set `tables` and zero the rest. */
 struct kg_logic_survey {
     const struct kg_logic_tables *tables;
     struct kg_logic_odd_keys repeated, unknown_asserts;
+
+    struct kg_logic_layout solution, problem_type;
 
     /* Keys are numbered through the file, so the table needs no clearing between mappings. */
     uint32_t keys_seen;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "validators/formats/builder.h"
+#include "validators/formats/yaml/fast_repeat.h"
 #include "validators/formats/yaml/fast_scanner.h"
 
 /* libyaml looks for a key's colon no further than 1,024 characters. */
@@ -11,6 +12,15 @@ enum { MAX_KEY_BYTES = 1000 };
 enum { END_INDENT = -1 };
 /* The items that go to a sink lie inside the root and one list. */
 enum { ITEM_DEPTH = 2 };
+/* This many of an item's blocks are remembered. A solution has up to three. */
+enum { REPEATS = 4 };
+
+/* A line "Key: word" that was read before. Its size runs from the key to the next line. */
+struct simple_line {
+    const char *text;
+    uint32_t indent;
+    uint8_t key_size, value_size, size;
+};
 
 /* Functions take a place in the text and return the place after what they read, or NULL to give up.
  * Those for blocks return the first token of a later line, whose column says who reads on. */
@@ -19,6 +29,9 @@ struct reader {
     struct kg_builder builder;
     const struct kg_yaml_sink *sink;
     struct kg_arena item_arena; /* for the item on its way to the sink */
+    struct kg_repeat repeats[REPEATS];
+    size_t blocks_in_item;
+    struct simple_line lines[512]; /* by the place on the stack */
     unsigned depth;
     bool root_is_map;
 };
@@ -225,6 +238,7 @@ static const char *divert_item(struct reader *reader, const char *at, ptrdiff_t 
     size_t start = builder->count;
 
     builder->arena = &reader->item_arena;
+    reader->blocks_in_item = 0;
     at = read_item(reader, at, indent);
     if (at)
         reader->sink->take(reader->sink->context, &builder->stack[builder->count - 1]);
@@ -249,6 +263,33 @@ static const char *read_list(struct reader *reader, const char *at)
     return close_collection(reader, at, start, node);
 }
 
+/* A block within an item for the sink is often the same text as in the item before. */
+static const char *read_block_of_item(struct reader *reader, const char *at)
+{
+    struct kg_repeat *repeat = &reader->repeats[reader->blocks_in_item++];
+    struct kg_builder *builder = &reader->builder;
+    const char *end = kg_repeat_follow(repeat, &reader->scanner, at);
+
+    if (end) {
+        kg_builder_push(builder, repeat->node);
+        return end;
+    }
+    builder->arena = kg_repeat_begin(repeat, &reader->scanner, at);
+    end = read_block(reader, at);
+    builder->arena = &reader->item_arena;
+    if (end)
+        kg_repeat_end(repeat, &reader->scanner, end, &builder->stack[builder->count - 1]);
+    return end;
+}
+
+static const char *read_block_value(struct reader *reader, const char *at)
+{
+    bool is_of_item = reader->depth == ITEM_DEPTH + 1 && reader->blocks_in_item < REPEATS &&
+                      reader->builder.arena == &reader->item_arena;
+
+    return is_of_item ? read_block_of_item(reader, at) : read_block(reader, at);
+}
+
 /* From just after the colon. */
 static const char *read_value(struct reader *reader, const char *at, ptrdiff_t indent)
 {
@@ -261,12 +302,30 @@ static const char *read_value(struct reader *reader, const char *at, ptrdiff_t i
         return next_line(reader, read_inline(reader, at, indent));
     /* A list may stand at the indent of its key. */
     if (indent_of(reader, at) + is_sign(reader, at, '-') > indent)
-        return read_block(reader, at);
+        return read_block_value(reader, at);
     return push_null(reader, at, null);
 }
 
-/* Nine lines in ten are "Key: word" with another member below. This reads all such, and returns the
- * first member that is not one. It works on copies, which the compiler can keep in registers. */
+/* False unless the line is "Key: word", with another member below at this indent. */
+static inline bool measure_line(const char *at, ptrdiff_t indent, struct simple_line *measured)
+{
+    struct kg_runs_line parts = kg_runs_line(at);
+    const char *colon = at + parts.first_end, *value = colon + 2, *end = at + parts.second_end;
+    const char *line = at + parts.end + 1;
+
+    if (parts.end >= KG_RUNS_LONG_LINE || kg_scanner_starts[(unsigned char)*at] != KG_STARTS_NAME ||
+        memcmp(colon, ": ", 2) != 0 || parts.second_end + (*end == '\r') != parts.end ||
+        !kg_scanner_is_simple(value, end) || kg_runs_spaces_end(line) - line != indent ||
+        line[indent] <= '#')
+        return false;
+    *measured = (struct simple_line){ at, (uint32_t)indent, (uint8_t)parts.first_end,
+                                      (uint8_t)(end - value), (uint8_t)(parts.end + 1) };
+    return true;
+}
+
+/* Nine lines in ten are simple, and most are the same as in the mapping before. This reads all
+ * such, and returns the first member that is not one. It works on copies, which the compiler can
+ * keep in registers. */
 static const char *read_simple_members(struct reader *reader, const char *at, ptrdiff_t indent)
 {
     struct kg_scanner scanner = reader->scanner;
@@ -275,20 +334,18 @@ static const char *read_simple_members(struct reader *reader, const char *at, pt
     size_t count = builder->count, capacity = builder->capacity;
 
     while (count + 2 <= capacity) {
-        struct kg_runs_line parts = kg_runs_line(at);
-        const char *colon = at + parts.first_end, *value = colon + 2, *end = at + parts.second_end;
-        const char *line = at + parts.end + 1;
-        if (parts.end >= KG_RUNS_LONG_LINE ||
-            kg_scanner_starts[(unsigned char)*at] != KG_STARTS_NAME ||
-            memcmp(colon, ": ", 2) != 0 || parts.second_end + (*end == '\r') != parts.end ||
-            !kg_scanner_is_simple(value, end) || kg_runs_spaces_end(line) - line != indent ||
-            line[indent] <= '#')
+        struct simple_line *seen = &reader->lines[count / 2 % KG_COUNT(reader->lines)];
+        bool is_same = seen->text && seen->indent == indent &&
+                       kg_runs_same(at, seen->text) > seen->size + (size_t)indent;
+        if (!is_same && !measure_line(at, indent, seen))
             break;
-        stack[count++] = kg_scanner_node(&scanner, at, (size_t)(colon - at), KG_UNTYPED);
-        stack[count++] = kg_scanner_node(&scanner, value, (size_t)(end - value), KG_UNTYPED);
+        stack[count] = kg_scanner_node(&scanner, at, seen->key_size, KG_UNTYPED);
+        stack[count++].text = seen->text;
+        stack[count++] =
+            kg_scanner_node(&scanner, at + seen->key_size + 2, seen->value_size, KG_UNTYPED);
         scanner.line++;
-        scanner.line_start = line;
-        at = line + indent;
+        scanner.line_start = at + seen->size;
+        at = scanner.line_start + indent;
     }
     builder->count = count;
     reader->scanner.line = scanner.line;
@@ -344,5 +401,7 @@ const struct kg_node *kg_yaml_fast_load(const char *text, size_t length,
         root = kg_builder_document(&reader.builder).root;
     kg_builder_free(&reader.builder);
     kg_arena_free(&reader.item_arena);
+    for (size_t i = 0; i < REPEATS; i++)
+        kg_arena_free(&reader.repeats[i].arena);
     return root;
 }

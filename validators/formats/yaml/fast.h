@@ -23,7 +23,8 @@ struct kg_yaml_sink {
     void *context;
 };
 
-/* The root, which points into the text, or NULL for giving up. The sink may be NULL. */
+/* The root, or NULL for giving up. The sink may be NULL. A value points at its own place in the
+ * text, and a key at any place that has the same bytes. */
 const struct kg_node *kg_yaml_fast_load(const char *text, size_t length,
                                         const struct kg_yaml_sink *sink, struct kg_arena *arena);
 

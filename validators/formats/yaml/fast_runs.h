@@ -24,6 +24,9 @@ enum { KG_RUNS_LONG_LINE = 48 };
 
 static inline struct kg_runs_line kg_runs_line(const char *at);
 
+/* How many bytes two texts have in common at their starts, up to KG_RUNS_LONG_LINE. */
+static inline size_t kg_runs_same(const char *a, const char *b);
+
 #if defined(__SSE2__) && !defined(KG_PORTABLE)
 
 #include <emmintrin.h>
@@ -92,6 +95,19 @@ static inline struct kg_runs_line kg_runs_line(const char *at)
                                   (unsigned)__builtin_ctzll(breaks) };
 }
 
+static inline uint64_t kg_runs_same_bytes(const char *a, const char *b)
+{
+    return (uint32_t)_mm_movemask_epi8(
+        _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)a), _mm_loadu_si128((const __m128i *)b)));
+}
+
+static inline size_t kg_runs_same(const char *a, const char *b)
+{
+    return (unsigned)__builtin_ctzll(~(kg_runs_same_bytes(a, b) |
+                                       kg_runs_same_bytes(a + 16, b + 16) << 16 |
+                                       kg_runs_same_bytes(a + 32, b + 32) << 32));
+}
+
 static inline const char *kg_runs_spaces_end(const char *at)
 {
     for (;; at += 16) {
@@ -132,6 +148,15 @@ static inline struct kg_runs_line kg_runs_line(const char *at)
     return (struct kg_runs_line){ (size_t)(first_end - at),
                                   (size_t)(kg_runs_word_end(first_end + 2, false) - at),
                                   end ? (size_t)(end - at) : KG_RUNS_LONG_LINE };
+}
+
+static inline size_t kg_runs_same(const char *a, const char *b)
+{
+    size_t same = 0;
+
+    while (same < KG_RUNS_LONG_LINE && a[same] == b[same])
+        same++;
+    return same;
 }
 
 static inline const char *kg_runs_spaces_end(const char *at)
