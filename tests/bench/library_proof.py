@@ -3,18 +3,10 @@
 KG_RELEASES names a folder in which Debian's libhipblaslt1 is unpacked into a folder of its own.
 """
 import os
-import subprocess
-import sys
 from pathlib import Path
 
-from measure import BUILD, report, side_by_side
+from measure import BUILD, build_released, report, side_by_side, skip
 from support import check
-from support.released import released_source
-
-
-def skip(reason: str) -> None:
-    print(f"skipped: {reason}")
-    sys.exit(0)
 
 
 def find_library() -> Path:
@@ -23,19 +15,6 @@ def find_library() -> Path:
     if not hosts:
         skip("KG_RELEASES names no folder that holds libhipblaslt1 7.2.4, unpacked with dpkg-deb -x")
     return hosts[0].parent / "hipblaslt/library"
-
-
-def build_released() -> Path:
-    source = released_source()
-    if not source:
-        skip("the commit of 0.1.0 is not in this checkout")
-    program = source / "build/kernelgate"
-    if program.exists():
-        return program
-    if subprocess.run(["pkg-config", "--exists", "mpack"]).returncode != 0:
-        skip("building 0.1.0 needs libmpack-dev")
-    subprocess.run([source / "deploy/build", source / "build", "kernelgate"], stdout=subprocess.DEVNULL, check=True)
-    return program
 
 
 if __name__ == "__main__":

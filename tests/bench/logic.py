@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import BUILD, Command, best, build_release, cost_of, in_turn, report, require_shared, side_by_side
+from measure import BUILD, Command, best, build_released, cost_of, in_turn, report, require_shared, side_by_side
 from support.corpus import corpus_folder
 from support.logic_trees import copy_tree, large_file, logic_files, size_of, write
 
@@ -25,8 +25,8 @@ def report_speed(what: str, folder: Path, at_least: float | None = None) -> None
     report(f"tensile-logic, {what}: one thread beside libyaml's events", ratio, "times", at_least)
 
 
-def report_against_release(corpus: Path, scratch: Path) -> None:
-    released = [build_release(scratch) / "kernelgate", *check(corpus)[1:]]
+def report_against_release(corpus: Path) -> None:
+    released = [build_released(), *check(corpus)[1:]]
     before, now = side_by_side(released, check(corpus), rounds=20)
     report("tensile-logic, corpus: one thread beside 0.1.0, CPU time", before.cpu_seconds / now.cpu_seconds, "times", at_least=1)
 
@@ -76,7 +76,6 @@ def main() -> None:
     report_threads(corpus)
     report_fast_share("corpus", corpus)
     with tempfile.TemporaryDirectory() as scratch:
-        report_against_release(corpus, Path(scratch))
         report_fix(corpus, Path(scratch))
         crlf, mapping, tables = (Path(scratch, name) for name in ("crlf", "mapping", "tables"))
         copy_tree(corpus, crlf, b"\r\n")
@@ -87,6 +86,7 @@ def main() -> None:
         for what, folder in (("CRLF", crlf), ("mapping dialect", mapping), ("size tables", tables)):
             report_speed(what, folder)
             report_fast_share(what, folder)
+    report_against_release(corpus)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import BUILD, SHARED, TOP, unpack_shared  # noqa: E402
 from support.daemon import Daemon  # noqa: E402
+from support.released import released_source  # noqa: E402
 
 __all__ = ["BUILD", "SHARED", "TOP", "unpack_shared"]
 
@@ -82,7 +84,24 @@ def report(what: str, value: float, unit: str, at_least: float | None = None, at
     print(f"{what:<72}{value:>10.2f} {unit:<7}{goal}", flush=True)
 
 
+def skip(reason: str) -> NoReturn:
+    print(f"skipped: {reason}")
+    sys.exit(0)
+
+
+def build_released() -> Path:
+    source = released_source()
+    if not source:
+        skip("the commit of 0.1.0 is not in this checkout")
+    program = source / "build/kernelgate"
+    if program.exists():
+        return program
+    if subprocess.run(["pkg-config", "--exists", "mpack"]).returncode != 0:
+        skip("building 0.1.0 needs libmpack-dev")
+    subprocess.run([source / "deploy/build", source / "build", "kernelgate"], stdout=subprocess.DEVNULL, check=True)
+    return program
+
+
 def require_shared() -> None:
     if not SHARED.is_dir():
-        print("skipped: ../shared is not there")
-        sys.exit(0)
+        skip("../shared is not there")

@@ -2,7 +2,8 @@
 import pytest
 from support import write_files
 from support.comparing import WAYS, compare, new_findings
-from support.library_trees import INDEX, elf, hardware_row, hipblaslt_tree, lone_master_tree, master, matching, pack, solution, tensile_tree
+from support.library_trees import (INDEX, elf, hardware_row, hipblaslt_tree, lone_master_tree, master, matching, pack, solution,
+                                   tensile_tree)
 from support.solutions import ENDING, UNPARSABLE, logic
 
 LOST = ("change.lost-architecture", ".", "gfx90a")
@@ -81,7 +82,8 @@ def test_a_lost_problem_type_is_a_warning(run, base, change, lost):
     assert report["changes"]["problem_types"] == {"added": 0, "removed": 1}
 
 
-@pytest.mark.parametrize("base, damage", [(LOGIC, {"a.yaml": UNPARSABLE}), (tensile_tree(), {"TensileLibrary_lazy_gfx942.dat": b"\xc1"})])
+@pytest.mark.parametrize("base, damage", [(LOGIC, {"a.yaml": UNPARSABLE}),
+                                          (tensile_tree(), {"TensileLibrary_lazy_gfx942.dat": b"\xc1"})])
 def test_what_cannot_be_read_is_not_called_lost(run, base, damage):
     status, report = run(base, base | damage)
     assert status == 1 and not [rule for rule, _, _ in new_findings(report) if rule.startswith("change.")]
