@@ -171,6 +171,12 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
 
 static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
 {
+    size_t solutions = (size_t)json_integer_value(json_object_get(report->summary, "solutions"));
+    size_t archs = json_array_size(json_object_get(report->summary, "archs"));
+
+    if (solutions > 0)
+        kg_buffer_printf(out, "Checked %zu solution%s for %zu architecture%s.\n", solutions,
+                         kg_text_plural(solutions), archs, kg_text_plural(archs));
     for (size_t i = 0; i < KG_COUNT(questions); i++) {
         const json_t *answer = json_object_get(report->summary, questions[i].key);
         if (json_is_boolean(answer))
