@@ -58,7 +58,8 @@ static const char *base_commit_of(const struct kg_ci_build *build, const char *b
 
     if (kg_text_equal(base, build->base))
         return base ? build->base_commit : NULL;
-    /* Judged against its own newest run, a push would pass when it is built again. */
+    /* If a push were compared with its branch's newest run, it would pass when it is built again.
+     */
     bool is_push_to_base = kg_text_equal(base, branch) && !build->pull_request;
     return is_push_to_base && before && before[strspn(before, "0")] ? before : NULL;
 }

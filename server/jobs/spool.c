@@ -15,8 +15,8 @@
 /* Nothing with another name is ever removed: the folder may have had another use. */
 #define FOLDER_PREFIX "run-"
 
-/* Uploads leave a twentieth of the disk, up to this. If they filled it, the database could not
- * store the verdicts that let them be removed. */
+/* Uploads must leave a twentieth of the disk free, up to this size. On a full disk the database
+ * could not store the verdicts that let them be removed. */
 enum { MAX_RESERVE_BYTES = 256 << 20, RESERVE_SHARE = 20 };
 
 struct kg_spool {

@@ -31,7 +31,8 @@ enum kg_result kg_migrate_version(const char *path, int64_t *version, struct kg_
 {
     struct kg_store probe = { 0 };
 
-    /* A writer would fold an old WAL into the file; a reader would leave a new one behind. */
+    /* Looking at the file must not change it. A writer would fold an old WAL into it, and a reader
+     * would leave a new WAL behind. */
     bool has_wal = access(kg_arena_printf(arena, "%s-wal", path), F_OK) == 0;
     kg_sql_connect(&probe, path, has_wal ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
     kg_sql_script(&probe, "BEGIN");
@@ -54,7 +55,8 @@ enum kg_result kg_migrate_version(const char *path, int64_t *version, struct kg_
 static enum kg_result lock_and_back_up(struct kg_store *store, const char *backup,
                                        struct kg_arena *arena, struct kg_error *err)
 {
-    /* Otherwise `kernelgated token` could change the tables under an older daemon. */
+    /* Migrating needs the database alone, or `kernelgated token` could change the tables under an
+     * older daemon. */
     kg_sql_set_patience(store, KG_SQL_MOMENT);
     kg_sql_script(store, "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
     if (store->failure == SQLITE_BUSY)

@@ -16,7 +16,8 @@ static uint64_t mix(uint64_t a, uint64_t b)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-/* Keyed with the kernel's random bytes, so a file cannot be written to collide. */
+/* The hash is keyed with the kernel's random bytes, so that nobody can write a file whose keys
+ * collide. */
 uint64_t kg_map_hash(const void *bytes, size_t length)
 {
     const char *key = bytes;

@@ -33,7 +33,7 @@ void kg_parallel_for(unsigned threads, size_t count, kg_parallel_fn *fn, void *c
     pthread_t *helpers = kg_memory_alloc(threads, sizeof *helpers);
     size_t started = 0;
 
-    /* A thread that cannot start only leaves more for the others. */
+    /* If a thread cannot start, the others do its share. */
     while (started + 1 < threads && started + 1 < count &&
            pthread_create(&helpers[started], NULL, work, &loop) == 0)
         started++;

@@ -12,7 +12,7 @@ static void *alloc_or_exit(size_t size)
 
 void kg_process_init(void)
 {
-    /* Otherwise a failed allocation silently drops a member from a report. */
+    /* jansson's own allocator can fail, which would silently drop a member from a report. */
     json_set_alloc_funcs(alloc_or_exit, free);
     json_object_seed(0);
 }

@@ -86,7 +86,7 @@ enum kg_result kg_checker_validate(const struct kg_checker *checker,
 
 static const struct kg_rule *rule_in(const struct kg_rule *rules, const char *id)
 {
-    /* A table's ids share their first letter. */
+    /* All ids of a table start with the same letter, so one look rules out the wrong table. */
     for (; rules && rules->id && rules->id[0] == id[0]; rules++) {
         if (strcmp(rules->id, id) == 0)
             return rules;

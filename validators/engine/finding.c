@@ -61,7 +61,8 @@ void kg_findings_settle(struct kg_findings *findings)
     KG_SORT(findings, in_report_order);
 }
 
-/* Occurrences are numbered within a path, so a path's first finding does them all. */
+/* Occurrences are numbered within a path, so the call for a path's first finding does all of that
+ * path's. */
 static void fingerprint_path(void *context, size_t first, struct kg_scratch *scratch)
 {
     const struct kg_findings *findings = context;

@@ -104,7 +104,7 @@ static bool all_parts_pass(const struct kg_report *whole, enum kg_gate gate)
 
 bool kg_gate_passes(const struct kg_report *report, enum kg_gate gate)
 {
-    /* Counting down from the totals leaves what truncation cut off against the report. */
+    /* This counts down from the totals, so findings that truncation cut off still fail the gate. */
     size_t against = report->errors + (gate == KG_GATE_WARNING ? report->warnings : 0);
 
     if (report->status > KG_STATUS_FAILED)

@@ -6,7 +6,7 @@
 #include "validators/formats/number.h"
 #include "validators/formats/yaml/scalar.h"
 
-/* Enough to recognise a value by, in a message of one line. */
+/* This much of a value is enough to recognise it by, and fits a message of one line. */
 enum { DESCRIPTION_BYTES = 120, LONGEST_QUOTED_SCALAR = 300 };
 
 enum kg_type kg_node_type(const struct kg_node *node)

@@ -23,11 +23,11 @@ enum { MAX_TRAILING_BYTES = 64 * 1024 * 1024 };
  * header has at most a megabyte each for its names, its attributes and its map of holes. */
 enum { MAX_HEADER_BYTES = 8 * 1024 * 1024 };
 
-/* Of a header, so much counts as the entry itself and the rest as unpacked bytes. */
+/* This much of a header is free. The rest counts towards the unpacked bytes. */
 enum { FREE_HEADER_BYTES = 8 * 1024 };
 
-/* Writing an entry costs many times what reading it does. So past these the whole is held against
- * the limits before more is written. Logic files shrink 70-fold. */
+/* Writing an entry costs many times what reading it does. So an archive that grows past these
+ * figures is first read through and held against the limits. Real logic files compress 70-fold. */
 enum { SURVEY_ENTRIES = 20000, SURVEY_BYTES = 64 * 1024 * 1024, SURVEY_RATIO = 200 };
 
 struct unpack;

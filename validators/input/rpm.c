@@ -49,7 +49,7 @@ static bool read_header(int fd, off_t start, uint32_t digest_tag, struct header 
     return true;
 }
 
-/* Up to `end`, or to the end of the file. */
+/* The digest covers the bytes up to `end`, or to the end of the file. */
 static bool has_digest(int fd, off_t start, off_t end, const char *expected)
 {
     uint8_t block[BLOCK_BYTES], digest[KG_SHA256_BYTES];

@@ -92,7 +92,7 @@ static int open_inside(const struct kg_tree *tree, const char *name, int flags)
         if (fd >= 0 || (errno != ELOOP && errno != ENOSYS && errno != EPERM))
             return fd;
     }
-    /* One answer for every failure, so that a link cannot probe what lies outside. */
+    /* Every failure gets the same answer, so that a link cannot probe what lies outside. */
     if (!realpath(path, resolved) || !kg_path_below(tree->boundary, resolved) ||
         kg_tree_excludes(tree, resolved)) {
         errno = ENOENT;

@@ -19,7 +19,7 @@ enum kg_result kg_noise_format_parse(const struct kg_buffer *text, struct kg_are
                         arena, document, err);
 }
 
-/* NULL when it is of none. */
+/* Returns NULL for a file of no known format. */
 static const struct kg_noise_format *format_of(const struct kg_node *top)
 {
     const struct kg_noise_format *const *format = kg_noise_formats;

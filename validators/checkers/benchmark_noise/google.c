@@ -16,7 +16,7 @@ struct instances {
     struct kg_buffer key;
 };
 
-/* An instance's rows by their part. */
+/* These are one instance's rows, sorted into repetitions and aggregates. */
 struct timings {
     KG_VECTOR(const struct kg_node *) iterations;
     const struct kg_node *mean, *deviation, *variation;
@@ -128,7 +128,8 @@ static void read_figures(struct kg_noise_file *file, struct kg_noise_entry *entr
     const struct kg_node *const *rows = iterations ? timings->iterations.items : &timings->mean;
     double *column = kg_arena_alloc(file->arena, count, sizeof *column);
     double *values = entry->measurement.values;
-    /* The rows' own, since rounding to seconds could lift noise at the threshold over it. */
+    /* Noise is worked out in the rows' own unit, since rounding to seconds could lift it over the
+     * threshold. */
     double unit = seconds_per_unit(rows[0]);
 
     for (size_t i = 0; i < count; i++)

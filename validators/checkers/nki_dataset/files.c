@@ -78,7 +78,7 @@ bool kg_nki_list_files(struct kg_nki_family *family)
         kg_check_report_input(family->check, KG_INPUT_UNREADABLE, family->path, &err);
         return false;
     }
-    /* One more, without a name, for a search that runs off the end. */
+    /* The extra entry has no name, and stops a search that runs off the end. */
     family->files = kg_arena_alloc(family->arena, entries.count + 1, sizeof *family->files);
     family->file_count = entries.count;
     for (size_t i = 0; i < entries.count; i++)

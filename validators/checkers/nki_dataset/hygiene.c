@@ -8,7 +8,8 @@
 #include "validators/checkers/nki_dataset/lookalikes.h"
 #include "validators/checkers/nki_dataset/plain_text.h"
 
-/* For each file and rule. One pasted log would otherwise fill the report. */
+/* This many matches are reported for each file and rule. One pasted log would otherwise fill the
+ * report. */
 enum { MAX_REPORTED = 50 };
 
 /* The matches of one rule. */

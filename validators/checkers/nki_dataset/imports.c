@@ -3,7 +3,7 @@
 #include "validators/checkers/nki_dataset/modules.h"
 #include "validators/checkers/nki_dataset/sandbox.h"
 
-/* More would not fit in a message. */
+/* A message has room for this many places. */
 enum { MAX_LISTED_PLACES = 40 };
 
 static const struct {

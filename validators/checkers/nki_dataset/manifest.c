@@ -7,7 +7,7 @@
 #define REPORT(manifest, rule, node, ...)                                                          \
     kg_nki_report((manifest)->family, rule, (manifest)->name, node, __VA_ARGS__)
 
-/* Enough to see what is wrong, in a message of one line. */
+/* A message names this many items, which shows what is wrong and fits one line. */
 enum { MAX_NAMED = 10 };
 
 static const char workspace[] = "workspace:";

@@ -74,7 +74,8 @@ static bool hide_secrets(struct masking *masking, struct kg_regex_text text,
     return searched;
 }
 
-/* Of a quote, or of an escape such as \n or \x00; otherwise 0. */
+/* Returns the length of the quote, or of the escape such as \n or \x00, that starts here; otherwise
+ * 0. */
 static size_t length_of_quoting(const char *at)
 {
     const unsigned char *bytes = (const unsigned char *)at;

@@ -8,7 +8,7 @@
 #include "validators/checkers/nki_dataset/plain_text.h"
 
 enum {
-    /* In characters, as upstream has them: shorter ones would match ordinary words. */
+    /* These lengths are upstream's, in characters. Shorter names would match ordinary words. */
     SHORTEST_NAME = 4,
     SHORTEST_PIECE = 5,
     /* One pass over a file serves this many names. PCRE2 limits the size of a pattern. */

@@ -209,7 +209,7 @@ static bool wants(void *context, const struct kg_node *key, size_t position)
     return is_at(collector->list, key, position);
 }
 
-/* For the items that did not come through the sink. */
+/* Items that did not come through the sink are taken here. */
 static void take_list(struct collector *collector, enum place place, const struct kg_node *list)
 {
     const struct kg_node *item;

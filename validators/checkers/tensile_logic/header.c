@@ -223,7 +223,7 @@ struct kg_logic_fault kg_logic_header_read(const struct kg_buffer *text, struct 
 
     if (!fault.message || !kg_logic_lines_take(&whole, byte_order_mark))
         return fault;
-    /* The mark is to blame only if nothing else is wrong. */
+    /* A byte order mark is reported only if nothing else is wrong with the header. */
     fault = read_either_form(whole, arena, header);
     const char *message = "the file starts with a byte order mark, which hides its first line from "
                           "the build; save it as UTF-8 without one";

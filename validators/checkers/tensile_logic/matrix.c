@@ -45,7 +45,7 @@ static bool is_list_of(const struct kg_node *node, size_t count)
     return kg_node_is_list(node) && node->size == count;
 }
 
-/* Python's //. */
+/* This rounds down, as Python's // does. */
 static wide floor_divide(wide a, wide b)
 {
     return a / b - (a % b != 0 && (a < 0) != (b < 0));
@@ -56,7 +56,7 @@ static wide smaller(wide a, wide b)
     return a < b ? a : b;
 }
 
-/* Only absurd values are cut, and only for a message. */
+/* A value that no real file has is clamped, so that a message can show it. */
 static int64_t shown(wide value)
 {
     return value < INT64_MIN ? INT64_MIN : (int64_t)smaller(value, INT64_MAX);

@@ -109,7 +109,7 @@ static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry)
     if (entry->failure && !is_experimental(entry->name)) {
         kg_check_report(check, &kg_input_rules[KG_INPUT_UNREADABLE],
                         &(struct kg_where){ .path = entry->name }, "%s", entry->failure);
-        /* Any file may have had a sibling in there. */
+        /* Any file may have had a sibling in the folder that could not be listed. */
         kg_check_skipped(check, &kg_logic_rules[KG_LOGIC_SIBLING_DEVICE_NAMES], NULL, NULL);
     }
     if (entry->kind == KG_FOLDER && entry->is_link)

@@ -33,7 +33,7 @@ static const char *device_name(const struct kg_node *node, struct kg_arena *aren
     struct kg_logic_span name = { text, text + strlen(text) };
     kg_logic_lines_take(&name, "Device ");
     name = kg_logic_lines_trim(name, KG_LOGIC_SPACES);
-    /* Quoted, so that one name with a comma differs from two. */
+    /* A name with a comma is quoted, so that it differs from two names. */
     bool quoted = strchr(text, ',');
     return kg_arena_printf(arena, quoted ? "'%.*s'" : "%.*s", (int)(name.end - name.at), name.at);
 }

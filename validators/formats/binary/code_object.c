@@ -95,7 +95,8 @@ static int compare_offsets(const void *left, const void *right)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-/* Entries may be the same bytes. Any other overlap would make the work grow faster than the file. */
+/* Entries may be the same bytes. Any other overlap would make the work grow faster than the file.
+ */
 static enum kg_result read_entry(struct reading *reading, size_t place)
 {
     struct kg_device_code *code = &reading->object->items[place];
@@ -126,7 +127,8 @@ static enum kg_result read_bundle(struct reading *reading)
         if (object->count > MAX_DEVICE_ENTRIES)
             return kg_error_set(err, "the bundle has over %d device entries", MAX_DEVICE_ENTRIES);
     }
-    /* In this order a compressed bundle is decoded once. */
+    /* The entries are read in the order of their offsets, so that a compressed bundle is decoded
+     * once. */
     KG_SORT(object, compare_offsets);
     for (size_t i = 0; i < object->count; i++) {
         if (read_entry(reading, i) != KG_OK)
@@ -165,7 +167,7 @@ static enum kg_result read_ccob_header(struct reading *reading, struct ccob_head
     return KG_OK;
 }
 
-/* Turns the stream to the compressed data. */
+/* From here on, the stream gives the decompressed data. */
 static enum kg_result read_ccob_body(struct reading *reading, int fd,
                                      const struct ccob_header *header)
 {

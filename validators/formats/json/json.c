@@ -130,7 +130,7 @@ static char escaped(char letter)
     return meanings[(uint8_t)letter];
 }
 
-/* Not u8_uctomb alone, which refuses a surrogate. */
+/* u8_uctomb refuses a lone surrogate, which Python's JSON allows. */
 static char *put_code_point(char *out, int32_t c)
 {
     if (c < 0xd800 || c > 0xdfff)

@@ -14,7 +14,8 @@ bool kg_subschema_fault(const struct kg_subschema *subschema, const struct kg_no
     va_start(arguments, format);
     kg_buffer_vprintf(&message, format, arguments);
     va_end(arguments);
-    /* Cutting it could leave part of a secret that masking would no longer know. */
+    /* A long text is not cut, since that could leave part of a secret that masking would no longer
+     * know. */
     kg_error_at(err, place->line, place->column, "%s",
                 message.length < sizeof err->message ? message.data
                                                      : "the schema is unusable here");

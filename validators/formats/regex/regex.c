@@ -92,7 +92,7 @@ void kg_regex_free(struct kg_regex *regex)
     free(regex);
 }
 
-/* Several times faster than u8_check, on what most files are. */
+/* Most files are ASCII, for which this is several times faster than u8_check. */
 static size_t ascii_prefix(const char *bytes, size_t length)
 {
     size_t at = 0;

@@ -55,7 +55,7 @@ static inline void push_word(struct reader *reader, const char *at, const char *
                     kg_scanner_node(&reader->scanner, at, (size_t)(end - at), KG_UNTYPED));
 }
 
-/* kg_scanner_gap, with its commonest cases in line. */
+/* This is kg_scanner_gap, with its commonest cases in line. */
 static inline const char *skip_gap(struct reader *reader, const char *at)
 {
     if (*at == ' ') {
@@ -208,7 +208,7 @@ static const char *push_null(struct reader *reader, const char *at, struct kg_no
     return at;
 }
 
-/* For a block list that has just opened. */
+/* The sink is asked about each block list as it opens. */
 static bool goes_to_sink(const struct reader *reader)
 {
     const struct kg_builder *builder = &reader->builder;
@@ -221,7 +221,7 @@ static bool goes_to_sink(const struct reader *reader)
                        builder->count);
 }
 
-/* From just after the dash. */
+/* It starts just after the dash. */
 static const char *read_item(struct reader *reader, const char *at, ptrdiff_t indent)
 {
     struct kg_node null = kg_scanner_node(&reader->scanner, at, 0, KG_NULL);
@@ -290,7 +290,7 @@ static const char *read_block_value(struct reader *reader, const char *at)
     return is_of_item ? read_block_of_item(reader, at) : read_block(reader, at);
 }
 
-/* From just after the colon. */
+/* It starts just after the colon. */
 static const char *read_value(struct reader *reader, const char *at, ptrdiff_t indent)
 {
     struct kg_node null = kg_scanner_node(&reader->scanner, at, 0, KG_NULL);
@@ -353,7 +353,7 @@ static const char *read_simple_members(struct reader *reader, const char *at, pt
     return at;
 }
 
-/* From just after the colon of the first key, which is on the stack. */
+/* It starts just after the colon of the first key, which is on the stack. */
 static const char *read_map(struct reader *reader, const char *at)
 {
     size_t start = reader->builder.count - 1;

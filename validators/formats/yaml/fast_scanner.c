@@ -12,7 +12,8 @@ const uint8_t kg_scanner_starts[UINT8_MAX + 1] = {
 
 static bool starts_plain(const char *at)
 {
-    /* Alone or thrice, a dash or a dot means something else. */
+    /* A dash or a dot that stands alone or three times over is a sign of YAML, so a word must
+     * follow it. */
     at += *at == '-' || *at == '+';
     at += *at == '.';
     return kg_scanner_starts[(unsigned char)*at] || *at == '(' || *at == '$';

@@ -6,7 +6,7 @@
 #include "validators/formats/binary/selection.h"
 #include "validators/formats/csv/csv.h"
 
-/* Room for a title and a few notes above the header. */
+/* This leaves room for a title and a few notes above the header. */
 enum { MAX_HEADER_LINE = 20 };
 
 enum column { ARCH, LIBRARY, INDEX, COLUMNS };
@@ -33,7 +33,7 @@ static void note_oddity(struct reading *reading, const char *oddity)
     KG_PUSH(reading->arena, oddities, oddity);
 }
 
-/* Case, spaces, _, - and quotes aside. */
+/* The comparison ignores case, spaces, _, - and quotes. */
 static bool names_column(const char *cell, size_t length, enum column column)
 {
     const char *name = column_names[column];
