@@ -19,6 +19,7 @@ include cli/local.mk
 include server/local.mk
 include server/pages/local.mk
 include server/trends/local.mk
+include server/webhooks/local.mk
 include tests/local.mk
 include tests/fuzz/local.mk
 include docs/local.mk

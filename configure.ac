@@ -18,7 +18,7 @@ PKG_CHECK_MODULES([LIBRARY], [jansson >= 2.13 yaml-0.1 >= 0.2.2 libpcre2-8 >= 10
     libcrypto >= 1.1.1 libarchive >= 3.4.3 zlib libzstd >= 1.4.8])
 PKG_CHECK_MODULES([CLI], [libcurl >= 7.74])
 AM_COND_IF([DAEMON], [PKG_CHECK_MODULES([SERVER],
-    [libmicrohttpd >= 0.9.75 sqlite3 >= 3.37 libseccomp libsystemd], [],
+    [libmicrohttpd >= 0.9.75 sqlite3 >= 3.37 libseccomp libsystemd libcurl], [],
     [AC_MSG_ERROR([$SERVER_PKG_ERRORS
 Only the daemon needs this. To build the command alone, give --disable-daemon.])])])
 # Left to make, since tests/run may install Check after deploy/run has configured.

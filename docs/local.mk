@@ -14,5 +14,5 @@ kernelgated.8: docs/man/kernelgated.8.in kernelgated$(EXEEXT) build-aux/manual
 # In the checkout's layout, so that the links between the pages hold.
 manual_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/, \
 	README.md CHANGELOG.md docs/*.md docs/images/* deploy/recipes/* deploy/nginx.conf \
-	deploy/kernelgated.*)))
+	deploy/prometheus-rules.yml deploy/kernelgated.*)))
 nobase_doc_DATA = $(manual_files)

@@ -1,11 +1,29 @@
 #include "server/config.h"
 
+#include <string.h>
+
+#include "server/webhooks/receivers.h"
 #include "validators/base/parallel.h"
 #include "validators/engine/checker.h"
 #include "validators/engine/flags.h"
 
 #define FIELD(name) .field = offsetof(struct kg_config, name)
 #define COUNT(name) FIELD(name), .min = 1, .max = INT32_MAX
+
+static const char *normalise_address(const char *value, struct kg_arena *arena,
+                                     struct kg_error *err)
+{
+    size_t length = strlen(value);
+
+    if ((kg_text_starts_with(value, "http://") || kg_text_starts_with(value, "https://")) &&
+        !strpbrk(value, " ?#") && kg_text_require_utf8(value, length, err) == KG_OK) {
+        while (value[length - 1] == '/')
+            length--;
+        return kg_arena_strndup(arena, value, length);
+    }
+    kg_error_set(err, "expected https://HOST[:PORT], or the same with http");
+    return NULL;
+}
 
 static const struct kg_option flags[] = {
     { "listen", KG_OPTION_TEXT, .help = "Where to listen; port 0 picks a free one.",
@@ -26,6 +44,15 @@ static const struct kg_option flags[] = {
     { "keep-days", KG_OPTION_INTEGER,
       .help = "Remove runs older than N days. Default: keep them all.", .value_name = "N",
       COUNT(keep_days) },
+    { "webhook", KG_OPTION_TEXT,
+      .help = "Post changes of state, and alerts, to URL. May be repeated.",
+      .value_name = "[PROJECT=]URL", .normalise = kg_receivers_normalise, FIELD(webhooks),
+      .repeats = true },
+    { "webhook-file", KG_OPTION_TEXT, .help = "The same, from a file with one on each line.",
+      .value_name = "FILE", FIELD(webhook_file) },
+    { "public-url", KG_OPTION_TEXT,
+      .help = "The daemon's address in a webhook's links. Default: where it listens.",
+      .value_name = "URL", .normalise = normalise_address, FIELD(public_url) },
     { "max-upload-bytes", KG_OPTION_BYTES, .help = "Largest upload.", .value_name = "SIZE",
       .default_value = "8GiB", FIELD(max_upload_bytes) },
     { "max-unpacked-bytes", KG_OPTION_BYTES, .help = "Most that an upload may unpack to.",
@@ -70,6 +97,22 @@ static enum kg_result take_operator_settings(struct kg_config *config,
     return KG_OK;
 }
 
+/* A worker parses hostile files, so it is not told a webhook's URL. */
+static struct kg_texts arguments_for_worker(const struct kg_settings *given, struct kg_arena *arena)
+{
+    struct kg_texts arguments = { 0 };
+
+    for (size_t i = 0; i < given->count; i++) {
+        const struct kg_setting *flag = &given->items[i];
+        const struct kg_option *row = kg_option_find(flags, flag->name);
+        if (row && row->kind == KG_OPTION_SWITCH)
+            KG_PUSH(arena, &arguments, kg_arena_printf(arena, "--%s", flag->name));
+        else if (strcmp(flag->name, "webhook") != 0)
+            KG_PUSH(arena, &arguments, kg_arena_printf(arena, "--%s=%s", flag->name, flag->value));
+    }
+    return arguments;
+}
+
 enum kg_result kg_config_parse(struct kg_config *config, int argc, char **argv,
                                struct kg_arena *arena, struct kg_error *err)
 {
@@ -77,19 +120,20 @@ enum kg_result kg_config_parse(struct kg_config *config, int argc, char **argv,
     struct kg_flag_tables tables = { 0 };
 
     *config = (struct kg_config){ .workers = half_the_cores > 2 ? half_the_cores : 2 };
-    for (int i = 1; i < argc; i++)
-        KG_PUSH(arena, &config->arguments, argv[i]);
     KG_PUSH(arena, &tables, flags);
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
         KG_PUSH(arena, &tables, (*checker)->operator_options);
 
     struct kg_command_line line = kg_flags_read(&tables, argc, argv, arena);
+    if (!line.mistake && line.words.count && strstr(line.words.items[0], "://"))
+        return kg_error_set(err, "a URL stands without a flag; give --webhook [PROJECT=]URL");
     if (kg_flags_require_sound(&line, 0, err) != KG_OK ||
         kg_flags_fill(flags, &line.flags, config, arena, err) != KG_OK ||
         take_operator_settings(config, &line.flags, arena, err) != KG_OK)
         return KG_FAILED;
     if (!config->tls_cert != !config->tls_key)
         return kg_error_set(err, "--tls-cert and --tls-key go together");
+    config->arguments = arguments_for_worker(&line.flags, arena);
     return KG_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The daemon's flags. A worker is started with the same ones. */
+/* The daemon's flags. A worker is started with the same ones, apart from the secret ones. */
 #ifndef KG_SERVER_CONFIG_H
 #define KG_SERVER_CONFIG_H
 
@@ -9,13 +9,15 @@ struct kg_config {
     struct kg_texts allow_paths; /* as given: [PROJECT=]DIR */
     int64_t workers;
     bool no_auth, public_read, demo, help, version;
-    const char *tls_cert, *tls_key;       /* or NULL */
-    struct kg_settings operator_settings; /* the files that checkers read in every run */
+    const char *tls_cert, *tls_key;        /* or NULL */
+    struct kg_texts webhooks;              /* as given: [PROJECT=]URL */
+    const char *webhook_file, *public_url; /* or NULL */
+    struct kg_settings operator_settings;  /* the files that checkers read in every run */
     int64_t max_upload_bytes, max_unpacked_bytes, max_entries, max_run_seconds, max_run_memory;
     int64_t max_queue, max_spool_bytes, max_connections, max_client_seconds;
     int64_t keep_days; /* 0 keeps runs for ever */
 
-    struct kg_texts arguments; /* the flags as given */
+    struct kg_texts arguments; /* the flags for a worker */
 };
 
 /* argv[0] is not read. */

@@ -4,12 +4,17 @@
 
 #include "server/daemon.h"
 #include "server/log.h"
+#include "server/store/notices.h"
+#include "server/store/projects.h"
 #include "server/store/retention.h"
 #include "server/store/sweep.h"
 #include "validators/base/clock.h"
 #include "validators/base/text.h"
 
 enum { SECONDS_A_DAY = 86400, ROUND_SECONDS = 3600, RETRY_SECONDS = 60 };
+
+/* An event that a webhook has not taken by then is no news any more. */
+enum { NOTICE_DAYS = 7 };
 
 /* Uploads wait while a batch is written, and get their turn in the pause after it. */
 static const double pause_seconds = 0.02;
@@ -39,6 +44,9 @@ double kg_janitor_round(struct kg_background *thread, void *context)
         retire_all(thread, store, keep_days, kg_store_retire_runs, "run");
         retire_all(thread, store, keep_days, kg_store_retire_pull_requests, "pull-request scope");
     }
+    while (kg_store_continue_removal(store, NULL) && kg_background_pause(thread, pause_seconds))
+        continue;
+    kg_store_drop_notices(store, kg_clock_now() - NOTICE_DAYS * (int64_t)SECONDS_A_DAY);
     kg_store_sweep(store);
     if (kg_store_shrink(store)) {
         while (kg_background_pause(thread, pause_seconds) && kg_store_shrink(store))

@@ -118,10 +118,25 @@ static void write_family(const struct family *family, struct kg_buffer *out)
     }
 }
 
+void kg_metrics_begin_gauge(struct kg_buffer *out, const char *name, const char *help)
+{
+    write_head(out, name, help, "gauge");
+}
+
+void kg_metrics_append_label(struct kg_buffer *out, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '\n')
+            kg_buffer_puts(out, "\\n");
+        else
+            kg_buffer_printf(out, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+    }
+}
+
 void kg_metrics_write_gauge(struct kg_buffer *out, const char *name, const char *help,
                             int64_t value)
 {
-    write_head(out, name, help, "gauge");
+    kg_metrics_begin_gauge(out, name, help);
     kg_buffer_printf(out, "%s %" PRId64 "\n", name, value);
 }
 

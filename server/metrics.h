@@ -14,6 +14,10 @@ void kg_metrics_count_run(struct kg_metrics *metrics, const char *checker, const
                           double seconds);
 
 void kg_metrics_write(struct kg_metrics *metrics, struct kg_buffer *out);
+/* The lines before a gauge's samples. */
+void kg_metrics_begin_gauge(struct kg_buffer *out, const char *name, const char *help);
+/* Appends a client's text as a label's value, without the quotes around it. */
+void kg_metrics_append_label(struct kg_buffer *out, const char *text);
 /* `name` may end in labels. */
 void kg_metrics_write_gauge(struct kg_buffer *out, const char *name, const char *help,
                             int64_t value);

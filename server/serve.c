@@ -1,7 +1,9 @@
 #include "server/serve.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
@@ -18,6 +20,7 @@
 #include "server/metrics.h"
 #include "server/routes.h"
 #include "server/trends/analyst.h"
+#include "server/webhooks/herald.h"
 
 /* Every thread that starts later inherits the blocked signals. */
 static sigset_t block_stop_signals(void)
@@ -53,14 +56,32 @@ static void allow_all_descriptors(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 }
 
+/* A link must lead somewhere, which an address that stands for every interface does not. */
+static const char *public_url(const struct kg_config *config, const char *listening,
+                              struct kg_arena *arena)
+{
+    char host[HOST_NAME_MAX + 1] = "";
+
+    if (config->public_url)
+        return config->public_url;
+    if ((!strstr(listening, "//0.0.0.0:") && !strstr(listening, "//[::]:")) ||
+        gethostname(host, HOST_NAME_MAX) != 0)
+        return listening;
+    return kg_arena_printf(arena, "%.*s://%s%s", (int)strcspn(listening, ":"), listening, host,
+                           strrchr(listening, ':'));
+}
+
 static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_listener *listener,
-                                        struct kg_error *err)
+                                        const struct kg_receivers *receivers,
+                                        struct kg_arena *arena, struct kg_error *err)
 {
     sigset_t signals = block_stop_signals();
     enum kg_result result = KG_FAILED;
     int received;
 
     daemon->metrics = kg_metrics_new();
+    daemon->herald = kg_herald_start(daemon->database, receivers,
+                                     public_url(daemon->config, kg_listener_url(listener), arena));
     daemon->analyst = kg_background_start(kg_analyst_round, daemon->database);
     struct kg_background *janitor = kg_background_start(kg_janitor_round, daemon);
     if (!daemon->analyst || !janitor)
@@ -82,12 +103,14 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     kg_dispatcher_free(daemon->dispatcher);
     kg_background_stop(janitor);
     kg_background_stop(daemon->analyst);
+    kg_herald_stop(daemon->herald);
     kg_metrics_free(daemon->metrics);
     return result;
 }
 
 static enum kg_result serve_data_dir(struct kg_daemon *daemon, const char *folder,
-                                     struct kg_arena *arena, struct kg_error *err)
+                                     const struct kg_receivers *receivers, struct kg_arena *arena,
+                                     struct kg_error *err)
 {
     struct kg_listener *listener = NULL;
     enum kg_result result = KG_FAILED;
@@ -97,7 +120,7 @@ static enum kg_result serve_data_dir(struct kg_daemon *daemon, const char *folde
         kg_data_dir_issue_token(folder, daemon->database, err) == KG_OK &&
         (daemon->cookie_name = kg_session_cookie_name(daemon->database, folder, arena, err)) &&
         (daemon->spool = kg_spool_new(folder, daemon->config->max_spool_bytes, arena, err)))
-        result = run_until_stopped(daemon, listener, err);
+        result = run_until_stopped(daemon, listener, receivers, arena, err);
     kg_listener_free(listener);
     kg_database_close(daemon->database);
     return result;
@@ -107,6 +130,7 @@ enum kg_result kg_serve(const struct kg_config *config, struct kg_arena *arena,
                         struct kg_error *err)
 {
     struct kg_daemon daemon = { .config = config };
+    struct kg_receivers receivers;
     int lock;
 
     allow_all_descriptors();
@@ -115,13 +139,14 @@ enum kg_result kg_serve(const struct kg_config *config, struct kg_arena *arena,
         if (access(path, R_OK) != 0)
             return kg_error_set(err, "%s: %m", path);
     }
-    if (!(daemon.allowed = kg_allowed_new(&config->allow_paths, arena, err)))
+    if (!(daemon.allowed = kg_allowed_new(&config->allow_paths, arena, err)) ||
+        kg_receivers_read(config, arena, &receivers, err) != KG_OK)
         return KG_FAILED;
     const char *folder = kg_data_dir_claim(config->data_dir, &lock, arena, err);
     if (!folder)
         return KG_FAILED;
     kg_log("workers: %s", kg_confine_describe(config, arena));
-    enum kg_result result = serve_data_dir(&daemon, folder, arena, err);
+    enum kg_result result = serve_data_dir(&daemon, folder, &receivers, arena, err);
     close(lock);
     return result;
 }

@@ -1,47 +1,34 @@
-/* A branch's standing as a small SVG, for a README. */
-#include <string.h>
-
-#include "server/routes.h"
-#include "server/store/runs.h"
+/* A branch's state as a small SVG, for a README. */
+#include "server/api/projects.h"
+#include "server/store/state.h"
 #include "validators/report/markup.h"
 
-/* From best to worst. */
-enum standing { NO_RUNS, PASSING, UNCHECKED, FAILING };
-
-static const struct {
-    const char *text, *colour;
-} looks[] = {
-    [NO_RUNS] = { "no runs", "#666" },
-    [PASSING] = { "passing", "#1a7f37" },
-    [UNCHECKED] = { "error", "#9a6700" },
-    [FAILING] = { "failing", "#cf222e" },
+static const char *const colours[] = {
+    [KG_STATE_NO_RUNS] = "#666",
+    [KG_STATE_PASSING] = "#1a7f37",
+    [KG_STATE_ERROR] = "#9a6700",
+    [KG_STATE_FAILING] = "#cf222e",
 };
 
-/* A gate on new findings passes with old errors, so it is not what a badge should show. */
-static enum standing standing_of(const struct kg_run *run)
+static enum kg_state state_of_checker(const struct kg_standing *standing, const char *checker)
 {
-    if (run->status == KG_STATUS_ERROR)
-        return UNCHECKED;
-    return run->status == KG_STATUS_PASSED || (run->gate_passed && run->gate_on != KG_GATE_NEW)
-               ? PASSING
-               : FAILING;
+    for (size_t i = 0; i < standing->causes.count; i++) {
+        if (kg_text_equal(standing->causes.items[i].checker, checker))
+            return standing->causes.items[i].state;
+    }
+    return KG_STATE_NO_RUNS;
 }
 
 static struct kg_reply get_badge(struct kg_request *req)
 {
-    const char *branch = kg_request_text(req, "branch"), *checker = kg_request_text(req, "checker");
-    enum standing worst = NO_RUNS;
+    const char *project = kg_projects_named(req), *checker = kg_request_text(req, "checker");
     struct kg_buffer svg = { 0 };
 
-    if (req->caller.project && strcmp(req->caller.project, req->name) != 0)
+    if (!project)
         return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no such project");
-    struct kg_runs runs =
-        kg_store_latest_runs(req->store, req->name, branch ? branch : "main", req->arena);
-    for (size_t i = 0; i < runs.count; i++) {
-        if ((!checker || strcmp(checker, runs.items[i].checker) == 0) &&
-            standing_of(&runs.items[i]) > worst)
-            worst = standing_of(&runs.items[i]);
-    }
+    struct kg_standing standing =
+        kg_store_get_standing(req->store, project, kg_request_text(req, "branch"), req->arena);
+    enum kg_state state = checker ? state_of_checker(&standing, checker) : standing.state;
     kg_markup(
         &svg,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"130\" height=\"20\" role=\"img\">"
@@ -50,19 +37,19 @@ static struct kg_reply get_badge(struct kg_request *req)
         "<g fill=\"#fff\" font-family=\"Verdana,sans-serif\" font-size=\"11\" "
         "text-anchor=\"middle\">"
         "<text x=\"37\" y=\"14\">kernelgate</text><text x=\"102\" y=\"14\">%s</text></g></svg>\n",
-        looks[worst].text, looks[worst].colour, looks[worst].text);
+        kg_state_name(state), colours[state], kg_state_name(state));
     return kg_reply_body(200, "image/svg+xml", &svg);
 }
 
 static const struct kg_option parameters[] = {
-    { "branch", .help = "Default: `main`." },
+    { "branch", .help = "Default: the project's default branch." },
     { "checker", .help = "Only this checker." },
     { 0 },
 };
 
 const struct kg_route kg_badge_routes[] = {
     { "GET", "/badge/{project}.svg", KG_READ, "A status badge", parameters,
-      .answers = { { 200, NULL, "The worst of each scope's latest run." } },
+      .answers = { { 200, NULL, "The branch's state: passing, failing, error or no runs." } },
       .other_media_type = "image/svg+xml", .handle = get_badge },
     { 0 },
 };

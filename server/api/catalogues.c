@@ -1,6 +1,5 @@
-/* The short lists: projects, checkers and rules. Here a cursor is a position. */
+/* The short lists: checkers and rules. Here a cursor is a position. */
 #include "server/routes.h"
-#include "server/store/runs.h"
 #include "validators/engine/checker.h"
 
 /* Takes the reference. Without `limit` the list is whole, up to the usual maximum. */
@@ -15,22 +14,6 @@ static struct kg_reply reply_with_page(struct kg_request *req, json_t *all)
         json_array_append(items, json_array_get(all, i));
     json_decref(all);
     return kg_reply_list(items, more ? kg_cursor_format(req->arena, (int64_t)end, 0) : NULL);
-}
-
-static struct kg_reply list_projects(struct kg_request *req)
-{
-    struct kg_projects projects =
-        kg_store_list_projects(req->store, req->caller.project, req->arena);
-    json_t *all = json_array();
-
-    for (size_t i = 0; i < projects.count; i++) {
-        const struct kg_project *project = &projects.items[i];
-        json_array_append_new(all, json_pack("{ss sI sI sI}", "name", project->name, "runs",
-                                             (json_int_t)project->runs, "last_run",
-                                             (json_int_t)project->last_run, "open_violations",
-                                             (json_int_t)project->open_violations));
-    }
-    return reply_with_page(req, all);
 }
 
 static const char *kind_name(const struct kg_option *option)
@@ -96,8 +79,6 @@ static const struct kg_option parameters[] = {
 };
 
 const struct kg_route kg_catalogue_routes[] = {
-    { "GET", KG_API "/projects", KG_READ, "List projects", parameters,
-      .answers = { { 200, "Project", "By name.", true } }, .handle = list_projects },
     { "GET", KG_API "/checkers", KG_READ, "List checkers and their options", parameters,
       .answers = { { 200, "Checker", "In the order that `auto` tries them.", true } },
       .handle = list_checkers },

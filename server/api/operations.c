@@ -1,4 +1,4 @@
-/* For those who run the daemon. Nothing here reads more than the queue. */
+/* For those who run the daemon. */
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,10 +7,11 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "server/api/projects.h"
 #include "server/jobs/dispatcher.h"
 #include "server/jobs/spool.h"
 #include "server/metrics.h"
-#include "server/routes.h"
+#include "server/webhooks/herald.h"
 #include "validators/base/path.h"
 
 static struct kg_reply get_health(struct kg_request *req)
@@ -96,6 +97,8 @@ static struct kg_reply get_metrics(struct kg_request *req)
 
     for (size_t i = 0; i < KG_COUNT(gauges); i++)
         kg_metrics_write_gauge(&body, gauges[i].name, gauges[i].help, gauges[i].value);
+    kg_projects_write_metrics(req, &body);
+    kg_herald_write_metrics(daemon->herald, req->store, &body);
     kg_metrics_write(daemon->metrics, &body);
     return kg_reply_body(200, "text/plain; version=0.0.4; charset=utf-8", &body);
 }

@@ -204,7 +204,9 @@ static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_
         .suite_given = suite && !may_mask,
         .time_given = kg_request_text(req, "time"),
         .finds_suite = !order->suite && kg_text_equal(kg_request_text(req, "find-suite"), "true"),
+        .narrowing = kg_job_order_narrowing(order, req->arena),
     };
+    queued.job = kg_job_order_identity(order, queued.run.project, queued.run.branch, req->arena);
     kg_gate_named(kg_request_text(req, "gate"), &queued.run.gate_on);
     return queued;
 }
@@ -262,6 +264,8 @@ static struct kg_reply submit(struct kg_request *req)
     kg_upload_release(req);
     if (admission == KG_QUEUE_FULL)
         return queue_full(req);
+    if (admission == KG_PROJECT_CLOSED)
+        return kg_reply_problem(req, KG_UNAVAILABLE, "the project is being removed");
     if (admission == KG_KEY_CONFLICT)
         return kg_reply_problem(
             req, KG_CONFLICT, "run %" PRId64 " came with this Idempotency-Key and another request",

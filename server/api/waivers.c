@@ -198,6 +198,7 @@ static struct kg_reply post_waiver(struct kg_request *req)
                                 "expected reason, and fingerprint or run; optionally project, "
                                 "expires, rule and path: %s",
                                 failure.text);
+    waiver.project = waiver.project ? kg_text_trim(req->arena, waiver.project) : NULL;
     if (waiver.fingerprint ? run || filter.rule || filter.path : !run)
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "give either fingerprint, or run with an optional rule and path");

@@ -53,7 +53,8 @@ static bool parse(const struct kg_option *flags, struct arguments *given, int ar
 /* Names and projects go into logs, lists and pages, so they must be printable. */
 static bool is_label(const char *text, struct kg_arena *arena)
 {
-    return strlen(text) <= KG_MAX_LABEL_BYTES && strcmp(kg_text_printable(arena, text), text) == 0;
+    return *text && strlen(text) <= KG_MAX_LABEL_BYTES &&
+           strcmp(kg_text_printable(arena, text), text) == 0;
 }
 
 /* A number of days becomes the time at which they end. */
@@ -106,6 +107,7 @@ int kg_command_token_create(int argc, char **argv, struct kg_arena *arena, struc
 
     if (!parse(flags, &given, argc, argv, NULL, arena, err))
         return KG_EXIT_USAGE;
+    given.project = given.project ? kg_text_trim(arena, given.project) : NULL;
     if (!given.name)
         kg_error_set(err, "token create needs --name");
     else if (kg_role_named(given.role) == KG_ANYONE)

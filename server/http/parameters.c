@@ -29,6 +29,9 @@ static enum kg_result add_checked(struct kg_request *req, const char *name, cons
         return kg_error_set(err, "bad value for %s: expected UTF-8 text of at most %d bytes", name,
                             KG_MAX_TEXT_BYTES);
     value = kg_arena_strndup(req->arena, value, value_length);
+    /* A stray space or line end in a CI variable must not make a second project. */
+    if (strcmp(name, "project") == 0)
+        value = kg_text_trim(req->arena, value);
     if (row && !(value = kg_option_normalise(row, value, req->arena, err)))
         return KG_FAILED;
     KG_PUSH(req->arena, &req->parameters, (struct kg_pair){ name, value });

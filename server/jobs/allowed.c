@@ -94,7 +94,7 @@ const struct kg_texts *kg_allowed_exclusions(const struct kg_config *config, con
 {
     /* The spool may be a link to another disk. */
     const char *own[] = { config->data_dir, kg_path_join(arena, config->data_dir, "spool"),
-                          config->tls_key };
+                          config->tls_key, config->webhook_file };
     struct kg_texts *inside = kg_arena_alloc(arena, 1, sizeof *inside);
     char resolved[PATH_MAX];
 

@@ -1,9 +1,14 @@
 #include "server/jobs/order.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "server/files.h"
+#include "validators/base/digest.h"
 #include "validators/base/path.h"
+#include "validators/engine/checker.h"
+#include "validators/input/packing.h"
 #include "validators/report/json.h"
 
 static json_t *setting_to_json(const struct kg_setting *setting)
@@ -76,4 +81,52 @@ const char *kg_job_order_target_name(const struct kg_job_order *order, struct kg
     if (!order->path.value)
         return target;
     return kg_path_normalise(arena, kg_path_join(arena, order->path.value, target));
+}
+
+const char *kg_job_order_narrowing(const struct kg_job_order *order, struct kg_arena *arena)
+{
+    struct kg_texts parts = { 0 };
+    struct kg_error unused;
+
+    for (size_t i = 0; i < order->settings.count; i++) {
+        const struct kg_setting *setting = &order->settings.items[i];
+        const struct kg_option *option = kg_checker_option(NULL, setting->name);
+        const char *value = kg_option_normalise(option, setting->value, arena, &unused);
+        if (option->narrows && value && !kg_text_equal(value, option->default_value))
+            KG_PUSH(arena, &parts, kg_arena_printf(arena, "%s=%s", option->name, value));
+    }
+    kg_text_sort_unique(&parts);
+    return kg_text_join(arena, &parts, " ");
+}
+
+/* An archive's name often holds a version or a date, and history pays it no heed either. */
+static const char *subject_of(const struct kg_job_order *order, struct kg_arena *arena)
+{
+    const char *target = kg_job_order_target_name(order, arena);
+
+    if (order->suite)
+        return order->suite;
+    if (*target || order->files.count != 1 || kg_packing_names_archive(order->files.items[0]))
+        return target;
+    return order->files.items[0];
+}
+
+/* The digest is cut short, since a name in it may be a secret that nothing has masked yet. */
+int64_t kg_job_order_identity(const struct kg_job_order *order, const char *project,
+                              const char *branch, struct kg_arena *arena)
+{
+    const char *labels[] = { project,
+                             branch,
+                             order->checker,
+                             order->testbed ? order->testbed : "",
+                             subject_of(order, arena),
+                             kg_job_order_narrowing(order, arena) };
+    struct kg_buffer all = { 0 };
+    char hex[KG_SHA256_HEX_SIZE];
+
+    for (size_t i = 0; i < KG_COUNT(labels); i++)
+        kg_buffer_append(&all, labels[i], strlen(labels[i]) + 1);
+    kg_digest_sha256_hex(hex, all.data, all.length);
+    kg_buffer_free(&all);
+    return strtoll(kg_arena_strndup(arena, hex, 8), NULL, 16);
 }

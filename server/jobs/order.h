@@ -22,5 +22,10 @@ enum kg_result kg_job_order_load(struct kg_job_order *order, const char *path,
 
 /* The server-side path and the target joined, as far as they are given; else "". */
 const char *kg_job_order_target_name(const struct kg_job_order *order, struct kg_arena *arena);
+/* Its options that narrow the check, in one spelling; "" for none. */
+const char *kg_job_order_narrowing(const struct kg_job_order *order, struct kg_arena *arena);
+/* A number that is the same for each attempt at one job on that branch. */
+int64_t kg_job_order_identity(const struct kg_job_order *order, const char *project,
+                              const char *branch, struct kg_arena *arena);
 
 #endif

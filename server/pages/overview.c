@@ -3,13 +3,24 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "server/pages/chart.h"
+#include "server/pages/form.h"
 #include "server/pages/pages.h"
-#include "server/store/alerts.h"
+#include "server/store/state.h"
 
-enum { PROJECTS_PER_PAGE = 20, SCOPES_SHOWN = 12, MOST_ALERTS = 99 };
+enum { PROJECTS_PER_PAGE = 20, CAUSES_SHOWN = 12 };
 enum { DAY = 24 * 3600, CHARTED_DAYS = 90 };
+
+/* This many cards fit the first screen. With more, the red projects are listed above them. */
+enum { CARDS_IN_VIEW = 3, RED_PROJECTS_LISTED = 50 };
+
+struct standings {
+    struct kg_standing *items;
+    size_t count, capacity;
+    size_t in_state[KG_STATE_FAILING + 1];
+};
 
 static void write_welcome(const struct kg_view *view)
 {
@@ -22,68 +33,90 @@ static void write_welcome(const struct kg_view *view)
     kg_markup(view->out, "</div>\n");
 }
 
+static void write_state(const struct kg_view *view, enum kg_state state)
+{
+    static const struct {
+        enum kg_tone tone;
+        const char *label;
+    } looks[] = {
+        [KG_STATE_NO_RUNS] = { KG_TONE_PLAIN, "No runs" },
+        [KG_STATE_PASSING] = { KG_TONE_GOOD, "Passing" },
+        [KG_STATE_ERROR] = { KG_TONE_WARNING, "Error" },
+        [KG_STATE_FAILING] = { KG_TONE_BAD, "Failing" },
+    };
+
+    kg_html_badge(view->out, looks[state].tone, looks[state].label);
+}
+
 static void write_alert_count(const struct kg_view *view, const char *project)
 {
-    struct kg_alert_filter filter = { .state = KG_ALERT_OPEN, .of.project = project };
-    size_t count = kg_store_list_alerts(view->req->store, &filter,
-                                        &(struct kg_page){ .limit = MOST_ALERTS }, view->arena)
-                       .count;
+    size_t count = kg_store_count_open_alerts(view->req->store, project);
 
     if (count == 0)
         return;
     kg_markup(view->out, "<a class='end' href='%s'>",
               KG_LINK(view->req, "/alerts", { "project", project }));
     kg_html_badge(view->out, KG_TONE_WARNING,
-                  kg_arena_printf(view->arena, "%zu%s open alert%s", count,
-                                  count > MOST_ALERTS ? "+" : "", kg_text_plural(count)));
+                  kg_arena_printf(view->arena, "%s open alert%s", kg_html_count(view->arena, count),
+                                  kg_text_plural(count)));
     kg_markup(view->out, "</a>");
 }
 
-static void write_run(const struct kg_view *view, const struct kg_run *run)
+static void write_findings(const struct kg_view *view, const struct kg_cause *cause)
 {
-    kg_markup(view->out,
-              "<tr><td class='name'><a href='/runs/%" PRId64 "'>%s</a>"
-              "<span class='second'>%s%s%s</span></td><td>",
-              run->id, run->checker, kg_html_time(view->arena, run->time), *run->suite ? " · " : "",
-              kg_html_name(view->arena, run->suite));
-    kg_view_run_status(view, run);
+    const char *fault = kg_cause_fault(cause, view->arena);
+    size_t errors = cause->errors + cause->waived;
+    size_t warnings = cause->violations > errors ? cause->violations - errors : 0;
+    struct kg_texts rest = { 0 };
+
+    if (cause->waived)
+        KG_PUSH(
+            view->arena, &rest,
+            kg_arena_printf(view->arena, "%s waived", kg_html_count(view->arena, cause->waived)));
+    if (warnings)
+        KG_PUSH(view->arena, &rest,
+                kg_arena_printf(view->arena, "%s warning%s", kg_html_count(view->arena, warnings),
+                                kg_text_plural(warnings)));
+    if (fault)
+        kg_markup(view->out, "<p>%s</p>", fault);
+    if (rest.count || !fault)
+        kg_markup(view->out, "<span class='%s'>%s</span>", fault ? "second" : "note",
+                  rest.count ? kg_text_join(view->arena, &rest, ", ") : "None");
+}
+
+static void write_cause(const struct kg_view *view, const struct kg_cause *cause)
+{
+    kg_markup(view->out, "<tr><td class='name'><a href='/runs/%" PRId64 "'>%s</a>", cause->run,
+              kg_cause_name(cause, view->arena));
+    kg_markup(view->out, "<span class='second'>%s%s%s</span></td><td>",
+              kg_html_time(view->arena, cause->time), *cause->suite ? " · " : "",
+              kg_html_name(view->arena, cause->suite));
+    if (cause->state == KG_STATE_ERROR)
+        kg_html_badge(view->out, KG_TONE_WARNING, "Not checked");
+    else
+        write_state(view, cause->state);
     kg_markup(view->out, "</td><td class='name'>");
-    kg_view_run_counts(view, run);
+    write_findings(view, cause);
     kg_markup(view->out, "</td></tr>\n");
 }
 
-/* Those that did not pass come first, so a long list never hides one behind green rows. */
-static int worst_first(const void *left, const void *right)
+static void write_causes(const struct kg_view *view, const struct kg_standing *standing)
 {
-    const struct kg_run *a = left, *b = right;
-    bool a_passed = a->status == KG_STATUS_PASSED && a->gate_passed;
-    bool b_passed = b->status == KG_STATUS_PASSED && b->gate_passed;
+    const struct kg_causes *causes = &standing->causes;
 
-    return a_passed != b_passed ? a_passed - b_passed : (a->id < b->id) - (a->id > b->id);
-}
-
-static void write_latest_runs(const struct kg_view *view, const char *project, const char *branch)
-{
-    struct kg_runs runs = kg_store_latest_runs(view->req->store, project, branch, view->arena);
-    const char *all = KG_LINK(view->req, "/runs", { "project", project }, { "branch", branch });
-
-    if (runs.count == 0) {
-        kg_markup(view->out, "<p class='padded'>No <a href='%s'>run</a> has a verdict yet.</p>",
-                  all);
-        return;
-    }
-    KG_SORT(&runs, worst_first);
     kg_markup(view->out, "<div>");
     kg_html_table_begin(
         view->out,
-        kg_arena_printf(view->arena, "Latest runs of %s", kg_html_name(view->arena, project)),
-        "Latest run|Verdict|Findings");
-    for (size_t i = 0; i < runs.count && i < SCOPES_SHOWN; i++)
-        write_run(view, &runs.items[i]);
+        kg_arena_printf(view->arena, "Checks of %s", kg_html_name(view->arena, standing->project)),
+        "Check|State|Open findings");
+    for (size_t i = 0; i < causes->count && i < CAUSES_SHOWN; i++)
+        write_cause(view, &causes->items[i]);
     kg_html_table_end(view->out);
-    if (runs.count > SCOPES_SHOWN)
-        kg_markup(view->out, "<p class='more'><a href='%s'>and %s more</a></p>", all,
-                  kg_html_count(view->arena, runs.count - SCOPES_SHOWN));
+    if (causes->count > CAUSES_SHOWN)
+        kg_markup(view->out, "<p class='more'><a href='%s'>and %s more</a></p>",
+                  KG_LINK(view->req, "/runs", { "project", standing->project },
+                          { "branch", standing->branch }),
+                  kg_html_count(view->arena, causes->count - CAUSES_SHOWN));
     kg_markup(view->out, "</div>");
 }
 
@@ -116,53 +149,135 @@ static void write_chart(const struct kg_view *view, const struct kg_open_counts 
     kg_chart_end(&chart);
 }
 
-static void write_violations(const struct kg_view *view, const char *project, const char *branch)
+static void write_violations(const struct kg_view *view, const struct kg_standing *standing)
 {
-    struct kg_open_counts counts =
-        kg_store_list_open_counts(view->req->store, project, branch, view->arena);
-    size_t open = counts.count ? (size_t)counts.items[counts.count - 1].count : 0;
+    struct kg_open_counts counts = kg_store_list_open_counts(view->req->store, standing->project,
+                                                             standing->branch, view->arena);
 
     kg_markup(view->out, "<div class='trend'><h3>Open violations <a href='%s'>%s</a></h3>",
-              KG_LINK(view->req, "/violations", { "project", project }, { "branch", branch }),
-              kg_html_count(view->arena, open));
+              KG_LINK(view->req, "/violations", { "project", standing->project },
+                      { "branch", standing->branch }),
+              kg_html_count(view->arena, standing->violations));
     if (counts.count)
         write_chart(view, &counts);
     kg_markup(view->out, "</div>");
 }
 
-static void write_project(const struct kg_view *view, const char *project)
+static void write_project(const struct kg_view *view, const struct kg_standing *standing)
 {
-    const char *branch = kg_request_text(view->req, "branch");
+    kg_markup(view->out, "<section class='card'><div class='title'><h2><a href='%s'>%s</a></h2>",
+              KG_LINK(view->req, "/runs", { "project", standing->project }),
+              kg_html_name(view->arena, standing->project));
+    kg_markup(view->out, "<span class='note'>%s</span>",
+              kg_html_name(view->arena, standing->branch));
+    write_state(view, standing->state);
+    write_alert_count(view, standing->project);
+    kg_markup(view->out, "</div>");
+    if (standing->causes.count) {
+        kg_markup(view->out, "<div class='project'>");
+        write_causes(view, standing);
+        write_violations(view, standing);
+        kg_markup(view->out, "</div>");
+    }
+    kg_markup(view->out, "</section>\n");
+}
 
-    if (!branch)
-        branch = kg_store_main_branch(view->req->store, project, view->arena);
-    kg_markup(view->out,
-              "<section class='card'><div class='title'><h2><a href='%s'>%s</a></h2>"
-              "<span class='note'>%s</span>",
-              KG_LINK(view->req, "/runs", { "project", project }),
-              kg_html_name(view->arena, project), kg_html_name(view->arena, branch));
-    write_alert_count(view, project);
-    kg_markup(view->out, "</div><div class='project'>");
-    write_latest_runs(view, project, branch);
-    write_violations(view, project, branch);
-    kg_markup(view->out, "</div></section>\n");
+static void write_red_projects(const struct kg_view *view, const struct standings *all)
+{
+    size_t red = all->in_state[KG_STATE_FAILING] + all->in_state[KG_STATE_ERROR];
+
+    if (red == 0 || all->count <= CARDS_IN_VIEW || kg_request_text(view->req, "cursor"))
+        return;
+    kg_markup(view->out, "<div class='card stacked reasons'>");
+    kg_html_table_begin(view->out, "Projects that are not passing", "Project|State|Why");
+    for (size_t i = 0; i < red && i < RED_PROJECTS_LISTED; i++) {
+        const struct kg_standing *standing = &all->items[i];
+        kg_markup(view->out, "<tr><td><a href='%s'>%s</a></td><td>",
+                  KG_LINK_HERE(view->req, { "project", standing->project }),
+                  kg_html_clip(view->arena, standing->project, 40));
+        write_state(view, standing->state);
+        kg_markup(view->out, "</td><td class='name'>%s</td></tr>\n",
+                  kg_standing_reason(standing, view->arena));
+    }
+    kg_html_table_end(view->out);
+    if (red > RED_PROJECTS_LISTED)
+        kg_markup(view->out, "<p class='more'>and %s more</p>",
+                  kg_html_count(view->arena, red - RED_PROJECTS_LISTED));
+    kg_markup(view->out, "</div>\n");
+}
+
+/* "50 projects: 7 failing, 2 with an error, 41 passing." */
+static const char *count_in_words(const struct standings *all, struct kg_arena *arena)
+{
+    static const char *const words[] = {
+        [KG_STATE_NO_RUNS] = "with no runs",
+        [KG_STATE_PASSING] = "passing",
+        [KG_STATE_ERROR] = "with an error",
+        [KG_STATE_FAILING] = "failing",
+    };
+    struct kg_texts parts = { 0 };
+
+    for (size_t state = KG_COUNT(words); state-- > 0;) {
+        if (all->in_state[state])
+            KG_PUSH(arena, &parts,
+                    kg_arena_printf(arena, "%s %s", kg_html_count(arena, all->in_state[state]),
+                                    words[state]));
+    }
+    return kg_arena_printf(arena, "%s project%s: %s.", kg_html_count(arena, all->count),
+                           kg_text_plural(all->count), kg_text_join(arena, &parts, ", "));
+}
+
+static void write_top(const struct kg_view *view, const struct standings *all)
+{
+    struct kg_texts branches =
+        kg_store_list_branches(view->req->store, kg_request_project(view->req), view->arena);
+
+    kg_markup(view->out, "<div class='toolbar'>");
+    kg_view_heading(view, "Overview", count_in_words(all, view->arena));
+    kg_form_filter_begin(view, "branch");
+    kg_form_select(view, "branch", "Branch", &branches, "Default branch", NULL);
+    kg_form_filter_end(view, "Show");
+    kg_markup(view->out, "</div>\n");
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const struct kg_standing *a = left, *b = right;
+
+    return a->state != b->state ? (int)b->state - (int)a->state : strcmp(a->project, b->project);
+}
+
+static struct standings list_standings(struct kg_request *req)
+{
+    struct kg_texts names =
+        kg_store_list_project_names(req->store, kg_request_project(req), req->arena);
+    struct standings all = { 0 };
+
+    for (size_t i = 0; i < names.count; i++) {
+        struct kg_standing standing = kg_store_get_standing(
+            req->store, names.items[i], kg_request_text(req, "branch"), req->arena);
+        all.in_state[standing.state]++;
+        KG_PUSH(req->arena, &all, standing);
+    }
+    KG_SORT(&all, worst_first);
+    return all;
 }
 
 struct kg_reply kg_pages_overview(struct kg_request *req)
 {
-    struct kg_texts projects =
-        kg_store_list_project_names(req->store, kg_request_project(req), req->arena);
+    struct standings all = list_standings(req);
     size_t skipped = (size_t)kg_request_page(req).cursor[0], shown = 0;
-    size_t found = skipped < projects.count ? projects.count - skipped : 0;
+    size_t found = skipped < all.count ? all.count - skipped : 0;
     struct kg_view view = kg_view_begin(req, "/", "Overview");
 
-    if (projects.count == 0) {
+    if (all.count == 0) {
         write_welcome(&view);
         return kg_view_end(&view);
     }
-    kg_view_heading(&view, "Overview", "How each project stands, on its busiest branch.");
+    write_top(&view, &all);
+    write_red_projects(&view, &all);
     while (kg_view_takes_row(&view, shown, found, PROJECTS_PER_PAGE))
-        write_project(&view, projects.items[skipped + shown++]);
+        write_project(&view, &all.items[skipped + shown++]);
     kg_view_offset_pager(&view, shown, found);
     return kg_view_end(&view);
 }

@@ -1,7 +1,8 @@
 /* The upload page. static/upload.js sends its files to the API. */
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
-#include "server/store/overview.h"
+#include "server/store/projects.h"
+#include "server/store/state.h"
 
 /* The script reads each project's default branch from this list. */
 static void write_project(const struct kg_view *view)
@@ -22,7 +23,7 @@ static void write_project(const struct kg_view *view)
     kg_markup(view->out, "<datalist id='projects'>");
     for (size_t i = 0; i < names.count; i++)
         kg_markup(view->out, "<option value='%s' data-branch='%s'></option>", names.items[i],
-                  kg_store_main_branch(req->store, names.items[i], view->arena));
+                  kg_store_default_branch(req->store, names.items[i], view->arena));
     kg_markup(view->out, "</datalist>");
 }
 

@@ -1,5 +1,6 @@
 #include "server/store/alert_life.h"
 
+#include "server/store/alert_news.h"
 #include "server/store/sql.h"
 
 /* One run may backfill many nights. The files of one night lie within 12 hours. */
@@ -141,6 +142,7 @@ static void set_standing(struct kg_store *store, int64_t alert, bool standing)
 static void open_alert(struct kg_store *store, int64_t alert)
 {
     set_standing(store, alert, true);
+    kg_store_tell_of_alert(store, alert, KG_ALERT_OPEN);
 }
 
 /* The one place where an alert resolves: its series have recovered. Or its changes have vanished,
@@ -148,6 +150,7 @@ static void open_alert(struct kg_store *store, int64_t alert)
 static void resolve_alert(struct kg_store *store, int64_t alert)
 {
     set_standing(store, alert, false);
+    kg_store_tell_of_alert(store, alert, KG_ALERT_RESOLVED);
 }
 
 /* An alert that had recovered when it was found, as in a backfill, neither opens nor resolves. */

@@ -77,3 +77,8 @@ struct kg_pool *kg_database_pool(struct kg_database *database)
 {
     return &database->pool;
 }
+
+void kg_database_report_news(struct kg_database *database, struct kg_background *thread)
+{
+    database->pool.awaits_news = thread;
+}

@@ -8,6 +8,7 @@
 #include "server/store/parts.h"
 #include "server/store/reports.h"
 #include "server/store/sql.h"
+#include "server/store/state.h"
 #include "server/store/sweep.h"
 #include "validators/engine/measurement.h"
 #include "validators/engine/parts.h"
@@ -110,8 +111,10 @@ void kg_store_finish_run(struct kg_store *store, const struct kg_queued *queued,
     struct kg_arena arena = { 0 };
 
     kg_store_begin_write(store);
-    if (KG_EXECUTE(store, "DELETE FROM queue WHERE run = ?", INT(queued->run.id)))
+    if (KG_EXECUTE(store, "DELETE FROM queue WHERE run = ?", INT(queued->run.id))) {
         finish(store, queued, report, &arena);
+        kg_store_settle_state(store, queued->run.project);
+    }
     kg_store_commit(store);
     kg_arena_free(&arena);
 }
@@ -128,12 +131,15 @@ static void exclude(struct kg_store *store, int64_t id, bool excluded)
 void kg_store_exclude_run(struct kg_store *store, int64_t id, bool excluded)
 {
     struct kg_arena arena = { 0 };
+    struct kg_run run;
 
     kg_store_begin_write(store);
     struct kg_runs parts = kg_store_list_parts(store, id, &arena);
     for (size_t i = 0; i < parts.count; i++)
         exclude(store, parts.items[i].id, excluded);
     exclude(store, id, excluded);
+    if (kg_store_get_run(store, id, NULL, &arena, &run))
+        kg_store_settle_state(store, run.project);
     kg_store_commit(store);
     kg_arena_free(&arena);
 }
@@ -167,6 +173,7 @@ void kg_store_delete_run(struct kg_store *store, int64_t id, struct kg_arena *ar
         for (size_t i = 0; i < parts.count; i++)
             remove_run(store, &parts.items[i]);
         remove_run(store, &cancelled->run);
+        kg_store_settle_state(store, cancelled->run.project);
     }
     if (!kg_store_commit(store))
         cancelled->spool = NULL;

@@ -7,6 +7,7 @@
 #include "server/store/order.h"
 #include "server/store/sql.h"
 #include "server/store/stories.h"
+#include "server/store/tallies.h"
 #include "validators/engine/coverage.h"
 #include "validators/engine/eclipse.h"
 
@@ -274,6 +275,7 @@ void kg_ledger_update(struct kg_store *store, int64_t run)
                         KG_SELECT_INT(store, "SELECT arrival FROM run WHERE id = ?", INT(run)));
         settle_last_sightings(&stories, retell(&stories, run));
         kg_stories_save(&stories, current_run);
+        kg_store_forget_tally(store, scope);
     }
     KG_EXECUTE(store, "UPDATE scope SET current_run = ? WHERE id = ?", ID(current_run), INT(scope));
 }

@@ -2,45 +2,6 @@
 
 #include "server/store/sql.h"
 
-static struct kg_texts texts_from(struct kg_query rows, struct kg_arena *arena)
-{
-    struct kg_texts texts = { 0 };
-
-    while (kg_sql_next(&rows))
-        KG_PUSH(arena, &texts, kg_sql_text(&rows, arena));
-    return texts;
-}
-
-static const char *first_text(struct kg_query rows, struct kg_arena *arena)
-{
-    struct kg_texts texts = texts_from(rows, arena);
-
-    return texts.count ? texts.items[0] : NULL;
-}
-
-struct kg_texts kg_store_list_project_names(struct kg_store *store, const char *only,
-                                            struct kg_arena *arena)
-{
-    struct kg_clauses clauses = { 0 };
-
-    KG_CLAUSE(&clauses, "SELECT DISTINCT project FROM run WHERE NOT retired", NO_VALUES);
-    KG_CLAUSE(&clauses, " AND project = ?", TEXT(only));
-    KG_CLAUSE(&clauses, " ORDER BY project", NO_VALUES);
-    return texts_from(kg_sql_query_clauses(store, &clauses), arena);
-}
-
-const char *kg_store_main_branch(struct kg_store *store, const char *project,
-                                 struct kg_arena *arena)
-{
-    /* Recent runs are enough to tell, and follow a change of the default branch. */
-    static const char sql[] =
-        "SELECT branch FROM (SELECT branch FROM run WHERE project = ? AND NOT retired"
-        "  ORDER BY time DESC LIMIT 2000)"
-        " GROUP BY branch ORDER BY branch GLOB 'pr/*', count(*) DESC, branch != 'main' LIMIT 1";
-
-    return first_text(KG_QUERY(store, sql, TEXT(project)), arena);
-}
-
 struct kg_open_counts kg_store_list_open_counts(struct kg_store *store, const char *project,
                                                 const char *branch, struct kg_arena *arena)
 {
@@ -76,11 +37,11 @@ int64_t kg_store_find_violation(struct kg_store *store, const struct kg_run *run
 
 const char *kg_store_latest_measured_project(struct kg_store *store, struct kg_arena *arena)
 {
-    return first_text(KG_QUERY(store,
-                               "SELECT project FROM benchmark WHERE last_time IS NOT NULL"
-                               " ORDER BY last_time DESC, project LIMIT 1",
-                               NO_VALUES),
-                      arena);
+    return kg_sql_first_text(KG_QUERY(store,
+                                      "SELECT project FROM benchmark WHERE last_time IS NOT NULL"
+                                      " ORDER BY last_time DESC, project LIMIT 1",
+                                      NO_VALUES),
+                             arena);
 }
 
 struct kg_texts kg_store_list_measured_branches(struct kg_store *store, const char *project,
@@ -91,17 +52,17 @@ struct kg_texts kg_store_list_measured_branches(struct kg_store *store, const ch
         " GROUP BY branch ORDER BY branch GLOB 'pr/*',"
         " max(last_time - (SELECT min(time) FROM trend WHERE benchmark = b.id)) DESC, branch";
 
-    return texts_from(KG_QUERY(store, sql, TEXT(project)), arena);
+    return kg_sql_texts(KG_QUERY(store, sql, TEXT(project)), arena);
 }
 
 struct kg_texts kg_store_list_testbeds(struct kg_store *store, const char *project,
                                        const char *branch, struct kg_arena *arena)
 {
-    return texts_from(KG_QUERY(store,
-                               "SELECT DISTINCT testbed FROM benchmark WHERE project = ?"
-                               " AND branch = ? AND last_time IS NOT NULL ORDER BY testbed",
-                               TEXT(project), TEXT(branch)),
-                      arena);
+    return kg_sql_texts(KG_QUERY(store,
+                                 "SELECT DISTINCT testbed FROM benchmark WHERE project = ?"
+                                 " AND branch = ? AND last_time IS NOT NULL ORDER BY testbed",
+                                 TEXT(project), TEXT(branch)),
+                        arena);
 }
 
 struct kg_benchmarks kg_store_rank_benchmarks(struct kg_store *store,

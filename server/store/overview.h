@@ -2,17 +2,9 @@
 #ifndef KG_STORE_OVERVIEW_H
 #define KG_STORE_OVERVIEW_H
 
-#include "server/store/runs.h"
+#include "server/store/projects.h"
 #include "server/store/series.h"
 #include "validators/base/text.h"
-
-/* Of those that have runs, sorted; all of them, or only the one given. */
-struct kg_texts kg_store_list_project_names(struct kg_store *store, const char *only,
-                                            struct kg_arena *arena);
-
-/* The branch with the most runs, pull requests last. NULL if the project has none. */
-const char *kg_store_main_branch(struct kg_store *store, const char *project,
-                                 struct kg_arena *arena);
 
 struct kg_open_count {
     int64_t day; /* its first second */

@@ -1,5 +1,6 @@
 #include "server/store/queue.h"
 
+#include "server/store/projects.h"
 #include "server/store/sql.h"
 
 int64_t kg_store_queue_length(struct kg_store *store)
@@ -47,13 +48,14 @@ static void insert(struct kg_store *store, struct kg_queued *queued,
     run->id = KG_INSERT(store,
                         "INSERT INTO run (project, branch, commit_id, suite, testbed, build_url,"
                         " base, base_commit, gate_on, checker, target, time, created, status,"
-                        " idempotency_key, request_digest)"
-                        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?)",
+                        " idempotency_key, request_digest, job, narrowing, time_given)"
+                        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?, ?, ?, ?)",
                         TEXT(run->project), TEXT(run->branch), TEXT(run->commit), TEXT(run->suite),
                         TEXT(run->testbed), TEXT(run->build_url), TEXT(run->base),
                         TEXT(run->base_commit), TEXT(kg_gate_name(run->gate_on)),
                         TEXT(run->checker), TEXT(run->target), INT(run->time), INT(run->created),
-                        TEXT(idempotency.key), TEXT(idempotency.request));
+                        TEXT(idempotency.key), TEXT(idempotency.request), INT(queued->job),
+                        TEXT(queued->narrowing), INT(queued->time_given));
     KG_EXECUTE(store,
                "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given,"
                " finds_suite, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -69,7 +71,9 @@ enum kg_admission kg_store_enqueue(struct kg_store *store, struct kg_queued *que
 
     kg_store_begin_write(store);
     queued->run.id = run_with_key(store, queued->run.project, idempotency.key);
-    if (queued->run.id)
+    if (kg_store_is_being_removed(store, queued->run.project))
+        admission = KG_PROJECT_CLOSED;
+    else if (queued->run.id)
         admission = KG_SELECT_INT(store, "SELECT request_digest = ? FROM run WHERE id = ?",
                                   TEXT(idempotency.request), INT(queued->run.id))
                         ? KG_REPEATED

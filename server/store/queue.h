@@ -11,6 +11,10 @@ struct kg_queued {
     /* Whether the request gave the label, which otherwise holds a default that may yet change. */
     bool branch_given, suite_given, time_given;
     bool finds_suite; /* see kg_store_find_suite */
+    /* What tells its job from others; see kg_job_order_identity. Only kg_store_enqueue reads them.
+     */
+    int64_t job;
+    const char *narrowing;
 };
 
 struct kg_queued_runs {
@@ -28,6 +32,7 @@ enum kg_admission {
     KG_REPEATED,     /* the same key and request came before */
     KG_KEY_CONFLICT, /* the same key came with another request */
     KG_QUEUE_FULL,
+    KG_PROJECT_CLOSED, /* it is being removed */
 };
 
 /* Sets queued->run.id, for KG_REPEATED and KG_KEY_CONFLICT to the first run's. */

@@ -3,6 +3,7 @@
 #include "server/store/measurements.h"
 #include "server/store/order.h"
 #include "server/store/sql.h"
+#include "server/store/state.h"
 #include "server/store/sweep.h"
 
 /* Uploads wait while a transaction is written, so it ends after this long. */
@@ -77,6 +78,11 @@ static size_t retire_some(struct kg_store *store, int64_t before,
     double end = kg_clock_monotonic() + seconds_at_once;
     while (done < runs.count && (done == 0 || kg_clock_monotonic() < end))
         retire(store, &runs.items[done++]);
+    /* A run that could not check stops counting when it is retired. */
+    for (size_t i = 0; i < done; i++) {
+        if (i == 0 || !kg_text_equal(runs.items[i].project, runs.items[i - 1].project))
+            kg_store_settle_state(store, runs.items[i].project);
+    }
     kg_arena_free(&arena);
     return kg_store_commit(store) ? done : 0;
 }

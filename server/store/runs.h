@@ -35,23 +35,4 @@ struct kg_run_filter {
 struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_filter *filter,
                                   const struct kg_page *page, struct kg_arena *arena);
 
-struct kg_project {
-    const char *name;
-    int64_t runs, last_run, open_violations;
-};
-
-struct kg_projects {
-    struct kg_project *items;
-    size_t count, capacity;
-};
-
-/* By name; all of them, or only the one given. */
-struct kg_projects kg_store_list_projects(struct kg_store *store, const char *only,
-                                          struct kg_arena *arena);
-
-/* The run that stands for each scope of a branch: its newest that is not excluded. A newer run
- * that could not check, and so has no scope, is given too. */
-struct kg_runs kg_store_latest_runs(struct kg_store *store, const char *project, const char *branch,
-                                    struct kg_arena *arena);
-
 #endif

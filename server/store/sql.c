@@ -201,6 +201,23 @@ const void *kg_sql_blob(struct kg_query *query, size_t *size)
     return bytes;
 }
 
+struct kg_texts kg_sql_texts(struct kg_query rows, struct kg_arena *arena)
+{
+    struct kg_texts texts = { 0 };
+
+    while (kg_sql_next(&rows))
+        KG_PUSH(arena, &texts, kg_sql_text(&rows, arena));
+    return texts;
+}
+
+const char *kg_sql_first_text(struct kg_query rows, struct kg_arena *arena)
+{
+    const char *text = kg_sql_next(&rows) ? kg_sql_text(&rows, arena) : NULL;
+
+    kg_sql_close(&rows);
+    return text;
+}
+
 void kg_sql_clause(struct kg_clauses *clauses, const char *sql, const struct kg_value *values)
 {
     if (values->type == SQLITE_NULL)

@@ -5,13 +5,14 @@
 #include "server/store/pool.h"
 #include "validators/base/buffer.h"
 #include "validators/base/clock.h"
-#include "validators/base/error.h"
+#include "validators/base/text.h"
 
 struct kg_store {
     struct kg_pool *pool;             /* NULL with kg_sql_connect */
     struct kg_connection *connection; /* NULL until a query needs one */
     int failure;                      /* SQLite's code, or SQLITE_OK */
     struct kg_error error;
+    bool has_news; /* its transaction has added a notice, or changed when a waiver expires */
 };
 
 /* Gives a zeroed store a new connection, even if that fails. */
@@ -79,6 +80,10 @@ double kg_sql_real(struct kg_query *query);  /* NaN for NULL */
 /* NULL for NULL. With a NULL arena the text is borrowed until the next row. */
 const char *kg_sql_text(struct kg_query *query, struct kg_arena *arena);
 const void *kg_sql_blob(struct kg_query *query, size_t *size); /* borrowed until the next row */
+
+/* The first column of every row, and of the first row or else NULL. Each closes the query. */
+struct kg_texts kg_sql_texts(struct kg_query rows, struct kg_arena *arena);
+const char *kg_sql_first_text(struct kg_query rows, struct kg_arena *arena);
 
 /* A query put together from constant pieces, so that a filter that is not set costs no index. */
 struct kg_clauses {

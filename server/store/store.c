@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "server/background.h"
 #include "server/store/sql.h"
 
 struct kg_store *kg_store_acquire(struct kg_database *database)
@@ -72,6 +73,10 @@ bool kg_store_commit(struct kg_store *store)
 {
     KG_EXECUTE(store, "COMMIT", NO_VALUES);
     give_back(store);
+    struct kg_background *listener = store->has_news ? store->pool->awaits_news : NULL;
+    if (listener)
+        kg_background_wake(listener);
+    store->has_news = false;
     return !store->failure;
 }
 

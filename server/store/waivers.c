@@ -4,6 +4,7 @@
 
 #include "server/store/findings.h"
 #include "server/store/sql.h"
+#include "server/store/state.h"
 #include "validators/engine/checker.h"
 
 static struct kg_waiver waiver_from(struct kg_query *row, struct kg_arena *arena)
@@ -82,10 +83,15 @@ bool kg_store_is_waived(struct kg_store *store, const char *project,
            can_be_waived(finding);
 }
 
+bool kg_store_has_waivers(struct kg_store *store, const char *project)
+{
+    return KG_SELECT_INT(store, "SELECT 1 FROM waiver WHERE project = ? AND withdrawn IS NULL",
+                         TEXT(project));
+}
+
 void kg_store_apply_waivers(struct kg_store *store, const char *project, struct kg_report *report)
 {
-    bool any = KG_SELECT_INT(store, "SELECT 1 FROM waiver WHERE project = ? AND withdrawn IS NULL",
-                             TEXT(project));
+    bool any = kg_store_has_waivers(store, project);
 
     report->waived_count = 0;
     for (size_t i = 0; i < report->findings.count; i++) {
@@ -146,6 +152,8 @@ enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *wa
         memccpy(finding.fingerprint, waiver->fingerprint, '\0', sizeof finding.fingerprint - 1);
         outcome = waive(store, waiver, &finding);
     }
+    if (outcome == KG_WAIVED)
+        kg_store_settle_waivers(store, waiver->project);
     kg_store_commit(store);
     kg_arena_free(&arena);
     return outcome;
@@ -165,6 +173,8 @@ enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver
         enum kg_waiving outcome = waive(store, waiver, &findings->items[i]);
         best = outcome < best ? outcome : best;
     }
+    if (best == KG_WAIVED)
+        kg_store_settle_waivers(store, waiver->project);
     kg_store_commit(store);
     return best;
 }
@@ -172,12 +182,19 @@ enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver
 bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_filter *filter,
                                const char *author)
 {
+    struct kg_arena arena = { 0 };
+
     kg_store_begin_write(store);
-    bool found = KG_EXECUTE(
-        store,
-        "UPDATE waiver SET withdrawn = ?, withdrawn_by = ? WHERE (id = ? OR group_id = ?)"
-        " AND project = coalesce(?, project) AND withdrawn IS NULL",
-        INT(kg_clock_now()), TEXT(author), ID(filter->id), ID(filter->group),
-        TEXT(filter->project));
-    return kg_store_commit(store) && found;
+    /* The waivers of a group are all of one project. */
+    struct kg_texts projects = kg_sql_texts(
+        KG_QUERY(store,
+                 "UPDATE waiver SET withdrawn = ?, withdrawn_by = ? WHERE (id = ? OR group_id = ?)"
+                 " AND project = coalesce(?, project) AND withdrawn IS NULL RETURNING project",
+                 INT(kg_clock_now()), TEXT(author), ID(filter->id), ID(filter->group),
+                 TEXT(filter->project)),
+        &arena);
+    if (projects.count)
+        kg_store_settle_waivers(store, projects.items[0]);
+    kg_arena_free(&arena);
+    return kg_store_commit(store) && projects.count;
 }

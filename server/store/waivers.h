@@ -50,6 +50,8 @@ enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver
 bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_filter *filter,
                                const char *author);
 
+/* Whether any has not been withdrawn. */
+bool kg_store_has_waivers(struct kg_store *store, const char *project);
 bool kg_store_is_waived(struct kg_store *store, const char *project,
                         const struct kg_finding *finding);
 /* Sets each finding's `waived`, and the report's count of them. */

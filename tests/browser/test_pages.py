@@ -60,7 +60,7 @@ def test_the_overview_shows_a_failing_suite_among_many_that_pass(daemon):
         daemon.submit({"a.yaml": logic()}, suite=f"green {number}")
     daemon.submit({"a.yaml": logic("y", "z")}, branch="pr/1")
     text = page(daemon, "/").text
-    assert "the failing one Failed 1 error" in text and "and 2 more" in text and "Open violations 1 " in text
+    assert "the failing one" in text and "Failing 1 open error" in text and "and 2 more" in text and "Open violations 1 " in text
 
 
 def test_a_nights_shards_share_a_column_of_the_heat_map(daemon):

@@ -22,6 +22,7 @@ FINGERPRINT = "0" * 64
 BODIES = {
     f"PATCH {API}/runs/{{id}}": {"excluded": True},
     f"PATCH {API}/alerts/{{id}}": {"state": "acknowledged"},
+    f"PATCH {API}/projects/{{name}}": {"default_branch": "main"},
     f"POST {API}/waivers": {"project": PRIVATE, "fingerprint": FINGERPRINT, "reason": "none"},
 }
 FORM_FIELDS = {"reason": "none", "excluded": "true", "state": "acknowledged"}
@@ -37,9 +38,13 @@ def role_needed(route):
     return "read" if route["method"] == "GET" else "write" if re.fullmatch(SUBMITS, route["path"]) else "admin"
 
 
+def names_a_resource(route):
+    return "{" in route["path"] and not re.fullmatch(OPEN, route["path"])
+
+
 def call(daemon, route, token, id_=999, method=None, **query):
     """With the default id, which names nothing, no request changes anything."""
-    path = re.sub(r"\{\w+\}", PRIVATE, route["path"].replace("{id}", str(id_)))
+    path = re.sub(r"\{\w+\}", PRIVATE if id_ == 1 else "nothing", route["path"].replace("{id}", str(id_)))
     if route["path"] == "/runs/{id}/waive":
         query["state"] = "new"
     if route["path"].endswith("/violation"):
@@ -106,7 +111,7 @@ def test_another_projects_token_sees_and_changes_nothing(filled):
     before = dump(filled)
     for route in (route for route in ROUTES if role_needed(route) != "none"):
         reply = call(filled, route, stranger, 1)
-        if "{id}" in route["path"] or "{project}" in route["path"]:
+        if names_a_resource(route):
             assert reply.status == 404, name_of(route)
         elif name_of(route) in BODIES or route["path"] == "/metrics":
             assert reply.status == 403, name_of(route)
@@ -121,8 +126,9 @@ def test_the_projects_own_token_finds_all_that_the_stranger_did_not(start_daemon
     daemon = start_daemon(validate=False)
     fill(daemon)
     owner = daemon.create_token("admin", PRIVATE)
-    # What takes a run out of history goes last.
-    for route in sorted(ROUTES, key=lambda each: (each["method"] != "GET", "/runs/" in each["path"], each["method"] == "DELETE")):
+    # What takes a run out of history goes last, but for what removes the project.
+    for route in sorted(ROUTES, key=lambda each: (name_of(each) == f"DELETE {API}/projects/{{name}}", each["method"] != "GET",
+                                                  "/runs/" in each["path"], each["method"] == "DELETE")):
         id_ = 1
         # Several routes waive and withdraw, so each starts with no waiver standing but the one that it needs.
         if route["method"] != "GET" and "waive" in route["path"]:
@@ -130,7 +136,7 @@ def test_the_projects_own_token_finds_all_that_the_stranger_did_not(start_daemon
                 daemon.request("DELETE", f"{API}/waivers/{waiver['id']}")
             if "/waivers/" in route["path"]:
                 id_ = daemon.api("POST", "/waivers", BODIES[f"POST {API}/waivers"])["id"]
-        if "{id}" in route["path"] or "{project}" in route["path"]:
+        if names_a_resource(route):
             assert call(daemon, route, owner, id_).status < 400, name_of(route)
 
 

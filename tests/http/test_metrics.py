@@ -9,8 +9,8 @@ from support.solutions import logic
 SAMPLE = re.compile(r'([a-z_]+)(\{[a-z]+="[^"\\\n]*"(,[a-z]+="[^"\\\n]*")*\})? [0-9.]+')
 
 
-def test_the_text_is_in_prometheus_format_and_holds_nothing_of_a_clients(daemon):
-    daemon.submit({"a.yaml": logic()}, project="secret")
+def test_the_text_is_in_prometheus_format_and_holds_nothing_of_a_request(daemon):
+    daemon.submit({"a.yaml": logic()}, suite="secret")
     daemon.request("SECRET", '/secret"')
     daemon.request("GET", "/badge/secret.svg")
     reply = daemon.request("GET", "/metrics")

@@ -10,6 +10,7 @@ from support import SAMPLES, TOP
 from support.history import alerts, nights
 from support.operating import assert_sound, run_daemon, sql
 from support.solutions import logic
+from support.state import state
 
 MIGRATIONS = sorted((TOP / "migrations").glob("*.sql"))
 NEWEST = SAMPLES / f"databases/format-{len(MIGRATIONS)}.sql"
@@ -158,3 +159,21 @@ def test_several_programs_may_open_the_database_at_once(tmp_path, state):
             assert sql(database.with_name("kernelgate.db.v1.bak"), "PRAGMA user_version") == [(1,)]
         else:
             assert said == []
+
+
+def test_an_upgrade_trims_projects_names_without_merging_any_and_finds_their_state(database, start_daemon):
+    load(database, (SAMPLES / "databases/format-2.sql").read_text())
+    expected = json.loads((SAMPLES / "databases/format-2.json").read_text())
+    (database.parent / "admin.token").write_text(expected["token"])
+    for table in "run", "scope", "waiver", "benchmark", "alert":
+        sql(database, f"UPDATE {table} SET project = project || ' '")
+    sql(database, "INSERT INTO waiver (project, fingerprint, reason, created) VALUES ('rd', 'f', 'r', 0), ('rd ', 'f', 'r', 0)")
+    daemon = start_daemon()
+    for path, stored in expected["answers"].items():
+        assert without_additions(daemon.get(path), stored) == stored, path
+    assert {item["project"] for item in daemon.items("/waivers")} == {expected["project"], "rd", "rd␣"}
+    # Its run that could not check was followed by others, and so does not count once the errors are waived.
+    assert state(daemon, expected["project"]) == "failing"
+    for item in daemon.items("/violations", project=expected["project"], branch="main", state="open"):
+        daemon.api("POST", "/waivers", {"project": item["project"], "fingerprint": item["fingerprint"], "reason": "r"})
+    assert state(daemon, expected["project"]) == "passing"

@@ -8,7 +8,8 @@ from support import SAMPLES, SHARED, TOP, kernelgate, needs_shared, tar_of
 from support.daemon import API
 from support.results import primbench
 
-BODIES = {"RunPatch": {"excluded": False}, "NewWaiver": {"fingerprint": "0" * 64, "reason": "because"}}
+BODIES = {"RunPatch": {"excluded": False}, "NewWaiver": {"fingerprint": "0" * 64, "reason": "because"},
+          "ProjectPatch": {"default_branch": "main"}}
 
 
 def operations_of(description):
@@ -41,6 +42,7 @@ def test_every_operation_answers_as_described_and_takes_only_its_parameters(daem
         daemon.submit(noisy, time=f"2026-01-{day:02}")
     daemon.api("POST", "/waivers", {"run": 26, "reason": "noisy"})
     daemon.api("POST", "/waivers", {"run": daemon.submit(SAMPLES / "logic/broken")["id"], "reason": "broken"})
+    daemon.submit(SAMPLES / "logic/good", project="1")
     operations = sorted(operations_of(daemon.describe()), key=lambda operation: operation[0] == "DELETE")
     every_name = {parameter.get("name") for *_, operation in operations for parameter in operation["parameters"]} - {None}
     for method, path, operation in operations:

@@ -175,7 +175,8 @@ def test_runs_are_listed_newest_first_and_filtered(daemon):
     assert (ids(branch="a"), ids(branch="main"), ids(status="failed"), ids(project="other")) == ([3, 1], [4], [2], [])
     assert (ids(to="2026-01-01"), ids(from_="2026-01-02", to="2026-01-02")) == ([2], [4])
     assert daemon.get("/runs/2")["time"] == "2026-01-01T22:00:00Z"
-    assert daemon.items("/projects") == [{"name": "default", "runs": 4, "last_run": 4, "open_violations": 1}]
+    assert daemon.items("/projects") == [{"name": "default", "runs": 4, "last_run": 4, "open_violations": 1, "state": "passing",
+                                          "reason": None, "default_branch": "main", "open_errors": 0, "open_alerts": 0}]
 
 
 def test_findings_and_violations_are_paged_and_filtered(daemon):

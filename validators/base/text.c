@@ -32,6 +32,17 @@ const char *kg_text_plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
+char *kg_text_trim(struct kg_arena *arena, const char *text)
+{
+    static const char blanks[] = " \t\r\n";
+    const char *start = text + strspn(text, blanks);
+    size_t length = strlen(start);
+
+    while (length && strchr(blanks, start[length - 1]))
+        length--;
+    return kg_arena_strndup(arena, start, length);
+}
+
 struct kg_texts kg_text_split(struct kg_arena *arena, const char *text, const char *separators)
 {
     struct kg_texts pieces = { 0 };

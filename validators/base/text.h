@@ -22,6 +22,8 @@ int kg_text_compare(const void *a, const void *b);
 /* "" for one, "s" otherwise. */
 const char *kg_text_plural(size_t count);
 
+/* A copy without the spaces, tabs and line ends around it. */
+char *kg_text_trim(struct kg_arena *arena, const char *text);
 /* Splits at any of the separators, trims spaces and tabs, and drops empty pieces. */
 struct kg_texts kg_text_split(struct kg_arena *arena, const char *text, const char *separators);
 char *kg_text_join(struct kg_arena *arena, const struct kg_texts *texts, const char *separator);

@@ -119,6 +119,11 @@ size_t kg_packing_stem_length(const char *name)
     return strlen(name) - suffix_length(name, strlen(name), compression_suffixes);
 }
 
+bool kg_packing_names_archive(const char *name)
+{
+    return suffix_length(name, kg_packing_stem_length(name), archive_suffixes) > 0;
+}
+
 bool kg_packing_names_data(const char *name)
 {
     return suffix_length(name, strlen(name), data_suffixes) > 0;
@@ -128,7 +133,7 @@ bool kg_packing_hides_files(const struct kg_tree *tree, const char *name)
 {
     size_t stem = kg_packing_stem_length(name);
 
-    if (suffix_length(name, stem, archive_suffixes) ||
+    if (kg_packing_names_archive(name) ||
         (name[stem] && suffix_length(name, stem, document_suffixes)))
         return true;
     if (kg_packing_names_data(name))

@@ -22,6 +22,8 @@ const char *kg_packing_foreign_name(int fd);
 
 /* The name's length without a last suffix such as .gz. */
 size_t kg_packing_stem_length(const char *name);
+/* Whether the name ends as an archive's or a package's does. */
+bool kg_packing_names_archive(const char *name);
 /* Whether the name is that of a data format which is a zip inside, such as .npz or .jar. */
 bool kg_packing_names_data(const char *name);
 /* Whether a file that lies among others may hide something to check: it is an archive, it is named

@@ -15,6 +15,7 @@ from pathlib import Path
 from support.daemon import Daemon
 from support.operating import LONG_RUN, answers, fill, hold_worker, run_daemon
 from support.results import primbench
+from support.state import Receiver
 
 PROJECT, TOKEN = "sample", "no-secret"
 
@@ -31,8 +32,8 @@ def dump(file: Path) -> tuple[int, str]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        daemon = Daemon(Path(folder, "data"))
+    with tempfile.TemporaryDirectory() as folder, Receiver() as receiver:
+        daemon = Daemon(Path(folder, "data"), "--webhook", receiver.url)
         try:
             fill(daemon, PROJECT)
             daemon.sign_in()

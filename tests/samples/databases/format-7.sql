@@ -1,6 +1,6 @@
 PRAGMA auto_vacuum = 2;
 PRAGMA application_id = 1262969204;
-PRAGMA user_version = 6;
+PRAGMA user_version = 7;
 BEGIN TRANSACTION;
 CREATE TABLE alert (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -38,7 +38,7 @@ CREATE TABLE benchmark (
     UNIQUE (project, name, testbed, branch)
 ) STRICT;
 INSERT INTO "benchmark" VALUES(1,'sample','main','MI300X','copy',1737417600);
-INSERT INTO "benchmark" VALUES(2,'sharded','main','MI300X','copy',1798564058);
+INSERT INTO "benchmark" VALUES(2,'sharded','main','MI300X','copy',1798565398);
 CREATE TABLE content (
     id     INTEGER PRIMARY KEY,
     digest BLOB NOT NULL UNIQUE, -- SHA-256 of the bytes before compression
@@ -166,10 +166,31 @@ INSERT INTO "measurement" VALUES(1,1737244800,7,19,0,0.8,0.001,268435000000.0,13
 INSERT INTO "measurement" VALUES(1,1737331200,7,20,0,0.81,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
 INSERT INTO "measurement" VALUES(1,1737417600,8,21,0,0.81,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
 INSERT INTO "measurement" VALUES(2,1737417600,8,21,0,3.0,0.001,268435000000.0,134218000000.0,40,1,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(3,1798564058,9,22,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(3,1798564058,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(4,1798564058,10,23,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(4,1798564058,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(3,1798565398,9,22,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(3,1798565398,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(4,1798565398,10,23,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(4,1798565398,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+CREATE TABLE notice (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    created INTEGER NOT NULL,
+    project TEXT NOT NULL,
+    branch  TEXT NOT NULL,
+    state   TEXT NOT NULL, -- the new state of the project, or of the alert
+    alert   INTEGER,       -- NULL if it tells of the project's state
+    run     INTEGER,       -- the one to blame; NULL for an alert that is no longer listed
+    detail  TEXT NOT NULL
+) STRICT;
+INSERT INTO "notice" VALUES(1,1798565397,'sample','main','failing',NULL,1,'tensile-logic: 2 open errors, such as logic.marked-invalid');
+INSERT INTO "notice" VALUES(2,1798565397,'sample','main','open',1,7,'1 series got worse at c12 in copy on MI300X (noise_percent from 0.21 to 0.81)');
+CREATE TABLE project (
+    name           TEXT PRIMARY KEY,
+    default_branch TEXT,                      -- NULL unless an administrator has set it
+    told           TEXT,                      -- the state when it was last settled; NULL at first
+    review_at      INTEGER,                   -- its tallies hold until then, when a waiver expires
+    removing       INTEGER NOT NULL DEFAULT 0 -- its rows are being deleted
+) STRICT, WITHOUT ROWID;
+INSERT INTO "project" VALUES('sample',NULL,'failing',NULL,0);
+INSERT INTO "project" VALUES('sharded',NULL,'passing',NULL,0);
 CREATE TABLE queue (
     run          INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
     spool        TEXT NOT NULL, -- the name of its folder
@@ -179,7 +200,12 @@ CREATE TABLE queue (
     suite_given  INTEGER NOT NULL,
     time_given   INTEGER NOT NULL
 , turn INTEGER NOT NULL DEFAULT 0, finds_suite INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "queue" VALUES(12,'run-enwiXQ',17719,1,0,0,0,0,0);
+INSERT INTO "queue" VALUES(12,'run-OLtNFW',17719,1,0,0,0,0,0);
+CREATE TABLE receiver (
+    digest TEXT PRIMARY KEY,
+    served INTEGER NOT NULL -- the last notice that it needs no more
+) STRICT, WITHOUT ROWID;
+INSERT INTO "receiver" VALUES('f34827e8acb2031be97cd10b4b1cb7eb5146f36dd02a50995a31e5cfd6450fdb',2);
 CREATE TABLE report (
     run      INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
     options  TEXT NOT NULL,                       -- JSON
@@ -232,9 +258,9 @@ INSERT INTO "result" VALUES(18,7,1,X'00FC6FE68061D7DEEBAF6D8B7E6F7132E5F92662922
 INSERT INTO "result" VALUES(19,7,1,X'B53E044B785A46EF33E9B3B7B5406387616998B72F6F2FCC80C94EF8CB43FB67',1737244800,'c18','primbench',1.0,1);
 INSERT INTO "result" VALUES(20,7,1,X'817645C920AFF75342C73F3B3CB22452C2A538C45F152FDDBC02AAFAC442556C',1737331200,'c19','primbench',1.0,1);
 INSERT INTO "result" VALUES(21,8,1,X'2974F0F6DECF6792B1C2AFB6096266EE8FA1DF511F458409C36A6E74275EB6B0',1737417600,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(22,9,2,X'E2709CBDC30C76BA21C3885128049CB8DFCA4DE552699805882235CB8026A6C4',1798564058,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(23,10,2,X'15701E1C63922D3DF2EF8FC3617B9E6CA637BEBF9ADCA87A8AA985DA14826B4A',1798564058,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(24,11,2,X'C09C875C4097A66B9FA77111FDD9CF03E1F9FFA5865A4D83D695CB98FF5E59CA',1798564058,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(22,9,2,X'E2709CBDC30C76BA21C3885128049CB8DFCA4DE552699805882235CB8026A6C4',1798565398,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(23,10,2,X'15701E1C63922D3DF2EF8FC3617B9E6CA637BEBF9ADCA87A8AA985DA14826B4A',1798565398,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(24,11,2,X'C09C875C4097A66B9FA77111FDD9CF03E1F9FFA5865A4D83D695CB98FF5E59CA',1798565398,NULL,'primbench',1.0,1);
 CREATE TABLE run (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,
     project         TEXT NOT NULL,
@@ -272,19 +298,19 @@ CREATE TABLE run (
     baseline_exact  INTEGER NOT NULL DEFAULT 0,
     scope           INTEGER REFERENCES scope, -- NULL for status error
     arrival         INTEGER                   -- the order in which its scope's runs ended
-, part_count INTEGER NOT NULL DEFAULT 0, part_of INTEGER REFERENCES run, folder TEXT, place_time INTEGER, place_run INTEGER, relative INTEGER NOT NULL DEFAULT 0, baseline_note TEXT) STRICT;
-INSERT INTO "run" VALUES(1,'sample','main','c0','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735689600,1798564057,'failed',0,0,NULL,NULL,1798564057,NULL,2,0,0,2,0,0,0,NULL,0,1,1,0,NULL,NULL,1735689600,1,0,NULL);
-INSERT INTO "run" VALUES(2,'sample','main','c1','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735776000,1798564057,'failed',0,0,NULL,NULL,1798564057,NULL,1,0,0,0,1,0,0,1,0,1,2,0,NULL,NULL,1735776000,2,0,NULL);
-INSERT INTO "run" VALUES(3,'sample','main','c2','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735862400,1798564057,'failed',0,0,NULL,NULL,1798564057,NULL,2,0,0,1,0,0,0,2,0,1,3,0,NULL,NULL,1735862400,3,0,NULL);
-INSERT INTO "run" VALUES(4,'sample','main','c3','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735948800,1798564057,'failed',1,0,NULL,NULL,1798564057,NULL,1,0,0,1,2,0,0,3,0,1,4,0,NULL,NULL,1735948800,4,0,NULL);
-INSERT INTO "run" VALUES(5,'sample','pr/1',NULL,'',NULL,NULL,'main',NULL,'error','tensile-logic','.',1736121600,1798564057,'failed',0,0,NULL,NULL,1798564058,NULL,2,1,0,2,1,1,0,3,0,2,1,0,NULL,NULL,1736121600,5,1,NULL);
-INSERT INTO "run" VALUES(6,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1736208000,1798564058,'error',0,0,NULL,NULL,1798564058,'no checker recognises the target; name the one to use',0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL);
-INSERT INTO "run" VALUES(7,'sample','main','c19','',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737331200,1798564058,'passed',0,0,NULL,NULL,1798564058,NULL,0,0,0,0,0,0,1,NULL,0,3,1,0,NULL,NULL,1737331200,7,0,NULL);
-INSERT INTO "run" VALUES(8,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737417600,1798564058,'failed',0,0,NULL,NULL,1798564058,NULL,1,0,0,1,0,0,0,7,0,3,2,0,NULL,NULL,1737417600,8,0,NULL);
-INSERT INTO "run" VALUES(9,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798564058,1798564058,'passed',0,0,NULL,NULL,1798564058,NULL,0,0,0,0,0,0,1,NULL,0,4,1,0,NULL,NULL,1798564058,9,0,NULL);
-INSERT INTO "run" VALUES(10,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798564058,1798564058,'passed',0,0,NULL,NULL,1798564058,NULL,0,0,0,0,0,0,1,NULL,0,4,2,0,NULL,NULL,1798564058,10,0,NULL);
-INSERT INTO "run" VALUES(11,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798564058,1798564058,'passed',0,0,NULL,NULL,1798564058,NULL,0,0,0,0,0,0,1,10,0,4,3,0,NULL,NULL,1798564058,11,0,NULL);
-INSERT INTO "run" VALUES(12,'unfinished','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1798564058,1798564058,'running',0,0,NULL,NULL,NULL,NULL,0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL);
+, part_count INTEGER NOT NULL DEFAULT 0, part_of INTEGER REFERENCES run, folder TEXT, place_time INTEGER, place_run INTEGER, relative INTEGER NOT NULL DEFAULT 0, baseline_note TEXT, job INTEGER, narrowing TEXT, time_given INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO "run" VALUES(1,'sample','main','c0','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735689600,1798565396,'failed',0,0,NULL,NULL,1798565397,NULL,2,0,0,2,0,0,0,NULL,0,1,1,0,NULL,NULL,1735689600,1,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(2,'sample','main','c1','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735776000,1798565397,'failed',0,0,NULL,NULL,1798565397,NULL,1,0,0,0,1,0,0,1,0,1,2,0,NULL,NULL,1735776000,2,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(3,'sample','main','c2','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735862400,1798565397,'failed',0,0,NULL,NULL,1798565397,NULL,2,0,0,1,0,0,0,2,0,1,3,0,NULL,NULL,1735862400,3,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(4,'sample','main','c3','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735948800,1798565397,'failed',1,0,NULL,NULL,1798565397,NULL,1,0,0,1,2,0,0,3,0,1,4,0,NULL,NULL,1735948800,4,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(5,'sample','pr/1',NULL,'',NULL,NULL,'main',NULL,'error','tensile-logic','.',1736121600,1798565397,'failed',0,0,NULL,NULL,1798565397,NULL,2,1,0,2,1,1,0,3,0,2,1,0,NULL,NULL,1736121600,5,1,NULL,3058849935,'',1);
+INSERT INTO "run" VALUES(6,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1736208000,1798565397,'error',0,0,NULL,NULL,1798565397,'no checker recognises the target; name the one to use',0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(7,'sample','main','c19','',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737331200,1798565397,'passed',0,0,NULL,NULL,1798565397,NULL,0,0,0,0,0,0,1,NULL,0,3,1,0,NULL,NULL,1737331200,7,0,NULL,2178013983,'',0);
+INSERT INTO "run" VALUES(8,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737417600,1798565397,'failed',0,0,NULL,NULL,1798565397,NULL,1,0,0,1,0,0,0,7,0,3,2,0,NULL,NULL,1737417600,8,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(9,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798565398,1798565398,'passed',0,0,NULL,NULL,1798565398,NULL,0,0,0,0,0,0,1,NULL,0,4,1,0,NULL,NULL,1798565398,9,0,NULL,1159634282,'',0);
+INSERT INTO "run" VALUES(10,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798565398,1798565398,'passed',0,0,NULL,NULL,1798565398,NULL,0,0,0,0,0,0,1,NULL,0,4,2,0,NULL,NULL,1798565398,10,0,NULL,1159634282,'',0);
+INSERT INTO "run" VALUES(11,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798565398,1798565398,'passed',0,0,NULL,NULL,1798565398,NULL,0,0,0,0,0,0,1,10,0,4,3,0,NULL,NULL,1798565398,11,0,NULL,1159634282,'',0);
+INSERT INTO "run" VALUES(12,'unfinished','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1798565398,1798565398,'running',0,0,NULL,NULL,NULL,NULL,0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL,1176889599,'',0);
 CREATE TABLE scope (
     id          INTEGER PRIMARY KEY,
     project     TEXT NOT NULL,
@@ -314,15 +340,27 @@ CREATE TABLE series (
 ) STRICT;
 INSERT INTO "series" VALUES(1,1,'size=134217728','a',21,0.22,1737590400,2,2);
 INSERT INTO "series" VALUES(2,1,'size=134217728','b',1,3.0,1737676800,1,1);
-INSERT INTO "series" VALUES(3,2,'size=134217728','a',2,0.1,1798823258,2,2);
-INSERT INTO "series" VALUES(4,2,'size=134217728','b',2,0.1,1798823258,2,2);
+INSERT INTO "series" VALUES(3,2,'size=134217728','a',2,0.1,1798824598,2,2);
+INSERT INTO "series" VALUES(4,2,'size=134217728','b',2,0.1,1798824598,2,2);
 CREATE TABLE session (
     id      INTEGER PRIMARY KEY,
     digest  TEXT NOT NULL UNIQUE, -- of the cookie's value
     token   INTEGER NOT NULL REFERENCES token ON DELETE CASCADE,
     expires INTEGER NOT NULL
 ) STRICT;
-INSERT INTO "session" VALUES(1,'6196455b0668322cdee9cad1a750602eb69904853d41da3ac118e75f76c3833e',1,1801156058);
+INSERT INTO "session" VALUES(1,'5fe17308e2a52c55df5b1e9ff4a13d8491c6879aeebc8e97fadf4769cd5e2fc6',1,1801157397);
+CREATE TABLE tally (
+    scope      INTEGER PRIMARY KEY REFERENCES scope ON DELETE CASCADE,
+    violations INTEGER NOT NULL,
+    errors     INTEGER NOT NULL, -- those that are not waived
+    waived     INTEGER NOT NULL, -- the other errors
+    run        INTEGER,          -- the last that saw one of `errors`; NULL for the current run
+    rule       TEXT,             -- which most of them break
+    testbeds   TEXT              -- where they were seen
+) STRICT;
+INSERT INTO "tally" VALUES(1,2,2,0,NULL,'logic.marked-invalid',NULL);
+INSERT INTO "tally" VALUES(3,1,1,0,NULL,'noise.too-noisy','MI300X');
+INSERT INTO "tally" VALUES(4,0,0,0,NULL,NULL,NULL);
 CREATE TABLE token (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
     digest  TEXT NOT NULL UNIQUE,
@@ -333,7 +371,7 @@ CREATE TABLE token (
     created INTEGER NOT NULL,
     revoked INTEGER
 , expires INTEGER, pull_requests_only INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "token" VALUES(1,'88f0bb4fbab28fffce6e2f556bcefc38e844351956a29f2f9889a44ca8395691','admin','admin',NULL,1,1798564057,NULL,NULL,0);
+INSERT INTO "token" VALUES(1,'88f0bb4fbab28fffce6e2f556bcefc38e844351956a29f2f9889a44ca8395691','admin','admin',NULL,1,1798565396,NULL,NULL,0);
 CREATE TABLE trend (
     id        INTEGER PRIMARY KEY,
     benchmark INTEGER NOT NULL REFERENCES benchmark,
@@ -368,9 +406,9 @@ INSERT INTO "trend" VALUES(18,1,1737158400,7,18,0,0,1,8.20000000000000062172e-01
 INSERT INTO "trend" VALUES(19,1,1737244800,7,19,0,0,1,0.8,0.8,0.8);
 INSERT INTO "trend" VALUES(20,1,1737331200,7,20,0,0,1,0.81,0.81,0.81);
 INSERT INTO "trend" VALUES(21,1,1737417600,8,21,0,1,2,1.905,1.905,3.0);
-INSERT INTO "trend" VALUES(22,2,1798564058,9,22,0,0,1,0.1,0.1,0.1);
-INSERT INTO "trend" VALUES(23,2,1798564058,10,23,0,0,1,0.1,0.1,0.1);
-INSERT INTO "trend" VALUES(24,2,1798564058,11,24,0,0,2,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(22,2,1798565398,9,22,0,0,1,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(23,2,1798565398,10,23,0,0,1,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(24,2,1798565398,11,24,0,0,2,0.1,0.1,0.1);
 CREATE TABLE violation (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     scope       INTEGER NOT NULL REFERENCES scope,
@@ -397,7 +435,7 @@ CREATE TABLE waiver (
     created     INTEGER NOT NULL,
     expires     INTEGER
 , identity TEXT NOT NULL DEFAULT '', count INTEGER, severity TEXT, group_id INTEGER, withdrawn INTEGER, withdrawn_by TEXT) STRICT;
-INSERT INTO "waiver" VALUES(1,'sample','024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e','naïve ''z''','admin',1798564057,NULL,'024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "waiver" VALUES(1,'sample','024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e','naïve ''z''','admin',1798565397,NULL,'024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e',NULL,NULL,NULL,NULL,NULL);
 CREATE INDEX run_by_time ON run (time) WHERE NOT retired;
 CREATE INDEX run_by_project ON run (project, time) WHERE NOT retired;
 CREATE INDEX run_by_arrival ON run (scope, arrival);
@@ -432,10 +470,19 @@ CREATE INDEX waiver_by_group ON waiver (group_id) WHERE group_id IS NOT NULL;
 CREATE INDEX session_by_token ON session (token);
 CREATE INDEX alert_change_acknowledged ON alert_change (alert) WHERE acknowledged;
 CREATE INDEX alert_to_settle ON alert (id) WHERE unsettled;
+CREATE INDEX run_by_job ON run (job) WHERE job IS NOT NULL;
+CREATE INDEX run_unchecked ON run (project, branch) WHERE status = 'error';
+CREATE INDEX run_with_base ON run (project, time, base, branch)
+    WHERE base != branch AND finished IS NOT NULL AND NOT excluded;
+CREATE INDEX scope_by_branch ON scope (project, branch);
+CREATE TRIGGER alert_change_deleted AFTER DELETE ON alert_change BEGIN
+    UPDATE alert SET unsettled = true WHERE id = old.alert AND NOT unsettled;
+END;
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('token',1);
 INSERT INTO "sqlite_sequence" VALUES('run',12);
 INSERT INTO "sqlite_sequence" VALUES('violation',6);
+INSERT INTO "sqlite_sequence" VALUES('notice',2);
 INSERT INTO "sqlite_sequence" VALUES('waiver',1);
 INSERT INTO "sqlite_sequence" VALUES('result',24);
 INSERT INTO "sqlite_sequence" VALUES('series',4);

@@ -1,0 +1,46 @@
+/* How a branch stands, and why. The overview, the badge, the API, the metrics and the webhooks all
+ * show this one value. */
+#ifndef KG_SERVER_STANDING_H
+#define KG_SERVER_STANDING_H
+
+#include "validators/base/text.h"
+
+/* From best to worst. */
+enum kg_state { KG_STATE_NO_RUNS, KG_STATE_PASSING, KG_STATE_ERROR, KG_STATE_FAILING };
+
+/* One scope of a branch, or one job whose latest attempt could not check. */
+struct kg_cause {
+    enum kg_state state;
+    const char *checker, *suite, *narrowing; /* the last two may be empty */
+    int64_t run, time;                       /* the run that shows the state best */
+    size_t violations;                       /* all that are open */
+    size_t errors, waived;                   /* open errors without a waiver, and with one */
+    const char *rule;                        /* which most of `errors` break, or NULL */
+    const char *testbeds;                    /* where it fails or could not check, or NULL */
+    const char *error;                       /* why it could not check, or NULL */
+};
+
+struct kg_causes {
+    struct kg_cause *items;
+    size_t count, capacity;
+};
+
+struct kg_standing {
+    const char *project, *branch;
+    enum kg_state state;
+    size_t violations, errors;
+    struct kg_causes causes; /* the worst first */
+};
+
+/* "passing", "error", "failing" or "no runs". */
+const char *kg_state_name(enum kg_state state);
+
+/* "tensile-logic, architecture=gfx942" */
+const char *kg_cause_name(const struct kg_cause *cause, struct kg_arena *arena);
+/* "3 open errors on MI300X, such as noise.too-high", or why it could not check. NULL if it passes.
+ */
+const char *kg_cause_fault(const struct kg_cause *cause, struct kg_arena *arena);
+/* The worst cause in a line, and how many more there are. NULL unless it is failing or error. */
+const char *kg_standing_reason(const struct kg_standing *standing, struct kg_arena *arena);
+
+#endif

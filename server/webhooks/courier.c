@@ -1,0 +1,196 @@
+#include "server/webhooks/courier.h"
+
+#include <curl/curl.h>
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "server/background.h"
+#include "server/log.h"
+#include "server/webhooks/message.h"
+#include "validators/base/clock.h"
+#include "validators/report/json.h"
+
+enum { REQUEST_SECONDS = 10, LONGEST_PAUSE_SECONDS = 60 };
+
+/* An event that the receiver calls malformed this often is skipped, or none after it would come. */
+enum { MAX_REFUSALS = 8 };
+
+struct kg_courier {
+    struct kg_arena arena;
+    struct kg_database *database;
+    const struct kg_receiver *receiver;
+    size_t number;
+    const char *address, *projects;
+    struct kg_background *thread;
+    _Atomic int64_t served;
+    unsigned failures, refusals; /* on end */
+};
+
+struct request {
+    struct kg_background *thread;
+    double start;
+    CURLcode code;
+    long status;
+};
+
+static size_t discard(char *bytes, size_t size, size_t count, void *context)
+{
+    (void)bytes, (void)context;
+    return size * count;
+}
+
+/* A stop leaves a prompt receiver the time to answer, so that it is not told twice. */
+static int should_abort(void *context, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d)
+{
+    const struct request *request = context;
+
+    (void)a, (void)b, (void)c, (void)d;
+    return !kg_background_pause(request->thread, 0) && kg_clock_monotonic() > request->start + 0.5;
+}
+
+/* Redirects are not followed, since only the operator names where events go. */
+static void post(const struct kg_receiver *receiver, const char *body, struct request *request)
+{
+    struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
+    CURL *curl = curl_easy_init();
+
+    if (!curl || !headers)
+        kg_memory_exhausted();
+    curl_easy_setopt(curl, CURLOPT_URL, receiver->url);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "kernelgated/" PACKAGE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)REQUEST_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, should_abort);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, request);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    /* A proxy's loopback is another machine's. */
+    if (receiver->is_local)
+        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+    request->code = curl_easy_perform(curl);
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &request->status);
+    curl_easy_cleanup(curl);
+    curl_slist_free_all(headers);
+}
+
+/* False if the event is to be sent again. libcurl's own message would name the host. */
+static bool deliver(struct kg_courier *courier, struct kg_background *thread,
+                    const struct kg_notice *notice, struct kg_arena *arena)
+{
+    struct request request = { thread, .start = kg_clock_monotonic() };
+
+    post(courier->receiver, kg_message_write(notice, courier->address, arena), &request);
+    bool taken = request.status / 100 == 2;
+    courier->refusals += request.status == 400 || request.status == 413 || request.status == 422;
+    const char *why = request.status ? kg_arena_printf(arena, "status %ld", request.status)
+                                     : curl_easy_strerror(request.code);
+
+    if (!taken && courier->refusals < MAX_REFUSALS) {
+        if (courier->failures++ == 0 && request.code != CURLE_ABORTED_BY_CALLBACK)
+            kg_log("webhook %zu: event %" PRId64 " failed (%s); trying again", courier->number,
+                   notice->id, why);
+        return false;
+    }
+    kg_log("webhook %zu: event %" PRId64 " %s (%s)", courier->number, notice->id,
+           taken ? "delivered" : "is refused, and so skipped", why);
+    courier->failures = courier->refusals = 0;
+    return true;
+}
+
+static struct kg_notice_filter filter_of(const struct kg_courier *courier)
+{
+    return (struct kg_notice_filter){ courier->served, courier->projects };
+}
+
+static void release(const struct kg_courier *courier, struct kg_store *store, bool *sound)
+{
+    struct kg_error err;
+
+    if (kg_store_release(store, &err) == KG_OK)
+        return;
+    kg_log("webhook %zu: %s", courier->number, err.message);
+    *sound = false;
+}
+
+static void note_progress(const struct kg_courier *courier, bool *sound)
+{
+    struct kg_store *store = kg_store_acquire(courier->database);
+
+    kg_store_set_served(store, courier->receiver->digest, courier->served);
+    release(courier, store, sound);
+}
+
+/* It holds no connection to the database while it waits for the receiver. */
+static double send_next(struct kg_background *thread, void *context)
+{
+    struct kg_courier *courier = context;
+    struct kg_notice_filter filter = filter_of(courier);
+    struct kg_store *store = kg_store_acquire(courier->database);
+    struct kg_arena arena = { 0 };
+    struct kg_notice notice;
+    bool sound = true, found = kg_store_next_notice(store, &filter, &arena, &notice);
+
+    release(courier, store, &sound);
+    if (found && deliver(courier, thread, &notice, &arena))
+        courier->served = notice.id;
+    else if (found)
+        kg_background_pause(thread, fmin(exp2(courier->failures - 1.0), LONGEST_PAUSE_SECONDS));
+    note_progress(courier, &sound);
+    kg_arena_free(&arena);
+    return found ? 0 : sound ? KG_UNTIL_WOKEN : LONGEST_PAUSE_SECONDS;
+}
+
+static const char *projects_of(const struct kg_receiver *receiver, struct kg_arena *arena)
+{
+    json_t *names = json_array();
+    struct kg_buffer text = { 0 };
+
+    for (size_t i = 0; i < receiver->projects.count; i++)
+        json_array_append_new(names, json_string(receiver->projects.items[i]));
+    kg_json_append(&text, names);
+    return kg_buffer_finish(&text, arena);
+}
+
+struct kg_courier *kg_courier_start(struct kg_database *database,
+                                    const struct kg_receiver *receiver, size_t number,
+                                    const char *address)
+{
+    struct kg_courier *courier = kg_memory_alloc(1, sizeof *courier);
+    struct kg_store *store = kg_store_acquire(database);
+    bool sound = true;
+
+    *courier = (struct kg_courier){ .database = database,
+                                    .receiver = receiver,
+                                    .number = number,
+                                    .address = address,
+                                    .served = kg_store_get_served(store, receiver->digest) };
+    release(courier, store, &sound);
+    if (sound)
+        note_progress(courier, &sound);
+    courier->projects = receiver->takes_all ? NULL : projects_of(receiver, &courier->arena);
+    if (!(courier->thread = kg_background_start(send_next, courier)))
+        kg_memory_exhausted();
+    return courier;
+}
+
+void kg_courier_wake(struct kg_courier *courier)
+{
+    kg_background_wake(courier->thread);
+}
+
+void kg_courier_stop(struct kg_courier *courier)
+{
+    kg_background_stop(courier->thread);
+    kg_arena_free(&courier->arena);
+    free(courier);
+}
+
+int64_t kg_courier_count_waiting(const struct kg_courier *courier, struct kg_store *store)
+{
+    struct kg_notice_filter filter = filter_of(courier);
+
+    return kg_store_count_notices(store, &filter);
+}
