@@ -132,9 +132,3 @@ struct kg_reply kg_access_admit_branch(struct kg_request *req, const char *branc
                                 "with " KG_PULL_REQUEST_PREFIX);
     return kg_reply_empty(0);
 }
-
-bool kg_access_is_encrypted(const struct kg_request *req)
-{
-    return req->daemon->config->tls_cert ||
-           kg_text_equal(kg_request_header(req, "X-Forwarded-Proto"), "https");
-}

@@ -13,9 +13,6 @@ struct kg_reply kg_access_admit_project(struct kg_request *req, const char *proj
 /* Refuses a branch that the token may send no run to. */
 struct kg_reply kg_access_admit_branch(struct kg_request *req, const char *branch);
 
-/* Whether the client speaks TLS, to the daemon or to a proxy that says so. */
-bool kg_access_is_encrypted(const struct kg_request *req);
-
 /* Whether HOST[:PORT] names this machine. */
 bool kg_access_is_loopback(const char *host, struct kg_arena *arena);
 

@@ -74,6 +74,12 @@ struct kg_page kg_request_page(const struct kg_request *req)
     return page;
 }
 
+bool kg_request_is_encrypted(const struct kg_request *req)
+{
+    return req->daemon->config->tls_cert ||
+           kg_text_equal(kg_request_header(req, "X-Forwarded-Proto"), "https");
+}
+
 void kg_request_set_header(struct kg_request *req, const char *name, const char *value)
 {
     KG_PUSH(req->arena, &req->reply_headers, (struct kg_pair){ name, value });

@@ -66,6 +66,9 @@ const char *kg_request_project(const struct kg_request *req);
 /* From `limit` and `cursor`. */
 struct kg_page kg_request_page(const struct kg_request *req);
 
+/* Whether the client speaks TLS, to the daemon or to a proxy that says so. */
+bool kg_request_is_encrypted(const struct kg_request *req);
+
 /* Adds a header to the reply. Both texts must outlive the request, or be in its arena. */
 void kg_request_set_header(struct kg_request *req, const char *name, const char *value);
 

@@ -3,7 +3,6 @@
 #include <microhttpd.h>
 #include <string.h>
 
-#include "server/http/access.h"
 #include "validators/base/clock.h"
 #include "validators/base/digest.h"
 
@@ -41,7 +40,7 @@ static void set_cookie(struct kg_request *req, const char *secret, int seconds)
                           kg_arena_printf(req->arena,
                                           "%s=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Lax%s",
                                           req->daemon->cookie_name, secret, seconds,
-                                          kg_access_is_encrypted(req) ? "; Secure" : ""));
+                                          kg_request_is_encrypted(req) ? "; Secure" : ""));
 }
 
 /* It is looked up first, so that a stranger's cookie never holds up the one writer. */

@@ -1,6 +1,5 @@
 #include "server/pages/view.h"
 
-#include "server/http/access.h"
 #include "server/routes.h"
 
 static const struct {
@@ -202,7 +201,7 @@ static void write_curl(const struct kg_view *view, const char *command, const ch
               req->daemon->config->no_auth
                   ? ""
                   : "-H \"Authorization: Bearer $KERNELGATE_TOKEN\" \\\n    ",
-              kg_access_is_encrypted(req) ? "https" : "http",
+              kg_request_is_encrypted(req) ? "https" : "http",
               kg_buffer_finish(&address, view->arena), route);
 }
 
