@@ -16,6 +16,7 @@
 #include "server/jobs/spool.h"
 #include "server/jobs/worker.h"
 #include "validators/base/clock.h"
+#include "validators/base/parallel.h"
 #include "validators/input/folder_writer.h"
 
 /* The rest of the daemon's environment may hold secrets. */
@@ -123,6 +124,20 @@ static enum kg_result run_worker(const struct kg_config *config, const char *fol
     return result;
 }
 
+static void remove_folder(void *folder, size_t index, struct kg_scratch *scratch)
+{
+    (void)index, (void)scratch;
+    kg_writer_remove(folder);
+}
+
+/* Freeing the files' pages takes most of the time, so two threads walk the folder and each removes
+ * what it reaches first. Either may stop at a folder that has gone, so a last walk makes sure. */
+static void clear_away(const char *folder)
+{
+    kg_parallel_for(2, 2, remove_folder, (void *)folder);
+    kg_writer_remove(folder);
+}
+
 struct kg_report *kg_supervisor_run(const struct kg_config *config, const char *folder, int cancel,
                                     struct kg_error *err)
 {
@@ -140,7 +155,7 @@ struct kg_report *kg_supervisor_run(const struct kg_config *config, const char *
     enum kg_result result = mkdir(work, 0700) == 0
                                 ? run_worker(config, folder, cancel, fd, err)
                                 : kg_error_set(err, "making the work folder: %m");
-    kg_writer_remove(work);
+    clear_away(work);
     if (lseek(fd, 0, SEEK_END) >= KG_MAX_OUTCOME_BYTES)
         result = kg_error_set(err, "the report takes more than %d bytes; send less at once",
                               KG_MAX_OUTCOME_BYTES);

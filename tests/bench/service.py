@@ -1,28 +1,49 @@
-"""The logic corpus through the daemon, with curl, to a stored verdict; beside the local command."""
+"""Logic trees through the daemon to a stored verdict, beside the local command.
+
+`service.py full-size` does the same for a tree of upstream's size, and needs 10 GB of temporary space."""
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
+from logic_full_size import generate
 from measure import BUILD, SHARED, report, require_shared, serving, side_by_side
 from support.corpus import assert_matches_expected, corpus_folder
 
 
-def main() -> None:
-    require_shared()
-    corpus, archive = corpus_folder(), SHARED / "data/logic/corpus.tar.zst"
-    with tempfile.TemporaryDirectory() as top, serving(Path(top, "data"), "--no-auth", "--allow-path", str(corpus)) as daemon:
-        curl, runs = ["curl", "-sS", "--fail", "--noproxy", "*"], f"{daemon.url}/api/v1/runs?checker=tensile-logic"
-        local, upload, by_path = side_by_side(
-            [BUILD / "kernelgate", "check", "tensile-logic", corpus, "--format=json"],
-            [*curl, "-T", archive, f"{runs}&target=corpus"],
-            [*curl, "-X", "POST", f"{runs}&path={corpus}"],
-            rounds=15,
+def compare(name: str, tree: Path, archive: Path, rounds: int, goals: list[float | None]) -> list[dict[str, Any]]:
+    """Every way gives the JSON report. Returns the last round's runs."""
+    with tempfile.TemporaryDirectory() as top, serving(Path(top, "data"), "--no-auth", "--allow-path", str(tree)) as daemon:
+        curl, runs = ["curl", "-sS", "--fail", "--noproxy", "*"], f"{daemon.url}/api/v1/runs?checker=tensile-logic&wait=600"
+        local, *others = side_by_side(
+            [BUILD / "kernelgate", "check", "tensile-logic", tree, "--format=json"],
+            [BUILD / "kernelgate", "submit", "tensile-logic", tree, "--format=json", "--server", daemon.url],
+            [*curl, "-T", archive, f"{runs}&target={tree.name}"],
+            [*curl, "-X", "POST", f"{runs}&path={tree}"],
+            rounds=rounds,
         )
-        for run in daemon.items("/runs"):
-            assert_matches_expected(daemon.get(f"/runs/{run['id']}"))
-    report("the local check, on every core", local.seconds * 1e3, "ms")
-    report("an upload as tar.zst, over the local check", upload.seconds / local.seconds, "times", at_most=3)
-    report("by path, over the local check", by_path.seconds / local.seconds, "times", at_most=1.3)
+        last = [daemon.get(f"/runs/{run['id']}") for run in daemon.items("/runs")[:len(others)]]
+    report(f"{name}: the local check, on every core", local.seconds * 1e3, "ms")
+    for way, cost, goal in zip(("submit", "an upload as tar.zst", "by path"), others, goals):
+        report(f"{name}: {way}, over the local check", cost.seconds / local.seconds, "times", at_most=goal)
+    return last
+
+
+def compare_corpus() -> None:
+    for run in compare("corpus", corpus_folder(), SHARED / "data/logic/corpus.tar.zst", 15, [2.2, 1.7, 1.3]):
+        assert_matches_expected(run)
+
+
+def compare_full_size() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        tree, archive = Path(scratch, "tree"), Path(scratch, "tree.tar.zst")
+        solutions = generate(tree)
+        subprocess.run(["tar", "--zstd", "-cf", archive, "-C", scratch, tree.name], check=True)
+        for run in compare("full size", tree, archive, 3, [None] * 3):
+            assert run["summary"]["total"] == solutions, run["summary"]
 
 
 if __name__ == "__main__":
-    main()
+    require_shared()
+    compare_full_size() if sys.argv[1:] == ["full-size"] else compare_corpus()

@@ -4,17 +4,24 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "validators/base/buffer.h"
+#include "validators/base/memory.h"
 
-enum { BLOCK_BYTES = 256 * 1024, BATCH_BYTES = 1024 * 1024 };
+/* The ring has room for either thread to run ahead while the other meets slower work. */
+enum { BLOCK_BYTES = 256 * 1024, RING_BLOCKS = 16 };
+
+struct block {
+    ssize_t size; /* as kg_decompressor_read gives it */
+    char bytes[BLOCK_BYTES];
+};
 
 struct zstd_reader {
     ZSTD_DCtx *context;
@@ -30,13 +37,14 @@ struct kg_decompressor {
     gzFile gzip;
     struct zstd_reader *zstd;
     struct archive *other;
-    char block[BLOCK_BYTES];
 
-    /* A thread decompresses the next batch while the caller writes out the one it was given. */
+    /* A thread fills the ring's blocks in turn, while the caller writes out those it is given. */
+    struct block *ring;
     pthread_t thread;
     bool has_thread;
-    struct kg_buffer given, next;
-    bool ended, failed;
+    sem_t empty, filled;
+    atomic_bool is_closing;
+    size_t given_count;
     struct kg_error failure;
 };
 
@@ -66,15 +74,16 @@ struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
 {
     struct kg_decompressor *stream = kg_memory_alloc(1, sizeof *stream);
     struct archive_entry *entry;
+    char magic[4];
 
     lseek(fd, 0, SEEK_SET);
-    bool has_magic = pread(fd, stream->block, 4, 0) == 4;
-    if (has_magic && (memcmp(stream->block, "\x28\xb5\x2f\xfd", 4) == 0 ||
-                      memcmp(stream->block, "\x50\x2a\x4d\x18", 4) == 0)) {
+    bool has_magic = pread(fd, magic, sizeof magic, 0) == sizeof magic;
+    if (has_magic &&
+        (memcmp(magic, "\x28\xb5\x2f\xfd", 4) == 0 || memcmp(magic, "\x50\x2a\x4d\x18", 4) == 0)) {
         stream->zstd = zstd_reader_new(fd);
         return stream;
     }
-    if (has_magic && memcmp(stream->block, "\x1f\x8b", 2) == 0) {
+    if (has_magic && memcmp(magic, "\x1f\x8b", 2) == 0) {
         stream->gzip = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "rb");
         if (!stream->gzip)
             kg_memory_exhausted();
@@ -94,10 +103,10 @@ struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
     return NULL;
 }
 
-static ssize_t read_gzip(struct kg_decompressor *stream, struct kg_error *err)
+static ssize_t read_gzip(gzFile gzip, char *bytes, size_t room, struct kg_error *err)
 {
-    int code, size = gzread(stream->gzip, stream->block, sizeof stream->block);
-    const char *failure = gzerror(stream->gzip, &code);
+    int code, size = gzread(gzip, bytes, (unsigned)room);
+    const char *failure = gzerror(gzip, &code);
 
     if (code == Z_OK)
         return size;
@@ -136,73 +145,82 @@ static ssize_t read_zstd(struct zstd_reader *reader, ZSTD_outBuffer output, stru
     return (ssize_t)output.pos;
 }
 
-static ssize_t read_block(struct kg_decompressor *stream, const void **block, struct kg_error *err)
+static ssize_t read_some(struct kg_decompressor *stream, char *bytes, size_t room)
 {
-    la_int64_t offset;
-    size_t size;
-
-    *block = stream->block;
     if (stream->gzip)
-        return read_gzip(stream, err);
+        return read_gzip(stream->gzip, bytes, room, &stream->failure);
     if (stream->zstd)
-        return read_zstd(stream->zstd, (ZSTD_outBuffer){ stream->block, BLOCK_BYTES, 0 }, err);
-    int code = archive_read_data_block(stream->other, block, &size, &offset);
-    if (code == ARCHIVE_OK || code == ARCHIVE_EOF)
-        return code == ARCHIVE_OK ? (ssize_t)size : 0;
-    kg_error_set(err, "%s", failure_of(stream->other));
-    return -1;
+        return read_zstd(stream->zstd, (ZSTD_outBuffer){ bytes, room, 0 }, &stream->failure);
+    ssize_t size = archive_read_data(stream->other, bytes, room);
+    if (size < 0)
+        kg_error_set(&stream->failure, "%s", failure_of(stream->other));
+    return size < 0 ? -1 : size;
 }
 
-static void *fill_next(void *argument)
+static void *fill_ring(void *argument)
 {
     struct kg_decompressor *stream = argument;
-    const void *block;
+    ssize_t size = 1;
 
-    while (!stream->ended && stream->next.length < BATCH_BYTES) {
-        ssize_t size = read_block(stream, &block, &stream->failure);
-        if (size > 0)
-            kg_buffer_append(&stream->next, block, (size_t)size);
-        stream->ended = size <= 0;
-        stream->failed = size < 0;
+    for (size_t count = 0; size > 0; count++) {
+        struct block *block = &stream->ring[count % RING_BLOCKS];
+        while (sem_wait(&stream->empty) != 0)
+            continue;
+        if (stream->is_closing)
+            break;
+        block->size = size = read_some(stream, block->bytes, BLOCK_BYTES);
+        sem_post(&stream->filled);
     }
     return NULL;
 }
 
-static void await_thread(struct kg_decompressor *stream)
+static void start_thread(struct kg_decompressor *stream)
 {
-    if (stream->has_thread) {
-        pthread_join(stream->thread, NULL);
-        stream->has_thread = false;
-    }
+    stream->ring = kg_memory_alloc(RING_BLOCKS, sizeof *stream->ring);
+    sem_init(&stream->empty, 0, RING_BLOCKS);
+    sem_init(&stream->filled, 0, 0);
+    stream->has_thread = pthread_create(&stream->thread, NULL, fill_ring, stream) == 0;
 }
 
-ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **block,
+/* The block that was given last goes back to the thread, unless it marks the end. */
+static const struct block *next_block(struct kg_decompressor *stream)
+{
+    if (stream->given_count > 0) {
+        const struct block *last = &stream->ring[(stream->given_count - 1) % RING_BLOCKS];
+        if (last->size <= 0)
+            return last;
+        sem_post(&stream->empty);
+    }
+    struct block *block = &stream->ring[stream->given_count++ % RING_BLOCKS];
+    if (!stream->has_thread)
+        block->size = read_some(stream, block->bytes, BLOCK_BYTES);
+    while (stream->has_thread && sem_wait(&stream->filled) != 0)
+        continue;
+    return block;
+}
+
+ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **bytes,
                              struct kg_error *err)
 {
-    struct kg_buffer spent = stream->given;
-
-    await_thread(stream);
-    fill_next(stream); /* for the first batch, or if no thread could start */
-    if (stream->next.length == 0 && stream->failed) {
+    if (!stream->ring)
+        start_thread(stream);
+    const struct block *block = next_block(stream);
+    if (block->size < 0)
         *err = stream->failure;
-        return -1;
-    }
-    stream->given = stream->next;
-    stream->next = spent;
-    kg_buffer_truncate(&stream->next, 0);
-    if (!stream->ended)
-        stream->has_thread = pthread_create(&stream->thread, NULL, fill_next, stream) == 0;
-    *block = stream->given.data;
-    return (ssize_t)stream->given.length;
+    *bytes = block->bytes;
+    return block->size;
 }
 
 void kg_decompressor_free(struct kg_decompressor *stream)
 {
     if (!stream)
         return;
-    await_thread(stream);
-    kg_buffer_free(&stream->given);
-    kg_buffer_free(&stream->next);
+    if (stream->has_thread) {
+        stream->is_closing = true;
+        sem_post(&stream->empty);
+        pthread_join(stream->thread, NULL);
+    }
+    free(stream->ring);
     if (stream->gzip)
         gzclose(stream->gzip);
     if (stream->zstd)
@@ -216,13 +234,10 @@ void kg_decompressor_peek(int fd, char *start, size_t size)
 {
     struct kg_error unused;
     struct kg_decompressor *stream = kg_decompressor_new(fd, &unused);
-    const void *block;
-    ssize_t got;
 
-    while (stream && size > 0 && (got = read_block(stream, &block, &unused)) > 0) {
-        size_t wanted = MIN((size_t)got, size);
-        start = mempcpy(start, block, wanted);
-        size -= wanted;
+    for (ssize_t got; stream && size > 0 && (got = read_some(stream, start, size)) > 0;) {
+        start += got;
+        size -= (size_t)got;
     }
     kg_decompressor_free(stream);
 }

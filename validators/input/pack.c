@@ -6,12 +6,17 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
+#include "validators/base/parallel.h"
 #include "validators/base/path.h"
 #include "validators/base/text.h"
 
 enum { BLOCK_BYTES = 256 * 1024 };
+
+/* One thread reads the files, and cannot keep more compressors busy than this. */
+enum { MAX_THREADS = 4 };
 
 struct kg_pack_entry {
     const char *name;
@@ -235,6 +240,19 @@ static enum kg_result write_entries(const struct kg_pack *pack, struct archive *
     return archive_write_close(writer) == ARCHIVE_OK ? KG_OK : cannot_write(writer, err);
 }
 
+/* On logic files, level 1 takes a third less time than the default, for a sixth more bytes. Older
+ * libraries refuse threads, and are then only slower. */
+static bool add_compressor(struct archive *writer, struct kg_arena *arena)
+{
+    const char *threads = kg_arena_printf(arena, "%u", MIN(kg_parallel_cores(), MAX_THREADS));
+
+    if (archive_write_add_filter_zstd(writer) != ARCHIVE_OK)
+        return false;
+    archive_write_set_filter_option(writer, "zstd", "compression-level", "1");
+    archive_write_set_filter_option(writer, "zstd", "threads", threads);
+    return true;
+}
+
 enum kg_result kg_pack_write(struct kg_pack *pack, int fd, struct kg_error *err)
 {
     if (resolve_links(pack, err) != KG_OK)
@@ -242,7 +260,7 @@ enum kg_result kg_pack_write(struct kg_pack *pack, int fd, struct kg_error *err)
     struct archive *writer = archive_write_new();
     /* GNU's format keeps a name's bytes, where pax would convert them. */
     bool opened = archive_write_set_format_gnutar(writer) == ARCHIVE_OK &&
-                  archive_write_add_filter_zstd(writer) == ARCHIVE_OK &&
+                  add_compressor(writer, pack->arena) &&
                   archive_write_open_fd(writer, fd) == ARCHIVE_OK;
     enum kg_result result = opened ? write_entries(pack, writer, err) : cannot_write(writer, err);
     archive_write_free(writer);
