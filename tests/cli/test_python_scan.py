@@ -48,6 +48,8 @@ def bound_names(node):
         return [alias.asname or alias.name.split(".")[0] for alias in node.names if alias.name != "*"]
     if isinstance(node, ast.Assign):
         return [name for target in node.targets for name in assigned_names(target)]
+    if type(node).__name__ == "TypeAlias":  # from Python 3.12 on
+        return [node.name.id]
     return assigned_names(node.target) if isinstance(node, ast.AnnAssign) and node.value else []
 
 
