@@ -1,5 +1,6 @@
 /* The JSON reader must agree with jansson, but for what Python's dialect adds. */
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/fuzz/target.h"
@@ -8,12 +9,20 @@
 
 static bool same(const struct kg_node *ours, const json_t *theirs);
 
+static bool same_member(const struct kg_member *ours, const json_t *object)
+{
+    char *key = strndup(ours->key.text, ours->key.size);
+    const json_t *theirs = json_object_get(object, key);
+
+    free(key);
+    return same(&ours->value, theirs);
+}
+
 static bool same_children(const struct kg_node *ours, const json_t *theirs)
 {
     for (size_t i = 0; i < ours->size; i++) {
         if (kg_node_is_list(ours) ? !same(&ours->items[i], json_array_get(theirs, i))
-                                  : !same(&ours->members[i].value,
-                                          json_object_get(theirs, ours->members[i].key.text)))
+                                  : !same_member(&ours->members[i], theirs))
             return false;
     }
     return true;
