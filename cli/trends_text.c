@@ -118,6 +118,8 @@ static void write_alert(json_t *alert, struct kg_buffer *out, struct kg_arena *a
                      text_of(arena, alert, "time"), integer_of(alert, "run"),
                      *commit ? ", commit " : "", commit);
     write_range(alert, out, arena);
+    if (json_is_object(json_object_get(alert, "machine")))
+        kg_buffer_printf(out, "  %s\n", text_of(arena, json_object_get(alert, "machine"), "text"));
     json_object_foreach(json_object_get(alert, "attributes"), attribute, values)
     {
         kg_buffer_printf(out, "  changed %s: %s -> %s\n", kg_text_printable(arena, attribute),

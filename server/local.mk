@@ -73,7 +73,8 @@ kernelgated_SOURCES = \
 
 # In order. A released migration is never edited.
 MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql migrations/0003_parts.sql \
-	migrations/0004_history.sql migrations/0005_access.sql migrations/0006_alerts.sql
+	migrations/0004_history.sql migrations/0005_access.sql migrations/0006_alerts.sql \
+	migrations/0007_state.sql migrations/0008_times.sql
 STATIC_FILES = static/openapi.json
 
 nodist_kernelgated_SOURCES = server/migrations.c server/static_files.c

@@ -6,6 +6,8 @@
 #include "server/api/series.h"
 #include "server/api/trends_json.h"
 #include "server/store/analyses.h"
+#include "server/store/machine.h"
+#include "validators/report/json_timing.h"
 
 enum { CHANGES_SHOWN = 10, DEFAULT_WAIT_SECONDS = 2 };
 
@@ -22,13 +24,27 @@ static json_t *changes_to_json(struct kg_request *req, const struct kg_alert_cha
     return items;
 }
 
+static json_t *machine_to_json(struct kg_alert_machine machine)
+{
+    if (!machine.text)
+        return json_null();
+    return json_pack("{sb ss ss ss so}", "moved", machine.moved, "text", machine.text, "testbed",
+                     machine.testbed, "metric", kg_metric_names[machine.metric], "factor",
+                     kg_json_figure(machine.factor));
+}
+
 static json_t *describe(struct kg_request *req, const struct kg_alert *alert)
 {
     struct kg_alert_filter filter = kg_alerts_filter(req);
     struct kg_alert_changes largest = kg_store_list_alert_changes(
         req->store, alert->id, &filter, &(struct kg_page){ .limit = CHANGES_SHOWN }, req->arena);
+    json_t *json =
+        kg_alert_to_json(alert, changes_to_json(req, &largest, CHANGES_SHOWN), req->arena);
 
-    return kg_alert_to_json(alert, changes_to_json(req, &largest, CHANGES_SHOWN), req->arena);
+    json_object_set_new(json, "machine",
+                        machine_to_json(kg_store_get_alert_machine(req->store, alert,
+                                                                   filter.of.testbed, req->arena)));
+    return json;
 }
 
 struct kg_alert_filter kg_alerts_filter(const struct kg_request *req)

@@ -2,11 +2,13 @@
 #include "server/api/alerts.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "server/api/series.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
 #include "server/pages/shifts.h"
+#include "server/store/machine.h"
 
 enum { ALERTS_PER_PAGE = 15, CHANGES_IN_BRIEF = 5 };
 
@@ -62,6 +64,20 @@ static void write_moment(const struct kg_view *view, const char *term,
     kg_markup(view->out, "</dd></div>");
 }
 
+static void write_machine(const struct kg_view *view, const struct kg_alert *alert)
+{
+    struct kg_alert_machine machine = kg_store_get_alert_machine(
+        view->req->store, alert, kg_alerts_filter(view->req).of.testbed, view->arena);
+
+    if (!machine.text)
+        return;
+    kg_markup(view->out, "<div><dt>Extent</dt><dd>%s", machine.text);
+    if (!isnan(machine.factor))
+        kg_markup(view->out, " (factor %.2f on %s)", machine.factor,
+                  kg_html_name(view->arena, machine.testbed));
+    kg_markup(view->out, "</dd></div>");
+}
+
 static void write_facts(const struct kg_view *view, const struct kg_alert *alert)
 {
     const char *good = alert->last_good.commit, *bad = alert->commit;
@@ -76,6 +92,7 @@ static void write_facts(const struct kg_view *view, const struct kg_alert *alert
                          : kg_arena_printf(view->arena, "%s..%s", kg_html_commit(view->arena, good),
                                            kg_html_commit(view->arena, bad)),
                      NULL);
+    write_machine(view, alert);
     write_moment(view, "Recovered", &alert->recovery);
     kg_markup(view->out, "</dl>");
 }

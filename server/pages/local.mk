@@ -3,6 +3,7 @@ kernelgated_SOURCES += \
 	server/pages/api_reference.c \
 	server/pages/assets.c \
 	server/pages/chart.c server/pages/chart.h \
+	server/pages/comparison.c server/pages/comparison.h \
 	server/pages/form.c server/pages/form.h \
 	server/pages/heat_map.c server/pages/heat_map.h \
 	server/pages/link.c server/pages/link.h \

@@ -8,6 +8,7 @@ struct kg_reply kg_pages_overview(struct kg_request *req);
 
 struct kg_reply kg_pages_runs(struct kg_request *req);
 struct kg_reply kg_pages_run(struct kg_request *req);
+struct kg_reply kg_pages_comparison(struct kg_request *req);
 struct kg_reply kg_pages_exclude_run(struct kg_request *req);
 
 struct kg_reply kg_pages_violations(struct kg_request *req);

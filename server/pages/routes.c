@@ -29,6 +29,8 @@ const struct kg_route kg_page_routes[] = {
                     CHOICE("status", "passed|failed|error|queued|running"),
                     OF_KIND("from", TIME), OF_KIND("to", TIME), CURSOR)),
     PAGE("/runs/{id}", KG_READ, run, PARAMETERS(FINDING_FILTERS, OF_KIND("against", INTEGER), CURSOR)),
+    PAGE("/runs/{id}/comparison", KG_READ, comparison,
+         PARAMETERS(CHOICE("verdict", "slower|faster|same|new"), CURSOR)),
     FORM("/runs/{id}/exclude", KG_ADMIN, exclude_run, PARAMETERS(NEEDED("excluded", BOOLEAN), NEXT)),
 
     PAGE("/runs/{id}/violation", KG_READ, violation_of_run, PARAMETERS(NEEDED("fingerprint", TEXT))),

@@ -4,6 +4,7 @@
 
 #include "server/api/runs.h"
 #include "server/background.h"
+#include "server/pages/comparison.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
 #include "server/pages/waivers.h"
@@ -327,6 +328,8 @@ struct kg_reply kg_pages_run(struct kg_request *req)
     kg_html_verdict(&html);
     kg_html_parts(&html);
     if (page.run.status <= KG_STATUS_FAILED || page.report->findings.count) {
+        if (!page.other_is_chosen)
+            kg_comparison_write_section(&page.view, &html);
         write_findings(&page, &html);
         kg_html_summary_table(&html);
     } else if (!kg_run_has_ended(&page.run)) {

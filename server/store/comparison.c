@@ -5,6 +5,7 @@
 #include "server/store/baselines.h"
 #include "server/store/reports.h"
 #include "server/store/sql.h"
+#include "server/store/timings.h"
 #include "server/store/waivers.h"
 #include "validators/engine/inventory.h"
 #include "validators/engine/match.h"
@@ -108,8 +109,8 @@ static void compare_inventories(struct kg_store *store, const struct kg_run *run
     json_decref(before);
 }
 
-void kg_store_compare_and_keep(struct kg_store *store, struct kg_run *run, struct kg_report *report,
-                               struct kg_arena *arena)
+void kg_store_compare_and_keep(struct kg_store *store, const struct kg_queued *request,
+                               struct kg_run *run, struct kg_report *report, struct kg_arena *arena)
 {
     enter_scope(store, run, kg_report_narrowing(report, arena));
     struct kg_baseline_runs baseline = kg_store_choose_baseline(store, run, report, arena);
@@ -123,6 +124,7 @@ void kg_store_compare_and_keep(struct kg_store *store, struct kg_run *run, struc
     }
     part_identities(report, arena);
     compare_inventories(store, run, report);
+    kg_store_compare_times(store, request, run, report);
     kg_store_apply_waivers(store, run->project, report);
 
     struct kg_stored_findings own = {

@@ -60,7 +60,7 @@ static void finish_part(struct kg_store *store, const struct kg_queued *queued, 
         store_verdict(store, run, report);
         return;
     }
-    kg_store_compare_and_keep(store, run, report, arena);
+    kg_store_compare_and_keep(store, queued, run, report, arena);
     store_verdict(store, run, report);
     kg_ledger_update(store, run->id);
     if (report->result_files)

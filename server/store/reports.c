@@ -5,9 +5,11 @@
 #include "server/store/baselines.h"
 #include "server/store/content.h"
 #include "server/store/sql.h"
+#include "server/store/timings.h"
 #include "validators/engine/parts.h"
 #include "validators/report/json.h"
 #include "validators/report/json_changes.h"
+#include "validators/report/json_timing.h"
 
 /* Gives a new reference. */
 static json_t *read_object(struct kg_store *store, const char *text)
@@ -17,6 +19,11 @@ static json_t *read_object(struct kg_store *store, const char *text)
     if (!json_is_object(json))
         kg_sql_corrupt(store, "a part of a report is not JSON");
     return json;
+}
+
+static json_t *read_object_if_any(struct kg_store *store, const char *text)
+{
+    return text ? read_object(store, text) : NULL;
 }
 
 json_t *kg_store_get_inventory(struct kg_store *store, int64_t run)
@@ -35,19 +42,21 @@ static void read_contents(struct kg_store *store, struct kg_report *report,
 {
     struct kg_arena *arena = &report->arena;
     int64_t run = report->run->id;
-    struct kg_query row =
-        KG_QUERY(store, "SELECT options, summary, changes FROM report WHERE run = ?", INT(run));
+    struct kg_query row = KG_QUERY(
+        store, "SELECT options, summary, changes, timing FROM report WHERE run = ?", INT(run));
 
     while (kg_sql_next(&row)) {
         json_t *options = read_object(store, kg_sql_text(&row, NULL));
         json_object_update_new(
             report->summary,
             read_object(store, kg_content_get(store, kg_sql_int(&row), arena, NULL)));
-        const char *text = kg_sql_text(&row, NULL);
-        json_t *changes = text ? read_object(store, text) : NULL;
+        json_t *changes = read_object_if_any(store, kg_sql_text(&row, NULL));
+        json_t *timing = read_object_if_any(store, kg_sql_text(&row, NULL));
         kg_json_report_read_options(report, options);
         report->changes = kg_json_changes_read(changes, arena);
+        report->timing = kg_json_timing_read(timing, arena);
         json_decref(options);
+        json_decref(timing);
         json_decref(changes);
     }
     if (extent == KG_WITHOUT_FINDINGS)
@@ -159,11 +168,13 @@ void kg_store_put_report(struct kg_store *store, int64_t run, struct kg_report *
     kg_store_put_findings(store, findings, &list, &marks, arena);
     KG_EXECUTE(
         store,
-        "INSERT INTO report (run, options, changes, findings, marks, summary, coverage, inventory)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO report (run, options, changes, findings, marks, summary, coverage, inventory,"
+        " timing, timed_series) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         INT(run), TEXT(json_text(kg_json_report_options(report), arena)),
         TEXT(json_text(kg_json_changes_write(report->changes), arena)), INT(list), INT(marks),
         INT(put_text(store, json_text(json_incref(report->summary), arena))),
         INT(put_text(store, kg_coverage_encode(&report->coverage, arena))),
-        ID(put_text(store, json_text(json_incref(report->inventory), arena))));
+        ID(put_text(store, json_text(json_incref(report->inventory), arena))),
+        TEXT(json_text(kg_json_timing_write(report->timing), arena)),
+        ID(kg_store_put_timed_series(store, report->timing)));
 }

@@ -8,11 +8,12 @@ enum { LISTS_AT_ONCE = 500, ROWS_AT_ONCE = 20000 };
 
 void kg_store_drop_report(struct kg_store *store, const char *project, int64_t run)
 {
-    struct kg_query row = KG_QUERY(store,
-                                   "DELETE FROM report WHERE run = ?"
-                                   " RETURNING findings, summary, marks, coverage, inventory",
-                                   INT(run));
-    int64_t contents[5] = { 0 };
+    struct kg_query row =
+        KG_QUERY(store,
+                 "DELETE FROM report WHERE run = ?"
+                 " RETURNING findings, summary, marks, coverage, inventory, timed_series",
+                 INT(run));
+    int64_t contents[6] = { 0 };
 
     while (kg_sql_next(&row)) {
         for (size_t i = 0; i < KG_COUNT(contents); i++)
@@ -24,6 +25,7 @@ void kg_store_drop_report(struct kg_store *store, const char *project, int64_t r
                INT(contents[0]), TEXT(project));
     for (size_t i = 0; i < KG_COUNT(contents); i++)
         kg_content_drop(store, contents[i]);
+    KG_EXECUTE(store, "DELETE FROM slowdown WHERE run = ?", INT(run));
 }
 
 /* The rows of one project that no list is known to use. A row that is unused once stays so, since a

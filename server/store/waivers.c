@@ -67,10 +67,18 @@ static bool can_be_waived(const struct kg_finding *finding)
     return !rule || !rule->unwaivable;
 }
 
+/* A `change.slower` finding's row, or the latest with its fingerprint. Any other finding has none.
+ */
+#define SLOWDOWN(column, message)                                                                  \
+    "(SELECT " column " FROM slowdown CROSS JOIN run ON run.id = slowdown.run"                     \
+    " WHERE slowdown.fingerprint = ?2 AND run.project = ?1"                                        \
+    " ORDER BY slowdown.message IS " message " DESC, slowdown.id DESC)"
+
 #define COVERS(column)                                                                             \
     "SELECT 1 FROM waiver WHERE project = ?1 AND " column " AND withdrawn IS NULL"                 \
     " AND coalesce(expires > ?4, true) AND coalesce(count >= ?5, true)"                            \
-    " AND coalesce(severity IN ('error', ?6), true)"
+    " AND coalesce(severity IN ('error', ?6), true)"                                               \
+    " AND (seconds IS NULL OR coalesce(seconds >= " SLOWDOWN("least_seconds", "?7") ", true))"
 
 /* The rule is asked here too, since a waiver can be made before its finding was ever seen. */
 bool kg_store_is_waived(struct kg_store *store, const char *project,
@@ -79,7 +87,8 @@ bool kg_store_is_waived(struct kg_store *store, const char *project,
     return KG_SELECT_INT(store, COVERS("fingerprint = ?2") " UNION ALL " COVERS("identity = ?3"),
                          TEXT(project), TEXT(finding->fingerprint),
                          TEXT(kg_finding_identity(finding)), INT(kg_clock_now()),
-                         INT(finding->count), TEXT(kg_severity_name(finding->severity))) &&
+                         INT(finding->count), TEXT(kg_severity_name(finding->severity)),
+                         TEXT(finding->message)) &&
            can_be_waived(finding);
 }
 
@@ -107,12 +116,13 @@ static int64_t insert(struct kg_store *store, const struct kg_waiver *terms,
 {
     return KG_INSERT(store,
                      "INSERT INTO waiver (project, fingerprint, identity, count, severity, reason,"
-                     " author, created, expires, group_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     " author, created, expires, group_id, seconds)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " SLOWDOWN("seconds", "?11") ")",
                      TEXT(terms->project), TEXT(finding->fingerprint),
                      TEXT(kg_finding_identity(finding)), ID(finding->count),
                      TEXT(finding->count ? kg_severity_name(finding->severity) : NULL),
                      TEXT(terms->reason), TEXT(terms->author), INT(kg_clock_now()),
-                     TIME(terms->expires), ID(terms->group));
+                     TIME(terms->expires), ID(terms->group), TEXT(finding->message));
 }
 
 static enum kg_waiving waive(struct kg_store *store, struct kg_waiver *waiver,

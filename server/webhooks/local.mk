@@ -11,4 +11,3 @@ kernelgated_SOURCES += \
 	server/webhooks/herald.c server/webhooks/herald.h \
 	server/webhooks/message.c server/webhooks/message.h \
 	server/webhooks/receivers.c server/webhooks/receivers.h
-MIGRATIONS += migrations/0007_state.sql

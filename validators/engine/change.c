@@ -60,4 +60,5 @@ void kg_change_drop(struct kg_report *report)
         report->waived_count -= finding->waived;
     }
     report->findings.count = kept;
+    report->timing = NULL;
 }

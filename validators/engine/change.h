@@ -14,7 +14,7 @@ void kg_change_note(struct kg_report *report, struct kg_findings *changes, enum 
                     const char *path, const char *subject, const char *format, ...);
 /* Gives those findings their fingerprints, and adds them to a report that has been compared. */
 void kg_change_add(struct kg_report *report, struct kg_findings *changes);
-/* Takes them all out again. */
+/* Takes them all out again, with the comparison in time that gave some of them. */
 void kg_change_drop(struct kg_report *report);
 
 #endif

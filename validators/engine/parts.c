@@ -5,6 +5,7 @@
 
 #include "validators/base/path.h"
 #include "validators/engine/inventory.h"
+#include "validators/engine/timing.h"
 
 size_t kg_parts_count(const struct kg_report *report)
 {
@@ -43,6 +44,7 @@ static void add_part(struct kg_report *whole, size_t index)
     whole->fixed_count += part->fixed_count;
     whole->waived_count += part->waived_count;
     kg_inventory_add_changes(whole, part->changes);
+    kg_timing_add(whole, part->timing);
     for (size_t i = 0; i < part->findings.count; i++)
         kg_parts_lift(whole, index, &part->findings.items[i], &whole->findings, &whole->arena);
 }
@@ -54,6 +56,7 @@ void kg_parts_gather(struct kg_report *whole)
     whole->status = KG_STATUS_PASSED;
     whole->error = NULL;
     whole->changes = NULL;
+    whole->timing = NULL;
     whole->errors = whole->warnings = whole->findings.count = 0;
     whole->new_count = whole->fixed_count = whole->waived_count = 0;
     for (size_t i = 0; i < whole->parts.count; i++)

@@ -48,6 +48,7 @@ void kg_report_fail(struct kg_report *report, const char *why)
     drop_parts(report);
     report->result_files = NULL;
     report->changes = NULL;
+    report->timing = NULL;
     json_decref(report->inventory);
     report->inventory = NULL;
     json_object_clear(report->summary);

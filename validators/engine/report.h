@@ -37,6 +37,7 @@ struct kg_report {
     bool compared;
     size_t new_count, fixed_count, waived_count;
     struct kg_inventory_changes *changes; /* NULL unless both sides have an inventory */
+    struct kg_timing *timing;             /* NULL unless its times were compared; see timing.h */
     struct kg_run *run;                   /* NULL unless it comes from a daemon */
 
     /* These are for history, and no output format shows them. */

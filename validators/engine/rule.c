@@ -42,6 +42,13 @@ const struct kg_rule kg_change_rules[] = {
         .remedy = "Restore the file, unless the type was renamed or another file now serves it.",
         .extra = true,
     },
+    [KG_CHANGE_SLOWER] = {
+        .id = "change.slower",
+        .severity = KG_ERROR,
+        .summary = "A benchmark, or the whole suite, is slower than the base branch's history explains.",
+        .remedy = "If you doubt it, run the benchmarks again: the runs of one commit count together. If the slowdown is meant, waive this finding.",
+        .extra = true,
+    },
     { 0 },
 };
 

@@ -4,6 +4,7 @@
 
 #include "validators/base/asset.h"
 #include "validators/base/clock.h"
+#include "validators/report/html_timing.h"
 #include "validators/report/outcome.h"
 
 /* static/report.css */
@@ -134,6 +135,7 @@ void kg_html_report_write(const struct kg_report *report, const struct kg_format
     kg_markup(out, "</style></head>\n<body><main>\n");
     kg_html_verdict(&html);
     kg_html_parts(&html);
+    kg_html_timing(&html);
     if (groups.count)
         kg_markup(out, "<h2>Findings</h2>\n");
     kg_html_digest(&html, &groups);

@@ -7,6 +7,7 @@
 #include "validators/engine/parts.h"
 #include "validators/report/json_changes.h"
 #include "validators/report/json_run.h"
+#include "validators/report/json_timing.h"
 
 /* With all 17 digits, 0.1 would be written 0.10000000000000001. */
 enum { DUMP_FLAGS = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
@@ -69,11 +70,12 @@ static json_t *counts_of(const struct kg_report *report)
 /* These are the members that a report and an item of `parts` both have. */
 static json_t *verdict_of(const struct kg_report *report, const char *target)
 {
-    return json_pack("{ss ss ss ss? so sO so so* sO*}", "checker", report->checker, "target",
+    return json_pack("{ss ss ss ss? so sO so so* so* sO*}", "checker", report->checker, "target",
                      target, "status", kg_status_name(report->status), "error", report->error,
                      "options", kg_json_report_options(report), "summary", report->summary,
                      "counts", counts_of(report), "changes", kg_json_changes_write(report->changes),
-                     "inventory", report->inventory);
+                     "comparison", kg_json_timing_write(report->timing), "inventory",
+                     report->inventory);
 }
 
 static json_t *parts_of(const struct kg_report *whole)
@@ -203,6 +205,7 @@ static struct kg_report *read_verdict(json_t *json, struct kg_error *err)
     json_object_update(report->summary, summary);
     read_counts(report, counts);
     report->changes = kg_json_changes_read(json_object_get(json, "changes"), &report->arena);
+    report->timing = kg_json_timing_read(json_object_get(json, "comparison"), &report->arena);
     if (json_is_object(json_object_get(json, "inventory")))
         report->inventory = json_incref(json_object_get(json, "inventory"));
     return report;

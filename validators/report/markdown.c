@@ -6,6 +6,7 @@
 
 #include "validators/report/groups.h"
 #include "validators/report/outcome.h"
+#include "validators/report/timing_text.h"
 
 /* A comment on a GitHub pull request holds 65,536 characters. */
 enum { MAX_BYTES = 60000, ROWS_SHOWN = 20, BULK_ROWS_SHOWN = 3 };
@@ -140,6 +141,48 @@ static void write_parts(struct page *page)
     kg_buffer_putc(page->out, '\n');
 }
 
+static void write_timed_series(struct page *page, const struct kg_timed_series *series)
+{
+    struct kg_timing_cells cells = kg_timing_cells(series, &page->arena);
+    const char *stress = series->ruling.pace == KG_PACE_SLOWER ? "**" : "";
+
+    kg_buffer_puts(page->out, "| ");
+    put_text(page, kg_timing_subject(series, &page->arena));
+    kg_buffer_printf(page->out, " | %s%s%s | %s | %s | %s | %s |\n", stress,
+                     kg_pace_names[series->ruling.pace], stress, cells.ratio, cells.limit,
+                     cells.before, cells.after);
+}
+
+/* The findings follow, and need the other half of the room. */
+static bool is_half_full(const struct page *page)
+{
+    return page->out->length - page->start > MAX_BYTES / 2;
+}
+
+static void write_timing(struct page *page)
+{
+    const struct kg_timing *timing = page->report->timing;
+    size_t shown = 0;
+
+    if (!timing)
+        return;
+    struct kg_texts sentences = kg_timing_sentences(timing, &page->arena);
+    struct kg_timed_list digest = kg_timing_digest(&timing->series, &page->arena);
+
+    for (size_t i = 0; i < sentences.count && !is_half_full(page); i++)
+        write_paragraph(page, sentences.items[i]);
+    if (digest.count == 0)
+        return;
+    kg_buffer_puts(page->out, "| Series | Verdict | Ratio | Limit | Before | After |\n"
+                              "|---|---|--:|--:|--:|--:|\n");
+    for (; shown < digest.count && !is_half_full(page); shown++)
+        write_timed_series(page, &digest.items[shown]);
+    if (kg_timing_left_out(timing, shown) > 0)
+        kg_buffer_printf(page->out, "| and %" PRId64 " more | | | | | |\n",
+                         kg_timing_left_out(timing, shown));
+    kg_buffer_putc(page->out, '\n');
+}
+
 static bool write_row(struct page *page, const struct kg_finding *finding)
 {
     size_t mark = page->out->length;
@@ -194,6 +237,7 @@ void kg_markdown_report_write(const struct kg_report *report,
 
     write_head(&page);
     write_parts(&page);
+    write_timing(&page);
     while (next < groups.count && write_group(&page, &groups.items[next]))
         next++;
     for (; next < groups.count; next++)

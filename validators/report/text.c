@@ -2,11 +2,13 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistr.h>
 
 #include "validators/engine/change.h"
 #include "validators/engine/checker.h"
 #include "validators/report/groups.h"
 #include "validators/report/outcome.h"
+#include "validators/report/timing_text.h"
 
 /* Every error that fails the gate is listed, unless its rule comes in bulk. */
 enum { FEW_SHOWN = 3, WARNINGS_SHOWN = 20 };
@@ -78,6 +80,48 @@ static void write_line(struct page *page, const char *text)
 {
     if (text)
         kg_buffer_printf(page->out, "%s\n", kg_text_printable(&page->arena, text));
+}
+
+/* Units such as µs take more bytes than columns. */
+static void put_cell(struct page *page, const char *text, int columns)
+{
+    int padding = columns - (int)u8_mbsnlen((const uint8_t *)text, strlen(text));
+
+    kg_buffer_printf(page->out, " %*s%s", padding > 0 ? padding : 0, "", text);
+}
+
+static void write_timed_series(struct page *page, const struct kg_timed_series *series)
+{
+    struct kg_timing_cells cells = kg_timing_cells(series, &page->arena);
+
+    kg_buffer_printf(page->out, "  %-7s", kg_pace_names[series->ruling.pace]);
+    put_cell(page, cells.ratio, 7);
+    put_cell(page, cells.limit, 7);
+    put_cell(page, cells.before, 10);
+    put_cell(page, cells.after, 10);
+    kg_buffer_puts(page->out, "  ");
+    write_line(page, kg_timing_subject(series, &page->arena));
+}
+
+static void write_timing(struct page *page)
+{
+    const struct kg_timing *timing = page->report->timing;
+
+    if (!timing)
+        return;
+    struct kg_texts sentences = kg_timing_sentences(timing, &page->arena);
+    struct kg_timed_list digest = kg_timing_digest(&timing->series, &page->arena);
+
+    for (size_t i = 0; i < sentences.count; i++)
+        write_line(page, sentences.items[i]);
+    if (digest.count)
+        kg_buffer_puts(page->out, "  verdict   ratio   limit     before      after  series\n");
+    for (size_t i = 0; i < digest.count; i++)
+        write_timed_series(page, &digest.items[i]);
+    if (digest.count && kg_timing_left_out(timing, digest.count) > 0)
+        kg_buffer_printf(page->out, "  ... and %" PRId64 " more\n",
+                         kg_timing_left_out(timing, digest.count));
+    kg_buffer_putc(page->out, '\n');
 }
 
 /* Upstream's script would not have counted what the comparison added. */
@@ -163,6 +207,7 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
 
     for (size_t i = 0; i < groups.count; i++)
         write_group(&page, &groups.items[i]);
+    write_timing(&page);
     for (size_t i = 0; i < report->parts.count; i++)
         write_verdict(&page, report->parts.items[i], report->parts.items[i]->folder);
     write_line(&page, kg_outcome_changes(report, &page.arena));

@@ -40,6 +40,8 @@ def main() -> None:
             expected = {"project": PROJECT, "token": TOKEN, "answers": answers(daemon, PROJECT)}
             for shards in "a", "b", "ab":
                 daemon.submit({"copy.json": primbench(dict.fromkeys(shards, 0.1))}, project="sharded")
+            for seconds, labels in (0.001, {}), (0.003, {"branch": "pr/1", "base": "main"}):
+                daemon.submit({"copy.json": primbench({"a": (0.1, seconds)})}, project="slower", **labels)
             daemon.submit(LONG_RUN, project="unfinished", wait=0)
             worker = hold_worker(daemon)
             run_daemon("backup", "--data-dir", daemon.data_dir, Path(folder, "backup.db")).check_returncode()

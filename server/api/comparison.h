@@ -1,0 +1,19 @@
+/* A run's comparison in time. */
+#ifndef KG_API_COMPARISON_H
+#define KG_API_COMPARISON_H
+
+#include "server/http/route.h"
+#include "server/store/machine.h"
+#include "server/store/timings.h"
+
+extern const struct kg_option kg_comparison_parameters[];
+
+struct kg_reply kg_comparison_get(struct kg_request *req);
+
+/* The run's series that the request's `verdict` asks for, from its cursor on. */
+struct kg_timed_list kg_comparison_series(struct kg_request *req, int64_t run);
+
+/* For a run that was not compared: the testbeds that have a machine factor on its own branch. */
+struct kg_machines kg_comparison_machines(struct kg_request *req, int64_t run);
+
+#endif
