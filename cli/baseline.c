@@ -1,6 +1,7 @@
 #include "cli/baseline.h"
 
 #include "validators/engine/gate.h"
+#include "validators/formats/builder.h"
 #include "validators/report/json.h"
 
 const struct kg_option kg_baseline_flags[] = {
@@ -10,25 +11,25 @@ const struct kg_option kg_baseline_flags[] = {
 };
 
 /* It is read as a stream, so that it may be a pipe: --baseline <(git show main:report.json). */
-static json_t *load(const char *path, struct kg_error *err)
+static struct kg_report *load(const char *path, struct kg_error *err)
 {
+    enum { BLOCK_BYTES = 64 * 1024 };
     FILE *file = fopen(path, "r");
-    json_error_t failure;
+    struct kg_buffer text = { 0 };
+    struct kg_report *report = NULL;
 
-    if (!file) {
-        kg_error_set(err, "baseline %s: %m", path);
-        return NULL;
+    while (file && !feof(file) && !ferror(file) && text.length < KG_MAX_DOCUMENT_BYTES) {
+        char *room = kg_buffer_reserve(&text, BLOCK_BYTES);
+        text.length += fread(room, 1, BLOCK_BYTES, file);
     }
-    int byte = getc(file);
-    for (const char *mark = "\xef\xbb\xbf"; *mark && byte == (unsigned char)*mark; mark++)
-        byte = getc(file);
-    ungetc(byte, file);
-    json_t *json = json_loadf(file, 0, &failure);
-    fclose(file);
-    if (!json)
-        kg_error_set(err, "baseline %s:%d: expected a report made with --format json: %s", path,
-                     failure.line, failure.text);
-    return json;
+    if (file && !ferror(file))
+        report = kg_json_report_read(text.data, text.length, err);
+    else
+        kg_error_set(err, "%m");
+    if (file)
+        fclose(file);
+    kg_buffer_free(&text);
+    return report;
 }
 
 enum kg_result kg_baseline_read(const struct kg_arguments *arguments, struct kg_report **baseline,
@@ -39,11 +40,7 @@ enum kg_result kg_baseline_read(const struct kg_arguments *arguments, struct kg_
     *baseline = NULL;
     if (!path)
         return KG_OK;
-    json_t *json = load(path, err);
-    if (!json)
-        return KG_FAILED;
-    struct kg_report *report = *baseline = kg_json_report_read(json, err);
-    json_decref(json);
+    struct kg_report *report = *baseline = load(path, err);
     if (!report)
         return kg_error_set(err, "baseline %s: %s", path, err->message);
     if (report->status > KG_STATUS_FAILED || report->truncated)

@@ -1,6 +1,7 @@
 #include "cli/client.h"
 
 #include <curl/curl.h>
+#include <inttypes.h>
 #include <openssl/rand.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 
 #include "cli/terminal.h"
 #include "validators/base/clock.h"
+#include "validators/report/json.h"
 
 enum {
     CONNECT_SECONDS = 10,
@@ -271,21 +273,23 @@ static void explain_refusal(struct kg_client *client, long status, const json_t 
                      client->authorization ? "check" : "set");
 }
 
-static json_t *read_reply(struct kg_client *client, const struct request *request,
-                          struct kg_error *err)
+/* A run that fails its gate comes with 422. */
+static bool is_answer(struct kg_client *client, const struct request *request, struct kg_error *err)
 {
+    const struct kg_buffer *reply = &request->reply;
+
     if (request->code != CURLE_OK) {
         kg_error_set(err, "cannot reach %s: %s", client->server,
                      *client->failure ? client->failure : curl_easy_strerror(request->code));
-        return NULL;
+        return false;
     }
-    json_t *json = json_loadb(request->reply.data, request->reply.length, 0, NULL);
-    if (json_is_object(json) &&
-        (request->status / 100 == 2 || (request->status == 422 && json_object_get(json, "id"))))
-        return json;
-    explain_refusal(client, request->status, json, err);
-    json_decref(json);
-    return NULL;
+    if ((request->status / 100 == 2 || request->status == 422) && reply->length &&
+        *reply->data == '{')
+        return true;
+    json_t *problem = json_loadb(reply->data, reply->length, 0, NULL);
+    explain_refusal(client, request->status, problem, err);
+    json_decref(problem);
+    return false;
 }
 
 static bool may_pass(const struct request *request)
@@ -328,19 +332,19 @@ static double patience(const struct kg_client *client)
     return client->has_connected ? RETRY_SECONDS : FIRST_CONTACT_SECONDS;
 }
 
-static json_t *persist(struct kg_client *client, struct request *request, struct kg_error *err)
+static bool persist(struct kg_client *client, struct request *request, struct kg_error *err)
 {
     double back_off = first_pause, failing_since = 0;
 
     for (;;) {
         attempt(client, request);
-        json_t *json = read_reply(client, request, err);
-        if (json || !may_pass(request))
-            return json;
+        bool answered = is_answer(client, request, err);
+        if (answered || !may_pass(request))
+            return answered;
         double now = kg_clock_monotonic(), pause = pause_after(client, back_off);
         failing_since = failing_since > 0 ? failing_since : now;
         if (now + pause > failing_since + patience(client))
-            return NULL;
+            return false;
         kg_terminal_complain("%s; trying again in %.1f s", err->message, pause);
         time_t whole = (time_t)pause;
         nanosleep(&(struct timespec){ whole, (long)((pause - (double)whole) * 1e9) }, NULL);
@@ -355,8 +359,8 @@ static void add_header(struct request *request, const char *line)
         kg_memory_exhausted();
 }
 
-/* Releases what the request holds. */
-static json_t *exchange(struct kg_client *client, struct request *request, struct kg_error *err)
+/* Gives the reply's text in the client's arena, or NULL. It releases what the request holds. */
+static const char *exchange(struct kg_client *client, struct request *request, struct kg_error *err)
 {
     add_header(request, "Accept: application/json");
     if (client->authorization)
@@ -366,14 +370,14 @@ static json_t *exchange(struct kg_client *client, struct request *request, struc
     curl_easy_setopt(client->curl, CURLOPT_READDATA, request);
     curl_easy_setopt(client->curl, CURLOPT_SEEKDATA, request);
     curl_easy_setopt(client->curl, CURLOPT_XFERINFODATA, &request->progress);
-    json_t *json = persist(client, request, err);
+    bool answered = persist(client, request, err);
+    const char *text = kg_buffer_finish(&request->reply, &client->arena);
     curl_slist_free_all(request->headers);
-    kg_buffer_free(&request->reply);
-    return json;
+    return answered ? text : NULL;
 }
 
-json_t *kg_client_get(struct kg_client *client, const char *route, const struct kg_settings *query,
-                      struct kg_error *err)
+static const char *get(struct kg_client *client, const char *route, const struct kg_settings *query,
+                       struct kg_error *err)
 {
     struct request request = { .fd = -1 };
 
@@ -382,8 +386,38 @@ json_t *kg_client_get(struct kg_client *client, const char *route, const struct 
     return exchange(client, &request, err);
 }
 
-json_t *kg_client_post(struct kg_client *client, const char *route, const struct kg_settings *query,
-                       int fd, struct kg_error *err)
+json_t *kg_client_get(struct kg_client *client, const char *route, const struct kg_settings *query,
+                      struct kg_error *err)
+{
+    const char *text = get(client, route, query, err);
+    json_error_t failure;
+    json_t *json = text ? json_loads(text, 0, &failure) : NULL;
+
+    if (text && !json)
+        kg_error_set(err, "the answer of %s is not JSON: %s", client->server, failure.text);
+    return json;
+}
+
+static struct kg_report *read_run(const char *text, struct kg_error *err)
+{
+    struct kg_report *report = text ? kg_json_report_read(text, strlen(text), err) : NULL;
+
+    if (!report || report->run)
+        return report;
+    kg_report_free(report);
+    kg_error_set(err, "the server's answer is not a run");
+    return NULL;
+}
+
+struct kg_report *kg_client_get_run(struct kg_client *client, int64_t id,
+                                    const struct kg_settings *query, struct kg_error *err)
+{
+    return read_run(get(client, kg_arena_printf(&client->arena, "/runs/%" PRId64, id), query, err),
+                    err);
+}
+
+struct kg_report *kg_client_post_run(struct kg_client *client, const struct kg_settings *query,
+                                     int fd, struct kg_error *err)
 {
     struct request request = { .fd = fd };
     uint8_t random[KEY_BYTES];
@@ -401,8 +435,8 @@ json_t *kg_client_post(struct kg_client *client, const char *route, const struct
     add_header(&request, "Expect: 100-continue");
     /* Otherwise a gated run is answered only at its end, long after a proxy has given up. */
     add_header(&request, "Prefer: respond-async");
-    aim(client, route, query);
+    aim(client, "/runs", query);
     curl_easy_setopt(client->curl, CURLOPT_POST, 1L);
     curl_easy_setopt(client->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.st_size);
-    return exchange(client, &request, err);
+    return read_run(exchange(client, &request, err), err);
 }

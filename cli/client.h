@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "cli/arguments.h"
+#include "validators/engine/report.h"
 
 /* --server, --ca-file and --retry-seconds. */
 extern const struct kg_option kg_client_flags[];
@@ -24,9 +25,12 @@ const char *kg_client_server(const struct kg_client *client);
 json_t *kg_client_get(struct kg_client *client, const char *route, const struct kg_settings *query,
                       struct kg_error *err);
 
-/* Sends the whole of a regular file, under one Idempotency-Key however often it is retried.
- * The reply may be a run that has not ended; one that fails its gate (422) is a reply too. */
-json_t *kg_client_post(struct kg_client *client, const char *route, const struct kg_settings *query,
-                       int fd, struct kg_error *err);
+/* These give a report with a `run`, which the caller frees. The run may not have ended, or may have
+ * failed its gate. */
+struct kg_report *kg_client_get_run(struct kg_client *client, int64_t id,
+                                    const struct kg_settings *query, struct kg_error *err);
+/* Sends the whole of a regular file, under one Idempotency-Key however often it is retried. */
+struct kg_report *kg_client_post_run(struct kg_client *client, const struct kg_settings *query,
+                                     int fd, struct kg_error *err);
 
 #endif

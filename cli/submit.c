@@ -1,4 +1,5 @@
 /* kernelgate submit: has a daemon check a target, so that the run joins its history. */
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "cli/baseline.h"
@@ -11,7 +12,6 @@
 #include "validators/base/clock.h"
 #include "validators/engine/engine.h"
 #include "validators/engine/parts.h"
-#include "validators/report/json.h"
 
 /* A poll stays below the minute after which proxies commonly give up on a silent request. */
 static const char poll_seconds[] = "30";
@@ -79,38 +79,30 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
     return add_gate(command, err);
 }
 
-static bool is_unfinished(const json_t *run)
+/* Takes the report, and returns that of the run when it has ended; or NULL. */
+static struct kg_report *await_end(struct command *command, struct kg_report *report,
+                                   struct kg_error *err)
 {
-    enum kg_status status;
-
-    return kg_status_named(json_string_value(json_object_get(run, "status")), &status) &&
-           status >= KG_STATUS_QUEUED;
-}
-
-/* Takes the reference, and returns the run when it has ended; or NULL. */
-static json_t *await_end(struct command *command, json_t *run, struct kg_error *err)
-{
-    json_int_t id = json_integer_value(json_object_get(run, "id"));
-    const char *route = kg_arena_printf(command->arena, "/runs/%lld", id);
+    int64_t id = report ? report->run->id : 0;
     struct kg_settings query = { &(struct kg_setting){ .name = "wait", .value = poll_seconds }, 1,
                                  1 };
     struct kg_progress progress = kg_progress_start();
     double next_poll = 0;
 
-    while (is_unfinished(run)) {
-        json_decref(run);
+    while (report && report->status >= KG_STATUS_QUEUED) {
+        kg_report_free(report);
         kg_progress_show(&progress, "waiting for the daemon");
         /* A daemon that is stopping answers at once. */
         if (kg_clock_monotonic() < next_poll)
             sleep(1);
         next_poll = kg_clock_monotonic() + 1;
-        run = kg_client_get(command->client, route, &query, err);
-        if (!run)
-            kg_error_set(err, "run %lld was accepted, but its outcome is not known: %s", id,
+        report = kg_client_get_run(command->client, id, &query, err);
+        if (!report)
+            kg_error_set(err, "run %" PRId64 " was accepted, but its outcome is not known: %s", id,
                          err->message);
     }
     kg_progress_clear(&progress);
-    return run;
+    return report;
 }
 
 /* The daemon's answer does not say which files and subjects its run met, which a comparison needs
@@ -168,17 +160,10 @@ static struct kg_report *submit(struct command *command, struct kg_error *err)
     kg_progress_clear(&command->progress);
     if (fd < 0)
         return NULL;
-    json_t *run = kg_client_post(command->client, "/runs", &command->query, fd, err);
+    struct kg_report *report = kg_client_post_run(command->client, &command->query, fd, err);
     close(fd);
-    run = await_end(command, run, err);
-    struct kg_report *report = run ? kg_json_report_read(run, err) : NULL;
-    json_decref(run);
-    if (report && !report->run)
-        kg_error_set(err, "the server's answer is not a run");
-    if (!report || !report->run) {
-        kg_report_free(report);
+    if (!(report = await_end(command, report, err)))
         return NULL;
-    }
     complete_url(command, report);
     if (command->baseline)
         judge_by_file(command, report);

@@ -129,8 +129,8 @@ static void read_part(struct reader *reader, struct kg_report *report)
 struct kg_report *kg_outcome_read(FILE *in, struct kg_error *err)
 {
     struct reader reader = { .in = in, .sound = true };
-    json_t *head = json_loads(read_text(&reader), JSON_ALLOW_NUL, NULL);
-    struct kg_report *report = head ? kg_json_report_read(head, err) : NULL;
+    const char *head = read_text(&reader);
+    struct kg_report *report = kg_json_report_read(head, strlen(head), err);
 
     if (report) {
         report->suite = kg_arena_strdup(&report->arena, read_text(&reader));
@@ -138,7 +138,6 @@ struct kg_report *kg_outcome_read(FILE *in, struct kg_error *err)
     }
     for (size_t i = 0; report && reader.sound && i < kg_parts_count(report); i++)
         read_part(&reader, kg_parts_at(report, i));
-    json_decref(head);
     free(reader.text);
     if (report && reader.sound && getc(in) == EOF) {
         kg_parts_gather(report);

@@ -13,9 +13,10 @@ int main(int argc, char **argv)
 
     kg_process_init();
     const struct kg_format *format = kg_format_find(argc > 1 ? argv[1] : "", &err);
-    json_t *json = json_loadf(stdin, 0, NULL);
-    struct kg_report *report = format ? kg_json_report_read(json, &err) : NULL;
-    json_decref(json);
+    for (int byte; (byte = getchar()) != EOF;)
+        kg_buffer_putc(&text, (char)byte);
+    struct kg_report *report = format ? kg_json_report_read(text.data, text.length, &err) : NULL;
+    kg_buffer_free(&text);
     if (!report) {
         fprintf(stderr, "%s\n", err.message);
         return 2;

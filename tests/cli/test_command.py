@@ -134,7 +134,7 @@ def test_what_a_narrower_check_left_out_is_not_fixed(tree):
     ({"truncated": True}, "not of a complete check"),
     ({"findings": [{"rule": 1}]}, "a finding is malformed"),
     ("[]", "not a kernelgate report"),
-    ("tensile-logic passed", "base.json:1: expected a report made with --format json"),
+    ("tensile-logic passed", "base.json: expected a report made with --format json, but at line 1"),
 ])
 def test_a_baseline_that_cannot_serve_is_status_2(tree, change, message):
     path = tree.parent / "base.json"

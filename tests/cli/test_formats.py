@@ -130,6 +130,13 @@ def test_errors_that_were_cut_off_show_in_every_format():
         assert "failed" in render(form, TRUNCATED) and "only 1 findings are kept" in render(form, TRUNCATED)
 
 
+def test_a_json_report_reads_back_with_every_character_and_kind_of_value():
+    texts = [*AWKWARD, "".join(map(chr, range(1, 0x100))), "", "\\"]
+    made = report([finding(message=text, subject=text, new=True, waived=False) for text in texts],
+                  summary={"texts": texts, "values": [None, True, False, -1, 2 ** 62, 0.1, 1.0, {}, []]})
+    assert json.dumps(json.loads(render("json", made)), sort_keys=True) == json.dumps(made, sort_keys=True)
+
+
 def test_sarif_has_new_results_first_and_no_waived_ones():
     run = sarif_run(COMPARED, "./lib/")
     assert [(uri_of(r), r["level"], r["baselineState"]) for r in run["results"]] == [

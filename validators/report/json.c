@@ -5,7 +5,10 @@
 #include "validators/base/path.h"
 #include "validators/engine/gate.h"
 #include "validators/engine/parts.h"
+#include "validators/formats/json/json.h"
+#include "validators/formats/number.h"
 #include "validators/report/json_changes.h"
+#include "validators/report/json_finding.h"
 #include "validators/report/json_run.h"
 #include "validators/report/json_timing.h"
 
@@ -24,24 +27,13 @@ void kg_json_append(struct kg_buffer *out, json_t *value)
     json_decref(value);
 }
 
-static json_t *position(uint32_t value)
-{
-    return value ? json_integer(value) : json_null();
-}
-
 json_t *kg_json_report_finding(const struct kg_finding *finding, bool compared)
 {
-    json_t *json = json_pack("{ss ss ss so so sI ss ss ss}", "rule", finding->rule, "severity",
-                             kg_severity_name(finding->severity), "path", finding->path, "line",
-                             position(finding->line), "column", position(finding->column), "count",
-                             (json_int_t)finding->count, "subject", finding->subject, "message",
-                             finding->message, "fingerprint", finding->fingerprint);
-    if (finding->part)
-        json_object_set_new(json, "part", json_integer(finding->part - 1));
-    if (compared) {
-        json_object_set_new(json, "new", json_boolean(finding->is_new));
-        json_object_set_new(json, "waived", json_boolean(finding->waived));
-    }
+    struct kg_buffer text = { 0 };
+
+    kg_json_finding_write(finding, compared, &text);
+    json_t *json = json_loadb(text.data, text.length, 0, NULL);
+    kg_buffer_free(&text);
     return json;
 }
 
@@ -104,7 +96,7 @@ json_t *kg_json_report_head(const struct kg_report *report)
     return head;
 }
 
-/* One finding at a time, a line each: as one tree they would take ten times the memory. */
+/* Each finding has a line of its own. */
 void kg_json_report_write(const struct kg_report *report, const struct kg_format_options *options,
                           struct kg_buffer *out)
 {
@@ -118,7 +110,7 @@ void kg_json_report_write(const struct kg_report *report, const struct kg_format
         kg_arena_reset(&arena);
         finding.path = kg_format_path(options, finding.path, &arena);
         kg_buffer_puts(out, i ? ",\n" : "\n");
-        kg_json_append(out, kg_json_report_finding(&finding, report->compared));
+        kg_json_finding_write(&finding, report->compared, out);
     }
     kg_buffer_puts(out, "]}\n");
     kg_arena_free(&arena);
@@ -127,31 +119,6 @@ void kg_json_report_write(const struct kg_report *report, const struct kg_format
 static uint32_t integer_at(const json_t *object, const char *key)
 {
     return (uint32_t)json_integer_value(json_object_get(object, key));
-}
-
-static enum kg_result read_finding(struct kg_report *report, json_t *json, struct kg_error *err)
-{
-    struct kg_finding finding = { .line = integer_at(json, "line"),
-                                  .column = integer_at(json, "column"),
-                                  .count = integer_at(json, "count"),
-                                  .is_new = json_is_true(json_object_get(json, "new")),
-                                  .waived = json_is_true(json_object_get(json, "waived")) };
-    const char *severity, *fingerprint;
-    json_error_t failure;
-
-    if (json_unpack_ex(json, &failure, 0, "{ss ss ss ss ss ss}", "rule", &finding.rule, "severity",
-                       &severity, "path", &finding.path, "subject", &finding.subject, "message",
-                       &finding.message, "fingerprint", &fingerprint) != 0)
-        return kg_error_set(err, "a finding is malformed: %s", failure.text);
-    finding.severity = kg_severity_named(severity);
-    if (finding.severity == KG_OFF || strlen(fingerprint) != sizeof finding.fingerprint - 1)
-        return kg_error_set(err, "a finding has a bad severity or fingerprint");
-    if (report->parts.count && integer_at(json, "part") >= report->parts.count)
-        return kg_error_set(err, "a finding belongs to no part");
-    finding.part = (uint16_t)(report->parts.count ? integer_at(json, "part") + 1 : 0);
-    memcpy(finding.fingerprint, fingerprint, sizeof finding.fingerprint);
-    KG_PUSH(&report->arena, &report->findings, kg_finding_copy(&finding, &report->arena));
-    return KG_OK;
 }
 
 static void read_counts(struct kg_report *report, const json_t *counts)
@@ -240,15 +207,50 @@ static void read_runs_of_parts(struct kg_report *whole, const json_t *list)
     }
 }
 
-struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err)
+/* Gives a new reference. The member `left_out` may be NULL. */
+static json_t *value_of(const struct kg_node *node, const struct kg_node *left_out,
+                        struct kg_arena *arena)
 {
-    const json_t *findings = json_object_get(json, "findings"),
-                 *parts = json_object_get(json, "parts");
+    json_t *json;
+    int64_t integer;
+
+    switch (kg_node_type(node)) {
+    case KG_MAP:
+        json = json_object();
+        for (size_t i = 0; i < node->size; i++) {
+            const struct kg_member *at = &node->members[i];
+            if (&at->value != left_out)
+                json_object_set_new(json, kg_node_text(arena, &at->key),
+                                    value_of(&at->value, NULL, arena));
+        }
+        return json;
+    case KG_LIST:
+        json = json_array();
+        for (size_t i = 0; i < node->size; i++)
+            json_array_append_new(json, value_of(&node->items[i], NULL, arena));
+        return json;
+    case KG_STRING:
+        return json_stringn(node->text, node->size);
+    case KG_BOOL:
+        return json_boolean(kg_node_truthy(node));
+    case KG_INT:
+    case KG_FLOAT:
+        return kg_number_int64(node, &integer) ? json_integer(integer)
+                                               : json_real(kg_number_double(node));
+    default:
+        return json_null();
+    }
+}
+
+static struct kg_report *read_report(json_t *json, const struct kg_node *findings,
+                                     struct kg_error *err)
+{
+    const json_t *parts = json_object_get(json, "parts");
     struct kg_report *report = read_verdict(json, err);
     enum kg_result result = report ? read_parts(report, parts, err) : KG_FAILED;
 
-    for (size_t i = 0; i < json_array_size(findings) && result == KG_OK; i++)
-        result = read_finding(report, json_array_get(findings, i), err);
+    for (size_t i = 0; kg_node_item(findings, i) && result == KG_OK; i++)
+        result = kg_json_finding_read(kg_node_item(findings, i), report, err);
     if (result != KG_OK) {
         kg_report_free(report);
         return NULL;
@@ -256,5 +258,25 @@ struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err)
     kg_parts_scatter(report);
     kg_json_run_read(json, report);
     read_runs_of_parts(report, parts);
+    return report;
+}
+
+struct kg_report *kg_json_report_read(const char *text, size_t length, struct kg_error *err)
+{
+    struct kg_arena arena = { 0 };
+    struct kg_document document;
+    struct kg_report *report = NULL;
+
+    if (kg_json_load(text, length, (struct kg_json_options){ .skip_bom = true }, &arena, &document,
+                     err) == KG_OK) {
+        const struct kg_node *findings = kg_node_get(document.root, "findings");
+        json_t *head = value_of(document.root, findings, &arena);
+        report = read_report(head, findings, err);
+        json_decref(head);
+    } else {
+        kg_error_set(err, "expected a report made with --format json, but at line %u: %s",
+                     err->line, err->message);
+    }
+    kg_arena_free(&arena);
     return report;
 }

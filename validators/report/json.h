@@ -13,7 +13,7 @@ json_t *kg_json_report_options(const struct kg_report *report);
 json_t *kg_json_report_finding(const struct kg_finding *finding, bool compared);
 
 /* From a whole report, or a head alone. NULL if it is neither. The caller frees the report. */
-struct kg_report *kg_json_report_read(json_t *json, struct kg_error *err);
+struct kg_report *kg_json_report_read(const char *text, size_t length, struct kg_error *err);
 void kg_json_report_read_options(struct kg_report *report, json_t *options);
 
 /* Appends any value, compactly, and releases it. */
