@@ -1,6 +1,8 @@
 #include "cli/baseline.h"
 
 #include "validators/engine/gate.h"
+#include "validators/engine/lost_parts.h"
+#include "validators/engine/parts.h"
 #include "validators/formats/builder.h"
 #include "validators/report/json.h"
 
@@ -59,7 +61,8 @@ static const char *checkers_of(const struct kg_report *report, struct kg_arena *
     return names.count ? kg_text_join(arena, &names, " and ") : report->checker;
 }
 
-void kg_baseline_apply(const struct kg_report *baseline, struct kg_report *report)
+void kg_baseline_apply(const struct kg_report *baseline, const struct kg_job *job,
+                       struct kg_report *report)
 {
     if (report->status > KG_STATUS_FAILED && report->parts.count == 0)
         return;
@@ -68,4 +71,7 @@ void kg_baseline_apply(const struct kg_report *baseline, struct kg_report *repor
                        kg_arena_printf(&report->arena, "the baseline is a report of %s, not of %s",
                                        checkers_of(baseline, &report->arena),
                                        checkers_of(report, &report->arena)));
+    else if (kg_text_equal(job->checker, "auto"))
+        kg_lost_parts_note(report, baseline, kg_parts_at(report, 0));
+    kg_parts_gather(report);
 }

@@ -3,6 +3,7 @@
 #define KG_CLI_BASELINE_H
 
 #include "cli/arguments.h"
+#include "validators/engine/job.h"
 #include "validators/engine/report.h"
 
 extern const struct kg_option kg_baseline_flags[];
@@ -12,6 +13,7 @@ enum kg_result kg_baseline_read(const struct kg_arguments *arguments, struct kg_
                                 struct kg_error *err);
 
 /* Marks what is new, or fails the report if the baseline is another checker's. */
-void kg_baseline_apply(const struct kg_report *baseline, struct kg_report *report);
+void kg_baseline_apply(const struct kg_report *baseline, const struct kg_job *job,
+                       struct kg_report *report);
 
 #endif

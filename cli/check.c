@@ -60,7 +60,7 @@ static struct kg_report *run(struct command *command)
 
     kg_progress_clear(&command->progress);
     if (command->baseline)
-        kg_baseline_apply(command->baseline, report);
+        kg_baseline_apply(command->baseline, &command->job, report);
     return report;
 }
 

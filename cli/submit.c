@@ -122,7 +122,7 @@ static void compare_with_file(struct command *command, struct kg_report *report)
             kg_coverage_restrict(&part->coverage, &part->arena);
         }
     }
-    kg_baseline_apply(command->baseline, report);
+    kg_baseline_apply(command->baseline, &command->job, report);
     for (size_t i = 0; i < kg_parts_count(report); i++) {
         kg_parts_at(report, i)->coverage = (struct kg_coverage){ 0 };
         kg_parts_at(report, i)->presence = (struct kg_presence){ 0 };

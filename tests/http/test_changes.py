@@ -2,8 +2,8 @@
 import pytest
 from support import write_files
 from support.comparing import WAYS, compare, new_findings
-from support.library_trees import (INDEX, elf, hardware_row, hipblaslt_tree, lone_master_tree, master, matching, pack, solution,
-                                   tensile_tree)
+from support.library_trees import (INDEX, below, elf, hardware_row, hipblaslt_tree, lone_master_tree, master, matching, pack,
+                                   solution, tensile_tree)
 from support.solutions import ENDING, UNPARSABLE, logic
 
 LOST = ("change.lost-architecture", ".", "gfx90a")
@@ -41,6 +41,15 @@ def test_a_lost_architecture_fails_the_gate_but_not_the_status(run, way, base, c
     status, report = run(base, change, way)
     assert (status, report["status"], new_findings(report)) == (1, "passed", [LOST])
     assert report["changes"]["architectures"] == {"added": [], "removed": ["gfx90a"]}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("second, new", [(None, [(LOST[0], ".", "gfx90a in b")]), ("moved", [])])
+def test_a_library_that_is_dropped_is_lost_and_one_that_moves_is_not(run, way, second, new):
+    first, other = below("a", tensile_tree()), tensile_tree(["gfx90a"])
+    status, report = run(first | below("b", other), first | (below(second, other) if second else {}), way)
+    assert (status, new_findings(report)) == (len(new), new)
+    assert report["changes"]["architectures"]["removed"] == ["gfx90a"] * len(new)
 
 
 @pytest.mark.parametrize("base, change", [(LOGIC, {"a.yaml": logic()}), (tensile_tree(["gfx90a", "gfx942"]), tensile_tree())])

@@ -109,16 +109,19 @@ static bool has_newly_unreadable_file(const struct kg_report *report)
     return false;
 }
 
+/* `place` is NULL unless the architecture was another part's. */
 static void note_lost_architecture(struct comparison *comparison, const char *architecture,
-                                   json_t *types)
+                                   json_t *types, const char *place)
 {
     struct kg_report *report = comparison->report;
+    const char *subject =
+        place ? kg_arena_printf(&report->arena, "%s in %s", architecture, place) : architecture;
     int64_t solutions = total_of(types, SOLUTIONS);
 
     KG_PUSH(&report->arena, &comparison->changes.architectures_removed,
             kg_arena_strdup(&report->arena, architecture));
-    kg_change_note(report, &comparison->losses, KG_CHANGE_LOST_ARCHITECTURE, ".", architecture,
-                   "%s is gone; the baseline had %lld solution%s for it", architecture,
+    kg_change_note(report, &comparison->losses, KG_CHANGE_LOST_ARCHITECTURE, ".", subject,
+                   "%s is gone; the baseline had %lld solution%s for it", subject,
                    (long long)solutions, kg_text_plural((size_t)solutions));
     compare_types(comparison, architecture, types, NULL);
 }
@@ -143,9 +146,21 @@ void kg_inventory_compare(struct kg_report *report, json_t *before)
     json_object_foreach(before, architecture, types)
     {
         if (!json_object_get(report->inventory, architecture))
-            note_lost_architecture(&comparison, architecture, types);
+            note_lost_architecture(&comparison, architecture, types, NULL);
     }
     report->changes = kg_arena_copy(&report->arena, &comparison.changes, sizeof comparison.changes);
+    kg_change_add(report, &comparison.losses);
+}
+
+void kg_inventory_lose(struct kg_report *report, json_t *lost, const char *place)
+{
+    struct comparison comparison = { .report = report };
+    const char *architecture;
+    json_t *types;
+
+    json_object_foreach(lost, architecture, types)
+        note_lost_architecture(&comparison, architecture, types, place);
+    kg_inventory_add_changes(report, lost ? &comparison.changes : NULL);
     kg_change_add(report, &comparison.losses);
 }
 

@@ -18,6 +18,8 @@ void kg_inventory_settle(json_t **inventory);
 
 /* Sets report->changes and reports what was lost, unless either side has no inventory. */
 void kg_inventory_compare(struct kg_report *report, json_t *before);
+/* Reports that all of another part's inventory, which may be NULL, is gone from that place. */
+void kg_inventory_lose(struct kg_report *report, json_t *lost, const char *place);
 /* Adds a part's changes, which may be NULL, to its whole's. */
 void kg_inventory_add_changes(struct kg_report *whole, const struct kg_inventory_changes *changes);
 
