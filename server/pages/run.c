@@ -48,14 +48,15 @@ static struct kg_finding_filter filter_of(const struct kg_request *req)
     return (struct kg_finding_filter){ .rule = kg_request_text(req, "rule"),
                                        .path = kg_request_path(req, "path"),
                                        .severity = kg_request_text(req, "severity"),
-                                       .text = kg_request_text(req, "q") };
+                                       .text = kg_request_text(req, "q"),
+                                       .fingerprint = kg_request_text(req, "fingerprint") };
 }
 
 static bool is_filtered(const struct kg_request *req)
 {
     struct kg_finding_filter filter = filter_of(req);
 
-    return filter.rule || filter.path || filter.severity || filter.text;
+    return filter.rule || filter.path || filter.severity || filter.text || filter.fingerprint;
 }
 
 static struct kg_finding_filter filter_with_tab(const struct kg_request *req)
@@ -96,15 +97,18 @@ static const char *group_link(const struct kg_html *html, const struct kg_group 
 static void write_action(const struct kg_html *html, const struct kg_finding *finding)
 {
     const struct run_page *page = html->context;
+    const struct kg_request *req = page->view.req;
     int64_t run = html->fixed ? page->other.id : page->run.id;
 
-    /* Only a comparison gives these, so they are no violations. */
-    if (kg_change_is(finding))
-        return;
     if (finding->part)
         run = page->report->parts.items[finding->part - 1]->run->id;
-    kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>", run,
-              finding->fingerprint);
+    /* A `change.*` finding is no violation, so it has no page and is waived on this one. */
+    if (!kg_change_is(finding))
+        kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>",
+                  run, kg_finding_identity(finding));
+    else if (req->caller.role >= KG_ADMIN && !finding->waived && !page->other_is_chosen)
+        kg_markup(html->out, "<a href='%s#waive'>Waive</a>",
+                  KG_LINK_HERE(req, { "fingerprint", finding->fingerprint }));
 }
 
 static void write_downloads(const struct run_page *page)
@@ -256,10 +260,11 @@ static void write_findings(const struct run_page *page, struct kg_html *html)
                                  : "There is nothing to show here.");
     } else if (filter.rule || filter.path || filter.text) {
         size_t shown = kg_html_listing(html, &groups, skipped, FINDINGS_PER_PAGE);
-        kg_markup(view->out, "<p class='note'>Showing %s to %s of %s.</p>",
-                  kg_html_count(view->arena, skipped + 1),
-                  kg_html_count(view->arena, skipped + shown),
-                  kg_html_count(view->arena, findings.count));
+        if (shown < findings.count)
+            kg_markup(view->out, "<p class='note'>Showing %s to %s of %s.</p>",
+                      kg_html_count(view->arena, skipped + 1),
+                      kg_html_count(view->arena, skipped + shown),
+                      kg_html_count(view->arena, findings.count));
         kg_view_offset_pager(view, shown, findings.count - skipped);
     } else {
         kg_html_digest(html, &groups);

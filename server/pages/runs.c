@@ -57,7 +57,7 @@ struct kg_reply kg_pages_runs(struct kg_request *req)
                                             : "The overview shows how to send the first one.");
         return kg_view_end(&view);
     }
-    kg_markup(view.out, "<div class='card stacked runs'>");
+    kg_markup(view.out, "<div class='card stacked'>");
     kg_html_table_begin(view.out, "Runs",
                         "Run|Verdict|Checker|Findings|Project, branch|Commit|#Time");
     while (kg_view_takes_row(&view, shown, runs.count, page.limit))

@@ -1,10 +1,11 @@
 /* The list of violations, and one violation's story. */
-#include "server/api/violations.h"
+#include "server/pages/violations.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "server/api/runs.h"
+#include "server/api/violations.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
 #include "server/pages/waivers.h"
@@ -49,18 +50,25 @@ static void write_filters(const struct kg_view *view, const char *state)
     kg_markup(view->out, "</div>");
 }
 
-static void write_row(const struct kg_view *view, const struct kg_violation *violation)
+void kg_violations_write_link(const struct kg_view *view, const struct kg_violation *violation)
 {
     const struct kg_finding *finding = &violation->finding;
+
+    kg_markup(view->out, "<a href='/violations/%" PRId64 "'>%s</a>", violation->id,
+              kg_html_clip(view->arena, finding->message, KG_HTML_NAME_BYTES));
+    kg_markup(view->out, "<code class='second'><a href='/rules#%s'>%s</a> %s</code>", finding->rule,
+              finding->rule, place_of(view, finding));
+}
+
+static void write_row(const struct kg_view *view, const struct kg_violation *violation)
+{
     struct kg_buffer *out = view->out;
 
     kg_markup(out, "<tr><td>");
     write_state(view, violation);
-    kg_markup(out, "</td><td class='name'><a href='/violations/%" PRId64 "'>%s</a>", violation->id,
-              kg_html_clip(view->arena, finding->message, KG_HTML_NAME_BYTES));
-    kg_markup(out, "<code class='second'><a href='/rules#%s'>%s</a> %s</code></td>", finding->rule,
-              finding->rule, place_of(view, finding));
-    kg_markup(out, "<td>%s<span class='second'>%s</span></td><td class='number'>%s",
+    kg_markup(out, "</td><td class='name'>");
+    kg_violations_write_link(view, violation);
+    kg_markup(out, "</td><td>%s<span class='second'>%s</span></td><td class='number'>%s",
               kg_html_clip(view->arena, violation->project, 40),
               kg_html_clip(view->arena, violation->branch, 40),
               kg_html_date(view->arena, violation->first_seen));
@@ -89,7 +97,7 @@ struct kg_reply kg_pages_violations(struct kg_request *req)
                       req->parameters.count ? "None matches these filters." : "Nothing is open.");
         return kg_view_end(&view);
     }
-    kg_markup(view.out, "<div class='card stacked violations'>");
+    kg_markup(view.out, "<div class='card stacked'>");
     kg_html_table_begin(view.out, "Violations", "State|Finding|Project|#First seen");
     while (kg_view_takes_row(&view, shown, found.count, page.limit))
         write_row(&view, &found.items[shown++]);

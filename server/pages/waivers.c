@@ -6,7 +6,7 @@
 #include "server/api/waivers.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
-#include "validators/engine/checker.h"
+#include "server/pages/violations.h"
 
 enum { WAIVERS_SHOWN = 10 };
 
@@ -63,13 +63,12 @@ static void write_withdraw(const struct kg_view *view, const struct kg_waiver *w
             kg_arena_printf(view->arena, "/waivers/%" PRId64 "/withdraw", waiver->id), 0);
 }
 
-static void write_terms(const struct kg_view *view, const struct kg_waiver *waiver)
+static void write_withdraw_group(const struct kg_view *view, int64_t group, size_t standing)
 {
-    kg_markup(view->out, "<span class='second'>%s", terms_of(view, waiver));
-    if (waiver->group && !kg_request_text(view->req, "group"))
-        kg_markup(view->out, " · <a href='/waivers?group=%" PRId64 "'>one of a group</a>",
-                  waiver->group);
-    kg_markup(view->out, "</span>");
+    if (view->req->caller.role >= KG_ADMIN && standing)
+        write_question(view, "Withdraw all",
+                       "Their findings will count again. The waivers stay on record.",
+                       "/waivers/withdraw", group);
 }
 
 /* Writes the fields that end every form for waiving. */
@@ -85,13 +84,6 @@ static void end_form(const struct kg_view *form)
               kg_form_value(form, "reason"), kg_html_date(form->arena, tomorrow),
               kg_form_value(form, "expires"));
     kg_form_post_end(form, "Waive");
-}
-
-static bool can_be_waived(const struct kg_finding *finding)
-{
-    const struct kg_rule *rule = kg_checker_rule(finding->rule);
-
-    return !rule || !rule->unwaivable;
 }
 
 static void note_later_waivers(const struct kg_view *view, const struct kg_run *run)
@@ -114,26 +106,29 @@ void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_run *
     size_t count = 0;
 
     for (size_t i = 0; i < findings->count; i++)
-        count += !findings->items[i].waived && can_be_waived(&findings->items[i]);
+        count += !findings->items[i].waived && kg_store_can_waive(&findings->items[i]);
     if (count)
         note_later_waivers(view, run);
     if (!count || view->req->caller.role < KG_ADMIN)
         return;
     kg_markup(view->out, "<details class='card group'%s><summary>Waive %s finding%s</summary>",
-              kg_form_is_refused(view, action) ? " open" : "", kg_html_count(view->arena, count),
-              kg_text_plural(count));
+              kg_form_is_refused(view, action) || kg_request_text(view->req, "fingerprint")
+                  ? " open"
+                  : "",
+              kg_html_count(view->arena, count), kg_text_plural(count));
     struct kg_view form = kg_form_post_begin(view, action);
     kg_form_keep_parameters(view, "against");
-    kg_markup(view->out,
-              "<p class='note'>This waives all that the filters above have left, for later runs on "
-              "any branch. A finding that is added or grows still fails.</p>");
+    kg_markup(
+        view->out,
+        "<p class='note' id='waive'>This waives what the filters above have left, for later runs "
+        "on any branch. A finding that is added or grows still fails.</p>");
     end_form(&form);
     kg_markup(view->out, "</details>\n");
 }
 
 static void write_form(const struct kg_view *view, const struct kg_violation *violation)
 {
-    if (!can_be_waived(&violation->finding)) {
+    if (!kg_store_can_waive(&violation->finding)) {
         kg_markup(view->out, "<p class='padded note'>Findings of this rule cannot be waived.</p>");
     } else if (view->req->caller.role < KG_ADMIN) {
         kg_markup(view->out, "<p class='padded note'>Not waived. That takes an admin token.</p>");
@@ -160,9 +155,11 @@ void kg_waivers_write_card(const struct kg_view *view, const struct kg_violation
         const struct kg_waiver *waiver = &waivers.items[i];
         kg_markup(view->out, "<div class='padded'><p>");
         write_state(view, waiver);
-        kg_markup(view->out, "</p><p class='reason'>%s", waiver->reason);
-        write_terms(view, waiver);
-        kg_markup(view->out, "</p>");
+        kg_markup(view->out, " <span class='note'>%s", terms_of(view, waiver));
+        if (waiver->group)
+            kg_markup(view->out, " · <a href='/waivers?group=%" PRId64 "'>its group</a>",
+                      waiver->group);
+        kg_markup(view->out, "</span></p><p class='reason'>%s</p>", waiver->reason);
         write_withdraw(view, waiver);
         kg_markup(view->out, "</div>");
     }
@@ -171,30 +168,50 @@ void kg_waivers_write_card(const struct kg_view *view, const struct kg_violation
     kg_markup(view->out, "</section>\n");
 }
 
-static void write_row(const struct kg_view *view, const struct kg_waiver *waiver)
+static void write_finding(const struct kg_view *view, const struct kg_waiver *waiver)
 {
     struct kg_violation_filter filter = { .project = waiver->project,
-                                          .fingerprint = waiver->fingerprint };
+                                          .fingerprint = waiver->identity };
     struct kg_violations found = kg_store_list_violations(
         view->req->store, &filter, &(struct kg_page){ .limit = 1 }, view->arena);
 
-    kg_markup(view->out, "<tr><td>");
-    write_state(view, waiver);
-    kg_markup(view->out, "</td><td class='name'>");
     if (found.count)
-        kg_markup(view->out,
-                  "<a href='/violations/%" PRId64 "'>%s</a><code class='second'>%s</code>",
-                  found.items[0].id, found.items[0].finding.rule,
-                  kg_html_name(view->arena, found.items[0].finding.path));
+        kg_violations_write_link(view, found.items);
     else
         kg_markup(view->out, "<code>%s</code>", waiver->fingerprint);
-    kg_markup(view->out, "</td><td class='name'>%s",
-              kg_html_clip(view->arena, waiver->reason, KG_HTML_PROSE_BYTES));
-    write_terms(view, waiver);
-    kg_markup(view->out, "</td><td>%s</td>", kg_html_clip(view->arena, waiver->project, 40));
+}
+
+/* In the list of all waivers, one row stands for a group, which may hold thousands. */
+static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool folds_groups)
+{
+    struct kg_group_size size = folds_groups && waiver.group
+                                    ? kg_store_count_waivers(view->req->store, waiver.group)
+                                    : (struct kg_group_size){ 0 };
+    bool is_group = size.all > 1;
+
+    if (is_group) {
+        waiver.withdrawn = size.standing ? KG_NO_TIME : waiver.withdrawn;
+        waiver.stale = false;
+        waiver.count = 0;
+    }
+    kg_markup(view->out, "<tr><td>");
+    write_state(view, &waiver);
+    kg_markup(view->out, "</td><td class='name'>");
+    if (is_group)
+        kg_markup(
+            view->out, "<a href='/waivers?group=%" PRId64 "'>%s findings, waived together</a>",
+            waiver.group, kg_html_count(view->arena, size.standing ? size.standing : size.all));
+    else
+        write_finding(view, &waiver);
+    kg_markup(view->out, "</td><td class='name'>%s<span class='second'>%s</span></td><td>%s</td>",
+              kg_html_clip(view->arena, waiver.reason, KG_HTML_PROSE_BYTES),
+              terms_of(view, &waiver), kg_html_clip(view->arena, waiver.project, 40));
     if (view->req->caller.role >= KG_ADMIN) {
         kg_markup(view->out, "<td class='number'>");
-        write_withdraw(view, waiver);
+        if (is_group)
+            write_withdraw_group(view, waiver.group, size.standing);
+        else
+            write_withdraw(view, &waiver);
         kg_markup(view->out, "</td>");
     }
     kg_markup(view->out, "</tr>\n");
@@ -202,26 +219,25 @@ static void write_row(const struct kg_view *view, const struct kg_waiver *waiver
 
 static void write_group(const struct kg_view *view, int64_t group)
 {
-    size_t standing = kg_store_count_standing_waivers(view->req->store, group);
+    struct kg_group_size size = kg_store_count_waivers(view->req->store, group);
 
-    kg_markup(view->out, "<div class='card padded'><p>These waivers were made together");
-    if (standing)
-        kg_markup(
-            view->out,
-            ", and %s of them %s. A run that has ended keeps its verdict, so run its job again",
-            kg_html_count(view->arena, standing), standing == 1 ? "stands" : "stand");
-    kg_markup(view->out, ".</p>");
-    if (standing && view->req->caller.role >= KG_ADMIN)
-        write_question(view, "Withdraw them all",
-                       "Their findings will count again. The waivers stay on record.",
-                       "/waivers/withdraw", group);
+    kg_markup(view->out, "<div class='card padded'><p>This group has %s waiver%s",
+              kg_html_count(view->arena, size.all), kg_text_plural(size.all));
+    if (size.standing < size.all)
+        kg_markup(view->out, " (%s withdrawn)",
+                  kg_html_count(view->arena, size.all - size.standing));
+    kg_markup(view->out, ".%s</p>",
+              size.standing ? " A run that has ended keeps its verdict, so run its job again."
+                            : "");
+    write_withdraw_group(view, group, size.standing);
     kg_markup(view->out, "</div>");
 }
 
 struct kg_reply kg_pages_waivers(struct kg_request *req)
 {
     struct kg_waiver_filter filter = { .project = kg_request_project(req),
-                                       .group = kg_request_integer(req, "group", 0) };
+                                       .group = kg_request_integer(req, "group", 0),
+                                       .first_of_groups = !kg_request_text(req, "group") };
     struct kg_page page = kg_view_page(req, KG_ROWS_PER_PAGE);
     struct kg_waivers waivers = kg_store_list_waivers(req->store, &filter, &page, req->arena);
     struct kg_view view = kg_view_begin(req, "/violations", "Waivers");
@@ -238,12 +254,12 @@ struct kg_reply kg_pages_waivers(struct kg_request *req)
     }
     if (filter.group)
         write_group(&view, filter.group);
-    kg_markup(view.out, "<div class='card stacked'>");
+    kg_markup(view.out, "<div class='card stacked waivers'>");
     kg_html_table_begin(view.out, "Waivers",
                         req->caller.role >= KG_ADMIN ? "State|Finding|Reason|Project|#Action"
                                                      : "State|Finding|Reason|Project");
     while (kg_view_takes_row(&view, shown, waivers.count, page.limit))
-        write_row(&view, &waivers.items[shown++]);
+        write_row(&view, waivers.items[shown++], filter.first_of_groups);
     kg_html_table_end(view.out);
     kg_markup(view.out, "</div>");
     kg_view_pager(&view, shown < waivers.count

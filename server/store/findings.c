@@ -144,6 +144,7 @@ bool kg_finding_filter_matches(const struct kg_finding *finding,
 {
     return (!filter->rule || kg_short_forms_name_rule(filter->rule, finding->rule)) &&
            allows(filter->severity, kg_severity_name(finding->severity)) &&
+           allows(filter->fingerprint, finding->fingerprint) &&
            allows(filter->is_new, finding->is_new ? "true" : "false") &&
            allows(filter->waived, finding->waived ? "true" : "false") &&
            (!filter->path || kg_short_forms_name_path(filter->path, finding->path)) &&

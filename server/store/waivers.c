@@ -11,7 +11,8 @@ static struct kg_waiver waiver_from(struct kg_query *row, struct kg_arena *arena
 {
     struct kg_waiver waiver = { .id = kg_sql_int(row) };
     const char **texts[] = { &waiver.project, &waiver.fingerprint,  &waiver.reason,
-                             &waiver.author,  &waiver.withdrawn_by, &waiver.severity };
+                             &waiver.author,  &waiver.withdrawn_by, &waiver.severity,
+                             &waiver.identity };
 
     for (size_t i = 0; i < KG_COUNT(texts); i++)
         *texts[i] = kg_sql_text(row, arena);
@@ -33,8 +34,8 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
     struct kg_clauses clauses = { 0 };
 
     KG_CLAUSE(&clauses,
-              "SELECT id, project, fingerprint, reason, author, withdrawn_by, severity, created,"
-              " expires, withdrawn, count, group_id,"
+              "SELECT id, project, fingerprint, reason, author, withdrawn_by, severity, identity,"
+              " created, expires, withdrawn, count, group_id,"
               " NOT EXISTS (SELECT 1 FROM violation AS v CROSS JOIN scope ON scope.id = v.scope"
               "  WHERE (v.fingerprint = identity OR alias = waiver.fingerprint)"
               "  AND scope.project = waiver.project AND open) FROM waiver WHERE true",
@@ -45,6 +46,8 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
     KG_CLAUSE(&clauses, " AND reason = ?", TEXT(filter->reason));
     KG_CLAUSE(&clauses, " AND (fingerprint = ? OR identity = ?)", TEXT(filter->fingerprint),
               TEXT(filter->identity));
+    if (filter->first_of_groups)
+        KG_CLAUSE(&clauses, " AND id = coalesce(group_id, id)", NO_VALUES);
     if (page->has_cursor)
         KG_CLAUSE(&clauses, " AND id < ?", INT(page->cursor[0]));
     KG_CLAUSE(&clauses, " ORDER BY id DESC LIMIT ?", INT(page->limit + 1));
@@ -55,20 +58,28 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
     return waivers;
 }
 
-size_t kg_store_count_standing_waivers(struct kg_store *store, int64_t group)
+struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t group)
 {
-    return (size_t)KG_SELECT_INT(
-        store, "SELECT count(*) FROM waiver WHERE group_id = ? AND withdrawn IS NULL", INT(group));
+    struct kg_query row = KG_QUERY(
+        store, "SELECT count(*), count(withdrawn) FROM waiver WHERE group_id = ?", INT(group));
+    struct kg_group_size size = { 0 };
+
+    while (kg_sql_next(&row)) {
+        size.all = (size_t)kg_sql_int(&row);
+        size.standing = size.all - (size_t)kg_sql_int(&row);
+    }
+    return size;
 }
 
-static bool can_be_waived(const struct kg_finding *finding)
+bool kg_store_can_waive(const struct kg_finding *finding)
 {
     const struct kg_rule *rule = kg_checker_rule(finding->rule);
+
     return !rule || !rule->unwaivable;
 }
 
-/* A `change.slower` finding's row, or the latest with its fingerprint. Any other finding has none.
- */
+/* Reads a column of a `change.slower` finding: from its own row, or else from the latest with its
+ * fingerprint. It gives NULL for any other finding. */
 #define SLOWDOWN(column, message)                                                                  \
     "(SELECT " column " FROM slowdown CROSS JOIN run ON run.id = slowdown.run"                     \
     " WHERE slowdown.fingerprint = ?2 AND run.project = ?1"                                        \
@@ -89,7 +100,7 @@ bool kg_store_is_waived(struct kg_store *store, const char *project,
                          TEXT(kg_finding_identity(finding)), INT(kg_clock_now()),
                          INT(finding->count), TEXT(kg_severity_name(finding->severity)),
                          TEXT(finding->message)) &&
-           can_be_waived(finding);
+           kg_store_can_waive(finding);
 }
 
 bool kg_store_has_waivers(struct kg_store *store, const char *project)
@@ -128,7 +139,7 @@ static int64_t insert(struct kg_store *store, const struct kg_waiver *terms,
 static enum kg_waiving waive(struct kg_store *store, struct kg_waiver *waiver,
                              const struct kg_finding *finding)
 {
-    if (!can_be_waived(finding))
+    if (!kg_store_can_waive(finding))
         return KG_CANNOT_BE_WAIVED;
     if (kg_store_is_waived(store, waiver->project, finding))
         return KG_ALREADY_WAIVED;

@@ -7,6 +7,7 @@
 struct kg_waiver {
     int64_t id;
     const char *project, *fingerprint, *reason;
+    const char *identity; /* the fingerprint that its finding had before it first moved */
     const char *author, *withdrawn_by;   /* each may be NULL */
     int64_t created, expires, withdrawn; /* the last two may be KG_NO_TIME */
     int64_t count;                       /* the most that it covers, or 0 for any */
@@ -26,6 +27,7 @@ struct kg_waiver_filter {
     int64_t id, group;
     const char *project, *fingerprint, *reason;
     const char *identity; /* with a fingerprint: the waivers of that finding from before it moved */
+    bool first_of_groups; /* each group is represented by its first waiver */
 };
 
 /* Newest first, with one more than the page's limit if there are more. The cursor is an id. */
@@ -33,8 +35,11 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
                                         const struct kg_waiver_filter *filter,
                                         const struct kg_page *page, struct kg_arena *arena);
 
-/* How many waivers of a group have not been withdrawn. */
-size_t kg_store_count_standing_waivers(struct kg_store *store, int64_t group);
+struct kg_group_size {
+    size_t all, standing; /* the latter have not been withdrawn */
+};
+
+struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t group);
 
 enum kg_waiving { KG_WAIVED, KG_ALREADY_WAIVED, KG_CANNOT_BE_WAIVED };
 
@@ -50,7 +55,9 @@ enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver
 bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_filter *filter,
                                const char *author);
 
-/* Whether any has not been withdrawn. */
+/* False if the finding's rule allows no waiver. */
+bool kg_store_can_waive(const struct kg_finding *finding);
+/* Whether the project has a waiver that has not been withdrawn. */
 bool kg_store_has_waivers(struct kg_store *store, const char *project);
 bool kg_store_is_waived(struct kg_store *store, const char *project,
                         const struct kg_finding *finding);

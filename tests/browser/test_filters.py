@@ -67,7 +67,7 @@ def test_tabs_keep_the_filters_and_count_what_they_leave(daemon):
     filtered = tabs(page(daemon, "/runs/2", path="gfx942", rule=rule))
     assert list(filtered) == ["All 2", "New 1", "Known 1", "Fixed 1"]
     for label, link in filtered.items():
-        assert f"rule={rule}" in link and f" of {label[-1]}." in page(daemon, link).text
+        assert f"rule={rule}" in link and page(daemon, link).source.count("class='what'") == int(label[-1])
 
 
 def test_the_form_waives_what_the_filters_leave(daemon):

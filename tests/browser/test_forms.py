@@ -81,9 +81,9 @@ def test_a_mistake_a_double_click_and_a_withdrawal_in_the_browser(browser, daemo
     assert ["400" in error for error in browser.console_errors()] == [True]
     browser.find("[name=reason]").send_keys("Known at the start")
     browser.leave_by(lambda: browser.run("arguments[0].click(); setTimeout(() => arguments[0].click())", browser.find("button.primary")))
-    assert "4 of them stand" in browser.text and len(daemon.items("/waivers")) == 4
+    assert "This group has 4 waivers." in browser.text and len(daemon.items("/waivers")) == 4
 
-    browser.unfold("Withdraw them all")
+    browser.unfold("Withdraw all")
     assert "will count again" in browser.text and {waiver["state"] for waiver in daemon.items("/waivers")} == {"active"}
     browser.press("Yes, withdraw")
     assert browser.text.count("Withdrawn") == browser.text.count("Known at the start") == 4

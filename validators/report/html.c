@@ -25,10 +25,10 @@ static const char *headline(const struct kg_html *html)
 {
     const struct kg_report *report = html->report;
 
-    return kg_arena_printf(html->arena, "%s %s%s",
-                           strcmp(report->checker, "auto") == 0 ? "kernelgate" : report->checker,
-                           report->status > KG_STATUS_ERROR ? "is " : "",
-                           kg_outcome_verdict(report, html->options));
+    /* "auto failed" would be a riddle, and "kernelgate failed" would read as a crash. */
+    return kg_arena_printf(
+        html->arena, "%s %s%s", strcmp(report->checker, "auto") == 0 ? "The run" : report->checker,
+        report->status > KG_STATUS_ERROR ? "is " : "", kg_outcome_verdict(report, html->options));
 }
 
 static void write_label(const struct kg_html *html, const char *term, const char *value)
@@ -60,6 +60,8 @@ static void write_labels(const struct kg_html *html)
         write_label(html, "Target", report->target);
     if (run->time != KG_NO_TIME)
         kg_html_fact(html->out, "Time (UTC)", kg_html_time(html->arena, run->time), NULL);
+    if (run->gate_on != KG_GATE_ERROR)
+        write_label(html, "Fails on", run->gate_on == KG_GATE_NEW ? "New errors" : "Any finding");
     write_build(html, run->build_url);
     if (kg_outcome_link(report))
         kg_html_fact(html->out, "Dashboard", "Open this run", kg_outcome_link(report));

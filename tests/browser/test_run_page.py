@@ -1,0 +1,64 @@
+"""A run's page for a pull request and for several parts, and the waivers that are made there."""
+import re
+
+import pytest
+from support import SAMPLES
+from support.pages import page, post
+from support.parts import two_libraries
+from support.solutions import logic
+
+SOUND = (SAMPLES / "logic/good/gfx950/hgemm.yaml").read_text()
+
+
+@pytest.fixture
+def daemon(start_daemon):
+    return start_daemon("--no-auth")
+
+
+def test_a_finding_that_a_pull_request_has_moved_leads_to_its_violation(daemon):
+    daemon.submit({"old/a.yaml": logic("x")})
+    assert daemon.submit({"new/a.yaml": logic("x")}, branch="pr/1", base="main", gate="new")["counts"]["new"] == 0
+    shown = page(daemon, "/runs/2")
+    (details,) = [link for link in shown.links if "/violation?" in link]
+    assert daemon.request("GET", details).headers["Location"] == "/violations/1" and "Fails on New errors" in shown.text
+    assert post(daemon, "/runs/2/waive", {"reason": "r"}).status == 303 and "/violations/1" in page(daemon, "/waivers").links
+
+
+def test_known_errors_are_folded_only_where_they_fail_no_gate(daemon):
+    daemon.submit({"a.yaml": logic("x")})
+    for gate, unfolded in ("new", 1), ("error", 2):
+        run = daemon.submit({"a.yaml": logic("x", "y")}, branch=f"pr/{gate}", base="main", gate=gate, expect=422)
+        assert page(daemon, run["url"]).source.count("<details class='card group' open>") == unfolded
+
+
+def test_a_lost_architecture_is_waived_by_itself(daemon):
+    daemon.submit({"gfx950/a.yaml": SOUND, "b.yaml": logic("x")})
+    change = {"b.yaml": logic("x")}
+    daemon.submit(change, branch="pr/1", base="main", gate="new", expect=422)
+    shown = page(daemon, "/runs/2")
+    assert "<code class='path'>.</code>" not in shown.source
+    (link,) = [link for link in shown.links if link.endswith("#waive")]
+    form = page(daemon, link.removesuffix("#waive"))
+    assert "<details class='card group' open><summary>Waive 1 finding<" in form.source and form.find("p", id="waive")
+    fields = {"fingerprint": form.find("input", name="fingerprint")[-1]["value"], "reason": "Dropped"}
+    assert post(daemon, "/runs/2/waive", fields).status == 303
+    assert daemon.submit(change, branch="pr/1", base="main", gate="new")["counts"]["waived"] == 1
+
+
+def test_a_group_is_one_row_among_the_waivers(daemon):
+    daemon.submit({"a.yaml": logic("x", "y", "z"), "b.yaml": logic("w")})
+    for path in "a.yaml", "b.yaml":
+        post(daemon, "/runs/1/waive", {"reason": "r", "path": path})
+    post(daemon, "/waivers/1/withdraw", {})
+    listed = page(daemon, "/waivers")
+    assert len(listed.find("tr")) == 3 and "Active 2 findings, waived together" in listed.text and "b.yaml" in listed.text
+    assert "This group has 3 waivers (1 withdrawn)." in page(daemon, "/waivers?group=1").text
+    post(daemon, "/waivers/withdraw", {"group": 1})
+    assert "Withdrawn 3 findings, waived together" in page(daemon, "/waivers").text
+
+
+def test_a_whole_and_its_parts_name_each_other(daemon):
+    daemon.submit(two_libraries())
+    whole = daemon.items("/runs")[-1]
+    assert len(whole["parts"]) > 1 and "The run passed" in page(daemon, whole["url"]).text
+    assert len(re.findall(f"part of {whole['id']} ", page(daemon, "/runs").text)) == len(whole["parts"])
