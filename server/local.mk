@@ -7,6 +7,7 @@ kernelgated_SOURCES = \
 	server/api/catalogues.c \
 	server/api/openapi.c server/api/openapi.h \
 	server/api/operations.c \
+	server/api/projects.c server/api/projects.h \
 	server/api/runs.c server/api/runs.h \
 	server/api/submit.c \
 	server/api/violations.c server/api/violations.h \
@@ -45,6 +46,9 @@ kernelgated_SOURCES = \
 	server/main.c \
 	server/metrics.c server/metrics.h \
 	server/routes.c server/routes.h \
+	server/standing.c server/standing.h \
+	server/store/alert_news.c server/store/alert_news.h \
+	server/store/attempts.c server/store/attempts.h \
 	server/store/backup.c server/store/backup.h \
 	server/store/baselines.c server/store/baselines.h \
 	server/store/comparison.c server/store/comparison.h \
@@ -54,7 +58,9 @@ kernelgated_SOURCES = \
 	server/store/history.c server/store/history.h \
 	server/store/ledger.c server/store/ledger.h \
 	server/store/migrate.c server/store/migrate.h \
+	server/store/notices.c server/store/notices.h \
 	server/store/pool.c server/store/pool.h \
+	server/store/projects.c server/store/projects.h \
 	server/store/queue.c server/store/queue.h \
 	server/store/parts.c server/store/parts.h \
 	server/store/reports.c server/store/reports.h \
@@ -63,10 +69,12 @@ kernelgated_SOURCES = \
 	server/store/short_forms.c server/store/short_forms.h \
 	server/store/snapshot.c server/store/snapshot.h \
 	server/store/sql.c server/store/sql.h \
+	server/store/state.c server/store/state.h \
 	server/store/store.c server/store/store.h \
 	server/store/order.h \
 	server/store/stories.c server/store/stories.h \
 	server/store/sweep.c server/store/sweep.h \
+	server/store/tallies.c server/store/tallies.h \
 	server/store/tokens.c server/store/tokens.h \
 	server/store/violations.c server/store/violations.h \
 	server/store/waivers.c server/store/waivers.h

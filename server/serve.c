@@ -140,7 +140,7 @@ enum kg_result kg_serve(const struct kg_config *config, struct kg_arena *arena,
             return kg_error_set(err, "%s: %m", path);
     }
     if (!(daemon.allowed = kg_allowed_new(&config->allow_paths, arena, err)) ||
-        kg_receivers_read(config, arena, &receivers, err) != KG_OK)
+        kg_receivers_read(&config->webhooks, config->webhook_file, arena, &receivers, err) != KG_OK)
         return KG_FAILED;
     const char *folder = kg_data_dir_claim(config->data_dir, &lock, arena, err);
     if (!folder)

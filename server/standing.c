@@ -63,7 +63,8 @@ const char *kg_standing_reason(const struct kg_standing *standing, struct kg_are
     for (size_t i = 1; i < standing->causes.count; i++)
         others += worst[i].state > KG_STATE_PASSING;
     return kg_arena_printf(
-        arena, "%s%s: %s%s", kg_cause_name(worst, arena), after(" in ", end_of(worst->suite, arena), arena), kg_cause_fault(worst, arena),
+        arena, "%s%s: %s%s", kg_cause_name(worst, arena),
+        after(" in ", end_of(worst->suite, arena), arena), kg_cause_fault(worst, arena),
         others ? kg_arena_printf(arena, " (and %zu more check%s)", others, kg_text_plural(others))
                : "");
 }

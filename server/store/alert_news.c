@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "server/store/notices.h"
-#include "server/store/projects.h"
 #include "server/store/sql.h"
 #include "server/store/state.h"
 #include "validators/report/html_text.h"

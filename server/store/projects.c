@@ -99,11 +99,6 @@ bool kg_store_begin_removal(struct kg_store *store, const char *project, struct 
     return found;
 }
 
-bool kg_store_is_being_removed(struct kg_store *store, const char *project)
-{
-    return KG_SELECT_INT(store, "SELECT removing FROM project WHERE name = ?", TEXT(project));
-}
-
 #define SOME(table, others)                                                                        \
     "DELETE FROM " table " WHERE rowid IN (SELECT " table ".rowid FROM " others " LIMIT 1000)"
 #define OF_BENCHMARKS(table)                                                                       \

@@ -28,7 +28,6 @@ void kg_store_set_default_branch(struct kg_store *store, const char *project, co
  * from the queue. False if there is no such project. */
 bool kg_store_begin_removal(struct kg_store *store, const char *project, struct kg_arena *arena,
                             struct kg_queued_runs *cancelled);
-bool kg_store_is_being_removed(struct kg_store *store, const char *project);
 /* One short transaction that deletes some rows of a project that is being removed; with NULL, of
  * any. Call it until it gives false, and then kg_store_sweep. */
 bool kg_store_continue_removal(struct kg_store *store, const char *project);

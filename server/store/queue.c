@@ -1,7 +1,7 @@
 #include "server/store/queue.h"
 
-#include "server/store/projects.h"
 #include "server/store/sql.h"
+#include "server/store/state.h"
 
 int64_t kg_store_queue_length(struct kg_store *store)
 {

@@ -4,7 +4,6 @@
 
 #include "server/store/attempts.h"
 #include "server/store/notices.h"
-#include "server/store/projects.h"
 #include "server/store/sql.h"
 #include "server/store/tallies.h"
 
@@ -145,6 +144,11 @@ static void tell_of(struct kg_store *store, const struct kg_standing *now, struc
                                                         .state = state,
                                                         .run = reason ? now->causes.items->run : 0,
                                                         .detail = reason ? reason : "" });
+}
+
+bool kg_store_is_being_removed(struct kg_store *store, const char *project)
+{
+    return KG_SELECT_INT(store, "SELECT removing FROM project WHERE name = ?", TEXT(project));
 }
 
 static void settle(struct kg_store *store, const char *project, bool waivers_changed)

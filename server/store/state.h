@@ -17,6 +17,9 @@ bool kg_store_is_pull_request(struct kg_store *store, const char *project, const
 struct kg_standing kg_store_get_standing(struct kg_store *store, const char *project,
                                          const char *branch, struct kg_arena *arena);
 
+/* Such a project takes no runs, and causes no notice. */
+bool kg_store_is_being_removed(struct kg_store *store, const char *project);
+
 /* Every transaction that may change a project's state ends with this. It renews the tallies of the
  * default branch, and adds a notice if the state has changed. */
 void kg_store_settle_state(struct kg_store *store, const char *project);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "server/background.h"
+#include "server/http/access.h"
 #include "server/log.h"
 #include "server/webhooks/message.h"
 #include "validators/base/clock.h"
@@ -50,7 +51,8 @@ static int should_abort(void *context, curl_off_t a, curl_off_t b, curl_off_t c,
 }
 
 /* Redirects are not followed, since only the operator names where events go. */
-static void post(const struct kg_receiver *receiver, const char *body, struct request *request)
+static void post(const struct kg_receiver *receiver, const char *body, struct request *request,
+                 struct kg_arena *arena)
 {
     struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
     CURL *curl = curl_easy_init();
@@ -68,7 +70,7 @@ static void post(const struct kg_receiver *receiver, const char *body, struct re
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, request);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     /* A proxy's loopback is another machine's. */
-    if (receiver->is_local)
+    if (kg_access_is_loopback(receiver->host, arena))
         curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     request->code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &request->status);
@@ -82,7 +84,7 @@ static bool deliver(struct kg_courier *courier, struct kg_background *thread,
 {
     struct request request = { thread, .start = kg_clock_monotonic() };
 
-    post(courier->receiver, kg_message_write(notice, courier->address, arena), &request);
+    post(courier->receiver, kg_message_write(notice, courier->address, arena), &request, arena);
     bool taken = request.status / 100 == 2;
     courier->refusals += request.status == 400 || request.status == 413 || request.status == 422;
     const char *why = request.status ? kg_arena_printf(arena, "status %ld", request.status)

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "server/http/access.h"
+#include "validators/input/tree.h"
 
 /* A chat service's URL has about 100 bytes. */
 enum { MAX_FILE_BYTES = 1 << 20 };
@@ -67,10 +67,9 @@ static bool add(struct kg_receivers *receivers, const char *text, struct kg_aren
     while (at < receivers->count && strcmp(receivers->items[at].url, entry.url) != 0)
         at++;
     if (at == receivers->count)
-        KG_PUSH(arena, receivers, (struct kg_receiver){ .url = entry.url });
+        KG_PUSH(arena, receivers, (struct kg_receiver){ .url = entry.url, .host = entry.host });
     struct kg_receiver *receiver = &receivers->items[at];
     kg_digest_sha256_hex(receiver->digest, entry.url, strlen(entry.url));
-    receiver->is_local = kg_access_is_loopback(entry.host, arena);
     receiver->takes_all |= !entry.project;
     if (entry.project)
         KG_PUSH(arena, &receiver->projects,
@@ -99,13 +98,14 @@ static enum kg_result add_file(struct kg_receivers *receivers, const char *path,
     return KG_OK;
 }
 
-enum kg_result kg_receivers_read(const struct kg_config *config, struct kg_arena *arena,
-                                 struct kg_receivers *receivers, struct kg_error *err)
+enum kg_result kg_receivers_read(const struct kg_texts *flags, const char *file,
+                                 struct kg_arena *arena, struct kg_receivers *receivers,
+                                 struct kg_error *err)
 {
     *receivers = (struct kg_receivers){ 0 };
-    for (size_t i = 0; i < config->webhooks.count; i++) {
-        if (!add(receivers, config->webhooks.items[i], arena, err))
+    for (size_t i = 0; i < flags->count; i++) {
+        if (!add(receivers, flags->items[i], arena, err))
             return KG_FAILED;
     }
-    return config->webhook_file ? add_file(receivers, config->webhook_file, arena, err) : KG_OK;
+    return file ? add_file(receivers, file, arena, err) : KG_OK;
 }

@@ -2,13 +2,13 @@
 #ifndef KG_WEBHOOKS_RECEIVERS_H
 #define KG_WEBHOOKS_RECEIVERS_H
 
-#include "server/config.h"
 #include "validators/base/digest.h"
+#include "validators/base/text.h"
 
 struct kg_receiver {
-    const char *url;
+    const char *url, *host;
     char digest[KG_SHA256_HEX_SIZE]; /* of the URL; the database knows it by this */
-    bool is_local, takes_all;
+    bool takes_all;
     struct kg_texts projects; /* those that it is for, unless it takes all */
 };
 
@@ -20,8 +20,10 @@ struct kg_receivers {
 /* For an option row: checks [PROJECT=]URL. */
 const char *kg_receivers_normalise(const char *value, struct kg_arena *arena, struct kg_error *err);
 
-/* Those of --webhook, then those of --webhook-file. A URL that is named twice is one receiver. */
-enum kg_result kg_receivers_read(const struct kg_config *config, struct kg_arena *arena,
-                                 struct kg_receivers *receivers, struct kg_error *err);
+/* Those of --webhook, then those of the file unless it is NULL. A URL that is named twice is one
+ * receiver. */
+enum kg_result kg_receivers_read(const struct kg_texts *flags, const char *file,
+                                 struct kg_arena *arena, struct kg_receivers *receivers,
+                                 struct kg_error *err);
 
 #endif

@@ -72,9 +72,9 @@ def test_an_acknowledged_alert_of_format_2_stays_so_until_it_resolves(database, 
     load(database, dump.read_text() + "UPDATE alert SET acknowledged = 1")
     (database.parent / "admin.token").write_text(json.loads(dump.with_suffix(".json").read_text())["token"])
     daemon = start_daemon()
-    for first, noise, state in (21, 0.8, "acknowledged"), (27, 0.21, "resolved"):
+    for first, noise, expected in (21, 0.8, "acknowledged"), (27, 0.21, "resolved"):
         daemon.submit(nights({"a": [noise + night % 3 / 100 for night in range(6)]}, first), project="sample", recursive=True)
-        assert [(each["id"], each["state"], each["last_good"]["commit"]) for each in alerts(daemon)] == [(1, state, "c11")]
+        assert [(each["id"], each["state"], each["last_good"]["commit"]) for each in alerts(daemon)] == [(1, expected, "c11")]
 
 
 def test_the_newest_stored_database_has_todays_tables_and_a_row_in_each(daemon, tmp_path):

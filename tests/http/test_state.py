@@ -1,8 +1,10 @@
 """A project's state, which the overview, the badge, /projects and /metrics all show."""
 import itertools
+import random
 import time
 
 import pytest
+from support.daemon import API
 from support.history import day
 from support.operating import eventually, metrics, sql
 from support.pages import page
@@ -34,7 +36,8 @@ CASES = {
     "a trial": ([(BAD, {}), (GOOD, {"branch": "next"}), (GOOD, pull("trial", "next"))], "main", "failing"),
     "a red pull request": ([(GOOD, {}), (BAD, pull(1, "main"))], "main", "passing"),
     "only a pull request": ([(BAD, pull(1, "develop"))], "develop", "no runs"),
-    "master and a tag": ([(BAD, {"branch": "master"}), (GOOD, {"branch": "tag/v1"}), (GOOD, {"branch": "a"})], "master", "failing"),
+    "master and a tag": ([(BAD, {"branch": "master"}), (GOOD, {"branch": "tag/v1"}), (GOOD, {"branch": "a"})],
+                         "master", "failing"),
     "only warnings": ([({"a.yaml": logic(mistyped=1)}, {"gate": None})], "main", "passing"),
     "another architecture": ([(DAMAGED, {"checker": "tensile-logic", "architecture": "gfx90a"}),
                               (GOOD, {"checker": "tensile-logic", "architecture": "gfx942"})], "main", "error"),
@@ -42,7 +45,8 @@ CASES = {
     "a named checker": ([(DAMAGED, {}), (GOOD, {"checker": "tensile-logic"})], "main", "error"),
     "another suite": ([(DAMAGED, {}), (GOOD, {"suite": "logic"})], "main", "error"),
     "another testbed": ([(DAMAGED, {"testbed": "a"}), (results(0.1), {"testbed": "b"})], "main", "error"),
-    "another file": ([(DAMAGED, {"filename": "a.json"}), (primbench({"a": 0.1}).encode(), {"filename": "b.json"})], "main", "error"),
+    "another file": ([(DAMAGED, {"filename": "a.json"}), (primbench({"a": 0.1}).encode(), {"filename": "b.json"})],
+                     "main", "error"),
     "failing outranks error": ([(DAMAGED, {"suite": "a"}), (BAD, {"suite": "b"})], "main", "failing"),
     "a later error": ([(GOOD, {"time": day(1)}), (DAMAGED, {"time": day(2)})], "main", "error"),
     "a later pass": ([(DAMAGED, {"time": day(1)}), (GOOD, {"time": day(2)})], "main", "passing"),
@@ -58,7 +62,8 @@ def test_every_view_agrees_in_any_order_of_arrival_and_after_a_restart(start_dae
             for files, query in order:
                 daemon.submit(files, project=f"{name} {number}", **query)
     for _ in "before", "after":
-        assert {item["name"]: (item["default_branch"], item["state"] or "no runs") for item in daemon.items("/projects")} == expected
+        listed = daemon.items("/projects")
+        assert {item["name"]: (item["default_branch"], item["state"] or "no runs") for item in listed} == expected
         assert all(state(daemon, name) == result for name, (_, result) in expected.items())
         daemon.stop()
         daemon.start()
@@ -124,6 +129,29 @@ def test_a_waiver_counts_until_it_expires_is_withdrawn_or_is_outgrown(daemon):
     assert daemon.get("/projects/default")["open_errors"] == 2
 
 
+def test_the_kept_sums_follow_the_violations_through_any_changes(start_daemon):
+    daemon, seeded = start_daemon(validate=False), random.Random(19)
+    daemon.submit(GOOD, suite="always there")
+    for _ in range(120):
+        runs, waivers = daemon.items("/runs", suite="s"), daemon.items("/waivers")
+        action = seeded.choice(["submit", "submit", "exclude", "delete", "waive", "withdraw"]) if runs else "submit"
+        if action == "submit":
+            files = seeded.choice([{"a.yaml": logic(*seeded.sample("xyz", seeded.randrange(3)))},
+                                   results(seeded.choice([0.1, 5]), gpu=seeded.choice("AB"))])
+            daemon.submit(files, suite="s", branch=seeded.choice(["main", "main", "next"]), time=day(seeded.randrange(9)))
+        elif action == "waive":
+            daemon.request("POST", f"{API}/waivers", {"run": seeded.choice(runs)["id"], "reason": "r"})
+        elif action == "withdraw":
+            daemon.request("DELETE", f"{API}/waivers/{seeded.choice(waivers)['id'] if waivers else 1}")
+        else:
+            run = seeded.choice(runs)
+            daemon.api("PATCH" if action == "exclude" else "DELETE", f"/runs/{run['id']}", {"excluded": not run["excluded"]})
+        errors = daemon.items("/violations", branch="main", state="open", severity="error")
+        unwaived = sum(not item["waived"] for item in errors)
+        project = daemon.get("/projects/default")
+        assert (project["open_errors"], project["state"]) == (unwaived, "failing" if unwaived else "passing")
+
+
 def test_a_branch_with_a_base_fails_for_what_it_inherits(daemon):
     daemon.submit(BAD)
     run = daemon.submit(BAD, branch="release", base="main", gate="new")
@@ -136,7 +164,7 @@ def test_a_branch_with_a_base_fails_for_what_it_inherits(daemon):
 def test_errors_that_were_cut_from_the_list_are_not_waived_with_it(start_daemon):
     daemon = start_daemon(validate=False)
     run = daemon.submit({"a.yaml": overflowing()})
-    daemon.api("POST", "/waivers", {"run": run["id"], "reason": "r"})
+    assert daemon.request("POST", f"{API}/waivers", {"run": run["id"], "reason": "r"}).status == 201
     assert daemon.get("/projects/default")["open_errors"] == run["counts"]["errors"] - len(run["findings"]) > 0
 
 
@@ -146,7 +174,7 @@ def test_the_default_branch_can_be_set_and_unset(daemon):
     for branch, shown, expected in [("next", "next", "passing"), ("none", "none", "no runs"), (None, "main", "failing")]:
         assert daemon.api("PATCH", "/projects/amd/blas", {"default_branch": branch})["default_branch"] == shown
         assert state(daemon, "amd/blas") == expected
-    for body in {}, {"default_branch": " "}, {"default_branch": 1}, {"default_branch": "x" * 1025}, {"default_branch": "a", "b": 1}:
+    for body in {}, {"default_branch": "a", "b": 1}, *({"default_branch": value} for value in (" ", 1, "x" * 1025)):
         daemon.api("PATCH", "/projects/amd/blas", body, expect=400)
     daemon.api("PATCH", "/projects/amd", {"default_branch": "a"}, expect=404)
     daemon.api("PATCH", "/projects/amd/blas", {"default_branch": "a"}, expect=403, token=daemon.create_token("write"))
@@ -188,4 +216,5 @@ def test_the_gauges_follow_the_default_branch_and_escape_a_name(daemon):
     daemon.submit({"a.yaml": logic("x", "y", mistyped=1)}, project='a"b\\c\nd')
     daemon.submit({"a.yaml": logic("z")}, project='a"b\\c\nd', **pull(1, "main"))
     now = metrics(daemon)
-    assert [now[f'kernelgate_project_open_{what}{{project="a\\"b\\\\c\\nd"}}'] for what in ("violations", "errors", "alerts")] == [3, 2, 0]
+    label = r'{project="a\"b\\c\nd"}'
+    assert [now[f"kernelgate_project_open_{what}{label}"] for what in ("violations", "errors", "alerts")] == [3, 2, 0]

@@ -30,15 +30,15 @@ def test_a_change_of_state_is_told_once_and_a_pull_request_never(start_daemon, l
     receiver = listen()
     daemon = start_daemon("--webhook", receiver.url, "--public-url", "https://gate.example/")
     daemon.submit(BAD, project="unmerged", branch="pr/1")
-    for files, query in [(GOOD, {}), (BAD, {"branch": "pr/1", "base": "main"}), (BAD, {"branch": "feature"}), (BAD, {}), (BAD, {}),
-                         ({"a.yaml": logic("x", "y")}, {}), (GOOD, {}), (GOOD, {}), (NOTHING, {})]:
+    for files, query in [(GOOD, {}), (BAD, {"branch": "pr/1", "base": "main"}), (BAD, {"branch": "feature"}), (BAD, {}),
+                         (BAD, {}), ({"a.yaml": logic("x", "y")}, {}), (GOOD, {}), (GOOD, {}), (NOTHING, {})]:
         daemon.submit(files, project="amd/blas", **query)
     red, green, error = receiver.take(3)
     for event in receiver.events:
         jsonschema.validate(event, daemon.describe()["components"]["schemas"]["WebhookEvent"])
     assert red.pop("time") >= daemon.get("/runs/5")["created"]
-    assert red == {"id": 1, "event": "state", "project": "amd/blas", "branch": "main", "state": "failing", "alert": None, "run": 5,
-                   "url": "https://gate.example/runs/5",
+    assert red == {"id": 1, "event": "state", "project": "amd/blas", "branch": "main", "state": "failing", "alert": None,
+                   "run": 5, "url": "https://gate.example/runs/5",
                    "text": "kernelgate: amd/blas (main) is failing. tensile-logic: 1 open error, logic\u2024marked-invalid "
                            "https://gate.example/runs/5"}
     assert green["text"] == "kernelgate: amd/blas (main) is passing. https://gate.example/?project=amd%2Fblas"
@@ -166,7 +166,8 @@ def test_a_url_reaches_no_worker_no_database_and_no_upload(start_daemon, listen,
 
 
 @pytest.mark.parametrize("flags, message", [
-    (["--webhook", "ftp://127.0.0.1/SECRET"], "expected [PROJECT=]URL"), (["--webhook", "=http://127.0.0.1/SECRET"], "expected"),
+    (["--webhook", "ftp://127.0.0.1/SECRET"], "expected [PROJECT=]URL"),
+    (["--webhook", "=http://127.0.0.1/SECRET"], "expected"),
     (["--webhook", "p=http://[/SECRET"], "expected"), (["--webhook", "p", "http://127.0.0.1/SECRET"], "without a flag"),
     (["--webhok=http://127.0.0.1/SECRET"], "unknown option"), (["--webhook-file", "http://127.0.0.1/SECRET"], "--webhook-file: "),
     (["--webhook-file", "FILE"], "--webhook-file, line 2: expected"), (["--public-url", "gate.example"], "expected https://"),
