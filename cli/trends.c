@@ -16,8 +16,9 @@ enum { MAX_ANALYSIS_SECONDS = 600 };
 /* Each is also a query parameter. */
 static const struct kg_option filter_flags[] = {
     { "project", KG_OPTION_TEXT, .help = "Only this project.", .value_name = "NAME" },
-    { "branch", KG_OPTION_TEXT, .help = "Only this branch.", .value_name = "NAME" },
-    { "testbed", KG_OPTION_TEXT, .help = "Only this GPU or host.", .value_name = "NAME" },
+    { "branch", KG_OPTION_TEXT, .help = "Only this branch. Default: all but pull requests.",
+      .value_name = "NAME" },
+    { "testbed", KG_OPTION_TEXT, .help = "Only this GPU or CPU.", .value_name = "NAME" },
     { "benchmark", KG_OPTION_TEXT, .help = "Only this benchmark.", .value_name = "NAME" },
     { 0 },
 };
@@ -51,6 +52,9 @@ static json_t *ask(const struct inquiry *inquiry, const char *route, const struc
         KG_PUSH(inquiry->arena, &query,
                 (struct kg_setting){ .name = flag->name,
                                      .value = kg_arguments_flag(inquiry->arguments, flag->name) });
+    if (!kg_arguments_flag(inquiry->arguments, "branch"))
+        KG_PUSH(inquiry->arena, &query,
+                (struct kg_setting){ .name = "pull-requests", .value = "false" });
     for (; extra->name; extra++)
         KG_PUSH(inquiry->arena, &query, *extra);
     json_t *page = kg_client_get(inquiry->client, route, &query, err);
@@ -77,7 +81,8 @@ static enum kg_result fetch_series(const struct inquiry *inquiry, json_t *answer
     json_decref(page);
     /* A misspelt name must not keep a nightly job green. */
     if (inquiry->gates && json_array_size(json_object_get(answer, "series")) == 0)
-        return kg_error_set(err, "no series matches, so no alert could be raised; check the names");
+        return kg_error_set(err, "no series matches, so no alert could be raised; check the names, "
+                                 "and give --branch for a pull request");
     return KG_OK;
 }
 

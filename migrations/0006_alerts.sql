@@ -22,3 +22,12 @@ UPDATE alert SET standing = EXISTS (SELECT 1 FROM alert_change
 
 -- Their next analysis finds those that have recovered.
 UPDATE series SET revision = revision + 1 WHERE id IN (SELECT series FROM alert_change);
+
+-- A run that only sent files again shares their results, so that excluding it excludes them.
+-- From now on measurement.excluded is 1 for an excluded run, plus 2 if it was excluded by itself.
+CREATE TABLE resend (
+    result INTEGER NOT NULL REFERENCES result ON DELETE CASCADE,
+    run    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    PRIMARY KEY (result, run)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX resend_by_run ON resend (run);

@@ -12,3 +12,10 @@ document.addEventListener('click', event => {
     if (!event.composedPath().includes(open)) open.removeAttribute('open');
   }
 });
+
+// Another project has other branches, testbeds and benchmarks, so choosing one clears those filters.
+document.querySelector('.filters [name=project]')?.addEventListener('change', () => {
+  for (const field of document.querySelectorAll('.filters :is([name=branch], [name=testbed], [name=benchmark])')) {
+    if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) field.value = '';
+  }
+});

@@ -4,16 +4,25 @@
 
 #include "server/api/trends_csv.h"
 #include "server/api/trends_json.h"
+#include "server/background.h"
+#include "server/store/exclusions.h"
 
 /* CSV has no `next`, so it comes whole. A series measured hourly takes 11 years to reach this. */
 enum { MAX_CSV_ROWS = 100000 };
 
 struct kg_benchmark_filter kg_series_filter(const struct kg_request *req)
 {
-    return (struct kg_benchmark_filter){ .project = kg_request_project(req),
-                                         .branch = kg_request_text(req, "branch"),
-                                         .testbed = kg_request_text(req, "testbed"),
-                                         .benchmark = kg_request_text(req, "benchmark") };
+    struct kg_benchmark_filter filter = {
+        .project = kg_request_project(req),
+        .branch = kg_request_text(req, "branch"),
+        .testbed = kg_request_text(req, "testbed"),
+        .benchmark = kg_request_text(req, "benchmark"),
+        .without_pull_requests = kg_text_equal(kg_request_text(req, "pull-requests"), "false"),
+    };
+
+    if (req->route->is_page)
+        kg_store_respell_filter(req->store, &filter, req->arena);
+    return filter;
 }
 
 const char *kg_series_next_offset(const struct kg_request *req, const struct kg_page *page,
@@ -42,7 +51,9 @@ static struct kg_span span_of(const struct kg_request *req)
     struct kg_span span = { .from = kg_request_time(req, "from"),
                             .to = kg_request_time(req, "to"),
                             .page = kg_request_page(req),
-                            .last = kg_request_text(req, "last") };
+                            .last = kg_request_text(req, "last"),
+                            .which = asks_for(req, "excluded", "true") ? KG_EXCLUDED_POINTS
+                                                                       : KG_INCLUDED_POINTS };
 
     if (asks_for(req, "format", "csv") && !kg_request_text(req, "limit"))
         span.page.limit = MAX_CSV_ROWS;
@@ -62,12 +73,12 @@ static struct kg_reply admit_span(struct kg_request *req)
     return kg_reply_empty(0);
 }
 
-static bool find_series(struct kg_request *req, struct kg_series *series)
+bool kg_series_find(struct kg_request *req, struct kg_series *series)
 {
     return kg_store_get_series(req->store, req->id, req->caller.project, req->arena, series);
 }
 
-static struct kg_reply no_such_series(struct kg_request *req)
+struct kg_reply kg_series_unknown(struct kg_request *req)
 {
     return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no series %" PRId64, req->id);
 }
@@ -99,8 +110,8 @@ struct kg_reply kg_series_get(struct kg_request *req)
 {
     struct kg_series series;
 
-    return find_series(req, &series) ? kg_reply_json(200, describe(req, &series))
-                                     : no_such_series(req);
+    return kg_series_find(req, &series) ? kg_reply_json(200, describe(req, &series))
+                                        : kg_series_unknown(req);
 }
 
 static struct kg_reply reply_with_csv(struct kg_request *req, struct kg_buffer *csv, bool has_more)
@@ -168,8 +179,8 @@ struct kg_reply kg_series_points(struct kg_request *req)
 
     if (refusal.status)
         return refusal;
-    if (!find_series(req, &series))
-        return no_such_series(req);
+    if (!kg_series_find(req, &series))
+        return kg_series_unknown(req);
     return kg_request_text(req, "bucket") ? list_buckets(req, &series) : list_points(req, &series);
 }
 
@@ -178,8 +189,8 @@ struct kg_reply kg_series_changes(struct kg_request *req)
     struct kg_page page = kg_request_page(req);
     struct kg_series series;
 
-    if (!find_series(req, &series))
-        return no_such_series(req);
+    if (!kg_series_find(req, &series))
+        return kg_series_unknown(req);
     struct kg_changes changes = kg_changes_of_series(req->store, series.id, metric_of(req),
                                                      kg_request_time(req, "to"), req->arena);
     size_t first = page.has_cursor ? (size_t)page.cursor[0] : 0;
@@ -209,4 +220,38 @@ struct kg_reply kg_series_trends(struct kg_request *req)
         return kg_reply_list(items, NULL);
     const struct kg_trend *last = &found.items[span.page.limit - 1];
     return kg_reply_list(items, kg_cursor_format(req->arena, last->time, last->id));
+}
+
+static struct kg_reply exclude(struct kg_request *req, struct kg_point_choice *choice)
+{
+    json_error_t failure;
+    int excluded;
+
+    choice->run = kg_request_integer(req, "run", 0);
+    choice->from = kg_request_time(req, "from");
+    choice->to = kg_request_time(req, "to");
+    if (json_unpack_ex(req->json, &failure, JSON_STRICT, "{sb}", "excluded", &excluded) != 0)
+        return kg_reply_problem(req, KG_BAD_REQUEST, "expected {\"excluded\": true or false}: %s",
+                                failure.text);
+    int64_t changed = kg_store_exclude_points(req->store, choice, excluded);
+    kg_background_wake(req->daemon->analyst);
+    return kg_reply_json(200, json_pack("{sI}", "changed", (json_int_t)changed));
+}
+
+struct kg_reply kg_series_patch_points(struct kg_request *req)
+{
+    struct kg_series series;
+
+    return kg_series_find(req, &series)
+               ? exclude(req, &(struct kg_point_choice){ .series = series.id })
+               : kg_series_unknown(req);
+}
+
+struct kg_reply kg_series_patch_trends(struct kg_request *req)
+{
+    struct kg_point_choice choice = { .of = kg_series_filter(req) };
+
+    if (!choice.of.project)
+        return kg_reply_problem(req, KG_BAD_REQUEST, "the parameter project is missing");
+    return exclude(req, &choice);
 }

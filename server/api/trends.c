@@ -7,10 +7,16 @@
     KG_PROJECT_PARAMETER, \
     { "branch", .help = "Only this branch." }, \
     { "testbed", .help = "Only this testbed." }, \
-    { "benchmark", .help = "Only this benchmark." }
+    { "benchmark", .help = "Only this benchmark." }, \
+    { "pull-requests", KG_OPTION_BOOLEAN, .help = "With false, pull requests are left out." }
+#define CHOSEN_POINT_PARAMETERS \
+    { "from", KG_OPTION_TIME, .help = "Measured at or after this.", .required = true }, \
+    { "to", KG_OPTION_TIME, .help = "Measured at or before this.", .required = true }, \
+    { "run", KG_OPTION_INTEGER, "Only the points that this run gave.", .min = 1, .max = INT64_MAX }
 #define SPAN_PARAMETERS \
     { "from", KG_OPTION_TIME, .help = "Measured at or after this." }, \
     { "to", KG_OPTION_TIME, .help = "Measured at or before this." }, \
+    { "excluded", KG_OPTION_BOOLEAN, .help = "With true, only what has been excluded." }, \
     { "last", KG_OPTION_INTEGER, "Only the newest, this many.", .min = 1, .max = KG_MAX_LIMIT }
 #define METRIC_PARAMETER(help) \
     { "metric", KG_OPTION_CHOICE, help " Default: noise_percent.", \
@@ -22,7 +28,7 @@
 
 static const struct kg_option series_parameters[] = {
     FILTER_PARAMETERS,
-    { "q", .help = "Text in the benchmark, variant or specialization, in either case." },
+    { "q", .help = "A part of the name as it is shown, in any letter case." },
     { "sort", KG_OPTION_CHOICE, "By name (the default), or the highest median_noise first.",
       .value_name = "name|noise" },
     KG_LIMIT_PARAMETER,
@@ -44,7 +50,7 @@ static const struct kg_option point_parameters[] = {
 
 static const struct kg_option change_parameters[] = {
     METRIC_PARAMETER("What to look for changes in."),
-    { "to", KG_OPTION_TIME, .help = "Search the 1,000 points up to this, not the latest." },
+    { "to", KG_OPTION_TIME, .help = "Those among the 1,000 points up to this, not the latest." },
     KG_LIMIT_PARAMETER,
     KG_CURSOR_PARAMETER,
     { 0 },
@@ -52,6 +58,14 @@ static const struct kg_option change_parameters[] = {
 
 static const struct kg_option trend_parameters[] = {
     FILTER_PARAMETERS, SPAN_PARAMETERS, KG_LIMIT_PARAMETER, KG_CURSOR_PARAMETER, { 0 },
+};
+
+static const struct kg_option chosen_point_parameters[] = { CHOSEN_POINT_PARAMETERS, { 0 } };
+
+static const struct kg_option chosen_trend_parameters[] = {
+    FILTER_PARAMETERS,
+    CHOSEN_POINT_PARAMETERS,
+    { 0 },
 };
 
 static const struct kg_option alert_parameters[] = {
@@ -85,11 +99,21 @@ const struct kg_route kg_trend_routes[] = {
     { "GET", KG_API "/series/{id}/points", KG_READ, "List a series' measurements", point_parameters,
       .answers = { { 200, "PointOrBucket", "Oldest first.", true } },
       .other_media_type = "text/csv", .handle = kg_series_points },
+    { "PATCH", KG_API "/series/{id}/points", KG_ADMIN,
+      "Exclude points of a series, or take them back", chosen_point_parameters,
+      .body = KG_JSON_BODY, .body_schema = "RunPatch",
+      .answers = { { 200, "PointsChanged", "How many points left or returned." } },
+      .handle = kg_series_patch_points },
     { "GET", KG_API "/series/{id}/changes", KG_READ, "Find a series' change points",
       change_parameters, .answers = { { 200, "Change", "Oldest first.", true } },
       .handle = kg_series_changes },
     { "GET", KG_API "/trends", KG_READ, "The noise table through time", trend_parameters,
       .answers = { { 200, "Trend", "Oldest first.", true } }, .handle = kg_series_trends },
+    { "PATCH", KG_API "/trends", KG_ADMIN,
+      "Exclude a project's measurements of a night, or take them back", chosen_trend_parameters,
+      .body = KG_JSON_BODY, .body_schema = "RunPatch",
+      .answers = { { 200, "PointsChanged", "How many points left or returned." } },
+      .handle = kg_series_patch_trends },
     { "GET", KG_API "/alerts", KG_READ, "List changes for the worse, grouped by run",
       alert_parameters, .answers = { { 200, "Alerts", "The latest raised first." } },
       .handle = kg_alerts_list },

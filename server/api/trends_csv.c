@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define NAME_COLUMNS "branch,testbed,benchmark,variant,specialization"
@@ -24,16 +23,12 @@ static void put_text(struct kg_buffer *out, const char *text)
     kg_buffer_putc(out, ',');
 }
 
-/* 0.1 and not 0.10000000000000001, wherever that reads back the same. */
+/* Digits past the fifteenth are only what a change of unit has left behind. */
 static void put_number(struct kg_buffer *out, double value)
 {
-    char text[32] = "";
-
     if (!isnan(value))
-        snprintf(text, sizeof text, "%.15g", value);
-    if (!isnan(value) && strtod(text, NULL) != value)
-        snprintf(text, sizeof text, "%.17g", value);
-    kg_buffer_printf(out, "%s,", text);
+        kg_buffer_printf(out, "%.15g", value);
+    kg_buffer_putc(out, ',');
 }
 
 static void end_row(struct kg_buffer *out, const struct kg_series *series)

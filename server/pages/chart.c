@@ -97,6 +97,19 @@ void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double
     }
 }
 
+bool kg_chart_metric_panel(const struct kg_chart *chart, struct kg_panel *panel,
+                           enum kg_metric metric, double low, double high)
+{
+    bool is_noise = metric == KG_NOISE_PERCENT;
+
+    kg_markup(chart->view->out, "<text class='panel' x='-42' y='%d'>%s%s</text>", panel->top - 16,
+              is_noise ? "Noise" : "Time", isnan(high) ? " was not measured" : "");
+    panel->unit = is_noise ? KG_UNIT_PERCENT : KG_UNIT_SECONDS;
+    if (!isnan(high))
+        kg_chart_scale(chart, panel, is_noise ? 0 : low, high);
+    return !isnan(high);
+}
+
 void kg_chart_curve(const struct kg_chart *chart, const struct kg_panel *panel,
                     const struct kg_curve *curve, enum kg_curve_shape shape, const char *style)
 {
@@ -124,13 +137,32 @@ void kg_chart_curve(const struct kg_chart *chart, const struct kg_panel *panel,
     kg_markup(out, "'/></svg>");
 }
 
-void kg_chart_mark(const struct kg_chart *chart, double left, double right, const char *link,
-                   const char *tip)
+void kg_chart_write_marks(const struct kg_chart *chart, const struct kg_chart_marks *marks)
 {
-    kg_markup(chart->view->out,
-              "<a href='%s' tabindex='-1'><title>%s</title>"
-              "<rect x='%.2f%%' width='%.2f%%' height='%d'/></a>\n",
-              link, tip, left, fmax(right - left, 0.01), chart->height);
+    double left = 0;
+
+    kg_markup(chart->view->out, "<g class='marks'>");
+    for (size_t i = 0; i < marks->count; i++) {
+        const struct kg_chart_mark *mark = &marks->items[i];
+        double right = i + 1 == marks->count
+                           ? 100
+                           : (kg_chart_x(chart, mark->time) + kg_chart_x(chart, mark[1].time)) / 2;
+        kg_markup(chart->view->out,
+                  "<a href='%s' tabindex='-1'><title>%s</title>"
+                  "<rect x='%.2f%%' width='%.2f%%' height='%d'/></a>\n",
+                  mark->link, mark->tip, left, fmax(right - left, 0.01), chart->height);
+        left = right;
+    }
+    kg_markup(chart->view->out, "</g>");
+}
+
+struct kg_span kg_chart_span(const struct kg_view *view)
+{
+    struct kg_span span = kg_span_last(KG_CHARTED_POINTS);
+
+    span.from = kg_request_time(view->req, "from");
+    span.to = kg_request_time(view->req, "to");
+    return span;
 }
 
 void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t count)

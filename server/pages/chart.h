@@ -4,7 +4,7 @@
 #define KG_PAGES_CHART_H
 
 #include "server/pages/view.h"
-#include "validators/engine/measurement.h"
+#include "server/store/points.h"
 
 struct kg_chart {
     const struct kg_view *view;
@@ -39,6 +39,11 @@ void kg_chart_end(const struct kg_chart *chart);
 /* Gives the panel a scale with round figures that holds `low` to `high`, and draws it. */
 void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double low, double high);
 
+/* Names a panel of noise or of time, and gives it such a scale. False if `high` is NaN: then the
+ * metric was not measured. */
+bool kg_chart_metric_panel(const struct kg_chart *chart, struct kg_panel *panel,
+                           enum kg_metric metric, double low, double high);
+
 double kg_chart_x(const struct kg_chart *chart, int64_t time);
 double kg_chart_y(const struct kg_panel *panel, double value);
 
@@ -48,10 +53,22 @@ enum kg_curve_shape { KG_CURVE_LINE, KG_CURVE_STEPS, KG_CURVE_AREA_BELOW_STEPS }
 void kg_chart_curve(const struct kg_chart *chart, const struct kg_panel *panel,
                     const struct kg_curve *curve, enum kg_curve_shape shape, const char *style);
 
-/* A strip of the chart, between two percentages, that shows `tip` and leads to `link`. Strips go
- * in a <g class='marks'>. */
-void kg_chart_mark(const struct kg_chart *chart, double left, double right, const char *link,
-                   const char *tip);
+struct kg_chart_mark {
+    int64_t time;
+    const char *link, *tip;
+};
+
+struct kg_chart_marks {
+    struct kg_chart_mark *items;
+    size_t count, capacity;
+};
+
+/* Cuts the chart into a strip around each mark, which shows its tip and leads to its link. */
+void kg_chart_write_marks(const struct kg_chart *chart, const struct kg_chart_marks *marks);
+
+/* The points that a chart shows: the newest of the request's range. */
+enum { KG_CHARTED_POINTS = 5000 };
+struct kg_span kg_chart_span(const struct kg_view *view);
 
 /* A small line from zero up, for a table's cell. */
 void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t count);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "server/pages/shifts.h"
+
 enum { MOST_COLUMNS = 30, COLUMNS_PER_LABEL = 5, DAY = 24 * 3600 };
 
 /* A benchmark's first run of a day, its second, and so on. So a night's shards and GPUs share a
@@ -59,24 +61,37 @@ static struct columns newest_columns(const struct kg_trends *rows, size_t count,
     return distinct;
 }
 
-static const char *const shades[] = { "None", "Under 10%", "Under 25%", "Under half",
-                                      "Half or more" };
+static const char *const shades[] = { "None",       "Under 10%",    "Under 25%",
+                                      "Under half", "Half or more", "Not judged" };
 
 static int shade_of(const struct kg_trend *trend)
 {
     double share = (double)trend->noisy / (double)trend->total;
 
+    if (!trend->judged)
+        return 5;
     return !trend->noisy ? 0 : share < 0.1 ? 1 : share < 0.25 ? 2 : share < 0.5 ? 3 : 4;
 }
 
+/* A cell whose run --keep-days has removed is no link. */
 static void write_cell(const struct kg_view *view, const struct kg_trend *trend)
 {
-    kg_markup(view->out,
-              "<td><a class='h%d' href='/runs/%" PRId64 "' tabindex='-1' title='%s&#10;%" PRId64
-              " of %" PRId64 " too noisy&#10;Run %" PRId64 "'>",
-              shade_of(trend), trend->run, kg_html_time(view->arena, trend->time), trend->noisy,
-              trend->total, trend->run);
-    if (trend->noisy < 1000)
+    const char *link = kg_shifts_run_link(view, trend->run);
+    const char *verdict = trend->judged
+                              ? kg_arena_printf(view->arena, "%" PRId64 " of %" PRId64 " too noisy",
+                                                trend->noisy, trend->total)
+                              : "Not judged";
+
+    kg_markup(view->out, "<td><a class='h%d'", shade_of(trend));
+    if (link)
+        kg_markup(view->out, " href='%s'", link);
+    else
+        kg_markup(view->out, " role='img'");
+    kg_markup(view->out, " tabindex='-1' title='%s&#10;%s&#10;Run %" PRId64 "'>",
+              kg_html_time(view->arena, trend->time), verdict, trend->run);
+    if (!trend->judged)
+        kg_markup(view->out, "–</a></td>");
+    else if (trend->noisy < 1000)
         kg_markup(view->out, "%" PRId64 "</a></td>", trend->noisy);
     else
         kg_markup(view->out, "%" PRId64 "k</a></td>", trend->noisy / 1000);

@@ -8,7 +8,9 @@ kernelgated_SOURCES += \
 	server/pages/heat_map.c server/pages/heat_map.h \
 	server/pages/link.c server/pages/link.h \
 	server/pages/noise.c \
+	server/pages/overlay.c server/pages/overlay.h \
 	server/pages/overview.c \
+	server/pages/points.c server/pages/points.h \
 	server/pages/routes.c server/pages/pages.h \
 	server/pages/rules.c \
 	server/pages/run.c \

@@ -1,115 +1,210 @@
 /* One branch's benchmarks, the noisiest first. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "server/api/series.h"
 #include "server/pages/chart.h"
 #include "server/pages/form.h"
 #include "server/pages/heat_map.h"
 #include "server/pages/pages.h"
+#include "server/pages/shifts.h"
+#include "server/store/noise.h"
 #include "server/store/overview.h"
+#include "server/store/state.h"
 
-enum { BENCHMARKS_PER_PAGE = 25, RECENT_RUNS = 40 };
+enum { BENCHMARKS_PER_PAGE = 25, RECENT_RUNS = 40, MOST_SHARDS = 16, ONE_NIGHT = 12 * 3600 };
 
 static void write_filters(const struct kg_view *view, const struct kg_benchmark_filter *filter,
-                          const struct kg_texts *branches)
+                          const struct kg_texts *branches, const struct kg_texts *testbeds)
 {
-    struct kg_texts testbeds =
-        kg_store_list_testbeds(view->req->store, filter->project, filter->branch, view->arena);
-
     kg_markup(view->out, "<div class='toolbar'>");
     kg_form_filter_begin(view, "project branch testbed");
     kg_form_project(view, filter->project);
-    kg_form_select(view, "branch", "Branch", branches, "Longest history", NULL);
-    kg_form_select(view, "testbed", "Testbed", &testbeds, "All", NULL);
+    kg_form_select(view, "branch", "Branch", branches, "Default", NULL);
+    kg_form_select(view, "testbed", "Testbed", testbeds, "All", NULL);
     kg_form_filter_end(view, "Show");
     kg_markup(view->out, "<a class='button' href='%s'>Every series</a></div>",
               KG_LINK(view->req, "/series", { "project", filter->project },
                       { "branch", filter->branch }, { "testbed", filter->testbed }));
 }
 
-static void write_row(const struct kg_view *view, const struct kg_trends *trends)
+/* The round leads to the shard with the most noisy entries, or else with the most noise. */
+static void add_shard(struct kg_trend *round, const struct kg_trend *shard, int64_t *most_noisy)
 {
-    const struct kg_trend *latest = &trends->items[trends->count - 1];
-    const char *noisy =
-        kg_arena_printf(view->arena, "%" PRId64 " of %" PRId64, latest->noisy, latest->total);
+    if (shard->noisy > *most_noisy || (!round->noisy && shard->max > round->max)) {
+        round->run = shard->run;
+        *most_noisy = shard->noisy;
+    }
+    double share = (double)shard->total / (double)(round->total + shard->total);
+    if (!isnan(shard->mean))
+        round->mean =
+            isnan(round->mean) ? shard->mean : round->mean + share * (shard->mean - round->mean);
+    round->max = fmax(round->max, shard->max);
+    round->noisy += shard->noisy;
+    round->total += shard->total;
+    round->judged |= shard->judged;
+}
+
+/* A round is one pass over a benchmark's series, which a night's sizes or shards make together.
+ * Runs that measured more than it has series between them are repeats, and stay apart. */
+static struct kg_trends recent_rounds(const struct kg_view *view, const struct kg_noise *noise)
+{
+    struct kg_span span = kg_span_last(RECENT_RUNS);
+    struct kg_trends runs = kg_store_list_trends(view->req->store, &noise->of, &span, view->arena);
+    size_t rounds = 0,
+           shards =
+               runs.count ? (size_t)((noise->total - 1) / runs.items[runs.count - 1].total + 1) : 1;
+    int64_t most_noisy = 0;
+
+    if (shards > 1) {
+        span.page.limit *= shards < MOST_SHARDS ? shards : MOST_SHARDS;
+        runs = kg_store_list_trends(view->req->store, &noise->of, &span, view->arena);
+    }
+    for (size_t i = 0; i < runs.count; i++) {
+        struct kg_trend *round = &runs.items[rounds ? rounds - 1 : 0], run = runs.items[i];
+        if (rounds && run.time - round->time < ONE_NIGHT &&
+            round->total + run.total <= noise->total) {
+            add_shard(round, &run, &most_noisy);
+            continue;
+        }
+        runs.items[rounds++] = run;
+        most_noisy = run.noisy;
+    }
+    runs.count = rounds < RECENT_RUNS ? rounds : RECENT_RUNS;
+    if (rounds)
+        runs.items += rounds - runs.count;
+    return runs;
+}
+
+/* A tick says that every entry is known to be within its threshold now. */
+static void write_verdict(const struct kg_view *view, const struct kg_noise *noise)
+{
+    bool is_sound = noise->judged == noise->total && !noise->stale;
+
+    kg_html_badge(view->out,
+                  noise->noisy ? KG_TONE_WARNING
+                  : is_sound   ? KG_TONE_GOOD
+                               : KG_TONE_PLAIN,
+                  noise->judged ? kg_arena_printf(view->arena, "%" PRId64 " of %" PRId64,
+                                                  noise->noisy, noise->judged)
+                                : "Not judged");
+    if (noise->judged && noise->judged < noise->total)
+        kg_markup(view->out, "<span class='second'>%" PRId64 " more not judged</span>",
+                  noise->total - noise->judged);
+}
+
+static void write_row(const struct kg_view *view, const struct kg_noise *noise,
+                      const struct kg_trends *rounds)
+{
+    const char *run = kg_shifts_run_link(view, noise->run),
+               *date = kg_html_date(view->arena, noise->time);
     double means[RECENT_RUNS];
 
-    for (size_t i = 0; i < trends->count; i++)
-        means[i] = trends->items[i].mean;
+    for (size_t i = 0; i < rounds->count; i++)
+        means[i] = rounds->items[i].mean;
+    kg_markup(view->out,
+              "<tr><td class='name'><a href='%s'><strong>%s</strong></a>"
+              "<span class='second'>%s%s</span></td><td>",
+              KG_LINK(view->req, "/series", { "project", noise->of.project },
+                      { "branch", noise->of.branch }, { "testbed", noise->of.testbed },
+                      { "benchmark", noise->of.benchmark }),
+              kg_html_name(view->arena, noise->of.benchmark),
+              kg_html_name(view->arena, noise->of.testbed),
+              noise->stale ? " · no longer measured" : "");
+    write_verdict(view, noise);
     kg_markup(
         view->out,
-        "<tr><td class='name'><a href='%s'><strong>%s</strong></a>"
-        "<span class='second'>%s</span></td><td>",
-        KG_LINK(view->req, "/series", { "project", latest->project }, { "branch", latest->branch },
-                { "testbed", latest->testbed }, { "benchmark", latest->benchmark }),
-        kg_html_name(view->arena, latest->benchmark), kg_html_name(view->arena, latest->testbed));
-    kg_html_badge(view->out, latest->noisy ? KG_TONE_WARNING : KG_TONE_GOOD, noisy);
-    kg_markup(view->out, "</td><td>");
-    kg_chart_sparkline(view, means, trends->count);
-    kg_markup(view->out,
-              "</td><td class='number'>%s</td><td class='number'>%s</td><td class='number'>%s</td>"
-              "<td class='number'><a href='/runs/%" PRId64 "'>%s</a></td></tr>\n",
-              kg_html_percent(view->arena, latest->mean),
-              kg_html_percent(view->arena, latest->median),
-              kg_html_percent(view->arena, latest->max), latest->run,
-              kg_html_date(view->arena, latest->time));
+        "</td><td class='number'>%s</td><td class='number'>%s</td><td class='number'>%s</td><td>",
+        kg_html_percent(view->arena, noise->spread.max),
+        kg_html_percent(view->arena, noise->spread.mean),
+        kg_html_percent(view->arena, noise->spread.median));
+    kg_chart_sparkline(view, means, rounds->count);
+    if (run)
+        kg_markup(view->out, "</td><td class='number'><a href='%s'>%s</a></td></tr>\n", run, date);
+    else
+        kg_markup(view->out, "</td><td class='number'>%s</td></tr>\n", date);
 }
 
 static void write_benchmarks(const struct kg_view *view, const struct kg_benchmark_filter *filter)
 {
     struct kg_page page = kg_view_page(view->req, BENCHMARKS_PER_PAGE);
-    struct kg_benchmarks ranked =
-        kg_store_rank_benchmarks(view->req->store, filter, &page, view->arena);
-    struct kg_span recent = kg_span_last(RECENT_RUNS);
+    struct kg_noises ranked = kg_store_rank_noise(view->req->store, filter, view->arena);
+    size_t first = (size_t)page.cursor[0], shown = 0;
     struct kg_trends rows[BENCHMARKS_PER_PAGE];
-    size_t shown = 0;
 
-    if (ranked.count == 0) {
+    if (first >= ranked.count) {
         kg_view_empty(view, "No measurements", "There are none for this choice.");
         return;
     }
     kg_markup(view->out, "<div class='card'>");
     kg_html_table_begin(
         view->out, "Benchmarks",
-        "Benchmark|Too noisy|Mean noise, last 40 runs|#Mean|#Median|#Max|#Latest run");
-    for (; kg_view_takes_row(view, shown, ranked.count, page.limit); shown++) {
-        rows[shown] =
-            kg_store_list_trends(view->req->store, &ranked.items[shown], &recent, view->arena);
+        "Benchmark|Too noisy|#Max|#Mean|#Median|Mean noise, last 40 runs|#Latest run");
+    for (; kg_view_takes_row(view, shown, ranked.count - first, page.limit); shown++) {
+        rows[shown] = recent_rounds(view, &ranked.items[first + shown]);
         if (rows[shown].count == 0)
             break;
-        write_row(view, &rows[shown]);
+        write_row(view, &ranked.items[first + shown], &rows[shown]);
     }
     kg_html_table_end(view->out);
     kg_markup(view->out, "</div>");
-    kg_view_offset_pager(view, shown, ranked.count);
+    kg_view_offset_pager(view, shown, ranked.count - first);
     kg_markup(view->out, "<div class='section'><h2>Run by run</h2><p class='note'>How many entries "
                          "were too noisy. A cell leads to its run.</p></div><div class='card'>");
     kg_heat_map_write(view, rows, shown);
     kg_markup(view->out, "</div>");
 }
 
+/* Without a script, the form sends the branch and the testbed that were chosen for the project
+ * before. */
+static bool is_foreign(const char *chosen, const struct kg_texts *choices)
+{
+    for (size_t i = 0; i < choices->count; i++) {
+        if (kg_text_equal(choices->items[i], chosen))
+            return false;
+    }
+    return chosen;
+}
+
+static struct kg_reply reply_with_nothing(struct kg_request *req)
+{
+    struct kg_view view = kg_view_begin(req, "/noise", "Noise");
+
+    kg_view_heading(&view, "Noise", NULL);
+    kg_view_empty(&view, "No measurements",
+                  "Send results of primbench, Google Benchmark, NVBench, pytest-benchmark or "
+                  "hyperfine, or those of any other harness in the timings format.");
+    return kg_view_end(&view);
+}
+
 struct kg_reply kg_pages_noise(struct kg_request *req)
 {
     struct kg_benchmark_filter filter = kg_series_filter(req);
-    struct kg_view view = kg_view_begin(req, "/noise", "Noise");
 
     if (!filter.project)
         filter.project = kg_store_latest_measured_project(req->store, req->arena);
-    if (!filter.project) {
-        kg_view_heading(&view, "Noise", NULL);
-        kg_view_empty(&view, "No measurements",
-                      "Send primbench, Google Benchmark, NVBench or hyperfine results.");
-        return kg_view_end(&view);
-    }
+    if (!filter.project)
+        return reply_with_nothing(req);
     struct kg_texts branches =
         kg_store_list_measured_branches(req->store, filter.project, req->arena);
+    if (is_foreign(filter.branch, &branches))
+        return kg_link_redirect(req, KG_LINK_HERE(req, { "branch", NULL }));
     if (!filter.branch)
+        filter.branch = kg_store_default_branch(req->store, filter.project, req->arena);
+    if (is_foreign(filter.branch, &branches))
         filter.branch = branches.count ? branches.items[0] : "main";
-    kg_view_heading(&view, "Noise",
-                    kg_arena_printf(req->arena, "The benchmarks of %s on %s, noisiest first.",
-                                    kg_html_name(req->arena, filter.project),
-                                    kg_html_name(req->arena, filter.branch)));
-    write_filters(&view, &filter, &branches);
+    struct kg_texts testbeds =
+        kg_store_list_testbeds(req->store, filter.project, filter.branch, req->arena);
+    if (is_foreign(filter.testbed, &testbeds))
+        return kg_link_redirect(req, KG_LINK_HERE(req, { "testbed", NULL }));
+    struct kg_view view = kg_view_begin(req, "/noise", "Noise");
+    kg_view_heading(
+        &view, "Noise",
+        kg_arena_printf(
+            req->arena,
+            "The benchmarks of %s on %s, by each entry’s latest result, noisiest first.",
+            kg_html_name(req->arena, filter.project), kg_html_name(req->arena, filter.branch)));
+    write_filters(&view, &filter, &branches, &testbeds);
     write_benchmarks(&view, &filter);
     return kg_view_end(&view);
 }

@@ -23,6 +23,7 @@ struct kg_reply kg_pages_withdraw_waivers(struct kg_request *req);
 struct kg_reply kg_pages_noise(struct kg_request *req);
 struct kg_reply kg_pages_series_list(struct kg_request *req);
 struct kg_reply kg_pages_series(struct kg_request *req);
+struct kg_reply kg_pages_exclude_points(struct kg_request *req);
 struct kg_reply kg_pages_alerts(struct kg_request *req);
 struct kg_reply kg_pages_alert(struct kg_request *req);
 struct kg_reply kg_pages_set_alert_state(struct kg_request *req);

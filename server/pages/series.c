@@ -2,14 +2,19 @@
 #include "server/api/series.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "server/pages/chart.h"
 #include "server/pages/form.h"
+#include "server/pages/overlay.h"
 #include "server/pages/pages.h"
+#include "server/pages/points.h"
 #include "server/pages/series_chart.h"
 #include "server/pages/shifts.h"
+#include "server/trends/threshold.h"
+#include "validators/report/json.h"
 
-enum { SPARKLINE_POINTS = 40, CHARTED_POINTS = 5000, ROWS_SHOWN = 20, DAY = 24 * 3600 };
+enum { SPARKLINE_POINTS = 40, ROWS_SHOWN = 20, DAY = 24 * 3600 };
 
 static void write_row(const struct kg_view *view, const struct kg_series *series)
 {
@@ -132,23 +137,33 @@ static void write_ranges(const struct kg_view *view, int64_t newest)
     const struct kg_request *req = view->req;
     const char *from = kg_request_text(req, "from"), *to = kg_request_text(req, "to");
 
-    kg_markup(view->out, "<div class='toolbar'><nav class='tabs' aria-label='Range'>");
+    kg_markup(view->out, "<nav class='tabs' aria-label='Range'>");
     for (size_t i = 0; i < KG_COUNT(ranges); i++) {
         int64_t start = newest > ranges[i].days * DAY ? newest - ranges[i].days * DAY : 0;
         const char *date = ranges[i].days ? kg_html_date(view->arena, start) : NULL;
-        kg_view_tab(view, KG_LINK_HERE(req, { "from", date }, { "to", NULL }), ranges[i].label,
-                    !to && kg_text_equal(from, date));
+        kg_view_tab(view, KG_LINK_HERE(req, { "from", date }, { "to", NULL }, { "at", NULL }),
+                    ranges[i].label, !to && kg_text_equal(from, date));
     }
     kg_markup(view->out, "</nav>");
-    kg_form_filter_begin(view, "from to");
+    kg_form_filter_begin(view, "from to at");
     kg_form_date(view, "from", "From");
     kg_form_date(view, "to", "To");
-    kg_form_filter_end(view, "Apply");
-    kg_markup(
-        view->out, "<a class='button' download='series-%" PRId64 ".csv' href='%s'>CSV</a></div>\n",
-        req->id,
-        KG_LINK(req, kg_arena_printf(view->arena, KG_API "/series/%" PRId64 "/points", req->id),
-                { "format", "csv" }, { "from", from }, { "to", to }));
+    /* As a button of the form, CSV takes the dates as they are typed. Enter presses the first. */
+    kg_markup(view->out,
+              "<button>Apply</button><button name='format' value='csv'>CSV</button></form>");
+}
+
+static void write_views(const struct kg_view *view, const char *across)
+{
+    static const struct kg_pair views[] = { { NULL, "Alone" },
+                                            { "testbeds", "Across testbeds" },
+                                            { "branches", "Across branches" } };
+
+    kg_markup(view->out, "<nav class='tabs' aria-label='View'>");
+    for (size_t i = 0; i < KG_COUNT(views); i++)
+        kg_view_tab(view, KG_LINK_HERE(view->req, { "across", views[i].name }, { "at", NULL }),
+                    views[i].value, kg_text_equal(across, views[i].name));
+    kg_markup(view->out, "</nav>");
 }
 
 static int newest_first(const void *left, const void *right)
@@ -180,9 +195,9 @@ static struct kg_changes changes_within(const struct kg_view *view, const struct
 
 static void write_when(const struct kg_view *view, int64_t time, int64_t run, const char *commit)
 {
-    kg_markup(view->out,
-              "<td>%s</td><td><a href='/runs/%" PRId64 "'>Run %" PRId64 "</a> <code>%s</code></td>",
-              kg_html_date(view->arena, time), run, run, kg_html_commit(view->arena, commit));
+    kg_markup(view->out, "<td>%s</td><td>", kg_html_date(view->arena, time));
+    kg_shifts_write_run(view, run, commit);
+    kg_markup(view->out, "</td>");
 }
 
 static void end_table(const struct kg_view *view, size_t count)
@@ -201,7 +216,7 @@ static void write_changes(const struct kg_view *view, const struct kg_changes *c
     if (points > KG_SEARCHED_POINTS)
         kg_markup(view->out, "<p class='note'>Among the last %s points of the range.</p>",
                   kg_html_count(view->arena, KG_SEARCHED_POINTS));
-    kg_markup(view->out, "</div><div class='card'>");
+    kg_markup(view->out, "</div><div class='card stacked'>");
     if (changes->count == 0) {
         kg_markup(view->out, "<p class='padded note'>No change of level was found.</p></div>");
         return;
@@ -222,14 +237,14 @@ static void write_upgrades(const struct kg_view *view, const struct kg_upgrades 
 {
     if (upgrades->count == 0)
         return;
-    kg_markup(view->out, "<h2>Drivers and compilers</h2><div class='card'>");
-    kg_html_table_begin(view->out, "Drivers and compilers", "Date|First run|What|Before|After");
+    kg_markup(view->out, "<h2>Drivers and compilers</h2><div class='card stacked'>");
+    kg_html_table_begin(view->out, "Drivers and compilers", "Date|First run|What|Version");
     for (size_t i = 0; i < upgrades->count && i < ROWS_SHOWN; i++) {
         const struct kg_upgrade *upgrade = &upgrades->items[upgrades->count - 1 - i];
         const struct kg_point *point = upgrade->point;
         kg_markup(view->out, "<tr>");
         write_when(view, point->sample.time, point->sample.run, point->origin.commit);
-        kg_markup(view->out, "<td>%s</td><td>%s</td><td>%s</td></tr>\n",
+        kg_markup(view->out, "<td>%s</td><td>%s → %s</td></tr>\n",
                   kg_attribute_names[upgrade->attribute],
                   kg_html_clip(view->arena, upgrade->before, 60),
                   kg_html_clip(view->arena, point->origin.attributes[upgrade->attribute], 60));
@@ -237,13 +252,52 @@ static void write_upgrades(const struct kg_view *view, const struct kg_upgrades 
     end_table(view, upgrades->count);
 }
 
+/* The line of a noise-thresholds file. A JSON string is a YAML one too. */
+static const char *threshold_line(struct kg_arena *arena, const struct kg_series *series,
+                                  double percent)
+{
+    const char *names[] = { series->benchmark, series->variant, series->specialization };
+    const char *subject = series->testbed;
+    struct kg_buffer line = { 0 };
+
+    for (size_t i = 0; i < KG_COUNT(names); i++)
+        subject = *names[i] ? kg_arena_printf(arena, "%s / %s", subject, names[i]) : subject;
+    kg_json_append(&line, json_string(subject));
+    kg_buffer_printf(&line, ": %g", percent);
+    return kg_buffer_finish(&line, arena);
+}
+
+static void write_threshold(const struct kg_view *view, const struct kg_series *series)
+{
+    struct kg_threshold_advice advice =
+        kg_threshold_advise(view->req->store, series->id, view->arena);
+    struct kg_buffer *out = view->out;
+    const char *since = advice.since == KG_NO_TIME
+                            ? ""
+                            : kg_arena_printf(view->arena, " since the noise %s on %s",
+                                              advice.is_worse ? "rose" : "fell",
+                                              kg_html_date(view->arena, advice.since));
+
+    kg_markup(out, "<h2 id='threshold'>Suggested noise threshold</h2><div class='card padded'>");
+    if (isnan(advice.percent)) {
+        kg_markup(out, "<p class='note'>That takes %d noise figures, and it has %zu%s.</p></div>",
+                  KG_FEWEST_FOR_THRESHOLD, advice.values, since);
+        return;
+    }
+    kg_markup(out,
+              "<p><strong>%g%%</strong> would have failed %zu of the last %zu runs%s.%s To use it, "
+              "add this "
+              "line to your <code>--noise-thresholds</code> file.</p><pre>%s</pre></div>",
+              advice.percent, advice.over, advice.values,
+              *since ? kg_arena_printf(view->arena, ", which are those%s", since) : "",
+              advice.is_worse ? " It accepts that rise." : "",
+              threshold_line(view->arena, series, advice.percent));
+}
+
 static void write_story(const struct kg_view *view)
 {
     const struct kg_request *req = view->req;
-    struct kg_span span = kg_span_last(CHARTED_POINTS);
-
-    span.from = kg_request_time(req, "from");
-    span.to = kg_request_time(req, "to");
+    struct kg_span span = kg_chart_span(view);
     struct kg_points points = kg_store_list_points(req->store, req->id, &span, view->arena);
     if (points.count == 0) {
         kg_view_empty(view, "No measurements", "There are none in this range.");
@@ -251,7 +305,7 @@ static void write_story(const struct kg_view *view)
     }
     struct kg_changes changes = changes_within(view, &points, span.to);
     struct kg_upgrades upgrades = kg_series_chart_upgrades(&points, view->arena);
-    if (points.count == CHARTED_POINTS)
+    if (points.count == KG_CHARTED_POINTS)
         kg_markup(view->out, "<p class='notice plain'>These are the range’s newest %s points.</p>",
                   kg_html_count(view->arena, points.count));
     kg_markup(view->out, "<div class='card'>");
@@ -261,13 +315,38 @@ static void write_story(const struct kg_view *view)
     write_upgrades(view, &upgrades);
 }
 
+static void write_body(const struct kg_view *view, const struct kg_series *series, int64_t newest)
+{
+    const char *across = kg_request_text(view->req, "across");
+
+    kg_markup(view->out, "<div class='toolbar'>");
+    write_views(view, across);
+    write_ranges(view, newest);
+    kg_markup(view->out, "</div>\n");
+    if (across) {
+        kg_overlay_write(view, series,
+                         kg_text_equal(across, "testbeds") ? KG_ACROSS_TESTBEDS
+                                                           : KG_ACROSS_BRANCHES);
+        return;
+    }
+    write_story(view);
+    write_threshold(view, series);
+    kg_points_write_table(view, series);
+}
+
 struct kg_reply kg_pages_series(struct kg_request *req)
 {
     struct kg_span last = kg_span_last(1);
     struct kg_series series;
 
-    if (!kg_store_get_series(req->store, req->id, req->caller.project, req->arena, &series))
-        return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no series %" PRId64, req->id);
+    if (!kg_series_find(req, &series))
+        return kg_series_unknown(req);
+    if (kg_request_text(req, "format"))
+        return kg_link_redirect(
+            req,
+            KG_LINK(req, kg_arena_printf(req->arena, KG_API "/series/%" PRId64 "/points", req->id),
+                    { "format", "csv" }, { "from", kg_request_text(req, "from") },
+                    { "to", kg_request_text(req, "to") }));
     struct kg_points latest = kg_store_list_points(req->store, series.id, &last, req->arena);
     struct kg_view view = kg_view_begin(
         req, "/noise",
@@ -279,7 +358,6 @@ struct kg_reply kg_pages_series(struct kg_request *req)
                    kg_html_name(req->arena, series.benchmark),
                    kg_arena_printf(req->arena, "Series %" PRId64, series.id));
     write_head(&view, &series, latest.items);
-    write_ranges(&view, latest.count ? latest.items[0].sample.time : 0);
-    write_story(&view);
+    write_body(&view, &series, latest.count ? latest.items[0].sample.time : 0);
     return kg_view_end(&view);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "server/pages/chart.h"
+#include "server/pages/points.h"
 
 /* Thinning keeps at most four points of each slot: both metrics' lowest and highest. */
 enum { SLOTS = 160, MOST_POINTS = 4 * SLOTS, MOST_DOTS = 100, MOST_MARKERS = 40 };
@@ -102,11 +103,10 @@ static void write_panel(const struct kg_chart *chart, struct kg_panel *panel,
         KG_PUSH(chart->view->arena, &threshold, vertex);
         limit = fmax(limit, vertex.value);
     }
-    kg_markup(chart->view->out, "<text class='panel' x='-42' y='%d'>%s%s</text>", panel->top - 16,
-              is_noise ? "Noise" : "Time", isnan(high) ? " was not measured" : "");
-    if (isnan(high))
+    if (is_noise && !isnan(high))
+        high = fmax(high, limit * 1.05);
+    if (!kg_chart_metric_panel(chart, panel, metric, low, high))
         return;
-    kg_chart_scale(chart, panel, is_noise ? 0 : low, is_noise ? fmax(high, limit * 1.05) : high);
     if (is_noise)
         kg_chart_curve(chart, panel, &threshold, KG_CURVE_STEPS, "threshold");
     kg_chart_curve(chart, panel, &curve, KG_CURVE_LINE, "curve");
@@ -166,20 +166,16 @@ static const char *tip_of(struct kg_arena *arena, const struct kg_point *point)
 static void write_marks(const struct kg_chart *chart, const struct kg_points *points)
 {
     const struct kg_view *view = chart->view;
-    double left = 0;
+    struct kg_chart_marks marks = { 0 };
 
-    kg_markup(view->out, "<g class='marks'>");
     for (size_t i = 0; i < points->count; i++) {
         const struct kg_point *point = &points->items[i];
-        double right = i + 1 == points->count ? 100
-                                              : (kg_chart_x(chart, point->sample.time) +
-                                                 kg_chart_x(chart, point[1].sample.time)) /
-                                                    2;
-        kg_chart_mark(chart, left, right, kg_link_id(view->req, "/runs", point->sample.run),
-                      tip_of(view->arena, point));
-        left = right;
+        KG_PUSH(view->arena, &marks,
+                (struct kg_chart_mark){ point->sample.time,
+                                        kg_points_link(view, view->req->id, &point->sample),
+                                        tip_of(view->arena, point) });
     }
-    kg_markup(view->out, "</g>");
+    kg_chart_write_marks(chart, &marks);
 }
 
 static void write_legend(const struct kg_view *view, size_t drawn, size_t count)
@@ -206,8 +202,8 @@ void kg_series_chart_write(const struct kg_view *view, const struct kg_points *p
     struct kg_chart chart = { view, points->items[0].sample.time,
                               points->items[points->count - 1].sample.time, .height = 400 };
     struct kg_panel panels[PANELS] = {
-        [KG_NOISE_PERCENT] = { .top = 42, .height = 180, .unit = KG_UNIT_PERCENT },
-        [KG_TIME_SECONDS] = { .top = 270, .height = 130, .unit = KG_UNIT_SECONDS },
+        [KG_NOISE_PERCENT] = { .top = 42, .height = 180 },
+        [KG_TIME_SECONDS] = { .top = 270, .height = 130 },
     };
     struct kg_points drawn = thin(&chart, points);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/store/comparison.h"
+#include "server/store/exclusions.h"
 #include "server/store/ledger.h"
 #include "server/store/measurements.h"
 #include "server/store/parts.h"
@@ -125,7 +126,7 @@ static void exclude(struct kg_store *store, int64_t id, bool excluded)
                     INT(excluded), INT(id)))
         return;
     kg_ledger_update(store, id);
-    kg_store_exclude_measurements(store, id, excluded);
+    kg_store_exclude_measurements(store, id);
 }
 
 void kg_store_exclude_run(struct kg_store *store, int64_t id, bool excluded)

@@ -11,10 +11,6 @@
  * has shown no rhythm yet, so it gets a weekend. */
 enum { LEAST_PATIENCE = 3600, FIRST_PATIENCE = 3 * 86400, POINTS_FOR_RHYTHM = 5 };
 
-/* The keys of a run's measurements, found by series. */
-#define KEYS_OF_RUN                                                                                \
-    "(SELECT series.id, time, run FROM trend JOIN series USING (benchmark) WHERE run = ?1)"
-
 /* What one run gives to one benchmark for one time: a row of the trend table. */
 struct batch {
     int64_t benchmark, time, first_result;
@@ -45,9 +41,10 @@ struct intake {
     struct kg_map series, batches_by_key;
     KG_VECTOR(struct batch *) batches;
     KG_VECTOR(struct arrival) arrivals;
+    KG_VECTOR(int64_t) known_results; /* of the files that had been sent before */
 };
 
-static void refresh_series(struct kg_store *store, int64_t series, int64_t added)
+void kg_store_refresh_series(struct kg_store *store, int64_t series, int64_t added)
 {
     struct kg_arena arena = { 0 };
     struct kg_span span = kg_span_last(KG_RECENT_POINTS);
@@ -72,13 +69,12 @@ static void refresh_series(struct kg_store *store, int64_t series, int64_t added
     kg_arena_free(&arena);
 }
 
-static void refresh_benchmarks(struct kg_store *store, int64_t run)
+void kg_store_refresh_benchmark(struct kg_store *store, int64_t benchmark)
 {
     KG_EXECUTE(store,
                "UPDATE benchmark SET last_time = (SELECT time FROM trend"
-               "  WHERE trend.benchmark = benchmark.id AND NOT excluded ORDER BY time DESC)"
-               " WHERE id IN (SELECT benchmark FROM trend WHERE run = ?)",
-               INT(run));
+               "  WHERE benchmark = ?1 AND NOT excluded ORDER BY time DESC) WHERE id = ?1",
+               INT(benchmark));
 }
 
 /* The id of the row that `select` finds, else of the one that `insert` adds. */
@@ -133,13 +129,17 @@ static struct source add_source(struct intake *intake, const struct kg_result_fi
         KG_VALUES(TEXT(run->project), TEXT(branch), TEXT(measurement->testbed),
                   TEXT(measurement->benchmark)));
 
-    if (KG_SELECT_INT(intake->store,
-                      "SELECT 1 FROM result WHERE benchmark = ? AND digest = ?"
-                      " AND time BETWEEN ? AND ? AND id <= ?",
+    int64_t known =
+        KG_SELECT_INT(intake->store,
+                      "SELECT id FROM result WHERE benchmark = ? AND digest = ?"
+                      " AND time BETWEEN ? AND ? AND id <= ? ORDER BY time DESC",
                       INT(benchmark), BLOB(file->digest, sizeof file->digest),
                       INT(request->time_given ? time : INT64_MIN),
-                      INT(request->time_given ? time : INT64_MAX), INT(intake->last_result)))
+                      INT(request->time_given ? time : INT64_MAX), INT(intake->last_result));
+    if (known) {
+        KG_PUSH(&intake->arena, &intake->known_results, known);
         return (struct source){ 0 };
+    }
     int64_t environment = environment_of(intake->store, file);
     int64_t result =
         KG_INSERT(intake->store,
@@ -247,7 +247,7 @@ static void insert_arrivals(struct intake *intake)
         const struct arrival *arrival = &intake->arrivals.items[i];
         added += insert(intake, arrival);
         if (i + 1 == intake->arrivals.count || arrival[1].series != arrival->series) {
-            refresh_series(intake->store, arrival->series, added);
+            kg_store_refresh_series(intake->store, arrival->series, added);
             added = 0;
         }
     }
@@ -263,6 +263,18 @@ static void insert_trend(struct intake *intake, struct batch *batch)
                INT(batch->benchmark), INT(batch->time), INT(intake->run->id),
                INT(batch->first_result), INT(batch->noisy), INT(batch->total), REAL(noise.mean),
                REAL(noise.median), REAL(noise.max));
+    kg_store_refresh_benchmark(intake->store, batch->benchmark);
+}
+
+/* A run that brings something new stands for that alone, so that one which sends the whole of a
+ * growing folder does not take the past with it. */
+static void note_resends(struct intake *intake)
+{
+    for (size_t i = 0; i < intake->known_results.count && !intake->batches.count; i++)
+        KG_EXECUTE(intake->store,
+                   "INSERT OR IGNORE INTO resend SELECT same.id, ? FROM result AS known"
+                   " CROSS JOIN result AS same USING (benchmark, digest, time) WHERE known.id = ?",
+                   INT(intake->run->id), INT(intake->known_results.items[i]));
 }
 
 void kg_store_add_measurements(struct kg_store *store, const struct kg_queued *request,
@@ -275,53 +287,7 @@ void kg_store_add_measurements(struct kg_store *store, const struct kg_queued *r
     insert_arrivals(&intake);
     for (size_t i = 0; i < intake.batches.count; i++)
         insert_trend(&intake, intake.batches.items[i]);
-    refresh_benchmarks(store, run->id);
+    note_resends(&intake);
     kg_buffer_free(&intake.key);
     kg_arena_free(&intake.arena);
-}
-
-void kg_store_exclude_measurements(struct kg_store *store, int64_t run, bool excluded)
-{
-    if (!KG_EXECUTE(store, "UPDATE trend SET excluded = ?2 WHERE run = ?1 AND excluded != ?2",
-                    INT(run), INT(excluded)))
-        return;
-    KG_EXECUTE(store,
-               "UPDATE measurement SET excluded = ?2 WHERE (series, time, run) IN " KEYS_OF_RUN,
-               INT(run), INT(excluded));
-    /* Materialised, since the loop changes a table that the query reads. */
-    struct kg_query row = KG_QUERY(store,
-                                   "WITH touched AS MATERIALIZED (SELECT series, count(*)"
-                                   " FROM measurement WHERE (series, time, run) IN " KEYS_OF_RUN
-                                   " GROUP BY +series) SELECT * FROM touched",
-                                   INT(run));
-    while (kg_sql_next(&row)) {
-        int64_t series = kg_sql_int(&row), count = kg_sql_int(&row);
-        refresh_series(store, series, excluded ? -count : count);
-    }
-    refresh_benchmarks(store, run);
-}
-
-void kg_store_delete_measurements(struct kg_store *store, int64_t run)
-{
-    kg_store_exclude_measurements(store, run, true);
-    KG_EXECUTE(store, "DELETE FROM measurement WHERE (series, time, run) IN " KEYS_OF_RUN,
-               INT(run));
-    /* A series takes its changes with it. */
-    KG_EXECUTE(store,
-               "UPDATE alert SET unsettled = true WHERE standing"
-               " AND project = (SELECT project FROM run WHERE id = ?)",
-               INT(run));
-    KG_EXECUTE(store,
-               "DELETE FROM series WHERE benchmark IN (SELECT benchmark FROM trend WHERE run = ?)"
-               " AND NOT EXISTS (SELECT 1 FROM measurement WHERE measurement.series = series.id)",
-               INT(run));
-    KG_EXECUTE(store, "DELETE FROM trend WHERE run = ?", INT(run));
-    for (struct kg_query row =
-             KG_QUERY(store, "DELETE FROM result WHERE run = ? RETURNING benchmark", INT(run));
-         kg_sql_next(&row);)
-        KG_EXECUTE(store,
-                   "DELETE FROM benchmark WHERE id = ?1"
-                   " AND NOT EXISTS (SELECT 1 FROM result WHERE benchmark = ?1)"
-                   " AND NOT EXISTS (SELECT 1 FROM series WHERE benchmark = ?1)",
-                   INT(kg_sql_int(&row)));
 }

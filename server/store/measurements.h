@@ -7,9 +7,9 @@
 /* `request` says which labels the request gave; `run` has them as they were settled. */
 void kg_store_add_measurements(struct kg_store *store, const struct kg_queued *request,
                                const struct kg_run *run, const struct kg_result_files *files);
-/* After run.excluded has changed. */
-void kg_store_exclude_measurements(struct kg_store *store, int64_t run, bool excluded);
-/* Before the run's row goes. */
-void kg_store_delete_measurements(struct kg_store *store, int64_t run);
+
+/* Each brings what is kept beside the measurements up to date. `added` may be negative. */
+void kg_store_refresh_series(struct kg_store *store, int64_t series, int64_t added);
+void kg_store_refresh_benchmark(struct kg_store *store, int64_t benchmark);
 
 #endif

@@ -64,28 +64,3 @@ struct kg_texts kg_store_list_testbeds(struct kg_store *store, const char *proje
                                  TEXT(project), TEXT(branch)),
                         arena);
 }
-
-struct kg_benchmarks kg_store_rank_benchmarks(struct kg_store *store,
-                                              const struct kg_benchmark_filter *filter,
-                                              const struct kg_page *page, struct kg_arena *arena)
-{
-    struct kg_benchmarks benchmarks = { 0 };
-    struct kg_clauses clauses = { 0 };
-
-    KG_CLAUSE(&clauses,
-              "SELECT project, branch, testbed, name FROM benchmark AS b CROSS JOIN trend AS t"
-              " ON t.id = (SELECT id FROM trend WHERE benchmark = b.id AND NOT excluded"
-              "  ORDER BY time DESC, id DESC LIMIT 1) WHERE true",
-              NO_VALUES);
-    kg_benchmark_filter_clauses(&clauses, filter);
-    KG_CLAUSE(&clauses, " ORDER BY 1.0 * noisy / total DESC, mean DESC, b.id LIMIT ? OFFSET ?",
-              INT(page->limit + 1), INT(page->cursor[0]));
-    for (struct kg_query row = kg_sql_query_clauses(store, &clauses); kg_sql_next(&row);) {
-        struct kg_benchmark_filter benchmark = { .project = kg_sql_text(&row, arena) };
-        benchmark.branch = kg_sql_text(&row, arena);
-        benchmark.testbed = kg_sql_text(&row, arena);
-        benchmark.benchmark = kg_sql_text(&row, arena);
-        KG_PUSH(arena, &benchmarks, benchmark);
-    }
-    return benchmarks;
-}

@@ -32,15 +32,4 @@ struct kg_texts kg_store_list_measured_branches(struct kg_store *store, const ch
 struct kg_texts kg_store_list_testbeds(struct kg_store *store, const char *project,
                                        const char *branch, struct kg_arena *arena);
 
-struct kg_benchmarks {
-    struct kg_benchmark_filter *items; /* each matches one benchmark on one testbed */
-    size_t count, capacity;
-};
-
-/* By the share of noisy entries in their newest run, then by its mean noise. One more than the
- * page's limit is given if there are more. The cursor is the number before the page. */
-struct kg_benchmarks kg_store_rank_benchmarks(struct kg_store *store,
-                                              const struct kg_benchmark_filter *filter,
-                                              const struct kg_page *page, struct kg_arena *arena);
-
 #endif

@@ -14,7 +14,10 @@ void kg_span_clauses(struct kg_clauses *clauses, const struct kg_span *span, con
     /* One lower bound, so that a later page does not pass over the earlier ones. */
     int64_t from = page->has_cursor && page->cursor[0] > span->from ? page->cursor[0] : span->from;
 
-    KG_CLAUSE(clauses, " AND NOT excluded", NO_VALUES);
+    if (span->which != KG_ALL_POINTS)
+        KG_CLAUSE(clauses,
+                  span->which == KG_EXCLUDED_POINTS ? " AND excluded" : " AND NOT excluded",
+                  NO_VALUES);
     KG_CLAUSE(clauses, " AND time >= ?", TIME(from));
     KG_CLAUSE(clauses, " AND time <= ?", TIME(span->to));
     if (page->has_cursor) {
@@ -75,13 +78,16 @@ struct kg_samples kg_store_list_samples(struct kg_store *store, int64_t series,
 struct kg_points kg_store_list_points(struct kg_store *store, int64_t series,
                                       const struct kg_span *span, struct kg_arena *arena)
 {
-    struct kg_query row = select_span(
-        store, "SELECT " SAMPLE_COLUMNS ", samples, noisy, timed_out, start_celsius, end_celsius",
-        series, span);
+    struct kg_query row =
+        select_span(store,
+                    "SELECT " SAMPLE_COLUMNS
+                    ", excluded, samples, noisy, timed_out, start_celsius, end_celsius",
+                    series, span);
     struct kg_points points = { 0 };
 
     while (kg_sql_next(&row)) {
         struct kg_point point = { .sample = sample_from(&row) };
+        point.excluded = (unsigned)kg_sql_int(&row);
         point.samples = kg_sql_int(&row);
         point.noisy = kg_sql_int(&row);
         point.timed_out = kg_sql_int(&row);

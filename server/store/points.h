@@ -1,20 +1,26 @@
-/* Reading one series' measurements, oldest first. Those of excluded runs are left out. */
+/* Reading one series' measurements, oldest first. */
 #ifndef KG_STORE_POINTS_H
 #define KG_STORE_POINTS_H
 
 #include "server/store/store.h"
 #include "validators/engine/measurement.h"
 
+enum kg_which_points { KG_INCLUDED_POINTS, KG_EXCLUDED_POINTS, KG_ALL_POINTS };
+
+/* The flags in measurement.excluded. */
+enum kg_exclusion { KG_EXCLUDED_WITH_RUN = 1, KG_EXCLUDED_ALONE = 2 };
+
 /* A stretch of time, and how much of it to give. */
 struct kg_span {
     int64_t from, to;    /* inclusive; or KG_NO_TIME */
     struct kg_page page; /* one more than its limit is given if there are more */
     bool last;           /* the newest page.limit instead, and none more */
+    enum kg_which_points which;
 };
 
 static inline struct kg_span kg_span_last(size_t count)
 {
-    return (struct kg_span){ KG_NO_TIME, KG_NO_TIME, { .limit = count }, true };
+    return (struct kg_span){ KG_NO_TIME, KG_NO_TIME, { .limit = count }, true, KG_INCLUDED_POINTS };
 }
 
 /* What the result file of a measurement said. The texts may be NULL. */
@@ -39,6 +45,7 @@ struct kg_point {
     struct kg_sample sample;
     int64_t samples; /* how many timings it is of; or 0 */
     bool noisy, timed_out;
+    unsigned excluded;                 /* kg_exclusion flags */
     double start_celsius, end_celsius; /* or NaN */
     struct kg_origin origin;
 };

@@ -1,6 +1,6 @@
 #include "server/store/retention.h"
 
-#include "server/store/measurements.h"
+#include "server/store/exclusions.h"
 #include "server/store/order.h"
 #include "server/store/sql.h"
 #include "server/store/state.h"

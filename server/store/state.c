@@ -208,9 +208,8 @@ int64_t kg_store_review_state(struct kg_store *store)
 
 bool kg_store_is_pull_request(struct kg_store *store, const char *project, const char *branch)
 {
-    return kg_text_starts_with(branch, "pr/") ||
-           KG_SELECT_INT(store,
-                         "SELECT min(coalesce(base != scope.branch, false)) FROM scope JOIN run"
-                         " ON run.id = current_run WHERE scope.project = ? AND scope.branch = ?",
-                         TEXT(project), TEXT(branch));
+    return KG_SELECT_INT(
+        store,
+        "SELECT " KG_IS_PULL_REQUEST("given") " FROM (SELECT ? AS project, ? AS branch) AS given",
+        TEXT(project), TEXT(branch));
 }

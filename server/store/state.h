@@ -4,6 +4,7 @@
 
 #include "server/standing.h"
 #include "server/store/store.h"
+#include "server/store/tokens.h"
 
 /* The one that was set, else the one that its pull requests target, else `main`, else its oldest.
  */
@@ -12,6 +13,12 @@ const char *kg_store_default_branch(struct kg_store *store, const char *project,
 
 /* Whether it is named like one, or all its checks were last compared with another branch. */
 bool kg_store_is_pull_request(struct kg_store *store, const char *project, const char *branch);
+/* The same as SQL, for the store's own files. `of` is a row with a project and a branch. */
+#define KG_IS_PULL_REQUEST(of)                                                                     \
+    "(" of ".branch GLOB '" KG_PULL_REQUEST_PREFIX "*' OR (SELECT coalesce(min(coalesce("          \
+    "latest.base != scope.branch, false)), false) FROM scope CROSS JOIN run AS latest"             \
+    " ON latest.id = current_run WHERE scope.project = " of ".project AND scope.branch = " of      \
+    ".branch))"
 
 /* A NULL branch stands for the default one. */
 struct kg_standing kg_store_get_standing(struct kg_store *store, const char *project,

@@ -52,7 +52,7 @@ struct kg_buckets kg_buckets_of_series(struct kg_store *store, int64_t series,
     const struct kg_page *page = &span->page;
     struct gathering gathering = { .arena = arena };
     struct kg_arena scratch = { 0 };
-    struct kg_span rest = { span->from, span->to, *page, false };
+    struct kg_span rest = { span->from, span->to, *page, false, span->which };
     bool more = true;
 
     rest.page.limit = SAMPLES_AT_ONCE;

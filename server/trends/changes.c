@@ -41,14 +41,31 @@ struct kg_changes kg_changes_among(const struct kg_samples *samples, enum kg_met
     return changes;
 }
 
+/* The points after `to` are searched too, since they tell where a step just before it began. */
+static struct kg_samples samples_around(struct kg_store *store, int64_t series, int64_t to,
+                                        struct kg_arena *arena)
+{
+    struct kg_span before = kg_span_last(KG_SEARCHED_POINTS);
+    struct kg_span after = { to + 1, KG_NO_TIME, .page.limit = KG_SEARCHED_POINTS };
+
+    before.to = to;
+    struct kg_samples samples = kg_store_list_samples(store, series, &before, arena);
+    if (to == KG_NO_TIME)
+        return samples;
+    struct kg_samples later = kg_store_list_samples(store, series, &after, arena);
+    for (size_t i = 0; i < later.count; i++)
+        KG_PUSH(arena, &samples, later.items[i]);
+    return samples;
+}
+
 struct kg_changes kg_changes_of_series(struct kg_store *store, int64_t series,
                                        enum kg_metric metric, int64_t to, struct kg_arena *arena)
 {
-    struct kg_span span = kg_span_last(KG_SEARCHED_POINTS);
-
-    span.to = to;
-    struct kg_samples samples = kg_store_list_samples(store, series, &span, arena);
+    struct kg_samples samples = samples_around(store, series, to, arena);
     struct kg_changes changes = kg_changes_among(&samples, metric, arena);
+
+    while (to != KG_NO_TIME && changes.count && changes.items[changes.count - 1].shift.time > to)
+        changes.count--;
     size_t earlier =
         changes.count ? kg_store_count_values_before(store, series, metric, samples.items) : 0;
     for (size_t i = 0; i < changes.count; i++)

@@ -22,7 +22,8 @@ struct kg_changes {
 /* Oldest first, with indexes that count from the first of the samples. */
 struct kg_changes kg_changes_among(const struct kg_samples *samples, enum kg_metric metric,
                                    struct kg_arena *arena);
-/* Among the last points up to a time, or KG_NO_TIME; indexes count from the series' start. */
+/* Among the last points up to a time, or KG_NO_TIME. The time only crops: it moves no change.
+ * Indexes count from the series' start. */
 struct kg_changes kg_changes_of_series(struct kg_store *store, int64_t series,
                                        enum kg_metric metric, int64_t to, struct kg_arena *arena);
 

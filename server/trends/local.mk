@@ -11,9 +11,12 @@ kernelgated_SOURCES += \
 	server/store/alerts.c server/store/alerts.h \
 	server/store/analyses.c server/store/analyses.h \
 	server/store/machine.c server/store/machine.h \
+	server/store/exclusions.c server/store/exclusions.h \
 	server/store/measurements.c server/store/measurements.h \
+	server/store/noise.c server/store/noise.h \
 	server/store/points.c server/store/points.h \
 	server/store/series.c server/store/series.h \
+	server/store/series_search.c server/store/series_search.h \
 	server/store/timings.c server/store/timings.h \
 	server/store/tracks.c server/store/tracks.h \
 	server/trends/analyst.c server/trends/analyst.h \
@@ -23,7 +26,8 @@ kernelgated_SOURCES += \
 	server/trends/machine.c server/trends/machine.h \
 	server/trends/partition.c server/trends/partition.h \
 	server/trends/review.c server/trends/review.h \
-	server/trends/steps.c server/trends/steps.h
+	server/trends/steps.c server/trends/steps.h \
+	server/trends/threshold.c server/trends/threshold.h
 STATIC_FILES += static/openapi-comparison.json static/openapi-trends.json
 
 check_PROGRAMS += tests/unit/steps_test

@@ -6,7 +6,7 @@ import random
 
 import pytest
 from support import SHARED, needs_shared
-from support.history import day, nights, points
+from support.history import day, level, nights, points
 from support.results import primbench
 
 HYPERFINE = '{"results": [{"command": "ls", "mean": 2, "stddev": %s}]}'
@@ -114,6 +114,20 @@ def test_shards_gpus_and_variants_are_kept_apart(daemon):
         ("MI300X", 1, 2, 1.55, 3), ("MI300X", 0, 1, 0.2, 0.2), ("MI210", 0, 1, 0.3, 0.3)]
     queries = {"testbed": "MI210"}, {"q": "HOT"}, {"q": "%"}, {"benchmark": "cop"}
     assert [len(daemon.items("/series", **query)) for query in queries] == [1, 1, 0, 0]
+
+
+def test_a_search_takes_a_name_as_any_page_or_command_shows_it(daemon):
+    daemon.submit({"a.json": primbench({"Key: É<int>": 0.1, "other": 0.1, "another": 0.1})})
+    for text in ("copy key: é<INT>", "copy: Key: É<int> (MI300X, size=134217728)",
+                 "MI300X / copy / size=134217728 / Key: É<int>", "copy K…<int>"):
+        assert [series["specialization"] for series in daemon.items("/series", q=text)] == ["Key: É<int>"], text
+    assert [len(daemon.items("/series", q=text, limit=1)) for text in ("mi300x", "300", "other")] == [3, 0, 2]
+
+
+def test_the_end_of_a_range_moves_no_change(daemon):
+    daemon.submit(nights({"a": level(30, 0.2) + level(10, 0.8)}), recursive=True)
+    whole = daemon.items("/series/1/changes")
+    assert [daemon.items("/series/1/changes", to=day(last)) for last in (29, 30, 31, 32)] == [[], whole, whole, whole]
 
 
 def test_a_run_gives_a_series_one_measurement_for_a_time(daemon):

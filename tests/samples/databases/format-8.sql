@@ -38,9 +38,9 @@ CREATE TABLE benchmark (
     UNIQUE (project, name, testbed, branch)
 ) STRICT;
 INSERT INTO "benchmark" VALUES(1,'sample','main','MI300X','copy',1737417600);
-INSERT INTO "benchmark" VALUES(2,'sharded','main','MI300X','copy',1798565867);
-INSERT INTO "benchmark" VALUES(3,'slower','main','MI300X','copy',1798565867);
-INSERT INTO "benchmark" VALUES(4,'slower','pr/1','MI300X','copy',1798565867);
+INSERT INTO "benchmark" VALUES(2,'sharded','main','MI300X','copy',1798566217);
+INSERT INTO "benchmark" VALUES(3,'slower','main','MI300X','copy',1798566217);
+INSERT INTO "benchmark" VALUES(4,'slower','pr/1','MI300X','copy',1798566217);
 CREATE TABLE content (
     id     INTEGER PRIMARY KEY,
     digest BLOB NOT NULL UNIQUE, -- SHA-256 of the bytes before compression
@@ -173,12 +173,12 @@ INSERT INTO "measurement" VALUES(1,1737244800,7,19,0,0.8,0.001,268435000000.0,13
 INSERT INTO "measurement" VALUES(1,1737331200,7,20,0,0.81,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
 INSERT INTO "measurement" VALUES(1,1737417600,8,21,0,0.81,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
 INSERT INTO "measurement" VALUES(2,1737417600,8,21,0,3.0,0.001,268435000000.0,134218000000.0,40,1,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(3,1798565867,9,22,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(3,1798565867,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(4,1798565867,10,23,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(4,1798565867,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(5,1798565867,12,25,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
-INSERT INTO "measurement" VALUES(6,1798565867,13,26,0,0.1,0.003,89478500000.0,44739200000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(3,1798566217,9,22,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(3,1798566217,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(4,1798566217,10,23,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(4,1798566217,11,24,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(5,1798566217,13,25,0,0.1,0.001,268435000000.0,134218000000.0,40,0,0,49.0,51.0);
+INSERT INTO "measurement" VALUES(6,1798566217,14,26,0,0.1,0.003,89478500000.0,44739200000.0,40,0,0,49.0,51.0);
 CREATE TABLE notice (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
     created INTEGER NOT NULL,
@@ -189,8 +189,8 @@ CREATE TABLE notice (
     run     INTEGER,       -- the one to blame; NULL for an alert that is no longer listed
     detail  TEXT NOT NULL
 ) STRICT;
-INSERT INTO "notice" VALUES(1,1798565867,'sample','main','failing',NULL,1,'tensile-logic: 2 open errors, such as logic.marked-invalid');
-INSERT INTO "notice" VALUES(2,1798565867,'sample','main','open',1,7,'1 series got worse at c12 in copy on MI300X (noise_percent from 0.21 to 0.81)');
+INSERT INTO "notice" VALUES(1,1798566216,'sample','main','failing',NULL,1,'tensile-logic: 2 open errors, such as logic.marked-invalid');
+INSERT INTO "notice" VALUES(2,1798566216,'sample','main','open',1,7,'1 series got worse at c12 in copy on MI300X (noise_percent from 0.21 to 0.81)');
 CREATE TABLE project (
     name           TEXT PRIMARY KEY,
     default_branch TEXT,                      -- NULL unless an administrator has set it
@@ -210,12 +210,12 @@ CREATE TABLE queue (
     suite_given  INTEGER NOT NULL,
     time_given   INTEGER NOT NULL
 , turn INTEGER NOT NULL DEFAULT 0, finds_suite INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "queue" VALUES(14,'run-uOtqeJ',17719,1,0,0,0,0,0);
+INSERT INTO "queue" VALUES(15,'run-NfsYC0',17719,1,0,0,0,0,0);
 CREATE TABLE receiver (
     digest TEXT PRIMARY KEY,
     served INTEGER NOT NULL -- the last notice that it needs no more
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "receiver" VALUES('bd4282fe267e49307b5100d3ed0076ddf6348f436f4a8e5e106a9634ed26a82e',2);
+INSERT INTO "receiver" VALUES('41761dacbafeff3f60f3f739b21c0c550735ff3caa94c472ff75d5345265c84e',2);
 CREATE TABLE report (
     run      INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
     options  TEXT NOT NULL,                       -- JSON
@@ -236,8 +236,15 @@ INSERT INTO "report" VALUES(8,'{}',22,21,13,23,NULL,NULL,NULL,NULL);
 INSERT INTO "report" VALUES(9,'{}',24,4,4,25,NULL,NULL,NULL,NULL);
 INSERT INTO "report" VALUES(10,'{}',26,4,4,27,NULL,NULL,NULL,NULL);
 INSERT INTO "report" VALUES(11,'{}',28,4,4,23,NULL,NULL,NULL,NULL);
-INSERT INTO "report" VALUES(12,'{}',24,4,4,25,NULL,NULL,NULL,NULL);
-INSERT INTO "report" VALUES(13,'{}',31,29,30,25,NULL,NULL,'{"base":"main","counts":{"slower":1,"faster":0,"same":0,"new":0},"runs":1,"fallbacks":1,"note":"There is little history on main for 1 series, so the comparison falls back on the two runs'' own noise, and only a large change shows.","machines":[],"items":[{"testbed":"MI300X","benchmark":"copy","variant":"size=134217728","specialization":"a","base_series":5,"before":0.001,"after":0.003,"ratio":3.0,"runs":1,"verdict":"slower","limit":1.5,"history":1,"fallback":true}]}',32);
+INSERT INTO "report" VALUES(12,'{}',28,4,4,23,NULL,NULL,NULL,NULL);
+INSERT INTO "report" VALUES(13,'{}',24,4,4,25,NULL,NULL,NULL,NULL);
+INSERT INTO "report" VALUES(14,'{}',31,29,30,25,NULL,NULL,'{"base":"main","counts":{"slower":1,"faster":0,"same":0,"new":0},"runs":1,"fallbacks":1,"note":"There is little history on main for 1 series, so the comparison falls back on the two runs'' own noise, and only a large change shows.","machines":[],"items":[{"testbed":"MI300X","benchmark":"copy","variant":"size=134217728","specialization":"a","base_series":5,"before":0.001,"after":0.003,"ratio":3.0,"runs":1,"verdict":"slower","limit":1.5,"history":1,"fallback":true}]}',32);
+CREATE TABLE resend (
+    result INTEGER NOT NULL REFERENCES result ON DELETE CASCADE,
+    run    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    PRIMARY KEY (result, run)
+) STRICT, WITHOUT ROWID;
+INSERT INTO "resend" VALUES(24,12);
 CREATE TABLE result (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     run         INTEGER NOT NULL REFERENCES run,
@@ -270,11 +277,11 @@ INSERT INTO "result" VALUES(18,7,1,X'00FC6FE68061D7DEEBAF6D8B7E6F7132E5F92662922
 INSERT INTO "result" VALUES(19,7,1,X'B53E044B785A46EF33E9B3B7B5406387616998B72F6F2FCC80C94EF8CB43FB67',1737244800,'c18','primbench',1.0,1);
 INSERT INTO "result" VALUES(20,7,1,X'817645C920AFF75342C73F3B3CB22452C2A538C45F152FDDBC02AAFAC442556C',1737331200,'c19','primbench',1.0,1);
 INSERT INTO "result" VALUES(21,8,1,X'2974F0F6DECF6792B1C2AFB6096266EE8FA1DF511F458409C36A6E74275EB6B0',1737417600,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(22,9,2,X'E2709CBDC30C76BA21C3885128049CB8DFCA4DE552699805882235CB8026A6C4',1798565867,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(23,10,2,X'15701E1C63922D3DF2EF8FC3617B9E6CA637BEBF9ADCA87A8AA985DA14826B4A',1798565867,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(24,11,2,X'C09C875C4097A66B9FA77111FDD9CF03E1F9FFA5865A4D83D695CB98FF5E59CA',1798565867,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(25,12,3,X'E2709CBDC30C76BA21C3885128049CB8DFCA4DE552699805882235CB8026A6C4',1798565867,NULL,'primbench',1.0,1);
-INSERT INTO "result" VALUES(26,13,4,X'CFC1F8171C0C4989F8C6D4AFDE626B1077B38E02A6CFCFAB20F063BD2EFC1589',1798565867,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(22,9,2,X'E2709CBDC30C76BA21C3885128049CB8DFCA4DE552699805882235CB8026A6C4',1798566217,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(23,10,2,X'15701E1C63922D3DF2EF8FC3617B9E6CA637BEBF9ADCA87A8AA985DA14826B4A',1798566217,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(24,11,2,X'C09C875C4097A66B9FA77111FDD9CF03E1F9FFA5865A4D83D695CB98FF5E59CA',1798566217,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(25,13,3,X'E2709CBDC30C76BA21C3885128049CB8DFCA4DE552699805882235CB8026A6C4',1798566217,NULL,'primbench',1.0,1);
+INSERT INTO "result" VALUES(26,14,4,X'CFC1F8171C0C4989F8C6D4AFDE626B1077B38E02A6CFCFAB20F063BD2EFC1589',1798566217,NULL,'primbench',1.0,1);
 CREATE TABLE run (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,
     project         TEXT NOT NULL,
@@ -313,20 +320,21 @@ CREATE TABLE run (
     scope           INTEGER REFERENCES scope, -- NULL for status error
     arrival         INTEGER                   -- the order in which its scope's runs ended
 , part_count INTEGER NOT NULL DEFAULT 0, part_of INTEGER REFERENCES run, folder TEXT, place_time INTEGER, place_run INTEGER, relative INTEGER NOT NULL DEFAULT 0, baseline_note TEXT, job INTEGER, narrowing TEXT, time_given INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "run" VALUES(1,'sample','main','c0','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735689600,1798565867,'failed',0,0,NULL,NULL,1798565867,NULL,2,0,0,2,0,0,0,NULL,0,1,1,0,NULL,NULL,1735689600,1,0,NULL,2178013983,'',1);
-INSERT INTO "run" VALUES(2,'sample','main','c1','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735776000,1798565867,'failed',0,0,NULL,NULL,1798565867,NULL,1,0,0,0,1,0,0,1,0,1,2,0,NULL,NULL,1735776000,2,0,NULL,2178013983,'',1);
-INSERT INTO "run" VALUES(3,'sample','main','c2','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735862400,1798565867,'failed',0,0,NULL,NULL,1798565867,NULL,2,0,0,1,0,0,0,2,0,1,3,0,NULL,NULL,1735862400,3,0,NULL,2178013983,'',1);
-INSERT INTO "run" VALUES(4,'sample','main','c3','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735948800,1798565867,'failed',1,0,NULL,NULL,1798565867,NULL,1,0,0,1,2,0,0,3,0,1,4,0,NULL,NULL,1735948800,4,0,NULL,2178013983,'',1);
-INSERT INTO "run" VALUES(5,'sample','pr/1',NULL,'',NULL,NULL,'main',NULL,'error','tensile-logic','.',1736121600,1798565867,'failed',0,0,NULL,NULL,1798565867,NULL,2,1,0,2,1,1,0,3,0,2,1,0,NULL,NULL,1736121600,5,1,NULL,3058849935,'',1);
-INSERT INTO "run" VALUES(6,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1736208000,1798565867,'error',0,0,NULL,NULL,1798565867,'no checker recognises the target; name the one to use',0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL,2178013983,'',1);
-INSERT INTO "run" VALUES(7,'sample','main','c19','',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737331200,1798565867,'passed',0,0,NULL,NULL,1798565867,NULL,0,0,0,0,0,0,1,NULL,0,3,1,0,NULL,NULL,1737331200,7,0,NULL,2178013983,'',0);
-INSERT INTO "run" VALUES(8,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737417600,1798565867,'failed',0,0,NULL,NULL,1798565867,NULL,1,0,0,1,0,0,0,7,0,3,2,0,NULL,NULL,1737417600,8,0,NULL,2178013983,'',1);
-INSERT INTO "run" VALUES(9,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798565867,1798565867,'passed',0,0,NULL,NULL,1798565867,NULL,0,0,0,0,0,0,1,NULL,0,4,1,0,NULL,NULL,1798565867,9,0,NULL,1159634282,'',0);
-INSERT INTO "run" VALUES(10,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798565867,1798565867,'passed',0,0,NULL,NULL,1798565867,NULL,0,0,0,0,0,0,1,NULL,0,4,2,0,NULL,NULL,1798565867,10,0,NULL,1159634282,'',0);
-INSERT INTO "run" VALUES(11,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798565867,1798565867,'passed',0,0,NULL,NULL,1798565867,NULL,0,0,0,0,0,0,1,10,0,4,3,0,NULL,NULL,1798565867,11,0,NULL,1159634282,'',0);
-INSERT INTO "run" VALUES(12,'slower','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798565867,1798565867,'passed',0,0,NULL,NULL,1798565867,NULL,0,0,0,0,0,0,1,NULL,0,5,1,0,NULL,NULL,1798565867,12,0,NULL,3867273802,'',0);
-INSERT INTO "run" VALUES(13,'slower','pr/1',NULL,'',NULL,NULL,'main',NULL,'error','benchmark-noise','.',1798565867,1798565867,'passed',0,0,NULL,NULL,1798565867,NULL,1,0,0,1,0,0,0,12,0,6,1,0,NULL,NULL,1798565867,13,1,NULL,2349447169,'',0);
-INSERT INTO "run" VALUES(14,'unfinished','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1798565867,1798565867,'running',0,0,NULL,NULL,NULL,NULL,0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL,1176889599,'',0);
+INSERT INTO "run" VALUES(1,'sample','main','c0','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735689600,1798566216,'failed',0,0,NULL,NULL,1798566216,NULL,2,0,0,2,0,0,0,NULL,0,1,1,0,NULL,NULL,1735689600,1,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(2,'sample','main','c1','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735776000,1798566216,'failed',0,0,NULL,NULL,1798566216,NULL,1,0,0,0,1,0,0,1,0,1,2,0,NULL,NULL,1735776000,2,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(3,'sample','main','c2','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735862400,1798566216,'failed',0,0,NULL,NULL,1798566216,NULL,2,0,0,1,0,0,0,2,0,1,3,0,NULL,NULL,1735862400,3,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(4,'sample','main','c3','',NULL,NULL,NULL,NULL,'error','tensile-logic','.',1735948800,1798566216,'failed',1,0,NULL,NULL,1798566216,NULL,1,0,0,1,2,0,0,3,0,1,4,0,NULL,NULL,1735948800,4,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(5,'sample','pr/1',NULL,'',NULL,NULL,'main',NULL,'error','tensile-logic','.',1736121600,1798566216,'failed',0,0,NULL,NULL,1798566216,NULL,2,1,0,2,1,1,0,3,0,2,1,0,NULL,NULL,1736121600,5,1,NULL,3058849935,'',1);
+INSERT INTO "run" VALUES(6,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1736208000,1798566216,'error',0,0,NULL,NULL,1798566216,'no checker recognises the target; name the one to use',0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(7,'sample','main','c19','',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737331200,1798566216,'passed',0,0,NULL,NULL,1798566216,NULL,0,0,0,0,0,0,1,NULL,0,3,1,0,NULL,NULL,1737331200,7,0,NULL,2178013983,'',0);
+INSERT INTO "run" VALUES(8,'sample','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1737417600,1798566216,'failed',0,0,NULL,NULL,1798566216,NULL,1,0,0,1,0,0,0,7,0,3,2,0,NULL,NULL,1737417600,8,0,NULL,2178013983,'',1);
+INSERT INTO "run" VALUES(9,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798566217,1798566217,'passed',0,0,NULL,NULL,1798566217,NULL,0,0,0,0,0,0,1,NULL,0,4,1,0,NULL,NULL,1798566217,9,0,NULL,1159634282,'',0);
+INSERT INTO "run" VALUES(10,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798566217,1798566217,'passed',0,0,NULL,NULL,1798566217,NULL,0,0,0,0,0,0,1,NULL,0,4,2,0,NULL,NULL,1798566217,10,0,NULL,1159634282,'',0);
+INSERT INTO "run" VALUES(11,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798566217,1798566217,'passed',0,0,NULL,NULL,1798566217,NULL,0,0,0,0,0,0,1,10,0,4,3,0,NULL,NULL,1798566217,11,0,NULL,1159634282,'',0);
+INSERT INTO "run" VALUES(12,'sharded','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798566217,1798566217,'passed',0,0,NULL,NULL,1798566217,NULL,0,0,0,0,0,0,1,11,0,4,4,0,NULL,NULL,1798566217,12,0,NULL,1159634282,'',0);
+INSERT INTO "run" VALUES(13,'slower','main',NULL,'',NULL,NULL,NULL,NULL,'error','benchmark-noise','.',1798566217,1798566217,'passed',0,0,NULL,NULL,1798566217,NULL,0,0,0,0,0,0,1,NULL,0,5,1,0,NULL,NULL,1798566217,13,0,NULL,3867273802,'',0);
+INSERT INTO "run" VALUES(14,'slower','pr/1',NULL,'',NULL,NULL,'main',NULL,'error','benchmark-noise','.',1798566217,1798566217,'passed',0,0,NULL,NULL,1798566217,NULL,1,0,0,1,0,0,0,13,0,6,1,0,NULL,NULL,1798566217,14,1,NULL,2349447169,'',0);
+INSERT INTO "run" VALUES(15,'unfinished','main',NULL,'',NULL,NULL,NULL,NULL,'error','auto','',1798566217,1798566217,'running',0,0,NULL,NULL,NULL,NULL,0,0,0,0,0,0,0,NULL,0,NULL,NULL,0,NULL,NULL,NULL,NULL,0,NULL,1176889599,'',0);
 CREATE TABLE scope (
     id          INTEGER PRIMARY KEY,
     project     TEXT NOT NULL,
@@ -340,9 +348,9 @@ CREATE TABLE scope (
 INSERT INTO "scope" VALUES(1,'sample','main','tensile-logic','','',3);
 INSERT INTO "scope" VALUES(2,'sample','pr/1','tensile-logic','','',5);
 INSERT INTO "scope" VALUES(3,'sample','main','benchmark-noise','','',8);
-INSERT INTO "scope" VALUES(4,'sharded','main','benchmark-noise','','',11);
-INSERT INTO "scope" VALUES(5,'slower','main','benchmark-noise','','',12);
-INSERT INTO "scope" VALUES(6,'slower','pr/1','benchmark-noise','','',13);
+INSERT INTO "scope" VALUES(4,'sharded','main','benchmark-noise','','',12);
+INSERT INTO "scope" VALUES(5,'slower','main','benchmark-noise','','',13);
+INSERT INTO "scope" VALUES(6,'slower','pr/1','benchmark-noise','','',14);
 CREATE TABLE series (
     id             INTEGER PRIMARY KEY AUTOINCREMENT,
     benchmark      INTEGER NOT NULL REFERENCES benchmark,
@@ -358,17 +366,17 @@ CREATE TABLE series (
 ) STRICT;
 INSERT INTO "series" VALUES(1,1,'size=134217728','a',21,0.22,1737590400,2,2);
 INSERT INTO "series" VALUES(2,1,'size=134217728','b',1,3.0,1737676800,1,1);
-INSERT INTO "series" VALUES(3,2,'size=134217728','a',2,0.1,1798825067,2,2);
-INSERT INTO "series" VALUES(4,2,'size=134217728','b',2,0.1,1798825067,2,2);
-INSERT INTO "series" VALUES(5,3,'size=134217728','a',1,0.1,1798825067,1,1);
-INSERT INTO "series" VALUES(6,4,'size=134217728','a',1,0.1,1798825067,1,1);
+INSERT INTO "series" VALUES(3,2,'size=134217728','a',2,0.1,1798825417,2,2);
+INSERT INTO "series" VALUES(4,2,'size=134217728','b',2,0.1,1798825417,2,2);
+INSERT INTO "series" VALUES(5,3,'size=134217728','a',1,0.1,1798825417,1,1);
+INSERT INTO "series" VALUES(6,4,'size=134217728','a',1,0.1,1798825417,1,1);
 CREATE TABLE session (
     id      INTEGER PRIMARY KEY,
     digest  TEXT NOT NULL UNIQUE, -- of the cookie's value
     token   INTEGER NOT NULL REFERENCES token ON DELETE CASCADE,
     expires INTEGER NOT NULL
 ) STRICT;
-INSERT INTO "session" VALUES(1,'21e20a1c07c7879e094ae8b7dc81849ad397ca9397e83774e912e6b35c1e396e',1,1801157867);
+INSERT INTO "session" VALUES(1,'ebb83d89845c5f5de0015e813d60eb26759553db3eb0f2085b4711a1cd7ad43d',1,1801158216);
 CREATE TABLE slowdown (
     id            INTEGER PRIMARY KEY,
     run           INTEGER NOT NULL REFERENCES run,
@@ -377,7 +385,7 @@ CREATE TABLE slowdown (
     seconds       REAL,
     least_seconds REAL -- the time, less what noise could have added
 ) STRICT;
-INSERT INTO "slowdown" VALUES(1,13,'3adff475bc597404faf28869dbc76011b71929aae25e3eadd8bad5aeecd802b5','3.00 times as slow as on main (1000 µs to 3 ms; with little history, the runs'' own noise explains up to 1.50): MI300X / copy / size=134217728 / a',0.003,1.99999999999999960795e-03);
+INSERT INTO "slowdown" VALUES(1,14,'3adff475bc597404faf28869dbc76011b71929aae25e3eadd8bad5aeecd802b5','3.00 times as slow as on main (1000 µs to 3 ms; with little history, the runs'' own noise explains up to 1.50): MI300X / copy / size=134217728 / a',0.003,1.99999999999999960795e-03);
 CREATE TABLE tally (
     scope      INTEGER PRIMARY KEY REFERENCES scope ON DELETE CASCADE,
     violations INTEGER NOT NULL,
@@ -401,7 +409,7 @@ CREATE TABLE token (
     created INTEGER NOT NULL,
     revoked INTEGER
 , expires INTEGER, pull_requests_only INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "token" VALUES(1,'88f0bb4fbab28fffce6e2f556bcefc38e844351956a29f2f9889a44ca8395691','admin','admin',NULL,1,1798565867,NULL,NULL,0);
+INSERT INTO "token" VALUES(1,'88f0bb4fbab28fffce6e2f556bcefc38e844351956a29f2f9889a44ca8395691','admin','admin',NULL,1,1798566216,NULL,NULL,0);
 CREATE TABLE trend (
     id        INTEGER PRIMARY KEY,
     benchmark INTEGER NOT NULL REFERENCES benchmark,
@@ -436,11 +444,11 @@ INSERT INTO "trend" VALUES(18,1,1737158400,7,18,0,0,1,8.20000000000000062172e-01
 INSERT INTO "trend" VALUES(19,1,1737244800,7,19,0,0,1,0.8,0.8,0.8);
 INSERT INTO "trend" VALUES(20,1,1737331200,7,20,0,0,1,0.81,0.81,0.81);
 INSERT INTO "trend" VALUES(21,1,1737417600,8,21,0,1,2,1.905,1.905,3.0);
-INSERT INTO "trend" VALUES(22,2,1798565867,9,22,0,0,1,0.1,0.1,0.1);
-INSERT INTO "trend" VALUES(23,2,1798565867,10,23,0,0,1,0.1,0.1,0.1);
-INSERT INTO "trend" VALUES(24,2,1798565867,11,24,0,0,2,0.1,0.1,0.1);
-INSERT INTO "trend" VALUES(25,3,1798565867,12,25,0,0,1,0.1,0.1,0.1);
-INSERT INTO "trend" VALUES(26,4,1798565867,13,26,0,0,1,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(22,2,1798566217,9,22,0,0,1,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(23,2,1798566217,10,23,0,0,1,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(24,2,1798566217,11,24,0,0,2,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(25,3,1798566217,13,25,0,0,1,0.1,0.1,0.1);
+INSERT INTO "trend" VALUES(26,4,1798566217,14,26,0,0,1,0.1,0.1,0.1);
 CREATE TABLE violation (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     scope       INTEGER NOT NULL REFERENCES scope,
@@ -467,7 +475,7 @@ CREATE TABLE waiver (
     created     INTEGER NOT NULL,
     expires     INTEGER
 , identity TEXT NOT NULL DEFAULT '', count INTEGER, severity TEXT, group_id INTEGER, withdrawn INTEGER, withdrawn_by TEXT, seconds REAL) STRICT;
-INSERT INTO "waiver" VALUES(1,'sample','024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e','naïve ''z''','admin',1798565867,NULL,'024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e',NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "waiver" VALUES(1,'sample','024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e','naïve ''z''','admin',1798566216,NULL,'024e5c88da1f0adb6a0a1e22d1203fd67e30103ddff18cd8ae1f71a0c1d9a65e',NULL,NULL,NULL,NULL,NULL,NULL);
 CREATE INDEX run_by_time ON run (time) WHERE NOT retired;
 CREATE INDEX run_by_project ON run (project, time) WHERE NOT retired;
 CREATE INDEX run_by_arrival ON run (scope, arrival);
@@ -502,6 +510,7 @@ CREATE INDEX waiver_by_group ON waiver (group_id) WHERE group_id IS NOT NULL;
 CREATE INDEX session_by_token ON session (token);
 CREATE INDEX alert_change_acknowledged ON alert_change (alert) WHERE acknowledged;
 CREATE INDEX alert_to_settle ON alert (id) WHERE unsettled;
+CREATE INDEX resend_by_run ON resend (run);
 CREATE INDEX run_by_job ON run (job) WHERE job IS NOT NULL;
 CREATE INDEX run_unchecked ON run (project, branch) WHERE status = 'error';
 CREATE INDEX run_with_base ON run (project, time, base, branch)
@@ -516,7 +525,7 @@ CREATE TRIGGER alert_change_deleted AFTER DELETE ON alert_change BEGIN
 END;
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('token',1);
-INSERT INTO "sqlite_sequence" VALUES('run',14);
+INSERT INTO "sqlite_sequence" VALUES('run',15);
 INSERT INTO "sqlite_sequence" VALUES('violation',6);
 INSERT INTO "sqlite_sequence" VALUES('notice',2);
 INSERT INTO "sqlite_sequence" VALUES('waiver',1);

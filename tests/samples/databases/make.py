@@ -38,7 +38,7 @@ def main() -> None:
             fill(daemon, PROJECT)
             daemon.sign_in()
             expected = {"project": PROJECT, "token": TOKEN, "answers": answers(daemon, PROJECT)}
-            for shards in "a", "b", "ab":
+            for shards in "a", "b", "ab", "ab":
                 daemon.submit({"copy.json": primbench(dict.fromkeys(shards, 0.1))}, project="sharded")
             for seconds, labels in (0.001, {}), (0.003, {"branch": "pr/1", "base": "main"}):
                 daemon.submit({"copy.json": primbench({"a": (0.1, seconds)})}, project="slower", **labels)
