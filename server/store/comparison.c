@@ -8,7 +8,9 @@
 #include "server/store/timings.h"
 #include "server/store/waivers.h"
 #include "validators/engine/inventory.h"
+#include "validators/engine/lost_parts.h"
 #include "validators/engine/match.h"
+#include "validators/engine/parts.h"
 
 static void enter_scope(struct kg_store *store, struct kg_run *run, const char *narrowing)
 {
@@ -109,8 +111,25 @@ static void compare_inventories(struct kg_store *store, const struct kg_run *run
     json_decref(before);
 }
 
+static void look_for_lost_parts(struct kg_store *store, const struct kg_run *run,
+                                struct kg_report *report, const struct kg_report *whole,
+                                struct kg_arena *arena)
+{
+    int64_t id = KG_SELECT_INT(store, "SELECT part_of FROM run WHERE id = ?", INT(run->baseline));
+    struct kg_run earlier;
+
+    if (!kg_store_get_run(store, id, NULL, arena, &earlier) ||
+        earlier.part_count <= kg_parts_count(whole))
+        return;
+    struct kg_report *baseline = kg_store_get_report(store, &earlier, KG_WITH_FINDINGS);
+
+    kg_lost_parts_note(whole, baseline, report);
+    kg_report_free(baseline);
+}
+
 void kg_store_compare_and_keep(struct kg_store *store, const struct kg_queued *request,
-                               struct kg_run *run, struct kg_report *report, struct kg_arena *arena)
+                               struct kg_run *run, struct kg_report *report,
+                               const struct kg_report *whole, struct kg_arena *arena)
 {
     enter_scope(store, run, kg_report_narrowing(report, arena));
     struct kg_baseline_runs baseline = kg_store_choose_baseline(store, run, report, arena);
@@ -124,6 +143,8 @@ void kg_store_compare_and_keep(struct kg_store *store, const struct kg_queued *r
     }
     part_identities(report, arena);
     compare_inventories(store, run, report);
+    if (whole && kg_text_equal(request->run.checker, "auto"))
+        look_for_lost_parts(store, run, report, whole, arena);
     kg_store_compare_times(store, request, run, report);
     kg_store_apply_waivers(store, run->project, report);
 

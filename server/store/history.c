@@ -52,7 +52,8 @@ static void store_verdict(struct kg_store *store, const struct kg_run *run,
 }
 
 static void finish_part(struct kg_store *store, const struct kg_queued *queued, struct kg_run *run,
-                        struct kg_report *report, struct kg_arena *arena)
+                        struct kg_report *report, const struct kg_report *whole,
+                        struct kg_arena *arena)
 {
     *run = settle(queued, *run, report);
     if (report->status == KG_STATUS_ERROR) {
@@ -61,7 +62,7 @@ static void finish_part(struct kg_store *store, const struct kg_queued *queued, 
         store_verdict(store, run, report);
         return;
     }
-    kg_store_compare_and_keep(store, queued, run, report, arena);
+    kg_store_compare_and_keep(store, queued, run, report, whole, arena);
     store_verdict(store, run, report);
     kg_ledger_update(store, run->id);
     if (report->result_files)
@@ -75,7 +76,8 @@ static void finish_whole(struct kg_store *store, const struct kg_queued *queued,
     for (size_t i = 0; i < report->parts.count; i++) {
         struct kg_run part = kg_store_add_part(store, whole, report->parts.items[i]);
         part.suite = kg_store_suite_of_part(store, whole, report, i, arena);
-        finish_part(store, queued, &part, report->parts.items[i], arena);
+        finish_part(store, queued, &part, report->parts.items[i], whole->baseline ? NULL : report,
+                    arena);
         if (whole->baseline)
             continue;
         whole->baseline = KG_SELECT_INT(store, "SELECT coalesce(part_of, id) FROM run WHERE id = ?",
@@ -103,7 +105,7 @@ static void finish(struct kg_store *store, const struct kg_queued *queued, struc
         return;
     }
     run.suite = kg_store_suite_of_part(store, &run, report, 0, arena);
-    finish_part(store, queued, &run, report, arena);
+    finish_part(store, queued, &run, report, report, arena);
 }
 
 void kg_store_finish_run(struct kg_store *store, const struct kg_queued *queued,
