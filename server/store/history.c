@@ -36,19 +36,20 @@ static void store_verdict(struct kg_store *store, const struct kg_run *run,
 {
     bool is_relative = run->baseline && run->base && strcmp(run->base, run->branch) != 0;
 
-    KG_EXECUTE(
-        store,
-        "UPDATE run SET checker = ?, target = ?, branch = ?, commit_id = ?, suite = ?,"
-        " time = ?, finished = ?, status = ?, error = ?, errors = ?, warnings = ?,"
-        " truncated = ?, new_count = ?, fixed_count = ?, waived_count = ?, gate_passed = ?,"
-        " baseline = ?, baseline_exact = ?, baseline_note = ?, relative = ?, part_count = ?"
-        " WHERE id = ?",
-        TEXT(run->checker), TEXT(report->target), TEXT(run->branch), TEXT(run->commit),
-        TEXT(run->suite), INT(run->time), INT(kg_clock_now()), TEXT(kg_status_name(report->status)),
-        TEXT(report->error), INT(report->errors), INT(report->warnings), INT(report->truncated),
-        INT(report->new_count), INT(report->fixed_count), INT(report->waived_count),
-        INT(kg_gate_passes(report, run->gate_on)), ID(run->baseline), INT(run->baseline_exact),
-        TEXT(run->baseline_note), INT(is_relative), INT(report->parts.count), INT(run->id));
+    KG_EXECUTE(store,
+               "UPDATE run SET checker = ?, target = ?, branch = ?, commit_id = ?, suite = ?,"
+               " time = ?, finished = ?, status = ?, error = ?, errors = ?, warnings = ?,"
+               " truncated = ?, new_count = ?, fixed_count = ?, waived_count = ?, gate_passed = ?,"
+               " baseline = ?, baseline_exact = ?, baseline_note = ?, relative = ?, part_count = ?,"
+               " folder = ? WHERE id = ?",
+               TEXT(run->checker), TEXT(report->target), TEXT(run->branch), TEXT(run->commit),
+               TEXT(run->suite), INT(run->time), INT(kg_clock_now()),
+               TEXT(kg_status_name(report->status)), TEXT(report->error), INT(report->errors),
+               INT(report->warnings), INT(report->truncated), INT(report->new_count),
+               INT(report->fixed_count), INT(report->waived_count),
+               INT(kg_gate_passes(report, run->gate_on)), ID(run->baseline),
+               INT(run->baseline_exact), TEXT(run->baseline_note), INT(is_relative),
+               INT(report->parts.count), TEXT(report->folder), INT(run->id));
 }
 
 static void finish_part(struct kg_store *store, const struct kg_queued *queued, struct kg_run *run,

@@ -27,22 +27,28 @@ struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *who
     return run;
 }
 
-/* Whether that suite's latest run of this checker was of the same target. A pull request's run
- * counts only for its own branch, since it must not take another branch away from its history. */
+static bool is_same_place(const char *stored, const char *path, struct kg_arena *arena)
+{
+    return stored && strcmp(kg_parts_place(stored, arena), kg_parts_place(path, arena)) == 0;
+}
+
+/* Whether that suite's latest run of this checker was of the same target, or of the same folder in
+ * a package of another name. A pull request's run counts only for its own branch, since it must
+ * not take another branch away from its history. */
 static bool follows(struct kg_store *store, const struct kg_run *run, const char *suite,
                     const struct kg_report *part, struct kg_arena *arena)
 {
     struct kg_query row = KG_QUERY(
         store,
-        "SELECT target FROM run WHERE id = (SELECT max(current_run) FROM scope"
+        "SELECT target, folder FROM run WHERE id = (SELECT max(current_run) FROM scope"
         " WHERE project = ? AND checker = ? AND suite = ?"
         " AND (branch IN (?, ?) OR branch NOT GLOB 'pr/*'))",
         TEXT(run->project), TEXT(part->checker), TEXT(suite), TEXT(run->branch), TEXT(run->base));
     bool same = false;
 
     while (kg_sql_next(&row))
-        same = strcmp(kg_parts_place(kg_sql_text(&row, NULL), arena),
-                      kg_parts_place(part->target, arena)) == 0;
+        same = is_same_place(kg_sql_text(&row, NULL), part->target, arena) ||
+               is_same_place(kg_sql_text(&row, NULL), part->folder, arena);
     return same;
 }
 

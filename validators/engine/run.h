@@ -31,7 +31,7 @@ struct kg_run {
 
     size_t part_count;
     int64_t part_of;    /* the whole that it is a part of, or 0 */
-    const char *folder; /* where a part lies in its whole; else NULL */
+    const char *folder; /* where its target lies in what was sent, or NULL */
 };
 
 static inline bool kg_run_has_ended(const struct kg_run *run)
