@@ -249,9 +249,5 @@ struct kg_reply kg_series_patch_points(struct kg_request *req)
 
 struct kg_reply kg_series_patch_trends(struct kg_request *req)
 {
-    struct kg_point_choice choice = { .of = kg_series_filter(req) };
-
-    if (!choice.of.project)
-        return kg_reply_problem(req, KG_BAD_REQUEST, "the parameter project is missing");
-    return exclude(req, &choice);
+    return exclude(req, &(struct kg_point_choice){ .of = kg_series_filter(req) });
 }

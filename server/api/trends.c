@@ -3,8 +3,8 @@
 #include "server/api/series.h"
 
 /* clang-format off */
-#define FILTER_PARAMETERS \
-    KG_PROJECT_PARAMETER, \
+#define FILTER_PARAMETERS KG_PROJECT_PARAMETER, FILTERS_IN_A_PROJECT
+#define FILTERS_IN_A_PROJECT \
     { "branch", .help = "Only this branch." }, \
     { "testbed", .help = "Only this testbed." }, \
     { "benchmark", .help = "Only this benchmark." }, \
@@ -63,7 +63,8 @@ static const struct kg_option trend_parameters[] = {
 static const struct kg_option chosen_point_parameters[] = { CHOSEN_POINT_PARAMETERS, { 0 } };
 
 static const struct kg_option chosen_trend_parameters[] = {
-    FILTER_PARAMETERS,
+    { "project", .help = "The project.", .required = true },
+    FILTERS_IN_A_PROJECT,
     CHOSEN_POINT_PARAMETERS,
     { 0 },
 };

@@ -13,7 +13,7 @@
 #define NEXT TEXT("next")
 #define FINDING_FILTERS \
     CHOICE("state", "new|known|waived|fixed"), TEXT("rule"), CHOICE("severity", "error|warning"), \
-    TEXT("path"), TEXT("q")
+    TEXT("path"), TEXT("q"), TEXT("fingerprint")
 
 #define PAGE(path, role, handler, list) \
     { "GET", path, role, .parameters = list, .is_page = true, .handle = kg_pages_##handler }

@@ -7,6 +7,7 @@
 #include "server/pages/comparison.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
+#include "server/pages/points.h"
 #include "server/pages/waivers.h"
 #include "server/store/history.h"
 #include "validators/engine/change.h"
@@ -134,10 +135,11 @@ static void write_toolbar(const struct run_page *page, const char *title)
     const struct kg_run *run = &page->run;
     const struct kg_checker *checker = kg_checker_named(run->checker);
     const struct kg_pair project = { "project", run->project }, branch = { "branch", run->branch };
+    bool has_measured = checker && checker->measures && run->status <= KG_STATUS_FAILED;
 
     kg_markup(view->out, "<div class='toolbar'>");
     kg_view_crumbs(view, KG_LINK(view->req, "/runs", project), "Runs", title);
-    if (checker && checker->measures && run->status <= KG_STATUS_FAILED)
+    if (has_measured)
         kg_markup(view->out, "<a class='button' href='%s'>Noise over time</a>",
                   KG_LINK(view->req, "/noise", project, branch));
     if (kg_run_has_ended(run) && view->req->caller.role >= KG_ADMIN)
@@ -155,6 +157,8 @@ static void write_toolbar(const struct run_page *page, const char *title)
     if (run->excluded)
         kg_markup(view->out, "<p class='notice warning'>This run is excluded: it is no baseline, "
                              "and violations and trends leave it out.</p>\n");
+    if (has_measured)
+        kg_points_write_contribution(view, run);
 }
 
 static void write_comparison(const struct run_page *page)

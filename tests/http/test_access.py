@@ -21,11 +21,12 @@ PRIVATE = "zebra"
 FINGERPRINT = "0" * 64
 BODIES = {
     f"PATCH {API}/runs/{{id}}": {"excluded": True},
+    f"PATCH {API}/series/{{id}}/points": {"excluded": False},
     f"PATCH {API}/alerts/{{id}}": {"state": "acknowledged"},
     f"PATCH {API}/projects/{{name}}": {"default_branch": "main"},
     f"POST {API}/waivers": {"project": PRIVATE, "fingerprint": FINGERPRINT, "reason": "none"},
 }
-FORM_FIELDS = {"reason": "none", "excluded": "true", "state": "acknowledged"}
+FORM_FIELDS = {"reason": "none", "excluded": "true", "state": "acknowledged", "from": "0", "to": "0", "time": "0"}
 
 
 def name_of(route):
@@ -51,7 +52,7 @@ def call(daemon, route, token, id_=999, method=None, **query):
         query["fingerprint"] = FINGERPRINT
     if route["path"] == "/sign-in" and route["method"] == "POST":
         return daemon.request("POST", path, f"token={daemon.token}", token=token, **query)
-    if route["method"] != "GET":
+    if route["method"] != "GET" and not name_of(route).startswith(f"POST {API}/runs"):
         query = {name: value for name, value in FORM_FIELDS.items() if name in route["parameters"]} | query
     return daemon.request(method or route["method"], path, BODIES.get(name_of(route)) if id_ == 1 else None, token=token, **query)
 

@@ -99,4 +99,5 @@ def test_only_an_administrator_of_the_project_excludes_points(daemon):
     stranger = daemon.create_token("admin", "other")
     daemon.api("PATCH", "/series/1/points", OUT, token=daemon.create_token("write"), expect=403, **night(0))
     daemon.api("PATCH", "/series/1/points", OUT, token=stranger, expect=404, **night(0))
-    assert daemon.api("PATCH", "/trends", OUT, token=stranger, **night(0)) == {"changed": 0} and counts(daemon) == [1]
+    assert daemon.api("PATCH", "/trends", OUT, token=stranger, project="other", **night(0)) == {"changed": 0}
+    assert counts(daemon) == [1]
