@@ -37,7 +37,7 @@ static struct kg_story *load_rows(struct kg_stories *stories, struct kg_query ro
         story->id = id;
         story->stored_last.finding = story->stored.finding = kg_sql_int(&rows);
         story->stored.open = kg_sql_int(&rows);
-story->open = story->open_at_start = story->was_open = story->stored.open;
+        story->open = story->open_at_start = story->was_open = story->stored.open;
         story->first_run = story->stored.first_run = kg_sql_int(&rows);
         story->stored.last_run = kg_sql_int(&rows);
         story->reopened = story->stored.reopened = kg_sql_int(&rows);

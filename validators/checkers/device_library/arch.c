@@ -7,31 +7,27 @@
 
 /* These are LLVM's EF_AMDGPU_MACH values. */
 static const char *const arch_of_machine[UINT8_MAX + 1] = {
-    [0x2a] = "gfx803",         [0x2c] = "gfx900",  [0x2d] = "gfx902",  [0x2e] = "gfx904",
-    [0x2f] = "gfx906",         [0x30] = "gfx908",  [0x31] = "gfx909",  [0x32] = "gfx90c",
-    [0x33] = "gfx1010",        [0x34] = "gfx1011", [0x35] = "gfx1012", [0x36] = "gfx1030",
-    [0x37] = "gfx1031",        [0x38] = "gfx1032", [0x39] = "gfx1033", [0x3d] = "gfx1035",
-    [0x3e] = "gfx1034",        [0x3f] = "gfx90a",  [0x40] = "gfx940",  [0x41] = "gfx1100",
-    [0x42] = "gfx1013",        [0x43] = "gfx1150", [0x44] = "gfx1103", [0x45] = "gfx1036",
-    [0x46] = "gfx1101",        [0x47] = "gfx1102", [0x48] = "gfx1200", [0x49] = "gfx1250",
-    [0x4a] = "gfx1151",        [0x4b] = "gfx941",  [0x4c] = "gfx942",  [0x4e] = "gfx1201",
-    [0x4f] = "gfx950",         [0x55] = "gfx1152", [0x58] = "gfx1153", [0x5a] = "gfx1251",
-    [0x50] = "gfx1310", [0x57] = "gfx1154", [0x5c] = "gfx1172", [0x5d] = "gfx1170", [0x5e] = "gfx1171",
-    [0xeb] = "gfx1250-strict",
+    [0x2a] = "gfx803",  [0x2c] = "gfx900",         [0x2d] = "gfx902",  [0x2e] = "gfx904",
+    [0x2f] = "gfx906",  [0x30] = "gfx908",         [0x31] = "gfx909",  [0x32] = "gfx90c",
+    [0x33] = "gfx1010", [0x34] = "gfx1011",        [0x35] = "gfx1012", [0x36] = "gfx1030",
+    [0x37] = "gfx1031", [0x38] = "gfx1032",        [0x39] = "gfx1033", [0x3d] = "gfx1035",
+    [0x3e] = "gfx1034", [0x3f] = "gfx90a",         [0x40] = "gfx940",  [0x41] = "gfx1100",
+    [0x42] = "gfx1013", [0x43] = "gfx1150",        [0x44] = "gfx1103", [0x45] = "gfx1036",
+    [0x46] = "gfx1101", [0x47] = "gfx1102",        [0x48] = "gfx1200", [0x49] = "gfx1250",
+    [0x4a] = "gfx1151", [0x4b] = "gfx941",         [0x4c] = "gfx942",  [0x4e] = "gfx1201",
+    [0x4f] = "gfx950",  [0x55] = "gfx1152",        [0x58] = "gfx1153", [0x5a] = "gfx1251",
+    [0x50] = "gfx1310", [0x57] = "gfx1154",        [0x5c] = "gfx1172", [0x5d] = "gfx1170",
+    [0x5e] = "gfx1171", [0xeb] = "gfx1250-strict",
 };
 
 /* Generic code runs on the architectures that match its family's pattern. */
 static const struct family {
     const char *name, *pattern;
 } family_of_machine[UINT8_MAX + 1] = {
-    [0x51] = { "gfx9-generic", "gfx90[02469c]" },
-    [0x5f] = { "gfx9-4-generic", "gfx9@(42|50)" },
-    [0x52] = { "gfx10-1-generic", "gfx101?" },
-    [0x53] = { "gfx10-3-generic", "gfx103?" },
-    [0x54] = { "gfx11-generic", "gfx11[05]?" },
-    [0x62] = { "gfx11-7-generic", "gfx117?" },
-    [0x59] = { "gfx12-generic", "gfx120?" },
-    [0x5b] = { "gfx12-5-generic", "gfx125?*" },
+    [0x51] = { "gfx9-generic", "gfx90[02469c]" }, [0x5f] = { "gfx9-4-generic", "gfx9@(42|50)" },
+    [0x52] = { "gfx10-1-generic", "gfx101?" },    [0x53] = { "gfx10-3-generic", "gfx103?" },
+    [0x54] = { "gfx11-generic", "gfx11[05]?" },   [0x62] = { "gfx11-7-generic", "gfx117?" },
+    [0x59] = { "gfx12-generic", "gfx120?" },      [0x5b] = { "gfx12-5-generic", "gfx125?*" },
     [0x63] = { "gfx13-generic", "gfx13??" },
 };
 

@@ -31,7 +31,8 @@ static enum kg_fault too_large(const struct reading *reading)
     return KG_FAULT_TOO_LARGE;
 }
 
-static enum kg_fault judge_processors(const struct reading *reading, const struct kg_texts *processors)
+static enum kg_fault judge_processors(const struct reading *reading,
+                                      const struct kg_texts *processors)
 {
     const struct kg_expectation *expected = reading->expected;
 
@@ -107,8 +108,9 @@ static enum kg_fault read_code_object(const struct reading *reading)
     const char *arch = reading->expected->arch;
     struct kg_code_object *object = &reading->content->code;
 
-    enum kg_stream_state state = kg_code_object_read(source->fd, source->size, source->max_decoded,
-                                                     reading->scratch, reading->arena, object, reading->err);
+    enum kg_stream_state state =
+        kg_code_object_read(source->fd, source->size, source->max_decoded, reading->scratch,
+                            reading->arena, object, reading->err);
     if (state == KG_STREAM_UNREADABLE)
         return KG_FAULT_UNREADABLE;
     if (state == KG_STREAM_TOO_LARGE)

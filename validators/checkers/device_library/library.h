@@ -74,7 +74,8 @@ struct kg_library_folder {
     struct kg_map named_by_master, named_by_mapping; /* the stems of shards */
 };
 
-/* These faults were reported before the library.* rules existed, so each checker has its own ids. */
+/* These faults were reported before the library.* rules existed, so each checker has its own ids.
+ */
 struct kg_library_naming {
     const struct kg_rule *faults[KG_FAULT_COUNT];
     const struct kg_rule *missing_helpers, *missing_shard, *missing_code_object;
@@ -108,8 +109,9 @@ struct kg_library_file *kg_library_find_dat(const struct kg_library_folder *fold
 /* Whether this is a good master or shard that no other form of the same file stands in for. */
 bool kg_library_is_catalog(const struct kg_library_folder *folder,
                            const struct kg_library_file *file);
-const char *kg_library_path(const struct kg_library *library, const struct kg_library_folder *folder,
-                            const char *stem, const char *suffix);
+const char *kg_library_path(const struct kg_library *library,
+                            const struct kg_library_folder *folder, const char *stem,
+                            const char *suffix);
 /* The name without that suffix, or NULL if it does not end so. */
 const char *kg_library_stem(struct kg_arena *arena, const char *name, const char *suffix);
 /* A fallback shard holds source kernels, and may serve every architecture. */

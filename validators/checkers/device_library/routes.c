@@ -25,9 +25,10 @@ static struct kg_library_code find_code(const struct kg_library *library,
     struct kg_library_code code = { .stem = stem, .extension = extension };
 
     for (size_t i = 0; i < KG_VARIANTS; i++) {
-        code.variants[i] = kg_library_find(
-            folder, stem,
-            kg_arena_printf(library->check->arena, "%s%s", kg_library_variants[i].suffix, extension));
+        code.variants[i] =
+            kg_library_find(folder, stem,
+                            kg_arena_printf(library->check->arena, "%s%s",
+                                            kg_library_variants[i].suffix, extension));
         code.exists = code.exists || code.variants[i];
     }
     return code;
@@ -69,7 +70,8 @@ size_t kg_routes_count(const struct kg_library_route *route, enum kg_origin orig
     size_t count = 0;
 
     for (size_t i = 0; i < solutions->count; i++)
-        count += solutions->items[i].origin == origin && kg_routes_reach(route, &solutions->items[i]);
+        count +=
+            solutions->items[i].origin == origin && kg_routes_reach(route, &solutions->items[i]);
     return count;
 }
 

@@ -32,7 +32,7 @@ extern const struct kg_rule kg_library_rules[];
  * can be learnt from a file that breaks one. */
 #define KG_CONTENT_RULE(rule_id, rule_summary, rule_remedy)                                        \
     {                                                                                              \
-        .id = rule_id, .severity = KG_ERROR, .summary = rule_summary, .remedy = rule_remedy,     \
+        .id = rule_id, .severity = KG_ERROR, .summary = rule_summary, .remedy = rule_remedy,       \
         .extra = true, .hides_path = true                                                          \
     }
 
@@ -45,14 +45,14 @@ extern const struct kg_rule kg_library_rules[];
     KG_CONTENT_RULE(prefix "too-large", "A file decompresses to more than the limit.",             \
                     "If the file is meant to be this large, raise max-decoded-bytes.")
 
-#define KG_RULE_BAD_ZLIB(prefix) \
-    KG_CONTENT_RULE(prefix "bad-zlib", "A .dat.zlib file is not one whole zlib stream.", \
-                    "Install it again from the build; the runtime reads neither gzip nor raw " \
+#define KG_RULE_BAD_ZLIB(prefix)                                                                   \
+    KG_CONTENT_RULE(prefix "bad-zlib", "A .dat.zlib file is not one whole zlib stream.",           \
+                    "Install it again from the build; the runtime reads neither gzip nor raw "     \
                     "deflate.")
 
-#define KG_RULE_BAD_MAPPING(prefix) \
-    KG_CONTENT_RULE(prefix "bad-mapping", \
-                    "A Mapping file is not a map from solution indices to shard names.", \
+#define KG_RULE_BAD_MAPPING(prefix)                                                                \
+    KG_CONTENT_RULE(prefix "bad-mapping",                                                          \
+                    "A Mapping file is not a map from solution indices to shard names.",           \
                     "Generate it again, together with its master and shards.")
 
 #define KG_RULE_BAD_MSGPACK(prefix)                                                                \

@@ -26,7 +26,8 @@ bool kg_survey_is_gfx_dir(const struct kg_entry *entry)
 
 static bool is_arch_dir_name(const char *name)
 {
-    return kg_arch_is_name(name) || (kg_arch_length(name) && fnmatch("*[-:]xnack[-+]", name, 0) == 0);
+    return kg_arch_is_name(name) ||
+           (kg_arch_length(name) && fnmatch("*[-:]xnack[-+]", name, 0) == 0);
 }
 
 bool kg_survey_is_arch_dir(const struct kg_entry *entry)
@@ -103,7 +104,8 @@ static void scan(struct survey *survey, const char *folder, const struct kg_entr
         else if (entry->kind == KG_FOLDER && strcmp(name, KG_BUILT_DIR) == 0)
             propose(survey, kg_path_join(arena, folder, entry->name));
         else if (entry->kind != KG_FOLDER && kg_survey_is_library_file(name) &&
-                 !(kg_text_ends_with(name, "co") && kg_path_has_component(entry->name, "build_tmp")))
+                 !(kg_text_ends_with(name, "co") &&
+                   kg_path_has_component(entry->name, "build_tmp")))
             propose(survey, kg_path_folder(arena, kg_path_join(arena, folder, entry->name)));
     }
 }
@@ -188,7 +190,8 @@ static bool covers_something_new(struct survey *survey, const struct signs *sign
     bool is_new = false;
 
     for (size_t i = 0; i < signs->folders.count; i++)
-        is_new |= kg_map_add(&survey->covered, survey->arena, real_path(survey, signs->folders.items[i]));
+        is_new |=
+            kg_map_add(&survey->covered, survey->arena, real_path(survey, signs->folders.items[i]));
     return is_new;
 }
 

@@ -17,7 +17,8 @@ static const struct kg_option options[] = {
                   .kind = KG_OPTION_CHOICE,
                   .value_name = "static|execute",
                   .default_value = "static",
-                  .help = "Read inputs.py and reference.py. The command can also import them in a sandbox.",
+                  .help = "Read inputs.py and reference.py. The command can also import them in a "
+                          "sandbox.",
                   .command_only = "execute" },
     [SCHEMA_DIR] = { .name = "schema-dir",
                      .kind = KG_OPTION_PATH,

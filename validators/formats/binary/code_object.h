@@ -12,7 +12,7 @@ struct kg_code_object {
 /* KG_STREAM_CORRUPT stands for anything that is not a sound code object. KG_STREAM_TOO_LARGE
  * leaves *err alone. The object lives in the arena. */
 enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_decoded,
-                                         struct kg_scratch *scratch, struct kg_arena *arena, struct kg_code_object *object,
-                                         struct kg_error *err);
+                                         struct kg_scratch *scratch, struct kg_arena *arena,
+                                         struct kg_code_object *object, struct kg_error *err);
 
 #endif

@@ -143,7 +143,8 @@ static enum kg_result read_section_table(struct reading *reading, const Elf64_Eh
 }
 
 /* NULL if the symbol table links to no string table. */
-static const struct section *strings_of(const struct reading *reading, const struct section *symbols)
+static const struct section *strings_of(const struct reading *reading,
+                                        const struct section *symbols)
 {
     bool linked = symbols->link < reading->sections.count &&
                   reading->sections.items[symbols->link].type == SHT_STRTAB;

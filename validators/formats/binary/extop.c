@@ -43,7 +43,8 @@ static void read_level(const struct walk *walk, unsigned depth)
 
     if (!kg_msgpack_enter(walk->reader, depth, depth == KERNELS ? KG_MSGPACK_ARRAY : KG_MSGPACK_MAP,
                           &count))
-        KG_PUSH(walk->arena, &walk->catalog->kernels, (struct kg_extop_kernel){ .arch = walk->arch });
+        KG_PUSH(walk->arena, &walk->catalog->kernels,
+                (struct kg_extop_kernel){ .arch = walk->arch });
     for (; count > 0 && !walk->reader->failed; count--) {
         if (depth == KERNELS) {
             read_kernel(walk);

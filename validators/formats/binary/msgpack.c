@@ -11,15 +11,31 @@ enum { LONGEST_SHORT_TOKEN = 32 };
 static const struct {
     uint8_t type, width;
 } headers[NEGATIVE - NIL] = {
-    [0xc2 - NIL] = { KG_MSGPACK_BOOLEAN, 0 }, { KG_MSGPACK_BOOLEAN, 0 },
-    { KG_MSGPACK_BINARY, 1 }, { KG_MSGPACK_BINARY, 2 }, { KG_MSGPACK_BINARY, 4 },
-    { KG_MSGPACK_OTHER, 1 }, { KG_MSGPACK_OTHER, 2 }, { KG_MSGPACK_OTHER, 4 },
-    { KG_MSGPACK_FLOAT, 4 }, { KG_MSGPACK_FLOAT, 8 },
-    { KG_MSGPACK_INTEGER, 1 }, { KG_MSGPACK_INTEGER, 2 }, { KG_MSGPACK_INTEGER, 4 }, { KG_MSGPACK_INTEGER, 8 },
-    { KG_MSGPACK_INTEGER, 1 }, { KG_MSGPACK_INTEGER, 2 }, { KG_MSGPACK_INTEGER, 4 }, { KG_MSGPACK_INTEGER, 8 },
-    [0xd9 - NIL] = { KG_MSGPACK_STRING, 1 }, { KG_MSGPACK_STRING, 2 }, { KG_MSGPACK_STRING, 4 },
-    { KG_MSGPACK_ARRAY, 2 }, { KG_MSGPACK_ARRAY, 4 },
-    { KG_MSGPACK_MAP, 2 }, { KG_MSGPACK_MAP, 4 },
+    [0xc2 - NIL] = { KG_MSGPACK_BOOLEAN, 0 },
+    { KG_MSGPACK_BOOLEAN, 0 },
+    { KG_MSGPACK_BINARY, 1 },
+    { KG_MSGPACK_BINARY, 2 },
+    { KG_MSGPACK_BINARY, 4 },
+    { KG_MSGPACK_OTHER, 1 },
+    { KG_MSGPACK_OTHER, 2 },
+    { KG_MSGPACK_OTHER, 4 },
+    { KG_MSGPACK_FLOAT, 4 },
+    { KG_MSGPACK_FLOAT, 8 },
+    { KG_MSGPACK_INTEGER, 1 },
+    { KG_MSGPACK_INTEGER, 2 },
+    { KG_MSGPACK_INTEGER, 4 },
+    { KG_MSGPACK_INTEGER, 8 },
+    { KG_MSGPACK_INTEGER, 1 },
+    { KG_MSGPACK_INTEGER, 2 },
+    { KG_MSGPACK_INTEGER, 4 },
+    { KG_MSGPACK_INTEGER, 8 },
+    [0xd9 - NIL] = { KG_MSGPACK_STRING, 1 },
+    { KG_MSGPACK_STRING, 2 },
+    { KG_MSGPACK_STRING, 4 },
+    { KG_MSGPACK_ARRAY, 2 },
+    { KG_MSGPACK_ARRAY, 4 },
+    { KG_MSGPACK_MAP, 2 },
+    { KG_MSGPACK_MAP, 4 },
 };
 
 static struct kg_msgpack_token fail(struct kg_msgpack *reader, const char *what)
@@ -43,7 +59,8 @@ static struct kg_msgpack_token too_deep(struct kg_msgpack *reader)
     return fail(reader, "values nest more than 128 deep");
 }
 
-static struct kg_msgpack_token pass_bytes(struct kg_msgpack *reader, uint64_t count, struct kg_msgpack_token token)
+static struct kg_msgpack_token pass_bytes(struct kg_msgpack *reader, uint64_t count,
+                                          struct kg_msgpack_token token)
 {
     struct kg_stream *stream = reader->stream;
     return kg_stream_seek(stream, kg_stream_position(stream) + count) ? token : cut_short(reader);
@@ -53,8 +70,9 @@ static struct kg_msgpack_token read_string(struct kg_msgpack *reader, uint32_t l
 {
     struct kg_stream *stream = reader->stream;
     struct kg_msgpack_token token = { .type = KG_MSGPACK_STRING,
-                              .length =
-                                  length < KG_MSGPACK_MAX_TEXT ? length : KG_MSGPACK_MAX_TEXT };
+                                      .length = length < KG_MSGPACK_MAX_TEXT
+                                                    ? length
+                                                    : KG_MSGPACK_MAX_TEXT };
 
     if (!kg_stream_need(stream, token.length))
         return cut_short(reader);
@@ -143,7 +161,8 @@ static bool has_items(struct kg_msgpack_token token)
 
 struct kg_msgpack_token kg_msgpack_next(struct kg_msgpack *reader, unsigned depth)
 {
-    struct kg_msgpack_token token = reader->failed ? sized(KG_MSGPACK_OTHER, 0) : read_token(reader);
+    struct kg_msgpack_token token =
+        reader->failed ? sized(KG_MSGPACK_OTHER, 0) : read_token(reader);
     return has_items(token) && depth >= KG_MSGPACK_MAX_DEPTH ? too_deep(reader) : token;
 }
 
@@ -199,8 +218,8 @@ const char *kg_msgpack_type_name(struct kg_msgpack_token token)
 {
     static const char *const names[] = {
         [KG_MSGPACK_OTHER] = "nil or an extension",
-[KG_MSGPACK_BOOLEAN] = "a boolean",
-[KG_MSGPACK_FLOAT] = "a float",
+        [KG_MSGPACK_BOOLEAN] = "a boolean",
+        [KG_MSGPACK_FLOAT] = "a float",
         [KG_MSGPACK_INTEGER] = "an integer",
         [KG_MSGPACK_STRING] = "a string",
         [KG_MSGPACK_BINARY] = "binary data",

@@ -5,7 +5,24 @@
 #include "validators/base/map.h"
 
 /* These are the keys that mean something in some map of the tree. */
-enum key { OTHER, TYPE, VALUE, INDEX, KEY, SPEED, LIBRARY, NULL_VALUE, ROWS, TREES, MAP, TABLE, INDICES, PROPERTIES, TABLE_BIN, TABLE_COUNT };
+enum key {
+    OTHER,
+    TYPE,
+    VALUE,
+    INDEX,
+    KEY,
+    SPEED,
+    LIBRARY,
+    NULL_VALUE,
+    ROWS,
+    TREES,
+    MAP,
+    TABLE,
+    INDICES,
+    PROPERTIES,
+    TABLE_BIN,
+    TABLE_COUNT
+};
 
 /* A record of table_bin is five 32-bit integers, and the last is the index. */
 enum { RECORD_BYTES = 20, RECORD_INDEX_AT = 16 };
@@ -15,27 +32,37 @@ static const struct node_type {
     enum key needs;
     bool needs_a_row;
 } node_types[] = {
-    { "Single", INDEX, false },        { "Placeholder", VALUE, false },
-    { "Problem", ROWS, false },        { "Hardware", ROWS, false },
-    { "ProblemMap", MAP, false },      { "Matching", TABLE, false },
-    { "FreeSize", TABLE, false },      { "Prediction", TABLE, true },
+    { "Single", INDEX, false },           { "Placeholder", VALUE, false },
+    { "Problem", ROWS, false },           { "Hardware", ROWS, false },
+    { "ProblemMap", MAP, false },         { "Matching", TABLE, false },
+    { "FreeSize", TABLE, false },         { "Prediction", TABLE, true },
     { "MLPClassification", TABLE, true }, { "GranularitySelection", INDICES, true },
     { "DecisionTree", TREES, false },
 };
 
-#define NAMED(text) { text, sizeof text - 1 }
+#define NAMED(text)                                                                                \
+    {                                                                                              \
+        text, sizeof text - 1                                                                      \
+    }
 
 static const struct {
     const char *text;
     size_t length;
 } key_names[] = {
-    [TYPE] = NAMED("type"),       [VALUE] = NAMED("value"),
-    [INDEX] = NAMED("index"),     [KEY] = NAMED("key"),
-    [SPEED] = NAMED("speed"),     [LIBRARY] = NAMED("library"),
-    [NULL_VALUE] = NAMED("nullValue"), [ROWS] = NAMED("rows"),
-    [TREES] = NAMED("trees"),     [MAP] = NAMED("map"),
-    [TABLE] = NAMED("table"),     [INDICES] = NAMED("indices"),
-    [PROPERTIES] = NAMED("properties"), [TABLE_BIN] = NAMED("table_bin"),
+    [TYPE] = NAMED("type"),
+    [VALUE] = NAMED("value"),
+    [INDEX] = NAMED("index"),
+    [KEY] = NAMED("key"),
+    [SPEED] = NAMED("speed"),
+    [LIBRARY] = NAMED("library"),
+    [NULL_VALUE] = NAMED("nullValue"),
+    [ROWS] = NAMED("rows"),
+    [TREES] = NAMED("trees"),
+    [MAP] = NAMED("map"),
+    [TABLE] = NAMED("table"),
+    [INDICES] = NAMED("indices"),
+    [PROPERTIES] = NAMED("properties"),
+    [TABLE_BIN] = NAMED("table_bin"),
     [TABLE_COUNT] = NAMED("table_count"),
 };
 
@@ -256,7 +283,8 @@ static void read_records(struct walk *walk, unsigned depth, struct kg_msgpack_to
          bytes.length -= RECORD_BYTES, stream->next += RECORD_BYTES) {
         memcpy(&index, stream->next + RECORD_INDEX_AT, sizeof index);
         add_reference(
-            walk, (struct kg_msgpack_token){ KG_MSGPACK_INTEGER, .integer = (int32_t)le32toh(index) },
+            walk,
+            (struct kg_msgpack_token){ KG_MSGPACK_INTEGER, .integer = (int32_t)le32toh(index) },
             node->records++);
     }
     if (bytes.length > 0)
@@ -333,7 +361,8 @@ static void judge_matching(struct walk *walk, const struct node *node)
                         node->key_lengths.items[row], node->properties);
     }
     if (node->seen & 1U << TABLE_COUNT && node->rows == 0 &&
-        (node->table_count.type != KG_MSGPACK_INTEGER || node->table_count.integer != node->records))
+        (node->table_count.type != KG_MSGPACK_INTEGER ||
+         node->table_count.integer != node->records))
         WRONG_TYPE(walk, "a table_count is not the %u records of its table_bin", node->records);
 }
 

@@ -31,9 +31,10 @@ static bool match(struct kg_indexed_library *library, const struct companion *co
         if (!needs(listed, companion) ||
             (kg_library_find(library->top, name, "") && !is_lazy_file(name)))
             continue;
-        kg_library_report_missing(&library->model, name, &kg_index_rules[companion->missing], 1, "line %u of the index lists %s",
-                        listed->line,
-                        is_lazy_file(name) ? "a lazy master as a library" : "this library");
+        kg_library_report_missing(&library->model, name, &kg_index_rules[companion->missing], 1,
+                                  "line %u of the index lists %s", listed->line,
+                                  is_lazy_file(name) ? "a lazy master as a library"
+                                                     : "this library");
         matched = false;
     }
     for (size_t i = 0; i < library->top->files.count; i++) {
@@ -74,9 +75,11 @@ static const char *master_name(struct kg_arena *arena, const char *arch)
 static void report_master(struct kg_library *model, bool counts_agree, enum kg_index_rule rule,
                           const char *name, const char *message)
 {
-    kg_library_report_missing(model, name, &kg_index_rules[counts_agree ? KG_INDEX_LAZY_LIBRARY_NAME : rule], 1, "%s", message);
-    kg_check_skipped(model->check, &kg_index_rules[counts_agree ? rule : KG_INDEX_LAZY_LIBRARY_NAME], name,
-                     NULL);
+    kg_library_report_missing(model, name,
+                              &kg_index_rules[counts_agree ? KG_INDEX_LAZY_LIBRARY_NAME : rule], 1,
+                              "%s", message);
+    kg_check_skipped(model->check,
+                     &kg_index_rules[counts_agree ? rule : KG_INDEX_LAZY_LIBRARY_NAME], name, NULL);
 }
 
 bool kg_index_match_lazy_count(struct kg_indexed_library *library)

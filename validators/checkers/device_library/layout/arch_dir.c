@@ -74,12 +74,14 @@ static void check_required_files(struct kg_library *library, const struct kg_arc
     };
 
     for (size_t i = 0; i < KG_COUNT(required); i++) {
-        const char *stem = kg_arena_printf(library->check->arena, "%s%s", required[i].prefix, dir->arch);
+        const char *stem =
+            kg_arena_printf(library->check->arena, "%s%s", required[i].prefix, dir->arch);
         const char *suffix = required[i].suffix;
         if (strcmp(suffix, ".dat") == 0 ? !kg_library_find_dat(dir->folder, stem)
                                         : !kg_library_find(dir->folder, stem, suffix))
-            kg_library_report_missing(library, kg_library_path(library, dir->folder, stem, suffix), &kg_layout_rules[KG_LAYOUT_MISSING_REQUIRED_FILE], 1, "%s has no %s", dir->name,
-                             required[i].purpose);
+            kg_library_report_missing(library, kg_library_path(library, dir->folder, stem, suffix),
+                                      &kg_layout_rules[KG_LAYOUT_MISSING_REQUIRED_FILE], 1,
+                                      "%s has no %s", dir->name, required[i].purpose);
     }
 }
 

@@ -14,7 +14,8 @@ const struct kg_library_naming kg_layout_naming = {
                 [KG_FAULT_MAPPING] = &kg_layout_rules[KG_LAYOUT_BAD_MAPPING],
                 [KG_FAULT_CATALOG_ARCH] = &kg_layout_rules[KG_LAYOUT_CATALOG_ARCH_MISMATCH],
                 [KG_FAULT_CODE_OBJECT] = &kg_layout_rules[KG_LAYOUT_BAD_CODE_OBJECT],
-                [KG_FAULT_CODE_OBJECT_ARCH] = &kg_layout_rules[KG_LAYOUT_CODE_OBJECT_ARCH_MISMATCH] },
+                [KG_FAULT_CODE_OBJECT_ARCH] =
+                    &kg_layout_rules[KG_LAYOUT_CODE_OBJECT_ARCH_MISMATCH] },
     .missing_helpers = &kg_layout_rules[KG_LAYOUT_MISSING_HELPER_KERNELS],
     .missing_shard = &kg_layout_rules[KG_LAYOUT_MISSING_SHARD],
     .missing_code_object = &kg_layout_rules[KG_LAYOUT_MISSING_CODE_OBJECT],
@@ -31,7 +32,8 @@ static void check_first_index(struct kg_library *library, const struct kg_librar
     struct kg_library_file *shard = route->catalog;
 
     if (!shard) {
-        skip(library, KG_LAYOUT_MAPPING_MISMATCH, kg_library_path(library, folder, route->shard, ".dat"));
+        skip(library, KG_LAYOUT_MAPPING_MISMATCH,
+             kg_library_path(library, folder, route->shard, ".dat"));
         skip(library, KG_LAYOUT_MAPPING_MISMATCH,
              kg_library_path(library, folder, route->shard, ".dat.zlib"));
         return;

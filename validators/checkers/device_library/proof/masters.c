@@ -38,7 +38,8 @@ static struct stranded *stranded_for(struct search *search, const char *arch)
     struct stranded *stranded = kg_map_get(&search->stranded_by_master, master);
 
     if (!stranded) {
-        stranded = kg_arena_copy(arena, &(struct stranded){ master, arch, NULL, 0 }, sizeof *stranded);
+        stranded =
+            kg_arena_copy(arena, &(struct stranded){ master, arch, NULL, 0 }, sizeof *stranded);
         kg_map_put(&search->stranded_by_master, arena, master, stranded);
         KG_PUSH(arena, &search->stranded, stranded);
     }
@@ -119,7 +120,8 @@ static void note_master(struct search *search, struct kg_library_file *master)
 /* A master for all architectures that turns out to serve none leaves its solutions unchecked. */
 static bool serves_an_arch(const struct kg_library_folder *folder)
 {
-    return folder->archs.count > 0 || (folder->masters.count > 0 && !is_read(folder->masters.items[0]));
+    return folder->archs.count > 0 ||
+           (folder->masters.count > 0 && !is_read(folder->masters.items[0]));
 }
 
 void kg_prove_masters(struct kg_library *library, struct kg_library_folder *folder)
