@@ -77,7 +77,8 @@ kernelgated_SOURCES = \
 	server/store/tallies.c server/store/tallies.h \
 	server/store/tokens.c server/store/tokens.h \
 	server/store/violations.c server/store/violations.h \
-	server/store/waivers.c server/store/waivers.h
+	server/store/waivers.c server/store/waivers.h \
+	server/store/waiving.c server/store/waiving.h
 
 # In order. A released migration is never edited.
 MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql migrations/0003_parts.sql \

@@ -9,9 +9,10 @@
 
 extern const struct kg_site kg_site;
 
-extern const struct kg_route kg_submit_routes[], kg_run_routes[], kg_violation_routes[],
-    kg_waiver_routes[], kg_trend_routes[], kg_project_routes[], kg_catalogue_routes[],
-    kg_openapi_routes[], kg_badge_routes[], kg_operation_routes[], kg_page_routes[];
+extern const struct kg_route kg_submit_routes[], kg_run_routes[], kg_comparison_routes[],
+    kg_violation_routes[], kg_waiver_routes[], kg_trend_routes[], kg_project_routes[],
+    kg_catalogue_routes[], kg_openapi_routes[], kg_badge_routes[], kg_operation_routes[],
+    kg_page_routes[];
 
 void kg_pages_write_problem(struct kg_request *req, struct kg_reply *reply);
 

@@ -2,7 +2,8 @@
 document.addEventListener('keydown', event => {
   if (event.key !== 'Escape') return;
   for (const open of document.querySelectorAll('.dropdown[open], .confirm[open]')) {
-    if (open.contains(document.activeElement)) open.querySelector('summary')?.focus();
+    const summary = open.querySelector('summary');
+    if (summary && open.contains(document.activeElement)) summary.focus();
     open.removeAttribute('open');
   }
 });

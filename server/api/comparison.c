@@ -5,14 +5,6 @@
 #include "server/api/runs.h"
 #include "validators/report/json_timing.h"
 
-const struct kg_option kg_comparison_parameters[] = {
-    { "verdict", KG_OPTION_CHOICE, "Only series with this verdict.",
-      .value_name = "slower|faster|same|new" },
-    KG_LIMIT_PARAMETER,
-    KG_CURSOR_PARAMETER,
-    { 0 },
-};
-
 struct kg_timed_list kg_comparison_series(struct kg_request *req, int64_t run)
 {
     struct kg_timed_list all = kg_store_list_timed_series(
@@ -52,7 +44,7 @@ static json_t *without_base(struct kg_request *req, int64_t run)
     return json;
 }
 
-struct kg_reply kg_comparison_get(struct kg_request *req)
+static struct kg_reply get_comparison(struct kg_request *req)
 {
     struct kg_page page = kg_request_page(req);
     struct kg_reply refusal;
@@ -75,3 +67,18 @@ struct kg_reply kg_comparison_get(struct kg_request *req)
     json_object_update_new(json, json_pack("{so ss?}", "items", items, "next", next));
     return kg_reply_json(200, json);
 }
+
+static const struct kg_option parameters[] = {
+    { "verdict", KG_OPTION_CHOICE, "Only series with this verdict.",
+      .value_name = "slower|faster|same|new" },
+    KG_LIMIT_PARAMETER,
+    KG_CURSOR_PARAMETER,
+    { 0 },
+};
+
+const struct kg_route kg_comparison_routes[] = {
+    { "GET", KG_API "/runs/{id}/comparison", KG_READ, "Compare a run's times with its base branch",
+      parameters, .answers = { { 200, "Comparison", "Each series, slowest first." } },
+      .handle = get_comparison },
+    { 0 },
+};

@@ -6,10 +6,6 @@
 #include "server/store/machine.h"
 #include "server/store/timings.h"
 
-extern const struct kg_option kg_comparison_parameters[];
-
-struct kg_reply kg_comparison_get(struct kg_request *req);
-
 /* The run's series that the request's `verdict` asks for, from its cursor on. */
 struct kg_timed_list kg_comparison_series(struct kg_request *req, int64_t run);
 

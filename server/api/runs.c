@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "server/api/comparison.h"
 #include "server/background.h"
 #include "server/jobs/dispatcher.h"
 #include "server/store/findings.h"
@@ -281,8 +280,5 @@ const struct kg_route kg_run_routes[] = {
     { "GET", KG_API "/runs/{id}/diff", KG_READ, "Compare a run with another", diff_parameters,
       .answers = { { 200, "Diff", "What this run added, and what it fixed." } },
       .handle = get_diff },
-    { "GET", KG_API "/runs/{id}/comparison", KG_READ, "Compare a run's times with its base branch",
-      kg_comparison_parameters, .answers = { { 200, "Comparison", "Each series, slowest first." } },
-      .handle = kg_comparison_get },
     { 0 },
 };

@@ -21,7 +21,8 @@ kernelgated_SOURCES += \
 	server/pages/sign_in.c \
 	server/pages/upload.c \
 	server/pages/view.c server/pages/view.h \
-	server/pages/violations.c \
+	server/pages/violation.c \
+	server/pages/violations.c server/pages/violations.h \
 	server/pages/waivers.c server/pages/waivers.h \
 	server/store/overview.c server/store/overview.h
 

@@ -3,7 +3,7 @@
 #ifndef KG_STORE_ALERT_LIFE_H
 #define KG_STORE_ALERT_LIFE_H
 
-#include "server/store/analyses.h"
+#include "server/store/alerts.h"
 
 /* Adds or updates a change. A new one joins the alert of its run, or starts it. */
 void kg_alert_life_keep(struct kg_store *store, int64_t series, const struct kg_raised *raised);

@@ -45,6 +45,15 @@ struct kg_shift {
     double before, after;
 };
 
+/* A change of one series that has raised an alert, or is to raise one. */
+struct kg_raised {
+    int64_t id, alert; /* 0 for a new one */
+    struct kg_shift shift;
+    int64_t reach_time, reach_run; /* the last of the new level's first few measurements */
+    int64_t recovery;              /* the first result at the old level again; or 0 */
+    bool vanished;
+};
+
 struct kg_alert_change {
     struct kg_series series;
     struct kg_shift shift;

@@ -4,15 +4,6 @@
 
 #include "server/store/alerts.h"
 
-/* A change of one series that has raised an alert, or is to raise one. */
-struct kg_raised {
-    int64_t id, alert; /* 0 for a new one */
-    struct kg_shift shift;
-    int64_t reach_time, reach_run; /* the last of the new level's first few measurements */
-    int64_t recovery;              /* the first result at the old level again; or 0 */
-    bool vanished;
-};
-
 struct kg_raised_list {
     struct kg_raised *items;
     size_t count, capacity;

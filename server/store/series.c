@@ -81,7 +81,7 @@ static void add_series(struct kg_store *store, int64_t id, struct kg_series_list
 
 static bool is_found(struct kg_series_search *search, struct kg_query *row)
 {
-    struct kg_series names = { .testbed = kg_sql_text(row, NULL) };
+    struct kg_series_names names = { .testbed = kg_sql_text(row, NULL) };
 
     names.benchmark = kg_sql_text(row, NULL);
     names.variant = kg_sql_text(row, NULL);

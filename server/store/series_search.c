@@ -78,7 +78,7 @@ static bool names_testbed(struct kg_series_search *search, const char *testbed)
     return false;
 }
 
-bool kg_series_search_finds(struct kg_series_search *search, const struct kg_series *series)
+bool kg_series_search_finds(struct kg_series_search *search, const struct kg_series_names *series)
 {
     const char *testbed = names_testbed(search, series->testbed) ? series->testbed : "";
 

@@ -2,8 +2,11 @@
 #ifndef KG_STORE_SERIES_SEARCH_H
 #define KG_STORE_SERIES_SEARCH_H
 
-#include "server/store/series.h"
 #include "validators/base/text.h"
+
+struct kg_series_names {
+    const char *testbed, *benchmark, *variant, *specialization;
+};
 
 struct kg_series_search {
     struct kg_texts pieces; /* of the text that is sought, between its ellipses */
@@ -12,7 +15,7 @@ struct kg_series_search {
 
 /* Letter case does not count, and neither does the punctuation that is shown between names. */
 struct kg_series_search kg_series_search_begin(const char *text, struct kg_arena *arena);
-bool kg_series_search_finds(struct kg_series_search *search, const struct kg_series *series);
+bool kg_series_search_finds(struct kg_series_search *search, const struct kg_series_names *series);
 void kg_series_search_end(struct kg_series_search *search);
 
 #endif

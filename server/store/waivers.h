@@ -43,17 +43,9 @@ struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t grou
 
 enum kg_waiving { KG_WAIVED, KG_ALREADY_WAIVED, KG_CANNOT_BE_WAIVED };
 
-/* Each of these three is one transaction. */
-
-/* Waives the project's violation with the waiver's fingerprint, and sets the waiver's id. */
-enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *waiver);
-/* Waives those of the findings that need it, on the terms of *waiver, and sets its id to the first
- * one's. With `as_group`, that id is also their group. */
-enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver *waiver,
-                                        const struct kg_findings *findings, bool as_group);
-/* By the filter's id or group, and its project. False if no such waiver was still standing. */
-bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_filter *filter,
-                               const char *author);
+/* Inside a write transaction. Sets the waiver's id, unless it has one. */
+enum kg_waiving kg_store_waive(struct kg_store *store, struct kg_waiver *waiver,
+                               const struct kg_finding *finding);
 
 /* False if the finding's rule allows no waiver. */
 bool kg_store_can_waive(const struct kg_finding *finding);

@@ -9,7 +9,8 @@ from support.pages import page
 
 
 def terms(source):
-    return {term: html.unescape(re.sub("<.*?>", " ", text)) for term, text in re.findall("<dt><code>(.*?)</code></dt>(.*)", source)}
+    return {term: html.unescape(re.sub("<.*?>", " ", text))
+            for term, text in re.findall("<dt><code>(.*?)</code></dt>(.*)", source)}
 
 
 def test_it_lists_the_formats_and_the_bodies(daemon):
@@ -29,6 +30,7 @@ def test_it_offers_no_value_that_the_daemon_refuses(daemon):
 def test_its_examples_work_as_they_are(daemon):
     commands = [html.unescape(each) for each in re.findall("<pre>(.*?)</pre>", page(daemon, "/api").source, re.DOTALL)]
     environment = os.environ | {"KERNELGATE_TOKEN": daemon.token, "no_proxy": "*"}
-    sent, listed, fetched = (subprocess.run(command.replace("FOLDER", "broken"), shell=True, cwd=SAMPLES / "logic", env=environment,
+    sent, listed, fetched = (subprocess.run(command.replace("FOLDER", "broken"), shell=True, cwd=SAMPLES / "logic",
+                                            env=environment,
                                             capture_output=True, text=True, check=True).stdout for command in commands)
     assert "3 errors" in sent and listed.count('"fingerprint"') == 3 and "sarif" in fetched

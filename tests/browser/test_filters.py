@@ -61,7 +61,8 @@ def test_a_digest_goes_by_its_first_digits_and_another_name_does_not(daemon):
 
 
 def test_tabs_keep_the_filters_and_count_what_they_leave(daemon):
-    daemon.submit({"gfx942/a.yaml": logic("x", "y"), "gfx942_38cu/a.yaml": logic("x", "z"), "old/gfx942/b.yaml": logic(), LONG: logic()})
+    daemon.submit({"gfx942/a.yaml": logic("x", "y"), "gfx942_38cu/a.yaml": logic("x", "z"), "old/gfx942/b.yaml": logic(),
+                   LONG: logic()})
     assert list(tabs(page(daemon, "/runs/2"))) == ["All 4", "New 2", "Known 2", "Fixed 2"]
     rule = daemon.items("/violations")[0]["rule"]
     filtered = tabs(page(daemon, "/runs/2", path="gfx942", rule=rule))

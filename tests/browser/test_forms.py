@@ -60,7 +60,8 @@ def test_a_form_from_another_site_gets_no_page_back(daemon, headers):
     assert reply.status == 403 and "hgemm" not in reply.text and "planted" not in reply.text
 
 
-@pytest.mark.parametrize("action, goal, count", [("/violations/1/waive", "/violations/1", 1), ("/runs/1/waive", "/waivers?group=1", 4)])
+@pytest.mark.parametrize("action, goal, count",
+                         [("/violations/1/waive", "/violations/1", 1), ("/runs/1/waive", "/waivers?group=1", 4)])
 def test_a_form_that_is_sent_twice_waives_once_and_succeeds_twice(daemon, action, goal, count):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         replies = list(pool.map(lambda _: post(daemon, action, {"reason": "Known"}), range(2)))
@@ -80,7 +81,8 @@ def test_a_mistake_a_double_click_and_a_withdrawal_in_the_browser(browser, daemo
     browser.until(lambda: browser.driver.switch_to.active_element.text.startswith("Reason must say why"))
     assert ["400" in error for error in browser.console_errors()] == [True]
     browser.find("[name=reason]").send_keys("Known at the start")
-    browser.leave_by(lambda: browser.run("arguments[0].click(); setTimeout(() => arguments[0].click())", browser.find("button.primary")))
+    browser.leave_by(lambda: browser.run("arguments[0].click(); setTimeout(() => arguments[0].click())",
+                                         browser.find("button.primary")))
     assert "This group has 4 waivers." in browser.text and len(daemon.items("/waivers")) == 4
 
     browser.unfold("Withdraw all")

@@ -37,7 +37,8 @@ EVERY_FORM = edited(
     ("PerMfma: 1.0", "PerMfma: «2|2.0»"),
     ("- SolutionIndex: 0\n", "- DirectToLds: «True|1»\n  SolutionIndex: 0\n  StaggerUStride:\n    «256.0|256»\n"
                              "  ProblemType: {TransposeA: 1}\n  Other: {BufferStore: 1}\n"),
-    ("IndexOrder", "- {MatrixInstruction: [], EnableMatrixInstruction: false, Note: x, 'NoReject': «0|false», MIArchVgpr: «1.0|true»}\nIndexOrder"),
+    ("IndexOrder", "- {MatrixInstruction: [], EnableMatrixInstruction: false, Note: x, 'NoReject': «0|false», "
+                   "MIArchVgpr: «1.0|true»}\nIndexOrder"),
 )
 
 
@@ -56,11 +57,13 @@ def test_only_the_values_bytes_change(tmp_path, ending, note):
 
 def test_what_cannot_be_mended_is_listed_and_left(tmp_path):
     values = ["2", "null", "'1'", "0.5", "&one 1", "*one", "!!int 1", "[1]"]
-    keys = ["NoReject", "MIArchVgpr", "LDSTrInst", "WaveSplitK", "ConvertAfterDS", "DirectToVgprA", "DirectToVgprB", "GroupLoadStore"]
+    keys = ["NoReject", "MIArchVgpr", "LDSTrInst", "WaveSplitK", "ConvertAfterDS", "DirectToVgprA", "DirectToVgprB",
+            "GroupLoadStore"]
     lines = "".join(f"    {key}: {value}\n" for key, value in zip(keys, values))
     text = edited(LIST, ("    BufferStore: true\n", lines + "    BufferStore: «1|true»\n"))
     done = fix(write_files(tmp_path, {"a.yaml": spelt(text, 1), "b.yaml": WRONG + "- [\n"}))
-    assert re.findall(r"a\.yaml:(\d+): cannot be mended: (\w+)", done.stdout) == [(str(27 + n), key) for n, key in enumerate(keys)]
+    assert re.findall(r"a\.yaml:(\d+): cannot be mended: (\w+)", done.stdout) == [(str(27 + n), key)
+                                                                                  for n, key in enumerate(keys)]
     assert "b.yaml:61: cannot be mended" in done.stdout and done.stdout.endswith("1 value in 1 file; 9 left to mend by hand.\n")
     assert [(tmp_path / name).read_bytes() for name in ("a.yaml", "b.yaml")] == [spelt(text, 2), (WRONG + "- [\n").encode()]
 
@@ -91,7 +94,8 @@ def test_it_takes_the_files_that_the_check_reports(tmp_path):
     left = {"Experimental/a.yaml": WRONG, "rocblas.yaml": rocblas, "a.yml": WRONG, "ci.yaml": "BufferStore: 1\n",
             "gfx950.yaml": MAPPING.replace("BufferStore: true", "BufferStore: 1")}
     write_files(tmp_path, left | {"a.yaml": WRONG, "header.yaml": "# licence\n" + WRONG})
-    assert kernelgate("fix", "auto", tmp_path, "--architecture=gfx942", "-q").stdout == "Mended 4 values in 2 files; 0 left to mend by hand.\n"
+    assert kernelgate("fix", "auto", tmp_path, "--architecture=gfx942",
+                      "-q").stdout == "Mended 4 values in 2 files; 0 left to mend by hand.\n"
     assert {name: (tmp_path / name).read_text() for name in left} == left
 
 
@@ -116,8 +120,10 @@ def test_a_file_that_cannot_be_written_keeps_its_text(tmp_path):
 
 
 @pytest.mark.parametrize("arguments, words", [
-    (["tensile-logic"], "one path"), (["nki-dataset", SAMPLES / "nki"], "cannot mend"), (["tensile-logic", "a.tar.gz"], "unpack it first"),
-    (["tensile-logic", "nowhere"], "does not exist"), (["tensile-logic", ".", "--dry"], "unknown option"), (["tensile-logic", "."], "no .yaml file"),
+    (["tensile-logic"], "one path"), (["nki-dataset", SAMPLES / "nki"], "cannot mend"),
+    (["tensile-logic", "a.tar.gz"], "unpack it first"),
+    (["tensile-logic", "nowhere"], "does not exist"), (["tensile-logic", ".", "--dry"], "unknown option"),
+    (["tensile-logic", "."], "no .yaml file"),
 ])
 def test_a_mistake_is_refused(tmp_path, arguments, words):
     done = kernelgate("fix", *arguments, cwd=write_files(tmp_path, {"a.tar.gz": tar_of({"a.yaml": WRONG})}))
@@ -144,6 +150,7 @@ def test_the_corpus_keeps_its_values_and_only_the_nulls_remain(tmp_path):
     assert [path for rule, path in found(check("auto", copy), "rule", "path") if rule == "logic.value-type"] == NULL_ACTIVATION
     assert fix(copy, "--dry-run").returncode == 0
     for file in [file for file in logic_files(copy) if file.stat().st_size < 50_000][::10]:
-        before, after = (yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in (corpus_folder() / file.relative_to(copy), file))
+        before, after = (yaml.load(path.read_bytes(), yaml.CSafeLoader)
+                         for path in (corpus_folder() / file.relative_to(copy), file))
         assert before == after, file
     shutil.rmtree(copy)

@@ -17,7 +17,8 @@ HIPBLASLT = {
     "TensileLibrary_lazy_gfx942.dat": master("gfx942", [TUNED[:-4]]),
     TUNED: pack({"solutions": [solution(10, **LITE), solution(11, **LITE)], "library": matching([10, 11])}),
     MAPPING: pack({10: TUNED[:-4], 20: "TensileLibrary_of_another_package_gfx90a"}),
-    EXTOP: pack({arch: {"AMax": {"S": [{"func_name": KERNELS[1], "co_path": f"extop_{arch}.co"}]}} for arch in ("gfx942", "gfx90a")}),
+    EXTOP: pack({arch: {"AMax": {"S": [{"func_name": KERNELS[1], "co_path": f"extop_{arch}.co"}]}}
+                 for arch in ("gfx942", "gfx90a")}),
     TRANSFORM: bundle("gfx90a", "gfx942"),
 } | dict.fromkeys([CODE, "extop_gfx942.co", f"{HELPERS}.hsaco"], elf("gfx942"))
 
@@ -121,7 +122,8 @@ def test_a_fault_in_a_code_object(report_of, wrap, code, rule, count, says):
 
 
 def variants(stem, extension, minus=KERNELS, plus=KERNELS):
-    made = {f"{stem}-xnack{mode}{extension}": kernels and elf("gfx942", kernels, mode) for mode, kernels in (("-", minus), ("+", plus))}
+    made = {f"{stem}-xnack{mode}{extension}": kernels and elf("gfx942", kernels, mode)
+            for mode, kernels in (("-", minus), ("+", plus))}
     return made | {stem + extension: None}
 
 

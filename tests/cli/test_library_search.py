@@ -24,7 +24,8 @@ def parts_of(top, *flags):
 
 
 def catalogs_as(files, suffix, compress):
-    return {name + suffix * name.endswith(".dat"): compress(data) if name.endswith(".dat") else data for name, data in files.items()}
+    return {name + suffix * name.endswith(".dat"): compress(data) if name.endswith(".dat") else data
+            for name, data in files.items()}
 
 
 @pytest.mark.parametrize("folder", [ROCBLAS, "usr/lib/x86_64-linux-gnu/rocblas/5/library", "library", "any name", "."])
@@ -40,7 +41,8 @@ def test_any_folder_of_catalogs_is_one_library_that_needs_no_index(tmp_path, fol
     write_files(tmp_path, below(folder, files))
     assert parts_of(tmp_path, "--expect-archs=gfx90a,gfx942") == [("tensile-index", folder, "passed")]
     report = check("auto", tmp_path)
-    assert (report["findings"], report["summary"]["archs"], report["summary"]["solutions"]) == ([], ["gfx90a", "gfx942"], solutions)
+    assert (report["findings"], report["summary"]["archs"], report["summary"]["solutions"]) == ([], ["gfx90a", "gfx942"],
+                                                                                                solutions)
 
 
 def test_a_named_checker_still_demands_the_index(tmp_path):
@@ -78,7 +80,8 @@ def test_hipsparselt_is_not_held_to_the_layout_of_hipblaslt(tmp_path):
 def test_a_library_that_lost_its_master_is_found_and_fails_once(tmp_path, files, lost, paths):
     kept = {name: data for name, data in files.items() if not any(piece in name for piece in lost)}
     report = check("auto", write_files(tmp_path, below("x", kept)))
-    assert [(f["rule"], f["path"], f["severity"]) for f in report["findings"]] == [("library.no-master", p, "error") for p in paths]
+    assert [(f["rule"], f["path"], f["severity"]) for f in report["findings"]] == [("library.no-master", p, "error")
+                                                                                   for p in paths]
 
 
 def test_an_install_that_lost_every_file_fails(tmp_path):

@@ -28,7 +28,8 @@ def test_by_default_the_corpus_has_two_more_errors_and_the_known_oddities():
         if finding["path"].startswith("hip"):
             files[finding["rule"]] += 1
             places[finding["rule"]] += finding["count"]
-    known = {"repeated-size": (99, 179), "unused-solution": (7, 63), "misnumbered-solution": (7, 12), "library-type-folder": (88, 88),
+    known = {"repeated-size": (99, 179), "unused-solution": (7, 63), "misnumbered-solution": (7, 12),
+             "library-type-folder": (88, 88),
              "repeated-key": (0, 0), "assert-key": (0, 0), "xcc-power": (0, 0)}
     assert {rule: (files[f"logic.{rule}"], places[f"logic.{rule}"]) for rule in known} == known
 

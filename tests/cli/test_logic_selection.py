@@ -22,7 +22,8 @@ def test_a_file_gets_one_verdict_however_it_is_named(daemon, tmp_path, rule):
     folder, text = PLACED[rule]
     top = write_files(tmp_path / "tree", {f"{folder}/a.yaml": text})
     inner = top / folder
-    for cwd, target in [(top, "."), (top, inner.parent), (inner.parent, "Equality"), (inner, "."), (top, f"{folder}/a.yaml"), (inner, "a.yaml")]:
+    for cwd, target in [(top, "."), (top, inner.parent), (inner.parent, "Equality"), (inner, "."), (top, f"{folder}/a.yaml"),
+                        (inner, "a.yaml")]:
         assert errors(check("auto", target, cwd=cwd)) == [rule], target
         assert errors(json.loads(submit(daemon, "auto", target, cwd=cwd).stdout)) == [rule], target
     for target in (folder, f"{folder}/a.yaml"):
@@ -68,14 +69,16 @@ def test_the_bundled_known_bugs_are_those_of_the_checkout(daemon, tmp_path, targ
     top = write_files(tmp_path / "hipblaslt", {"library/asm_full/gfx942/a.yaml": BAD_GROUP})
     arguments = ["tensile-logic", target, "--use-bundled-known-bugs"]
     assert [rule for (rule,) in found(check(*arguments, cwd=top), "rule")] == ["logic.known-bugs-missing", "logic.work-group"]
-    write_files(top, {"tensilelite/Tensile/TensileLogic/known_bugs.yaml": f"skips: [{{path: asm_full/gfx942/a.yaml, solution_name: {SECOND}}}]"})
+    write_files(top, {"tensilelite/Tensile/TensileLogic/known_bugs.yaml":
+                      f"skips: [{{path: asm_full/gfx942/a.yaml, solution_name: {SECOND}}}]"})
     for report in check(*arguments, cwd=top), json.loads(submit(daemon, *arguments, cwd=top).stdout):
         assert (report["findings"], report["summary"]["known_bug_skips"]) == ([], 1)
     assert check("tensile-logic", target, cwd=top)["status"] == "failed"
 
 
 OTHER_YAML = {
-    ".github/workflows/ci.yaml": "on: push\njobs: {}\n", ".github/empty.yaml": "", ".git/a.yaml": LIST[:99], "docs/empty.yaml": "",
+    ".github/workflows/ci.yaml": "on: push\njobs: {}\n", ".github/empty.yaml": "", ".git/a.yaml": LIST[:99],
+    "docs/empty.yaml": "",
     "chart/a.yaml": "{{- if .Values.a }}\nkind: Pod\n{{- end }}\n", "library/Logic/list.yaml": "---\n- a\n---\n- !Ref b\n",
     "tests/tuning.yaml": "GlobalParameters:\n  MinimumRequiredVersion: 4.33.0\nLibraryLogic:\n  ScheduleName: x\n",
 }
@@ -95,7 +98,8 @@ def test_a_tuning_configuration_is_not_logic(tmp_path):
 @pytest.mark.parametrize("path, text", [
     ("library/Logic/three/c.yaml", ""), ("library/Logic/three/c.yaml", "# licence\n"), ("library/Logic/one/c.yaml", LIST[:9]),
     ("library/Logic/one/c.yaml", LIST[LIST.index("- - Sol"):]), ("library/Logic/one/c.yaml", LIST.encode("utf-16")),
-    ("gfx942/c.yaml", ""), ("x_Cijk_Ailk.yaml", ""), ("library/c.yaml", "<<<<<<< ours\n" + LIST), ("library/c.yaml", MAPPING[:200]),
+    ("gfx942/c.yaml", ""), ("x_Cijk_Ailk.yaml", ""), ("library/c.yaml", "<<<<<<< ours\n" + LIST),
+    ("library/c.yaml", MAPPING[:200]),
 ], ids=["emptied", "only its licence", "cut in line 1", "headless", "UTF-16", "by its folder", "by its name", "conflict", "cut"])
 def test_auto_still_fails_a_damaged_logic_file(tmp_path, path, text):
     report = check("auto", write_files(tmp_path, REPOSITORY | {path: text}))

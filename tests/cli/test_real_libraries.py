@@ -16,7 +16,8 @@ from support.library_trees import compressed, pack
 
 RELEASES = os.environ.get("KG_RELEASES")
 # The solutions in each release, by its host library or its package.
-KNOWN_RELEASES = {("libhipblaslt.so.1.2", "libhipblaslt1_7.2.4"): 113459, ("libhipsparselt.so.0.2", "libhipsparselt0_7.2.4"): 26108,
+KNOWN_RELEASES = {("libhipblaslt.so.1.2", "libhipblaslt1_7.2.4"): 113459,
+                  ("libhipsparselt.so.0.2", "libhipsparselt0_7.2.4"): 26108,
                   ("librocblas.so.5.2", "librocblas5_7.2.4"): 98269, ("librocblas.so.0.1", "librocblas0_5.5.1"): 56980}
 SOLUTIONS = {"sample": 10, "hipblaslt-gfx1151": 1004, "rocblas-gfx803": 927}
 each_library = pytest.mark.parametrize("name", [
@@ -86,7 +87,8 @@ class Victim:
 
 def swap_code(victim):
     ending = re.search(r"_gfx.*", victim.code.name)[0]
-    others = [path for path in victim.folder.glob("TensileLibrary_*co") if path != victim.code and ending.split(".")[0] + "." in path.name]
+    others = [path for path in victim.folder.glob("TensileLibrary_*co") if path != victim.code
+              and ending.split(".")[0] + "." in path.name]
     other = victim.rng.choice(sorted(others) or [victim.folder / f"Kernels.so-000-{ending[1:]}"])
     return victim.write(victim.code, other.read_bytes())
 

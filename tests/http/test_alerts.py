@@ -201,7 +201,8 @@ def test_the_command_leaves_out_pull_requests_unless_one_is_named(daemon):
     for labels in {"branch": "pr/1"}, {"branch": "feature", "base": "release"}:
         daemon.submit(nights({"a": level(20, 0.2) + level(9, 0.8)}), recursive=True, **labels)
     done = trends(daemon, "--fail-on-alert")
-    assert len(alerts(daemon)) == 2 and done.returncode == 0 and done.stdout.count(" on ") == done.stdout.count(" on release") == 1
+    assert len(alerts(daemon)) == 2 and done.returncode == 0
+    assert done.stdout.count(" on ") == done.stdout.count(" on release") == 1
     assert trends(daemon, "--fail-on-alert", "--branch=pr/1").returncode == 1
     daemon.api("PATCH", "/projects/default", {"default_branch": "feature"})
     assert trends(daemon, "--fail-on-alert").returncode == 1

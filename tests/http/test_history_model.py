@@ -156,7 +156,8 @@ def draw_benchmarks(chance, _):
 def play_run(daemon, model, chance, step, draw):
     files, query, facts = draw(chance, step == 0)
     commit = chance.choice([None, f"c{step}", f"c{step}", f"c{max(0, step - chance.randrange(8))}"])
-    run = Run(id=next(model.ids), branch=chance.choice(BRANCHES) if step else "main", time=1000 + step - chance.choice([0, 0, 0, 1, 9]),
+    run = Run(id=next(model.ids), branch=chance.choice(BRANCHES) if step else "main",
+              time=1000 + step - chance.choice([0, 0, 0, 1, 9]),
               commit=commit, **facts)
     base, base_commit = chance.choice([None, "main"]), chance.choice([None, f"c{max(0, step - chance.randrange(6))}"])
     gate = chance.choice(["error", "warning", "new" if base else "error"])

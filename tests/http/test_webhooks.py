@@ -181,7 +181,8 @@ def test_a_mistake_is_refused_without_quoting_the_url(tmp_path, flags, message):
 def test_users_text_cannot_mention_link_or_format_in_chat(start_daemon, listen):
     receiver = listen()
     daemon = start_daemon("--webhook", receiver.url)
-    hostile = ["<!channel> <@U1> @here ~town #1", "[a](http://a.example) <http://a.example|b>", "www.a.example a@b.example www.1.de",
+    hostile = ["<!channel> <@U1> @here ~town #1", "[a](http://a.example) <http://a.example|b>",
+               "www.a.example a@b.example www.1.de",
                "*a* _b_ `c` :x: &lt; \\\n# d | e", "mailto:a tel:1"]
     for text in hostile:
         daemon.submit(BAD, project=text, branch=text, suite=text, testbed=text)

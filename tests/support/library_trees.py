@@ -96,7 +96,8 @@ def hardware_row(arch: str | None, library: Any) -> dict[str, Any]:
 
 def master(arch: str, shards: Iterable[str]) -> bytes:
     rows = [{"library": {"type": "Placeholder", "value": name}} for name in shards]
-    return pack({"solutions": [], "library": {"type": "Hardware", "rows": [hardware_row(arch, {"type": "Problem", "rows": rows})]}})
+    return pack({"solutions": [],
+                 "library": {"type": "Hardware", "rows": [hardware_row(arch, {"type": "Problem", "rows": rows})]}})
 
 
 def below(folder: str, files: Mapping[str, bytes]) -> Files:
@@ -117,7 +118,8 @@ def hipblaslt_tree(archs: Sequence[str] = ("gfx942",), library: str = "lib/hipbl
             f"{single}.co": compressed(bundle(arch)),
             f"Kernels.so-000-{arch}.hsaco": elf(arch),
             f"hipblasltTransform_{arch}.hsaco": bundle(arch),
-            f"hipblasltExtOpLibrary_{arch}.dat": pack({arch: {"AMax": {"S": [{"func_name": KERNELS[0], "co_path": f"extop_{arch}.co"}]}}}),
+            f"hipblasltExtOpLibrary_{arch}.dat": pack({arch: {"AMax": {"S": [{"func_name": KERNELS[0],
+                                                                              "co_path": f"extop_{arch}.co"}]}}}),
             f"extop_{arch}.co": elf(arch),
         } | ({"rr_custom_kernels_gfx950.co": elf(arch)} if arch == "gfx950" else {}))
     return files

@@ -18,7 +18,8 @@ UNPARSABLE = PROBLEM.format(arch="gfx942", padding="") + "  - [\n"
 
 
 def logic(*broken: str, mistyped: int = 0, first_index: int = 0, padding: int = 0, arch: str = "gfx942") -> str:
-    """Each name in `broken` gets one error, after `first_index` sound solutions. `mistyped` more give one warning with that count."""
+    """Each name in `broken` gets one error, after `first_index` sound solutions.
+    `mistyped` more give one warning with that count."""
     rows = [(f"earlier{number}", "true", "false") for number in range(first_index)]
     rows += [(name, "false", "false") for name in broken] + [("sound", "true", "false")]
     rows += [(f"mistyped{number}", "true", "0") for number in range(mistyped)]
