@@ -15,7 +15,8 @@ document.addEventListener('click', event => {
 });
 
 // Another project has other branches, testbeds and benchmarks, so choosing one clears those filters.
-document.querySelector('.filters [name=project]')?.addEventListener('change', () => {
+document.addEventListener('change', event => {
+  if (event.target !== document.querySelector('.filters [name=project]')) return;
   for (const field of document.querySelectorAll('.filters :is([name=branch], [name=testbed], [name=benchmark])')) {
     if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) field.value = '';
   }

@@ -420,7 +420,7 @@ static void judge_series(const struct court *court, size_t index)
     struct kg_track *track = &court->tracks->items[index];
     struct kg_timed_series *timed = &track->timed;
     struct level level = court->habits[index].level;
-    double times[KG_MAX_TRIES], adjusted[KG_MAX_TRIES];
+    double times[KG_MAX_TRIES] = { 0 }, adjusted[KG_MAX_TRIES] = { 0 };
     size_t count = (size_t)timed->runs;
 
     for (size_t try = 0; try < count; try++) {

@@ -153,6 +153,22 @@ void *kg_arena_grow(struct kg_arena *arena, void *items, size_t count, size_t *c
     return count ? memcpy(larger, items, count * size) : larger;
 }
 
+void *kg_arena_regrow(struct kg_arena *arena, void *items, size_t count, size_t *capacity,
+                      size_t size)
+{
+    struct kg_arena_chunk **link = &arena->used;
+
+    /* Only a large block has a chunk to itself. */
+    if (count < *capacity || count * size <= CHUNK_BYTES)
+        return kg_arena_grow(arena, items, count, capacity, size);
+    while ((*link)->bytes != items)
+        link = &(*link)->next;
+    *capacity = 2 * count;
+    *link = kg_memory_resize(*link, 1, sizeof **link + *capacity * size);
+    (*link)->size = *capacity * size;
+    return (*link)->bytes;
+}
+
 void kg_arena_sort(void *items, size_t count, size_t size,
                    int (*compare)(const void *, const void *))
 {

@@ -45,6 +45,9 @@ void kg_arena_free(struct kg_arena *arena);
 
 void *kg_arena_grow(struct kg_arena *arena, void *items, size_t count, size_t *capacity,
                     size_t size) __attribute__((returns_nonnull));
+/* The same for a vector that may be huge. It leaves no old copy, so pointers into it go stale. */
+void *kg_arena_regrow(struct kg_arena *arena, void *items, size_t count, size_t *capacity,
+                      size_t size) __attribute__((returns_nonnull));
 
 /* qsort that also takes an empty vector. */
 #define KG_SORT(vector, compare)                                                                   \

@@ -130,16 +130,19 @@ static inline bool is_short_decimal(const struct kg_node *node, int64_t *value)
     return true;
 }
 
-bool kg_number_int64(const struct kg_node *node, int64_t *value)
+/* It is kept out of line, so that the common case saves no registers for it. */
+__attribute__((noinline)) static bool is_other_int64(const struct kg_node *node, int64_t *value)
 {
-    if (is_short_decimal(node, value))
-        return true;
-
     enum kg_type type = kg_node_type(node);
 
     if (type == KG_BOOL)
         *value = boolean_value(node);
     return type == KG_BOOL || (type == KG_INT && integer_fits(node, value));
+}
+
+bool kg_number_int64(const struct kg_node *node, int64_t *value)
+{
+    return is_short_decimal(node, value) || is_other_int64(node, value);
 }
 
 double kg_number_double(const struct kg_node *node)

@@ -177,13 +177,16 @@ static void take_row(struct collector *collector, const struct kg_node *item)
                                 .has_speed = kg_logic_value_is_given(speed) };
 
     row.has_position = kg_number_int64(position, &row.position) || kg_node_type(position) == KG_INT;
-    document->sizes = kg_arena_grow(collector->arena, document->sizes, document->rows.count,
-                                    &collector->sizes_capacity, kept * sizeof *document->sizes);
+    document->sizes = kg_arena_regrow(collector->arena, document->sizes, document->rows.count,
+                                      &collector->sizes_capacity, kept * sizeof *document->sizes);
     int64_t *numbers = document->sizes + document->rows.count * kept;
     while (row.whole_count < kept && row.whole_count < count &&
            kg_logic_value_whole(&sizes->items[row.whole_count], &numbers[row.whole_count]))
         row.whole_count++;
-    KG_PUSH(collector->arena, &document->rows, row);
+    document->rows.items =
+        kg_arena_regrow(collector->arena, document->rows.items, document->rows.count,
+                        &document->rows.capacity, sizeof row);
+    document->rows.items[document->rows.count++] = row;
 }
 
 static void take(void *context, const struct kg_node *item)

@@ -89,6 +89,20 @@ static void learn(struct kg_logic_survey *survey, const struct kg_node *map,
     layout->unknown_asserts = survey->unknown_asserts.count - unknown_asserts;
 }
 
+/* Keys are short, so a call to memcmp would cost more than comparing their words here. */
+static inline bool has_same_bytes(const char *a, const char *b, size_t size)
+{
+    const size_t word = sizeof(uint64_t);
+
+    if (size < word)
+        return memcmp(a, b, size) == 0;
+    for (size_t at = 0; at < size - word; at += word) {
+        if (memcmp(a + at, b + at, word) != 0)
+            return false;
+    }
+    return memcmp(a + size - word, b + size - word, word) == 0;
+}
+
 /* The fast reader gives a key that it has met before the same pointer. */
 static bool has_layout(const struct kg_node *map, struct kg_logic_layout *layout)
 {
@@ -98,7 +112,7 @@ static bool has_layout(const struct kg_node *map, struct kg_logic_layout *layout
         const struct kg_node *key = &map->members[i].key;
         if (key->size != layout->keys[i].size || key->tag != layout->keys[i].tag ||
             (key->text != layout->keys[i].text &&
-             memcmp(key->text, layout->keys[i].text, key->size) != 0))
+             !has_same_bytes(key->text, layout->keys[i].text, key->size)))
             return false;
         layout->keys[i].text = key->text;
     }
