@@ -27,8 +27,10 @@ def report_speed(what: str, folder: Path, at_least: float | None = None) -> None
 
 def report_against_release(corpus: Path) -> None:
     released = [build_released(), *check(corpus)[1:]]
-    before, now = side_by_side(released, check(corpus), rounds=20)
-    report("tensile-logic, corpus: one thread beside 0.1.0, CPU time", before.cpu_seconds / now.cpu_seconds, "times", at_least=1)
+    before, now = in_turn(released, check(corpus), rounds=40)
+    name = "tensile-logic, corpus: one thread beside 0.1.0, CPU time,"
+    report(f"{name} best times", best(before).cpu_seconds / best(now).cpu_seconds, "times", at_least=1)
+    report(f"{name} median round", statistics.median(a.cpu_seconds / b.cpu_seconds for a, b in zip(before, now)), "times", 1)
 
 
 def report_fast_share(what: str, folder: Path) -> None:
