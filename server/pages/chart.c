@@ -77,7 +77,7 @@ static double round_step(double rough)
 
 void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double low, double high)
 {
-    enum { PIXELS_PER_STEP = 32, MOST_LINES = 12 };
+    enum { PIXELS_PER_STEP = 32, MOST_LINES = 14 };
     /* A flat line still needs a scale, and a wobble of a thousandth must not look like a cliff. */
     double range = fmax(high - low, high > 1e-300 ? high / 50 : 1);
 

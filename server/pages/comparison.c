@@ -56,7 +56,7 @@ static void write_all_series(const struct kg_view *view, const struct kg_report 
         kg_view_empty(view, "No series", "None has this verdict.");
         return;
     }
-    kg_markup(view->out, "<div class='card'>");
+    kg_markup(view->out, "<div class='card tally'>");
     kg_html_timing_table(&html, series.items, shown);
     kg_markup(view->out, "</div>\n");
     kg_view_offset_pager(view, shown, series.count);

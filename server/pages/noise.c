@@ -136,7 +136,7 @@ static void write_benchmarks(const struct kg_view *view, const struct kg_benchma
         kg_view_empty(view, "No measurements", "There are none for this choice.");
         return;
     }
-    kg_markup(view->out, "<div class='card'>");
+    kg_markup(view->out, "<div class='card tally noisiest'>");
     kg_html_table_begin(
         view->out, "Benchmarks",
         "Benchmark|Too noisy|#Max|#Mean|#Median|Mean noise, last 40 runs|#Latest run");

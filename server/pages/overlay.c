@@ -135,7 +135,7 @@ static void write_legend(const struct overlay *overlay, const char *kind)
 
     kg_markup(view->out,
               "<div class='section'><h2>Side by side</h2><p class='note'>The median of "
-              "each one’s last %d points in the range.</p></div><div class='card peers'>",
+              "each one’s last %d points in the range.</p></div><div class='card tally peers'>",
               RECENT_VALUES);
     kg_html_table_begin(
         view->out, "Side by side",
@@ -145,7 +145,8 @@ static void write_legend(const struct overlay *overlay, const char *kind)
         double seconds = recent_median(line, KG_TIME_SECONDS);
         kg_markup(
             view->out,
-            "<tr><td><svg class='sample line%zu' width='28' height='12'><path class='curve' "
+            "<tr><td class='name'><svg class='sample line%zu' width='28' height='12'><path "
+            "class='curve' "
             "d='M1 6H27'/></svg><a href='/series/%" PRId64 "'>%s</a></td><td class='number'>%s</td>"
             "<td class='number'>%s</td><td class='number'>%s</td><td class='number'>%s</td></tr>\n",
             i, line->series->id, kg_html_clip(view->arena, line->name, NAME_BYTES),

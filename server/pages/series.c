@@ -86,7 +86,7 @@ struct kg_reply kg_pages_series_list(struct kg_request *req)
                                             : "Send benchmark result files to start some.");
         return kg_view_end(&view);
     }
-    kg_markup(view.out, "<div class='card'>");
+    kg_markup(view.out, "<div class='card tally series'>");
     kg_html_table_begin(view.out, "Series",
                         "Series|Noise, last 40 runs|#Recent median|#Latest|#Time|Project");
     while (kg_view_takes_row(&view, shown, list.count, page.limit))

@@ -196,6 +196,15 @@ static void write_legend(const struct kg_view *view, size_t drawn, size_t count)
     kg_markup(view->out, "</ul>");
 }
 
+static bool has_noise(const struct kg_points *points)
+{
+    for (size_t i = 0; i < points->count; i++) {
+        if (!isnan(points->items[i].sample.values[KG_NOISE_PERCENT]))
+            return true;
+    }
+    return false;
+}
+
 void kg_series_chart_write(const struct kg_view *view, const struct kg_points *points,
                            const struct kg_changes *changes, const struct kg_upgrades *upgrades)
 {
@@ -207,6 +216,8 @@ void kg_series_chart_write(const struct kg_view *view, const struct kg_points *p
     };
     struct kg_points drawn = thin(&chart, points);
 
+    if (!has_noise(&drawn))
+        panels[KG_TIME_SECONDS] = (struct kg_panel){ .top = 72, .height = 328 };
     kg_chart_begin(&chart, "Noise and time of each run");
     write_upgrades(&chart, upgrades);
     for (size_t i = 0; i < changes->count; i++)

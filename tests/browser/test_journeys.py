@@ -8,6 +8,7 @@ from selenium.webdriver.support.select import Select
 from support import SAMPLES, tar_of
 from support.history import alerts, nights
 from support.operating import hold_worker
+from support.results import timings
 from support.solutions import SLOW
 
 pytestmark = pytest.mark.slow
@@ -133,10 +134,14 @@ def test_no_page_has_a_serious_accessibility_fault_or_is_too_wide(browser, demo,
         assert browser.accessibility_faults() == [], address
 
 
-def test_nothing_is_cut_off_on_a_phone(browser, demo):
+def test_nothing_is_cut_off_on_a_phone(browser, demo, start_daemon):
+    compared = start_daemon("--no-auth")
+    for labels in {}, {"branch": "pr/1", "base": "main"}:
+        compared.submit({"a.json": timings({"tests/test_benchmarks.py::test_empty_class_init": [137.9, 138.1]}, "ns")}, **labels)
+    pages = "/runs", "/runs/149", "/violations", "/waivers", "/rules", "/api", "/series", "/series/13?across=testbeds"
     browser.emulate(390)
-    for address in "/runs", "/runs/149", "/violations", "/waivers", "/rules", "/api":
-        browser.driver.get(demo.url + address)
+    for address in *(demo.url + page for page in pages), compared.url + "/runs/2/comparison":
+        browser.driver.get(address)
         assert browser.run("""document.querySelectorAll('details.group').forEach(each => { each.open = true; });
             return [...document.querySelectorAll('main *')].filter(each => each.getBoundingClientRect().right > innerWidth - 12)
                 .slice(0, 3).map(each => each.outerHTML.slice(0, 200))""") == [], address

@@ -8,7 +8,7 @@ void kg_html_timing_sentences(const struct kg_html *html)
 {
     struct kg_texts sentences = kg_timing_sentences(html->report->timing, html->arena);
 
-    kg_markup(html->out, "<p class='note'>%s</p>\n",
+    kg_markup(html->out, "<p class='note lead'>%s</p>\n",
               kg_html_clip(html->arena, kg_text_join(html->arena, &sentences, " "),
                            4 * (size_t)KG_HTML_PROSE_BYTES));
 }
@@ -57,7 +57,7 @@ void kg_html_timing(const struct kg_html *html)
     kg_html_timing_sentences(html);
     if (digest.count == 0)
         return;
-    kg_markup(html->out, "<div class='card'>");
+    kg_markup(html->out, "<div class='card tally'>");
     kg_html_timing_table(html, digest.items, digest.count);
     if (left_out > 0 && html->context)
         kg_markup(html->out,
