@@ -205,16 +205,22 @@ void kg_stories_join(struct kg_stories *stories)
 
 static void save_story(struct kg_stories *stories, struct kg_story *story, int64_t current_run)
 {
-    struct kg_story_row row = { .finding = story->stored.finding };
+    struct kg_story_row row = { .finding = story->stored.finding }, redated = story->stored;
 
     if (story->first_run)
         row = (struct kg_story_row){
             story->last.finding, story->open, story->first_run,
             story->open && story->last.run == current_run ? 0 : story->last.run, story->reopened
         };
+    redated.first_run = row.first_run;
     if (memcmp(&row, &story->stored, sizeof row) == 0)
         return;
-    if (story->id)
+    /* Excluding a branch's first run changes only this, but in every row, and SQLite rewrites the
+     * index of each column that is named. */
+    if (story->id && memcmp(&row, &redated, sizeof row) == 0)
+        KG_EXECUTE(stories->store, "UPDATE violation SET first_run = ? WHERE id = ?",
+                   INT(row.first_run), INT(story->id));
+    else if (story->id)
         KG_EXECUTE(stories->store,
                    "UPDATE violation SET finding = ?1, open = ?2, first_run = ?3, last_run = ?4,"
                    " reopened = ?5, alias = " ALIAS " WHERE id = ?6",

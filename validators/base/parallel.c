@@ -20,10 +20,12 @@ static void *work(void *argument)
     for (size_t index; (index = atomic_fetch_add(&loop->next, 1)) < loop->count;) {
         kg_arena_reset(&scratch.arena);
         kg_buffer_truncate(&scratch.file, 0);
+        kg_buffer_truncate(&scratch.rewritten, 0);
         loop->fn(loop->context, index, &scratch);
     }
     kg_arena_free(&scratch.arena);
     kg_buffer_free(&scratch.file);
+    kg_buffer_free(&scratch.rewritten);
     return NULL;
 }
 

@@ -6,7 +6,7 @@
 /* One thread's working memory, emptied before each item. */
 struct kg_scratch {
     struct kg_arena arena;
-    struct kg_buffer file;
+    struct kg_buffer file, rewritten;
 };
 
 typedef void kg_parallel_fn(void *context, size_t index, struct kg_scratch *scratch);

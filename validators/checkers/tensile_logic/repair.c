@@ -220,7 +220,6 @@ void kg_logic_repair_file(const struct kg_logic_run *run, struct kg_logic_file *
 {
     struct repair repair = { run, file, &scratch->arena, .text = &scratch->file };
     struct kg_logic_document document;
-    struct kg_buffer text = { 0 };
     struct kg_error err;
 
     if (kg_logic_document_load_values(repair.text, run->tables, repair.arena, &document, &err) !=
@@ -237,6 +236,5 @@ void kg_logic_repair_file(const struct kg_logic_run *run, struct kg_logic_file *
     kg_logic_value_types_find(&document, run->tables, repair.arena, add_wrong, &repair);
     plan_edits(&repair);
     if (repair.edits.count)
-        replace(&repair, &document, &text);
-    kg_buffer_free(&text);
+        replace(&repair, &document, &scratch->rewritten);
 }
