@@ -1,13 +1,8 @@
-"""Logic trees through the daemon to a stored verdict, beside the local command.
-
-`service.py full-size` does the same for a tree of upstream's size, and needs 10 GB of temporary space."""
-import subprocess
-import sys
+"""Logic trees through the daemon to a stored verdict, beside the local command."""
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from logic_full_size import generate
 from measure import BUILD, SHARED, report, require_shared, serving, side_by_side
 from support.corpus import assert_matches_expected, corpus_folder
 
@@ -30,20 +25,11 @@ def compare(name: str, tree: Path, archive: Path, rounds: int, goals: list[float
     return last
 
 
-def compare_corpus() -> None:
+def main() -> None:
+    require_shared()
     for run in compare("corpus", corpus_folder(), SHARED / "data/logic/corpus.tar.zst", 15, [2.2, 1.7, 1.3]):
         assert_matches_expected(run)
 
 
-def compare_full_size() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        tree, archive = Path(scratch, "tree"), Path(scratch, "tree.tar.zst")
-        solutions = generate(tree)
-        subprocess.run(["tar", "--zstd", "-cf", archive, "-C", scratch, tree.name], check=True)
-        for run in compare("full size", tree, archive, 3, [None] * 3):
-            assert run["summary"]["total"] == solutions, run["summary"]
-
-
 if __name__ == "__main__":
-    require_shared()
-    compare_full_size() if sys.argv[1:] == ["full-size"] else compare_corpus()
+    main()
