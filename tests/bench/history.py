@@ -64,6 +64,10 @@ def corrections(daemon: Daemon, runs: list[int], one_run: float) -> None:
     report("excluding the newest run, over storing one", seconds(exclude, daemon, runs[-1]) / one_run, "times", at_most=2)
     exclude(daemon, runs[-1], False)
     for name, run in ("newest", runs[-1]), ("middle", runs[len(runs) // 2]), ("oldest", runs[0]):
+        wait = longest_wait(daemon, lambda: exclude(daemon, run))
+        report(f"a small run's wait while the {name} run is excluded", wait / one_run, "runs", at_most=1.5)
+        exclude(daemon, run, False)
+
         def toggle() -> None:
             exclude(daemon, run)
             exclude(daemon, run, False)
