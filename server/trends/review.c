@@ -186,7 +186,7 @@ static void review_metric(struct review *review, const struct kg_samples *sample
         };
         KG_PUSH(scratch, &review->known, known);
     }
-    if (review->samples.items)
+    if (review->samples.count)
         review->changes = kg_changes_among(&review->samples, metric, scratch);
     for (size_t i = 0; i < review->changes.count; i++) {
         if (review->changes.items[i].alert && review->changes.items[i].worse)
