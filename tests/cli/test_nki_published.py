@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import lzma
+import pickle
 import random
 import shutil
 import zipfile
@@ -79,6 +80,17 @@ def test_binary_files_drawings_and_git_raise_nothing(tmp_path):
              "wheels/neuronx_cc-2.21.1.0.whl": zip_of({})}
     files["catalog.dat"] = b"\xa9workGroup\x01\xa6depthU\xc2\xafglobalSplitUAlg\x40" * 100 + b"\xa9 10.1.2.3"
     assert found(nki(dataset(tmp_path, files))) == []
+
+
+@pytest.mark.parametrize("rule, credential, secret", CREDENTIALS)
+def test_a_credential_is_found_in_binary_data(tmp_path, rule, credential, secret):
+    noise = random.Random(1).randbytes(200_000)
+    # The second place straddles two of the pieces in which a file is read.
+    blobs = {f"{at}.bin": noise[:at] + b"\0" + credential.encode() + b"\x94" + noise[at:] for at in (100, 65_525, 200_000)}
+    files = blobs | {f"{name}.npz": zip_of({"a.npy": blob}) for name, blob in blobs.items()}
+    files["settings.pickle"] = pickle.dumps({"key": credential, "weights": noise[:2000]})
+    assert extra_errors(dataset(tmp_path, files)) == sorted((rule, name) for name in files)
+    assert secret not in json.dumps(nki(tmp_path))
 
 
 @needs_shared

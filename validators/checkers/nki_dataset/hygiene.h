@@ -8,12 +8,16 @@
 /* Scans family->text as upstream does: each match is a finding, lookalikes included. */
 void kg_nki_hygiene_scan(struct kg_nki_family *family, const char *name);
 
-/* In these two, `member` is a path inside the file if that is an archive, and otherwise ".". */
+/* Below, `member` is a path inside the file if that is an archive, and otherwise ".". */
 
-/* Scans content that upstream does not read, unless it is binary. Each credential is a finding, and
- * all other matches are one. */
+/* Scans text that upstream does not read. Each credential is a finding, and all other matches are
+ * one. */
 void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name, const char *member,
                                  const struct kg_buffer *content);
+/* Scans the next piece of binary content, for credentials only, since data is full of lookalikes of
+ * the rest. It leaves the piece's end, to which the next is to be added. *reported starts as 0. */
+void kg_nki_hygiene_scan_binary(struct kg_nki_family *family, const char *name, const char *member,
+                                struct kg_buffer *piece, unsigned *reported);
 /* Scans the member's path, or with "." the last component of the name. */
 void kg_nki_hygiene_scan_name(struct kg_nki_family *family, const char *name, const char *member);
 

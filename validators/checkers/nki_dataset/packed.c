@@ -107,18 +107,28 @@ static enum kg_result scan_nested(struct unpacking *unpacking, const struct kg_b
     return result;
 }
 
+static enum kg_result scan_binary(struct unpacking *unpacking, struct archive *reader,
+                                  const char *member, struct kg_buffer *piece)
+{
+    unsigned reported = 0;
+
+    for (size_t kept = 0; piece->length > kept;) {
+        kg_nki_hygiene_scan_binary(unpacking->family, unpacking->name, member, piece, &reported);
+        kept = piece->length;
+        if (read_member(unpacking, reader, BLOCK_BYTES, piece) != KG_OK)
+            return KG_FAILED;
+    }
+    return KG_OK;
+}
+
 static enum kg_result scan_member(struct unpacking *unpacking, struct archive *reader,
-                                  struct archive_entry *entry, const char *member,
-                                  struct kg_buffer *content)
+                                  const char *member, struct kg_buffer *content)
 {
     content->length = 0;
     if (read_member(unpacking, reader, KG_NKI_SNIFFED_BYTES, content) != KG_OK)
         return KG_FAILED;
-    /* To pass over a member of a compressed tar, the reader must expand it. */
     if (!kg_nki_is_packed(content) && kg_nki_is_binary(content))
-        return archive_filter_code(reader, 0) == ARCHIVE_FILTER_NONE
-                   ? KG_OK
-                   : spend(unpacking, archive_entry_size(entry));
+        return scan_binary(unpacking, reader, member, content);
     if (read_member(unpacking, reader, KG_NKI_MAX_FILE_BYTES, content) != KG_OK)
         return KG_FAILED;
     if (content->length > KG_NKI_MAX_FILE_BYTES)
@@ -151,7 +161,7 @@ static enum kg_result scan_members(struct unpacking *unpacking, struct archive *
         const char *member = kg_path_join(&arena, folder, own ? own : ".");
         if (own)
             kg_nki_hygiene_scan_name(unpacking->family, unpacking->name, member);
-        result = scan_member(unpacking, reader, entry, member, &content);
+        result = scan_member(unpacking, reader, member, &content);
     }
     kg_buffer_free(&content);
     kg_arena_free(&arena);

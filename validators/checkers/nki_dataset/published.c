@@ -1,6 +1,7 @@
 #include "validators/checkers/nki_dataset/published.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "validators/base/path.h"
 #include "validators/checkers/nki_dataset/encoding.h"
@@ -55,6 +56,32 @@ static bool lists_secrets(struct kg_nki_family *family, const char *name)
     return kg_nki_secrets_are_listed_in(family->secrets, &file, family->arena);
 }
 
+/* Tensors may be of any size, so the file is read in pieces. */
+static void scan_binary(struct kg_nki_family *family, const char *name)
+{
+    enum { PIECE_BYTES = 64 * 1024 };
+    struct kg_buffer piece = { 0 };
+    struct kg_error err;
+    unsigned reported = 0;
+    uint64_t size;
+    int fd;
+
+    enum kg_result result = kg_tree_open(&family->tree, name, &fd, &size, &err);
+    if (result == KG_OK) {
+        ssize_t got;
+        while ((got = read(fd, kg_buffer_reserve(&piece, PIECE_BYTES), PIECE_BYTES)) > 0) {
+            piece.length += (size_t)got;
+            kg_nki_hygiene_scan_binary(family, name, ".", &piece, &reported);
+        }
+        result = got < 0 ? kg_error_set(&err, "%m") : KG_OK;
+        close(fd);
+    }
+    if (result != KG_OK)
+        kg_nki_report(family, KG_NKI_UNSCANNED_TEXT, name, NULL,
+                      "the file cannot be read to be scanned: %s", err.message);
+    kg_buffer_free(&piece);
+}
+
 void kg_nki_scan_content(struct kg_nki_family *family, const char *name)
 {
     bool is_main = upstream_scans(family, name);
@@ -64,12 +91,14 @@ void kg_nki_scan_content(struct kg_nki_family *family, const char *name)
         kg_nki_hygiene_scan(family, name);
     if (kg_nki_is_packed(family->text))
         kg_nki_scan_packed(family, name);
+    else if (!is_main && kg_nki_is_binary(family->text))
+        scan_binary(family, name);
     else if (!is_main)
         kg_nki_hygiene_scan_further(family, name, ".", family->text);
 }
 
 /* Reads a file that upstream leaves alone. A binary or packed one may be of any size, so its start
- * decides whether the rest is read. */
+ * decides whether the rest is read at once. */
 static bool read_further(struct kg_nki_family *family, struct kg_nki_file *file, bool is_python)
 {
     const char *name = file->entry.name;
