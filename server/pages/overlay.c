@@ -145,9 +145,9 @@ static void write_legend(const struct overlay *overlay, const char *kind)
         double seconds = recent_median(line, KG_TIME_SECONDS);
         kg_markup(
             view->out,
-            "<tr><td class='name'><svg class='sample line%zu' width='28' height='12'><path "
-            "class='curve' "
-            "d='M1 6H27'/></svg><a href='/series/%" PRId64 "'>%s</a></td><td class='number'>%s</td>"
+            "<tr><td class='name'><svg class='sample line%zu' width='28' height='12'>"
+            "<path class='curve' d='M1 6H27'/></svg>"
+            "<a href='/series/%" PRId64 "'>%s</a></td><td class='number'>%s</td>"
             "<td class='number'>%s</td><td class='number'>%s</td><td class='number'>%s</td></tr>\n",
             i, line->series->id, kg_html_clip(view->arena, line->name, NAME_BYTES),
             kg_metric_format(view->arena, KG_TIME_SECONDS, seconds),

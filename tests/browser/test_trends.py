@@ -136,6 +136,22 @@ def test_an_entry_is_overlaid_across_testbeds_and_across_branches(browser, daemo
     assert rows(browser, "Side by side") == ["main 1 ms ×1 0.10% 2025-01-06", "pr/7 1.5 ms ×1.5 0.20% 2025-01-07"]
 
 
+@slow
+def test_the_noise_table_fits_a_phone(browser, daemon):
+    daemon.submit({"a.json": primbench({"int": 45.79}, algorithm="copy_type_conversion_sweep")})
+    browser.emulate(390)
+    browser.sign_in(daemon, "/noise")
+    assert rows(browser, "Benchmarks")[0].endswith("45.79% 45.79% 45.79%")
+    assert browser.run("return arguments[0].scrollWidth - arguments[0].clientWidth", browser.find("[aria-label=Benchmarks]")) == 0
+
+
+def test_times_fill_the_chart_of_a_series_without_noise(daemon):
+    daemon.submit({"a.json": timings({"once": [1], "twice": [1, 1.01]}, "s")})
+    tops = {series["specialization"]: re.search(r"y='(\d+)'>Time<", page(daemon, f"/series/{series['id']}").source)[1]
+            for series in daemon.items("/series")}
+    assert tops == {"once": "56", "twice": "254"}
+
+
 def test_the_suggested_threshold_passes_the_usual_noise_and_fails_a_spike(daemon, tmp_path):
     name = 'a "b": \\ é'
     daemon.submit(nights({name: level(30, 0.2) + level(39, 2) + [9], "new": [0.1] * 9}), recursive=True)
