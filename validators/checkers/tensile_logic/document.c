@@ -111,18 +111,16 @@ static bool is_rocblas(const struct kg_logic_document *document)
            (is_generated || (!has_hipblaslt_type && has_rocblas_sign(document)));
 }
 
-/* In place of a number of sizes to keep, this asks for neither rows nor odd keys. */
-enum { ONLY_VALUES = 0 };
-
 /* Keeps the little that the rules read of the two long lists. */
 struct collector {
     struct kg_logic_document *document;
-    const struct kg_logic_keys *keys;
+    const struct kg_logic_tables *tables;
     struct kg_arena *arena;
+    const bool *watched;               /* as for kg_logic_document_load_mistyped */
     const struct kg_node **values;     /* by slot; all NULL between solutions */
     struct kg_logic_setting *settings; /* room for one solution's */
-    struct kg_logic_survey *survey;    /* NULL if only the values are wanted */
-    size_t sizes_capacity;             /* in rows */
+    struct kg_logic_survey *survey;
+    size_t sizes_capacity; /* in rows */
     enum place list;
 };
 
@@ -139,26 +137,32 @@ static void detach(struct kg_node *node, struct kg_arena *arena)
     node->items = items;
 }
 
+static bool keeps(const struct collector *collector, size_t slot, const struct kg_node *value)
+{
+    const struct kg_logic_typed_key *key = collector->tables->typed_key_of[slot];
+
+    /* The last two keys tell rocBLAS's files. */
+    return !collector->watched || collector->watched[slot] ||
+           (key && kg_logic_value_type(value) != key->type) || slot == KG_KEY_LANGUAGE ||
+           slot == KG_KEY_LOAD_WIDTH;
+}
+
 static void take_solution(struct collector *collector, const struct kg_node *item)
 {
     struct kg_logic_entry entry = { .type = kg_node_type(item), .line = item->line };
     const struct kg_node **values = collector->values;
     struct kg_logic_setting *settings = collector->settings;
 
-    if (collector->survey) {
-        kg_logic_survey_solution(collector->survey, item, values);
-    } else {
-        kg_logic_keys_gather(collector->keys, item, values);
-        values[KG_KEY_PROBLEM_TYPE] = NULL;
-    }
-    for (size_t slot = 0, slots = collector->keys->count; slot < slots; slot++) {
-        if (!values[slot])
+    kg_logic_survey_solution(collector->survey, item, values);
+    for (size_t slot = 0, slots = collector->tables->keys.count; slot < slots; slot++) {
+        const struct kg_node *value = values[slot];
+        values[slot] = NULL;
+        if (!value || !keeps(collector, slot, value))
             continue;
-        settings[entry.count] = (struct kg_logic_setting){ slot, *values[slot] };
-        if (kg_node_is_collection(values[slot]))
+        settings[entry.count] = (struct kg_logic_setting){ slot, *value };
+        if (kg_node_is_collection(value))
             detach(&settings[entry.count].value, collector->arena);
         entry.count++;
-        values[slot] = NULL;
     }
     entry.settings = kg_arena_copy(collector->arena, settings, entry.count * sizeof *settings);
     KG_PUSH(collector->arena, &collector->document->solutions, entry);
@@ -195,7 +199,7 @@ static void take(void *context, const struct kg_node *item)
 
     if (collector->list == SOLUTIONS)
         take_solution(collector, item);
-    else if (collector->survey)
+    else if (!collector->watched)
         take_row(collector, item);
 }
 
@@ -237,8 +241,8 @@ static enum kg_result limit_defaults(const struct collector *collector, uint64_t
     const struct kg_node *defaults = collector->document->default_solution;
     size_t count = collector->document->solutions.count;
 
-    kg_logic_keys_gather(collector->keys, defaults, collector->values);
-    uint64_t bulk = kg_logic_keys_bulk(collector->keys, collector->values);
+    kg_logic_keys_gather(&collector->tables->keys, defaults, collector->values);
+    uint64_t bulk = kg_logic_keys_bulk(&collector->tables->keys, collector->values);
     if (count == 0 || bulk <= max_nodes * KG_YAML_NODE_BYTES / count)
         return KG_OK;
     return kg_error_at(err, defaults->line, defaults->column,
@@ -247,15 +251,13 @@ static enum kg_result limit_defaults(const struct collector *collector, uint64_t
                        count, bulk, max_nodes * KG_YAML_NODE_BYTES);
 }
 
-static void begin(struct collector *collector, const struct kg_logic_tables *tables,
-                  size_t kept_sizes)
+static void begin(struct collector *collector, size_t kept_sizes)
 {
     *collector->document = (struct kg_logic_document){ .kept_sizes = kept_sizes };
     collector->sizes_capacity = 0;
-    if (kept_sizes == ONLY_VALUES)
-        return;
     collector->survey = kg_arena_alloc(collector->arena, 1, sizeof *collector->survey);
-    collector->survey->tables = tables;
+    collector->survey->tables = collector->tables;
+    collector->survey->skips_own_problem_types = collector->watched;
 }
 
 static void finish(struct collector *collector, const struct kg_node *root)
@@ -269,27 +271,26 @@ static void finish(struct collector *collector, const struct kg_node *root)
     document->is_rocblas = is_rocblas(document);
     if (document->is_rocblas && kg_node_is_list(root))
         document->library_type = part(root, ROCBLAS_LIBRARY_TYPE);
-    if (!survey)
-        return;
     kg_logic_survey_problem_type(survey, document->problem_type);
     kg_logic_survey_solution(survey, document->default_solution, collector->values);
     document->repeated_keys = survey->repeated;
     document->unknown_asserts = survey->unknown_asserts;
 }
 
-static enum kg_result load(const struct kg_buffer *text, const struct kg_logic_tables *tables,
-                           size_t kept_sizes, struct kg_arena *arena,
-                           struct kg_logic_document *document, struct kg_error *err)
+/* The collector has its first members, up to `watched`. */
+static enum kg_result load(const struct kg_buffer *text, struct collector collector,
+                           size_t kept_sizes, struct kg_error *err)
 {
-    struct collector collector = { .document = document, .keys = &tables->keys, .arena = arena };
     struct kg_yaml_sink sink = { wants, take, &collector };
+    struct kg_arena *arena = collector.arena;
+    size_t slots = collector.tables->keys.count;
 
-    collector.values = kg_arena_alloc(arena, tables->keys.count, sizeof *collector.values);
-    collector.settings = kg_arena_alloc(arena, tables->keys.count, sizeof *collector.settings);
-    begin(&collector, tables, kept_sizes);
+    collector.values = kg_arena_alloc(arena, slots, sizeof *collector.values);
+    collector.settings = kg_arena_alloc(arena, slots, sizeof *collector.settings);
+    begin(&collector, kept_sizes);
     struct kg_document yaml = { .root = kg_yaml_fast_load(text->data, text->length, &sink, arena) };
     if (!yaml.root) {
-        begin(&collector, tables, kept_sizes);
+        begin(&collector, kept_sizes);
         if (kg_yaml_load(text->data, text->length, options_for(text), arena, &yaml, err) != KG_OK)
             return KG_FAILED;
     }
@@ -301,21 +302,23 @@ enum kg_result kg_logic_document_load(const struct kg_buffer *text,
                                       const struct kg_logic_tables *tables, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err)
 {
-    if (load(text, tables, KG_LOGIC_SIZES, arena, document, err) != KG_OK)
+    struct collector collector = { document, tables, .arena = arena };
+
+    if (load(text, collector, KG_LOGIC_SIZES, err) != KG_OK)
         return KG_FAILED;
     /* The type comes after the table. Range files are few, so it is they that are read twice. */
     if (kg_node_is_text(document->library_type, "Range"))
-        return load(text, tables, KG_LOGIC_RANGE_SIZES, arena, document, err);
+        return load(text, collector, KG_LOGIC_RANGE_SIZES, err);
     return KG_OK;
 }
 
-enum kg_result kg_logic_document_load_values(const struct kg_buffer *text,
-                                             const struct kg_logic_tables *tables,
-                                             struct kg_arena *arena,
-                                             struct kg_logic_document *document,
-                                             struct kg_error *err)
+enum kg_result kg_logic_document_load_mistyped(const struct kg_buffer *text,
+                                               const struct kg_logic_tables *tables,
+                                               const bool *watched, struct kg_arena *arena,
+                                               struct kg_logic_document *document,
+                                               struct kg_error *err)
 {
-    return load(text, tables, ONLY_VALUES, arena, document, err);
+    return load(text, (struct collector){ document, tables, arena, .watched = watched }, 0, err);
 }
 
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,

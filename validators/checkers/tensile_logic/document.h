@@ -49,12 +49,13 @@ struct kg_logic_document {
 enum kg_result kg_logic_document_load(const struct kg_buffer *text,
                                       const struct kg_logic_tables *tables, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err);
-/* The same, but quicker: it keeps no rows, and does not look for odd keys. */
-enum kg_result kg_logic_document_load_values(const struct kg_buffer *text,
-                                             const struct kg_logic_tables *tables,
-                                             struct kg_arena *arena,
-                                             struct kg_logic_document *document,
-                                             struct kg_error *err);
+/* The same, but quicker. It keeps no rows, and of a solution little more than the values that are
+ * mistyped or, by slot, watched. */
+enum kg_result kg_logic_document_load_mistyped(const struct kg_buffer *text,
+                                               const struct kg_logic_tables *tables,
+                                               const bool *watched, struct kg_arena *arena,
+                                               struct kg_logic_document *document,
+                                               struct kg_error *err);
 /* Reads no further than the architecture, which may be absent. Fails if the YAML breaks before. */
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,
                                       const struct kg_node **architecture);

@@ -24,7 +24,8 @@ struct repair {
     const struct kg_buffer *text;
     KG_VECTOR(struct kg_logic_mistyped) wrong;
     KG_VECTOR(struct edit) edits;
-    size_t left; /* the wrong values that no edit mends */
+    bool *watched; /* by slot: none at first, then those of the wrong values */
+    size_t left;   /* the wrong values that no edit mends */
 
     /* These follow the text for values that libyaml has read, which have only a position. */
     struct kg_logic_span rest, in_line;
@@ -137,16 +138,9 @@ static void apply_edits(const struct repair *repair, struct kg_buffer *out)
     memset(kg_buffer_reserve(out, KG_READ_PADDING), 0, KG_READ_PADDING);
 }
 
-/* Nearly all are a few bytes long, which a call to memcmp would not repay. */
-static inline bool is_same_text(const struct kg_node *a, const struct kg_node *b)
+static bool is_same_text(const struct kg_node *a, const struct kg_node *b)
 {
-    size_t same = 0;
-
-    if (a->tag != b->tag || a->size != b->size)
-        return false;
-    while (same < a->size && a->text[same] == b->text[same])
-        same++;
-    return same == a->size;
+    return a->tag == b->tag && a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
 }
 
 static bool is_same(const struct kg_node *a, const struct kg_node *b)
@@ -161,18 +155,15 @@ static bool is_same(const struct kg_node *a, const struct kg_node *b)
     return same;
 }
 
-/* Only scalars are rewritten, so a list or mapping in a solution need only have kept its size. */
-static bool is_same_solution(const struct kg_logic_entry *a, const struct kg_logic_entry *b)
+/* Both have their settings by rising slot, and the mended one may have more. */
+static bool has_same_values(const struct kg_logic_entry *old, const struct kg_logic_entry *mended)
 {
-    bool same = a->line == b->line && a->count == b->count;
+    size_t same = 0;
 
-    for (size_t i = 0; same && i < a->count; i++) {
-        const struct kg_node *was = &a->settings[i].value, *is = &b->settings[i].value;
-        same = a->settings[i].slot == b->settings[i].slot &&
-               (kg_node_is_collection(was) ? was->tag == is->tag && was->size == is->size
-                                           : is_same_text(was, is) || is_same(was, is));
-    }
-    return same;
+    for (size_t i = 0; i < mended->count && same < old->count; i++)
+        same += mended->settings[i].slot == old->settings[same].slot &&
+                is_same(&mended->settings[i].value, &old->settings[same].value);
+    return same == old->count && mended->line == old->line;
 }
 
 static void count_wrong(void *context, struct kg_logic_mistyped mistyped)
@@ -181,7 +172,8 @@ static void count_wrong(void *context, struct kg_logic_mistyped mistyped)
     ++*(size_t *)context;
 }
 
-/* Whether the new text gives the same values, of which only those that were left are mistyped. */
+/* Whether only the values that were left are still mistyped, and the others equal what they were.
+ * Each edit has then met its own value, so none has changed another. */
 static bool reads_as_planned(const struct repair *repair, const struct kg_logic_document *old,
                              const struct kg_buffer *text)
 {
@@ -189,14 +181,16 @@ static bool reads_as_planned(const struct repair *repair, const struct kg_logic_
     struct kg_error unused;
     size_t wrong = 0;
 
-    if (kg_logic_document_load_values(text, repair->run->tables, repair->arena, &mended, &unused) !=
-        KG_OK)
+    for (size_t i = 0; i < repair->wrong.count; i++)
+        repair->watched[repair->wrong.items[i].key->slot] = true;
+    if (kg_logic_document_load_mistyped(text, repair->run->tables, repair->watched, repair->arena,
+                                        &mended, &unused) != KG_OK)
         return false;
     kg_logic_value_types_find(&mended, repair->run->tables, repair->arena, count_wrong, &wrong);
     bool same = wrong == repair->left && mended.solutions.count == old->solutions.count &&
                 is_same(mended.root, old->root);
     for (size_t i = 0; same && i < old->solutions.count; i++)
-        same = is_same_solution(&old->solutions.items[i], &mended.solutions.items[i]);
+        same = has_same_values(&old->solutions.items[i], &mended.solutions.items[i]);
     return same;
 }
 
@@ -222,8 +216,9 @@ void kg_logic_repair_file(const struct kg_logic_run *run, struct kg_logic_file *
     struct kg_logic_document document;
     struct kg_error err;
 
-    if (kg_logic_document_load_values(repair.text, run->tables, repair.arena, &document, &err) !=
-        KG_OK) {
+    repair.watched = kg_arena_alloc(repair.arena, run->tables->keys.count, sizeof(bool));
+    if (kg_logic_document_load_mistyped(repair.text, run->tables, repair.watched, repair.arena,
+                                        &document, &err) != KG_OK) {
         kg_check_report_input(run->check, KG_INPUT_INVALID_YAML, file->path, &err);
         return;
     }

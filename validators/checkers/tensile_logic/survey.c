@@ -149,7 +149,8 @@ void kg_logic_survey_solution(struct kg_logic_survey *survey, const struct kg_no
                               const struct kg_node **values)
 {
     survey_map(survey, solution, &survey->solution, values);
-    kg_logic_survey_problem_type(survey, values[KG_KEY_PROBLEM_TYPE]);
+    if (!survey->skips_own_problem_types)
+        kg_logic_survey_problem_type(survey, values[KG_KEY_PROBLEM_TYPE]);
     /* No rule reads a solution's own problem type, so it is not worth keeping. */
     values[KG_KEY_PROBLEM_TYPE] = NULL;
 }

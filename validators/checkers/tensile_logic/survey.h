@@ -27,9 +27,10 @@ struct kg_logic_layout {
     } slotted[KG_LOGIC_MAX_CHAINED_KEYS];
 };
 
-/* It serves one file, whose text must outlive it. Set `tables` and zero the rest. */
+/* It serves one file, whose text must outlive it. Set the first two members and zero the rest. */
 struct kg_logic_survey {
     const struct kg_logic_tables *tables;
+    bool skips_own_problem_types; /* those in solutions, which matter only for odd keys */
     struct kg_logic_odd_keys repeated, unknown_asserts;
 
     struct kg_logic_layout solution, problem_type;

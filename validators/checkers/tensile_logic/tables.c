@@ -204,9 +204,12 @@ static bool read_value_types(struct reader *reader, json_t *json, void *into)
     struct kg_logic_typed_keys *typed = into;
     bool valid = read_typed_keys(reader, json, typed);
 
-    for (size_t i = 0; valid && i < typed->count; i++)
-        valid =
-            kg_logic_keys_add(&reader->tables->keys, typed->items[i].name, &typed->items[i].slot);
+    for (size_t i = 0; valid && i < typed->count; i++) {
+        struct kg_logic_typed_key *key = &typed->items[i];
+        valid = kg_logic_keys_add(&reader->tables->keys, key->name, &key->slot);
+        if (valid && !reader->tables->typed_key_of[key->slot])
+            reader->tables->typed_key_of[key->slot] = key;
+    }
     return valid;
 }
 

@@ -57,7 +57,8 @@ struct kg_logic_tables {
     int64_t threads_step, threads_max;
     struct kg_logic_numbers work_group_depths;
     struct kg_logic_typed_keys typed_keys, problem_typed_keys;
-    size_t typed_key_count; /* of both */
+    size_t typed_key_count;                                           /* of both */
+    const struct kg_logic_typed_key *typed_key_of[KG_LOGIC_MAX_KEYS]; /* by slot */
     struct kg_texts assert_keys, library_types;
     struct kg_texts other_architectures; /* known, but not to the matrix instruction's rules */
     struct kg_map schedules;             /* a GPU's code name to its architecture */

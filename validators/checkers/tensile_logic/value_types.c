@@ -10,8 +10,8 @@ enum { FIRST_STRICT_VERSION = 5 };
 struct finder {
     kg_logic_mistyped_fn *fn;
     void *context;
-    const struct kg_logic_typed_key **key_of; /* by slot */
-    bool *is_wrong_by_default;                /* by slot */
+    const struct kg_logic_typed_key *const *key_of; /* by slot */
+    bool *is_wrong_by_default;                      /* by slot */
     size_t wrong_defaults;
 };
 
@@ -42,10 +42,9 @@ size_t kg_logic_value_types_find(const struct kg_logic_document *document,
                                  const struct kg_logic_tables *tables, struct kg_arena *arena,
                                  kg_logic_mistyped_fn *fn, void *context)
 {
-    struct finder finder = { .fn = fn, .context = context };
+    struct finder finder = { .fn = fn, .context = context, .key_of = tables->typed_key_of };
     size_t solutions = 0;
 
-    finder.key_of = kg_arena_alloc(arena, tables->keys.count, sizeof *finder.key_of);
     finder.is_wrong_by_default = kg_arena_alloc(arena, tables->keys.count, sizeof(bool));
     for (size_t i = 0; i < tables->problem_typed_keys.count; i++) {
         const struct kg_logic_typed_key *key = &tables->problem_typed_keys.items[i];
@@ -53,9 +52,8 @@ size_t kg_logic_value_types_find(const struct kg_logic_document *document,
     }
     for (size_t i = 0; i < tables->typed_keys.count; i++) {
         const struct kg_logic_typed_key *key = &tables->typed_keys.items[i];
-        if (finder.key_of[key->slot])
+        if (finder.key_of[key->slot] != key)
             continue;
-        finder.key_of[key->slot] = key;
         finder.is_wrong_by_default[key->slot] =
             tell_if_wrong(&finder, key, kg_node_get(document->default_solution, key->name));
         finder.wrong_defaults += finder.is_wrong_by_default[key->slot];
