@@ -2,7 +2,6 @@
 #include "validators/engine/fix.h"
 #include "cli/commands.h"
 #include "cli/request.h"
-#include "validators/base/parallel.h"
 #include "validators/engine/flags.h"
 #include "validators/report/text.h"
 
@@ -17,7 +16,7 @@ static const struct kg_option own_flags[] = {
     { "dry-run", KG_OPTION_SWITCH,
       .help = "Change nothing, and exit 1 if there is something to mend.",
       .field = offsetof(struct flags, dry_run) },
-    { "jobs", KG_OPTION_INTEGER, .help = "Threads to mend with. Default: two a core.",
+    { "jobs", KG_OPTION_INTEGER, .help = "Threads to mend with. Default: one a core.",
       .value_name = "N", .max = MAX_THREADS, .letter = 'j', .field = offsetof(struct flags, jobs) },
     { "quiet", KG_OPTION_SWITCH, .help = "Do not list the files that are mended.", .letter = 'q',
       .field = offsetof(struct flags, quiet) },
@@ -113,8 +112,7 @@ enum kg_exit kg_command_fix(int argc, char **argv, struct kg_arena *arena)
 
     struct kg_job job = kg_request_job(&arguments, &progress, arena);
     struct kg_fix fix = { .arena = arena, .dry_run = flags.dry_run };
-    /* A thread waits for the disk much of the time, and another can use the core meanwhile. */
-    job.threads = flags.jobs ? (unsigned)flags.jobs : 2 * kg_parallel_cores();
+    job.threads = (unsigned)flags.jobs;
     job.stands_alone = true;
     struct kg_report *report = kg_fix_run(&fix, &job);
     kg_progress_clear(&progress);

@@ -142,6 +142,20 @@ def test_a_killed_run_leaves_each_file_old_or_new_and_the_next_one_finishes(tmp_
     assert list(texts(tmp_path).values()) == [(LIST + padding).encode()] * 400
 
 
+def test_what_a_killed_run_left_beside_a_file_is_removed(tmp_path):
+    write_files(tmp_path, {"a.yaml": WRONG})
+    (tmp_path / f".kernelgate-fix-{(tmp_path / 'a.yaml').stat().st_ino}").write_text(WRONG[:100])
+    assert fix(tmp_path).returncode == 0
+    assert list(texts(tmp_path).values()) == [LIST.encode()]
+
+
+def test_replaced_files_do_not_use_up_the_descriptors(tmp_path):
+    write_files(tmp_path, {f"{number}.yaml": WRONG for number in range(300)})
+    done = fix(tmp_path, "-q", "-j2", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
+    assert done.returncode == 0, done.stderr
+    assert list(texts(tmp_path).values()) == [LIST.encode()] * 300
+
+
 @needs_shared
 @pytest.mark.slow
 def test_the_corpus_keeps_its_values_and_only_the_nulls_remain(tmp_path):

@@ -10,11 +10,11 @@ void kg_fix_replace(struct kg_fix *fix, const char *name, const struct kg_buffer
                     const struct kg_buffer *new_text, size_t values)
 {
     const struct kg_tree *target = &fix->check->target;
-    struct kg_replacement replacement = { old_text, new_text, fix->started };
+    struct kg_replacement replacement = { old_text, new_text };
     struct kg_error err;
 
     enum kg_result result =
-        fix->dry_run ? KG_OK : kg_replace_file(target, name, &replacement, &err);
+        fix->dry_run ? KG_OK : kg_replacer_replace(fix->replacer, name, &replacement, &err);
     if (result == KG_NOT_FOUND)
         return;
     pthread_mutex_lock(&fix->lock);
@@ -43,10 +43,11 @@ static struct kg_report *run_step(struct kg_fix *fix, const struct kg_job *job,
     check.target = step->targets.items->tree;
     check.target_name = step->targets.items->name;
     fix->check = &check;
-    clock_gettime(CLOCK_REALTIME_COARSE, &fix->started);
+    fix->replacer = kg_replacer_new(&check.target);
     pthread_mutex_init(&fix->lock, NULL);
     enum kg_result result = step->checker->fix(&check, fix, &err);
     pthread_mutex_destroy(&fix->lock);
+    kg_replacer_free(fix->replacer);
     fix->check = NULL;
     kg_check_end(&check, result == KG_OK ? NULL : &err);
     kg_masks_release(&masks);

@@ -20,7 +20,7 @@ struct kg_fix {
     KG_VECTOR(struct kg_fixed_file) files; /* in byte order, once the run has ended */
 
     const struct kg_check *check;
-    struct timespec started;
+    struct kg_replacer *replacer;
     pthread_mutex_t lock; /* guards the arena and the files */
 };
 

@@ -3,14 +3,59 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "validators/base/channel.h"
 #include "validators/base/path.h"
+
+/* Closing a replaced file frees its blocks, which can mean waiting for the disk. Threads of their
+ * own do that, so that the others keep the cores busy. */
+enum { CLOSERS = 8, MAX_UNCLOSED = 32 };
+
+struct kg_replacer {
+    const struct kg_tree *tree;
+    struct timespec started; /* by the coarse clock, which stamps files */
+    struct kg_channel *unclosed;
+    pthread_t closers[CLOSERS];
+    size_t closer_count;
+};
+
+static void *close_files(void *unclosed)
+{
+    for (int fd; kg_channel_receive(unclosed, &fd);)
+        close(fd);
+    return NULL;
+}
+
+struct kg_replacer *kg_replacer_new(const struct kg_tree *tree)
+{
+    struct kg_replacer *replacer = kg_memory_alloc(1, sizeof *replacer);
+
+    replacer->tree = tree;
+    clock_gettime(CLOCK_REALTIME_COARSE, &replacer->started);
+    replacer->unclosed = kg_channel_new(MAX_UNCLOSED, sizeof(int));
+    while (replacer->closer_count < CLOSERS &&
+           pthread_create(&replacer->closers[replacer->closer_count], NULL, close_files,
+                          replacer->unclosed) == 0)
+        replacer->closer_count++;
+    return replacer;
+}
+
+void kg_replacer_free(struct kg_replacer *replacer)
+{
+    kg_channel_close(replacer->unclosed);
+    while (replacer->closer_count > 0)
+        pthread_join(replacer->closers[--replacer->closer_count], NULL);
+    kg_channel_free(replacer->unclosed);
+    free(replacer);
+}
 
 static bool holds(const char *path, const struct kg_buffer *text)
 {
@@ -42,6 +87,11 @@ static bool fill(int fd, const struct kg_buffer *text, const struct stat *old)
     return fchmod(fd, old->st_mode & ALLPERMS) == 0;
 }
 
+static int create(const char *path)
+{
+    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+}
+
 /* The temporary name follows from the file, so the next run removes what a killed one left. */
 static enum kg_result write_over(const char *path, const struct stat *old,
                                  const struct kg_buffer *text, struct kg_arena *arena,
@@ -51,8 +101,9 @@ static enum kg_result write_over(const char *path, const struct stat *old,
         kg_arena_printf(arena, "%.*s.kernelgate-fix-%ju", (int)(kg_path_name(path) - path), path,
                         (uintmax_t)old->st_ino);
 
-    unlink(temporary);
-    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int fd = create(temporary);
+    if (fd < 0 && errno == EEXIST && unlink(temporary) == 0)
+        fd = create(temporary);
     if (fd < 0)
         return kg_error_set(err, "making a file beside it: %m");
     enum kg_result result =
@@ -71,8 +122,9 @@ static bool is_before(struct timespec a, struct timespec b)
     return a.tv_sec < b.tv_sec || (a.tv_sec == b.tv_sec && a.tv_nsec < b.tv_nsec);
 }
 
-static enum kg_result replace(const char *path, const struct kg_replacement *replacement,
-                              struct kg_arena *arena, struct kg_error *err)
+static enum kg_result replace(struct kg_replacer *replacer, const char *path,
+                              const struct kg_replacement *replacement, struct kg_arena *arena,
+                              struct kg_error *err)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     enum kg_result result;
@@ -83,18 +135,22 @@ static enum kg_result replace(const char *path, const struct kg_replacement *rep
     /* Another run, or another thread by way of a link, may be at the same file. */
     flock(fd, LOCK_EX);
     if (stat(path, &old) == 0 &&
-        (is_before(old.st_ctim, replacement->read_after) || holds(path, replacement->old_text)))
+        (is_before(old.st_ctim, replacer->started) || holds(path, replacement->old_text)))
         result = write_over(path, &old, replacement->new_text, arena, err);
     else
         result = holds(path, replacement->new_text) ? KG_NOT_FOUND
                                                     : kg_error_set(err, "it was changed meanwhile");
-    close(fd);
+    if (replacer->closer_count)
+        kg_channel_send(replacer->unclosed, &fd);
+    else
+        close(fd);
     return result;
 }
 
-enum kg_result kg_replace_file(const struct kg_tree *tree, const char *name,
-                               const struct kg_replacement *replacement, struct kg_error *err)
+enum kg_result kg_replacer_replace(struct kg_replacer *replacer, const char *name,
+                                   const struct kg_replacement *replacement, struct kg_error *err)
 {
+    const struct kg_tree *tree = replacer->tree;
     struct kg_arena arena = { 0 };
     const char *top = kg_arena_printf(&arena, "%s/%s", tree->boundary, tree->path);
     const char *path = kg_path_join(&arena, top, name);
@@ -103,13 +159,13 @@ enum kg_result kg_replace_file(const struct kg_tree *tree, const char *name,
     struct stat status;
 
     if (lstat(path, &status) == 0 && !S_ISLNK(status.st_mode))
-        result = replace(path, replacement, &arena, err);
+        result = replace(replacer, path, replacement, &arena, err);
     else if (!realpath(top, real_top) || !realpath(path, real_path))
         result = kg_error_set(err, "finding it: %m");
     else if (!kg_path_below(real_top, real_path))
         result = kg_error_set(err, "it is a link to a file outside the target");
     else
-        result = replace(real_path, replacement, &arena, err);
+        result = replace(replacer, real_path, replacement, &arena, err);
     kg_arena_free(&arena);
     return result;
 }
