@@ -9,14 +9,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "validators/base/parallel.h"
 #include "validators/base/path.h"
 #include "validators/base/text.h"
-
-enum { BLOCK_BYTES = 256 * 1024 };
-
-/* One thread reads the files, and cannot keep more compressors busy than this. */
-enum { MAX_THREADS = 4 };
+#include "validators/input/compress.h"
 
 struct kg_pack_entry {
     const char *name;
@@ -180,89 +175,128 @@ static enum kg_result resolve_links(struct kg_pack *pack, struct kg_error *err)
     return KG_OK;
 }
 
+static bool goes_first(const struct kg_pack *pack, const struct kg_pack_entry *entry)
+{
+    for (size_t i = 0; i < pack->first.count; i++) {
+        if (kg_path_below(pack->first.items[i], entry->name))
+            return true;
+    }
+    return false;
+}
+
+/* How far the tar has come. */
+struct tar {
+    const struct kg_pack *pack;
+    KG_VECTOR(const struct kg_pack_entry *) entries;
+    size_t begun_count;
+    int fd;        /* of the last entry, or -1 */
+    uint64_t left; /* of that file */
+    struct archive *writer;
+    struct kg_buffer *piece; /* where the writer's bytes go */
+};
+
+static la_ssize_t add_to_piece(struct archive *writer, void *argument, const void *bytes,
+                               size_t size)
+{
+    struct kg_buffer *piece = ((struct tar *)argument)->piece;
+
+    (void)writer;
+    /* A file's data has been read into its place already. */
+    if (piece->data && bytes == piece->data + piece->length)
+        piece->length += size;
+    else
+        kg_buffer_append(piece, bytes, size);
+    return (la_ssize_t)size;
+}
+
 static enum kg_result cannot_write(struct archive *writer, struct kg_error *err)
 {
-    int code = archive_errno(writer);
-    return kg_error_set(err, "writing the archive: %s",
-                        code > 0 ? strerror(code) : archive_error_string(writer));
+    return kg_error_set(err, "writing the archive: %s", archive_error_string(writer));
 }
 
-static enum kg_result write_header(struct archive *writer, const struct kg_pack_entry *entry,
-                                   uint64_t size, struct kg_error *err)
+static enum kg_result begin_entry(struct tar *tar, struct kg_error *err)
 {
-    struct archive_entry *header = archive_entry_new();
+    const struct kg_pack_entry *entry = tar->entries.items[tar->begun_count++];
 
+    if (tar->fd >= 0)
+        close(tar->fd);
+    tar->fd = -1;
+    if (entry->type == AE_IFREG &&
+        kg_tree_open(&entry->source, ".", &tar->fd, &tar->left, err) != KG_OK)
+        return cannot_read(entry, err);
+    kg_watcher_tell(&tar->pack->watcher, "packing", tar->begun_count, tar->entries.count);
+
+    struct archive_entry *header = archive_entry_new();
     archive_entry_copy_pathname(header, entry->name);
     archive_entry_set_mode(header, entry->type | (entry->type == AE_IFREG ? 0644 : 0755));
-    archive_entry_set_size(header, (la_int64_t)size);
+    archive_entry_set_size(header, (la_int64_t)tar->left);
     if (entry->type == AE_IFLNK)
         archive_entry_copy_symlink(header, entry->link);
-    int code = archive_write_header(writer, header);
+    int code = archive_write_header(tar->writer, header);
     archive_entry_free(header);
-    return code == ARCHIVE_OK ? KG_OK : cannot_write(writer, err);
+    return code == ARCHIVE_OK ? KG_OK : cannot_write(tar->writer, err);
 }
 
-static enum kg_result write_file(struct archive *writer, const struct kg_pack_entry *entry,
-                                 char *block, struct kg_error *err)
+static enum kg_result add_data(struct tar *tar, struct kg_error *err)
 {
-    uint64_t left;
-    int fd;
+    size_t size = MIN(tar->left, KG_COMPRESS_PIECE_BYTES - tar->piece->length);
+    char *place = kg_buffer_reserve(tar->piece, size);
+    ssize_t got = read(tar->fd, place, size);
 
-    if (kg_tree_open(&entry->source, ".", &fd, &left, err) != KG_OK)
-        return cannot_read(entry, err);
-    enum kg_result result = write_header(writer, entry, left, err);
-    while (result == KG_OK && left > 0) {
-        ssize_t got = read(fd, block, left < BLOCK_BYTES ? left : BLOCK_BYTES);
-        if (got <= 0) {
-            kg_error_set(err, "%s", got ? strerror(errno) : "it shrank meanwhile");
-            result = cannot_read(entry, err);
-        } else if (archive_write_data(writer, block, (size_t)got) != got) {
-            result = cannot_write(writer, err);
-        }
-        left -= (uint64_t)got;
+    if (got <= 0) {
+        kg_error_set(err, "%s", got ? strerror(errno) : "it shrank meanwhile");
+        return cannot_read(tar->entries.items[tar->begun_count - 1], err);
     }
-    close(fd);
+    tar->left -= (uint64_t)got;
+    return archive_write_data(tar->writer, place, (size_t)got) == got
+               ? KG_OK
+               : cannot_write(tar->writer, err);
+}
+
+static enum kg_result fill_piece(void *argument, struct kg_buffer *piece, struct kg_error *err)
+{
+    struct tar *tar = argument;
+    enum kg_result result = KG_OK;
+
+    tar->piece = piece;
+    while (result == KG_OK && piece->length < KG_COMPRESS_PIECE_BYTES) {
+        /* Closing it again adds nothing. */
+        if (tar->left == 0 && tar->begun_count == tar->entries.count)
+            return archive_write_close(tar->writer) == ARCHIVE_OK ? KG_OK
+                                                                  : cannot_write(tar->writer, err);
+        result = tar->left ? add_data(tar, err) : begin_entry(tar, err);
+    }
     return result;
 }
 
-static enum kg_result write_entries(const struct kg_pack *pack, struct archive *writer,
-                                    struct kg_error *err)
+static void order_entries(struct tar *tar)
 {
-    char *block = kg_arena_alloc(pack->arena, BLOCK_BYTES, 1);
+    const struct kg_pack *pack = tar->pack;
 
-    for (size_t i = 0; i < pack->entries.count; i++) {
-        const struct kg_pack_entry *entry = &pack->entries.items[i];
-        if ((entry->type == AE_IFREG ? write_file(writer, entry, block, err)
-                                     : write_header(writer, entry, 0, err)) != KG_OK)
-            return KG_FAILED;
-        kg_watcher_tell(&pack->watcher, "packing", i + 1, pack->entries.count);
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < pack->entries.count; i++) {
+            if (goes_first(pack, &pack->entries.items[i]) == (round == 0))
+                KG_PUSH(pack->arena, &tar->entries, &pack->entries.items[i]);
+        }
     }
-    return archive_write_close(writer) == ARCHIVE_OK ? KG_OK : cannot_write(writer, err);
-}
-
-/* On logic files, level 1 takes a third less time than the default, for a sixth more bytes. Older
- * libraries refuse threads, and are then only slower. */
-static bool add_compressor(struct archive *writer, struct kg_arena *arena)
-{
-    const char *threads = kg_arena_printf(arena, "%u", MIN(kg_parallel_cores(), MAX_THREADS));
-
-    if (archive_write_add_filter_zstd(writer) != ARCHIVE_OK)
-        return false;
-    archive_write_set_filter_option(writer, "zstd", "compression-level", "1");
-    archive_write_set_filter_option(writer, "zstd", "threads", threads);
-    return true;
 }
 
 enum kg_result kg_pack_write(struct kg_pack *pack, int fd, struct kg_error *err)
 {
     if (resolve_links(pack, err) != KG_OK)
         return KG_FAILED;
-    struct archive *writer = archive_write_new();
+    struct tar tar = { pack, .fd = -1, .writer = archive_write_new() };
+    order_entries(&tar);
     /* GNU's format keeps a name's bytes, where pax would convert them. */
-    bool opened = archive_write_set_format_gnutar(writer) == ARCHIVE_OK &&
-                  add_compressor(writer, pack->arena) &&
-                  archive_write_open_fd(writer, fd) == ARCHIVE_OK;
-    enum kg_result result = opened ? write_entries(pack, writer, err) : cannot_write(writer, err);
-    archive_write_free(writer);
+    bool opened = archive_write_set_format_gnutar(tar.writer) == ARCHIVE_OK &&
+                  archive_write_set_bytes_per_block(tar.writer, 0) == ARCHIVE_OK &&
+                  archive_write_open(tar.writer, &tar, NULL, add_to_piece, NULL) == ARCHIVE_OK;
+    enum kg_result result =
+        opened ? kg_compress_pieces(fd, fill_piece, &tar, err) : cannot_write(tar.writer, err);
+    /* After a failure, freeing the writer would otherwise write the rest. */
+    archive_write_fail(tar.writer);
+    archive_write_free(tar.writer);
+    if (tar.fd >= 0)
+        close(tar.fd);
     return result;
 }

@@ -8,12 +8,13 @@
 #include "validators/base/watcher.h"
 #include "validators/input/tree.h"
 
-/* Set the first three members and leave the rest zero. Its memory is the arena's. */
+/* Set up to the first four members, and leave the rest zero. Its memory is the arena's. */
 struct kg_pack {
     struct kg_arena *arena;
     /* Whether to take along a folder that only a link leads to. If not, it arrives empty. */
     bool takes_linked_folders;
     struct kg_watcher watcher;
+    struct kg_texts first; /* names that go before the others, with all below them */
 
     KG_VECTOR(struct kg_pack_entry) entries;
     KG_VECTOR(struct kg_pack_root) roots;
