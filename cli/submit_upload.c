@@ -58,7 +58,7 @@ static struct kg_texts paths_to_send(struct upload *upload)
         }
         KG_PUSH(upload->arena, &paths, step->targets.items->tree.path);
         if (step->checker->companions)
-            step->checker->companions(&step->targets.items->tree, upload->arena, &paths);
+            step->checker->companions(step, upload->arena, &paths);
     }
     kg_text_sort_unique(&paths);
     return paths;
@@ -80,6 +80,12 @@ static const char *outermost_folder(struct upload *upload)
     return outermost;
 }
 
+/* With what it reads beside its target at hand, a checker can start while the rest is unpacked. */
+static void send_first(struct upload *upload, const char *name)
+{
+    KG_PUSH(upload->arena, &upload->pack.first, name);
+}
+
 /* Packs those paths below their common ancestor with the options' files. */
 static enum kg_result add_in_place(struct upload *upload, const char **name, struct kg_error *err)
 {
@@ -99,6 +105,8 @@ static enum kg_result add_in_place(struct upload *upload, const char **name, str
         const char *place = kg_path_below(upload->top, tree.path);
         if (kg_pack_add(&upload->pack, &tree, &place, err) != KG_OK)
             return KG_FAILED;
+        if (!kg_path_below(target->path, tree.path))
+            send_first(upload, place);
     }
     return KG_OK;
 }
@@ -148,6 +156,7 @@ static enum kg_result add_options(struct upload *upload, struct kg_error *err)
             value = upload->top ? kg_path_below(upload->top, setting->place.path) : NULL;
             if (kg_pack_add(&upload->pack, &setting->place, &value, err) != KG_OK)
                 return KG_FAILED;
+            send_first(upload, value);
         }
         add_parameter(upload, setting->name, value);
     }

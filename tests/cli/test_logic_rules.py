@@ -1,14 +1,11 @@
 """The rules of tensile-logic that follow the build, and go beyond upstream's script."""
 import pytest
 from support import check, kernelgate, write_files
-from support.logic_samples import LIST, MAPPING, check_files, edited, found, line_of
+from support.logic_samples import LIST, MAPPING, RANGE, ROW, check_files, edited, found, line_of, with_key
 
 E, W = "error", "warning"
-ROW = "[4096, 4096, 1, 1024]"
 TABLE = MAPPING[MAPPING.index("ExactLogic:"):MAPPING.index("RangeLogic")]
 NO_TABLE = [(TABLE, "ExactLogic: null\n"), ("[2, 3, 0, 1]", "null")]
-RANGE = edited(MAPPING, ("[2, 3, 0, 1]", "[0, 1, 2, 3, 4, 5, 6, 7]"), ("[128, 128, 1, 256]", "[1, 128, -1, 128, 1, -1, 1, 256]"),
-               (ROW, "[1, 128, -1, 128, 1, -1, 257, 512]"), ("Type: Equality", "Type: Range"))
 MATCHING = edited(MAPPING, (TABLE, "Library:\n  indexOrder: [2, 3, 0, 1]\n  distance: Equality\n"
                                    "  table: [[[1, 1, 1, 1], [0, 1.0]], [[2, 2, 2, 2], [1, 1.0]]]\n"),
                   ("Type: Equality", "Type: Matching"))
@@ -16,10 +13,6 @@ ROCBLAS = edited(LIST, ("- Equality\n", ""), ("  DataType: 4\n", "  DataType: 4\
                  ("Valid: true", "Valid: false"))
 GFX1250 = MAPPING.replace("gfx950", "gfx1250").replace("[9, 5, 0]", "[12, 5, 0]").replace("WavefrontSize: 64", "NoReject: true")
 OVERLAY = edited(LIST, ("aquavanjaram", "gfx1250v0"), ("gfx942", "gfx1250"))
-
-
-def with_key(text, line):
-    return edited(text, ("  WorkGroup: [32, 8, 1]\n", f"  WorkGroup: [32, 8, 1]\n{'    ' if text is LIST else '  '}{line}\n"))
 
 
 def rules_of(report):

@@ -27,3 +27,12 @@ def edited(text, *changes):
         assert old in text, old
         text = text.replace(old, new, 1)
     return text
+
+
+def with_key(text, line):
+    return edited(text, ("  WorkGroup: [32, 8, 1]\n", f"  WorkGroup: [32, 8, 1]\n{'    ' if text is LIST else '  '}{line}\n"))
+
+
+ROW = "[4096, 4096, 1, 1024]"
+RANGE = edited(MAPPING, ("[2, 3, 0, 1]", "[0, 1, 2, 3, 4, 5, 6, 7]"), ("[128, 128, 1, 256]", "[1, 128, -1, 128, 1, -1, 1, 256]"),
+               (ROW, "[1, 128, -1, 128, 1, -1, 257, 512]"), ("Type: Equality", "Type: Range"))

@@ -42,10 +42,10 @@ void kg_channel_send(struct kg_channel *channel, const void *item)
     pthread_cond_signal(&channel->has_item);
 }
 
-bool kg_channel_receive(struct kg_channel *channel, void *item)
+static bool receive(struct kg_channel *channel, void *item, bool waits)
 {
     pthread_mutex_lock(&channel->lock);
-    while (channel->sent == channel->received && !channel->is_closed)
+    while (waits && channel->sent == channel->received && !channel->is_closed)
         pthread_cond_wait(&channel->has_item, &channel->lock);
     bool has_item = channel->sent > channel->received;
     if (has_item)
@@ -53,6 +53,16 @@ bool kg_channel_receive(struct kg_channel *channel, void *item)
     pthread_mutex_unlock(&channel->lock);
     pthread_cond_signal(&channel->has_room);
     return has_item;
+}
+
+bool kg_channel_receive(struct kg_channel *channel, void *item)
+{
+    return receive(channel, item, true);
+}
+
+bool kg_channel_try_receive(struct kg_channel *channel, void *item)
+{
+    return receive(channel, item, false);
 }
 
 void kg_channel_close(struct kg_channel *channel)

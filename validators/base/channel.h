@@ -12,6 +12,8 @@ struct kg_channel *kg_channel_new(size_t capacity, size_t item_size);
 void kg_channel_send(struct kg_channel *channel, const void *item);
 /* Waits for the oldest item. False once the channel is closed and empty. */
 bool kg_channel_receive(struct kg_channel *channel, void *item);
+/* The same, but false at once if it is empty. */
+bool kg_channel_try_receive(struct kg_channel *channel, void *item);
 /* Says that nothing more will be sent. */
 void kg_channel_close(struct kg_channel *channel);
 void kg_channel_free(struct kg_channel *channel);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/head_start.h"
 #include "validators/engine/severity.h"
 
 struct kg_check_state {
@@ -152,13 +153,22 @@ void kg_check_list_subjects(struct kg_check *check, const char *path,
     kg_arena_free(&arena);
 }
 
+enum kg_result kg_check_walk(const struct kg_check *check, struct kg_arena *arena,
+                             struct kg_entries *entries, struct kg_error *err)
+{
+    enum kg_result result = kg_tree_walk(&check->target, arena, entries, err);
+
+    kg_head_start_list_files(check->step->head_start, &check->target, arena, entries);
+    return result;
+}
+
 static void list_file(struct kg_check *check, const char *path, struct kg_arena *arena)
 {
     KG_PUSH(&check->state->marks, &check->state->presence,
             kg_presence_key(publish_path(check, path, arena), NULL));
 }
 
-void kg_check_list_files(struct kg_check *check)
+static void list_files(struct kg_check *check)
 {
     struct kg_arena arena = { 0 };
     struct kg_entries entries = { 0 };
@@ -170,7 +180,7 @@ void kg_check_list_files(struct kg_check *check)
         return;
     list_file(check, ".", &arena);
     if (kg_tree_kind(&check->target, ".") == KG_FOLDER)
-        kg_tree_walk(&check->target, &arena, &entries, &unused);
+        kg_check_walk(check, &arena, &entries, &unused);
     else
         list_file(check, kg_tree_name(&check->target), &arena);
     for (size_t i = 0; i < entries.count; i++)
@@ -246,11 +256,6 @@ void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, cons
     kg_check_report(check, &kg_input_rules[rule], &where, "%s", failure->message);
 }
 
-static unsigned threads_of(const struct kg_check *check)
-{
-    return check->job->threads ? check->job->threads : kg_parallel_cores();
-}
-
 struct watched_loop {
     struct kg_check *check;
     kg_parallel_fn *fn;
@@ -275,7 +280,7 @@ void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn,
 {
     struct watched_loop loop = { .check = check, .fn = fn, .context = context, .count = count };
 
-    kg_parallel_for(threads_of(check), count, run_watched, &loop);
+    kg_parallel_for(kg_job_threads(check->job), count, run_watched, &loop);
 }
 
 static void take_options(struct kg_check *check)
@@ -348,7 +353,7 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
 
     skip_rules_that_are_off(check);
     kg_findings_settle(&state->findings);
-    kg_findings_fingerprint(&state->findings, threads_of(check));
+    kg_findings_fingerprint(&state->findings, kg_job_threads(check->job));
     report->findings.count = report->findings.capacity = state->findings.count;
     report->findings.items = kg_arena_copy(check->arena, state->findings.items,
                                            state->findings.count * sizeof(struct kg_finding));
@@ -367,4 +372,28 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
     pthread_mutex_destroy(&state->lock);
     free(state->findings.items);
     free(state);
+}
+
+struct kg_report *kg_check_run_step(const struct kg_job *job, const struct kg_step *step,
+                                    struct kg_masks *masks)
+{
+    struct kg_report *report = kg_report_new(step->checker->name, "");
+    enum kg_result result = KG_OK;
+    struct kg_check check;
+    struct kg_error err;
+
+    report->target = kg_sources_name(&step->targets, &report->arena);
+    kg_check_begin(&check, job, step, masks, report);
+    for (size_t i = 0; i < step->targets.count && result == KG_OK; i++) {
+        check.target = step->targets.items[i].tree;
+        check.target_name = step->targets.items[i].name;
+        result = step->checker->run(&check, &err);
+        if (result == KG_OK)
+            list_files(&check);
+    }
+    kg_check_end(&check, result == KG_OK ? NULL : &err);
+    report->folder = kg_masks_publish(masks, step->folder, true, &report->arena);
+    if (!step->checker->masks)
+        kg_masks_apply_to_results(masks, report);
+    return report;
 }

@@ -76,6 +76,9 @@ void kg_check_list_subjects(struct kg_check *check, const char *path,
  * any thread starts. Masks add up. */
 void kg_check_add_mask(struct kg_check *check, struct kg_mask mask);
 
+/* kg_tree_walk of the target, with the files that a head start has taken. */
+enum kg_result kg_check_walk(const struct kg_check *check, struct kg_arena *arena,
+                             struct kg_entries *entries, struct kg_error *err);
 /* kg_parallel_for with the run's thread count and progress line. */
 void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn, void *context);
 
@@ -83,8 +86,9 @@ void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn,
  * `failure` is NULL unless the run could not check. */
 void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_step *step,
                     struct kg_masks *masks, struct kg_report *report);
-/* After each target has been checked. */
-void kg_check_list_files(struct kg_check *check);
 void kg_check_end(struct kg_check *check, const struct kg_error *failure);
+/* All of that around the checker's `run` of each target. The caller frees the report. */
+struct kg_report *kg_check_run_step(const struct kg_job *job, const struct kg_step *step,
+                                    struct kg_masks *masks);
 
 #endif

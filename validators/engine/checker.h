@@ -13,6 +13,14 @@ struct kg_check;
 struct kg_fix;
 struct kg_report;
 struct kg_search;
+struct kg_step;
+
+/* The files that a checker can take as an archive yields them; see head_start.h. */
+struct kg_early_files {
+    const char *suffix;
+    /* True only for a text that makes `find` claim the top, wherever it lies. */
+    bool (*recognises)(const struct kg_buffer *text);
+};
 
 struct kg_checker {
     const char *name;
@@ -31,6 +39,8 @@ struct kg_checker {
     enum kg_result (*run)(struct kg_check *check, struct kg_error *err);
     /* The command takes none or several targets. `run` is called for each, with one summary. */
     bool several_targets;
+    /* Optional. `run` then calls kg_head_start_take_files. */
+    const struct kg_early_files *early;
     /* Optional. Mends files for `kernelgate fix`, and reports what it leaves; see fix.h. */
     enum kg_result (*fix)(struct kg_check *check, struct kg_fix *fix, struct kg_error *err);
 
@@ -45,7 +55,7 @@ struct kg_checker {
 
     /* Optional. Adds what the check reads outside the target, other than files that options name,
      * so that `kernelgate submit` can send it along. */
-    void (*companions)(const struct kg_tree *target, struct kg_arena *arena,
+    void (*companions)(const struct kg_step *step, struct kg_arena *arena,
                        struct kg_texts *paths_in_boundary);
     /* Optional. Gives the path of the outermost folder around the target whose name has a meaning,
      * or the target's own, so that `kernelgate submit` keeps those names. */

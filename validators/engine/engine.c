@@ -1,16 +1,7 @@
 #include "validators/engine/engine.h"
 
-#include "validators/engine/check.h"
+#include "validators/engine/head_start.h"
 #include "validators/engine/parts.h"
-
-static const char *name_of(const struct kg_sources *sources, struct kg_arena *arena)
-{
-    struct kg_texts names = { 0 };
-
-    for (size_t i = 0; i < sources->count; i++)
-        KG_PUSH(arena, &names, sources->items[i].name);
-    return kg_text_join(arena, &names, " ");
-}
 
 /* No checker has masked anything, so the target is named only where that is safe. */
 static struct kg_report *refuse(const struct kg_job *job, const char *checker, bool holds_secrets,
@@ -20,8 +11,8 @@ static struct kg_report *refuse(const struct kg_job *job, const char *checker, b
     const struct kg_masks none = { 0 };
 
     if (job->from_command && !holds_secrets && !kg_plan_withholds_names(checker, true))
-        report->target =
-            kg_masks_publish(&none, name_of(&job->paths, &report->arena), true, &report->arena);
+        report->target = kg_masks_publish(&none, kg_sources_name(&job->paths, &report->arena), true,
+                                          &report->arena);
     kg_report_fail(report, why);
     return report;
 }
@@ -34,24 +25,8 @@ struct kg_report *kg_engine_refuse(const struct kg_job *job, const char *why)
 static struct kg_report *run_step(const struct kg_job *job, const struct kg_step *step,
                                   struct kg_masks *masks)
 {
-    struct kg_report *report = kg_report_new(step->checker->name, "");
-    enum kg_result result = KG_OK;
-    struct kg_check check;
-    struct kg_error err;
-
-    report->target = name_of(&step->targets, &report->arena);
-    kg_check_begin(&check, job, step, masks, report);
-    for (size_t i = 0; i < step->targets.count && result == KG_OK; i++) {
-        check.target = step->targets.items[i].tree;
-        check.target_name = step->targets.items[i].name;
-        result = step->checker->run(&check, &err);
-        kg_check_list_files(&check);
-    }
-    kg_check_end(&check, result == KG_OK ? NULL : &err);
-    report->folder = kg_masks_publish(masks, step->folder, true, &report->arena);
-    if (!step->checker->masks)
-        kg_masks_apply_to_results(masks, report);
-    return report;
+    return step->head_start ? kg_head_start_finish(step->head_start)
+                            : kg_check_run_step(job, step, masks);
 }
 
 static void add_options(struct kg_report *whole, const struct kg_report *part)
@@ -99,7 +74,7 @@ struct kg_report *kg_engine_run(const struct kg_job *job)
     struct kg_plan plan;
     struct kg_error err;
 
-    if (kg_plan_make(job, &arena, &plan, &err) == KG_OK)
+    if (kg_plan_make_with_head_start(job, &arena, &plan, &err) == KG_OK)
         report = run_plan(job, &plan);
     else
         report = refuse(job, plan.steps.count == 1 ? plan.steps.items->checker->name : job->checker,

@@ -2,6 +2,7 @@
 #ifndef KG_ENGINE_JOB_H
 #define KG_ENGINE_JOB_H
 
+#include "validators/base/parallel.h"
 #include "validators/engine/option.h"
 #include "validators/input/unpack.h"
 
@@ -23,5 +24,10 @@ struct kg_job {
     unsigned threads;  /* 0 for one a core */
     struct kg_watcher watcher;
 };
+
+static inline unsigned kg_job_threads(const struct kg_job *job)
+{
+    return job->threads ? job->threads : kg_parallel_cores();
+}
 
 #endif

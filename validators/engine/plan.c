@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/head_start.h"
 #include "validators/engine/parts.h"
 #include "validators/engine/search.h"
 #include "validators/input/listing.h"
@@ -21,8 +22,8 @@ struct planner {
     const struct kg_checker *named; /* NULL for auto */
     struct kg_settings settings;    /* the job's, each file with its place */
     struct kg_unpacking unpacking;
-    unsigned folder_count;
-    const char *clash; /* as in struct kg_unpacked */
+    bool wants_head_start; /* until the first folder is filled */
+    const char *clash;     /* as in struct kg_unpacked */
 };
 
 /* A tree to search: the plan's top, or the content of an archive that was found below it. */
@@ -38,23 +39,100 @@ bool kg_plan_withholds_names(const char *checker, bool from_command)
     return named ? named->masks : !from_command;
 }
 
+/* The plan's top must still be all that was sent. */
+static void place_settings(struct planner *planner)
+{
+    planner->settings.count = 0;
+    for (size_t i = 0; i < planner->job->settings.count; i++) {
+        struct kg_setting setting = planner->job->settings.items[i];
+        const struct kg_option *option = kg_checker_option(NULL, setting.name);
+        if (option && option->kind == KG_OPTION_PATH && !setting.place.path)
+            setting.place = kg_tree_at(&planner->plan->top.tree, planner->arena, setting.value);
+        KG_PUSH(planner->arena, &planner->settings, setting);
+    }
+}
+
+static struct kg_source source_at(const struct kg_source *source, const char *path,
+                                  struct kg_arena *arena)
+{
+    return (struct kg_source){ kg_tree_at(&source->tree, arena, path),
+                               kg_path_join(arena, source->name, path) };
+}
+
+/* The job's target within the top, or the top. */
+static struct kg_source target_in_top(const struct planner *planner)
+{
+    const struct kg_source *top = &planner->plan->top;
+    const char *target = planner->job->target;
+
+    return target ? source_at(top, kg_path_normalise(planner->arena, target), planner->arena)
+                  : *top;
+}
+
+static struct kg_step step_for(const struct planner *planner, const struct root *root,
+                               const struct kg_claim *claim)
+{
+    const struct kg_sources *paths = &planner->job->paths;
+    struct kg_step step = { .checker = claim->checker,
+                            .folder = kg_path_join(planner->arena, root->folder, claim->folder),
+                            .archive = root->archive,
+                            .detected = !planner->named };
+
+    KG_PUSH(planner->arena, &step.targets, source_at(&root->source, claim->folder, planner->arena));
+    for (size_t i = 1; i < paths->count; i++)
+        KG_PUSH(planner->arena, &step.targets, paths->items[i]);
+    for (size_t i = 0; i < planner->settings.count; i++) {
+        if (kg_checker_option(step.checker, planner->settings.items[i].name))
+            KG_PUSH(planner->arena, &step.settings, planner->settings.items[i]);
+    }
+    return step;
+}
+
+/* The top is about to be filled. If a checker can take its files early, and would get the whole
+ * target, this gives the intake for that. */
+static const struct kg_intake *foresee_step(struct planner *planner)
+{
+    const struct kg_checker *const *checker = kg_checkers;
+    struct kg_error unused;
+
+    planner->wants_head_start = false;
+    while (*checker && !((*checker)->early && (!planner->named || planner->named == *checker)))
+        checker++;
+    if (!*checker)
+        return NULL;
+    place_settings(planner);
+    struct kg_step step = step_for(planner, &(struct root){ target_in_top(planner), .folder = "." },
+                                   &(struct kg_claim){ *checker, "." });
+    if (kg_checker_validate(*checker, &step.settings, planner->job->from_command, &unused) != KG_OK)
+        return NULL;
+    planner->plan->head_start = kg_head_start_new(planner->job, &step);
+    return kg_head_start_intake(planner->plan->head_start);
+}
+
+static const char *numbered_folder(const struct planner *planner, unsigned number)
+{
+    const char *work = planner->job->work_folder;
+
+    return kg_arena_printf(planner->arena, "%s/%u", work ? work : planner->plan->temporary.path,
+                           number);
+}
+
 /* Unpacks into a new folder of the work folder, which *tree is then set to. */
 static enum kg_result unpack_once(struct planner *planner, const struct kg_sources *sources,
                                   struct kg_tree *tree, struct kg_unpacked *unpacked,
                                   struct kg_error *err)
 {
     struct kg_temporary_folder *temporary = &planner->plan->temporary;
-    const char *work = planner->job->work_folder;
 
-    if (!work && !temporary->path &&
+    if (!planner->job->work_folder && !temporary->path &&
         kg_temporary_folder_make(temporary, planner->arena, err) != KG_OK)
         return KG_FAILED;
-    const char *folder = kg_arena_printf(planner->arena, "%s/%u", work ? work : temporary->path,
-                                         planner->folder_count++);
+    const char *folder = numbered_folder(planner, planner->plan->folder_count++);
     /* A confined worker may call mkdirat, but not mkdir. */
     if (mkdirat(AT_FDCWD, folder, 0700) != 0)
         return kg_error_set(err, "making a folder to unpack into: %m");
     *tree = (struct kg_tree){ folder, ".", NULL };
+    planner->unpacking.intake = planner->wants_head_start ? foresee_step(planner) : NULL;
     return kg_unpack(&planner->unpacking, sources, folder, planner->arena, unpacked, err);
 }
 
@@ -116,24 +194,6 @@ static enum kg_result unpack_top_file(struct planner *planner, const char **lone
     return unpack_top(planner, &(struct kg_sources){ &file, 1, 1 }, lone_file, err);
 }
 
-static void place_settings(struct planner *planner)
-{
-    for (size_t i = 0; i < planner->job->settings.count; i++) {
-        struct kg_setting setting = planner->job->settings.items[i];
-        const struct kg_option *option = kg_checker_option(NULL, setting.name);
-        if (option && option->kind == KG_OPTION_PATH && !setting.place.path)
-            setting.place = kg_tree_at(&planner->plan->top.tree, planner->arena, setting.value);
-        KG_PUSH(planner->arena, &planner->settings, setting);
-    }
-}
-
-static struct kg_source source_at(const struct kg_source *source, const char *path,
-                                  struct kg_arena *arena)
-{
-    return (struct kg_source){ kg_tree_at(&source->tree, arena, path),
-                               kg_path_join(arena, source->name, path) };
-}
-
 /* Sets the plan's top. *is_exact tells whether the user has said what in it to check. */
 static enum kg_result open_sources(struct planner *planner, bool *is_exact, struct kg_error *err)
 {
@@ -150,9 +210,10 @@ static enum kg_result open_sources(struct planner *planner, bool *is_exact, stru
     if ((job->uploads.count && unpack_top(planner, &job->uploads, &lone_file, err) != KG_OK) ||
         (is_packed_path && unpack_top_file(planner, &lone_file, err) != KG_OK))
         return KG_FAILED;
+    planner->wants_head_start = false;
     place_settings(planner);
     if (target) {
-        *top = source_at(top, kg_path_normalise(planner->arena, target), planner->arena);
+        *top = target_in_top(planner);
         lone_file = NULL;
         *is_exact = !is_packed(&top->tree);
         if (!*is_exact && unpack_top_file(planner, &lone_file, err) != KG_OK)
@@ -167,20 +228,7 @@ static enum kg_result open_sources(struct planner *planner, bool *is_exact, stru
 
 static void add_step(struct planner *planner, const struct root *root, const struct kg_claim *claim)
 {
-    const struct kg_sources *paths = &planner->job->paths;
-    struct kg_step step = { .checker = claim->checker,
-                            .folder = kg_path_join(planner->arena, root->folder, claim->folder),
-                            .archive = root->archive,
-                            .detected = !planner->named };
-
-    KG_PUSH(planner->arena, &step.targets, source_at(&root->source, claim->folder, planner->arena));
-    for (size_t i = 1; i < paths->count; i++)
-        KG_PUSH(planner->arena, &step.targets, paths->items[i]);
-    for (size_t i = 0; i < planner->settings.count; i++) {
-        if (kg_checker_option(step.checker, planner->settings.items[i].name))
-            KG_PUSH(planner->arena, &step.settings, planner->settings.items[i]);
-    }
-    KG_PUSH(planner->arena, &planner->plan->steps, step);
+    KG_PUSH(planner->arena, &planner->plan->steps, step_for(planner, root, claim));
 }
 
 /* What a message may call a path. Parts that have been found tell whether it may be a secret. */
@@ -230,7 +278,8 @@ static void add_claims(struct planner *planner, const struct root *root,
 static enum kg_result search_root(struct planner *planner, const struct root *root,
                                   struct kg_error *err)
 {
-    struct kg_search search = { &root->source.tree, &planner->settings, .arena = planner->arena };
+    struct kg_search search = { &root->source.tree, &planner->settings, .arena = planner->arena,
+                                .head_start = planner->plan->head_start };
 
     if (kg_search_run(&search, planner->named, err) != KG_OK)
         return KG_FAILED;
@@ -323,15 +372,13 @@ static enum kg_result validate_steps(const struct planner *planner, struct kg_er
     return KG_OK;
 }
 
-enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, struct kg_plan *plan,
-                            struct kg_error *err)
+static enum kg_result fill_plan(struct planner planner, struct kg_error *err)
 {
     const struct kg_unpack_limits defaults = { KG_DEFAULT_MAX_UNPACKED_BYTES,
                                                KG_DEFAULT_MAX_ENTRIES };
-    struct planner planner = { .job = job, .arena = arena, .plan = plan };
+    const struct kg_job *job = planner.job;
     bool is_exact = false;
 
-    *plan = (struct kg_plan){ 0 };
     planner.unpacking =
         (struct kg_unpacking){ job->limits.max_bytes ? job->limits : defaults,
                                kg_plan_withholds_names(job->checker, job->from_command),
@@ -344,7 +391,33 @@ enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, st
     return validate_steps(&planner, err);
 }
 
+enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, struct kg_plan *plan,
+                            struct kg_error *err)
+{
+    *plan = (struct kg_plan){ 0 };
+    return fill_plan((struct planner){ .job = job, .arena = arena, .plan = plan }, err);
+}
+
+enum kg_result kg_plan_make_with_head_start(const struct kg_job *job, struct kg_arena *arena,
+                                            struct kg_plan *plan, struct kg_error *err)
+{
+    struct planner planner = { .job = job, .arena = arena, .plan = plan, .wants_head_start = true };
+
+    *plan = (struct kg_plan){ 0 };
+    enum kg_result result = fill_plan(planner, err);
+    if (!plan->head_start || (!kg_head_start_lacks_file(plan->head_start) &&
+                              (result != KG_OK || kg_head_start_suits(plan->head_start, plan))))
+        return result;
+    kg_head_start_free(plan->head_start);
+    for (unsigned i = 0; i < plan->folder_count; i++)
+        kg_writer_remove(numbered_folder(&planner, i));
+    *plan = (struct kg_plan){ .temporary = plan->temporary, .folder_count = plan->folder_count };
+    planner.wants_head_start = false;
+    return fill_plan(planner, err);
+}
+
 void kg_plan_discard(const struct kg_plan *plan)
 {
+    kg_head_start_free(plan->head_start);
     kg_temporary_folder_remove(&plan->temporary);
 }

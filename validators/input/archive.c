@@ -136,6 +136,56 @@ static enum kg_result copy_data(const struct unpack *unpack, struct archive_entr
     return KG_OK;
 }
 
+/* Reads a file into the intake's buffer, which has room for its declared size. */
+static enum kg_result read_data(const struct unpack *unpack, int64_t size, struct block block,
+                                struct kg_buffer *text)
+{
+    if (kg_writer_spend(unpack->writer, size, 0, unpack->err) != KG_OK)
+        return KG_FAILED;
+    for (; block.code == ARCHIVE_OK; block = next_block(unpack)) {
+        if (block.size > (size_t)size - text->length)
+            return kg_error_set(unpack->err, "it is damaged: a file is longer than it declares");
+        kg_buffer_append(text, block.bytes, block.size);
+    }
+    return block.code == ARCHIVE_EOF ? KG_OK : damaged(unpack);
+}
+
+/* NULL unless the intake may take the entry, which is a regular file. */
+static struct kg_buffer *room_for(const struct unpack *unpack, struct archive_entry *entry,
+                                  const char *name)
+{
+    const struct kg_intake *intake = kg_writer_unpacking(unpack->writer)->intake;
+    int64_t size = archive_entry_size(entry);
+
+    if (!intake || size <= 0 || archive_entry_hardlink(entry) || archive_entry_sparse_count(entry))
+        return NULL;
+    return intake->make_room(intake->context, name, (uint64_t)size);
+}
+
+static enum kg_result extract_file(const struct unpack *unpack, struct archive_entry *entry,
+                                   const char *name, struct block first)
+{
+    struct kg_buffer *text = room_for(unpack, entry, name);
+    enum kg_result result;
+    int fd = -1;
+
+    if (!text) {
+        result =
+            kg_writer_file(unpack->writer, name, archive_entry_hardlink(entry), &fd, unpack->err);
+        if (result == KG_OK)
+            result = copy_data(unpack, entry, first, fd);
+    } else {
+        result = read_data(unpack, archive_entry_size(entry), first, text);
+        if (result == KG_OK)
+            result = kg_writer_offer(unpack->writer, name, &fd, unpack->err);
+        if (fd >= 0)
+            result = write_all(fd, text->data, text->length, 0, unpack->err);
+    }
+    if (fd >= 0)
+        close(fd);
+    return result;
+}
+
 static enum kg_result skip_entry(const struct unpack *unpack, struct archive_entry *entry,
                                  struct block block)
 {
@@ -163,10 +213,8 @@ static enum kg_result extract_entry(const struct unpack *unpack, struct archive_
     if (unpack->zip && index >= unpack->zip->count)
         return miscounted_zip(unpack);
     const char *name = unpack->zip ? unpack->zip->items[index].name : archive_entry_pathname(entry);
-    const char *same_as = archive_entry_hardlink(entry);
     mode_t type = archive_entry_filetype(entry);
     struct block first = next_block(unpack);
-    int fd;
 
     if (archive_entry_is_encrypted(entry))
         return kg_error_set(unpack->err, "it is encrypted; repack it without a password");
@@ -183,14 +231,9 @@ static enum kg_result extract_entry(const struct unpack *unpack, struct archive_
         return kg_writer_folder(unpack->writer, name, unpack->err) == KG_OK
                    ? copy_data(unpack, entry, first, -1)
                    : KG_FAILED;
-    if (type != AE_IFREG && !same_as)
+    if (type != AE_IFREG && !archive_entry_hardlink(entry))
         return skip_entry(unpack, entry, first);
-
-    if (kg_writer_file(unpack->writer, name, same_as, &fd, unpack->err) != KG_OK)
-        return KG_FAILED;
-    enum kg_result result = copy_data(unpack, entry, first, fd);
-    close(fd);
-    return result;
+    return extract_file(unpack, entry, name, first);
 }
 
 /* KG_NOT_FOUND at the end. The process stays in the C locale, where libarchive warns of a name

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,6 +123,22 @@ static enum kg_result check_name(const struct kg_writer *writer, const char *nam
     return KG_OK;
 }
 
+static void touch(const struct kg_writer *writer, const char *name)
+{
+    const struct kg_intake *intake = writer->unpacking->intake;
+
+    if (intake && name)
+        intake->touch(intake->context, name);
+}
+
+static bool make_folder(const struct kg_writer *writer, const char *name)
+{
+    if (mkdirat(writer->fd, name, 0700) != 0)
+        return false;
+    touch(writer, name);
+    return true;
+}
+
 /* Folders that the archive does not list count as entries too. */
 static enum kg_result make_parents(struct kg_writer *writer, const char *name, struct kg_error *err)
 {
@@ -132,7 +149,7 @@ static enum kg_result make_parents(struct kg_writer *writer, const char *name, s
         return KG_OK;
     if (make_parents(writer, parent, err) != KG_OK || kg_writer_spend(writer, 0, 1, err) != KG_OK)
         return KG_FAILED;
-    return mkdirat(writer->fd, parent, 0700) == 0 ? KG_OK : cannot_create(writer, name, err);
+    return make_folder(writer, parent) ? KG_OK : cannot_create(writer, name, err);
 }
 
 static enum kg_result begin_entry(struct kg_writer *writer, const char **name, struct kg_error *err)
@@ -148,9 +165,7 @@ enum kg_result kg_writer_folder(struct kg_writer *writer, const char *name, stru
 {
     if (begin_entry(writer, &name, err) != KG_OK)
         return KG_FAILED;
-    return mkdirat(writer->fd, name, 0700) == 0 || errno == EEXIST
-               ? KG_OK
-               : cannot_create(writer, name, err);
+    return make_folder(writer, name) || errno == EEXIST ? KG_OK : cannot_create(writer, name, err);
 }
 
 /* Records that the current source writes to this normalised name. */
@@ -158,6 +173,7 @@ static void note_source(struct kg_writer *writer, const char *name)
 {
     const char *earlier = kg_map_get(&writer->sources, name);
 
+    touch(writer, name);
     if (!earlier)
         kg_map_put(&writer->sources, &writer->arena, name, writer->source);
     else if (earlier != writer->source && !writer->clash)
@@ -209,6 +225,7 @@ static enum kg_result fill_copy(struct kg_writer *writer, const struct link *cop
 
     if (from < 0)
         return cannot_create(writer, copy->name, err);
+    touch(writer, copy->name);
     int to = openat(writer->fd, copy->name, O_WRONLY | O_CLOEXEC);
     enum kg_result result =
         to < 0 ? cannot_create(writer, copy->name, err) : kg_writer_copy(writer, from, to, err);
@@ -261,12 +278,10 @@ static int create(struct kg_writer *writer, const char *name, const char *same_a
     return -1;
 }
 
-enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
-                              int *fd, struct kg_error *err)
+/* The entry has begun. */
+static enum kg_result open_file(struct kg_writer *writer, const char *name, const char *same_as,
+                                int *fd, struct kg_error *err)
 {
-    if (begin_entry(writer, &name, err) != KG_OK ||
-        (same_as && check_name(writer, same_as, err) != KG_OK))
-        return KG_FAILED;
     note_source(writer, name);
     /* A hard link can carry data, which would replace that of its other name. */
     if (same_as)
@@ -282,6 +297,38 @@ enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const 
     return *fd >= 0 ? KG_OK : cannot_create(writer, name, err);
 }
 
+enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
+                              int *fd, struct kg_error *err)
+{
+    if (begin_entry(writer, &name, err) != KG_OK ||
+        (same_as && check_name(writer, same_as, err) != KG_OK))
+        return KG_FAILED;
+    return open_file(writer, name, same_as, fd, err);
+}
+
+/* Whether a file of this name could be made, and would replace nothing. */
+static bool is_free(const struct kg_writer *writer, const char *name)
+{
+    struct stat status;
+
+    return !kg_map_get(&writer->sources, name) && fstatat(writer->fd, name, &status, 0) != 0 &&
+           errno == ENOENT;
+}
+
+enum kg_result kg_writer_offer(struct kg_writer *writer, const char *name, int *fd,
+                               struct kg_error *err)
+{
+    const struct kg_intake *intake = writer->unpacking->intake;
+
+    if (begin_entry(writer, &name, err) != KG_OK)
+        return KG_FAILED;
+    if (!is_free(writer, name) || !intake->take(intake->context, name))
+        return open_file(writer, name, NULL, fd, err);
+    kg_map_put(&writer->sources, &writer->arena, name, writer->source);
+    *fd = -1;
+    return KG_OK;
+}
+
 enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_error *err)
 {
     char *path = kg_path_join(&writer->arena, writer->folder, "inner-XXXXXX");
@@ -291,6 +338,31 @@ enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_
         return kg_error_set(err, "making a temporary file: %m");
     unlink(path);
     return KG_OK;
+}
+
+/* A link to a file that the intake has taken dangles, so then only its folder can be resolved. */
+static const char *destination_of(struct kg_writer *writer, const struct link *link)
+{
+    struct kg_arena *arena = &writer->scratch;
+    const char *folder = kg_path_join(arena, writer->folder, kg_path_folder(arena, link->name));
+    const char *path = kg_path_normalise(arena, kg_path_join(arena, folder, link->target));
+    char resolved[PATH_MAX];
+
+    if (realpath(path, resolved))
+        return kg_path_below(writer->folder, kg_arena_strdup(arena, resolved));
+    if (realpath(kg_path_folder(arena, path), resolved))
+        return kg_path_below(writer->folder, kg_path_join(arena, resolved, kg_path_name(path)));
+    return NULL;
+}
+
+/* One link may lead through another, so all must have been made. */
+static void touch_links(struct kg_writer *writer)
+{
+    for (size_t i = 0; writer->unpacking->intake && i < writer->symlinks.count; i++) {
+        kg_arena_reset(&writer->scratch);
+        touch(writer, writer->symlinks.items[i].name);
+        touch(writer, destination_of(writer, &writer->symlinks.items[i]));
+    }
 }
 
 enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
@@ -306,6 +378,7 @@ enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
             symlinkat(link->target, writer->fd, link->name) != 0)
             return cannot_create(writer, link->name, err);
     }
+    touch_links(writer);
     return KG_OK;
 }
 

@@ -141,7 +141,7 @@ bool kg_tree_has_entry(const struct kg_tree *tree, const char *name)
     return found;
 }
 
-static int compare_entries(const void *a, const void *b)
+int kg_tree_compare_entries(const void *a, const void *b)
 {
     return strcmp(((const struct kg_entry *)a)->name, ((const struct kg_entry *)b)->name);
 }
@@ -193,7 +193,7 @@ enum kg_result kg_tree_list(const struct kg_tree *tree, const char *name, struct
 
     *entries = (struct kg_entries){ 0 };
     enum kg_result result = append_entries(&folder, ".", arena, entries, err);
-    KG_SORT(entries, compare_entries);
+    KG_SORT(entries, kg_tree_compare_entries);
     return result;
 }
 
@@ -210,7 +210,7 @@ enum kg_result kg_tree_walk(const struct kg_tree *tree, struct kg_arena *arena,
             append_entries(tree, entry.name, arena, entries, &failure) != KG_OK)
             entries->items[i].failure = kg_arena_strdup(arena, failure.message);
     }
-    KG_SORT(entries, compare_entries);
+    KG_SORT(entries, kg_tree_compare_entries);
     return result;
 }
 

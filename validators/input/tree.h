@@ -46,6 +46,8 @@ enum kg_kind kg_tree_kind(const struct kg_tree *tree, const char *name);
 /* As kg_tree_kind, but a dangling link or a lack of permission also counts. */
 bool kg_tree_has_entry(const struct kg_tree *tree, const char *name);
 
+/* For sorting entries as the next two functions do. */
+int kg_tree_compare_entries(const void *a, const void *b);
 /* A folder's entries, sorted bytewise. */
 enum kg_result kg_tree_list(const struct kg_tree *tree, const char *name, struct kg_arena *arena,
                             struct kg_entries *entries, struct kg_error *err);

@@ -18,6 +18,15 @@ struct placing {
     struct kg_error *err;
 };
 
+const char *kg_sources_name(const struct kg_sources *sources, struct kg_arena *arena)
+{
+    struct kg_texts names = { 0 };
+
+    for (size_t i = 0; i < sources->count; i++)
+        KG_PUSH(arena, &names, sources->items[i].name);
+    return kg_text_join(arena, &names, " ");
+}
+
 static enum kg_result copy_file(struct placing *placing, int from, const char *name)
 {
     int to;

@@ -15,6 +15,9 @@ struct kg_sources {
     size_t count, capacity;
 };
 
+/* Their names, with spaces between. */
+const char *kg_sources_name(const struct kg_sources *sources, struct kg_arena *arena);
+
 /* What became of the sources. Both are paths in the folder, or NULL. */
 struct kg_unpacked {
     const char *lone_file; /* the only source, if that was no archive */

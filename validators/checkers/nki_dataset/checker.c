@@ -256,8 +256,9 @@ static void add_companion(const struct kg_tree *place, struct kg_arena *arena,
         KG_PUSH(arena, paths, place->path);
 }
 
-static void companions(const struct kg_tree *target, struct kg_arena *arena, struct kg_texts *paths)
+static void companions(const struct kg_step *step, struct kg_arena *arena, struct kg_texts *paths)
 {
+    const struct kg_tree *target = &step->targets.items->tree;
     struct kg_tree root = kg_nki_root(target, arena), registry;
     struct kg_tree schemas = kg_tree_at(&root, arena, KG_NKI_SCHEMA_FOLDER);
     struct kg_tree families = kg_tree_at(&root, arena, KG_NKI_DATASET_FOLDER);

@@ -52,21 +52,24 @@ static const char *without_features(const char *target, struct kg_arena *arena)
 }
 
 /* The start of a file nearly always tells, and saves reading the rest. */
-static enum kg_result peek(const struct kg_tree *target, const char *name,
+static enum kg_result peek(const struct kg_tree *target, const struct kg_logic_file *file,
                            struct kg_scratch *scratch, const struct kg_node **architecture)
 {
     struct kg_buffer *text = &scratch->file;
     struct kg_error unused;
 
-    if (kg_tree_read_start(target, name, START_BYTES, text, &unused) != KG_OK)
+    if (!file->came_early &&
+        kg_tree_read_start(target, file->name, START_BYTES, text, &unused) != KG_OK)
         return KG_FAILED;
-    if (text->length == START_BYTES) {
-        const char *last_break = memrchr(text->data, '\n', text->length);
-        text->length = last_break ? (size_t)(last_break - text->data) : 0;
-        if (kg_logic_document_peek(text, &scratch->arena, architecture) == KG_OK &&
+    if (text->length >= START_BYTES) {
+        const char *last_break = memrchr(text->data, '\n', START_BYTES);
+        struct kg_buffer start = { text->data,
+                                   .length = last_break ? (size_t)(last_break - text->data) : 0 };
+        if (kg_logic_document_peek(&start, &scratch->arena, architecture) == KG_OK &&
             kg_node_truthy(*architecture))
             return KG_OK;
-        if (kg_tree_read(target, name, KG_MAX_DOCUMENT_BYTES, text, &unused) != KG_OK)
+        if (!file->came_early &&
+            kg_tree_read(target, file->name, KG_MAX_DOCUMENT_BYTES, text, &unused) != KG_OK)
             return KG_FAILED;
     }
     return kg_logic_document_peek(text, &scratch->arena, architecture);
@@ -78,7 +81,7 @@ bool kg_logic_architectures_select(const struct kg_logic_run *run, struct kg_log
     const struct kg_node *architecture;
 
     if (run->architectures.count == 0 ||
-        peek(&run->check->target, file->name, scratch, &architecture) != KG_OK)
+        peek(&run->check->target, file, scratch, &architecture) != KG_OK)
         return true;
     for (size_t i = 0; i < run->architectures.count && !file->selected_as; i++) {
         const char *target = run->architectures.items[i];

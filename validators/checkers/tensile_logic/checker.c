@@ -150,6 +150,8 @@ static enum kg_result load_known_bugs(struct kg_logic_run *run, struct kg_error 
                      : KG_NOT_FOUND;
     if (result != KG_NOT_FOUND)
         return result;
+    if (check->step->head_start)
+        return kg_error_set(err, "the known-bugs file may be unpacked later");
     kg_check_report(check, &kg_logic_rules[KG_LOGIC_KNOWN_BUGS_MISSING],
                     &(struct kg_where){ .path = "." }, "the known-bugs file %s does not exist%s",
                     file ? kg_tree_name(file) : "TensileLogic/known_bugs.yaml",
@@ -160,7 +162,9 @@ static enum kg_result load_known_bugs(struct kg_logic_run *run, struct kg_error 
 
 static enum kg_result check_files(struct kg_logic_run *run, struct kg_error *err)
 {
-    if (load_known_bugs(run, err) != KG_OK || kg_logic_selection_list(run, err) != KG_OK)
+    if (load_known_bugs(run, err) != KG_OK ||
+        kg_logic_selection_take_early(run, kg_logic_file_check, err) != KG_OK ||
+        kg_logic_selection_list(run, err) != KG_OK)
         return KG_FAILED;
     kg_logic_placement_check_overlay(run);
     kg_logic_range_pairs_find(run);
@@ -174,6 +178,17 @@ static enum kg_result check_files(struct kg_logic_run *run, struct kg_error *err
     struct kg_logic_counts counts = kg_logic_summary_count(run);
     kg_logic_summary_fill(run->check->summary, &counts);
     return KG_OK;
+}
+
+static void release_files(struct kg_logic_run *run)
+{
+    for (struct kg_logic_file *file = run->files.items; file < run->files.items + run->files.count;
+         file++) {
+        kg_buffer_free(&file->sibling.group);
+        kg_buffer_free(&file->sibling.devices);
+        kg_buffer_free(&file->uids);
+        kg_buffer_free(&file->range_facts);
+    }
 }
 
 /* Its `tables` are NULL on failure. */
@@ -190,6 +205,7 @@ static struct kg_logic_run begin_run(struct kg_check *check, struct kg_error *er
         .only_custom = kg_check_flag(check, ONLY_CUSTOM),
         .requires_overlay = kg_check_flag(check, REQUIRE_OVERLAY),
         .as_upstream = kg_text_equal(extras, "warn") || kg_text_equal(extras, "off"),
+        .outer_folders = kg_logic_folders_around(&check->target, check->arena),
     };
 }
 
@@ -205,6 +221,7 @@ static enum kg_result run_check(struct kg_check *check, struct kg_error *err)
         return KG_FAILED;
     set_severities(check);
     enum kg_result result = check_files(&run, err);
+    release_files(&run);
     kg_logic_kernels_free(run.kernels);
     return result;
 }
@@ -219,12 +236,13 @@ static enum kg_result run_fix(struct kg_check *check, struct kg_fix *fix, struct
     return kg_logic_selection_visit(&run, kg_logic_repair_file, err);
 }
 
-static void add_companions(const struct kg_tree *target, struct kg_arena *arena,
+static void add_companions(const struct kg_step *step, struct kg_arena *arena,
                            struct kg_texts *paths)
 {
     struct kg_tree bundled;
 
-    if (kg_logic_known_bugs_find_bundled(target, arena, &bundled))
+    if (kg_settings_find(&step->settings, options[BUNDLED_KNOWN_BUGS].name) &&
+        kg_logic_known_bugs_find_bundled(&step->targets.items->tree, arena, &bundled))
         KG_PUSH(arena, paths, bundled.path);
 }
 
@@ -236,6 +254,7 @@ const struct kg_checker kg_logic_checker = {
     .rules = kg_logic_rules,
     .find = kg_logic_selection_find,
     .run = run_check,
+    .early = &kg_logic_selection_early,
     .fix = run_fix,
     .figures = figures,
     .closing_lines = kg_logic_summary_closing_lines,

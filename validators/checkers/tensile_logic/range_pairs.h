@@ -6,9 +6,9 @@
 
 /* Once the files are listed. */
 void kg_logic_range_pairs_find(struct kg_logic_run *run);
-/* Keeps what is compared of a file that is one of a pair, for the next function to release. */
+/* Keeps what is compared of a file that may be one of a pair. */
 void kg_logic_range_pairs_note(const struct kg_logic_visit *visit);
 /* Once every file is done. */
-void kg_logic_range_pairs_compare(struct kg_logic_run *run);
+void kg_logic_range_pairs_compare(const struct kg_logic_run *run);
 
 #endif

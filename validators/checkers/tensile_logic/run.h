@@ -26,12 +26,14 @@ struct kg_logic_file {
     bool is_misnamed;        /* its suffix is .yml, or in another letter case */
     enum kg_logic_look look; /* under `auto`; a named checker takes every file for logic */
     const char *selected_as; /* the item of run->architectures that it is for, or NULL */
-    bool was_read;           /* to the end, and its solutions were looked at */
+    bool came_early; /* from an archive that was being unpacked; the tree has no text for it */
+    bool was_read;   /* to the end, and its solutions were looked at */
     struct kg_logic_counts counts;
 
-    struct kg_logic_sibling sibling;        /* empty unless upstream would compare the file */
-    struct kg_buffer uids;                  /* see uids.c */
-    struct kg_logic_range_pair *range_pair; /* NULL unless the file is one of a pair */
+    struct kg_logic_sibling sibling; /* empty unless upstream would compare the file */
+    struct kg_buffer uids;           /* see uids.c */
+    bool is_of_range_pair;
+    struct kg_buffer range_facts; /* see range_pairs.c */
 };
 
 struct kg_logic_run {
@@ -49,8 +51,7 @@ struct kg_logic_run {
     struct kg_texts outer_folders; /* those around the target that place its files */
     const char *overlay;           /* the target's gfx1250v0 folder, or NULL */
     bool overlay_has_files;
-    KG_VECTOR(struct kg_logic_file) files; /* in byte order */
-    KG_VECTOR(struct kg_logic_range_pair *) range_pairs;
+    KG_VECTOR(struct kg_logic_file) files; /* in byte order, once they are listed */
 };
 
 #endif

@@ -1,12 +1,15 @@
 #include "validators/checkers/tensile_logic/selection.h"
 
 #include <fnmatch.h>
+#include <pthread.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "validators/base/path.h"
 #include "validators/checkers/tensile_logic/architectures.h"
 #include "validators/checkers/tensile_logic/folders.h"
+#include "validators/engine/head_start.h"
 #include "validators/formats/builder.h"
 
 /* Every form of logic has a line of its header within this many bytes. */
@@ -66,6 +69,14 @@ void kg_logic_selection_find(struct kg_search *search)
     kg_buffer_free(&text);
 }
 
+static bool is_surely_logic(const struct kg_buffer *text)
+{
+    struct kg_buffer start = { text->data, .length = MIN(text->length, RECOGNISED_BYTES) };
+    return kg_logic_recognition_look(&start) == KG_LOOKS_LIKE_LOGIC;
+}
+
+const struct kg_early_files kg_logic_selection_early = { suffix, is_surely_logic };
+
 /* Upstream leaves such a folder out of the build. */
 static bool is_experimental(const char *path)
 {
@@ -73,11 +84,11 @@ static bool is_experimental(const char *path)
 }
 
 /* The build looks for the pattern, with .yaml added, below every folder of the tree. */
-static bool passes_filter(const struct kg_logic_run *run, const char *path)
+static bool passes_filter(const struct kg_logic_run *run, const char *path, struct kg_arena *arena)
 {
     if (!run->filter)
         return true;
-    char *stem = kg_arena_strndup(run->check->arena, path, (size_t)(strrchr(path, '.') - path));
+    char *stem = kg_arena_strndup(arena, path, (size_t)(strrchr(path, '.') - path));
     int flags = strstr(run->filter, "**") ? 0 : FNM_PATHNAME;
     for (const char *rest = stem; rest; rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL) {
         if (fnmatch(run->filter, rest, flags) == 0)
@@ -100,11 +111,17 @@ static void note_overlay(struct kg_logic_run *run, const struct kg_entry *entry)
     }
 }
 
-static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry)
+static bool is_passed_over(const struct kg_logic_run *run, const char *path)
+{
+    return run->check->step->detected && kg_path_has_component(path, ".git");
+}
+
+static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry,
+                      const struct kg_map *early)
 {
     struct kg_check *check = run->check;
 
-    if (check->step->detected && kg_path_has_component(entry->name, ".git"))
+    if (is_passed_over(run, entry->name))
         return;
     if (entry->failure && !is_experimental(entry->name)) {
         kg_check_report(check, &kg_input_rules[KG_INPUT_UNREADABLE],
@@ -115,10 +132,17 @@ static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry)
     if (entry->kind == KG_FOLDER && entry->is_link)
         kg_check_skipped(check, NULL, entry->name, NULL);
     note_overlay(run, entry);
-    if ((is_candidate(entry) || is_misnamed(entry)) && passes_filter(run, entry->name))
+    if ((is_candidate(entry) || is_misnamed(entry)) && !kg_map_get(early, entry->name) &&
+        passes_filter(run, entry->name, check->arena))
         KG_PUSH(
             check->arena, &run->files,
             (struct kg_logic_file){ entry->name, entry->name, .is_misnamed = is_misnamed(entry) });
+}
+
+static int by_path(const void *left, const void *right)
+{
+    return strcmp(((const struct kg_logic_file *)left)->path,
+                  ((const struct kg_logic_file *)right)->path);
 }
 
 enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error *err)
@@ -127,21 +151,24 @@ enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error
     enum kg_kind kind = kg_tree_kind(&check->target, ".");
     const char *name = kg_tree_name(&check->target);
     struct kg_entries entries;
+    struct kg_map early = { 0 };
 
     if (kind == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
-    run->outer_folders = kg_logic_folders_around(&check->target, check->arena);
     if (kind != KG_FOLDER) {
         if (!kg_text_ends_with(name, suffix))
             return kg_error_set(err, "the target is neither a folder nor a %s file", suffix);
-        if (passes_filter(run, name))
+        if (passes_filter(run, name, check->arena))
             KG_PUSH(check->arena, &run->files, (struct kg_logic_file){ .path = name, .name = "." });
         return KG_OK;
     }
-    if (kg_tree_walk(&check->target, check->arena, &entries, err) != KG_OK)
+    if (kg_check_walk(check, check->arena, &entries, err) != KG_OK)
         return kg_error_set(err, "the target cannot be listed: %s", err->message);
+    for (size_t i = 0; i < run->files.count; i++)
+        kg_map_add(&early, check->arena, run->files.items[i].path);
     for (size_t i = 0; i < entries.count; i++)
-        add_entry(run, &entries.items[i]);
+        add_entry(run, &entries.items[i], &early);
+    KG_SORT(&run->files, by_path);
     return KG_OK;
 }
 
@@ -165,11 +192,10 @@ static void check_misnamed(const struct kg_logic_run *run, struct kg_logic_file 
                         suffix);
 }
 
-static void visit_file(void *context, size_t index, struct kg_scratch *scratch)
+static void visit_file(const struct tour *tour, struct kg_logic_file *file,
+                       struct kg_scratch *scratch)
 {
-    const struct tour *tour = context;
     const struct kg_logic_run *run = tour->run;
-    struct kg_logic_file *file = tour->files.items[index];
     struct kg_error err;
 
     if (file->is_misnamed) {
@@ -182,8 +208,10 @@ static void visit_file(void *context, size_t index, struct kg_scratch *scratch)
         file->counts.experimental_skips = 1;
         return;
     }
-    enum kg_result result =
-        kg_tree_read(&run->check->target, file->name, KG_MAX_DOCUMENT_BYTES, &scratch->file, &err);
+    enum kg_result result = file->came_early
+                                ? KG_OK
+                                : kg_tree_read(&run->check->target, file->name,
+                                               KG_MAX_DOCUMENT_BYTES, &scratch->file, &err);
     /* A file that exists and cannot be read may be anything, so it is reported. */
     if (run->check->step->detected && !tour->takes_unclear && result != KG_FAILED)
         file->look = result == KG_OK ? kg_logic_recognition_look(&scratch->file) : KG_LOOKS_UNCLEAR;
@@ -193,6 +221,39 @@ static void visit_file(void *context, size_t index, struct kg_scratch *scratch)
         tour->fn(run, file, scratch);
     else if (is_logic)
         kg_check_report_input(run->check, KG_INPUT_UNREADABLE, file->path, &err);
+}
+
+static void visit_listed_file(void *context, size_t index, struct kg_scratch *scratch)
+{
+    const struct tour *tour = context;
+    visit_file(tour, tour->files.items[index], scratch);
+}
+
+struct early_tour {
+    struct tour tour;
+    pthread_mutex_t lock; /* guards the run's files and its arena */
+};
+
+static void visit_early_file(void *context, const char *path, struct kg_scratch *scratch)
+{
+    struct early_tour *early = context;
+    struct kg_logic_run *run = early->tour.run;
+    struct kg_logic_file file = { path, path, .came_early = true };
+
+    if (is_passed_over(run, path) || !passes_filter(run, path, &scratch->arena))
+        return;
+    visit_file(&early->tour, &file, scratch);
+    pthread_mutex_lock(&early->lock);
+    file.path = file.name = kg_arena_strdup(run->check->arena, path);
+    KG_PUSH(run->check->arena, &run->files, file);
+    pthread_mutex_unlock(&early->lock);
+}
+
+enum kg_result kg_logic_selection_take_early(struct kg_logic_run *run, kg_logic_file_fn *fn,
+                                             struct kg_error *err)
+{
+    struct early_tour early = { { .run = run, .fn = fn }, PTHREAD_MUTEX_INITIALIZER };
+    return kg_head_start_take_files(run->check, visit_early_file, &early, err);
 }
 
 /* The innermost folder that holds every file that is surely logic, or NULL if there is none. */
@@ -235,7 +296,7 @@ static void visit_unclear_files(struct tour *tour)
             KG_PUSH(run->check->arena, &tour->files, file);
     }
     if (tour->files.count)
-        kg_check_for_each(run->check, tour->files.count, visit_file, tour);
+        kg_check_for_each(run->check, tour->files.count, visit_listed_file, tour);
 }
 
 static enum kg_result require_some(const struct kg_logic_run *run, struct kg_error *err)
@@ -261,9 +322,11 @@ enum kg_result kg_logic_selection_visit(struct kg_logic_run *run, kg_logic_file_
 {
     struct tour tour = { .run = run, .fn = fn };
 
-    for (size_t i = 0; i < run->files.count; i++)
-        KG_PUSH(run->check->arena, &tour.files, &run->files.items[i]);
-    kg_check_for_each(run->check, tour.files.count, visit_file, &tour);
+    for (size_t i = 0; i < run->files.count; i++) {
+        if (!run->files.items[i].came_early)
+            KG_PUSH(run->check->arena, &tour.files, &run->files.items[i]);
+    }
+    kg_check_for_each(run->check, tour.files.count, visit_listed_file, &tour);
     if (run->check->step->detected)
         visit_unclear_files(&tour);
     return kg_logic_architectures_check(run, err) == KG_OK ? require_some(run, err) : KG_FAILED;

@@ -143,9 +143,5 @@ void kg_logic_siblings_check(struct kg_logic_run *run)
 
     compare_groups(run, &arena);
     note_unseen_partners(run, &arena);
-    for (size_t i = 0; i < run->files.count; i++) {
-        kg_buffer_free(&run->files.items[i].sibling.group);
-        kg_buffer_free(&run->files.items[i].sibling.devices);
-    }
     kg_arena_free(&arena);
 }

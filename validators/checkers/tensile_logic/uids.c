@@ -5,7 +5,8 @@
 /* file->uids holds these side by side. */
 struct uid {
     uint64_t value;
-    uint32_t file, line;
+    uint32_t file; /* its position, once all files are known */
+    uint32_t line;
 };
 
 static const char repeat_subject[] = "repeated";
@@ -38,7 +39,7 @@ static void note(struct kg_logic_visit *visit, const struct kg_node *node, const
 void kg_logic_uids_check(struct kg_logic_visit *visit)
 {
     const struct kg_node *shared = kg_node_get(visit->document.default_solution, "SolutionUID");
-    struct uid uid = { .file = (uint32_t)(visit->file - visit->run->files.items) };
+    struct uid uid = { 0 };
 
     if (shared)
         note(visit, shared, "none in DefaultSolution");
@@ -106,6 +107,8 @@ void kg_logic_uids_compare(struct kg_logic_run *run)
     for (struct kg_logic_file *file = run->files.items; file < run->files.items + run->files.count;
          file++) {
         saw_all = saw_all && (file->was_read || !file->counts.files);
+        for (size_t i = 0; i < file->uids.length / sizeof(struct uid); i++)
+            ((struct uid *)file->uids.data)[i].file = (uint32_t)(file - run->files.items);
         if (file->uids.length)
             kg_buffer_append(&all, file->uids.data, file->uids.length);
         kg_buffer_free(&file->uids);
