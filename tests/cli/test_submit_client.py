@@ -144,7 +144,7 @@ def test_the_upload_holds_what_is_needed_and_no_more(server, tmp_path):
     os.symlink(tmp_path / "home", tmp_path / "repo/lib/home")
     submit(server, "--known-bugs=../ci/bugs.yaml", path=".", cwd=tmp_path / "repo/lib")
     (request,) = server.requests
-    assert names_in(request) == ["lib/", "lib/a.yaml", "lib/home", "ci/bugs.yaml", ".elsewhere-1/"]
+    assert names_in(request) == ["ci/bugs.yaml", "lib/", "lib/a.yaml", "lib/home", ".elsewhere-1/"]
     assert (request.query["target"], request.query["known-bugs"]) == ("lib", "ci/bugs.yaml")
 
 
