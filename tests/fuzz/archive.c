@@ -10,10 +10,34 @@
 
 enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 32 };
 
+/* This intake reads the files of even size, and takes half of those. */
+static struct kg_buffer *make_room(void *text, const char *entry_name, uint64_t size)
+{
+    (void)entry_name;
+    kg_buffer_truncate(text, 0);
+    return size % 2 == 0 ? text : NULL;
+}
+
+static bool take(void *context, const char *path)
+{
+    const struct kg_buffer *text = context;
+
+    REQUIRE(kg_path_stays_below(path) && text->length <= MAX_BYTES);
+    return text->length % 4 == 0;
+}
+
+static void touch(void *context, const char *path)
+{
+    (void)context;
+    REQUIRE(*path != '/');
+}
+
 static bool unpack(int fd, const char *folder, struct kg_arena *arena)
 {
     struct kg_tree tree = { folder, ".", NULL };
-    struct kg_unpacking unpacking = { .limits = { MAX_BYTES, MAX_ENTRIES } };
+    struct kg_buffer text = { 0 };
+    struct kg_intake intake = { make_room, take, touch, &text };
+    struct kg_unpacking unpacking = { .limits = { MAX_BYTES, MAX_ENTRIES }, .intake = &intake };
     struct kg_entries entries;
     struct kg_error err;
 
@@ -22,6 +46,7 @@ static bool unpack(int fd, const char *folder, struct kg_arena *arena)
     bool unpacked =
         kg_archive_unpack(fd, writer, &err) == KG_OK && kg_writer_finish(writer, &err) == KG_OK;
     kg_writer_free(writer);
+    kg_buffer_free(&text);
     REQUIRE(kg_tree_walk(&tree, arena, &entries, &err) == KG_OK && entries.count <= MAX_ENTRIES);
     return unpacked;
 }
