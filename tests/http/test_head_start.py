@@ -108,6 +108,14 @@ def test_an_entry_that_could_not_be_written_is_refused(daemon, entries):
     assert "cannot be created" in daemon.submit(tar_in_order(START + entries), checker="tensile-logic")["error"]
 
 
+@pytest.mark.parametrize("entries", [
+    [(".git/a.yaml", LIST), ("b.yaml", BAD_GROUP)],
+    [("a.yaml", LIST), ("b.yaml", BAD_GROUP), ("a.yaml", "other: yaml\n")],
+], ids=["passed over", "replaced"])
+def test_auto_recognises_logic_whatever_becomes_of_the_first_file(daemon, tmp_path, entries):
+    assert found(assert_same_as_folder(daemon, tmp_path / "folder", entries), "path") == [("b.yaml",)]
+
+
 def test_damage_after_the_last_file_is_not_passed_over(daemon):
     archive = tar_of({f"{number}.yaml": LIST for number in range(20)})
     run = daemon.submit(archive[:-8] + bytes(8), checker="tensile-logic")

@@ -11,8 +11,7 @@
 /* A larger file is written, so that the texts in waiting stay small beside the run's memory. */
 enum { MAX_TAKEN_BYTES = 64 << 20 };
 
-/* The thread that unpacks hands texts to helpers. When this many are queued, it checks one itself.
- */
+/* The thread that unpacks hands texts to helpers. With this many queued, it checks one itself. */
 enum { QUEUED_TEXTS = 4 };
 
 enum stage { WAITING, TAKING, OVER };
@@ -40,7 +39,7 @@ struct kg_head_start {
     struct kg_texts files;     /* those that were taken */
     struct kg_map taken;       /* the same, and all the folders that hold them */
     struct kg_texts touched;   /* the names since the step began */
-    bool needs_taken_file;
+    bool needs_taken_file;     /* a later entry links to one, or has its name */
 
     pthread_t thread;
     struct kg_channel *readiness; /* gets the taker, or is closed if the step fails first */
@@ -182,11 +181,6 @@ void kg_head_start_list_files(const struct kg_head_start *start, const struct kg
     KG_SORT(entries, kg_tree_compare_entries);
 }
 
-bool kg_head_start_lacks_file(const struct kg_head_start *start)
-{
-    return start->needs_taken_file;
-}
-
 static bool was_touched(const struct kg_head_start *start, const char *path)
 {
     for (size_t i = 0; i < start->touched.count; i++) {
@@ -236,12 +230,17 @@ static bool stands_in_the_way(const struct kg_head_start *start, const struct kg
     return reads_taken_file || other->checker->masks;
 }
 
-bool kg_head_start_suits(struct kg_head_start *start, struct kg_plan *plan)
+bool kg_head_start_suits(struct kg_head_start *start, struct kg_plan *plan, enum kg_result planned)
 {
     struct kg_step *foreseen = NULL;
 
     if (start->taken.count == 0)
         return true;
+    if (start->needs_taken_file)
+        return false;
+    /* The search may have failed for want of those files, but the unpacking has not. */
+    if (planned != KG_OK)
+        return !plan->unpacked;
     for (size_t i = 0; i < plan->steps.count; i++) {
         if (is_foreseen(start, &plan->steps.items[i]))
             foreseen = &plan->steps.items[i];

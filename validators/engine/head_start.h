@@ -21,12 +21,9 @@ const struct kg_intake *kg_head_start_intake(struct kg_head_start *start);
 void kg_head_start_list_files(const struct kg_head_start *start, const struct kg_tree *tree,
                               struct kg_arena *arena, struct kg_entries *entries);
 
-/* Whether the archive has a link to a file that was taken, or uses its name again. What was
- * unpacked is then wrong, as is any failure to unpack it. */
-bool kg_head_start_lacks_file(const struct kg_head_start *start);
-/* Whether the plan can go ahead without the files that were taken. If so, the step that
- * was foreseen gets its `head_start`. */
-bool kg_head_start_suits(struct kg_head_start *start, struct kg_plan *plan);
+/* Whether the plan, or the failure to make it, stands without the files that were taken. If a plan
+ * does, the step that was foreseen gets its `head_start`. */
+bool kg_head_start_suits(struct kg_head_start *start, struct kg_plan *plan, enum kg_result planned);
 /* Lets that step go on to its end. The caller frees the report. */
 struct kg_report *kg_head_start_finish(struct kg_head_start *start);
 /* Drops the step, unless it has finished. It takes NULL. */

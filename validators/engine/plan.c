@@ -405,8 +405,7 @@ enum kg_result kg_plan_make_with_head_start(const struct kg_job *job, struct kg_
 
     *plan = (struct kg_plan){ 0 };
     enum kg_result result = fill_plan(planner, err);
-    if (!plan->head_start || (!kg_head_start_lacks_file(plan->head_start) &&
-                              (result != KG_OK || kg_head_start_suits(plan->head_start, plan))))
+    if (!plan->head_start || kg_head_start_suits(plan->head_start, plan, result))
         return result;
     kg_head_start_free(plan->head_start);
     for (unsigned i = 0; i < plan->folder_count; i++)
