@@ -68,6 +68,7 @@ def test_a_fault_fails_by_default_and_passes_with_upstreams_exit_status(tmp_path
     only_recorded = check("benchmark-noise", tmp_path, "--accept-high-noise")
     assert only_recorded["status"] == ("failed" if rule in ("benchmark-failed", "count-mismatch") else "passed")
     assert f"noise.{rule}" in {finding["rule"] for finding in only_recorded["findings"]}
+    assert not any("accept-high-noise" in finding["message"] for finding in only_recorded["findings"])
 
 
 @pytest.mark.parametrize("text, flags", [(timings({"a": [1, 2]}), ["--noise-threshold=10"]), (primbench({"a": 2}), [])])

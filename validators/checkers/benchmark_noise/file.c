@@ -222,6 +222,12 @@ void kg_noise_file_report(struct kg_noise_file *file, enum kg_noise_rule rule,
     kg_check_report(file->check, &kg_noise_rules[rule], &where, "%s", message);
 }
 
+const char *kg_noise_file_way_out(const struct kg_noise_file *file, enum kg_noise_rule rule)
+{
+    bool fails = kg_check_severity(file->check, &kg_noise_rules[rule]) == KG_ERROR;
+    return fails ? ", or give accept-high-noise to only record" : "";
+}
+
 void kg_noise_file_set_date(struct kg_noise_file *file, const char *date)
 {
     int64_t time;

@@ -78,6 +78,8 @@ void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_place p
 KG_PRINTF(4)
 void kg_noise_file_report(struct kg_noise_file *file, enum kg_noise_rule rule,
                           const struct kg_node *node, const char *format, ...);
+/* The end of a message that offers accept-high-noise, or "" if the rule fails nothing as it is. */
+const char *kg_noise_file_way_out(const struct kg_noise_file *file, enum kg_noise_rule rule);
 /* Takes the time of measurement from a text, which may be NULL, if it is a date. */
 void kg_noise_file_set_date(struct kg_noise_file *file, const char *date);
 

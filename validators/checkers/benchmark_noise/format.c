@@ -78,8 +78,8 @@ static void require_something_judged(struct kg_noise_file *file,
     else if (has_measurements)
         cause =
             kg_arena_printf(file->arena, "no entry has a noise figure; %s", format->how_to_repeat);
-    kg_noise_file_report(file, KG_NOISE_NOTHING_JUDGED, NULL,
-                         "%s, or give accept-high-noise to only record", cause);
+    kg_noise_file_report(file, KG_NOISE_NOTHING_JUDGED, NULL, "%s%s", cause,
+                         kg_noise_file_way_out(file, KG_NOISE_NOTHING_JUDGED));
 }
 
 bool kg_noise_format_read(struct kg_noise_file *file)

@@ -87,7 +87,8 @@ static void check_conditions(struct kg_noise_file *file, const struct kg_node *g
     if (file->is_dry)
         kg_noise_file_report(file, KG_NOISE_DRY_RUN, kg_node_get(settings_of(file), "dry"),
                              "the dry setting is true, so nothing was measured and history keeps "
-                             "nothing; run it without --dry, or give accept-high-noise");
+                             "nothing; run it without --dry%s",
+                             kg_noise_file_way_out(file, KG_NOISE_DRY_RUN));
     if (kg_node_is_text(build, "debug"))
         kg_noise_file_report(file, KG_NOISE_DEBUG_BUILD, build,
                              "library_build_type is 'debug'; expected 'release'");
