@@ -128,6 +128,15 @@ static double recent_median(const struct line *line, enum kg_metric metric)
     return kg_statistics_median(values, count);
 }
 
+static bool has_noise(const struct overlay *overlay)
+{
+    for (size_t i = 0; i < overlay->count; i++) {
+        if (!isnan(recent_median(&overlay->lines[i], KG_NOISE_PERCENT)))
+            return true;
+    }
+    return false;
+}
+
 static void write_legend(const struct overlay *overlay, const char *kind)
 {
     const struct kg_view *view = overlay->chart.view;
@@ -208,8 +217,13 @@ void kg_overlay_write(const struct kg_view *view, const struct kg_series *series
                   kind);
     kg_markup(view->out, "<div class='card overlay'>");
     kg_chart_begin(&overlay.chart, kg_arena_printf(view->arena, "Time and noise on each %s", kind));
-    write_panel(&overlay, (struct kg_panel){ .top = 36, .height = 200 }, KG_TIME_SECONDS);
-    write_panel(&overlay, (struct kg_panel){ .top = 280, .height = 120 }, KG_NOISE_PERCENT);
+    if (has_noise(&overlay)) {
+        write_panel(&overlay, (struct kg_panel){ .top = 36, .height = 200 }, KG_TIME_SECONDS);
+        write_panel(&overlay, (struct kg_panel){ .top = 280, .height = 120 }, KG_NOISE_PERCENT);
+    } else {
+        write_panel(&overlay, (struct kg_panel){ .top = 42 }, KG_NOISE_PERCENT);
+        write_panel(&overlay, (struct kg_panel){ .top = 72, .height = 328 }, KG_TIME_SECONDS);
+    }
     write_marks(&overlay);
     kg_chart_end(&overlay.chart);
     kg_markup(view->out, "</div>");

@@ -145,11 +145,12 @@ def test_the_noise_table_fits_a_phone(browser, daemon):
     assert browser.run("return arguments[0].scrollWidth - arguments[0].clientWidth", browser.find("[aria-label=Benchmarks]")) == 0
 
 
-def test_times_fill_the_chart_of_a_series_without_noise(daemon):
+@pytest.mark.parametrize("query, usual_top", [("", "254"), ("?across=branches", "20")])
+def test_times_fill_the_chart_of_a_series_without_noise(daemon, query, usual_top):
     daemon.submit({"a.json": timings({"once": [1], "twice": [1, 1.01]}, "s")})
-    tops = {series["specialization"]: re.search(r"y='(\d+)'>Time<", page(daemon, f"/series/{series['id']}").source)[1]
+    tops = {series["specialization"]: re.search(r"y='(\d+)'>Time<", page(daemon, f"/series/{series['id']}{query}").source)[1]
             for series in daemon.items("/series")}
-    assert tops == {"once": "56", "twice": "254"}
+    assert tops == {"once": "56", "twice": usual_top}
 
 
 def test_the_suggested_threshold_passes_the_usual_noise_and_fails_a_spike(daemon, tmp_path):
