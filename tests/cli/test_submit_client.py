@@ -2,6 +2,9 @@
 import http.server
 import json
 import os
+import random
+import resource
+import signal
 import socket
 import ssl
 import subprocess
@@ -146,6 +149,30 @@ def test_the_upload_holds_what_is_needed_and_no_more(server, tmp_path):
     (request,) = server.requests
     assert names_in(request) == ["ci/bugs.yaml", "lib/", "lib/a.yaml", "lib/home", ".elsewhere-1/"]
     assert (request.query["target"], request.query["known-bugs"]) == ("lib", "ci/bugs.yaml")
+
+
+def test_files_arrive_whole_across_the_archives_frames(server, tmp_path):
+    sizes = [(1 << 20) - 1024, 0, 511, 3 << 20, (1 << 20) + 1]
+    files = {f"lib/{number}.yaml": random.Random(number).randbytes(size) for number, size in enumerate(sizes)}
+    submit(server, path="lib", cwd=write_files(tmp_path, files))
+    unpacked = subprocess.check_output(["tar", "--zstd", "-xO"], input=server.requests[0].body)
+    assert unpacked == b"".join(files.values())
+
+
+def test_nothing_is_sent_if_a_file_is_shorter_than_it_claims(server, tmp_path):
+    os.symlink("/sys/devices/system/cpu/online", write_files(tmp_path, {"lib/a.yaml": ""}) / "lib/b.yaml")
+    done = submit(server, path="lib", cwd=tmp_path)
+    assert done.returncode == 2 and "cannot read lib/b.yaml: it shrank" in done.stdout + done.stderr and not server.requests
+
+
+def test_nothing_is_sent_if_the_archive_cannot_be_written(server, tmp_path):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2 << 20, 2 << 20))
+
+    top = write_files(tmp_path, {"a.yaml": random.Random(0).randbytes(8 << 20)})
+    done = kernelgate("submit", "tensile-logic", top, "--server", server.url, preexec_fn=limit_files, restore_signals=False)
+    assert done.returncode == 2 and "writing the archive: File too large" in done.stdout + done.stderr and not server.requests
 
 
 GITHUB = {"GITHUB_ACTIONS": "true", "GITHUB_REPOSITORY": "o/r", "GITHUB_SHA": "c1", "GITHUB_REF": "refs/heads/main",

@@ -5,8 +5,7 @@
 #define KG_INPUT_PACK_H
 
 #include "validators/base/map.h"
-#include "validators/base/watcher.h"
-#include "validators/input/tree.h"
+#include "validators/input/tar.h"
 
 /* Set up to the first four members, and leave the rest zero. Its memory is the arena's. */
 struct kg_pack {
@@ -16,7 +15,7 @@ struct kg_pack {
     struct kg_watcher watcher;
     struct kg_texts first; /* names that go before the others, with all below them */
 
-    KG_VECTOR(struct kg_pack_entry) entries;
+    struct kg_tar_entries entries; /* a link to a folder has no `link` until its place is known */
     KG_VECTOR(struct kg_pack_root) roots;
     struct kg_map names; /* what each name in the archive is */
     unsigned spare_count;
