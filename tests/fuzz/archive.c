@@ -14,8 +14,11 @@ enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 32 };
 static struct kg_buffer *make_room(void *text, const char *entry_name, uint64_t size)
 {
     (void)entry_name;
-    kg_buffer_truncate(text, 0);
-    return size % 2 == 0 ? text : NULL;
+    if (size % 2 != 0 || size > MAX_BYTES)
+        return NULL;
+    kg_buffer_free(text);
+    kg_buffer_reserve(text, size);
+    return text;
 }
 
 static bool take(void *context, const char *path)

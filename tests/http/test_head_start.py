@@ -1,6 +1,7 @@
 """Logic files are checked as an archive yields them. The report must be that of the unpacked folder."""
 import io
 import json
+import os
 import random
 import resource
 import subprocess
@@ -114,6 +115,19 @@ def test_an_entry_that_could_not_be_written_is_refused(daemon, entries):
 ], ids=["passed over", "replaced"])
 def test_auto_recognises_logic_whatever_becomes_of_the_first_file(daemon, tmp_path, entries):
     assert found(assert_same_as_folder(daemon, tmp_path / "folder", entries), "path") == [("b.yaml",)]
+
+
+def test_the_holes_of_sparse_files_are_zeros(daemon, tmp_path):
+    top = write_files(tmp_path / "top", {"a.yaml": LIST, "b.yaml": LIST, "c.yaml": LIST, "d.yaml": ""})
+    for name in "b.yaml", "c.yaml", "d.yaml":
+        os.truncate(top / name, 1 << 16)
+    with open(top / "c.yaml", "a") as file:
+        file.write("# after the hole\n")
+    archive = subprocess.check_output(["tar", "-c", "--sparse", "--sort=name", "-C", top, "."])
+    assert len(archive) < 1 << 16
+    expected = check("tensile-logic", top)
+    assert essence(daemon.submit(archive, checker="tensile-logic")) == essence(expected)
+    assert {path for (path,) in found(expected, "path")} == {"b.yaml", "c.yaml", "d.yaml"}
 
 
 def test_damage_after_the_last_file_is_not_passed_over(daemon):

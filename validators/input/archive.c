@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -136,6 +137,14 @@ static enum kg_result copy_data(const struct unpack *unpack, struct archive_entr
     return KG_OK;
 }
 
+/* A sparse file has holes before its blocks and at its end. */
+static void fill_hole(struct kg_buffer *text, size_t end)
+{
+    if (end > text->length)
+        memset(text->data + text->length, 0, end - text->length);
+    text->length = MAX(text->length, end);
+}
+
 /* Reads a file into the intake's buffer, which has room for its declared size. */
 static enum kg_result read_data(const struct unpack *unpack, int64_t size, struct block block,
                                 struct kg_buffer *text)
@@ -143,10 +152,13 @@ static enum kg_result read_data(const struct unpack *unpack, int64_t size, struc
     if (kg_writer_spend(unpack->writer, size, 0, unpack->err) != KG_OK)
         return KG_FAILED;
     for (; block.code == ARCHIVE_OK; block = next_block(unpack)) {
-        if (block.size > (size_t)size - text->length)
+        if (block.offset < 0 || block.offset > size || block.size > (size_t)(size - block.offset))
             return kg_error_set(unpack->err, "it is damaged: a file is longer than it declares");
-        kg_buffer_append(text, block.bytes, block.size);
+        fill_hole(text, (size_t)block.offset);
+        memcpy(text->data + block.offset, block.bytes, block.size);
+        text->length = MAX(text->length, (size_t)block.offset + block.size);
     }
+    fill_hole(text, (size_t)size);
     return block.code == ARCHIVE_EOF ? KG_OK : damaged(unpack);
 }
 
@@ -157,7 +169,7 @@ static struct kg_buffer *room_for(const struct unpack *unpack, struct archive_en
     const struct kg_intake *intake = kg_writer_unpacking(unpack->writer)->intake;
     int64_t size = archive_entry_size(entry);
 
-    if (!intake || size <= 0 || archive_entry_hardlink(entry) || archive_entry_sparse_count(entry))
+    if (!intake || size <= 0 || archive_entry_hardlink(entry))
         return NULL;
     return intake->make_room(intake->context, name, (uint64_t)size);
 }

@@ -6,7 +6,7 @@
 #include "validators/base/buffer.h"
 
 struct kg_intake {
-    /* Gives an empty buffer to read an entry into, or NULL if it is to be written as usual. */
+    /* Gives an empty buffer with room for the entry, or NULL if that is to be written as usual. */
     struct kg_buffer *(*make_room)(void *context, const char *entry_name, uint64_t size);
     /* Whether it has taken the text in that buffer as the file at this path in the folder. */
     bool (*take)(void *context, const char *path);
