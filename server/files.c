@@ -5,16 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-bool kg_files_write(int fd, const void *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(fd, (const char *)bytes + done, size - done);
-        if (written < 0)
-            return false;
-        done += (size_t)written;
-    }
-    return true;
-}
+#include "validators/base/descriptor.h"
 
 static bool close_after(int fd, bool succeeded)
 {
@@ -34,7 +25,8 @@ bool kg_files_create(const char *path, const char *text)
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
-    return fd >= 0 && close_after(fd, kg_files_write(fd, text, strlen(text)) && fsync(fd) == 0);
+    return fd >= 0 &&
+           close_after(fd, kg_descriptor_write(fd, text, strlen(text)) && fsync(fd) == 0);
 }
 
 bool kg_files_sync(const char *folder)

@@ -4,8 +4,7 @@
 
 #include "validators/base/memory.h"
 
-bool kg_files_write(int fd, const void *bytes, size_t size);
-/* Flushes it to disk and closes it, whatever happens. */
+/* Flushes a file to disk and closes it, whatever happens. */
 bool kg_files_close(int fd);
 /* A new file of mode 0600 holding the text. */
 bool kg_files_create(const char *path, const char *text);

@@ -10,6 +10,7 @@
 
 #include "server/files.h"
 #include "server/jobs/spool.h"
+#include "validators/base/descriptor.h"
 #include "validators/base/path.h"
 
 /* The number of parts is limited because each costs a flush to disk. An archive has no such cost.
@@ -93,7 +94,7 @@ static bool write_part(struct kg_request *req, const char *bytes, size_t size)
     state->part_bytes += size;
     if (state->digest)
         EVP_DigestUpdate(state->digest, bytes, size);
-    return kg_files_write(state->fd, bytes, size) ||
+    return kg_descriptor_write(state->fd, bytes, size) ||
            refuse(req, kg_reply_failure(req, "saving the upload"));
 }
 

@@ -4,15 +4,15 @@
 
 #include <pthread.h>
 #include <sys/param.h>
-#include <unistd.h>
 #include <zstd.h>
 
+#include "validators/base/descriptor.h"
 #include "validators/base/parallel.h"
 
 /* The threads take turns to read, which cannot keep more of them busy than this. */
 enum { MAX_THREADS = 4 };
 
-/* On logic files, a lower level is no faster, and a higher one gives no fewer bytes. */
+/* On logic files, a lower level is no faster, and the default saves under a tenth of the bytes. */
 enum { LEVEL = 1 };
 
 struct stream {
@@ -47,14 +47,10 @@ static bool read_piece(struct stream *stream, struct kg_buffer *piece, size_t *n
 
 static void write_frame(struct stream *stream, const char *bytes, size_t size, size_t number)
 {
-    ssize_t written = 0;
-
     pthread_mutex_lock(&stream->writing);
     while (stream->written_count < number)
         pthread_cond_wait(&stream->written, &stream->writing);
-    for (; size > 0 && (written = write(stream->fd, bytes, size)) >= 0; size -= (size_t)written)
-        bytes += written;
-    if (written < 0) {
+    if (!kg_descriptor_write(stream->fd, bytes, size)) {
         pthread_mutex_lock(&stream->reading);
         stream->result = kg_error_set(stream->err, "writing the archive: %m");
         pthread_mutex_unlock(&stream->reading);

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "validators/base/channel.h"
+#include "validators/base/descriptor.h"
 #include "validators/base/path.h"
 
 /* Closing a replaced file frees its blocks, which can mean waiting for the disk. Threads of their
@@ -74,12 +75,8 @@ static bool holds(const char *path, const struct kg_buffer *text)
 
 static bool fill(int fd, const struct kg_buffer *text, const struct stat *old)
 {
-    for (size_t done = 0; done < text->length;) {
-        ssize_t written = write(fd, text->data + done, text->length - done);
-        if (written < 0)
-            return false;
-        done += (size_t)written;
-    }
+    if (!kg_descriptor_write(fd, text->data, text->length))
+        return false;
     /* Only root may give a file away, but its owner may keep its group. */
     if (fchown(fd, old->st_uid, old->st_gid) != 0 && fchown(fd, (uid_t)-1, old->st_gid) != 0 &&
         errno != EPERM && errno != EINVAL)
