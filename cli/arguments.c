@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "validators/engine/flags.h"
-#include "validators/engine/severity.h"
+#include "validators/engine/model/severity.h"
+#include "validators/engine/run/flags.h"
 
 static struct kg_flag_tables list_of(const struct kg_option *const *tables, struct kg_arena *arena)
 {

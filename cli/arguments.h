@@ -3,7 +3,7 @@
 #ifndef KG_CLI_ARGUMENTS_H
 #define KG_CLI_ARGUMENTS_H
 
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 struct kg_arguments {
     const char *checker;

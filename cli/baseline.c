@@ -1,8 +1,8 @@
 #include "cli/baseline.h"
 
-#include "validators/engine/gate.h"
-#include "validators/engine/lost_parts.h"
-#include "validators/engine/parts.h"
+#include "validators/engine/compare/gate.h"
+#include "validators/engine/compare/lost_parts.h"
+#include "validators/engine/run/parts.h"
 #include "validators/formats/builder.h"
 #include "validators/report/json.h"
 

@@ -3,8 +3,8 @@
 #define KG_CLI_BASELINE_H
 
 #include "cli/arguments.h"
-#include "validators/engine/job.h"
-#include "validators/engine/report.h"
+#include "validators/engine/model/report.h"
+#include "validators/engine/run/job.h"
 
 extern const struct kg_option kg_baseline_flags[];
 

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/request.h"
-#include "validators/engine/engine.h"
+#include "validators/engine/run/engine.h"
 
 enum { MAX_THREADS = 1024 };
 

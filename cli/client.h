@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "cli/arguments.h"
-#include "validators/engine/report.h"
+#include "validators/engine/model/report.h"
 
 /* --server, --ca-file and --retry-seconds. */
 extern const struct kg_option kg_client_flags[];

@@ -1,8 +1,8 @@
 /* kernelgate fix: has a checker mend files in place, and lists what it leaves. */
-#include "validators/engine/fix.h"
+#include "validators/engine/run/fix.h"
 #include "cli/commands.h"
 #include "cli/request.h"
-#include "validators/engine/flags.h"
+#include "validators/engine/run/flags.h"
 #include "validators/report/text.h"
 
 enum { MAX_THREADS = 1024 };

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "validators/base/process.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 static const struct command {
     const char *name, *arguments, *summary;

@@ -4,7 +4,7 @@
 
 #include "cli/arguments.h"
 #include "cli/terminal.h"
-#include "validators/engine/gate.h"
+#include "validators/engine/compare/gate.h"
 #include "validators/report/format.h"
 
 extern const struct kg_option kg_output_flags[];

@@ -4,7 +4,7 @@
 
 #include "cli/arguments.h"
 #include "cli/terminal.h"
-#include "validators/engine/job.h"
+#include "validators/engine/run/job.h"
 
 extern const struct kg_option kg_request_flags[];
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 static const char usage[] = "Usage: kernelgate rules [RULE|CHECKER]\n"
                             "Lists every rule or one checker's, or explains one rule.\n";

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
-#include "validators/engine/plan.h"
+#include "validators/engine/run/plan.h"
 #include "validators/input/pack.h"
 #include "validators/input/packing.h"
 

@@ -2,7 +2,7 @@
 #ifndef KG_CLI_SUBMIT_UPLOAD_H
 #define KG_CLI_SUBMIT_UPLOAD_H
 
-#include "validators/engine/job.h"
+#include "validators/engine/run/job.h"
 
 /* Returns an archive's descriptor for the caller to close, or -1. Adds the query parameters that
  * go with it: the checker, its options and the target. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "validators/base/text.h"
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
 
 enum { SPARKLINE_WIDTH = 20, CHANGES_SHOWN = 5 };
 

@@ -4,8 +4,8 @@
 
 #include "server/webhooks/receivers.h"
 #include "validators/base/parallel.h"
-#include "validators/engine/checker.h"
-#include "validators/engine/flags.h"
+#include "validators/engine/model/checker.h"
+#include "validators/engine/run/flags.h"
 
 #define FIELD(name) .field = offsetof(struct kg_config, name)
 #define COUNT(name) FIELD(name), .min = 1, .max = INT32_MAX

@@ -2,7 +2,7 @@
 #ifndef KG_SERVER_CONFIG_H
 #define KG_SERVER_CONFIG_H
 
-#include "validators/engine/option.h"
+#include "validators/engine/model/option.h"
 
 struct kg_config {
     const char *listen, *data_dir;

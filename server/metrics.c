@@ -7,7 +7,7 @@
 
 #include "validators/base/clock.h"
 #include "validators/base/map.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 static const double bucket_seconds[] = { 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, 300 };
 

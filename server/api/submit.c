@@ -12,8 +12,8 @@
 #include "server/jobs/spool.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
-#include "validators/engine/measurement.h"
-#include "validators/engine/plan.h"
+#include "validators/engine/model/measurement.h"
+#include "validators/engine/run/plan.h"
 
 enum { DEFAULT_WAIT_SECONDS = 60 };
 

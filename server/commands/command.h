@@ -2,7 +2,7 @@
 #ifndef KG_COMMANDS_COMMAND_H
 #define KG_COMMANDS_COMMAND_H
 
-#include "validators/engine/flags.h"
+#include "validators/engine/run/flags.h"
 
 enum { KG_EXIT_FAILURE = 1, KG_EXIT_USAGE = 2 };
 

@@ -3,7 +3,7 @@
 #define KG_HTTP_ROUTE_H
 
 #include "server/http/reply.h"
-#include "validators/engine/option.h"
+#include "validators/engine/model/option.h"
 
 /* clang-format off */
 #define KG_PROJECT_PARAMETER \

@@ -4,7 +4,7 @@
 #define KG_JOBS_ORDER_H
 
 #include "validators/base/text.h"
-#include "validators/engine/option.h"
+#include "validators/engine/model/option.h"
 
 struct kg_job_order {
     const char *checker;

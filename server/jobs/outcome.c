@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "validators/engine/checker.h"
-#include "validators/engine/measurement.h"
-#include "validators/engine/parts.h"
+#include "validators/engine/model/checker.h"
+#include "validators/engine/model/measurement.h"
+#include "validators/engine/run/parts.h"
 #include "validators/report/json.h"
 
 struct record {

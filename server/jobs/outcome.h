@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "validators/engine/report.h"
+#include "validators/engine/model/report.h"
 
 /* The daemon holds an outcome in memory; this is room for millions of measurements. */
 enum { KG_MAX_OUTCOME_BYTES = 1 << 30 };

@@ -10,8 +10,8 @@
 #include "server/jobs/outcome.h"
 #include "server/jobs/spool.h"
 #include "validators/base/path.h"
-#include "validators/engine/checker.h"
-#include "validators/engine/engine.h"
+#include "validators/engine/model/checker.h"
+#include "validators/engine/run/engine.h"
 
 static struct kg_job job_of(const struct kg_job_order *order, const struct kg_config *config,
                             const char *folder, struct kg_arena *arena)

@@ -4,7 +4,7 @@
 
 #include "server/http/parameters.h"
 #include "server/store/overview.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 /* Longer lists of choices become a text field. */
 enum { MAX_CHOICES_BYTES = 3000 };

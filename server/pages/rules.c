@@ -1,7 +1,7 @@
 /* The reference of rules, made from the checkers' tables. */
 #include "server/pages/pages.h"
 #include "server/pages/view.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 static void write_rules(const struct kg_view *view, const char *owner, const struct kg_rule *rule)
 {

@@ -10,8 +10,8 @@
 #include "server/pages/points.h"
 #include "server/pages/waivers.h"
 #include "server/store/history.h"
-#include "validators/engine/change.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/compare/change.h"
+#include "validators/engine/model/checker.h"
 
 enum { FINDINGS_PER_PAGE = 100 };
 

@@ -8,7 +8,7 @@
 #include "server/pages/violations.h"
 #include "server/pages/waivers.h"
 #include "server/store/overview.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 enum { EVENTS_SHOWN = 100 };
 

@@ -7,10 +7,10 @@
 #include "server/store/sql.h"
 #include "server/store/timings.h"
 #include "server/store/waivers.h"
-#include "validators/engine/inventory.h"
-#include "validators/engine/lost_parts.h"
-#include "validators/engine/match.h"
-#include "validators/engine/parts.h"
+#include "validators/engine/compare/inventory.h"
+#include "validators/engine/compare/lost_parts.h"
+#include "validators/engine/compare/match.h"
+#include "validators/engine/run/parts.h"
 
 static void enter_scope(struct kg_store *store, struct kg_run *run, const char *narrowing)
 {

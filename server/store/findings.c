@@ -6,7 +6,7 @@
 #include "server/store/content.h"
 #include "server/store/short_forms.h"
 #include "server/store/sql.h"
-#include "validators/engine/change.h"
+#include "validators/engine/compare/change.h"
 
 int64_t *kg_store_decode_ids(struct kg_store *store, int64_t content, struct kg_arena *arena,
                              size_t *count)

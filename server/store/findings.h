@@ -3,7 +3,7 @@
 #define KG_STORE_FINDINGS_H
 
 #include "server/store/store.h"
-#include "validators/engine/finding.h"
+#include "validators/engine/model/finding.h"
 
 enum { KG_MARK_NEW = 1, KG_MARK_WAIVED = 2, KG_MARK_CHANGE = 4 };
 

@@ -8,8 +8,8 @@
 #include "server/store/sql.h"
 #include "server/store/stories.h"
 #include "server/store/tallies.h"
-#include "validators/engine/coverage.h"
-#include "validators/engine/eclipse.h"
+#include "validators/engine/compare/eclipse.h"
+#include "validators/engine/model/coverage.h"
 
 /* One run, as far as the ledger needs it. */
 struct step {

@@ -3,7 +3,7 @@
 #define KG_STORE_POINTS_H
 
 #include "server/store/store.h"
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
 
 enum kg_which_points { KG_INCLUDED_POINTS, KG_EXCLUDED_POINTS, KG_ALL_POINTS };
 

@@ -3,7 +3,7 @@
 #define KG_STORE_RUNS_H
 
 #include "server/store/store.h"
-#include "validators/engine/gate.h"
+#include "validators/engine/compare/gate.h"
 
 struct kg_runs {
     struct kg_run *items;

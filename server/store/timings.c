@@ -7,7 +7,7 @@
 #include "server/store/content.h"
 #include "server/store/sql.h"
 #include "server/store/tracks.h"
-#include "validators/engine/change.h"
+#include "validators/engine/compare/change.h"
 
 /* How slow a finding is, which bounds a waiver of it. */
 struct slowdown {

@@ -3,7 +3,7 @@
 #define KG_STORE_TIMINGS_H
 
 #include "server/store/queue.h"
-#include "validators/engine/timing.h"
+#include "validators/engine/model/timing.h"
 
 /* Sets report->timing and adds the `change.slower` findings, if the run has times and its base is
  * another branch. It belongs inside the run's transaction, before waivers are applied. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "server/store/sql.h"
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
 
 /* This bounds the search of a series whose points are nearly all passed over. */
 enum { MOST_POINTS_READ = 1000 };

@@ -3,7 +3,7 @@
 #define KG_STORE_VIOLATIONS_H
 
 #include "server/store/store.h"
-#include "validators/engine/finding.h"
+#include "validators/engine/model/finding.h"
 
 struct kg_violation {
     int64_t id;

@@ -1,7 +1,7 @@
 #include "server/store/waivers.h"
 
 #include "server/store/sql.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 static struct kg_waiver waiver_from(struct kg_query *row, struct kg_arena *arena)
 {

@@ -2,7 +2,7 @@
 #define KG_STORE_WAIVERS_H
 
 #include "server/store/store.h"
-#include "validators/engine/report.h"
+#include "validators/engine/model/report.h"
 
 struct kg_waiver {
     int64_t id;

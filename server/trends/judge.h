@@ -3,7 +3,7 @@
 #ifndef KG_TRENDS_JUDGE_H
 #define KG_TRENDS_JUDGE_H
 
-#include "validators/engine/timing.h"
+#include "validators/engine/model/timing.h"
 
 /* How many of the base's values are looked at, and how few still show their scatter. */
 enum { KG_JUDGED_HISTORY = 40, KG_FEWEST_FOR_SCATTER = 8 };

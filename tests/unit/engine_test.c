@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "tests/unit/support.h"
-#include "validators/engine/check.h"
-#include "validators/engine/gate.h"
+#include "validators/engine/compare/gate.h"
+#include "validators/engine/run/check.h"
 
 enum { BROKEN, ODD };
 

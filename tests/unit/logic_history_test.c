@@ -1,6 +1,6 @@
 /* Where tensile-logic could not look, its silence must not read as a fix. */
 #include "tests/unit/support.h"
-#include "validators/engine/engine.h"
+#include "validators/engine/run/engine.h"
 
 #define HEADER(device) "- {MinimumRequiredVersion: 4.33.0}\n- s\n- gfx942\n- [Device " device "]\n"
 #define SOLUTION(keys)                                                                             \

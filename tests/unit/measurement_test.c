@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tests/unit/support.h"
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
 
 static struct kg_result_files *two_files(void)
 {

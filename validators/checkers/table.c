@@ -1,5 +1,5 @@
 /* The checker table: the one place outside a checker's folder that names it. */
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 /* Where two checkers recognise the same files, `auto` gives them to the earlier one. */
 #define CHECKERS(ROW)                                                                              \

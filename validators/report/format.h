@@ -3,7 +3,7 @@
 #define KG_REPORT_FORMAT_H
 
 #include "validators/base/buffer.h"
-#include "validators/engine/gate.h"
+#include "validators/engine/compare/gate.h"
 
 struct kg_format_options {
     const char *path_prefix; /* put before each path, to make it repository-relative; or NULL */

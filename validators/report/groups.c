@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 
 /* The result is negative if `a` matters more. */
 static int compare_importance(const struct kg_finding *a, const struct kg_finding *b)

@@ -2,7 +2,7 @@
 #ifndef KG_REPORT_GROUPS_H
 #define KG_REPORT_GROUPS_H
 
-#include "validators/engine/report.h"
+#include "validators/engine/model/report.h"
 
 /* Findings that share rule, severity, and whether they are new or waived; in report order. */
 struct kg_group {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "validators/engine/checker.h"
+#include "validators/engine/model/checker.h"
 #include "validators/report/html.h"
 
 enum { NAMES_SHOWN = 40, ROWS_SHOWN = 100 };

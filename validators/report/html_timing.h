@@ -2,7 +2,7 @@
 #ifndef KG_REPORT_HTML_TIMING_H
 #define KG_REPORT_HTML_TIMING_H
 
-#include "validators/engine/timing.h"
+#include "validators/engine/model/timing.h"
 #include "validators/report/html.h"
 
 /* The heading, the sentences and the digest's table; nothing if the report has no timing. */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/engine/gate.h"
-#include "validators/engine/parts.h"
+#include "validators/engine/compare/gate.h"
+#include "validators/engine/run/parts.h"
 #include "validators/formats/json/json.h"
 #include "validators/formats/number.h"
 #include "validators/report/json_changes.h"

@@ -3,7 +3,7 @@
 #ifndef KG_REPORT_JSON_FINDING_H
 #define KG_REPORT_JSON_FINDING_H
 
-#include "validators/engine/report.h"
+#include "validators/engine/model/report.h"
 #include "validators/formats/node.h"
 
 /* Its texts must be UTF-8, as those of every published finding are. */

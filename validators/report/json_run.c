@@ -1,7 +1,7 @@
 #include "validators/report/json_run.h"
 
 #include "validators/base/clock.h"
-#include "validators/engine/gate.h"
+#include "validators/engine/compare/gate.h"
 
 enum kind { ID, TEXT, TIME, FLAG };
 

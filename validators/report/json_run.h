@@ -2,7 +2,7 @@
 #ifndef KG_REPORT_JSON_RUN_H
 #define KG_REPORT_JSON_RUN_H
 
-#include "validators/engine/report.h"
+#include "validators/engine/model/report.h"
 
 /* A new object. */
 json_t *kg_json_run_members(const struct kg_run *run);

@@ -2,7 +2,7 @@
 #ifndef KG_REPORT_JSON_TIMING_H
 #define KG_REPORT_JSON_TIMING_H
 
-#include "validators/engine/timing.h"
+#include "validators/engine/model/timing.h"
 
 /* With the digest of its series as `items`. NULL gives NULL. */
 json_t *kg_json_timing_write(const struct kg_timing *timing);

@@ -1,7 +1,7 @@
 #include "validators/report/outcome.h"
 
 #include "validators/base/path.h"
-#include "validators/engine/change.h"
+#include "validators/engine/compare/change.h"
 
 const char *kg_outcome_failure(const struct kg_report *report)
 {

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistr.h>
 
-#include "validators/engine/change.h"
-#include "validators/engine/checker.h"
+#include "validators/engine/compare/change.h"
+#include "validators/engine/model/checker.h"
 #include "validators/report/groups.h"
 #include "validators/report/outcome.h"
 #include "validators/report/timing_text.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
 
 enum { SUITES_SHOWN = 10 };
 

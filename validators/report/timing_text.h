@@ -2,7 +2,7 @@
 #ifndef KG_REPORT_TIMING_TEXT_H
 #define KG_REPORT_TIMING_TEXT_H
 
-#include "validators/engine/timing.h"
+#include "validators/engine/model/timing.h"
 
 /* What limits the comparison, such as little history; or NULL. */
 const char *kg_timing_note(const struct kg_timing *timing, struct kg_arena *arena);

@@ -7,7 +7,7 @@
 #include "validators/checkers/benchmark_noise/format.h"
 #include "validators/checkers/benchmark_noise/keeper.h"
 #include "validators/checkers/benchmark_noise/summary.h"
-#include "validators/engine/search.h"
+#include "validators/engine/run/search.h"
 
 /* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
 enum { MAX_FILE_BYTES = 256 << 20 };

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
 
 double kg_field_number(const struct kg_node *map, const char *key)
 {

@@ -6,8 +6,8 @@
 #include "validators/checkers/benchmark_noise/fields.h"
 #include "validators/checkers/benchmark_noise/rules.h"
 #include "validators/checkers/benchmark_noise/thresholds.h"
-#include "validators/engine/check.h"
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
+#include "validators/engine/run/check.h"
 
 /* This percentage applies where neither an option nor the file gives one. */
 enum { KG_NOISE_DEFAULT_THRESHOLD = 10 };

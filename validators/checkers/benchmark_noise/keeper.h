@@ -6,7 +6,7 @@
 #include <pthread.h>
 
 #include "validators/base/map.h"
-#include "validators/engine/measurement.h"
+#include "validators/engine/model/measurement.h"
 
 struct kg_noise_keeper {
     pthread_mutex_t lock;

@@ -1,7 +1,7 @@
 #ifndef KG_BENCHMARK_NOISE_RULES_H
 #define KG_BENCHMARK_NOISE_RULES_H
 
-#include "validators/engine/rule.h"
+#include "validators/engine/model/rule.h"
 
 enum kg_noise_rule {
     KG_NOISE_UNKNOWN_FORMAT,

@@ -8,7 +8,7 @@
 #include "validators/base/map.h"
 #include "validators/checkers/device_library/content.h"
 #include "validators/checkers/device_library/rules.h"
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 #define KG_CATALOG_PREFIX "TensileLibrary"
 #define KG_LAZY_MASTER_PREFIX "TensileLibrary_lazy_"

@@ -2,7 +2,7 @@
 #ifndef KG_DEVICE_LIBRARY_OPTIONS_H
 #define KG_DEVICE_LIBRARY_OPTIONS_H
 
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 #define KG_OPTION_EXPECT_ARCHS                                                                     \
     {                                                                                              \

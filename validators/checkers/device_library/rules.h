@@ -2,7 +2,7 @@
 #ifndef KG_DEVICE_LIBRARY_RULES_H
 #define KG_DEVICE_LIBRARY_RULES_H
 
-#include "validators/engine/rule.h"
+#include "validators/engine/model/rule.h"
 
 enum kg_library_rule {
     KG_LIBRARY_NO_MASTER,

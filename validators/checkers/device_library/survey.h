@@ -2,7 +2,7 @@
 #ifndef KG_DEVICE_LIBRARY_SURVEY_H
 #define KG_DEVICE_LIBRARY_SURVEY_H
 
-#include "validators/engine/search.h"
+#include "validators/engine/run/search.h"
 
 #define KG_INDEX_CSV "TensileMasterSolutionIndex.csv"
 #define KG_INSTALLED_DIR "lib/hipblaslt/library"

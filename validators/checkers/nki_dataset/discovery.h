@@ -2,7 +2,7 @@
 #ifndef KG_NKI_DATASET_DISCOVERY_H
 #define KG_NKI_DATASET_DISCOVERY_H
 
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 /* Paths are relative to the target. */
 struct kg_nki_contents {

@@ -2,8 +2,8 @@
 #ifndef KG_NKI_DATASET_ROOT_H
 #define KG_NKI_DATASET_ROOT_H
 
-#include "validators/engine/check.h"
-#include "validators/engine/search.h"
+#include "validators/engine/run/check.h"
+#include "validators/engine/run/search.h"
 
 #define KG_NKI_SCHEMA_FOLDER "schema"
 #define KG_NKI_DATASET_FOLDER "dataset"

@@ -1,7 +1,7 @@
 #ifndef KG_NKI_DATASET_RULES_H
 #define KG_NKI_DATASET_RULES_H
 
-#include "validators/engine/rule.h"
+#include "validators/engine/model/rule.h"
 
 enum kg_nki_rule {
     KG_NKI_FAMILY_SCHEMA,

@@ -2,7 +2,7 @@
 #ifndef KG_NKI_DATASET_SCHEMAS_H
 #define KG_NKI_DATASET_SCHEMAS_H
 
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 #include "validators/formats/json_schema/schema.h"
 
 enum kg_nki_kind {

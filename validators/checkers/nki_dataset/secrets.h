@@ -6,7 +6,7 @@
 
 #include "validators/base/map.h"
 #include "validators/checkers/nki_dataset/identifiers.h"
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 /* A place in a config, as a report may give it. */
 struct kg_nki_origin {

@@ -6,7 +6,7 @@
 #include "validators/checkers/tensile_logic/structure.h"
 #include "validators/checkers/tensile_logic/value.h"
 #include "validators/checkers/tensile_logic/value_types.h"
-#include "validators/engine/fix.h"
+#include "validators/engine/run/fix.h"
 #include "validators/formats/equality.h"
 
 /* Up to here, every whole number is exact as a float too. */

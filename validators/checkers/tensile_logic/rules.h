@@ -2,7 +2,7 @@
 #ifndef KG_TENSILE_LOGIC_RULES_H
 #define KG_TENSILE_LOGIC_RULES_H
 
-#include "validators/engine/rule.h"
+#include "validators/engine/model/rule.h"
 
 enum kg_logic_rule {
     KG_LOGIC_HEADER,

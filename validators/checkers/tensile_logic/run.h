@@ -5,7 +5,7 @@
 #include "validators/checkers/tensile_logic/custom_kernels.h"
 #include "validators/checkers/tensile_logic/known_bugs.h"
 #include "validators/checkers/tensile_logic/recognition.h"
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 struct kg_logic_counts {
     size_t files, rocblas_files, experimental_skips, other_yaml, chip_id_failures;

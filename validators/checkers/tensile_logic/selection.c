@@ -9,7 +9,7 @@
 #include "validators/base/path.h"
 #include "validators/checkers/tensile_logic/architectures.h"
 #include "validators/checkers/tensile_logic/folders.h"
-#include "validators/engine/head_start.h"
+#include "validators/engine/run/head_start.h"
 #include "validators/formats/builder.h"
 
 /* Every form of logic has a line of its header within this many bytes. */

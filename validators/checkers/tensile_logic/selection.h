@@ -3,7 +3,7 @@
 #define KG_TENSILE_LOGIC_SELECTION_H
 
 #include "validators/checkers/tensile_logic/run.h"
-#include "validators/engine/search.h"
+#include "validators/engine/run/search.h"
 
 /* Claims the top if it is, or holds, a logic file. */
 void kg_logic_selection_find(struct kg_search *search);

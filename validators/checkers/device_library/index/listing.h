@@ -4,7 +4,7 @@
 
 #include "validators/base/map.h"
 #include "validators/checkers/device_library/survey.h"
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 struct kg_indices {
     int64_t *items;

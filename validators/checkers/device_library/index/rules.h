@@ -1,7 +1,7 @@
 #ifndef KG_DEVICE_LIBRARY_INDEX_RULES_H
 #define KG_DEVICE_LIBRARY_INDEX_RULES_H
 
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 enum kg_index_rule {
     KG_INDEX_MISSING_INDEX,

@@ -1,7 +1,7 @@
 #ifndef KG_DEVICE_LIBRARY_LAYOUT_RULES_H
 #define KG_DEVICE_LIBRARY_LAYOUT_RULES_H
 
-#include "validators/engine/check.h"
+#include "validators/engine/run/check.h"
 
 enum kg_layout_rule {
     KG_LAYOUT_LIBRARY_DIR_NOT_FOUND,

@@ -1,0 +1,110 @@
+/* A checker's row, which is all that the engine and the programs know of it. Flags, help, the rule
+ * list, the API description and the pages derive from it. A member that is marked optional may be
+ * left zero. */
+#ifndef KG_ENGINE_MODEL_CHECKER_H
+#define KG_ENGINE_MODEL_CHECKER_H
+
+#include "validators/base/text.h"
+#include "validators/engine/model/option.h"
+#include "validators/engine/model/rule.h"
+#include "validators/engine/model/summary.h"
+
+struct kg_check;
+struct kg_fix;
+struct kg_report;
+struct kg_search;
+struct kg_step;
+
+/* The files that a checker can take as an archive yields them; see head_start.h. */
+struct kg_early_files {
+    const char *suffix;
+    /* True only for a text that makes `find` claim the top, wherever it lies. */
+    bool (*recognises)(const struct kg_buffer *text);
+};
+
+struct kg_checker {
+    const char *name;
+    const char *summary; /* one line */
+    const struct kg_rule *rules;
+    /* Optional. These rules are another checker's too. */
+    const struct kg_rule *shared_rules;
+    /* Optional. Every checker also has kg_severity_options. */
+    const struct kg_option *options;
+    /* Optional. These are the flags of the script that it replaces, each with `stands_for`. */
+    const struct kg_option *upstream_flags;
+
+    /* Claims each target that it recognises in a tree; see search.h. */
+    void (*find)(struct kg_search *search);
+    /* Reports findings and fills check->summary. A failure is status `error`. */
+    enum kg_result (*run)(struct kg_check *check, struct kg_error *err);
+    /* The command takes none or several targets. `run` is called for each, with one summary. */
+    bool several_targets;
+    /* Optional. `run` then calls kg_head_start_take_files. */
+    const struct kg_early_files *early;
+    /* Optional. Mends files for `kernelgate fix`, and reports what it leaves; see fix.h. */
+    enum kg_result (*fix)(struct kg_check *check, struct kg_fix *fix, struct kg_error *err);
+
+    /* Optional. Appends the lines that end the text report, as upstream's script prints them. It
+     * may use only the report, which can come from the database, and never has status `error`. */
+    void (*closing_lines)(const struct kg_report *report, struct kg_buffer *out);
+    /* Optional. These show the summary in the HTML report and on the run's page. */
+    const struct kg_figure *figures;
+    const struct kg_summary_table *table;
+    /* Its runs add measurements to the trends. */
+    bool measures;
+
+    /* Optional. Adds what the check reads outside the target, other than files that options name,
+     * so that `kernelgate submit` can send it along. */
+    void (*companions)(const struct kg_step *step, struct kg_arena *arena,
+                       struct kg_texts *paths_in_boundary);
+    /* Optional. Gives the path of the outermost folder around the target whose name has a meaning,
+     * or the target's own, so that `kernelgate submit` keeps those names. */
+    const char *(*outermost_folder)(const struct kg_tree *target, struct kg_arena *arena);
+    /* It enters links to folders, so `kernelgate submit` must send what lies behind them. */
+    bool follows_linked_folders;
+
+    /* It masks secrets, so no name may be shown or stored before it has run. */
+    bool masks;
+    /* Optional. These flags of the daemon name files that apply to every run. */
+    const struct kg_option *operator_options;
+    /* Optional. Adds the files that those name in turn, before a worker is confined to them. */
+    void (*complete_operator_settings)(struct kg_settings *settings, struct kg_arena *arena);
+};
+
+/* The table, in validators/checkers/table.c. It ends with NULL. */
+extern const struct kg_checker *const kg_checkers[];
+
+/* *checker is NULL for "auto". */
+enum kg_result kg_checker_find(const char *name, const struct kg_checker **checker,
+                               struct kg_error *err);
+/* NULL for an unknown name, "auto" included. */
+const struct kg_checker *kg_checker_named(const char *name);
+
+/* All of a checker's options, its own first, as one table in the arena. */
+const struct kg_option *kg_checker_options(const struct kg_checker *checker,
+                                           struct kg_arena *arena);
+/* With a NULL checker, the first option of that name in any checker. */
+const struct kg_option *kg_checker_option(const struct kg_checker *checker, const char *name);
+/* Refuses unknown names and bad values. With a NULL checker, any checker's options will do. */
+enum kg_result kg_checker_validate(const struct kg_checker *checker,
+                                   const struct kg_settings *settings, bool from_command,
+                                   struct kg_error *err);
+
+/* The rule of any checker, or NULL. */
+const struct kg_rule *kg_checker_rule(const char *id);
+
+struct kg_rule_set {
+    const char *title;
+    const struct kg_checker *checker; /* NULL if several have these rules */
+    const struct kg_rule *rules;
+};
+
+struct kg_rule_sets {
+    struct kg_rule_set *items;
+    size_t count, capacity;
+};
+
+/* Each rule that this checker can report, or with NULL that any can, once. */
+struct kg_rule_sets kg_checker_rule_sets(const struct kg_checker *only, struct kg_arena *arena);
+
+#endif

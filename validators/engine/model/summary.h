@@ -1,0 +1,24 @@
+/* How a checker's summary is shown to people. The summary itself is JSON of the checker's own. */
+#ifndef KG_ENGINE_MODEL_SUMMARY_H
+#define KG_ENGINE_MODEL_SUMMARY_H
+
+#include "validators/base/memory.h"
+
+/* A count, a yes or no, or a list of names. A table of them ends with a NULL key. */
+struct kg_figure {
+    const char *key, *label;
+    bool unless_zero;
+};
+
+/* A percentage; or, with `out_of`, a count of faults and the key of its total. */
+struct kg_summary_column {
+    const char *key, *label, *out_of;
+};
+
+/* The object at `key`, a row for each member, with the highest first column first. */
+struct kg_summary_table {
+    const char *key, *title, *name_label;
+    const struct kg_summary_column *columns; /* ends with a NULL key */
+};
+
+#endif

@@ -1,0 +1,121 @@
+#include "validators/engine/model/timing.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "validators/engine/compare/change.h"
+#include "validators/engine/model/measurement.h"
+
+enum { SLOWER_SHOWN = 20, OTHERS_SHOWN = 5 };
+
+const char *const kg_pace_names[KG_PACES] = { "slower", "faster", "same", "new" };
+
+enum kg_pace kg_pace_named(const char *name)
+{
+    enum kg_pace pace = 0;
+
+    while (pace < KG_PACES && !kg_text_equal(name, kg_pace_names[pace]))
+        pace++;
+    return pace;
+}
+
+static int slowest_first(const void *left, const void *right)
+{
+    static const int ranks[KG_PACES] = {
+        [KG_PACE_SLOWER] = 0, [KG_PACE_SAME] = 1, [KG_PACE_FASTER] = 2, [KG_PACE_NEW] = 3
+    };
+    const struct kg_timed_series *a = left, *b = right;
+    double ratio_a = a->after / a->before, ratio_b = b->after / b->before;
+    int order = ranks[a->ruling.pace] - ranks[b->ruling.pace];
+
+    order = order ? order : (ratio_a < ratio_b) - (ratio_a > ratio_b);
+    order = order ? order : strcmp(a->testbed, b->testbed);
+    order = order ? order : strcmp(a->benchmark, b->benchmark);
+    order = order ? order : strcmp(a->variant, b->variant);
+    return order ? order : strcmp(a->specialization, b->specialization);
+}
+
+void kg_timing_sort(struct kg_timed_list *series)
+{
+    KG_SORT(series, slowest_first);
+}
+
+struct kg_timed_list kg_timing_digest(const struct kg_timed_list *series, struct kg_arena *arena)
+{
+    struct kg_timed_list digest = { 0 };
+    size_t compared = series->count;
+
+    while (compared > 0 && series->items[compared - 1].ruling.pace == KG_PACE_NEW)
+        compared--;
+    for (size_t i = 0; i < compared; i++) {
+        enum kg_pace pace = series->items[i].ruling.pace;
+        if (i < (pace == KG_PACE_SLOWER ? SLOWER_SHOWN : OTHERS_SHOWN) ||
+            (pace == KG_PACE_FASTER && i + OTHERS_SHOWN >= compared))
+            KG_PUSH(arena, &digest, series->items[i]);
+    }
+    return digest;
+}
+
+void kg_timing_add(struct kg_report *whole, const struct kg_timing *part)
+{
+    if (!part)
+        return;
+    if (!whole->timing)
+        whole->timing = kg_arena_alloc(&whole->arena, 1, sizeof *whole->timing);
+    struct kg_timing *sum = whole->timing;
+
+    sum->base = part->base;
+    for (size_t i = 0; i < KG_PACES; i++)
+        sum->counts[i] += part->counts[i];
+    sum->fallbacks += part->fallbacks;
+    sum->runs = part->runs > sum->runs ? part->runs : sum->runs;
+    for (size_t i = 0; i < part->suites.count; i++)
+        KG_PUSH(&whole->arena, &sum->suites, part->suites.items[i]);
+    struct kg_timed_list digest = kg_timing_digest(&part->series, &whole->arena);
+    for (size_t i = 0; i < digest.count; i++)
+        KG_PUSH(&whole->arena, &sum->series, digest.items[i]);
+    kg_timing_sort(&sum->series);
+    sum->series = kg_timing_digest(&sum->series, &whole->arena);
+}
+
+const char *kg_timing_subject(const struct kg_timed_series *series, struct kg_arena *arena)
+{
+    return kg_arena_printf(arena, "%s / %s%s%s%s%s", series->testbed, series->benchmark,
+                           *series->variant ? " / " : "", series->variant,
+                           *series->specialization ? " / " : "", series->specialization);
+}
+
+static const char *grounds_of(const struct kg_ruling *ruling, struct kg_arena *arena)
+{
+    if (ruling->fallback)
+        return kg_arena_printf(
+            arena, "with little history, the runs' own noise explains up to %.2f", ruling->limit);
+    return kg_arena_printf(arena, "its last %" PRId64 " runs explain up to %.2f", ruling->history,
+                           ruling->limit);
+}
+
+void kg_timing_note_series(struct kg_report *report, struct kg_findings *changes,
+                           const struct kg_timed_series *series)
+{
+    struct kg_arena arena = { 0 };
+    const char *subject = kg_timing_subject(series, &arena);
+
+    kg_change_note(report, changes, KG_CHANGE_SLOWER, ".", subject,
+                   "%.2f times as slow as on %s (%s to %s; %s): %s", series->after / series->before,
+                   report->timing->base, kg_metric_format(&arena, KG_TIME_SECONDS, series->before),
+                   kg_metric_format(&arena, KG_TIME_SECONDS, series->after),
+                   grounds_of(&series->ruling, &arena), subject);
+    kg_arena_free(&arena);
+}
+
+void kg_timing_note_suite(struct kg_report *report, struct kg_findings *changes,
+                          const struct kg_timed_suite *suite)
+{
+    struct kg_arena arena = { 0 };
+
+    kg_change_note(report, changes, KG_CHANGE_SLOWER, ".", suite->testbed,
+                   "%.2f times as slow as on %s (%s): the whole suite on %s", suite->factor,
+                   report->timing->base, grounds_of(&suite->ruling, &arena), suite->testbed);
+    kg_arena_free(&arena);
+}

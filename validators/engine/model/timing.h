@@ -1,0 +1,74 @@
+/* How a run's times compare with the history of its base branch. Only the daemon has that history;
+ * server/trends/judge.h is the method. */
+#ifndef KG_ENGINE_MODEL_TIMING_H
+#define KG_ENGINE_MODEL_TIMING_H
+
+#include "validators/engine/model/report.h"
+
+enum kg_pace { KG_PACE_SLOWER, KG_PACE_FASTER, KG_PACE_SAME, KG_PACE_NEW, KG_PACES };
+
+extern const char *const kg_pace_names[KG_PACES];
+
+/* KG_PACES for any other name. */
+enum kg_pace kg_pace_named(const char *name);
+
+/* What is said of one series, or of a whole suite. */
+struct kg_ruling {
+    enum kg_pace pace;
+    double limit;    /* the ratio above which it is slower; NaN if it is new */
+    int64_t history; /* how many of the base's values it was judged by */
+    bool fallback;   /* they were too few to show their scatter */
+};
+
+struct kg_timed_series {
+    const char *testbed, *benchmark, *variant, *specialization;
+    int64_t base_series;  /* or 0 */
+    int64_t runs;         /* how many runs of the commit measured it */
+    double before, after; /* in seconds; `before` is NaN if it is new */
+    struct kg_ruling ruling;
+};
+
+/* All the series of one testbed. */
+struct kg_timed_suite {
+    const char *testbed;
+    double factor; /* the median ratio */
+    struct kg_ruling ruling;
+};
+
+struct kg_timed_list {
+    struct kg_timed_series *items;
+    size_t count, capacity;
+};
+
+struct kg_timed_suites {
+    struct kg_timed_suite *items;
+    size_t count, capacity;
+};
+
+struct kg_timing {
+    const char *base;
+    int64_t counts[KG_PACES];
+    int64_t fallbacks;             /* how many series had little history */
+    int64_t runs;                  /* the most that any series has */
+    struct kg_timed_suites suites; /* those with enough series for a machine factor */
+    struct kg_timed_list series;   /* slowest first; a report that was read has only the digest */
+};
+
+/* Sorts the series: the slower ones, then the others by falling ratio, then the new ones. */
+void kg_timing_sort(struct kg_timed_list *series);
+/* The few of a sorted list that a report shows: its start, and the fastest of the faster ones. */
+struct kg_timed_list kg_timing_digest(const struct kg_timed_list *series, struct kg_arena *arena);
+
+/* Adds a part's timing, which may be NULL, to its whole's. It borrows the part's texts. */
+void kg_timing_add(struct kg_report *whole, const struct kg_timing *part);
+
+/* "testbed / benchmark / variant / specialization", without what is empty. */
+const char *kg_timing_subject(const struct kg_timed_series *series, struct kg_arena *arena);
+
+/* Each appends a `change.slower` finding, for kg_change_add. */
+void kg_timing_note_series(struct kg_report *report, struct kg_findings *changes,
+                           const struct kg_timed_series *series);
+void kg_timing_note_suite(struct kg_report *report, struct kg_findings *changes,
+                          const struct kg_timed_suite *suite);
+
+#endif

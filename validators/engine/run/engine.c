@@ -1,0 +1,85 @@
+#include "validators/engine/run/engine.h"
+
+#include "validators/engine/run/head_start.h"
+#include "validators/engine/run/parts.h"
+
+/* No checker has masked anything, so the target is named only where that is safe. */
+static struct kg_report *refuse(const struct kg_job *job, const char *checker, bool holds_secrets,
+                                const char *why)
+{
+    struct kg_report *report = kg_report_new(checker ? checker : "auto", "");
+    const struct kg_masks none = { 0 };
+
+    if (job->from_command && !holds_secrets && !kg_plan_withholds_names(checker, true))
+        report->target = kg_masks_publish(&none, kg_sources_name(&job->paths, &report->arena), true,
+                                          &report->arena);
+    kg_report_fail(report, why);
+    return report;
+}
+
+struct kg_report *kg_engine_refuse(const struct kg_job *job, const char *why)
+{
+    return refuse(job, job->checker, false, why);
+}
+
+static struct kg_report *run_step(const struct kg_job *job, const struct kg_step *step,
+                                  struct kg_masks *masks)
+{
+    return step->head_start ? kg_head_start_finish(step->head_start)
+                            : kg_check_run_step(job, step, masks);
+}
+
+static void add_options(struct kg_report *whole, const struct kg_report *part)
+{
+    for (size_t i = 0; i < part->options.count; i++) {
+        const struct kg_setting *option = &part->options.items[i];
+        if (!kg_settings_find(&whole->options, option->name))
+            kg_settings_add(&whole->options, &whole->arena, option->name,
+                            kg_arena_strdup(&whole->arena, option->value));
+    }
+}
+
+static struct kg_report *run_parts(const struct kg_job *job, const struct kg_plan *plan,
+                                   struct kg_masks *masks)
+{
+    struct kg_report *whole = kg_report_new("auto", ".");
+
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        struct kg_report *part = run_step(job, &plan->steps.items[i], masks);
+        KG_PUSH(&whole->arena, &whole->parts, part);
+        add_options(whole, part);
+    }
+    if (*plan->top.name)
+        whole->target = kg_masks_publish(masks, plan->top.name, true, &whole->arena);
+    kg_parts_gather(whole);
+    return whole;
+}
+
+static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan *plan)
+{
+    struct kg_masks masks = { 0 };
+    struct kg_report *report = plan->steps.count == 1 ? run_step(job, plan->steps.items, &masks)
+                                                      : run_parts(job, plan, &masks);
+
+    report->suite =
+        kg_masks_publish(&masks, job->suite ? job->suite : plan->top.name, true, &report->arena);
+    kg_masks_release(&masks);
+    return report;
+}
+
+struct kg_report *kg_engine_run(const struct kg_job *job)
+{
+    struct kg_arena arena = { 0 };
+    struct kg_report *report;
+    struct kg_plan plan;
+    struct kg_error err;
+
+    if (kg_plan_make_with_head_start(job, &arena, &plan, &err) == KG_OK)
+        report = run_plan(job, &plan);
+    else
+        report = refuse(job, plan.steps.count == 1 ? plan.steps.items->checker->name : job->checker,
+                        plan.holds_secrets, err.message);
+    kg_plan_discard(&plan);
+    kg_arena_free(&arena);
+    return report;
+}

@@ -1,0 +1,168 @@
+#include "validators/engine/run/parts.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "validators/base/path.h"
+#include "validators/engine/compare/inventory.h"
+#include "validators/engine/model/timing.h"
+
+size_t kg_parts_count(const struct kg_report *report)
+{
+    return report->parts.count ? report->parts.count : 1;
+}
+
+struct kg_report *kg_parts_at(const struct kg_report *report, size_t index)
+{
+    return report->parts.count ? report->parts.items[index] : (struct kg_report *)report;
+}
+
+void kg_parts_lift(const struct kg_report *whole, size_t index, const struct kg_finding *finding,
+                   struct kg_findings *list, struct kg_arena *arena)
+{
+    struct kg_finding lifted = *finding;
+
+    if (whole->parts.count) {
+        lifted.path = kg_path_join(arena, whole->parts.items[index]->folder, finding->path);
+        lifted.part = (uint16_t)(index + 1);
+    }
+    KG_PUSH(arena, list, lifted);
+}
+
+static void add_part(struct kg_report *whole, size_t index)
+{
+    const struct kg_report *part = whole->parts.items[index];
+
+    if (part->error && !whole->error)
+        whole->error = kg_arena_printf(&whole->arena, "%s in %s: %s", part->checker, part->folder,
+                                       part->error);
+    whole->status = part->status > whole->status ? part->status : whole->status;
+    whole->errors += part->errors;
+    whole->warnings += part->warnings;
+    whole->compared |= part->compared;
+    whole->new_count += part->new_count;
+    whole->fixed_count += part->fixed_count;
+    whole->waived_count += part->waived_count;
+    kg_inventory_add_changes(whole, part->changes);
+    kg_timing_add(whole, part->timing);
+    for (size_t i = 0; i < part->findings.count; i++)
+        kg_parts_lift(whole, index, &part->findings.items[i], &whole->findings, &whole->arena);
+}
+
+void kg_parts_gather(struct kg_report *whole)
+{
+    if (whole->parts.count == 0)
+        return;
+    whole->status = KG_STATUS_PASSED;
+    whole->error = NULL;
+    whole->changes = NULL;
+    whole->timing = NULL;
+    whole->errors = whole->warnings = whole->findings.count = 0;
+    whole->new_count = whole->fixed_count = whole->waived_count = 0;
+    for (size_t i = 0; i < whole->parts.count; i++)
+        add_part(whole, i);
+    kg_findings_settle(&whole->findings);
+    whole->truncated = whole->findings.count < whole->errors + whole->warnings;
+}
+
+void kg_parts_scatter(struct kg_report *whole)
+{
+    for (size_t i = 0; i < whole->findings.count; i++) {
+        struct kg_finding finding = whole->findings.items[i];
+        if (finding.part == 0)
+            continue;
+        struct kg_report *part = whole->parts.items[finding.part - 1];
+        const char *own_path = kg_path_below(part->folder, finding.path);
+        finding.path = own_path ? own_path : finding.path;
+        finding.part = 0;
+        KG_PUSH(&part->arena, &part->findings, finding);
+    }
+    for (size_t i = 0; i < whole->parts.count; i++) {
+        struct kg_report *part = whole->parts.items[i];
+        part->truncated = part->findings.count < part->errors + part->warnings;
+    }
+}
+
+/* A version is digits with a dot among them, and it runs to the end of its name. */
+static size_t length_without_version(const char *name)
+{
+    for (size_t i = 0; name[i]; i++) {
+        const char *digits = name + i + (name[i] == '-' || name[i] == '_');
+        size_t count = strspn(digits, "0123456789");
+        if ((i == 0 || digits > name + i) && count > 0 && digits[count] == '.' &&
+            isdigit((unsigned char)digits[count + 1]))
+            return i;
+    }
+    return strlen(name);
+}
+
+const char *kg_parts_place(const char *path, struct kg_arena *arena)
+{
+    struct kg_texts names = kg_text_split(arena, path, "/");
+
+    for (size_t i = 0; i < names.count; i++)
+        names.items[i] =
+            kg_arena_strndup(arena, names.items[i], length_without_version(names.items[i]));
+    const char *joined = kg_text_join(arena, &names, "/");
+    return kg_path_normalise(arena, joined + strspn(joined, "/"));
+}
+
+const char *kg_parts_name(const struct kg_report *whole, size_t index, struct kg_arena *arena)
+{
+    const struct kg_report *part = whole->parts.items[index];
+    const char *place = kg_parts_place(part->folder, arena);
+
+    /* Two releases side by side differ only by their versions. */
+    for (size_t i = 0; i < whole->parts.count && strcmp(place, part->folder) != 0; i++) {
+        const struct kg_report *other = whole->parts.items[i];
+        if (i != index && strcmp(other->checker, part->checker) == 0 &&
+            strcmp(kg_parts_place(other->folder, arena), place) == 0)
+            return part->folder;
+    }
+    return place;
+}
+
+/* A lone report knows only its target, which ends with the folder that it had as a part. */
+static bool ends_with_place(const char *target, const char *name, struct kg_arena *arena)
+{
+    return kg_text_ends_with(kg_arena_printf(arena, "/%s", kg_parts_place(target, arena)),
+                             kg_arena_printf(arena, "/%s", name));
+}
+
+static bool is_same_place(const struct kg_report *a, size_t in_a, const struct kg_report *b,
+                          size_t in_b)
+{
+    struct kg_arena arena = { 0 };
+    const char *name_a = a->parts.count ? kg_parts_name(a, in_a, &arena) : NULL;
+    const char *name_b = b->parts.count ? kg_parts_name(b, in_b, &arena) : NULL;
+    bool same = name_a && name_b ? strcmp(name_a, name_b) == 0
+                : name_a         ? ends_with_place(b->target, name_a, &arena)
+                                 : name_b && ends_with_place(a->target, name_b, &arena);
+
+    kg_arena_free(&arena);
+    return same;
+}
+
+static size_t count_of_checker(const struct kg_report *report, const char *checker)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < kg_parts_count(report); i++)
+        count += strcmp(kg_parts_at(report, i)->checker, checker) == 0;
+    return count;
+}
+
+struct kg_report *kg_parts_counterpart(const struct kg_report *report, size_t index,
+                                       const struct kg_report *other)
+{
+    const char *checker = kg_parts_at(report, index)->checker;
+    bool is_only = count_of_checker(report, checker) == 1 && count_of_checker(other, checker) == 1;
+
+    for (size_t i = 0; i < kg_parts_count(other); i++) {
+        struct kg_report *candidate = kg_parts_at(other, i);
+        if (strcmp(candidate->checker, checker) == 0 &&
+            (is_only || is_same_place(report, index, other, i)))
+            return candidate;
+    }
+    return NULL;
+}

@@ -1,0 +1,42 @@
+/* The plan of a job: its sources unpacked, and the list of what to check with which checker. */
+#ifndef KG_ENGINE_RUN_PLAN_H
+#define KG_ENGINE_RUN_PLAN_H
+
+#include "validators/engine/model/checker.h"
+#include "validators/engine/run/job.h"
+#include "validators/input/temporary.h"
+
+struct kg_step {
+    const struct kg_checker *checker;
+    struct kg_sources targets; /* several only for a checker with `several_targets` */
+    const char *folder;        /* where the first lies below the top; an archive is a folder here */
+    const char *archive;       /* the file below the top that it was unpacked from, or NULL */
+    struct kg_settings settings;
+    bool detected; /* `auto` chose the checker, so upstream's demands need not hold */
+    struct kg_head_start *head_start; /* NULL unless the step began during the unpacking */
+};
+
+struct kg_plan {
+    struct kg_source top; /* what was searched; its name is "" for a whole upload */
+    bool unpacked;        /* the top lies in a folder of the work folder, which is its boundary */
+    struct kg_temporary_folder temporary;
+    unsigned folder_count; /* of those that were unpacked into */
+    bool holds_secrets;    /* an archive that failed to unpack is for a checker that masks */
+    KG_VECTOR(struct kg_step) steps;
+    struct kg_head_start *head_start; /* the plan's own, or NULL */
+};
+
+/* Call kg_plan_discard afterwards, even on failure. The plan lives in the arena. */
+enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, struct kg_plan *plan,
+                            struct kg_error *err);
+/* The same for a plan whose steps will be run, and whose files are needed for nothing else. */
+enum kg_result kg_plan_make_with_head_start(const struct kg_job *job, struct kg_arena *arena,
+                                            struct kg_plan *plan, struct kg_error *err);
+/* Removes what was unpacked into $TMPDIR. */
+void kg_plan_discard(const struct kg_plan *plan);
+
+/* Whether names must stay out of messages and stores, since a checker that masks may yet find a
+ * secret in them. On the user's own machine, that holds only once such a checker is certain. */
+bool kg_plan_withholds_names(const char *checker, bool from_command);
+
+#endif
