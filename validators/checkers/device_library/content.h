@@ -2,10 +2,10 @@
 #ifndef KG_DEVICE_LIBRARY_CONTENT_H
 #define KG_DEVICE_LIBRARY_CONTENT_H
 
-#include "validators/formats/binary/catalog.h"
+#include "validators/checkers/device_library/catalog/catalog.h"
+#include "validators/checkers/device_library/catalog/extop.h"
+#include "validators/checkers/device_library/catalog/mapping.h"
 #include "validators/formats/binary/code_object.h"
-#include "validators/formats/binary/extop.h"
-#include "validators/formats/binary/mapping.h"
 
 enum kg_content_kind {
     KG_CONTENT_NONE, /* it is no library file, and is not opened */

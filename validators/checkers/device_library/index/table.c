@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "validators/base/map.h"
-#include "validators/formats/binary/selection.h"
+#include "validators/checkers/device_library/catalog/selection.h"
 #include "validators/formats/csv/csv.h"
 
 /* This leaves room for a title and a few notes above the header. */

@@ -1,8 +1,8 @@
 /* One solution of a catalog: the types of its fields, and what it needs of its kernel. */
-#ifndef KG_FORMATS_BINARY_SOLUTION_H
-#define KG_FORMATS_BINARY_SOLUTION_H
+#ifndef KG_DEVICE_LIBRARY_CATALOG_SOLUTION_H
+#define KG_DEVICE_LIBRARY_CATALOG_SOLUTION_H
 
-#include "validators/formats/binary/flaw.h"
+#include "validators/checkers/device_library/catalog/faults.h"
 #include "validators/formats/binary/msgpack.h"
 
 /* This says whether a kernel was compiled from source, which decides the file that holds it. */

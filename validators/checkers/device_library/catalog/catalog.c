@@ -1,4 +1,4 @@
-#include "validators/formats/binary/catalog.h"
+#include "validators/checkers/device_library/catalog/catalog.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A kind of fault that one file may have many times: how often, and the first of them. */
-#ifndef KG_FORMATS_BINARY_FLAW_H
-#define KG_FORMATS_BINARY_FLAW_H
+#ifndef KG_DEVICE_LIBRARY_CATALOG_FAULTS_H
+#define KG_DEVICE_LIBRARY_CATALOG_FAULTS_H
 
 #include "validators/base/arena.h"
 

@@ -1,6 +1,6 @@
-#include "validators/formats/binary/mapping.h"
+#include "validators/checkers/device_library/catalog/mapping.h"
 
-#include "validators/formats/binary/selection.h"
+#include "validators/checkers/device_library/catalog/selection.h"
 
 /* Negative for a key that is no index. */
 static int64_t index_of_key(struct kg_msgpack_token key)

@@ -1,4 +1,4 @@
-#include "validators/formats/binary/solution.h"
+#include "validators/checkers/device_library/catalog/solution.h"
 
 #include <sys/param.h>
 

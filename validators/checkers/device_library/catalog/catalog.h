@@ -1,10 +1,10 @@
 /* A Tensile master or shard. The reader takes one whole value, and fails when that has the wrong
  * shape. Ask the MessagePack reader first: after its failure the result means nothing. */
-#ifndef KG_FORMATS_BINARY_CATALOG_H
-#define KG_FORMATS_BINARY_CATALOG_H
+#ifndef KG_DEVICE_LIBRARY_CATALOG_CATALOG_H
+#define KG_DEVICE_LIBRARY_CATALOG_CATALOG_H
 
-#include "validators/formats/binary/selection.h"
-#include "validators/formats/binary/solution.h"
+#include "validators/checkers/device_library/catalog/selection.h"
+#include "validators/checkers/device_library/catalog/solution.h"
 
 struct kg_solutions {
     struct kg_solution *items;

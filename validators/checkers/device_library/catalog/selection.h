@@ -1,9 +1,9 @@
 /* A catalog's `library`: the tree of nodes that leads from a problem to a solution or a shard. */
-#ifndef KG_FORMATS_BINARY_SELECTION_H
-#define KG_FORMATS_BINARY_SELECTION_H
+#ifndef KG_DEVICE_LIBRARY_CATALOG_SELECTION_H
+#define KG_DEVICE_LIBRARY_CATALOG_SELECTION_H
 
 #include "validators/base/text.h"
-#include "validators/formats/binary/flaw.h"
+#include "validators/checkers/device_library/catalog/faults.h"
 #include "validators/formats/binary/msgpack.h"
 
 /* A set of architectures has bit N for the catalog's processor N. The last bit stands for a top

@@ -1,4 +1,4 @@
-#include "validators/formats/binary/selection.h"
+#include "validators/checkers/device_library/catalog/selection.h"
 
 #include <endian.h>
 

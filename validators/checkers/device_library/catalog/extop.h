@@ -1,6 +1,6 @@
 /* hipBLASLt's ExtOp catalog, which maps architecture, operation and type to a list of kernels. */
-#ifndef KG_FORMATS_BINARY_EXTOP_H
-#define KG_FORMATS_BINARY_EXTOP_H
+#ifndef KG_DEVICE_LIBRARY_CATALOG_EXTOP_H
+#define KG_DEVICE_LIBRARY_CATALOG_EXTOP_H
 
 #include "validators/base/text.h"
 #include "validators/formats/binary/msgpack.h"

@@ -1,6 +1,6 @@
 /* hipBLASLt's Mapping file, which says what shard holds a solution index. */
-#ifndef KG_FORMATS_BINARY_MAPPING_H
-#define KG_FORMATS_BINARY_MAPPING_H
+#ifndef KG_DEVICE_LIBRARY_CATALOG_MAPPING_H
+#define KG_DEVICE_LIBRARY_CATALOG_MAPPING_H
 
 #include "validators/base/arena.h"
 #include "validators/formats/binary/msgpack.h"

@@ -1,4 +1,4 @@
-#include "validators/formats/binary/extop.h"
+#include "validators/checkers/device_library/catalog/extop.h"
 
 /* These say how many arrays and maps surround each level of the catalog. */
 enum { OPERATIONS = 1, TYPES, KERNELS, KERNEL, MEMBER };
