@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "tests/fuzz/target.h"
-#include "validators/checkers/device_library/content.h"
+#include "validators/checkers/device_library/model/content.h"
 
 enum { MAX_DECODED_BYTES = 1 << 20 };
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "tests/fuzz/target.h"
-#include "validators/checkers/device_library/index/table.h"
+#include "validators/checkers/device_library/index/csv.h"
 
 static bool is_text(const char *text)
 {

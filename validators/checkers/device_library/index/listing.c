@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "validators/checkers/device_library/index/csv.h"
 #include "validators/checkers/device_library/index/rules.h"
-#include "validators/checkers/device_library/index/table.h"
-#include "validators/checkers/device_library/library.h"
+#include "validators/checkers/device_library/model/library.h"
 
 struct tally {
     struct kg_check *check;

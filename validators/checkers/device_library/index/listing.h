@@ -3,7 +3,7 @@
 #define KG_DEVICE_LIBRARY_INDEX_LISTING_H
 
 #include "validators/base/map.h"
-#include "validators/checkers/device_library/survey.h"
+#include "validators/checkers/device_library/search.h"
 #include "validators/engine/run/check.h"
 
 struct kg_indices {

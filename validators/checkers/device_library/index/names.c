@@ -1,7 +1,7 @@
 #include "validators/checkers/device_library/index/names.h"
 
 #include "validators/checkers/device_library/index/rules.h"
-#include "validators/checkers/device_library/routes.h"
+#include "validators/checkers/device_library/model/lookup.h"
 
 static bool is_lazy_file(const char *name)
 {

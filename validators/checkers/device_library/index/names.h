@@ -3,7 +3,7 @@
 #define KG_DEVICE_LIBRARY_INDEX_NAMES_H
 
 #include "validators/checkers/device_library/index/listing.h"
-#include "validators/checkers/device_library/library.h"
+#include "validators/checkers/device_library/model/library.h"
 
 struct kg_indexed_library {
     struct kg_library model;

@@ -2,7 +2,7 @@
 #ifndef KG_DEVICE_LIBRARY_LAYOUT_ARCH_DIR_H
 #define KG_DEVICE_LIBRARY_LAYOUT_ARCH_DIR_H
 
-#include "validators/checkers/device_library/library.h"
+#include "validators/checkers/device_library/model/library.h"
 
 struct kg_arch_dir {
     const char *name;

@@ -4,7 +4,7 @@
 #include "validators/checkers/device_library/layout/contents.h"
 #include "validators/checkers/device_library/layout/rules.h"
 #include "validators/checkers/device_library/options.h"
-#include "validators/checkers/device_library/survey.h"
+#include "validators/checkers/device_library/search.h"
 
 static const char installed_dir[] = KG_INSTALLED_DIR, built_dir[] = KG_BUILT_DIR;
 

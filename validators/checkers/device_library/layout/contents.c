@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "validators/checkers/device_library/layout/rules.h"
-#include "validators/checkers/device_library/routes.h"
+#include "validators/checkers/device_library/model/lookup.h"
 
 const struct kg_library_naming kg_layout_naming = {
     .faults = { [KG_FAULT_EMPTY] = &kg_layout_rules[KG_LAYOUT_EMPTY_FILE],

@@ -2,7 +2,7 @@
 #ifndef KG_DEVICE_LIBRARY_LAYOUT_CONTENTS_H
 #define KG_DEVICE_LIBRARY_LAYOUT_CONTENTS_H
 
-#include "validators/checkers/device_library/library.h"
+#include "validators/checkers/device_library/model/library.h"
 
 extern const struct kg_library_naming kg_layout_naming;
 

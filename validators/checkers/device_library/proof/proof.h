@@ -4,7 +4,7 @@
 #ifndef KG_DEVICE_LIBRARY_PROOF_PROOF_H
 #define KG_DEVICE_LIBRARY_PROOF_PROOF_H
 
-#include "validators/checkers/device_library/routes.h"
+#include "validators/checkers/device_library/model/lookup.h"
 
 /* Every shard has a master that reaches it. */
 void kg_prove_masters(struct kg_library *library, struct kg_library_folder *folder);

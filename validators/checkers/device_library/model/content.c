@@ -1,4 +1,4 @@
-#include "validators/checkers/device_library/content.h"
+#include "validators/checkers/device_library/model/content.h"
 
 #include <endian.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Reads TensileMasterSolutionIndex.csv, as Tensile writes it or as a spreadsheet saves it. */
-#ifndef KG_DEVICE_LIBRARY_INDEX_TABLE_H
-#define KG_DEVICE_LIBRARY_INDEX_TABLE_H
+#ifndef KG_DEVICE_LIBRARY_INDEX_CSV_H
+#define KG_DEVICE_LIBRARY_INDEX_CSV_H
 
 #include "validators/base/text.h"
 #include "validators/formats/binary/stream.h"

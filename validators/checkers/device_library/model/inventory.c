@@ -1,6 +1,6 @@
-#include "validators/checkers/device_library/stock.h"
+#include "validators/checkers/device_library/model/inventory.h"
 
-#include "validators/checkers/device_library/routes.h"
+#include "validators/checkers/device_library/model/lookup.h"
 
 /* A shard is named for its problem type, and then for the devices that it serves. */
 static const char *type_of_shard(struct kg_arena *arena, const char *shard)

@@ -1,4 +1,4 @@
-#include "validators/checkers/device_library/routes.h"
+#include "validators/checkers/device_library/model/lookup.h"
 
 #include "validators/checkers/device_library/arch.h"
 

@@ -2,11 +2,11 @@
  * the runtime to. A checker adds the folders and files, and calls kg_library_read, which opens each
  * file once. It then applies its own rules, and calls kg_library_prove. All of the model lives in
  * the check's arena. */
-#ifndef KG_DEVICE_LIBRARY_LIBRARY_H
-#define KG_DEVICE_LIBRARY_LIBRARY_H
+#ifndef KG_DEVICE_LIBRARY_MODEL_LIBRARY_H
+#define KG_DEVICE_LIBRARY_MODEL_LIBRARY_H
 
 #include "validators/base/map.h"
-#include "validators/checkers/device_library/content.h"
+#include "validators/checkers/device_library/model/content.h"
 #include "validators/checkers/device_library/rules.h"
 #include "validators/engine/run/check.h"
 

@@ -1,4 +1,4 @@
-#include "validators/checkers/device_library/survey.h"
+#include "validators/checkers/device_library/search.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -7,7 +7,7 @@
 
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/library.h"
+#include "validators/checkers/device_library/model/library.h"
 
 struct survey {
     const struct kg_tree *top;

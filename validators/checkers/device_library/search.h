@@ -1,6 +1,6 @@
 /* Finds the device libraries in a tree, for the `find` of both checkers. */
-#ifndef KG_DEVICE_LIBRARY_SURVEY_H
-#define KG_DEVICE_LIBRARY_SURVEY_H
+#ifndef KG_DEVICE_LIBRARY_SEARCH_H
+#define KG_DEVICE_LIBRARY_SEARCH_H
 
 #include "validators/engine/run/search.h"
 

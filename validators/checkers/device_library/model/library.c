@@ -1,5 +1,5 @@
 /* The files of a library: what their names promise, reading them, and reporting on them. */
-#include "validators/checkers/device_library/library.h"
+#include "validators/checkers/device_library/model/library.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -8,8 +8,8 @@
 
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/routes.h"
-#include "validators/checkers/device_library/stock.h"
+#include "validators/checkers/device_library/model/inventory.h"
+#include "validators/checkers/device_library/model/lookup.h"
 
 const char *kg_library_stem(struct kg_arena *arena, const char *name, const char *suffix)
 {

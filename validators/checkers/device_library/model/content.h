@@ -1,6 +1,6 @@
 /* Judges what one file of a device library holds. */
-#ifndef KG_DEVICE_LIBRARY_CONTENT_H
-#define KG_DEVICE_LIBRARY_CONTENT_H
+#ifndef KG_DEVICE_LIBRARY_MODEL_CONTENT_H
+#define KG_DEVICE_LIBRARY_MODEL_CONTENT_H
 
 #include "validators/checkers/device_library/catalog/catalog.h"
 #include "validators/checkers/device_library/catalog/extop.h"

@@ -1,4 +1,4 @@
-#include "validators/checkers/device_library/index/table.h"
+#include "validators/checkers/device_library/index/csv.h"
 
 #include <ctype.h>
 

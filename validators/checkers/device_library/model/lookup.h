@@ -1,8 +1,8 @@
 /* What each master leads the runtime to: its shards, and the code objects that they need. */
-#ifndef KG_DEVICE_LIBRARY_ROUTES_H
-#define KG_DEVICE_LIBRARY_ROUTES_H
+#ifndef KG_DEVICE_LIBRARY_MODEL_LOOKUP_H
+#define KG_DEVICE_LIBRARY_MODEL_LOOKUP_H
 
-#include "validators/checkers/device_library/library.h"
+#include "validators/checkers/device_library/model/library.h"
 
 /* The runtime tries each of these before a code object's extension. The empty one is last here. */
 enum { KG_VARIANTS = 3 };
