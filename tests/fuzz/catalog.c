@@ -8,11 +8,11 @@ enum { MAX_DECODED_BYTES = 1 << 20 };
 
 static const char zstd_magic[] = "\x28\xb5\x2f\xfd";
 
-static void require_routes(const struct kg_mapping *mapping)
+static void require_shards(const struct kg_mapping *mapping)
 {
     for (size_t i = 0; i < mapping->count; i++) {
         REQUIRE(i == 0 || mapping->items[i - 1].first_index <= mapping->items[i].first_index);
-        REQUIRE(kg_mapping_route(mapping, mapping->items[i].first_index));
+        REQUIRE(kg_mapping_shard(mapping, mapping->items[i].first_index));
     }
 }
 
@@ -25,13 +25,13 @@ static void require_solutions(const struct kg_content_source *source,
         REQUIRE(i == 0 || solution[-1].index <= solution->index);
         REQUIRE(!solution->name_at || kg_content_kernel_name(source, solution, arena));
     }
-    for (size_t i = 0; i < KG_FLAW_KINDS; i++)
-        REQUIRE(catalog->flaws[i].count == 0 || catalog->flaws[i].first);
+    for (size_t i = 0; i < KG_FAULT_KINDS; i++)
+        REQUIRE(catalog->faults[i].count == 0 || catalog->faults[i].first);
 }
 
 struct verdict {
-    enum kg_fault fault;
-    uint32_t flaws[KG_FLAW_KINDS];
+    enum kg_damage damage;
+    uint32_t faults[KG_FAULT_KINDS];
 };
 
 static struct verdict verdict_of(struct bytes file, enum kg_content_kind kind, bool zlib,
@@ -42,14 +42,15 @@ static struct verdict verdict_of(struct bytes file, enum kg_content_kind kind, b
     struct kg_scratch scratch = { 0 };
     struct kg_content content;
     struct kg_error err = { 0 };
-    struct verdict verdict = { .fault = kg_content_read(&source, &scratch, arena, &content, &err) };
+    struct verdict verdict = { .damage =
+                                   kg_content_read(&source, &scratch, arena, &content, &err) };
 
     kg_arena_free(&scratch.arena);
-    if (verdict.fault == KG_FAULT_NONE) {
+    if (verdict.damage == KG_DAMAGE_NONE) {
         require_solutions(&source, &content.catalog, arena);
-        require_routes(&content.mapping);
-        for (size_t i = 0; i < KG_FLAW_KINDS; i++)
-            verdict.flaws[i] = content.catalog.flaws[i].count;
+        require_shards(&content.mapping);
+        for (size_t i = 0; i < KG_FAULT_KINDS; i++)
+            verdict.faults[i] = content.catalog.faults[i].count;
     } else {
         REQUIRE(*err.message);
     }
@@ -74,5 +75,5 @@ bool fuzz(struct bytes input, struct kg_arena *arena)
         struct verdict packed = verdict_of(deflated(file, ZLIB, arena), kind, true, arena);
         REQUIRE(memcmp(&verdict, &packed, sizeof verdict) == 0);
     }
-    return verdict.fault == KG_FAULT_NONE;
+    return verdict.damage == KG_DAMAGE_NONE;
 }

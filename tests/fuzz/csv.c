@@ -13,12 +13,12 @@ static bool is_text(const char *text)
 bool fuzz(struct bytes input, struct kg_arena *arena)
 {
     struct kg_byte_source source = { .fd = file_of(input), .size = input.size };
-    struct kg_index_table table;
+    struct kg_index_csv table;
     struct kg_stream stream;
     struct kg_error err;
 
     kg_stream_open(&stream, &source);
-    enum kg_result result = kg_index_read_table(&stream, arena, &table, &err);
+    enum kg_result result = kg_index_read_csv(&stream, arena, &table, &err);
     kg_stream_close(&stream);
     close(source.fd);
     REQUIRE(stream.state == KG_STREAM_OK);

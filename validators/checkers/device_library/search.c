@@ -9,7 +9,7 @@
 #include "validators/checkers/device_library/arch.h"
 #include "validators/checkers/device_library/model/library.h"
 
-struct survey {
+struct walk {
     const struct kg_tree *top;
     struct kg_arena *arena;
     struct kg_texts candidates; /* folders that may be libraries */
@@ -19,7 +19,7 @@ struct survey {
     struct kg_map covered;  /* real paths of the folders that a found library stands for */
 };
 
-bool kg_survey_is_gfx_dir(const struct kg_entry *entry)
+bool kg_library_is_gfx_dir(const struct kg_entry *entry)
 {
     return entry->kind == KG_FOLDER && kg_text_starts_with(entry->name, "gfx");
 }
@@ -30,7 +30,7 @@ static bool is_arch_dir_name(const char *name)
            (kg_arch_length(name) && fnmatch("*[-:]xnack[-+]", name, 0) == 0);
 }
 
-bool kg_survey_is_arch_dir(const struct kg_entry *entry)
+bool kg_library_is_arch_dir(const struct kg_entry *entry)
 {
     return entry->kind == KG_FOLDER && is_arch_dir_name(entry->name);
 }
@@ -41,7 +41,7 @@ static bool is_hipblaslt_file(const char *name)
                    FNM_EXTMATCH) == 0;
 }
 
-bool kg_survey_is_library_file(const char *name)
+bool kg_library_is_own_file(const char *name)
 {
     if (kg_text_starts_with(name, KG_CATALOG_PREFIX))
         return fnmatch("*.@(dat|dat.zlib|co|hsaco)", name, FNM_EXTMATCH) == 0;
@@ -64,153 +64,153 @@ static bool belongs_to(const struct kg_tree *library, struct kg_arena *arena, co
     return strcasecmp(name, product) == 0;
 }
 
-bool kg_survey_is_not_hipblaslt(const struct kg_tree *library, struct kg_arena *arena)
+bool kg_library_is_not_hipblaslt(const struct kg_tree *library, struct kg_arena *arena)
 {
     return belongs_to(library, arena, "rocblas") || belongs_to(library, arena, "hipsparselt");
 }
 
 /* The folder must be inside the boundary, as every listed one is. */
-static const char *real_path(const struct survey *survey, const char *folder)
+static const char *real_path(const struct walk *walk, const char *folder)
 {
-    struct kg_tree tree = kg_tree_at(survey->top, survey->arena, folder);
-    const char *spelt = kg_arena_printf(survey->arena, "%s/%s", tree.boundary, tree.path);
+    struct kg_tree tree = kg_tree_at(walk->top, walk->arena, folder);
+    const char *spelt = kg_arena_printf(walk->arena, "%s/%s", tree.boundary, tree.path);
     char resolved[PATH_MAX];
 
-    return realpath(spelt, resolved) ? kg_arena_strdup(survey->arena, resolved) : spelt;
+    return realpath(spelt, resolved) ? kg_arena_strdup(walk->arena, resolved) : spelt;
 }
 
 /* An architecture's folder is part of the library above it, unless it has an index of its own. */
-static void propose(struct survey *survey, const char *folder)
+static void propose(struct walk *walk, const char *folder)
 {
-    const char *index = kg_path_join(survey->arena, folder, KG_INDEX_CSV);
+    const char *index = kg_path_join(walk->arena, folder, KG_INDEX_CSV);
 
-    if (!kg_map_add(&survey->proposed, survey->arena, folder))
+    if (!kg_map_add(&walk->proposed, walk->arena, folder))
         return;
-    if (is_arch_dir_name(kg_path_name(folder)) && kg_tree_kind(survey->top, index) != KG_FILE)
-        folder = kg_path_folder(survey->arena, folder);
-    KG_PUSH(survey->arena, &survey->candidates, folder);
+    if (is_arch_dir_name(kg_path_name(folder)) && kg_tree_kind(walk->top, index) != KG_FILE)
+        folder = kg_path_folder(walk->arena, folder);
+    KG_PUSH(walk->arena, &walk->candidates, folder);
 }
 
 /* Tensile's build_tmp has code objects that are not yet part of a library. */
-static void scan(struct survey *survey, const char *folder, const struct kg_entries *entries)
+static void scan(struct walk *walk, const char *folder, const struct kg_entries *entries)
 {
-    struct kg_arena *arena = survey->arena;
+    struct kg_arena *arena = walk->arena;
 
     for (size_t i = 0; i < entries->count; i++) {
         const struct kg_entry *entry = &entries->items[i];
         const char *name = kg_path_name(entry->name);
         if (entry->kind == KG_FOLDER && entry->is_link)
-            KG_PUSH(arena, &survey->links, kg_path_join(arena, folder, entry->name));
+            KG_PUSH(arena, &walk->links, kg_path_join(arena, folder, entry->name));
         else if (entry->kind == KG_FOLDER && strcmp(name, KG_BUILT_DIR) == 0)
-            propose(survey, kg_path_join(arena, folder, entry->name));
-        else if (entry->kind != KG_FOLDER && kg_survey_is_library_file(name) &&
+            propose(walk, kg_path_join(arena, folder, entry->name));
+        else if (entry->kind != KG_FOLDER && kg_library_is_own_file(name) &&
                  !(kg_text_ends_with(name, "co") &&
                    kg_path_has_component(entry->name, "build_tmp")))
-            propose(survey, kg_path_folder(arena, kg_path_join(arena, folder, entry->name)));
+            propose(walk, kg_path_folder(arena, kg_path_join(arena, folder, entry->name)));
     }
 }
 
 /* A link to a folder above the top would lead back to the top, and to all that lies beside it. */
-static bool leads_somewhere_new(const struct survey *survey, const char *real)
+static bool leads_somewhere_new(const struct walk *walk, const char *real)
 {
-    for (size_t i = 0; i < survey->walked.count; i++) {
-        if (kg_path_below(survey->walked.items[i], real))
+    for (size_t i = 0; i < walk->walked.count; i++) {
+        if (kg_path_below(walk->walked.items[i], real))
             return false;
     }
-    return !kg_path_below(real, survey->walked.items[0]) && strcmp(real, "/") != 0;
+    return !kg_path_below(real, walk->walked.items[0]) && strcmp(real, "/") != 0;
 }
 
-static void follow_link(struct survey *survey, const char *link)
+static void follow_link(struct walk *walk, const char *link)
 {
     static const char *const rests[] = { "hipblaslt/library", "library", "." };
-    struct kg_tree tree = kg_tree_at(survey->top, survey->arena, link);
-    const char *real = real_path(survey, link);
+    struct kg_tree tree = kg_tree_at(walk->top, walk->arena, link);
+    const char *real = real_path(walk, link);
     struct kg_entries entries;
     struct kg_error unused;
 
     /* The link may spell a library's usual name, or make it an architecture of the folder above. */
     for (size_t i = 0; i < KG_COUNT(rests); i++) {
         if (kg_tree_kind(&tree, rests[i]) == KG_FOLDER)
-            propose(survey, kg_path_join(survey->arena, link, rests[i]));
+            propose(walk, kg_path_join(walk->arena, link, rests[i]));
     }
-    if (!leads_somewhere_new(survey, real))
+    if (!leads_somewhere_new(walk, real))
         return;
-    KG_PUSH(survey->arena, &survey->walked, real);
-    if (kg_tree_walk(&tree, survey->arena, &entries, &unused) == KG_OK)
-        scan(survey, link, &entries);
+    KG_PUSH(walk->arena, &walk->walked, real);
+    if (kg_tree_walk(&tree, walk->arena, &entries, &unused) == KG_OK)
+        scan(walk, link, &entries);
 }
 
 /* What the names in a candidate and in its architectures' folders show. */
-struct signs {
+struct contents {
     bool has_entries, has_flat_files, has_gfx_dirs, has_files_in_dirs, has_hipblaslt_files;
     struct kg_texts folders; /* those that hold library files */
 };
 
-static void look_into_dir(const struct survey *survey, const char *dir, struct signs *signs)
+static void look_into_dir(const struct walk *walk, const char *dir, struct contents *contents)
 {
     struct kg_entries entries;
     struct kg_error unused;
     bool holds_files = false;
 
-    kg_tree_list(survey->top, dir, survey->arena, &entries, &unused);
+    kg_tree_list(walk->top, dir, walk->arena, &entries, &unused);
     for (size_t i = 0; i < entries.count; i++) {
         const char *name = entries.items[i].name;
         if (strcmp(name, KG_INDEX_CSV) == 0)
             return;
-        holds_files = holds_files || kg_survey_is_library_file(name);
-        signs->has_hipblaslt_files = signs->has_hipblaslt_files || is_hipblaslt_file(name);
+        holds_files = holds_files || kg_library_is_own_file(name);
+        contents->has_hipblaslt_files = contents->has_hipblaslt_files || is_hipblaslt_file(name);
     }
-    signs->has_files_in_dirs = signs->has_files_in_dirs || holds_files;
+    contents->has_files_in_dirs = contents->has_files_in_dirs || holds_files;
     if (holds_files)
-        KG_PUSH(survey->arena, &signs->folders, dir);
+        KG_PUSH(walk->arena, &contents->folders, dir);
 }
 
-static struct signs look_into(const struct survey *survey, const char *folder)
+static struct contents look_into(const struct walk *walk, const char *folder)
 {
     struct kg_entries entries;
     struct kg_error unused;
-    bool listed = kg_tree_list(survey->top, folder, survey->arena, &entries, &unused) == KG_OK;
-    struct signs signs = { .has_entries = !listed || entries.count > 0 };
+    bool listed = kg_tree_list(walk->top, folder, walk->arena, &entries, &unused) == KG_OK;
+    struct contents contents = { .has_entries = !listed || entries.count > 0 };
 
     for (size_t i = 0; i < entries.count; i++) {
         const struct kg_entry *entry = &entries.items[i];
-        signs.has_gfx_dirs = signs.has_gfx_dirs || kg_survey_is_gfx_dir(entry);
-        if (kg_survey_is_arch_dir(entry))
-            look_into_dir(survey, kg_path_join(survey->arena, folder, entry->name), &signs);
-        else if (entry->kind != KG_FOLDER && kg_survey_is_library_file(entry->name))
-            signs.has_flat_files = true;
+        contents.has_gfx_dirs = contents.has_gfx_dirs || kg_library_is_gfx_dir(entry);
+        if (kg_library_is_arch_dir(entry))
+            look_into_dir(walk, kg_path_join(walk->arena, folder, entry->name), &contents);
+        else if (entry->kind != KG_FOLDER && kg_library_is_own_file(entry->name))
+            contents.has_flat_files = true;
     }
-    if (signs.has_flat_files || !signs.has_files_in_dirs)
-        KG_PUSH(survey->arena, &signs.folders, folder);
-    return signs;
+    if (contents.has_flat_files || !contents.has_files_in_dirs)
+        KG_PUSH(walk->arena, &contents.folders, folder);
+    return contents;
 }
 
-static bool covers_something_new(struct survey *survey, const struct signs *signs)
+static bool covers_something_new(struct walk *walk, const struct contents *contents)
 {
     bool is_new = false;
 
-    for (size_t i = 0; i < signs->folders.count; i++)
+    for (size_t i = 0; i < contents->folders.count; i++)
         is_new |=
-            kg_map_add(&survey->covered, survey->arena, real_path(survey, signs->folders.items[i]));
+            kg_map_add(&walk->covered, walk->arena, real_path(walk, contents->folders.items[i]));
     return is_new;
 }
 
-static void judge(struct survey *survey, const char *folder, struct kg_found_libraries *found)
+static void judge(struct walk *walk, const char *folder, struct kg_found_libraries *found)
 {
-    struct kg_tree tree = kg_tree_at(survey->top, survey->arena, folder);
-    struct signs signs = look_into(survey, folder);
-    bool of_hipblaslt = belongs_to(&tree, survey->arena, "hipblaslt");
-    bool of_another = kg_survey_is_not_hipblaslt(&tree, survey->arena);
+    struct kg_tree tree = kg_tree_at(walk->top, walk->arena, folder);
+    struct contents contents = look_into(walk, folder);
+    bool of_hipblaslt = belongs_to(&tree, walk->arena, "hipblaslt");
+    bool of_another = kg_library_is_not_hipblaslt(&tree, walk->arena);
     /* An install that has lost every file is known by its path. A source tree has other things. */
-    bool is_emptied = (of_hipblaslt || of_another) && !signs.has_flat_files &&
+    bool is_emptied = (of_hipblaslt || of_another) && !contents.has_flat_files &&
                       strcmp(kg_tree_name(&tree), KG_BUILT_DIR) == 0 &&
-                      (signs.has_gfx_dirs || !signs.has_entries);
-    bool has_layout = (signs.has_files_in_dirs || is_emptied) &&
-                      (of_hipblaslt || (signs.has_hipblaslt_files && !of_another));
+                      (contents.has_gfx_dirs || !contents.has_entries);
+    bool has_layout = (contents.has_files_in_dirs || is_emptied) &&
+                      (of_hipblaslt || (contents.has_hipblaslt_files && !of_another));
 
-    if ((signs.has_flat_files || signs.has_files_in_dirs || is_emptied) &&
-        covers_something_new(survey, &signs))
-        KG_PUSH(survey->arena, found, (struct kg_found_library){ folder, has_layout });
+    if ((contents.has_flat_files || contents.has_files_in_dirs || is_emptied) &&
+        covers_something_new(walk, &contents))
+        KG_PUSH(walk->arena, found, (struct kg_found_library){ folder, has_layout });
 }
 
 /* Of several names for one library, the one that the runtime uses wins. */
@@ -221,22 +221,22 @@ static int rank_of(const char *folder)
     return strcmp(kg_path_name(folder), KG_BUILT_DIR) == 0 ? 1 : 2;
 }
 
-struct kg_found_libraries kg_survey_libraries(const struct kg_search *search)
+struct kg_found_libraries kg_library_search(const struct kg_search *search)
 {
-    struct survey survey = { search->top, search->arena, .links.count = 0 };
+    struct walk walk = { search->top, search->arena, .links.count = 0 };
     struct kg_found_libraries found = { 0 };
 
     if (kg_tree_kind(search->top, ".") != KG_FOLDER)
         return found;
-    KG_PUSH(survey.arena, &survey.walked, real_path(&survey, "."));
-    propose(&survey, ".");
-    scan(&survey, ".", &search->entries);
-    for (size_t i = 0; i < survey.links.count; i++)
-        follow_link(&survey, survey.links.items[i]);
+    KG_PUSH(walk.arena, &walk.walked, real_path(&walk, "."));
+    propose(&walk, ".");
+    scan(&walk, ".", &search->entries);
+    for (size_t i = 0; i < walk.links.count; i++)
+        follow_link(&walk, walk.links.items[i]);
     for (int rank = 0; rank <= 2; rank++) {
-        for (size_t i = 0; i < survey.candidates.count; i++) {
-            if (rank_of(survey.candidates.items[i]) == rank)
-                judge(&survey, survey.candidates.items[i], &found);
+        for (size_t i = 0; i < walk.candidates.count; i++) {
+            if (rank_of(walk.candidates.items[i]) == rank)
+                judge(&walk, walk.candidates.items[i], &found);
         }
     }
     return found;

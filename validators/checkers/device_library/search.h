@@ -19,15 +19,15 @@ struct kg_found_libraries {
 };
 
 /* Gives each library once, however many links lead to it. */
-struct kg_found_libraries kg_survey_libraries(const struct kg_search *search);
+struct kg_found_libraries kg_library_search(const struct kg_search *search);
 
 /* Whether it is a folder whose name starts with gfx. */
-bool kg_survey_is_gfx_dir(const struct kg_entry *entry);
+bool kg_library_is_gfx_dir(const struct kg_entry *entry);
 /* Whether it is named as the runtime would name an architecture's folder. */
-bool kg_survey_is_arch_dir(const struct kg_entry *entry);
+bool kg_library_is_arch_dir(const struct kg_entry *entry);
 /* Whether only a library has a file of this name. */
-bool kg_survey_is_library_file(const char *name);
+bool kg_library_is_own_file(const char *name);
 /* Whether rocBLAS or hipSPARSELt installs its library in this folder. */
-bool kg_survey_is_not_hipblaslt(const struct kg_tree *library, struct kg_arena *arena);
+bool kg_library_is_not_hipblaslt(const struct kg_tree *library, struct kg_arena *arena);
 
 #endif

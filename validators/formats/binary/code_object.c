@@ -42,16 +42,6 @@ static uint64_t take(struct kg_stream *stream, size_t width)
     return le64toh(value);
 }
 
-static bool fits(uint64_t offset, uint64_t length, uint64_t size)
-{
-    return offset <= size && length <= size - offset;
-}
-
-static enum kg_result read_elf(struct reading *reading, struct kg_device_code *code)
-{
-    return kg_device_code_read(&reading->elf, code, reading->err);
-}
-
 static const char *arch_of_id(struct kg_arena *arena, const uint8_t *id, size_t length)
 {
     const uint8_t *start = memmem(id, length, "gfx", 3), *end = id + length;
@@ -77,7 +67,7 @@ static enum kg_result read_descriptor(struct reading *reading)
                             id_length, MAX_ID_BYTES);
     if (!kg_stream_need(stream, id_length))
         return kg_error_set(reading->err, "the bundle ends inside its id");
-    if (!fits(code.offset, code.size, reading->size))
+    if (!kg_range_fits(code.offset, code.size, reading->size))
         return kg_error_set(
             reading->err, "%" PRIu64 " bytes at offset %" PRIu64 " run past the bundle's %" PRIu64,
             code.size, code.offset, reading->size);
@@ -102,7 +92,7 @@ static enum kg_result read_entry(struct reading *reading, size_t place)
     struct kg_device_code *code = &reading->object->items[place];
 
     if (place == 0 || code->offset - code[-1].offset >= code[-1].size)
-        return read_elf(reading, code);
+        return kg_device_code_read(&reading->elf, code, reading->err);
     if (code->offset != code[-1].offset || code->size != code[-1].size)
         return kg_error_set(reading->err, "it overlaps another entry");
     const char *id_arch = code->id_arch;
@@ -212,7 +202,7 @@ static enum kg_stream_state read_any(struct reading *reading, int fd, uint64_t m
 
     if (starts_with(&reading->stream, ELFMAG)) {
         KG_PUSH(reading->arena, reading->object, (struct kg_device_code){ .size = reading->size });
-        result = read_elf(reading, &reading->object->items[0]);
+        result = kg_device_code_read(&reading->elf, reading->object->items, reading->err);
     } else if (starts_with(&reading->stream, bundle_magic)) {
         result = read_bundle(reading);
     } else if (starts_with(&reading->stream, "CCOB")) {

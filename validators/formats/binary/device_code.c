@@ -38,11 +38,6 @@ struct reading {
     struct kg_error *err;
 };
 
-static bool fits(uint64_t offset, uint64_t length, uint64_t size)
-{
-    return offset <= size && length <= size - offset;
-}
-
 static enum kg_result extend_head(struct reading *reading, uint64_t end)
 {
     struct kg_stream *stream = reading->reader->stream;
@@ -77,10 +72,10 @@ static enum kg_result read_header(struct reading *reading, Elf64_Ehdr *elf)
     if (le16toh(elf->e_type) != ET_DYN)
         return kg_error_set(err, "its ELF type is %u, not %d (a linked shared object)",
                             le16toh(elf->e_type), ET_DYN);
-    if (!fits(le64toh(elf->e_phoff), (uint64_t)le16toh(elf->e_phentsize) * le16toh(elf->e_phnum),
-              size) ||
-        !fits(le64toh(elf->e_shoff), (uint64_t)le16toh(elf->e_shentsize) * le16toh(elf->e_shnum),
-              size))
+    if (!kg_range_fits(le64toh(elf->e_phoff),
+                       (uint64_t)le16toh(elf->e_phentsize) * le16toh(elf->e_phnum), size) ||
+        !kg_range_fits(le64toh(elf->e_shoff),
+                       (uint64_t)le16toh(elf->e_shentsize) * le16toh(elf->e_shnum), size))
         return kg_error_set(err, "an ELF header table runs past its %" PRIu64 " bytes", size);
     if (elf->e_shnum && le16toh(elf->e_shentsize) != sizeof(Elf64_Shdr))
         return kg_error_set(err, "its ELF section headers are not %zu bytes each",
@@ -104,12 +99,14 @@ static enum kg_result keep_first_segment(struct reading *reading, const Elf64_Eh
     uint64_t at = le64toh(elf->e_phoff);
     Elf64_Phdr segment;
 
-    for (size_t i = 0; i < le16toh(elf->e_phnum) && fits(at, sizeof segment, reading->head->length);
+    for (size_t i = 0;
+         i < le16toh(elf->e_phnum) && kg_range_fits(at, sizeof segment, reading->head->length);
          i++, at += sizeof segment) {
         memcpy(&segment, reading->head->data + at, sizeof segment);
         if (le32toh(segment.p_type) != PT_LOAD)
             continue;
-        if (!fits(le64toh(segment.p_offset), le64toh(segment.p_filesz), reading->code->size))
+        if (!kg_range_fits(le64toh(segment.p_offset), le64toh(segment.p_filesz),
+                           reading->code->size))
             return kg_error_set(reading->err, "its first ELF segment runs past its end");
         return extend_head(reading, le64toh(segment.p_offset) + le64toh(segment.p_filesz));
     }
@@ -135,7 +132,7 @@ static enum kg_result read_section_table(struct reading *reading, const Elf64_Eh
         struct section section = { le32toh(header.sh_type), le32toh(header.sh_link),
                                    le64toh(header.sh_offset), le64toh(header.sh_size) };
         if (section.type != SHT_NULL && section.type != SHT_NOBITS &&
-            !fits(section.offset, section.size, reading->code->size))
+            !kg_range_fits(section.offset, section.size, reading->code->size))
             return kg_error_set(reading->err, "its ELF section %zu runs past its end", i);
         KG_PUSH(reading->scratch, &reading->sections, section);
     }
@@ -202,7 +199,7 @@ static enum kg_result read_symbols(struct reading *reading, const struct section
     const struct section *strings = strings_of(reading, section);
     Elf64_Sym symbol;
 
-    for (uint64_t at = 0; fits(at, sizeof symbol, section->size); at += sizeof symbol) {
+    for (uint64_t at = 0; kg_range_fits(at, sizeof symbol, section->size); at += sizeof symbol) {
         memcpy(&symbol, reading->head->data + section->offset + at, sizeof symbol);
         uint32_t name_at = le32toh(symbol.st_name);
         if (symbol.st_shndx == SHN_UNDEF)
@@ -293,11 +290,11 @@ static enum kg_result read_notes(struct reading *reading, const struct section *
     const char *notes = reading->head->data + section->offset;
     Elf64_Nhdr note;
 
-    for (uint64_t at = 0; fits(at, sizeof note, section->size);) {
+    for (uint64_t at = 0; kg_range_fits(at, sizeof note, section->size);) {
         memcpy(&note, notes + at, sizeof note);
         uint64_t owner_bytes = le32toh(note.n_namesz), data_bytes = le32toh(note.n_descsz);
         uint64_t owner = at + sizeof note, data = owner + roundup(owner_bytes, 4);
-        if (!fits(data, data_bytes, section->size))
+        if (!kg_range_fits(data, data_bytes, section->size))
             return kg_error_set(reading->err, "an ELF note runs past its section");
         if (le32toh(note.n_type) == NT_AMDGPU_METADATA && owner_bytes == sizeof note_owner &&
             memcmp(notes + owner, note_owner, sizeof note_owner) == 0 &&

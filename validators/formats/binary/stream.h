@@ -47,4 +47,10 @@ uint64_t kg_stream_drain(struct kg_stream *stream);
 /* The digest of a drained stream. */
 void kg_stream_md5(struct kg_stream *stream, uint8_t digest[KG_MD5_BYTES]);
 
+/* Whether `length` bytes at `offset` lie within `size`. It cannot overflow. */
+static inline bool kg_range_fits(uint64_t offset, uint64_t length, uint64_t size)
+{
+    return offset <= size && length <= size - offset;
+}
+
 #endif

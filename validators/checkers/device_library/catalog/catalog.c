@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "validators/base/map.h"
+#include "validators/checkers/device_library/catalog/private.h"
 
 /* These say how many arrays and maps surround the top map's members, and their items. */
 enum { MEMBER = 1, ITEM = 2 };
@@ -23,7 +24,7 @@ struct walk {
     struct kg_solutions solutions;
     KG_VECTOR(struct slice) slices;
     const char *solutions_fault, *slices_fault; /* NULL when that list is sound */
-    struct kg_flaw wrong_types;
+    struct kg_faults wrong_types;
     struct kg_selection selection;
 };
 
@@ -91,6 +92,12 @@ static void read_member(struct walk *walk)
     }
 }
 
+bool kg_catalog_is_plain_name(const char *bytes, size_t length)
+{
+    return length > 0 && !memchr(bytes, '/', length) && !memchr(bytes, '\\', length) &&
+           !memchr(bytes, '\0', length);
+}
+
 static int compare_offsets(const void *left, const void *right)
 {
     const struct slice *a = left, *b = right;
@@ -109,9 +116,9 @@ static struct kg_solution read_slice(struct walk *walk, size_t place)
         solution = kg_solution_read(&reader, 0, place, walk->scratch, &walk->wrong_types);
     if (reader.failed || !solution.has_index ||
         kg_stream_position(reader.stream) != start + slice->length) {
-        KG_FLAW_ADD(&walk->wrong_types, walk->scratch,
-                    "the bytes of solution %" PRId64 " in solutions_blob are not one solution",
-                    slice->index);
+        KG_FAULTS_ADD(&walk->wrong_types, walk->scratch,
+                      "the bytes of solution %" PRId64 " in solutions_blob are not one solution",
+                      slice->index);
         solution = (struct kg_solution){ .problem_type = "" };
     }
     solution.index = slice->index;
@@ -183,8 +190,8 @@ static void resolve_indices(const struct walk *walk, struct kg_catalog *catalog)
     KG_SORT(solutions, compare_solutions);
     for (size_t i = 1; i < solutions->count; i++) {
         if (solutions->items[i].index == solutions->items[i - 1].index)
-            KG_FLAW_ADD(&catalog->flaws[KG_FLAW_DUPLICATE_INDEX], walk->scratch,
-                        "two solutions have index %" PRId64, solutions->items[i].index);
+            KG_FAULTS_ADD(&catalog->faults[KG_FAULT_DUPLICATE_INDEX], walk->scratch,
+                          "two solutions have index %" PRId64, solutions->items[i].index);
     }
     for (size_t i = 0; i < walk->selection.references.count; i++) {
         const struct kg_reference *reference = &walk->selection.references.items[i];
@@ -193,9 +200,9 @@ static void resolve_indices(const struct walk *walk, struct kg_catalog *catalog)
             solution->archs |= reference->archs;
             solution->sizes++;
         } else {
-            KG_FLAW_ADD(&catalog->flaws[KG_FLAW_DANGLING_INDEX], walk->scratch,
-                        "row %u of a table selects index %d, which no solution in this file has",
-                        reference->row, reference->index);
+            KG_FAULTS_ADD(&catalog->faults[KG_FAULT_DANGLING_INDEX], walk->scratch,
+                          "row %u of a table selects index %d, which no solution in this file has",
+                          reference->row, reference->index);
         }
     }
 }
@@ -242,14 +249,14 @@ static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_cata
         .solutions = { kg_arena_copy(arena, walk->solutions.items,
                                      count * sizeof(struct kg_solution)),
                        count, count },
-        .table_rows = selection->table_rows,
-        .flaws = { [KG_FLAW_WRONG_TYPE] = { walk->wrong_types.count + selection->wrong_types.count,
-                                            walk->wrong_types.count
-                                                ? walk->wrong_types.first
-                                                : selection->wrong_types.first },
-                   [KG_FLAW_DANGLING_INDEX] = selection->empty_tables,
-                   [KG_FLAW_KEY_ARITY] = selection->wrong_keys,
-                   [KG_FLAW_UNKNOWN_NODE] = selection->unknown_nodes },
+        .faults = { [KG_FAULT_WRONG_TYPE] = { walk->wrong_types.count +
+                                                  selection->wrong_types.count,
+                                              walk->wrong_types.count
+                                                  ? walk->wrong_types.first
+                                                  : selection->wrong_types.first },
+                    [KG_FAULT_DANGLING_INDEX] = selection->empty_tables,
+                    [KG_FAULT_KEY_ARITY] = selection->wrong_keys,
+                    [KG_FAULT_UNKNOWN_NODE] = selection->unknown_nodes },
     };
     resolve_indices(walk, catalog);
     keep_problem_types(walk, arena, &catalog->solutions);
@@ -258,8 +265,8 @@ static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_cata
     for (size_t i = 0; i < selection->processors.count; i++)
         KG_PUSH(arena, &catalog->processors,
                 kg_arena_strdup(arena, selection->processors.items[i]));
-    for (size_t i = 0; i < KG_FLAW_KINDS; i++)
-        catalog->flaws[i].first = kg_arena_strdup(arena, catalog->flaws[i].first);
+    for (size_t i = 0; i < KG_FAULT_KINDS; i++)
+        catalog->faults[i].first = kg_arena_strdup(arena, catalog->faults[i].first);
 }
 
 enum kg_result kg_catalog_read(struct kg_msgpack *reader, struct kg_arena *scratch,

@@ -3,8 +3,54 @@
 #ifndef KG_DEVICE_LIBRARY_CATALOG_CATALOG_H
 #define KG_DEVICE_LIBRARY_CATALOG_CATALOG_H
 
-#include "validators/checkers/device_library/catalog/selection.h"
-#include "validators/checkers/device_library/catalog/solution.h"
+#include "validators/base/text.h"
+#include "validators/formats/binary/msgpack.h"
+
+/* This counts the faults of one kind in a file, and describes the first. */
+struct kg_faults {
+    uint32_t count;
+    const char *first;
+};
+
+/* The message's arguments are evaluated for the first only. */
+#define KG_FAULTS_ADD(faults, arena, ...)                                                          \
+    ((faults)->count++ == 0 ? (void)((faults)->first = kg_arena_printf(arena, __VA_ARGS__))        \
+                            : (void)0)
+
+/* A set of architectures has bit N for the catalog's processor N. The last bit stands for a top
+ * row that names no processor, and so serves them all. LLVM knows about 50. */
+enum { KG_MAX_PROCESSORS = 63 };
+#define KG_EVERY_ARCH (UINT64_C(1) << KG_MAX_PROCESSORS)
+
+struct kg_placeholder {
+    const char *shard;
+    uint64_t archs;
+};
+
+struct kg_placeholders {
+    struct kg_placeholder *items;
+    size_t count, capacity;
+};
+
+/* This says whether a kernel was compiled from source, which decides the file that holds it. */
+enum kg_origin { KG_ORIGIN_UNKNOWN, KG_ORIGIN_ASSEMBLY, KG_ORIGIN_SOURCE };
+
+struct kg_solution {
+    int64_t index;
+    uint64_t kernel;  /* the kg_map_hash of the kernel's name */
+    uint64_t name_at; /* where that name is in the decoded file; 0 if it has none */
+    uint64_t archs;   /* the architectures whose tables select it */
+    /* Its operation and the types of A and D. Within a catalog, equal ones are one pointer. */
+    const char *problem_type;
+    uint32_t sizes;   /* how many places in the tables select it */
+    uint32_t threads; /* in a work group, if `has_threads` */
+    uint32_t waves;   /* in a work group, if `has_waves` */
+    enum kg_origin origin;
+    bool has_index, has_threads, has_waves;
+    bool is_custom; /* its kernel was written by hand, and has a launch shape of its own */
+    bool is_lite;   /* it is for the runtime of hipBLASLt and hipSPARSELt */
+    bool is_recent; /* it has a field that came after that runtime began to need a Mapping */
+};
 
 struct kg_solutions {
     struct kg_solution *items;
@@ -12,26 +58,28 @@ struct kg_solutions {
 };
 
 /* These are the faults that a catalog of the right shape can have within itself. */
-enum kg_catalog_flaw {
-    KG_FLAW_WRONG_TYPE,
-    KG_FLAW_DUPLICATE_INDEX,
-    KG_FLAW_DANGLING_INDEX,
-    KG_FLAW_KEY_ARITY,
-    KG_FLAW_UNKNOWN_NODE, /* its text is the node's type */
-    KG_FLAW_KINDS,
+enum kg_catalog_fault {
+    KG_FAULT_WRONG_TYPE,
+    KG_FAULT_DUPLICATE_INDEX,
+    KG_FAULT_DANGLING_INDEX,
+    KG_FAULT_KEY_ARITY,
+    KG_FAULT_UNKNOWN_NODE, /* its text is the node's type */
+    KG_FAULT_KINDS,
 };
 
 struct kg_catalog {
     struct kg_solutions solutions;       /* sorted by index */
     struct kg_placeholders placeholders; /* the shards that it loads; distinct */
     struct kg_texts processors;          /* distinct */
-    uint64_t table_rows;
-    struct kg_flaw flaws[KG_FLAW_KINDS];
+    struct kg_faults faults[KG_FAULT_KINDS];
 };
 
 /* The catalog lives in the arena, and needs nothing in the scratch arena. */
 enum kg_result kg_catalog_read(struct kg_msgpack *reader, struct kg_arena *scratch,
                                struct kg_arena *arena, struct kg_catalog *catalog,
                                struct kg_error *err);
+
+/* Whether the bytes can name a file beside the catalog: not empty, and no slash, \ or NUL. */
+bool kg_catalog_is_plain_name(const char *bytes, size_t length);
 
 #endif

@@ -1,6 +1,6 @@
 #include "validators/checkers/device_library/catalog/mapping.h"
 
-#include "validators/checkers/device_library/catalog/selection.h"
+#include "validators/checkers/device_library/catalog/catalog.h"
 
 /* Negative for a key that is no index. */
 static int64_t index_of_key(struct kg_msgpack_token key)
@@ -47,7 +47,7 @@ enum kg_result kg_mapping_read(struct kg_msgpack *reader, struct kg_arena *arena
             result = kg_error_set(err, "the key of entry %u is not an index from 0 to %d", i + 1,
                                   INT32_MAX);
         else if (shard.type != KG_MSGPACK_STRING ||
-                 !kg_selection_is_plain_name(shard.text, shard.length))
+                 !kg_catalog_is_plain_name(shard.text, shard.length))
             result = kg_error_set(err, "the value for index %d is not the plain name of a shard",
                                   (int)index);
         else
@@ -59,7 +59,7 @@ enum kg_result kg_mapping_read(struct kg_msgpack *reader, struct kg_arena *arena
     return top.length == 0 ? kg_error_set(err, "it has no entries") : result;
 }
 
-const char *kg_mapping_route(const struct kg_mapping *mapping, int64_t index)
+const char *kg_mapping_shard(const struct kg_mapping *mapping, int64_t index)
 {
     size_t low = 0, high = mapping->count;
 

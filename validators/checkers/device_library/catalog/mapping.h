@@ -21,6 +21,6 @@ struct kg_mapping {
 enum kg_result kg_mapping_read(struct kg_msgpack *reader, struct kg_arena *arena,
                                struct kg_mapping *mapping, struct kg_error *err);
 /* The shard that the runtime looks in, or NULL. */
-const char *kg_mapping_route(const struct kg_mapping *mapping, int64_t index);
+const char *kg_mapping_shard(const struct kg_mapping *mapping, int64_t index);
 
 #endif

@@ -1,8 +1,7 @@
-#include "validators/checkers/device_library/catalog/selection.h"
-
 #include <endian.h>
 
 #include "validators/base/map.h"
+#include "validators/checkers/device_library/catalog/private.h"
 
 /* These are the keys that mean something in some map of the tree. */
 enum key {
@@ -85,13 +84,7 @@ struct node {
     KG_VECTOR(uint32_t) key_lengths;
 };
 
-#define WRONG_TYPE(walk, ...) KG_FLAW_ADD(&(walk)->found.wrong_types, (walk)->arena, __VA_ARGS__)
-
-bool kg_selection_is_plain_name(const char *bytes, size_t length)
-{
-    return length > 0 && !memchr(bytes, '/', length) && !memchr(bytes, '\\', length) &&
-           !memchr(bytes, '\0', length);
-}
+#define WRONG_TYPE(walk, ...) KG_FAULTS_ADD(&(walk)->found.wrong_types, (walk)->arena, __VA_ARGS__)
 
 static enum key read_key(struct walk *walk, unsigned depth)
 {
@@ -124,7 +117,7 @@ static void add_processor(struct walk *walk, struct kg_msgpack_token name)
 
 static void add_placeholder(struct walk *walk, struct kg_msgpack_token name)
 {
-    if (name.type == KG_MSGPACK_STRING && kg_selection_is_plain_name(name.text, name.length))
+    if (name.type == KG_MSGPACK_STRING && kg_catalog_is_plain_name(name.text, name.length))
         KG_PUSH(walk->arena, &walk->found.placeholders,
                 (struct kg_placeholder){ kg_arena_strndup(walk->arena, name.text, name.length),
                                          KG_EVERY_ARCH });
@@ -186,7 +179,7 @@ static void search(struct walk *walk, unsigned depth, struct kg_msgpack_token to
     }
 }
 
-/* A value of another type is a flaw, and is searched. */
+/* A value of another type is a fault, and is searched. */
 static bool expect(struct walk *walk, unsigned depth, struct kg_msgpack_token token,
                    enum kg_msgpack_type type, const char *what)
 {
@@ -356,9 +349,9 @@ static void judge_matching(struct walk *walk, const struct node *node)
 {
     for (size_t row = 0; row < node->key_lengths.count && node->seen & 1U << PROPERTIES; row++) {
         if (node->key_lengths.items[row] != node->properties)
-            KG_FLAW_ADD(&walk->found.wrong_keys, walk->arena,
-                        "row %zu of a Matching table has a key of %u for %u properties", row,
-                        node->key_lengths.items[row], node->properties);
+            KG_FAULTS_ADD(&walk->found.wrong_keys, walk->arena,
+                          "row %zu of a Matching table has a key of %u for %u properties", row,
+                          node->key_lengths.items[row], node->properties);
     }
     if (node->seen & 1U << TABLE_COUNT && node->rows == 0 &&
         (node->table_count.type != KG_MSGPACK_INTEGER ||
@@ -370,7 +363,6 @@ static void judge_node(struct walk *walk, const struct node *node)
 {
     const struct node_type *type = node->type;
 
-    walk->found.table_rows += node->rows + node->records;
     if (type->needs == VALUE)
         add_placeholder(walk, node->value);
     else if (!(node->seen & 1U << type->needs))
@@ -378,8 +370,8 @@ static void judge_node(struct walk *walk, const struct node *node)
     else if (type->needs == INDEX)
         add_reference(walk, node->index, 0);
     else if (type->needs_a_row && node->rows == 0)
-        KG_FLAW_ADD(&walk->found.empty_tables, walk->arena, "a %s node names no solution",
-                    type->name);
+        KG_FAULTS_ADD(&walk->found.empty_tables, walk->arena, "a %s node names no solution",
+                      type->name);
     else if (strcmp(type->name, "Matching") == 0)
         judge_matching(walk, node);
 }
@@ -403,7 +395,7 @@ static void read_node(struct walk *walk, unsigned depth, struct kg_msgpack_token
         found->wrong_types = before.wrong_types;
         found->empty_tables = before.empty_tables;
         found->wrong_keys = before.wrong_keys;
-        KG_FLAW_ADD(&found->unknown_nodes, walk->arena, "%s", node.other_type);
+        KG_FAULTS_ADD(&found->unknown_nodes, walk->arena, "%s", node.other_type);
     }
 }
 

@@ -1,8 +1,7 @@
-#include "validators/checkers/device_library/catalog/solution.h"
-
 #include <sys/param.h>
 
 #include "validators/base/map.h"
+#include "validators/checkers/device_library/catalog/private.h"
 
 /* Real operations and type names are half as long. */
 enum { MAX_PROBLEM_WORD = 80 };
@@ -144,7 +143,7 @@ struct reading {
     struct kg_msgpack *reader;
     size_t place;
     struct kg_arena *arena;
-    struct kg_flaw *wrong_types;
+    struct kg_faults *wrong_types;
     struct kg_solution solution;
     const char *problem_words[OUTPUT + 1]; /* by use */
     bool has_custom_name, is_generated;
@@ -265,9 +264,9 @@ static void read_field(struct reading *reading, unsigned depth, const struct fie
         reading->solution.index = reading->solution.has_index ? value.token.integer : 0;
     }
     if (!has_type(&value, field->type))
-        KG_FLAW_ADD(reading->wrong_types, reading->arena, "solutions[%zu]%s%s.%s is %s, not %s",
-                    reading->place, *owner->name ? "." : "", owner->name, field->name,
-                    describe(reading->arena, value.token), type_names[field->type]);
+        KG_FAULTS_ADD(reading->wrong_types, reading->arena, "solutions[%zu]%s%s.%s is %s, not %s",
+                      reading->place, *owner->name ? "." : "", owner->name, field->name,
+                      describe(reading->arena, value.token), type_names[field->type]);
     else if (field->use)
         keep(reading, field->use, &value);
 }
@@ -299,13 +298,13 @@ static void read_fields(struct reading *reading, unsigned depth, uint32_t pairs,
     }
     for (size_t i = 0; fields[i].name; i++) {
         if (fields[i].required && !(seen >> i & 1))
-            KG_FLAW_ADD(reading->wrong_types, reading->arena, "solutions[%zu]%s%s has no %s",
-                        reading->place, *owner->name ? "." : "", owner->name, fields[i].name);
+            KG_FAULTS_ADD(reading->wrong_types, reading->arena, "solutions[%zu]%s%s has no %s",
+                          reading->place, *owner->name ? "." : "", owner->name, fields[i].name);
     }
 }
 
 struct kg_solution kg_solution_read(struct kg_msgpack *reader, unsigned depth, size_t place,
-                                    struct kg_arena *arena, struct kg_flaw *wrong_types)
+                                    struct kg_arena *arena, struct kg_faults *wrong_types)
 {
     static const struct field whole = FIELD("", MAP, .members = solution_fields);
     struct reading reading = { reader, place, arena, .wrong_types = wrong_types,

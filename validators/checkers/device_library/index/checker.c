@@ -1,9 +1,10 @@
 /* tensile-index: its row, and the order of its work. */
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/index/contents.h"
-#include "validators/checkers/device_library/index/rules.h"
+#include "validators/checkers/device_library/index/private.h"
+#include "validators/checkers/device_library/model/read.h"
 #include "validators/checkers/device_library/options.h"
+#include "validators/checkers/device_library/proof/proof.h"
 
 enum { REQUIRE_INDEX, EXPECT_ARCHS, MAX_DECODED_BYTES };
 
@@ -34,7 +35,7 @@ static const struct {
 
 static void find(struct kg_search *search)
 {
-    struct kg_found_libraries found = kg_survey_libraries(search);
+    struct kg_found_libraries found = kg_library_search(search);
 
     for (size_t i = 0; i < found.count; i++) {
         if (!kg_search_is_taken(search, found.items[i].path))
@@ -116,7 +117,7 @@ static void add_arch_dirs(struct kg_library *model, const struct kg_entries *top
 
     for (size_t i = 0; i < top->count; i++) {
         const char *name = top->items[i].name, *arch = kg_arch_last_in(check->arena, name);
-        if (!kg_survey_is_arch_dir(&top->items[i]) ||
+        if (!kg_library_is_arch_dir(&top->items[i]) ||
             (check->step->detected && has_index_in(check, name)))
             continue;
         if (kg_tree_list(&check->target, name, check->arena, &entries, &err) != KG_OK)
@@ -132,7 +133,7 @@ static bool has_library_files(const struct kg_library *model)
         const struct kg_library_files *files = &model->folders.items[i]->files;
         for (size_t j = 0; j < files->count; j++) {
             const char *name = files->items[j]->name;
-            if (kg_text_ends_with(name, ".dat") || kg_survey_is_library_file(name))
+            if (kg_text_ends_with(name, ".dat") || kg_library_is_own_file(name))
                 return true;
         }
     }
@@ -141,7 +142,7 @@ static bool has_library_files(const struct kg_library *model)
 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_indexed_library library = { .model = { check, &kg_index_naming,
+    struct kg_indexed_library library = { .model = { check, &kg_index_rule_ids,
                                                      .max_decoded = kg_library_max_decoded(
                                                          check, MAX_DECODED_BYTES) } };
     struct kg_texts expected = kg_library_expected_archs(check, EXPECT_ARCHS);

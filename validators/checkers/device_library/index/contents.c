@@ -1,19 +1,19 @@
-#include "validators/checkers/device_library/index/contents.h"
-
+/* The rules of tensile-index about what the files hold. */
 #include <inttypes.h>
 
-#include "validators/checkers/device_library/index/rules.h"
+#include "validators/checkers/device_library/index/private.h"
 
-const struct kg_library_naming kg_index_naming = {
-    .faults = { [KG_FAULT_EMPTY] = &kg_index_rules[KG_INDEX_EMPTY_FILE],
-                [KG_FAULT_TOO_LARGE] = &kg_index_rules[KG_INDEX_TOO_LARGE],
-                [KG_FAULT_ZLIB] = &kg_index_rules[KG_INDEX_BAD_ZLIB],
-                [KG_FAULT_MSGPACK] = &kg_index_rules[KG_INDEX_BAD_MSGPACK],
-                [KG_FAULT_CATALOG] = &kg_index_rules[KG_INDEX_BAD_CATALOG],
-                [KG_FAULT_MAPPING] = &kg_index_rules[KG_INDEX_BAD_MAPPING],
-                [KG_FAULT_CATALOG_ARCH] = &kg_index_rules[KG_INDEX_CATALOG_ARCH_MISMATCH],
-                [KG_FAULT_CODE_OBJECT] = &kg_index_rules[KG_INDEX_BAD_CODE_OBJECT],
-                [KG_FAULT_CODE_OBJECT_ARCH] = &kg_index_rules[KG_INDEX_CODE_OBJECT_ARCH_MISMATCH] },
+const struct kg_library_rule_ids kg_index_rule_ids = {
+    .damage = { [KG_DAMAGE_EMPTY] = &kg_index_rules[KG_INDEX_EMPTY_FILE],
+                [KG_DAMAGE_TOO_LARGE] = &kg_index_rules[KG_INDEX_TOO_LARGE],
+                [KG_DAMAGE_ZLIB] = &kg_index_rules[KG_INDEX_BAD_ZLIB],
+                [KG_DAMAGE_MSGPACK] = &kg_index_rules[KG_INDEX_BAD_MSGPACK],
+                [KG_DAMAGE_CATALOG] = &kg_index_rules[KG_INDEX_BAD_CATALOG],
+                [KG_DAMAGE_MAPPING] = &kg_index_rules[KG_INDEX_BAD_MAPPING],
+                [KG_DAMAGE_CATALOG_ARCH] = &kg_index_rules[KG_INDEX_CATALOG_ARCH_MISMATCH],
+                [KG_DAMAGE_CODE_OBJECT] = &kg_index_rules[KG_INDEX_BAD_CODE_OBJECT],
+                [KG_DAMAGE_CODE_OBJECT_ARCH] =
+                    &kg_index_rules[KG_INDEX_CODE_OBJECT_ARCH_MISMATCH] },
     .missing_helpers = &kg_index_rules[KG_INDEX_MISSING_HELPER_KERNELS],
     .missing_shard = &kg_index_rules[KG_INDEX_MISSING_SHARD],
     .missing_code_object = &kg_index_rules[KG_INDEX_MISSING_SHARD_CODE_OBJECT],

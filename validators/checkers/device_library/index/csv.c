@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "validators/base/map.h"
-#include "validators/checkers/device_library/catalog/selection.h"
+#include "validators/checkers/device_library/catalog/catalog.h"
 #include "validators/formats/csv/csv.h"
 
 /* This leaves room for a title and a few notes above the header. */
@@ -16,21 +16,21 @@ static const char *const column_names[] = { "architectureName", "libraryName", "
 struct reading {
     struct kg_csv csv;
     struct kg_arena *arena;
-    struct kg_index_table *table;
+    struct kg_index_csv *table;
     struct kg_map names;
     char delimiter;
     size_t width, places[COLUMNS]; /* a place counts from 1; 0 for an absent column */
 };
 
-static void note_oddity(struct reading *reading, const char *oddity)
+static void note_deviation(struct reading *reading, const char *deviation)
 {
-    struct kg_texts *oddities = &reading->table->oddities;
+    struct kg_texts *deviations = &reading->table->deviations;
 
-    for (size_t i = 0; i < oddities->count; i++) {
-        if (oddities->items[i] == oddity)
+    for (size_t i = 0; i < deviations->count; i++) {
+        if (deviations->items[i] == deviation)
             return;
     }
-    KG_PUSH(reading->arena, oddities, oddity);
+    KG_PUSH(reading->arena, deviations, deviation);
 }
 
 /* The comparison ignores case, spaces, _, - and quotes. */
@@ -65,12 +65,12 @@ static enum kg_result take_header(struct reading *reading, struct kg_error *err)
     bool respelt[COLUMNS] = { 0 };
 
     if (csv->had_bom)
-        note_oddity(reading, "a byte-order mark");
+        note_deviation(reading, "a byte-order mark");
     if (csv->line_number > 1)
-        note_oddity(reading, "lines above the header");
+        note_deviation(reading, "lines above the header");
     if (reading->delimiter != ',')
-        note_oddity(reading,
-                    reading->delimiter == ';' ? "semicolons between cells" : "tabs between cells");
+        note_deviation(reading, reading->delimiter == ';' ? "semicolons between cells"
+                                                          : "tabs between cells");
     if (kg_csv_record(csv, reading->delimiter, err) != KG_OK)
         return KG_FAILED;
     reading->width = csv->cell_count;
@@ -84,7 +84,7 @@ static enum kg_result take_header(struct reading *reading, struct kg_error *err)
         }
     }
     if (respelt[ARCH] || respelt[LIBRARY])
-        note_oddity(reading, "column names spelt another way");
+        note_deviation(reading, "column names spelt another way");
     return reading->places[ARCH] && reading->places[LIBRARY] ? KG_OK : KG_NOT_FOUND;
 }
 
@@ -149,7 +149,7 @@ static const char *why_malformed(struct reading *reading, const struct cells *ce
                                cells->last_filled, reading->width);
     for (enum column column = ARCH; column <= LIBRARY; column++) {
         const char *cell = cells->of[column];
-        if (!kg_selection_is_plain_name(cell, strlen(cell)))
+        if (!kg_catalog_is_plain_name(cell, strlen(cell)))
             return kg_arena_printf(reading->arena, "its %s is %s", column_names[column],
                                    *cell ? "a path, not a plain name" : "empty");
     }
@@ -163,18 +163,18 @@ static void take_record(struct reading *reading, uint32_t line)
 
     if (cells.last_filled == 0) {
         if (reading->csv.cell_count > 0)
-            note_oddity(reading, "rows of empty cells");
+            note_deviation(reading, "rows of empty cells");
         return;
     }
     if (names_column(cells.of[ARCH], strlen(cells.of[ARCH]), ARCH) &&
         names_column(cells.of[LIBRARY], strlen(cells.of[LIBRARY]), LIBRARY)) {
-        note_oddity(reading, "a repeated header");
+        note_deviation(reading, "a repeated header");
         return;
     }
     if (cells.names_trimmed)
-        note_oddity(reading, "spaces around names");
+        note_deviation(reading, "spaces around names");
     if (reading->csv.cell_count > reading->width && cells.last_filled <= reading->width)
-        note_oddity(reading, "empty cells beyond the last column");
+        note_deviation(reading, "empty cells beyond the last column");
     bool bad_index =
         reading->places[INDEX] && !kg_text_to_integer(cells.of[INDEX], 0, INT32_MAX, &index);
     struct kg_index_record record = {
@@ -205,12 +205,12 @@ static enum kg_result read_lines(struct reading *reading, struct kg_error *err)
     return result == KG_FAILED ? KG_FAILED : header;
 }
 
-enum kg_result kg_index_read_table(struct kg_stream *stream, struct kg_arena *arena,
-                                   struct kg_index_table *table, struct kg_error *err)
+enum kg_result kg_index_read_csv(struct kg_stream *stream, struct kg_arena *arena,
+                                 struct kg_index_csv *table, struct kg_error *err)
 {
     struct reading reading = { .csv.stream = stream, .arena = arena, .table = table };
 
-    *table = (struct kg_index_table){ 0 };
+    *table = (struct kg_index_csv){ 0 };
     enum kg_result result = read_lines(&reading, err);
     kg_csv_free(&reading.csv);
     return result;

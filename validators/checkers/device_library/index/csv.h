@@ -13,13 +13,13 @@ struct kg_index_record {
     uint32_t line;
 };
 
-struct kg_index_table {
+struct kg_index_csv {
     KG_VECTOR(struct kg_index_record) records;
-    struct kg_texts oddities; /* how the file differs from what Tensile writes */
+    struct kg_texts deviations; /* how the file differs from what Tensile writes */
 };
 
 /* KG_NOT_FOUND when there is no header. Look at the stream's state first. */
-enum kg_result kg_index_read_table(struct kg_stream *stream, struct kg_arena *arena,
-                                   struct kg_index_table *table, struct kg_error *err);
+enum kg_result kg_index_read_csv(struct kg_stream *stream, struct kg_arena *arena,
+                                 struct kg_index_csv *table, struct kg_error *err);
 
 #endif

@@ -1,12 +1,10 @@
-#include "validators/checkers/device_library/index/listing.h"
-
+/* Reads the index's rows, and applies the rules about them. */
 #include <unistd.h>
 
 #include "validators/checkers/device_library/index/csv.h"
-#include "validators/checkers/device_library/index/rules.h"
-#include "validators/checkers/device_library/model/library.h"
+#include "validators/checkers/device_library/index/private.h"
 
-struct tally {
+struct reading {
     struct kg_check *check;
     struct kg_listing *listing;
     struct kg_arena arena, scratch;
@@ -20,24 +18,24 @@ static bool ends_with_arch(const char *library, const char *arch)
            kg_text_ends_with(library, arch);
 }
 
-static struct kg_where place_of(struct tally *tally, const struct kg_index_record *row,
+static struct kg_where place_of(struct reading *reading, const struct kg_index_record *row,
                                 bool with_index)
 {
-    const char *subject = kg_arena_printf(&tally->scratch, "%s %s", row->arch, row->library);
+    const char *subject = kg_arena_printf(&reading->scratch, "%s %s", row->arch, row->library);
 
     if (with_index && row->index >= 0)
-        subject = kg_arena_printf(&tally->scratch, "%s %d", subject, row->index);
+        subject = kg_arena_printf(&reading->scratch, "%s %d", subject, row->index);
     else if (with_index && row->bad_index)
-        subject = kg_arena_printf(&tally->scratch, "%s %s", subject, row->bad_index);
+        subject = kg_arena_printf(&reading->scratch, "%s %s", subject, row->bad_index);
     return (struct kg_where){ .path = KG_INDEX_CSV, .line = row->line, .subject = subject };
 }
 
 /* The first row with this row's architecture and that key, or NULL if this is it. */
-static const struct kg_index_record *earlier_row(struct tally *tally, struct kg_map *seen,
+static const struct kg_index_record *earlier_row(struct reading *reading, struct kg_map *seen,
                                                  struct kg_index_record *row, uintptr_t key)
 {
     const uintptr_t pair[] = { (uintptr_t)row->arch, key };
-    void **first = kg_map_slot(seen, &tally->arena, pair, sizeof pair);
+    void **first = kg_map_slot(seen, &reading->arena, pair, sizeof pair);
 
     if (*first)
         return *first;
@@ -45,28 +43,29 @@ static const struct kg_index_record *earlier_row(struct tally *tally, struct kg_
     return NULL;
 }
 
-static void check_index(struct tally *tally, struct kg_index_record *row)
+static void check_index(struct reading *reading, struct kg_index_record *row)
 {
     const struct kg_index_record *first =
-        row->index >= 0 ? earlier_row(tally, &tally->solutions, row, (uintptr_t)row->index) : NULL;
+        row->index >= 0 ? earlier_row(reading, &reading->solutions, row, (uintptr_t)row->index)
+                        : NULL;
 
     if (!first && !row->bad_index)
         return;
-    struct kg_where where = place_of(tally, row, true);
+    struct kg_where where = place_of(reading, row, true);
     if (first)
-        kg_check_report(tally->check, &kg_index_rules[KG_INDEX_DUPLICATE_SOLUTION], &where,
+        kg_check_report(reading->check, &kg_index_rules[KG_INDEX_DUPLICATE_SOLUTION], &where,
                         "line %u already has solution %d for %s", first->line, row->index,
                         row->arch);
     else
-        kg_check_report(tally->check, &kg_index_rules[KG_INDEX_BAD_SOLUTION_INDEX], &where,
+        kg_check_report(reading->check, &kg_index_rules[KG_INDEX_BAD_SOLUTION_INDEX], &where,
                         "expected a solutionIndex from 0 to %d in digits, found '%s'", INT32_MAX,
                         row->bad_index);
 }
 
-static void add_row(struct tally *tally, struct kg_index_record *row)
+static void add_row(struct reading *reading, struct kg_index_record *row)
 {
-    struct kg_listing *listing = tally->listing;
-    struct kg_arena *arena = tally->check->arena;
+    struct kg_listing *listing = reading->listing;
+    struct kg_arena *arena = reading->check->arena;
     struct kg_listed_library *library = kg_map_get(&listing->by_name, row->library);
 
     listing->rows++;
@@ -81,48 +80,48 @@ static void add_row(struct tally *tally, struct kg_index_record *row)
         KG_PUSH(arena, &library->indices, row->index);
     else
         library->lacks_an_index = true;
-    check_index(tally, row);
+    check_index(reading, row);
 
-    if (earlier_row(tally, &tally->pairs, row, (uintptr_t)row->library))
+    if (earlier_row(reading, &reading->pairs, row, (uintptr_t)row->library))
         return;
     KG_PUSH(arena, &listing->archs, kg_arena_strdup(arena, row->arch));
     if (!kg_library_is_fallback(row->library) && !ends_with_arch(row->library, row->arch)) {
-        struct kg_where where = place_of(tally, row, false);
-        kg_check_report(tally->check, &kg_index_rules[KG_INDEX_LIBRARY_ARCH_MISMATCH], &where,
+        struct kg_where where = place_of(reading, row, false);
+        kg_check_report(reading->check, &kg_index_rules[KG_INDEX_LIBRARY_ARCH_MISMATCH], &where,
                         "%s is listed under %s, but does not end in _%s", row->library, row->arch,
                         row->arch);
     }
 }
 
-static void take_table(struct tally *tally, struct kg_index_table *table)
+static void take_table(struct reading *reading, struct kg_index_csv *table)
 {
-    struct kg_check *check = tally->check;
+    struct kg_check *check = reading->check;
 
     for (size_t i = 0; i < table->records.count; i++) {
         struct kg_index_record *record = &table->records.items[i];
-        kg_arena_reset(&tally->scratch);
+        kg_arena_reset(&reading->scratch);
         if (record->malformed) {
-            struct kg_where where = place_of(tally, record, true);
+            struct kg_where where = place_of(reading, record, true);
             kg_check_report(check, &kg_index_rules[KG_INDEX_MALFORMED_ROW], &where, "%s",
                             record->malformed);
         } else {
-            add_row(tally, record);
+            add_row(reading, record);
         }
     }
-    kg_text_sort_unique(&tally->listing->archs);
-    tally->listing->usable = true;
-    if (table->oddities.count > 0)
+    kg_text_sort_unique(&reading->listing->archs);
+    reading->listing->usable = true;
+    if (table->deviations.count > 0)
         KG_INDEX_REPORT(check, KG_INDEX_NONSTANDARD_CSV, KG_INDEX_CSV, "it has %s",
-                        kg_text_join(&tally->arena, &table->oddities, ", "));
-    if (tally->listing->rows == 0)
+                        kg_text_join(&reading->arena, &table->deviations, ", "));
+    if (reading->listing->rows == 0)
         KG_INDEX_REPORT(check, KG_INDEX_EMPTY_INDEX, KG_INDEX_CSV, "no row follows the header");
 }
 
 void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing)
 {
-    struct tally tally = { .check = check, .listing = listing };
+    struct reading reading = { .check = check, .listing = listing };
     struct kg_byte_source source = { 0 };
-    struct kg_index_table table;
+    struct kg_index_csv table;
     struct kg_stream stream;
     struct kg_error err;
 
@@ -131,14 +130,14 @@ void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing)
         return;
     }
     kg_stream_open(&stream, &source);
-    enum kg_result result = kg_index_read_table(&stream, &tally.arena, &table, &err);
+    enum kg_result result = kg_index_read_csv(&stream, &reading.arena, &table, &err);
     kg_stream_close(&stream);
     close(source.fd);
 
     if (stream.state != KG_STREAM_OK)
         kg_check_report_input(check, KG_INPUT_UNREADABLE, KG_INDEX_CSV, &stream.failure);
     else if (result == KG_OK)
-        take_table(&tally, &table);
+        take_table(&reading, &table);
     else
         kg_check_report(
             check,
@@ -146,6 +145,6 @@ void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing)
                                                 : KG_INDEX_MISSING_HEADER],
             &(struct kg_where){ .path = KG_INDEX_CSV, .line = err.line, .column = err.column },
             "%s", err.message);
-    kg_arena_free(&tally.arena);
-    kg_arena_free(&tally.scratch);
+    kg_arena_free(&reading.arena);
+    kg_arena_free(&reading.scratch);
 }

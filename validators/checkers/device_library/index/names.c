@@ -1,6 +1,5 @@
-#include "validators/checkers/device_library/index/names.h"
-
-#include "validators/checkers/device_library/index/rules.h"
+/* Compares the names in the library's folder with the index: upstream's three questions. */
+#include "validators/checkers/device_library/index/private.h"
 #include "validators/checkers/device_library/model/lookup.h"
 
 static bool is_lazy_file(const char *name)
@@ -9,29 +8,29 @@ static bool is_lazy_file(const char *name)
 }
 
 /* A kind of file that each listed library has one of. */
-struct companion {
+struct file_kind {
     const char *suffix;
     bool tuned_only;
     enum kg_index_rule missing, extra;
 };
 
-static bool needs(const struct kg_listed_library *listed, const struct companion *companion)
+static bool needs(const struct kg_listed_library *listed, const struct file_kind *file_kind)
 {
-    return listed && !(companion->tuned_only && kg_library_is_fallback(listed->name));
+    return listed && !(file_kind->tuned_only && kg_library_is_fallback(listed->name));
 }
 
-static bool match(struct kg_indexed_library *library, const struct companion *companion)
+static bool match(struct kg_indexed_library *library, const struct file_kind *file_kind)
 {
     struct kg_check *check = library->model.check;
     bool matched = true;
 
     for (size_t i = 0; i < library->listing.libraries.count; i++) {
         const struct kg_listed_library *listed = library->listing.libraries.items[i];
-        const char *name = kg_arena_printf(check->arena, "%s%s", listed->name, companion->suffix);
-        if (!needs(listed, companion) ||
+        const char *name = kg_arena_printf(check->arena, "%s%s", listed->name, file_kind->suffix);
+        if (!needs(listed, file_kind) ||
             (kg_library_find(library->top, name, "") && !is_lazy_file(name)))
             continue;
-        kg_library_report_missing(&library->model, name, &kg_index_rules[companion->missing], 1,
+        kg_library_report_missing(&library->model, name, &kg_index_rules[file_kind->missing], 1,
                                   "line %u of the index lists %s", listed->line,
                                   is_lazy_file(name) ? "a lazy master as a library"
                                                      : "this library");
@@ -39,13 +38,13 @@ static bool match(struct kg_indexed_library *library, const struct companion *co
     }
     for (size_t i = 0; i < library->top->files.count; i++) {
         const char *name = library->top->files.items[i]->name;
-        const char *stem = kg_library_stem(check->arena, name, companion->suffix);
+        const char *stem = kg_library_stem(check->arena, name, file_kind->suffix);
         if (!stem || is_lazy_file(name))
             continue;
         const struct kg_listed_library *listed = kg_map_get(&library->listing.by_name, stem);
-        if (needs(listed, companion))
+        if (needs(listed, file_kind))
             continue;
-        KG_INDEX_REPORT(check, companion->extra, name, "%s",
+        KG_INDEX_REPORT(check, file_kind->extra, name, "%s",
                         listed ? "a fallback library's code belongs in .hsaco files"
                                : "no row of the index has this library");
         matched = false;
@@ -55,13 +54,13 @@ static bool match(struct kg_indexed_library *library, const struct companion *co
 
 bool kg_index_match_metadata(struct kg_indexed_library *library)
 {
-    return match(library, &(struct companion){ ".dat", false, KG_INDEX_MISSING_METADATA,
+    return match(library, &(struct file_kind){ ".dat", false, KG_INDEX_MISSING_METADATA,
                                                KG_INDEX_EXTRA_METADATA });
 }
 
 bool kg_index_match_code_objects(struct kg_indexed_library *library)
 {
-    return match(library, &(struct companion){ ".co", true, KG_INDEX_MISSING_CODE_OBJECT,
+    return match(library, &(struct file_kind){ ".co", true, KG_INDEX_MISSING_CODE_OBJECT,
                                                KG_INDEX_EXTRA_CODE_OBJECT });
 }
 
@@ -99,7 +98,7 @@ bool kg_index_match_lazy_count(struct kg_indexed_library *library)
         kg_map_add(&wanted, check->arena, name);
         if (kg_library_find(library->top, name, ""))
             continue;
-        kg_routes_skip(&library->model, NULL);
+        kg_lookup_skip(&library->model, NULL);
         report_master(&library->model, agree, KG_INDEX_MISSING_LAZY_LIBRARY, name,
                       "the index has rows for this architecture, but its master is missing");
     }
@@ -124,7 +123,7 @@ void kg_index_require_archs(struct kg_indexed_library *library, const struct kg_
     for (size_t i = 0; i < archs->count; i++) {
         if (kg_map_get(&has_master, archs->items[i]))
             continue;
-        kg_routes_skip(&library->model, NULL);
+        kg_lookup_skip(&library->model, NULL);
         KG_INDEX_REPORT(check, KG_INDEX_MISSING_ARCH, master_name(check->arena, archs->items[i]),
                         "expect-archs lists %s", archs->items[i]);
     }

@@ -1,12 +1,14 @@
-#include "validators/checkers/device_library/layout/arch_dir.h"
-
+/* The rules that need only the names in one architecture's folder. */
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/layout/rules.h"
+#include "validators/checkers/device_library/layout/private.h"
 
 static const struct kg_arch_dir steppings[] = {
-    { .name = "gfx1250", .arch = "gfx1250", .rival = "gfx1250-strict" },
-    { .name = "gfx1250v0", .arch = "gfx1250", .rival = "gfx1250-strict", .is_overlay = true },
+    { .name = "gfx1250", .arch = "gfx1250", .other_stepping = "gfx1250-strict" },
+    { .name = "gfx1250v0",
+      .arch = "gfx1250",
+      .other_stepping = "gfx1250-strict",
+      .is_overlay = true },
     { .name = "gfx1250-strict", .arch = "gfx1250-strict", .arch_alias = "gfx1250" },
 };
 
@@ -55,9 +57,9 @@ static void check_file_name(struct kg_check *check, const struct kg_arch_dir *di
     if (kg_text_ends_with(file->name, ".dat") && kg_library_find(dir->folder, file->name, ".zlib"))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_STALE_UNCOMPRESSED_DAT, file->path,
                          "a .zlib of the same name is beside it");
-    if (dir->rival && strstr(file->name, dir->rival))
+    if (dir->other_stepping && strstr(file->name, dir->other_stepping))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_FILENAME_ARCH_MISMATCH, file->path,
-                         "the name is for %s, which has a folder of its own", dir->rival);
+                         "the name is for %s, which has a folder of its own", dir->other_stepping);
     else if (!names_arch(file->name, dir->arch) && strcmp(file->name, "metadata.yaml") != 0)
         KG_LAYOUT_REPORT(check, KG_LAYOUT_FILENAME_ARCH_MISMATCH, file->path,
                          "expected %s as a part of the name", dir->arch);

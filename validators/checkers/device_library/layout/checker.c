@@ -1,9 +1,9 @@
 /* hipblaslt-layout: its row, and the rules about the library folder itself. */
 #include "validators/base/path.h"
-#include "validators/checkers/device_library/layout/arch_dir.h"
-#include "validators/checkers/device_library/layout/contents.h"
-#include "validators/checkers/device_library/layout/rules.h"
+#include "validators/checkers/device_library/layout/private.h"
+#include "validators/checkers/device_library/model/read.h"
 #include "validators/checkers/device_library/options.h"
+#include "validators/checkers/device_library/proof/proof.h"
 #include "validators/checkers/device_library/search.h"
 
 static const char installed_dir[] = KG_INSTALLED_DIR, built_dir[] = KG_BUILT_DIR;
@@ -53,7 +53,7 @@ static const char *find_library(const struct kg_tree *target, const char *given)
 static bool has_gfx_dir(const struct kg_entries *entries)
 {
     for (size_t i = 0; i < entries->count; i++) {
-        if (kg_survey_is_gfx_dir(&entries->items[i]))
+        if (kg_library_is_gfx_dir(&entries->items[i]))
             return true;
     }
     return false;
@@ -72,7 +72,7 @@ static void claim_if_root(struct kg_search *search, const char *folder, const ch
     struct kg_tree tree = kg_tree_at(&root, search->arena, library);
     const char *path = kg_path_join(search->arena, folder, library);
     bool may_be_flat = search->named && strcmp(library, ".") != 0;
-    if ((library == built_dir && kg_survey_is_not_hipblaslt(&tree, search->arena)) ||
+    if ((library == built_dir && kg_library_is_not_hipblaslt(&tree, search->arena)) ||
         kg_search_is_taken(search, path) ||
         kg_tree_list(&tree, ".", search->arena, &entries, &unused) != KG_OK ||
         !(may_be_flat || has_gfx_dir(&entries)))
@@ -104,7 +104,7 @@ static void find(struct kg_search *search)
     const char *given = kg_settings_value(search->settings, options[LIBRARY_DIR].name);
 
     if (!given && !search->named) {
-        struct kg_found_libraries found = kg_survey_libraries(search);
+        struct kg_found_libraries found = kg_library_search(search);
         for (size_t i = 0; i < found.count; i++) {
             const char *path = found.items[i].path;
             if (!found.items[i].has_hipblaslt_layout || kg_search_is_taken(search, path))
@@ -225,7 +225,7 @@ static struct kg_arch_dirs check_names(struct kg_library *model, const char *lib
         const char *path = kg_path_join(check->arena, library, entry->name);
         if (entry->kind == KG_FILE)
             check_root_file(check, path, entry->name);
-        else if (kg_survey_is_gfx_dir(entry))
+        else if (kg_library_is_gfx_dir(entry))
             check_gfx_dir(model, path, entry->name, &dirs);
         else
             kg_layout_check_ignored(check, library, entry);
@@ -256,7 +256,7 @@ static void summarise(struct kg_check *check, const char *library, const struct 
 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_library model = { check, &kg_layout_naming,
+    struct kg_library model = { check, &kg_layout_rule_ids,
                                 .max_decoded = kg_library_max_decoded(check, MAX_DECODED_BYTES) };
     const char *given = kg_check_option(check, LIBRARY_DIR);
     struct kg_arch_dirs dirs = { 0 };

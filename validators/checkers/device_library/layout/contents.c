@@ -1,20 +1,19 @@
-#include "validators/checkers/device_library/layout/contents.h"
-
+/* The rules of hipblaslt-layout about what the files hold. */
 #include <inttypes.h>
 
-#include "validators/checkers/device_library/layout/rules.h"
+#include "validators/checkers/device_library/layout/private.h"
 #include "validators/checkers/device_library/model/lookup.h"
 
-const struct kg_library_naming kg_layout_naming = {
-    .faults = { [KG_FAULT_EMPTY] = &kg_layout_rules[KG_LAYOUT_EMPTY_FILE],
-                [KG_FAULT_TOO_LARGE] = &kg_layout_rules[KG_LAYOUT_TOO_LARGE],
-                [KG_FAULT_ZLIB] = &kg_layout_rules[KG_LAYOUT_BAD_ZLIB],
-                [KG_FAULT_MSGPACK] = &kg_layout_rules[KG_LAYOUT_BAD_MSGPACK],
-                [KG_FAULT_CATALOG] = &kg_layout_rules[KG_LAYOUT_BAD_CATALOG],
-                [KG_FAULT_MAPPING] = &kg_layout_rules[KG_LAYOUT_BAD_MAPPING],
-                [KG_FAULT_CATALOG_ARCH] = &kg_layout_rules[KG_LAYOUT_CATALOG_ARCH_MISMATCH],
-                [KG_FAULT_CODE_OBJECT] = &kg_layout_rules[KG_LAYOUT_BAD_CODE_OBJECT],
-                [KG_FAULT_CODE_OBJECT_ARCH] =
+const struct kg_library_rule_ids kg_layout_rule_ids = {
+    .damage = { [KG_DAMAGE_EMPTY] = &kg_layout_rules[KG_LAYOUT_EMPTY_FILE],
+                [KG_DAMAGE_TOO_LARGE] = &kg_layout_rules[KG_LAYOUT_TOO_LARGE],
+                [KG_DAMAGE_ZLIB] = &kg_layout_rules[KG_LAYOUT_BAD_ZLIB],
+                [KG_DAMAGE_MSGPACK] = &kg_layout_rules[KG_LAYOUT_BAD_MSGPACK],
+                [KG_DAMAGE_CATALOG] = &kg_layout_rules[KG_LAYOUT_BAD_CATALOG],
+                [KG_DAMAGE_MAPPING] = &kg_layout_rules[KG_LAYOUT_BAD_MAPPING],
+                [KG_DAMAGE_CATALOG_ARCH] = &kg_layout_rules[KG_LAYOUT_CATALOG_ARCH_MISMATCH],
+                [KG_DAMAGE_CODE_OBJECT] = &kg_layout_rules[KG_LAYOUT_BAD_CODE_OBJECT],
+                [KG_DAMAGE_CODE_OBJECT_ARCH] =
                     &kg_layout_rules[KG_LAYOUT_CODE_OBJECT_ARCH_MISMATCH] },
     .missing_helpers = &kg_layout_rules[KG_LAYOUT_MISSING_HELPER_KERNELS],
     .missing_shard = &kg_layout_rules[KG_LAYOUT_MISSING_SHARD],
@@ -26,26 +25,26 @@ static void skip(struct kg_library *library, enum kg_layout_rule rule, const cha
     kg_check_skipped(library->check, &kg_layout_rules[rule], path, NULL);
 }
 
-static void check_first_index(struct kg_library *library, const struct kg_library_route *route)
+static void check_first_index(struct kg_library *library, const struct kg_catalog_use *use)
 {
-    const struct kg_library_folder *folder = route->arch->folder;
-    struct kg_library_file *shard = route->catalog;
+    const struct kg_library_folder *folder = use->arch->folder;
+    struct kg_library_file *shard = use->catalog;
 
     if (!shard) {
         skip(library, KG_LAYOUT_MAPPING_MISMATCH,
-             kg_library_path(library, folder, route->shard, ".dat"));
+             kg_library_path(library, folder, use->shard, ".dat"));
         skip(library, KG_LAYOUT_MAPPING_MISMATCH,
-             kg_library_path(library, folder, route->shard, ".dat.zlib"));
+             kg_library_path(library, folder, use->shard, ".dat.zlib"));
         return;
     }
-    if (!route->shard || shard->content.catalog.solutions.count == 0)
+    if (!use->shard || shard->content.catalog.solutions.count == 0)
         return;
     int64_t index = shard->content.catalog.solutions.items[0].index;
-    const char *routed = kg_mapping_route(&route->arch->mapping->content.mapping, index);
-    if (!kg_text_equal(routed, route->shard))
+    const char *mapped = kg_mapping_shard(&use->arch->mapping->content.mapping, index);
+    if (!kg_text_equal(mapped, use->shard))
         kg_library_report(library, shard, &kg_layout_rules[KG_LAYOUT_MAPPING_MISMATCH], 1,
                           "the Mapping sends its first solution, index %" PRId64 ", to %s", index,
-                          routed ? routed : "no shard");
+                          mapped ? mapped : "no shard");
 }
 
 static bool is_orphan(struct kg_arena *arena, const struct kg_library_folder *folder,
@@ -64,23 +63,23 @@ static void check_lazy_master(struct kg_library *library, const struct kg_librar
 {
     struct kg_check *check = library->check;
     const struct kg_library_folder *folder = arch->folder;
-    const char *mapping = kg_routes_mapping_stem(check->arena, arch->name);
+    const char *mapping = kg_lookup_mapping_stem(check->arena, arch->name);
 
     if (!kg_library_find_dat(folder, mapping))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_MAPPING,
                          kg_library_path(library, folder, mapping, ".dat"),
                          "%s has no Mapping, as .dat or .dat.zlib", arch->master->stem);
-    if (!arch->master->good || !arch->mapping) {
+    if (!arch->master->sound || !arch->mapping) {
         skip(library, KG_LAYOUT_MISSING_SHARD, folder->path);
         skip(library, KG_LAYOUT_MISSING_CODE_OBJECT, folder->path);
         skip(library, KG_LAYOUT_MAPPING_MISMATCH, folder->path);
     }
-    if (!arch->master->good) {
+    if (!arch->master->sound) {
         skip(library, KG_LAYOUT_ORPHAN_FILE, folder->path);
         return;
     }
-    for (size_t i = 0; arch->mapping && i < arch->routes.count; i++)
-        check_first_index(library, &arch->routes.items[i]);
+    for (size_t i = 0; arch->mapping && i < arch->uses.count; i++)
+        check_first_index(library, &arch->uses.items[i]);
     for (size_t i = 0; i < folder->files.count; i++) {
         if (is_orphan(check->arena, folder, folder->files.items[i]))
             KG_LAYOUT_REPORT(check, KG_LAYOUT_ORPHAN_FILE, folder->files.items[i]->path,

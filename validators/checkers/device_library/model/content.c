@@ -16,39 +16,39 @@ struct reading {
     struct kg_error *err;
 };
 
-static enum kg_fault explain(enum kg_fault fault, const char *what, const struct kg_error *why,
-                             struct kg_error *err)
+static enum kg_damage explain(enum kg_damage damage, const char *what, const struct kg_error *why,
+                              struct kg_error *err)
 {
     kg_error_set(err, "%s%s", what, why->message);
-    return fault;
+    return damage;
 }
 
-static enum kg_fault too_large(const struct reading *reading)
+static enum kg_damage too_large(const struct reading *reading)
 {
     kg_error_set(reading->err,
                  "not checked: it decompresses to more than %" PRIu64 " bytes (max-decoded-bytes)",
                  reading->source.max_decoded);
-    return KG_FAULT_TOO_LARGE;
+    return KG_DAMAGE_TOO_LARGE;
 }
 
-static enum kg_fault judge_processors(const struct reading *reading,
-                                      const struct kg_texts *processors)
+static enum kg_damage judge_processors(const struct reading *reading,
+                                       const struct kg_texts *processors)
 {
     const struct kg_expectation *expected = reading->expected;
 
     if (!expected->arch || processors->count == 0)
-        return KG_FAULT_NONE;
+        return KG_DAMAGE_NONE;
     for (size_t i = 0; i < processors->count; i++) {
         if (kg_text_equal(processors->items[i], expected->arch) ||
             kg_text_equal(processors->items[i], expected->arch_alias))
-            return KG_FAULT_NONE;
+            return KG_DAMAGE_NONE;
     }
     kg_error_set(reading->err, "expected a catalog for %s, found one for %s", expected->arch,
                  kg_text_join(reading->arena, processors, ", "));
-    return KG_FAULT_CATALOG_ARCH;
+    return KG_DAMAGE_CATALOG_ARCH;
 }
 
-static enum kg_fault read_value(const struct reading *reading, struct kg_msgpack *reader)
+static enum kg_damage read_value(const struct reading *reading, struct kg_msgpack *reader)
 {
     struct kg_content *content = reading->content;
     struct kg_error *err = reading->err;
@@ -58,8 +58,8 @@ static enum kg_fault read_value(const struct reading *reading, struct kg_msgpack
     switch (reading->expected->kind) {
     case KG_CONTENT_MAPPING:
         if (kg_mapping_read(reader, reading->arena, &content->mapping, err) != KG_OK)
-            return explain(KG_FAULT_MAPPING, "not a Mapping: ", err, err);
-        return KG_FAULT_NONE;
+            return explain(KG_DAMAGE_MAPPING, "not a Mapping: ", err, err);
+        return KG_DAMAGE_NONE;
     case KG_CONTENT_EXTOP:
         result = kg_extop_read(reader, reading->arena, &content->extop, err);
         processors = &content->extop.archs;
@@ -71,38 +71,39 @@ static enum kg_fault read_value(const struct reading *reading, struct kg_msgpack
         break;
     default:
         kg_msgpack_value(reader, 0);
-        return KG_FAULT_NONE;
+        return KG_DAMAGE_NONE;
     }
     return result == KG_OK ? judge_processors(reading, processors)
-                           : explain(KG_FAULT_CATALOG, "not a catalog: ", err, err);
+                           : explain(KG_DAMAGE_CATALOG, "not a catalog: ", err, err);
 }
 
 /* Damage to an outer layer is the cause of whatever is wrong inside, so each is read to its end. */
-static enum kg_fault read_metadata(const struct reading *reading)
+static enum kg_damage read_metadata(const struct reading *reading)
 {
     struct kg_stream stream;
     struct kg_msgpack reader = { .stream = &stream };
 
     kg_stream_open(&stream, &reading->source);
-    enum kg_fault fault = read_value(reading, &reader);
+    enum kg_damage damage = read_value(reading, &reader);
     kg_msgpack_finish(&reader);
     kg_stream_drain(&stream);
     kg_stream_close(&stream);
 
     if (stream.state == KG_STREAM_UNREADABLE)
-        return explain(KG_FAULT_UNREADABLE, "", &stream.failure, reading->err);
+        return explain(KG_DAMAGE_UNREADABLE, "", &stream.failure, reading->err);
     if (stream.state == KG_STREAM_TOO_LARGE)
         return too_large(reading);
     if (stream.state == KG_STREAM_CORRUPT && reading->source.codec == KG_CODEC_ZSTD)
-        return explain(KG_FAULT_MSGPACK, "not whole zstd data: ", &stream.failure, reading->err);
+        return explain(KG_DAMAGE_MSGPACK, "not whole zstd data: ", &stream.failure, reading->err);
     if (stream.state == KG_STREAM_CORRUPT)
-        return explain(KG_FAULT_ZLIB, "not one whole zlib stream: ", &stream.failure, reading->err);
+        return explain(KG_DAMAGE_ZLIB, "not one whole zlib stream: ", &stream.failure,
+                       reading->err);
     if (reader.failed)
-        return explain(KG_FAULT_MSGPACK, "not MessagePack: ", &reader.failure, reading->err);
-    return fault;
+        return explain(KG_DAMAGE_MSGPACK, "not MessagePack: ", &reader.failure, reading->err);
+    return damage;
 }
 
-static enum kg_fault read_code_object(const struct reading *reading)
+static enum kg_damage read_code_object(const struct reading *reading)
 {
     const struct kg_byte_source *source = &reading->source;
     const char *arch = reading->expected->arch;
@@ -112,17 +113,17 @@ static enum kg_fault read_code_object(const struct reading *reading)
         kg_code_object_read(source->fd, source->size, source->max_decoded, reading->scratch,
                             reading->arena, object, reading->err);
     if (state == KG_STREAM_UNREADABLE)
-        return KG_FAULT_UNREADABLE;
+        return KG_DAMAGE_UNREADABLE;
     if (state == KG_STREAM_TOO_LARGE)
         return too_large(reading);
     if (state == KG_STREAM_CORRUPT)
-        return explain(KG_FAULT_CODE_OBJECT, "not a code object: ", reading->err, reading->err);
+        return explain(KG_DAMAGE_CODE_OBJECT, "not a code object: ", reading->err, reading->err);
     /* Generic code of the wrong family has a rule of its own. */
     if (!arch || kg_arch_is_served(arch, object) || kg_arch_has_generic_code(object))
-        return KG_FAULT_NONE;
+        return KG_DAMAGE_NONE;
     kg_error_set(reading->err, "expected code for %s, found code for %s", arch,
                  kg_arch_describe(object, reading->arena));
-    return KG_FAULT_CODE_OBJECT_ARCH;
+    return KG_DAMAGE_CODE_OBJECT_ARCH;
 }
 
 /* Some distributions compress each .dat with zstd, and patch the runtime to read that. */
@@ -140,9 +141,9 @@ static struct kg_byte_source bytes_of(const struct kg_content_source *source)
     return bytes;
 }
 
-enum kg_fault kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
-                              struct kg_arena *arena, struct kg_content *content,
-                              struct kg_error *err)
+enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
+                               struct kg_arena *arena, struct kg_content *content,
+                               struct kg_error *err)
 {
     const struct kg_expectation *expected = source->expected;
     struct reading reading = { bytes_of(source), expected, scratch, arena, content, err };
@@ -150,10 +151,10 @@ enum kg_fault kg_content_read(const struct kg_content_source *source, struct kg_
     *content = (struct kg_content){ 0 };
     if (source->size == 0) {
         kg_error_set(err, "the file has 0 bytes");
-        return KG_FAULT_EMPTY;
+        return KG_DAMAGE_EMPTY;
     }
     if (expected->kind == KG_CONTENT_YAML)
-        return KG_FAULT_NONE;
+        return KG_DAMAGE_NONE;
     return expected->kind == KG_CONTENT_CODE_OBJECT ? read_code_object(&reading)
                                                     : read_metadata(&reading);
 }

@@ -18,20 +18,20 @@ enum kg_content_kind {
     KG_CONTENT_CODE_OBJECT,
 };
 
-/* A file has the first of these that applies. */
-enum kg_fault {
-    KG_FAULT_NONE,
-    KG_FAULT_UNREADABLE,
-    KG_FAULT_EMPTY,
-    KG_FAULT_TOO_LARGE,
-    KG_FAULT_ZLIB,
-    KG_FAULT_MSGPACK,
-    KG_FAULT_CATALOG,
-    KG_FAULT_MAPPING,
-    KG_FAULT_CATALOG_ARCH,
-    KG_FAULT_CODE_OBJECT,
-    KG_FAULT_CODE_OBJECT_ARCH,
-    KG_FAULT_COUNT,
+/* These are the ways in which a whole file can be unusable. It has the first that applies. */
+enum kg_damage {
+    KG_DAMAGE_NONE,
+    KG_DAMAGE_UNREADABLE,
+    KG_DAMAGE_EMPTY,
+    KG_DAMAGE_TOO_LARGE,
+    KG_DAMAGE_ZLIB,
+    KG_DAMAGE_MSGPACK,
+    KG_DAMAGE_CATALOG,
+    KG_DAMAGE_MAPPING,
+    KG_DAMAGE_CATALOG_ARCH,
+    KG_DAMAGE_CODE_OBJECT,
+    KG_DAMAGE_CODE_OBJECT_ARCH,
+    KG_DAMAGE_COUNT,
 };
 
 /* What a file's name promises. */
@@ -57,10 +57,10 @@ struct kg_content_source {
     const struct kg_expectation *expected;
 };
 
-/* *content is in the arena and means something only for KG_FAULT_NONE; else *err says why not. */
-enum kg_fault kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
-                              struct kg_arena *arena, struct kg_content *content,
-                              struct kg_error *err);
+/* *content is in the arena and means something only for KG_DAMAGE_NONE; else *err says why not. */
+enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
+                               struct kg_arena *arena, struct kg_content *content,
+                               struct kg_error *err);
 /* Reads a solution's kernel name from its catalog again. NULL if it is no longer there. */
 const char *kg_content_kernel_name(const struct kg_content_source *source,
                                    const struct kg_solution *solution, struct kg_arena *arena);

@@ -1,15 +1,17 @@
-/* The files of a library: what their names promise, reading them, and reporting on them. */
+/* The files of a library: what their names promise, and the findings about them. */
 #include "validators/checkers/device_library/model/library.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/model/inventory.h"
-#include "validators/checkers/device_library/model/lookup.h"
+
+const struct kg_library_variant kg_library_variants[KG_VARIANTS] = {
+    { "-xnack-", KG_XNACK_OFF },
+    { "-xnack+", KG_XNACK_ON },
+    { "", KG_XNACK_ANY },
+};
 
 const char *kg_library_stem(struct kg_arena *arena, const char *name, const char *suffix)
 {
@@ -128,13 +130,13 @@ struct kg_library_file *kg_library_find_dat(const struct kg_library_folder *fold
     struct kg_library_file *zlib = kg_library_find(folder, stem, ".dat.zlib");
     struct kg_library_file *plain = kg_library_find(folder, stem, ".dat");
 
-    return zlib && (zlib->good || !plain) ? zlib : plain;
+    return zlib && (zlib->sound || !plain) ? zlib : plain;
 }
 
 bool kg_library_is_catalog(const struct kg_library_folder *folder,
                            const struct kg_library_file *file)
 {
-    return file->good &&
+    return file->sound &&
            (file->expected.kind == KG_CONTENT_MASTER || file->expected.kind == KG_CONTENT_SHARD) &&
            kg_library_find_dat(folder, file->stem) == file;
 }
@@ -145,102 +147,6 @@ const char *kg_library_path(const struct kg_library *library,
 {
     struct kg_arena *arena = library->check->arena;
     return kg_path_join(arena, folder->path, kg_arena_printf(arena, "%s%s", stem, suffix));
-}
-
-struct reading {
-    struct kg_library *library;
-    struct kg_library_files files;
-    /* An arena for each file would waste a chunk each, so the threads take turns with a few. */
-    pthread_mutex_t lock;
-    struct kg_arena bookkeeping;
-    KG_VECTOR(struct kg_arena) idle_arenas;
-};
-
-static enum kg_result open_file(const struct kg_library *library,
-                                const struct kg_library_file *file,
-                                struct kg_content_source *source, struct kg_error *err)
-{
-    *source = (struct kg_content_source){ .max_decoded = library->max_decoded,
-                                          .expected = &file->expected };
-    return kg_tree_open(&library->check->target, file->path, &source->fd, &source->size, err);
-}
-
-static void read_into(struct kg_library *library, struct kg_library_file *file,
-                      struct kg_scratch *scratch, struct kg_arena *arena)
-{
-    enum kg_fault fault = KG_FAULT_UNREADABLE;
-    struct kg_content_source source;
-    struct kg_error err;
-
-    if (open_file(library, file, &source, &err) == KG_OK) {
-        fault = kg_content_read(&source, scratch, arena, &file->content, &err);
-        close(source.fd);
-    }
-    file->good = fault == KG_FAULT_NONE;
-    if (fault == KG_FAULT_UNREADABLE)
-        kg_check_report_input(library->check, KG_INPUT_UNREADABLE, file->path, &err);
-    else if (!file->good)
-        kg_check_report(library->check, library->naming->faults[fault],
-                        &(struct kg_where){ .path = file->path }, "%s", err.message);
-}
-
-static void read_file(void *context, size_t index, struct kg_scratch *scratch)
-{
-    struct reading *reading = context;
-    struct kg_arena arena = { 0 };
-
-    pthread_mutex_lock(&reading->lock);
-    if (reading->idle_arenas.count > 0)
-        arena = reading->idle_arenas.items[--reading->idle_arenas.count];
-    pthread_mutex_unlock(&reading->lock);
-    read_into(reading->library, reading->files.items[index], scratch, &arena);
-    pthread_mutex_lock(&reading->lock);
-    KG_PUSH(&reading->bookkeeping, &reading->idle_arenas, arena);
-    pthread_mutex_unlock(&reading->lock);
-}
-
-static void read_files(struct kg_library *library)
-{
-    struct reading reading = { .library = library, .lock = PTHREAD_MUTEX_INITIALIZER };
-
-    for (size_t i = 0; i < library->folders.count; i++) {
-        const struct kg_library_files *files = &library->folders.items[i]->files;
-        for (size_t j = 0; j < files->count; j++) {
-            if (files->items[j]->kind == KG_FILE && files->items[j]->expected.kind)
-                KG_PUSH(&reading.bookkeeping, &reading.files, files->items[j]);
-        }
-    }
-    kg_check_for_each(library->check, reading.files.count, read_file, &reading);
-    for (size_t i = 0; i < reading.idle_arenas.count; i++)
-        kg_arena_absorb(library->check->arena, &reading.idle_arenas.items[i]);
-    kg_arena_free(&reading.bookkeeping);
-}
-
-void kg_library_read(struct kg_library *library)
-{
-    bool opens_files = kg_check_has_extras(library->check);
-
-    if (opens_files)
-        read_files(library);
-    for (size_t i = 0; i < library->folders.count; i++)
-        kg_routes_follow(library, library->folders.items[i]);
-    if (opens_files)
-        kg_library_stock_note(library);
-}
-
-const char *kg_library_kernel_name(const struct kg_library *library,
-                                   const struct kg_library_file *catalog,
-                                   const struct kg_solution *solution)
-{
-    struct kg_content_source source;
-    struct kg_error unused;
-    const char *name = NULL;
-
-    if (open_file(library, catalog, &source, &unused) == KG_OK) {
-        name = kg_content_kernel_name(&source, solution, library->check->arena);
-        close(source.fd);
-    }
-    return name ? name : "(the catalog changed while it was read)";
 }
 
 struct kg_texts kg_library_arch_names(const struct kg_library *library)
@@ -313,6 +219,11 @@ void kg_library_report_missing(struct kg_library *library, const char *path,
     va_start(arguments, format);
     report_once(library->check, rule, &where, reported_at(library, path), format, arguments);
     va_end(arguments);
+}
+
+const char *kg_library_first_of(const struct kg_library *library, size_t count)
+{
+    return count > 1 ? kg_arena_printf(library->check->arena, "first of %zu: ", count) : "";
 }
 
 void kg_library_skip(struct kg_library *library, enum kg_library_rule rule, const char *path)

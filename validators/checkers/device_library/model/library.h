@@ -17,16 +17,23 @@
 #define KG_EXTOP_PREFIX "hipblasltExtOpLibrary"
 #define KG_SHARED_MAPPING "TensileLiteLibrary_lazy_Mapping"
 
-/* A master's way to one catalog's solutions, on one architecture. */
-struct kg_library_route {
+/* The runtime tries each of these before a code object's extension. The empty one is last here. */
+enum { KG_VARIANTS = 3 };
+extern const struct kg_library_variant {
+    const char *suffix;
+    unsigned xnack;
+} kg_library_variants[KG_VARIANTS];
+
+/* One catalog as one master loads it for one architecture. A shared shard has several uses. */
+struct kg_catalog_use {
     const struct kg_library_arch *arch;
     const char *shard;               /* the stem of its name; NULL for the master's own solutions */
     struct kg_library_file *catalog; /* NULL if it is missing or damaged */
     uint64_t archs; /* only solutions with one of these bits are reached; 0 reaches all */
 };
 
-struct kg_library_routes {
-    struct kg_library_route *items;
+struct kg_catalog_uses {
+    struct kg_catalog_use *items;
     size_t count, capacity;
 };
 
@@ -38,10 +45,10 @@ struct kg_library_file {
     enum kg_kind kind;
     bool is_yaml_master;
     struct kg_expectation expected;
-    bool good; /* it was read, and `content` says what it holds */
+    bool sound; /* it was read, and `content` says what it holds */
     struct kg_content content;
-    struct kg_library_routes routes; /* those that lead to this catalog */
-    enum kg_severity reported;       /* the gravest finding about it so far */
+    struct kg_catalog_uses uses; /* of this catalog */
+    enum kg_severity reported;   /* the gravest finding about it so far */
 };
 
 struct kg_library_files {
@@ -53,10 +60,10 @@ struct kg_library_files {
 struct kg_library_arch {
     const char *name;
     struct kg_library_folder *folder;
-    struct kg_library_file *master;  /* it leads nowhere unless it is good */
-    struct kg_library_file *mapping; /* NULL unless there is a good one */
+    struct kg_library_file *master;  /* unless it is sound, `uses` is empty */
+    struct kg_library_file *mapping; /* NULL unless there is a sound one */
     bool has_mapping_file;
-    struct kg_library_routes routes;
+    struct kg_catalog_uses uses;
 };
 
 struct kg_library_folder {
@@ -74,16 +81,15 @@ struct kg_library_folder {
     struct kg_map named_by_master, named_by_mapping; /* the stems of shards */
 };
 
-/* These faults were reported before the library.* rules existed, so each checker has its own ids.
- */
-struct kg_library_naming {
-    const struct kg_rule *faults[KG_FAULT_COUNT];
+/* Each checker reports these faults under rule ids of its own. */
+struct kg_library_rule_ids {
+    const struct kg_rule *damage[KG_DAMAGE_COUNT];
     const struct kg_rule *missing_helpers, *missing_shard, *missing_code_object;
 };
 
 struct kg_library {
     struct kg_check *check;
-    const struct kg_library_naming *naming;
+    const struct kg_library_rule_ids *rule_ids;
     uint64_t max_decoded;
     KG_VECTOR(struct kg_library_folder *) folders;
     struct kg_map reported_missing; /* by path, the severity of the gravest finding so far */
@@ -93,20 +99,15 @@ struct kg_library_folder *kg_library_add_folder(struct kg_library *library, cons
 /* Set the folder's `only_arch` first. */
 void kg_library_add_file(struct kg_library *library, struct kg_library_folder *folder,
                          const struct kg_entry *entry);
-/* Reads the files in parallel and follows the masters. It reports what is damaged or missing. With
- * every extra rule off it opens nothing, and knows the architectures by file names alone. */
-void kg_library_read(struct kg_library *library);
-/* Applies the library.* rules. */
-void kg_library_prove(struct kg_library *library);
 
 /* The file named stem + suffix, or NULL. */
 struct kg_library_file *kg_library_find(const struct kg_library_folder *folder, const char *stem,
                                         const char *suffix);
-/* The file that stands for stem.dat, good or not, or NULL. As in the runtime, .dat.zlib comes first
- * unless it is damaged. */
+/* The file that stands for stem.dat, sound or not, or NULL. As in the runtime, .dat.zlib comes
+ * first unless it is damaged. */
 struct kg_library_file *kg_library_find_dat(const struct kg_library_folder *folder,
                                             const char *stem);
-/* Whether this is a good master or shard that no other form of the same file stands in for. */
+/* Whether this is a sound master or shard that no other form of the same file stands in for. */
 bool kg_library_is_catalog(const struct kg_library_folder *folder,
                            const struct kg_library_file *file);
 const char *kg_library_path(const struct kg_library *library,
@@ -117,14 +118,10 @@ const char *kg_library_stem(struct kg_arena *arena, const char *name, const char
 /* A fallback shard holds source kernels, and may serve every architecture. */
 bool kg_library_is_fallback(const char *shard);
 
-/* These are the sorted architectures that have a master, and the solutions in all good catalogs. */
+/* These are the sorted architectures that have a master, and the solutions in all sound catalogs.
+ */
 struct kg_texts kg_library_arch_names(const struct kg_library *library);
 uint64_t kg_library_count_solutions(const struct kg_library *library);
-
-/* Reads the name from the catalog again, since only its hash is kept. */
-const char *kg_library_kernel_name(const struct kg_library *library,
-                                   const struct kg_library_file *catalog,
-                                   const struct kg_solution *solution);
 
 /* One damaged file gives one finding: this reports nothing if the file has one that is as grave.
  * `count` says how many places the finding stands for. */
@@ -135,6 +132,8 @@ void kg_library_report(struct kg_library *library, struct kg_library_file *file,
 KG_PRINTF(5)
 void kg_library_report_missing(struct kg_library *library, const char *path,
                                const struct kg_rule *rule, size_t count, const char *format, ...);
+/* Starts a message that describes only the first of several places. It is "" for one. */
+const char *kg_library_first_of(const struct kg_library *library, size_t count);
 /* Says that a library.* rule could not be applied at or below the path. */
 void kg_library_skip(struct kg_library *library, enum kg_library_rule rule, const char *path);
 

@@ -1,19 +1,14 @@
 #include "validators/checkers/device_library/model/lookup.h"
 
 #include "validators/checkers/device_library/arch.h"
+#include "validators/checkers/device_library/model/private.h"
 
-const struct kg_library_variant kg_library_variants[KG_VARIANTS] = {
-    { "-xnack-", KG_XNACK_OFF },
-    { "-xnack+", KG_XNACK_ON },
-    { "", KG_XNACK_ANY },
-};
-
-const char *kg_routes_mapping_stem(struct kg_arena *arena, const char *arch)
+const char *kg_lookup_mapping_stem(struct kg_arena *arena, const char *arch)
 {
     return kg_arena_printf(arena, "TensileLiteLibrary_lazy_%s_Mapping", arch);
 }
 
-bool kg_routes_is_lazy(const struct kg_library_arch *arch)
+bool kg_lookup_is_lazy(const struct kg_library_arch *arch)
 {
     return kg_text_starts_with(arch->master->name, "TensileLibrary_lazy");
 }
@@ -34,7 +29,7 @@ static struct kg_library_code find_code(const struct kg_library *library,
     return code;
 }
 
-struct kg_library_code kg_routes_helpers(const struct kg_library *library,
+struct kg_library_code kg_lookup_helpers(const struct kg_library *library,
                                          const struct kg_library_arch *arch)
 {
     return find_code(library, arch->folder,
@@ -42,15 +37,15 @@ struct kg_library_code kg_routes_helpers(const struct kg_library *library,
                      ".hsaco");
 }
 
-struct kg_library_code kg_routes_code(const struct kg_library *library,
-                                      const struct kg_library_route *route, enum kg_origin origin)
+struct kg_library_code kg_lookup_code(const struct kg_library *library,
+                                      const struct kg_catalog_use *use, enum kg_origin origin)
 {
     struct kg_arena *arena = library->check->arena;
-    const struct kg_library_arch *arch = route->arch;
-    const char *ending = kg_arena_printf(arena, "_%s", arch->name), *stem = route->shard;
+    const struct kg_library_arch *arch = use->arch;
+    const char *ending = kg_arena_printf(arena, "_%s", arch->name), *stem = use->shard;
 
     if (!stem && origin == KG_ORIGIN_SOURCE)
-        return kg_routes_helpers(library, arch);
+        return kg_lookup_helpers(library, arch);
     if (!stem)
         stem = kg_arena_printf(arena, KG_CATALOG_PREFIX "%s", ending);
     else if (origin == KG_ORIGIN_SOURCE && kg_library_is_fallback(stem) &&
@@ -59,23 +54,22 @@ struct kg_library_code kg_routes_code(const struct kg_library *library,
     return find_code(library, arch->folder, stem, origin == KG_ORIGIN_SOURCE ? ".hsaco" : ".co");
 }
 
-bool kg_routes_reach(const struct kg_library_route *route, const struct kg_solution *solution)
+bool kg_use_reaches(const struct kg_catalog_use *use, const struct kg_solution *solution)
 {
-    return !route->archs || route->archs & solution->archs;
+    return !use->archs || use->archs & solution->archs;
 }
 
-size_t kg_routes_count(const struct kg_library_route *route, enum kg_origin origin)
+size_t kg_use_count(const struct kg_catalog_use *use, enum kg_origin origin)
 {
-    const struct kg_solutions *solutions = &route->catalog->content.catalog.solutions;
+    const struct kg_solutions *solutions = &use->catalog->content.catalog.solutions;
     size_t count = 0;
 
     for (size_t i = 0; i < solutions->count; i++)
-        count +=
-            solutions->items[i].origin == origin && kg_routes_reach(route, &solutions->items[i]);
+        count += solutions->items[i].origin == origin && kg_use_reaches(use, &solutions->items[i]);
     return count;
 }
 
-void kg_routes_skip(struct kg_library *library, const char *path)
+void kg_lookup_skip(struct kg_library *library, const char *path)
 {
     static const enum kg_library_rule rules[] = {
         KG_LIBRARY_UNREACHED_SHARD, KG_LIBRARY_MISSING_FILE,         KG_LIBRARY_DUPLICATE_INDEX,
@@ -83,25 +77,25 @@ void kg_routes_skip(struct kg_library *library, const char *path)
         KG_LIBRARY_XNACK,           KG_LIBRARY_MISSING_EXTOP_KERNEL, KG_LIBRARY_TRANSFORM_ARCH,
     };
 
-    kg_check_skipped(library->check, library->naming->missing_helpers, path, NULL);
-    kg_check_skipped(library->check, library->naming->missing_shard, path, NULL);
-    kg_check_skipped(library->check, library->naming->missing_code_object, path, NULL);
+    kg_check_skipped(library->check, library->rule_ids->missing_helpers, path, NULL);
+    kg_check_skipped(library->check, library->rule_ids->missing_shard, path, NULL);
+    kg_check_skipped(library->check, library->rule_ids->missing_code_object, path, NULL);
     for (size_t i = 0; i < KG_COUNT(rules); i++)
         kg_library_skip(library, rules[i], path);
 }
 
 /* Without its catalog, nothing can be said about a shard's code objects. */
-static void skip_code(struct kg_library *library, const struct kg_library_route *route)
+static void skip_code(struct kg_library *library, const struct kg_catalog_use *use)
 {
     struct kg_arena *arena = library->check->arena;
 
     for (enum kg_origin origin = KG_ORIGIN_ASSEMBLY; origin <= KG_ORIGIN_SOURCE; origin++) {
-        struct kg_library_code code = kg_routes_code(library, route, origin);
+        struct kg_library_code code = kg_lookup_code(library, use, origin);
         for (size_t i = 0; i < KG_VARIANTS; i++) {
             const char *path = kg_library_path(
-                library, route->arch->folder, code.stem,
+                library, use->arch->folder, code.stem,
                 kg_arena_printf(arena, "%s%s", kg_library_variants[i].suffix, code.extension));
-            kg_check_skipped(library->check, library->naming->missing_code_object, path, NULL);
+            kg_check_skipped(library->check, library->rule_ids->missing_code_object, path, NULL);
             kg_library_skip(library, KG_LIBRARY_MISSING_KERNEL, path);
             kg_library_skip(library, KG_LIBRARY_XNACK, path);
         }
@@ -110,46 +104,45 @@ static void skip_code(struct kg_library *library, const struct kg_library_route 
 
 /* When no solution says where its kernel is, the names of the files must do. */
 static enum kg_origin guess_origin(const struct kg_library *library,
-                                   const struct kg_library_route *route)
+                                   const struct kg_catalog_use *use)
 {
-    if (route->arch->folder->only_arch || !route->shard)
+    if (use->arch->folder->only_arch || !use->shard)
         return KG_ORIGIN_ASSEMBLY;
-    return kg_library_is_fallback(route->shard) ||
-                   kg_routes_code(library, route, KG_ORIGIN_SOURCE).exists
+    return kg_library_is_fallback(use->shard) ||
+                   kg_lookup_code(library, use, KG_ORIGIN_SOURCE).exists
                ? KG_ORIGIN_SOURCE
                : KG_ORIGIN_ASSEMBLY;
 }
 
-static void require_code(struct kg_library *library, const struct kg_library_route *route)
+static void require_code(struct kg_library *library, const struct kg_catalog_use *use)
 {
-    size_t counts[] = { kg_routes_count(route, KG_ORIGIN_UNKNOWN),
-                        kg_routes_count(route, KG_ORIGIN_ASSEMBLY),
-                        kg_routes_count(route, KG_ORIGIN_SOURCE) };
-    const struct kg_rule *rule = route->shard ? library->naming->missing_code_object
-                                              : &kg_library_rules[KG_LIBRARY_MISSING_FILE];
+    size_t counts[] = { kg_use_count(use, KG_ORIGIN_UNKNOWN), kg_use_count(use, KG_ORIGIN_ASSEMBLY),
+                        kg_use_count(use, KG_ORIGIN_SOURCE) };
+    const struct kg_rule *rule = use->shard ? library->rule_ids->missing_code_object
+                                            : &kg_library_rules[KG_LIBRARY_MISSING_FILE];
 
     if (counts[KG_ORIGIN_ASSEMBLY] + counts[KG_ORIGIN_SOURCE] == 0)
-        counts[guess_origin(library, route)] = counts[KG_ORIGIN_UNKNOWN];
+        counts[guess_origin(library, use)] = counts[KG_ORIGIN_UNKNOWN];
     for (enum kg_origin origin = KG_ORIGIN_ASSEMBLY; origin <= KG_ORIGIN_SOURCE; origin++) {
-        struct kg_library_code code = kg_routes_code(library, route, origin);
+        struct kg_library_code code = kg_lookup_code(library, use, origin);
         if (counts[origin] > 0 && !code.exists)
             kg_library_report_missing(
-                library, kg_library_path(library, route->arch->folder, code.stem, code.extension),
+                library, kg_library_path(library, use->arch->folder, code.stem, code.extension),
                 rule, 1, "%zu solution%s of %s will find no kernel to launch on %s", counts[origin],
-                kg_text_plural(counts[origin]), route->catalog->name, route->arch->name);
+                kg_text_plural(counts[origin]), use->catalog->name, use->arch->name);
     }
 }
 
-static void add_route(struct kg_library *library, struct kg_library_arch *arch,
-                      struct kg_library_route route)
+static void add_use(struct kg_library *library, struct kg_library_arch *arch,
+                    struct kg_catalog_use use)
 {
-    KG_PUSH(library->check->arena, &arch->routes, route);
-    if (!route.catalog) {
-        skip_code(library, &route);
+    KG_PUSH(library->check->arena, &arch->uses, use);
+    if (!use.catalog) {
+        skip_code(library, &use);
         return;
     }
-    KG_PUSH(library->check->arena, &route.catalog->routes, route);
-    require_code(library, &route);
+    KG_PUSH(library->check->arena, &use.catalog->uses, use);
+    require_code(library, &use);
 }
 
 static void follow_shard(struct kg_library *library, struct kg_library_arch *arch, const char *stem,
@@ -160,10 +153,10 @@ static void follow_shard(struct kg_library *library, struct kg_library_arch *arc
     if (!shard)
         kg_library_report_missing(
             library, kg_library_path(library, arch->folder, stem, ".dat"),
-            library->naming->missing_shard, 1,
+            library->rule_ids->missing_shard, 1,
             "%s names this shard; the process will crash when it first needs it", from->name);
-    add_route(library, arch,
-              (struct kg_library_route){ arch, stem, shard && shard->good ? shard : NULL, 0 });
+    add_use(library, arch,
+            (struct kg_catalog_use){ arch, stem, shard && shard->sound ? shard : NULL, 0 });
 }
 
 /* A master for all architectures sorts its solutions and shards by its top rows. */
@@ -188,7 +181,7 @@ static void follow_master(struct kg_library *library, struct kg_library_arch *ar
     struct kg_map followed = { 0 };
 
     if (catalog->solutions.count > 0)
-        add_route(library, arch, (struct kg_library_route){ arch, NULL, arch->master, bits });
+        add_use(library, arch, (struct kg_catalog_use){ arch, NULL, arch->master, bits });
     for (size_t i = 0; i < catalog->placeholders.count; i++) {
         const struct kg_placeholder *placeholder = &catalog->placeholders.items[i];
         if (bits && !(bits & placeholder->archs))
@@ -210,12 +203,12 @@ static void follow_master(struct kg_library *library, struct kg_library_arch *ar
 
 static void require_helpers(struct kg_library *library, const struct kg_library_arch *arch)
 {
-    struct kg_library_code helpers = kg_routes_helpers(library, arch);
+    struct kg_library_code helpers = kg_lookup_helpers(library, arch);
 
     if (!helpers.exists)
         kg_library_report_missing(
             library, kg_library_path(library, arch->folder, helpers.stem, helpers.extension),
-            kg_routes_is_lazy(arch) ? library->naming->missing_helpers
+            kg_lookup_is_lazy(arch) ? library->rule_ids->missing_helpers
                                     : &kg_library_rules[KG_LIBRARY_MISSING_FILE],
             1, "the helper kernels for %s are missing, in every xnack variant", arch->name);
 }
@@ -226,19 +219,19 @@ static void add_arch(struct kg_library *library, struct kg_library_folder *folde
     struct kg_arena *arena = library->check->arena;
     struct kg_library_arch *arch = kg_arena_alloc(arena, 1, sizeof *arch);
     struct kg_library_file *mapping =
-        kg_library_find_dat(folder, kg_routes_mapping_stem(arena, name));
+        kg_library_find_dat(folder, kg_lookup_mapping_stem(arena, name));
 
     *arch = (struct kg_library_arch){ name, folder, master, .mapping = NULL };
     mapping = mapping ? mapping : kg_library_find_dat(folder, KG_SHARED_MAPPING);
     arch->has_mapping_file = mapping != NULL;
-    if (mapping && mapping->good && kg_routes_is_lazy(arch))
+    if (mapping && mapping->sound && kg_lookup_is_lazy(arch))
         arch->mapping = mapping;
     KG_PUSH(arena, &folder->archs, arch);
     if (master->is_yaml_master)
         return;
-    if (master->good || folder->only_arch)
+    if (master->sound || folder->only_arch)
         require_helpers(library, arch);
-    if (master->good)
+    if (master->sound)
         follow_master(library, arch);
 }
 
@@ -249,7 +242,7 @@ static struct kg_texts archs_of_shared_master(struct kg_arena *arena,
 {
     const struct kg_catalog *catalog = &master->content.catalog;
     struct kg_texts archs = { 0 };
-    uint64_t bits = master->good ? 0 : KG_EVERY_ARCH;
+    uint64_t bits = master->sound ? 0 : KG_EVERY_ARCH;
 
     for (size_t i = 0; i < catalog->solutions.count; i++)
         bits |= catalog->solutions.items[i].archs;
@@ -276,7 +269,7 @@ static bool stands_as_master(const struct kg_library_folder *folder,
     return kg_library_find_dat(folder, file->stem) == (file->is_yaml_master ? NULL : file);
 }
 
-void kg_routes_follow(struct kg_library *library, struct kg_library_folder *folder)
+void kg_lookup_masters(struct kg_library *library, struct kg_library_folder *folder)
 {
     bool followed_all = true;
 
@@ -285,7 +278,7 @@ void kg_routes_follow(struct kg_library *library, struct kg_library_folder *fold
         if (!stands_as_master(folder, file))
             continue;
         KG_PUSH(library->check->arena, &folder->masters, file);
-        followed_all = followed_all && file->good && !file->is_yaml_master;
+        followed_all = followed_all && file->sound && !file->is_yaml_master;
         if (file->expected.arch) {
             add_arch(library, folder, file, file->expected.arch);
             continue;
@@ -297,5 +290,5 @@ void kg_routes_follow(struct kg_library *library, struct kg_library_folder *fold
     /* The top of a library that keeps its architectures in folders has no master to miss. */
     bool is_mere_top = library->folders.count > 1 && strcmp(folder->path, ".") == 0;
     if (!followed_all || (folder->masters.count == 0 && !is_mere_top))
-        kg_routes_skip(library, folder->path);
+        kg_lookup_skip(library, folder->path);
 }

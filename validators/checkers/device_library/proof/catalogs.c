@@ -1,137 +1,141 @@
 #include <inttypes.h>
 
-#include "validators/checkers/device_library/proof/proof.h"
+#include "validators/checkers/device_library/proof/private.h"
 
 static const struct {
     enum kg_library_rule rule;
     const char *consequence;
-} flaw_rules[] = {
-    [KG_FLAW_WRONG_TYPE] = { KG_LIBRARY_FIELD_TYPE,
-                             "loading this file will fail, with std::bad_cast for a wrong type" },
-    [KG_FLAW_DUPLICATE_INDEX] = { KG_LIBRARY_DUPLICATE_INDEX,
-                                  "the runtime will lose the earlier one, or refuse the file" },
-    [KG_FLAW_DANGLING_INDEX] = { KG_LIBRARY_DANGLING_INDEX,
-                                 "the runtime will refuse the whole file, and then crash" },
-    [KG_FLAW_KEY_ARITY] = { KG_LIBRARY_KEY_ARITY,
-                            "the runtime cannot match a problem's sizes against it" },
+} fault_rules[] = {
+    [KG_FAULT_WRONG_TYPE] = { KG_LIBRARY_FIELD_TYPE,
+                              "loading this file will fail, with std::bad_cast for a wrong type" },
+    [KG_FAULT_DUPLICATE_INDEX] = { KG_LIBRARY_DUPLICATE_INDEX,
+                                   "the runtime will lose the earlier one, or refuse the file" },
+    [KG_FAULT_DANGLING_INDEX] = { KG_LIBRARY_DANGLING_INDEX,
+                                  "the runtime will refuse the whole file, and then crash" },
+    [KG_FAULT_KEY_ARITY] = { KG_LIBRARY_KEY_ARITY,
+                             "the runtime cannot match a problem's sizes against it" },
 };
 
-static void report_flaws(struct kg_library *library, struct kg_library_file *file)
+static void report_faults(struct kg_library *library, struct kg_library_file *file)
 {
-    for (size_t kind = 0; kind < KG_COUNT(flaw_rules); kind++) {
-        const struct kg_flaw *flaw = &file->content.catalog.flaws[kind];
-        if (flaw->count > 0)
-            KG_PROOF_REPORT(library, file, flaw_rules[kind].rule, flaw->count, "%s%s; %s",
-                            kg_prove_first_of(library, flaw->count), flaw->first,
-                            flaw_rules[kind].consequence);
+    for (size_t kind = 0; kind < KG_COUNT(fault_rules); kind++) {
+        const struct kg_faults *faults = &file->content.catalog.faults[kind];
+        if (faults->count > 0)
+            KG_PROOF_REPORT(library, file, fault_rules[kind].rule, faults->count, "%s%s; %s",
+                            kg_library_first_of(library, faults->count), faults->first,
+                            fault_rules[kind].consequence);
     }
 }
 
-/* One solution's index, and the place of its catalog among the master's routes. */
-struct claim {
+/* One solution's index, and the place of its catalog among the architecture's uses. */
+struct held_index {
     int64_t index;
-    size_t route;
+    size_t use;
 };
 
 /* The indices that one catalog shares with earlier ones. */
-struct clash {
+struct duplicates {
     size_t count;
-    struct claim first; /* the earlier catalog's */
+    struct held_index first; /* the earlier catalog's */
 };
 
-static int compare_claims(const void *left, const void *right)
+static int compare_held_indices(const void *left, const void *right)
 {
-    const struct claim *a = left, *b = right;
+    const struct held_index *a = left, *b = right;
 
     if (a->index != b->index)
         return a->index < b->index ? -1 : 1;
-    return (a->route > b->route) - (a->route < b->route);
+    return (a->use > b->use) - (a->use < b->use);
 }
 
-static struct clash *find_clashes(const struct kg_library_routes *routes, struct kg_arena *scratch)
+static struct duplicates *find_duplicates(const struct kg_catalog_uses *uses,
+                                          struct kg_arena *scratch)
 {
-    struct clash *clashes = kg_arena_alloc(scratch, routes->count, sizeof *clashes);
-    KG_VECTOR(struct claim) claims = { 0 };
+    struct duplicates *duplicates_of_use =
+        kg_arena_alloc(scratch, uses->count, sizeof *duplicates_of_use);
+    KG_VECTOR(struct held_index) indices = { 0 };
 
-    for (size_t i = 0; i < routes->count; i++) {
-        const struct kg_library_file *file = routes->items[i].catalog;
+    for (size_t i = 0; i < uses->count; i++) {
+        const struct kg_library_file *file = uses->items[i].catalog;
         for (size_t j = 0; file && j < file->content.catalog.solutions.count; j++) {
             const struct kg_solution *solution = &file->content.catalog.solutions.items[j];
-            /* A repeat within one file is that file's own flaw. */
-            if (kg_routes_reach(&routes->items[i], solution) &&
+            /* A repeat within one file is that file's own fault. */
+            if (kg_use_reaches(&uses->items[i], solution) &&
                 (j == 0 || solution[-1].index != solution->index))
-                KG_PUSH(scratch, &claims, (struct claim){ solution->index, i });
+                KG_PUSH(scratch, &indices, (struct held_index){ solution->index, i });
         }
     }
-    KG_SORT(&claims, compare_claims);
-    for (size_t i = 1; i < claims.count; i++) {
-        struct clash *clash = &clashes[claims.items[i].route];
-        if (claims.items[i].index == claims.items[i - 1].index && clash->count++ == 0)
-            clash->first = claims.items[i - 1];
+    KG_SORT(&indices, compare_held_indices);
+    for (size_t i = 1; i < indices.count; i++) {
+        struct duplicates *duplicates = &duplicates_of_use[indices.items[i].use];
+        if (indices.items[i].index == indices.items[i - 1].index && duplicates->count++ == 0)
+            duplicates->first = indices.items[i - 1];
     }
-    return clashes;
+    return duplicates_of_use;
 }
 
 static void check_indices_across_shards(struct kg_library *library,
                                         const struct kg_library_arch *arch)
 {
     struct kg_arena scratch = { 0 };
-    const struct clash *clashes = find_clashes(&arch->routes, &scratch);
+    const struct duplicates *duplicates_of_use = find_duplicates(&arch->uses, &scratch);
 
-    for (size_t i = 0; i < arch->routes.count; i++) {
-        if (!arch->routes.items[i].catalog)
+    for (size_t i = 0; i < arch->uses.count; i++) {
+        if (!arch->uses.items[i].catalog)
             kg_library_skip(library, KG_LIBRARY_DUPLICATE_INDEX, arch->folder->path);
-        else if (clashes[i].count > 0)
-            KG_PROOF_REPORT(library, arch->routes.items[i].catalog, KG_LIBRARY_DUPLICATE_INDEX,
-                            clashes[i].count,
+        else if (duplicates_of_use[i].count > 0)
+            KG_PROOF_REPORT(library, arch->uses.items[i].catalog, KG_LIBRARY_DUPLICATE_INDEX,
+                            duplicates_of_use[i].count,
                             "%sindex %" PRId64 " is also in %s; asked for it, the runtime may give "
                             "the wrong solution",
-                            kg_prove_first_of(library, clashes[i].count), clashes[i].first.index,
-                            arch->routes.items[clashes[i].first.route].catalog->name);
+                            kg_library_first_of(library, duplicates_of_use[i].count),
+                            duplicates_of_use[i].first.index,
+                            arch->uses.items[duplicates_of_use[i].first.use].catalog->name);
     }
     kg_arena_free(&scratch);
 }
 
 /* A shard that already has a finding is the likelier cause, so it is left out. */
-static void find_misrouted(struct kg_library *library, const struct kg_library_route *route,
-                           struct kg_flaw *misrouted)
+static void find_wrongly_mapped(struct kg_library *library, const struct kg_catalog_use *use,
+                                struct kg_faults *wrongly_mapped)
 {
-    const struct kg_library_file *mapping = route->arch->mapping, *shard = route->catalog;
+    const struct kg_library_file *mapping = use->arch->mapping, *shard = use->catalog;
 
     if (!shard || shard->reported) {
         kg_library_skip(library, KG_LIBRARY_MAPPING_ROUTE, mapping->path);
         return;
     }
-    for (size_t i = 0; route->shard && i < shard->content.catalog.solutions.count; i++) {
+    for (size_t i = 0; use->shard && i < shard->content.catalog.solutions.count; i++) {
         int64_t index = shard->content.catalog.solutions.items[i].index;
-        const char *routed = kg_mapping_route(&mapping->content.mapping, index);
-        if (!kg_text_equal(routed, route->shard))
-            KG_FLAW_ADD(misrouted, library->check->arena, "index %" PRId64 " of %s leads to %s",
-                        index, shard->name, routed ? routed : "no shard");
+        const char *mapped = kg_mapping_shard(&mapping->content.mapping, index);
+        if (!kg_text_equal(mapped, use->shard))
+            KG_FAULTS_ADD(wrongly_mapped, library->check->arena,
+                          "index %" PRId64 " of %s leads to %s", index, shard->name,
+                          mapped ? mapped : "no shard");
     }
 }
 
 static void check_mapping(struct kg_library *library, const struct kg_library_folder *folder,
                           struct kg_library_file *mapping)
 {
-    struct kg_flaw misrouted = { 0 };
+    struct kg_faults wrongly_mapped = { 0 };
 
     for (size_t i = 0; i < folder->archs.count; i++) {
         const struct kg_library_arch *arch = folder->archs.items[i];
-        for (size_t j = 0; arch->mapping == mapping && j < arch->routes.count; j++)
-            find_misrouted(library, &arch->routes.items[j], &misrouted);
+        for (size_t j = 0; arch->mapping == mapping && j < arch->uses.count; j++)
+            find_wrongly_mapped(library, &arch->uses.items[j], &wrongly_mapped);
     }
-    if (misrouted.count > 0)
-        KG_PROOF_REPORT(library, mapping, KG_LIBRARY_MAPPING_ROUTE, misrouted.count,
+    if (wrongly_mapped.count > 0)
+        KG_PROOF_REPORT(library, mapping, KG_LIBRARY_MAPPING_ROUTE, wrongly_mapped.count,
                         "%s%s; asking for that solution by its index will fail",
-                        kg_prove_first_of(library, misrouted.count), misrouted.first);
+                        kg_library_first_of(library, wrongly_mapped.count), wrongly_mapped.first);
 }
 
 void kg_prove_catalogs(struct kg_library *library, struct kg_library_folder *folder)
 {
     for (size_t i = 0; i < folder->files.count; i++) {
         if (kg_library_is_catalog(folder, folder->files.items[i]))
-            report_flaws(library, folder->files.items[i]);
+            report_faults(library, folder->files.items[i]);
     }
     for (size_t i = 0; i < folder->archs.count; i++)
         check_indices_across_shards(library, folder->archs.items[i]);
@@ -145,13 +149,13 @@ void kg_prove_nodes_known(struct kg_library *library, struct kg_library_folder *
 {
     for (size_t i = 0; i < folder->files.count; i++) {
         struct kg_library_file *file = folder->files.items[i];
-        const struct kg_flaw *unknown = &file->content.catalog.flaws[KG_FLAW_UNKNOWN_NODE];
+        const struct kg_faults *unknown = &file->content.catalog.faults[KG_FAULT_UNKNOWN_NODE];
         if (!kg_library_is_catalog(folder, file) || unknown->count == 0)
             continue;
         kg_library_skip(library, KG_LIBRARY_DANGLING_INDEX, file->path);
         kg_library_skip(library, KG_LIBRARY_KEY_ARITY, file->path);
         KG_PROOF_REPORT(library, file, KG_LIBRARY_UNKNOWN_NODE, unknown->count,
                         "%sthe indices and keys in a node of type %s went unchecked",
-                        kg_prove_first_of(library, unknown->count), unknown->first);
+                        kg_library_first_of(library, unknown->count), unknown->first);
     }
 }

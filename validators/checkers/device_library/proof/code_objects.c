@@ -1,5 +1,5 @@
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/proof/proof.h"
+#include "validators/checkers/device_library/proof/private.h"
 
 static const char *mode_name(unsigned xnack)
 {
@@ -37,7 +37,7 @@ static void check_launch_limits(struct kg_library *library, struct kg_library_fi
         KG_PROOF_REPORT(
             library, file, KG_LIBRARY_WAVEFRONT_SIZE, narrow,
             "%sthis GPU has only wavefronts of 64, so it cannot run a kernel for 32: %s",
-            kg_prove_first_of(library, narrow), code->first_wave32);
+            kg_library_first_of(library, narrow), code->first_wave32);
 }
 
 static void check_entry(struct kg_library *library, struct kg_library_file *file,
@@ -83,7 +83,7 @@ static unsigned modes_served(const struct kg_library_code *code, const char *arc
 
     for (size_t i = 0; i < KG_VARIANTS; i++) {
         const struct kg_library_file *file = code->variants[i];
-        if (file && (!file->good || file->reported))
+        if (file && (!file->sound || file->reported))
             return 0;
         for (size_t j = 0; file && j < file->content.code.count; j++) {
             if (kg_arch_runs(arch, &file->content.code, j))
@@ -112,12 +112,12 @@ static void report_lost_mode(struct kg_library *library, const struct kg_library
                                 KG_LIBRARY_XNACK, 1, "%s", message);
 }
 
-static void compare_modes(struct kg_library *library, const struct kg_library_route *route,
+static void compare_modes(struct kg_library *library, const struct kg_catalog_use *use,
                           enum kg_origin origin)
 {
-    const struct kg_library_arch *arch = route->arch;
-    struct kg_library_code helpers = kg_routes_helpers(library, arch);
-    struct kg_library_code code = kg_routes_code(library, route, origin);
+    const struct kg_library_arch *arch = use->arch;
+    struct kg_library_code helpers = kg_lookup_helpers(library, arch);
+    struct kg_library_code code = kg_lookup_code(library, use, origin);
     unsigned of_helpers = modes_served(&helpers, arch->name);
     unsigned of_code = modes_served(&code, arch->name);
 
@@ -140,15 +140,15 @@ void kg_prove_code_objects(struct kg_library *library, struct kg_library_folder 
 {
     for (size_t i = 0; i < folder->files.count; i++) {
         struct kg_library_file *file = folder->files.items[i];
-        if (file->good && file->expected.kind == KG_CONTENT_CODE_OBJECT)
+        if (file->sound && file->expected.kind == KG_CONTENT_CODE_OBJECT)
             check_file(library, file);
     }
     for (size_t i = 0; i < folder->archs.count; i++) {
-        const struct kg_library_routes *routes = &folder->archs.items[i]->routes;
-        for (size_t j = 0; j < routes->count; j++) {
+        const struct kg_catalog_uses *uses = &folder->archs.items[i]->uses;
+        for (size_t j = 0; j < uses->count; j++) {
             for (enum kg_origin origin = KG_ORIGIN_ASSEMBLY; origin <= KG_ORIGIN_SOURCE; origin++) {
-                if (routes->items[j].catalog && kg_routes_count(&routes->items[j], origin) > 0)
-                    compare_modes(library, &routes->items[j], origin);
+                if (uses->items[j].catalog && kg_use_count(&uses->items[j], origin) > 0)
+                    compare_modes(library, &uses->items[j], origin);
             }
         }
     }

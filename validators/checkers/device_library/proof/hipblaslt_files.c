@@ -1,5 +1,5 @@
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/proof/proof.h"
+#include "validators/checkers/device_library/proof/private.h"
 
 static bool has_kernel(const struct kg_library_file *file, const struct kg_extop_kernel *wanted)
 {
@@ -15,50 +15,51 @@ static bool has_kernel(const struct kg_library_file *file, const struct kg_extop
 }
 
 /* The kernels that one code object lacks, or all those of one that is absent. */
-struct lack {
+struct absent_kernels {
     const char *name;
     struct kg_library_file *file;
-    struct kg_flaw kernels;
+    struct kg_faults kernels;
 };
 
 struct extop_proof {
     struct kg_library *library;
     struct kg_library_folder *folder;
-    struct kg_map lack_of_name;
-    KG_VECTOR(struct lack *) lacks;
+    struct kg_map absent_by_file;
+    KG_VECTOR(struct absent_kernels *) absences;
 };
 
 static void look_for(struct extop_proof *proof, const struct kg_extop_kernel *kernel)
 {
     struct kg_arena *arena = proof->library->check->arena;
     struct kg_library_file *file = kg_library_find(proof->folder, kernel->path, "");
-    struct lack *lack = kg_map_get(&proof->lack_of_name, kernel->path);
+    struct absent_kernels *absent = kg_map_get(&proof->absent_by_file, kernel->path);
 
-    if (file && file->expected.kind && (!file->good || has_kernel(file, kernel)))
+    if (file && file->expected.kind && (!file->sound || has_kernel(file, kernel)))
         return;
-    if (!lack) {
-        lack = kg_arena_copy(arena, &(struct lack){ kernel->path, file, { 0 } }, sizeof *lack);
-        kg_map_put(&proof->lack_of_name, arena, kernel->path, lack);
-        KG_PUSH(arena, &proof->lacks, lack);
+    if (!absent) {
+        absent = kg_arena_copy(arena, &(struct absent_kernels){ kernel->path, file, { 0 } },
+                               sizeof *absent);
+        kg_map_put(&proof->absent_by_file, arena, kernel->path, absent);
+        KG_PUSH(arena, &proof->absences, absent);
     }
-    KG_FLAW_ADD(&lack->kernels, arena, "%s", kernel->name);
+    KG_FAULTS_ADD(&absent->kernels, arena, "%s", kernel->name);
 }
 
-static void report_lack(const struct extop_proof *proof, const struct kg_library_file *catalog,
-                        const struct lack *lack)
+static void report_absent(const struct extop_proof *proof, const struct kg_library_file *catalog,
+                          const struct absent_kernels *absent)
 {
     struct kg_library *library = proof->library;
     const char *message = kg_arena_printf(
         library->check->arena,
         "%s%s names a kernel that is not here, so that operation will fail: %s",
-        kg_prove_first_of(library, lack->kernels.count), catalog->name, lack->kernels.first);
+        kg_library_first_of(library, absent->kernels.count), catalog->name, absent->kernels.first);
 
-    if (lack->file)
-        KG_PROOF_REPORT(library, lack->file, KG_LIBRARY_MISSING_EXTOP_KERNEL, lack->kernels.count,
-                        "%s", message);
+    if (absent->file)
+        KG_PROOF_REPORT(library, absent->file, KG_LIBRARY_MISSING_EXTOP_KERNEL,
+                        absent->kernels.count, "%s", message);
     else
-        KG_PROOF_REPORT_MISSING(library, kg_library_path(library, proof->folder, lack->name, ""),
-                                KG_LIBRARY_MISSING_EXTOP_KERNEL, lack->kernels.count, "%s",
+        KG_PROOF_REPORT_MISSING(library, kg_library_path(library, proof->folder, absent->name, ""),
+                                KG_LIBRARY_MISSING_EXTOP_KERNEL, absent->kernels.count, "%s",
                                 message);
 }
 
@@ -66,13 +67,13 @@ static void report_lack(const struct extop_proof *proof, const struct kg_library
 static void check_extop(struct kg_library *library, struct kg_library_folder *folder,
                         struct kg_library_file *catalog, const struct kg_map *archs)
 {
-    struct extop_proof proof = { library, folder, .lacks.count = 0 };
+    struct extop_proof proof = { library, folder, .absences.count = 0 };
     size_t malformed = 0;
 
     for (size_t i = 0; i < catalog->content.extop.kernels.count; i++) {
         const struct kg_extop_kernel *kernel = &catalog->content.extop.kernels.items[i];
         if (!kernel->name || !kernel->path ||
-            !kg_selection_is_plain_name(kernel->path, strlen(kernel->path)))
+            !kg_catalog_is_plain_name(kernel->path, strlen(kernel->path)))
             malformed++;
         else if (kg_map_get(archs, kernel->arch))
             look_for(&proof, kernel);
@@ -81,9 +82,9 @@ static void check_extop(struct kg_library *library, struct kg_library_folder *fo
         KG_PROOF_REPORT(library, catalog, KG_LIBRARY_MISSING_EXTOP_KERNEL, malformed,
                         "%san entry has no func_name, or no co_path that names a file beside it; "
                         "that operation will fail",
-                        kg_prove_first_of(library, malformed));
-    for (size_t i = 0; i < proof.lacks.count; i++)
-        report_lack(&proof, catalog, proof.lacks.items[i]);
+                        kg_library_first_of(library, malformed));
+    for (size_t i = 0; i < proof.absences.count; i++)
+        report_absent(&proof, catalog, proof.absences.items[i]);
 }
 
 static void check_transform(struct kg_library *library, const struct kg_library_folder *folder,
@@ -108,8 +109,8 @@ static void check_transform(struct kg_library *library, const struct kg_library_
  */
 static bool is_recent(const struct kg_library_arch *arch)
 {
-    for (size_t i = 0; i < arch->routes.count; i++) {
-        const struct kg_library_file *file = arch->routes.items[i].catalog;
+    for (size_t i = 0; i < arch->uses.count; i++) {
+        const struct kg_library_file *file = arch->uses.items[i].catalog;
         const struct kg_solutions *solutions = file ? &file->content.catalog.solutions : NULL;
         if (solutions && solutions->count > 0)
             return solutions->items[0].is_recent ||
@@ -126,7 +127,7 @@ static void report_lost(struct kg_library *library, const struct kg_library_arch
 }
 
 /* Each file has the architecture in its name where that has a folder of its own. */
-static void require_companions(struct kg_library *library, const struct kg_library_arch *arch)
+static void require_files(struct kg_library *library, const struct kg_library_arch *arch)
 {
     struct kg_arena *arena = library->check->arena;
     const struct kg_library_folder *folder = arch->folder;
@@ -146,14 +147,14 @@ static void require_companions(struct kg_library *library, const struct kg_libra
     if (has_extop && !has_transform)
         report_lost(library, arch, folder->searched_for ? transform : KG_TRANSFORM_PREFIX, ".hsaco",
                     "hipblasLtMatrixTransform");
-    if (!arch->has_mapping_file && kg_routes_is_lazy(arch))
+    if (!arch->has_mapping_file && kg_lookup_is_lazy(arch))
         report_lost(library, arch,
-                    folder->searched_for ? kg_routes_mapping_stem(arena, arch->name)
+                    folder->searched_for ? kg_lookup_mapping_stem(arena, arch->name)
                                          : KG_SHARED_MAPPING,
                     ".dat", "finding a solution by its index");
 }
 
-void kg_prove_companions(struct kg_library *library, struct kg_library_folder *folder)
+void kg_prove_hipblaslt_files(struct kg_library *library, struct kg_library_folder *folder)
 {
     struct kg_map archs = { 0 };
     bool read_extop = false;
@@ -162,11 +163,11 @@ void kg_prove_companions(struct kg_library *library, struct kg_library_folder *f
         kg_map_add(&archs, library->check->arena, folder->archs.items[i]->name);
         /* hipblaslt-layout has rules of its own that ask for these files by name. */
         if (!folder->only_arch)
-            require_companions(library, folder->archs.items[i]);
+            require_files(library, folder->archs.items[i]);
     }
     for (size_t i = 0; i < folder->files.count; i++) {
         struct kg_library_file *file = folder->files.items[i];
-        if (!file->good)
+        if (!file->sound)
             continue;
         if (file->expected.kind == KG_CONTENT_EXTOP &&
             kg_library_find_dat(folder, file->stem) == file) {

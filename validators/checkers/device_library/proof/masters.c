@@ -1,8 +1,8 @@
 #include "validators/checkers/device_library/arch.h"
-#include "validators/checkers/device_library/proof/proof.h"
+#include "validators/checkers/device_library/proof/private.h"
 
-/* The files that one absent master leaves out of reach. */
-struct stranded {
+/* A master that is missing, and the files that the runtime cannot reach without it. */
+struct missing_master {
     const char *master, *arch, *first;
     size_t count;
 };
@@ -10,14 +10,14 @@ struct stranded {
 struct search {
     struct kg_library *library;
     struct kg_library_folder *folder;
-    struct kg_map master_of_arch, stranded_by_master;
-    KG_VECTOR(struct stranded *) stranded;
+    struct kg_map master_of_arch, missing_by_name;
+    KG_VECTOR(struct missing_master *) missing;
     bool has_shared_master, all_masters_read;
 };
 
 static bool is_read(const struct kg_library_file *master)
 {
-    return master->good && !master->is_yaml_master;
+    return master->sound && !master->is_yaml_master;
 }
 
 /* A build that is not lazy has one code object for each architecture, named like its master. */
@@ -31,19 +31,19 @@ static const char *master_to_expect(const struct search *search, const char *arc
     return search->folder->masters.count > 0 ? plain : KG_CATALOG_PREFIX;
 }
 
-static struct stranded *stranded_for(struct search *search, const char *arch)
+static struct missing_master *missing_master_of(struct search *search, const char *arch)
 {
     struct kg_arena *arena = search->library->check->arena;
     const char *master = master_to_expect(search, arch);
-    struct stranded *stranded = kg_map_get(&search->stranded_by_master, master);
+    struct missing_master *missing = kg_map_get(&search->missing_by_name, master);
 
-    if (!stranded) {
-        stranded =
-            kg_arena_copy(arena, &(struct stranded){ master, arch, NULL, 0 }, sizeof *stranded);
-        kg_map_put(&search->stranded_by_master, arena, master, stranded);
-        KG_PUSH(arena, &search->stranded, stranded);
+    if (!missing) {
+        missing = kg_arena_copy(arena, &(struct missing_master){ master, arch, NULL, 0 },
+                                sizeof *missing);
+        kg_map_put(&search->missing_by_name, arena, master, missing);
+        KG_PUSH(arena, &search->missing, missing);
     }
-    return stranded;
+    return missing;
 }
 
 static void judge_file(struct search *search, struct kg_library_file *file)
@@ -56,9 +56,9 @@ static void judge_file(struct search *search, struct kg_library_file *file)
     size_t solutions = file->content.catalog.solutions.count;
 
     if (arch && !master && !search->has_shared_master) {
-        struct stranded *stranded = stranded_for(search, arch);
-        if (stranded->count++ == 0)
-            stranded->first = file->name;
+        struct missing_master *missing = missing_master_of(search, arch);
+        if (missing->count++ == 0)
+            missing->first = file->name;
         return;
     }
     if (file->expected.kind != KG_CONTENT_SHARD || !kg_library_is_catalog(folder, file) ||
@@ -71,23 +71,23 @@ static void judge_file(struct search *search, struct kg_library_file *file)
                         solutions, kg_text_plural(solutions));
 }
 
-static void report_stranded(const struct search *search, const struct stranded *stranded)
+static void report_missing_master(const struct search *search, const struct missing_master *missing)
 {
     struct kg_library *library = search->library;
-    const char *path = kg_library_path(library, search->folder, stranded->master, ".dat");
+    const char *path = kg_library_path(library, search->folder, missing->master, ".dat");
 
-    kg_routes_skip(library, search->folder->path);
-    if (stranded->count == 0)
+    kg_lookup_skip(library, search->folder->path);
+    if (missing->count == 0)
         KG_PROOF_REPORT_MISSING(library, path, KG_LIBRARY_NO_MASTER, 1,
                                 "on %s the runtime looks only in this folder, even if flat files "
                                 "lie beside it, and will fail to start",
-                                stranded->arch);
+                                missing->arch);
     else
-        KG_PROOF_REPORT_MISSING(library, path, KG_LIBRARY_NO_MASTER, stranded->count,
+        KG_PROOF_REPORT_MISSING(library, path, KG_LIBRARY_NO_MASTER, missing->count,
                                 "the runtime will fail to start on %s; it cannot reach %zu "
                                 "file%s, such as %s",
-                                stranded->arch, stranded->count, kg_text_plural(stranded->count),
-                                stranded->first);
+                                missing->arch, missing->count, kg_text_plural(missing->count),
+                                missing->first);
 }
 
 /* A folder that holds only an index, or only other folders, needs no master. */
@@ -139,10 +139,10 @@ void kg_prove_masters(struct kg_library *library, struct kg_library_folder *fold
         return;
     if (folder->searched_for && !search.has_shared_master &&
         !kg_map_get(&search.master_of_arch, folder->searched_for))
-        stranded_for(&search, folder->searched_for);
-    for (size_t i = 0; i < search.stranded.count; i++)
-        report_stranded(&search, search.stranded.items[i]);
-    if (search.stranded.count == 0 && !serves_an_arch(folder) && needs_a_master(library, folder))
+        missing_master_of(&search, folder->searched_for);
+    for (size_t i = 0; i < search.missing.count; i++)
+        report_missing_master(&search, search.missing.items[i]);
+    if (search.missing.count == 0 && !serves_an_arch(folder) && needs_a_master(library, folder))
         KG_PROOF_REPORT_MISSING(library, folder->path, KG_LIBRARY_NO_MASTER, 1,
                                 "this folder has no master for any architecture, so the runtime "
                                 "will fail to start");

@@ -1,9 +1,6 @@
 #include "validators/checkers/device_library/proof/proof.h"
 
-const char *kg_prove_first_of(const struct kg_library *library, size_t count)
-{
-    return count > 1 ? kg_arena_printf(library->check->arena, "first of %zu: ", count) : "";
-}
+#include "validators/checkers/device_library/proof/private.h"
 
 void kg_library_prove(struct kg_library *library)
 {
@@ -13,7 +10,7 @@ void kg_library_prove(struct kg_library *library)
         kg_prove_catalogs(library, folder);
         kg_prove_code_objects(library, folder);
         kg_prove_kernels(library, folder);
-        kg_prove_companions(library, folder);
+        kg_prove_hipblaslt_files(library, folder);
         kg_prove_nodes_known(library, folder);
     }
 }

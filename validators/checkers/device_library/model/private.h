@@ -1,0 +1,13 @@
+/* The steps of kg_library_read that come after the files are read. */
+#ifndef KG_DEVICE_LIBRARY_MODEL_PRIVATE_H
+#define KG_DEVICE_LIBRARY_MODEL_PRIVATE_H
+
+#include "validators/checkers/device_library/model/library.h"
+
+/* Fills the folder's `archs`, and reports the shards and code objects that are missing. */
+void kg_lookup_masters(struct kg_library *library, struct kg_library_folder *folder);
+/* Tells the engine what the library serves, so that a comparison can see what a release has lost.
+ */
+void kg_library_add_inventory(const struct kg_library *library);
+
+#endif

@@ -1,0 +1,102 @@
+#include "validators/checkers/device_library/model/read.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include "validators/checkers/device_library/model/private.h"
+
+struct reading {
+    struct kg_library *library;
+    struct kg_library_files files;
+    /* An arena for each file would waste a chunk each, so the threads take turns with a few. */
+    pthread_mutex_t lock;
+    struct kg_arena bookkeeping;
+    KG_VECTOR(struct kg_arena) idle_arenas;
+};
+
+static enum kg_result open_file(const struct kg_library *library,
+                                const struct kg_library_file *file,
+                                struct kg_content_source *source, struct kg_error *err)
+{
+    *source = (struct kg_content_source){ .max_decoded = library->max_decoded,
+                                          .expected = &file->expected };
+    return kg_tree_open(&library->check->target, file->path, &source->fd, &source->size, err);
+}
+
+static void read_into(struct kg_library *library, struct kg_library_file *file,
+                      struct kg_scratch *scratch, struct kg_arena *arena)
+{
+    enum kg_damage damage = KG_DAMAGE_UNREADABLE;
+    struct kg_content_source source;
+    struct kg_error err;
+
+    if (open_file(library, file, &source, &err) == KG_OK) {
+        damage = kg_content_read(&source, scratch, arena, &file->content, &err);
+        close(source.fd);
+    }
+    file->sound = damage == KG_DAMAGE_NONE;
+    if (damage == KG_DAMAGE_UNREADABLE)
+        kg_check_report_input(library->check, KG_INPUT_UNREADABLE, file->path, &err);
+    else if (!file->sound)
+        kg_check_report(library->check, library->rule_ids->damage[damage],
+                        &(struct kg_where){ .path = file->path }, "%s", err.message);
+}
+
+static void read_file(void *context, size_t index, struct kg_scratch *scratch)
+{
+    struct reading *reading = context;
+    struct kg_arena arena = { 0 };
+
+    pthread_mutex_lock(&reading->lock);
+    if (reading->idle_arenas.count > 0)
+        arena = reading->idle_arenas.items[--reading->idle_arenas.count];
+    pthread_mutex_unlock(&reading->lock);
+    read_into(reading->library, reading->files.items[index], scratch, &arena);
+    pthread_mutex_lock(&reading->lock);
+    KG_PUSH(&reading->bookkeeping, &reading->idle_arenas, arena);
+    pthread_mutex_unlock(&reading->lock);
+}
+
+static void read_files(struct kg_library *library)
+{
+    struct reading reading = { .library = library, .lock = PTHREAD_MUTEX_INITIALIZER };
+
+    for (size_t i = 0; i < library->folders.count; i++) {
+        const struct kg_library_files *files = &library->folders.items[i]->files;
+        for (size_t j = 0; j < files->count; j++) {
+            if (files->items[j]->kind == KG_FILE && files->items[j]->expected.kind)
+                KG_PUSH(&reading.bookkeeping, &reading.files, files->items[j]);
+        }
+    }
+    kg_check_for_each(library->check, reading.files.count, read_file, &reading);
+    for (size_t i = 0; i < reading.idle_arenas.count; i++)
+        kg_arena_absorb(library->check->arena, &reading.idle_arenas.items[i]);
+    kg_arena_free(&reading.bookkeeping);
+}
+
+void kg_library_read(struct kg_library *library)
+{
+    bool opens_files = kg_check_has_extras(library->check);
+
+    if (opens_files)
+        read_files(library);
+    for (size_t i = 0; i < library->folders.count; i++)
+        kg_lookup_masters(library, library->folders.items[i]);
+    if (opens_files)
+        kg_library_add_inventory(library);
+}
+
+const char *kg_library_kernel_name(const struct kg_library *library,
+                                   const struct kg_library_file *catalog,
+                                   const struct kg_solution *solution)
+{
+    struct kg_content_source source;
+    struct kg_error unused;
+    const char *name = NULL;
+
+    if (open_file(library, catalog, &source, &unused) == KG_OK) {
+        name = kg_content_kernel_name(&source, solution, library->check->arena);
+        close(source.fd);
+    }
+    return name ? name : "(the catalog changed while it was read)";
+}
