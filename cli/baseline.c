@@ -2,7 +2,7 @@
 
 #include "validators/engine/compare/gate.h"
 #include "validators/engine/compare/lost_parts.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 #include "validators/formats/builder.h"
 #include "validators/report/json.h"
 

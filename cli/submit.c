@@ -10,8 +10,8 @@
 #include "cli/submit_labels.h"
 #include "cli/submit_upload.h"
 #include "validators/base/clock.h"
+#include "validators/engine/model/parts.h"
 #include "validators/engine/run/engine.h"
-#include "validators/engine/run/parts.h"
 
 /* A poll stays below the minute after which proxies commonly give up on a silent request. */
 static const char poll_seconds[] = "30";

@@ -7,7 +7,7 @@
 #include "cli/ci_build.h"
 #include "cli/git.h"
 #include "validators/base/path.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 
 const struct kg_option kg_labels_flags[] = {
     { "project", KG_OPTION_TEXT, .help = "Default: the CI's repository, else the token's project.",

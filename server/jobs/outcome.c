@@ -8,7 +8,7 @@
 
 #include "validators/engine/model/checker.h"
 #include "validators/engine/model/measurement.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 #include "validators/report/json.h"
 
 struct record {

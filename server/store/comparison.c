@@ -10,7 +10,7 @@
 #include "validators/engine/compare/inventory.h"
 #include "validators/engine/compare/lost_parts.h"
 #include "validators/engine/compare/match.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 
 static void enter_scope(struct kg_store *store, struct kg_run *run, const char *narrowing)
 {

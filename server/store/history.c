@@ -12,7 +12,7 @@
 #include "server/store/state.h"
 #include "server/store/sweep.h"
 #include "validators/engine/model/measurement.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 
 /* Settles the labels that the request left open, from the run's result files. */
 static struct kg_run settle(const struct kg_queued *queued, struct kg_run run,

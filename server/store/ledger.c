@@ -8,7 +8,7 @@
 #include "server/store/sql.h"
 #include "server/store/stories.h"
 #include "server/store/tallies.h"
-#include "validators/engine/compare/eclipse.h"
+#include "validators/engine/compare/earlier_faults.h"
 #include "validators/engine/model/coverage.h"
 
 /* One run, as far as the ledger needs it. */
@@ -34,7 +34,7 @@ struct view {
     bool has_details;
     struct kg_findings details;
     struct kg_map identities;
-    struct kg_eclipses eclipses;
+    struct kg_earlier_faults earlier_faults;
 };
 
 #define SELECT_STEP                                                                                \
@@ -115,7 +115,7 @@ static struct view *in_detail(struct view *view)
         return view;
     view->has_details = true;
     view->details = kg_store_get_findings(view->stories->store, view->step->run, &view->arena).list;
-    view->eclipses = (struct kg_eclipses){ &view->details, .arena = &view->arena };
+    view->earlier_faults = (struct kg_earlier_faults){ &view->details, .arena = &view->arena };
     for (size_t i = 0; i < view->details.count && view->step->relative; i++)
         kg_map_add(&view->identities, &view->arena, kg_finding_identity(&view->details.items[i]));
     return view;
@@ -132,8 +132,8 @@ static bool fixes(struct view *view, const struct kg_story *story)
         return false;
     return kg_store_get_finding(view->stories->store, id, &view->arena, &finding) &&
            kg_coverage_reaches(&view->coverage, &finding) && !is_late_for(view, &finding) &&
-           !(kg_eclipse_is_possible(&finding) &&
-             kg_eclipses_hide(&in_detail(view)->eclipses, &finding));
+           !(kg_earlier_fault_can_hide(&finding) &&
+             kg_earlier_faults_hide(&in_detail(view)->earlier_faults, &finding));
 }
 
 static void apply(struct kg_stories *stories, const struct step *step)

@@ -4,7 +4,7 @@
 
 #include "server/store/sql.h"
 #include "validators/base/path.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 
 struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *whole,
                                 const struct kg_report *part)

@@ -6,7 +6,7 @@
 #include "server/store/content.h"
 #include "server/store/sql.h"
 #include "server/store/timings.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 #include "validators/report/json.h"
 #include "validators/report/json_changes.h"
 #include "validators/report/json_timing.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 #include "validators/report/json.h"
 #include "validators/report/outcome.h"
 

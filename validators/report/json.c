@@ -4,7 +4,7 @@
 
 #include "validators/base/path.h"
 #include "validators/engine/compare/gate.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 #include "validators/formats/json/json.h"
 #include "validators/formats/number.h"
 #include "validators/report/json_changes.h"

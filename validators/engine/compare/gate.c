@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "validators/engine/compare/change.h"
-#include "validators/engine/compare/eclipse.h"
+#include "validators/engine/compare/earlier_faults.h"
 #include "validators/engine/compare/inventory.h"
 #include "validators/engine/compare/match.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 
 static const char *const gate_names[] = {
     [KG_GATE_ERROR] = "error",
@@ -52,11 +52,11 @@ void kg_gate_compare(struct kg_report *report, const struct kg_findings *baselin
     report->new_count = report->fixed_count = 0;
     for (size_t i = 0; i < report->findings.count; i++)
         judge_finding(report, &report->findings.items[i], matches.old_of[i]);
-    struct kg_eclipses eclipses = { &report->findings, .arena = &arena };
+    struct kg_earlier_faults earlier_faults = { &report->findings, .arena = &arena };
     bool saw_all = report->status <= KG_STATUS_FAILED && !report->truncated && !report->sees_less;
     for (size_t i = 0; i < baseline->count && saw_all; i++) {
         if (matches.is_matched[i] || !kg_coverage_reaches(&report->coverage, &baseline->items[i]) ||
-            kg_eclipses_hide(&eclipses, &baseline->items[i]))
+            kg_earlier_faults_hide(&earlier_faults, &baseline->items[i]))
             continue;
         report->fixed_count++;
         if (fixed)

@@ -1,7 +1,7 @@
 #include "validators/engine/compare/lost_parts.h"
 
 #include "validators/engine/compare/inventory.h"
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 
 void kg_lost_parts_note(const struct kg_report *report, const struct kg_report *baseline,
                         struct kg_report *part)

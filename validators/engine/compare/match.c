@@ -3,15 +3,15 @@
 #include <string.h>
 
 #include "validators/engine/compare/change.h"
-#include "validators/engine/compare/likeness.h"
 #include "validators/engine/compare/renames.h"
+#include "validators/engine/compare/similarity.h"
 #include "validators/engine/model/checker.h"
 
 /* A finding is held against this many of its like, so that the cost stays linear. */
 enum { MAX_CANDIDATES = 64 };
 
 /* Two names that share fewer bytes than this are two things, and not one renamed. */
-enum { LEAST_LIKENESS = 3 };
+enum { LEAST_SIMILARITY = 3 };
 
 struct matcher {
     struct kg_report *report;
@@ -134,7 +134,7 @@ static bool is_in_the_same_place(struct matcher *matcher, const struct kg_findin
         return !*old->subject && !*new->subject &&is_renamed_file(matcher, old, new);
     return has_lost_subject(matcher, old, new) &&
            (is_renamed_file(matcher, old, new) ||
-            kg_likeness_of_names(old->subject, new->subject) >= LEAST_LIKENESS);
+            kg_similarity_of_names(old->subject, new->subject) >= LEAST_SIMILARITY);
 }
 
 /* Where lines have shifted too, only a name that is mostly the same shows a rename. */
@@ -142,7 +142,7 @@ static bool has_a_like_name(struct matcher *matcher, const struct kg_finding *ol
                             const struct kg_finding *new)
 {
     return is_in_the_same_place(matcher, old, new) &&
-           5 * kg_likeness_of_names(old->subject, new->subject) >= 4 * strlen(old->subject);
+           5 * kg_similarity_of_names(old->subject, new->subject) >= 4 * strlen(old->subject);
 }
 
 static bool has_changed_files(struct matcher *matcher, const struct kg_finding *old,
@@ -152,8 +152,8 @@ static bool has_changed_files(struct matcher *matcher, const struct kg_finding *
 
     return (!kg_presence_has_file(presence, old->path) ||
             !kg_presence_may_have_subject(presence, old->path, old->subject)) &&
-           strcmp(kg_likeness_gist(old, matcher->arena), kg_likeness_gist(new, matcher->arena)) ==
-               0;
+           strcmp(kg_similarity_wording(old, matcher->arena),
+                  kg_similarity_wording(new, matcher->arena)) == 0;
 }
 
 static const char *rule_if_of_whole_file(const struct kg_finding *finding, struct kg_arena *arena)
@@ -163,13 +163,13 @@ static const char *rule_if_of_whole_file(const struct kg_finding *finding, struc
 }
 
 static const struct way within_a_file[] = {
-    { kg_likeness_topic, is_renamed_file },
-    { kg_likeness_spot, is_in_the_same_place },
-    { kg_likeness_gist, has_a_like_name },
+    { kg_similarity_subject, is_renamed_file },
+    { kg_similarity_position, is_in_the_same_place },
+    { kg_similarity_wording, has_a_like_name },
     { rule_if_of_whole_file, is_renamed_file },
 };
 
-static const struct way between_files = { kg_likeness_topic, has_changed_files };
+static const struct way between_files = { kg_similarity_subject, has_changed_files };
 
 /* What is left on one side, as a whole and by file. */
 struct side {

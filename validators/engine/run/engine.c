@@ -1,7 +1,7 @@
 #include "validators/engine/run/engine.h"
 
+#include "validators/engine/model/parts.h"
 #include "validators/engine/run/head_start.h"
-#include "validators/engine/run/parts.h"
 
 /* No checker has masked anything, so the target is named only where that is safe. */
 static struct kg_report *refuse(const struct kg_job *job, const char *checker, bool holds_secrets,

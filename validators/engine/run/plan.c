@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/model/parts.h"
 #include "validators/engine/run/head_start.h"
-#include "validators/engine/run/parts.h"
 #include "validators/engine/run/search.h"
 #include "validators/input/listing.h"
 #include "validators/input/packing.h"

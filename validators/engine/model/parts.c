@@ -1,4 +1,4 @@
-#include "validators/engine/run/parts.h"
+#include "validators/engine/model/parts.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,10 +1,10 @@
-#include "validators/engine/compare/likeness.h"
+#include "validators/engine/compare/similarity.h"
 
 #include <string.h>
 
 #include "validators/base/buffer.h"
 
-size_t kg_likeness_of_names(const char *a, const char *b)
+size_t kg_similarity_of_names(const char *a, const char *b)
 {
     size_t length_a = strlen(a), length_b = strlen(b), start = 0, end = 0;
     size_t shorter = length_a < length_b ? length_a : length_b;
@@ -27,11 +27,11 @@ static bool is_name(const char *word, size_t length, const struct kg_finding *fi
            (length == strlen(file) && memcmp(word, file, length) == 0);
 }
 
-const char *kg_likeness_gist(const struct kg_finding *finding, struct kg_arena *arena)
+const char *kg_similarity_wording(const struct kg_finding *finding, struct kg_arena *arena)
 {
     static const char between_words[] = " ,;:()'\"";
-    char *gist = kg_arena_alloc(arena, strlen(finding->rule) + strlen(finding->message) + 3, 1);
-    char *end = stpcpy(gist, finding->rule);
+    char *wording = kg_arena_alloc(arena, strlen(finding->rule) + strlen(finding->message) + 3, 1);
+    char *end = stpcpy(wording, finding->rule);
 
     for (const char *word = finding->message; *word; word += strspn(word, between_words)) {
         size_t length = strcspn(word, between_words);
@@ -41,16 +41,16 @@ const char *kg_likeness_gist(const struct kg_finding *finding, struct kg_arena *
         }
         word += length;
     }
-    return gist;
+    return wording;
 }
 
-const char *kg_likeness_spot(const struct kg_finding *finding, struct kg_arena *arena)
+const char *kg_similarity_position(const struct kg_finding *finding, struct kg_arena *arena)
 {
     return kg_arena_printf(arena, "%u:%u\n%s", finding->line, finding->column,
-                           kg_likeness_gist(finding, arena));
+                           kg_similarity_wording(finding, arena));
 }
 
-const char *kg_likeness_topic(const struct kg_finding *finding, struct kg_arena *arena)
+const char *kg_similarity_subject(const struct kg_finding *finding, struct kg_arena *arena)
 {
     return *finding->subject ? kg_arena_printf(arena, "%s\n%s", finding->rule, finding->subject)
                              : NULL;

@@ -1,6 +1,6 @@
 /* A whole and its parts. Each part is the report that its target would have had alone. */
-#ifndef KG_ENGINE_RUN_PARTS_H
-#define KG_ENGINE_RUN_PARTS_H
+#ifndef KG_ENGINE_MODEL_PARTS_H
+#define KG_ENGINE_MODEL_PARTS_H
 
 #include "validators/engine/model/report.h"
 

@@ -1,4 +1,4 @@
-#include "validators/engine/compare/eclipse.h"
+#include "validators/engine/compare/earlier_faults.h"
 
 #include "validators/engine/model/checker.h"
 
@@ -13,31 +13,33 @@ static const char *place_of(const struct kg_finding *finding, struct kg_arena *a
     return kg_arena_printf(arena, "%s\n%s", finding->path, finding->subject);
 }
 
-static void fill(struct kg_eclipses *eclipses)
+static void fill(struct kg_earlier_faults *earlier_faults)
 {
-    for (size_t i = 0; i < eclipses->findings->count; i++) {
-        const struct kg_finding *finding = &eclipses->findings->items[i];
+    for (size_t i = 0; i < earlier_faults->findings->count; i++) {
+        const struct kg_finding *finding = &earlier_faults->findings->items[i];
         const struct kg_rule *rule = stepped_rule_of(finding);
         if (rule)
-            kg_map_put(&eclipses->rules, eclipses->arena, place_of(finding, eclipses->arena), rule);
+            kg_map_put(&earlier_faults->rules, earlier_faults->arena,
+                       place_of(finding, earlier_faults->arena), rule);
     }
-    eclipses->is_filled = true;
+    earlier_faults->is_filled = true;
 }
 
-bool kg_eclipse_is_possible(const struct kg_finding *old)
+bool kg_earlier_fault_can_hide(const struct kg_finding *old)
 {
     return stepped_rule_of(old);
 }
 
-bool kg_eclipses_hide(struct kg_eclipses *eclipses, const struct kg_finding *old)
+bool kg_earlier_faults_hide(struct kg_earlier_faults *earlier_faults, const struct kg_finding *old)
 {
     const struct kg_rule *rule = stepped_rule_of(old);
 
     if (!rule)
         return false;
-    if (!eclipses->is_filled)
-        fill(eclipses);
-    const struct kg_rule *failed = kg_map_get(&eclipses->rules, place_of(old, eclipses->arena));
+    if (!earlier_faults->is_filled)
+        fill(earlier_faults);
+    const struct kg_rule *failed =
+        kg_map_get(&earlier_faults->rules, place_of(old, earlier_faults->arena));
     return failed && failed != rule &&
            (failed->step < rule->step || failed->step == KG_ANY_STEP || rule->step == KG_ANY_STEP);
 }
