@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "validators/engine/model/checker_options.h"
 #include "validators/engine/model/severity.h"
 #include "validators/engine/run/flags.h"
 

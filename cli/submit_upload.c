@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/model/checker_options.h"
 #include "validators/engine/run/plan.h"
 #include "validators/input/pack.h"
 #include "validators/input/packing.h"
@@ -43,22 +44,22 @@ static void raise_top(struct upload *upload, const char *path)
         upload->top = kg_path_folder(upload->arena, upload->top);
 }
 
-/* Gives what the steps read: their targets, and whatever their checkers read beside those. A target
+/* Gives what the tasks read: their targets, and whatever their checkers read beside those. A target
  * inside an archive is sent as that archive. */
 static struct kg_texts paths_to_send(struct upload *upload)
 {
     struct kg_texts paths = { 0 };
 
-    for (size_t i = 0; i < upload->plan.steps.count; i++) {
-        const struct kg_step *step = &upload->plan.steps.items[i];
-        if (step->archive) {
+    for (size_t i = 0; i < upload->plan.tasks.count; i++) {
+        const struct kg_task *task = &upload->plan.tasks.items[i];
+        if (task->archive) {
             KG_PUSH(upload->arena, &paths,
-                    kg_path_join(upload->arena, upload->plan.top.tree.path, step->archive));
+                    kg_path_join(upload->arena, upload->plan.top.tree.path, task->archive));
             continue;
         }
-        KG_PUSH(upload->arena, &paths, step->targets.items->tree.path);
-        if (step->checker->companions)
-            step->checker->companions(step, upload->arena, &paths);
+        KG_PUSH(upload->arena, &paths, task->targets.items->tree.path);
+        if (task->checker->companions)
+            task->checker->companions(task, upload->arena, &paths);
     }
     kg_text_sort_unique(&paths);
     return paths;
@@ -69,12 +70,12 @@ static const char *outermost_folder(struct upload *upload)
 {
     const char *outermost = upload->plan.top.tree.path;
 
-    for (size_t i = 0; i < upload->plan.steps.count; i++) {
-        const struct kg_step *step = &upload->plan.steps.items[i];
-        if (!step->checker->outermost_folder || step->archive)
+    for (size_t i = 0; i < upload->plan.tasks.count; i++) {
+        const struct kg_task *task = &upload->plan.tasks.items[i];
+        if (!task->checker->outermost_folder || task->archive)
             continue;
         const char *folder =
-            step->checker->outermost_folder(&step->targets.items->tree, upload->arena);
+            task->checker->outermost_folder(&task->targets.items->tree, upload->arena);
         outermost = kg_path_below(folder, outermost) ? folder : outermost;
     }
     return outermost;
@@ -135,10 +136,10 @@ static enum kg_result add_file(struct upload *upload, const char **name, struct 
 /* All of it goes into a folder, so that the options' files are not checked with it. */
 static enum kg_result add_unpacked(struct upload *upload, const char **name, struct kg_error *err)
 {
-    const struct kg_step *step = upload->plan.steps.items;
+    const struct kg_task *task = upload->plan.tasks.items;
     /* A named checker is told its target, and `auto` finds the same parts again. */
     const struct kg_tree *target =
-        step->detected || step->archive ? &upload->plan.top.tree : &step->targets.items->tree;
+        task->detected || task->archive ? &upload->plan.top.tree : &task->targets.items->tree;
     const char *folder = "archive";
 
     *name = kg_path_join(upload->arena, folder, target->path);
@@ -175,8 +176,8 @@ static void choose_settings(struct upload *upload, const struct kg_settings *set
 /* The daemon stores the suite of an `auto` run at once, so a lone checker that masks is named. */
 static const char *checker_to_send(const struct upload *upload)
 {
-    const struct kg_checker *first = upload->plan.steps.items->checker;
-    return upload->plan.steps.count == 1 && first->masks ? first->name : upload->job->checker;
+    const struct kg_checker *first = upload->plan.tasks.items->checker;
+    return upload->plan.tasks.count == 1 && first->masks ? first->name : upload->job->checker;
 }
 
 /* A named checker opens no archive below its target, so there the archive has to be the target. */
@@ -185,9 +186,9 @@ static enum kg_result add_target(struct upload *upload, const char *top, struct 
     const char *checker = checker_to_send(upload), *archive = NULL;
 
     if (kg_checker_named(checker)) {
-        archive = upload->plan.steps.items->archive;
-        for (size_t i = 1; i < upload->plan.steps.count; i++) {
-            if (!kg_text_equal(upload->plan.steps.items[i].archive, archive))
+        archive = upload->plan.tasks.items->archive;
+        for (size_t i = 1; i < upload->plan.tasks.count; i++) {
+            if (!kg_text_equal(upload->plan.tasks.items[i].archive, archive))
                 return kg_error_set(err, "the targets lie in several archives; choose one with "
                                          "--target, or use auto");
         }
@@ -204,10 +205,10 @@ static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
 
     if (kind == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
-    for (size_t i = 0; i < upload->plan.steps.count; i++) {
-        const struct kg_step *step = &upload->plan.steps.items[i];
-        choose_settings(upload, &step->settings);
-        upload->pack.takes_linked_folders |= step->checker->follows_linked_folders;
+    for (size_t i = 0; i < upload->plan.tasks.count; i++) {
+        const struct kg_task *task = &upload->plan.tasks.items[i];
+        choose_settings(upload, &task->settings);
+        upload->pack.takes_linked_folders |= task->checker->follows_linked_folders;
     }
     if (kg_checker_validate(NULL, &upload->settings, false, err) != KG_OK)
         return KG_FAILED;

@@ -1,6 +1,6 @@
 /* The short lists: checkers and rules. Here a cursor is a position. */
 #include "server/routes.h"
-#include "validators/engine/model/checker.h"
+#include "validators/engine/model/checker_options.h"
 
 /* Takes the reference. Without `limit` the list is whole, up to the usual maximum. */
 static struct kg_reply reply_with_page(struct kg_request *req, json_t *all)

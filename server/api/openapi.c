@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "validators/base/map.h"
-#include "validators/engine/model/checker.h"
+#include "validators/engine/model/checker_options.h"
 
 static json_t *schema_named(const char *name)
 {

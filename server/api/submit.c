@@ -12,6 +12,7 @@
 #include "server/jobs/spool.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
+#include "validators/engine/model/checker_options.h"
 #include "validators/engine/model/measurement.h"
 #include "validators/engine/run/plan.h"
 

@@ -3,7 +3,7 @@
 #include <microhttpd.h>
 #include <string.h>
 
-#include "validators/engine/model/checker.h"
+#include "validators/engine/model/checker_options.h"
 
 static enum kg_result add_checked(struct kg_request *req, const char *name, const char *value,
                                   size_t value_length, struct kg_error *err)

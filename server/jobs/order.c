@@ -7,7 +7,7 @@
 #include "server/files.h"
 #include "validators/base/digest.h"
 #include "validators/base/path.h"
-#include "validators/engine/model/checker.h"
+#include "validators/engine/model/checker_options.h"
 #include "validators/input/packing.h"
 #include "validators/report/json.h"
 

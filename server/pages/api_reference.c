@@ -4,7 +4,7 @@
 #include "server/api/openapi.h"
 #include "server/pages/pages.h"
 #include "server/pages/view.h"
-#include "validators/engine/model/checker.h"
+#include "validators/engine/model/checker_options.h"
 
 static const struct kg_pair bodies[] = {
     { "-T logic.tar.zst", "An archive or a package, known by its content. `-T -` reads a pipe." },

@@ -10,7 +10,7 @@
 
 enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 32 };
 
-/* This intake reads the files of even size, and takes half of those. */
+/* This sink reads the files of even size, and takes half of those. */
 static struct kg_buffer *make_room(void *text, const char *entry_name, uint64_t size)
 {
     (void)entry_name;
@@ -29,7 +29,7 @@ static bool take(void *context, const char *path)
     return text->length % 4 == 0;
 }
 
-static void touch(void *context, const char *path)
+static void note_change(void *context, const char *path)
 {
     (void)context;
     REQUIRE(*path != '/');
@@ -39,8 +39,8 @@ static bool unpack(int fd, const char *folder, struct kg_arena *arena)
 {
     struct kg_tree tree = { folder, ".", NULL };
     struct kg_buffer text = { 0 };
-    struct kg_intake intake = { make_room, take, touch, &text };
-    struct kg_unpacking unpacking = { .limits = { MAX_BYTES, MAX_ENTRIES }, .intake = &intake };
+    struct kg_file_sink sink = { make_room, take, note_change, &text };
+    struct kg_unpacking unpacking = { .limits = { MAX_BYTES, MAX_ENTRIES }, .sink = &sink };
     struct kg_entries entries;
     struct kg_error err;
 

@@ -6,7 +6,7 @@
 #include "server/routes.h"
 #include "tests/fuzz/target.h"
 #include "validators/base/clock.h"
-#include "validators/engine/model/checker.h"
+#include "validators/engine/model/checker_options.h"
 
 static const char *next_text(struct bytes *rest, struct kg_arena *arena)
 {

@@ -15,14 +15,14 @@ static const struct kg_checker checker = { .name = "test", .rules = rules };
 
 static struct kg_check check;
 static struct kg_job job;
-static struct kg_step step = { .checker = &checker };
+static struct kg_task task = { .checker = &checker };
 static struct kg_masks masks;
 
 static struct kg_report *begin(void)
 {
     struct kg_report *report = kg_report_new("test", "secret-target");
 
-    kg_check_begin(&check, &job, &step, &masks, report);
+    kg_check_begin(&check, &job, &task, &masks, report);
     return report;
 }
 
@@ -91,7 +91,7 @@ START_TEST(only_what_a_run_could_see_counts_as_fixed)
     find(ODD, "b", 1, NULL);
     kg_check_end(&check, NULL);
 
-    KG_PUSH(test_arena, &step.settings,
+    KG_PUSH(test_arena, &task.settings,
             (struct kg_setting){ .name = "extra-checks", .value = "off" });
     struct kg_report *after = begin();
     kg_check_report_input(&check, KG_INPUT_UNREADABLE, "dark",

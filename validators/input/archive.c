@@ -145,7 +145,7 @@ static void fill_hole(struct kg_buffer *text, size_t end)
     text->length = MAX(text->length, end);
 }
 
-/* Reads a file into the intake's buffer, which has room for its declared size. */
+/* Reads a file into the sink's buffer, which has room for its declared size. */
 static enum kg_result read_data(const struct unpack *unpack, int64_t size, struct block block,
                                 struct kg_buffer *text)
 {
@@ -162,16 +162,16 @@ static enum kg_result read_data(const struct unpack *unpack, int64_t size, struc
     return block.code == ARCHIVE_EOF ? KG_OK : damaged(unpack);
 }
 
-/* NULL unless the intake may take the entry, which is a regular file. */
+/* NULL unless the sink may take the entry, which is a regular file. */
 static struct kg_buffer *room_for(const struct unpack *unpack, struct archive_entry *entry,
                                   const char *name)
 {
-    const struct kg_intake *intake = kg_writer_unpacking(unpack->writer)->intake;
+    const struct kg_file_sink *sink = kg_writer_unpacking(unpack->writer)->sink;
     int64_t size = archive_entry_size(entry);
 
-    if (!intake || size <= 0 || archive_entry_hardlink(entry))
+    if (!sink || size <= 0 || archive_entry_hardlink(entry))
         return NULL;
-    return intake->make_room(intake->context, name, (uint64_t)size);
+    return sink->make_room(sink->context, name, (uint64_t)size);
 }
 
 static enum kg_result extract_file(const struct unpack *unpack, struct archive_entry *entry,

@@ -123,19 +123,19 @@ static enum kg_result check_name(const struct kg_writer *writer, const char *nam
     return KG_OK;
 }
 
-static void touch(const struct kg_writer *writer, const char *name)
+static void note_change(const struct kg_writer *writer, const char *name)
 {
-    const struct kg_intake *intake = writer->unpacking->intake;
+    const struct kg_file_sink *sink = writer->unpacking->sink;
 
-    if (intake && name)
-        intake->touch(intake->context, name);
+    if (sink && name)
+        sink->note_change(sink->context, name);
 }
 
 static bool make_folder(const struct kg_writer *writer, const char *name)
 {
     if (mkdirat(writer->fd, name, 0700) != 0)
         return false;
-    touch(writer, name);
+    note_change(writer, name);
     return true;
 }
 
@@ -173,7 +173,7 @@ static void note_source(struct kg_writer *writer, const char *name)
 {
     const char *earlier = kg_map_get(&writer->sources, name);
 
-    touch(writer, name);
+    note_change(writer, name);
     if (!earlier)
         kg_map_put(&writer->sources, &writer->arena, name, writer->source);
     else if (earlier != writer->source && !writer->clash)
@@ -225,7 +225,7 @@ static enum kg_result fill_copy(struct kg_writer *writer, const struct link *cop
 
     if (from < 0)
         return cannot_create(writer, copy->name, err);
-    touch(writer, copy->name);
+    note_change(writer, copy->name);
     int to = openat(writer->fd, copy->name, O_WRONLY | O_CLOEXEC);
     enum kg_result result =
         to < 0 ? cannot_create(writer, copy->name, err) : kg_writer_copy(writer, from, to, err);
@@ -318,11 +318,11 @@ static bool is_free(const struct kg_writer *writer, const char *name)
 enum kg_result kg_writer_offer(struct kg_writer *writer, const char *name, int *fd,
                                struct kg_error *err)
 {
-    const struct kg_intake *intake = writer->unpacking->intake;
+    const struct kg_file_sink *sink = writer->unpacking->sink;
 
     if (begin_entry(writer, &name, err) != KG_OK)
         return KG_FAILED;
-    if (!is_free(writer, name) || !intake->take(intake->context, name))
+    if (!is_free(writer, name) || !sink->take(sink->context, name))
         return open_file(writer, name, NULL, fd, err);
     kg_map_put(&writer->sources, &writer->arena, name, writer->source);
     *fd = -1;
@@ -340,7 +340,7 @@ enum kg_result kg_writer_temporary(struct kg_writer *writer, int *fd, struct kg_
     return KG_OK;
 }
 
-/* A link to a file that the intake has taken dangles, so then only its folder can be resolved. */
+/* A link to a file that the sink has taken dangles, so then only its folder can be resolved. */
 static const char *destination_of(struct kg_writer *writer, const struct link *link)
 {
     struct kg_arena *arena = &writer->scratch;
@@ -356,12 +356,12 @@ static const char *destination_of(struct kg_writer *writer, const struct link *l
 }
 
 /* One link may lead through another, so all must have been made. */
-static void touch_links(struct kg_writer *writer)
+static void note_links(struct kg_writer *writer)
 {
-    for (size_t i = 0; writer->unpacking->intake && i < writer->symlinks.count; i++) {
+    for (size_t i = 0; writer->unpacking->sink && i < writer->symlinks.count; i++) {
         kg_arena_reset(&writer->scratch);
-        touch(writer, writer->symlinks.items[i].name);
-        touch(writer, destination_of(writer, &writer->symlinks.items[i]));
+        note_change(writer, writer->symlinks.items[i].name);
+        note_change(writer, destination_of(writer, &writer->symlinks.items[i]));
     }
 }
 
@@ -378,7 +378,7 @@ enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
             symlinkat(link->target, writer->fd, link->name) != 0)
             return cannot_create(writer, link->name, err);
     }
-    touch_links(writer);
+    note_links(writer);
     return KG_OK;
 }
 

@@ -5,7 +5,7 @@
 
 #include "validators/base/error.h"
 #include "validators/base/watcher.h"
-#include "validators/input/intake.h"
+#include "validators/input/file_sink.h"
 
 struct kg_unpack_limits {
     int64_t max_bytes;
@@ -21,8 +21,8 @@ struct kg_unpacking {
     /* A name may be a secret, and the patterns that would tell may be in the archive itself. */
     bool withholds_names;
     struct kg_watcher watcher;
-    const struct kg_intake *intake; /* for the folder that is being filled, or NULL */
-    int64_t bytes, entries;         /* counted so far */
+    const struct kg_file_sink *sink; /* for the folder that is being filled, or NULL */
+    int64_t bytes, entries;          /* counted so far */
 };
 
 struct kg_writer;
@@ -55,7 +55,7 @@ enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, con
 /* Creates a file, or with `same_as` a hard link, and opens it to write. The caller closes *fd. */
 enum kg_result kg_writer_file(struct kg_writer *writer, const char *name, const char *same_as,
                               int *fd, struct kg_error *err);
-/* The same for a file whose text is in the intake's buffer. *fd is -1 if the intake has taken it.
+/* The same for a file whose text is in the sink's buffer. *fd is -1 if the sink has taken it.
  */
 enum kg_result kg_writer_offer(struct kg_writer *writer, const char *name, int *fd,
                                struct kg_error *err);

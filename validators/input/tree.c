@@ -141,7 +141,7 @@ bool kg_tree_has_entry(const struct kg_tree *tree, const char *name)
     return found;
 }
 
-int kg_tree_compare_entries(const void *a, const void *b)
+static int by_name(const void *a, const void *b)
 {
     return strcmp(((const struct kg_entry *)a)->name, ((const struct kg_entry *)b)->name);
 }
@@ -193,12 +193,19 @@ enum kg_result kg_tree_list(const struct kg_tree *tree, const char *name, struct
 
     *entries = (struct kg_entries){ 0 };
     enum kg_result result = append_entries(&folder, ".", arena, entries, err);
-    KG_SORT(entries, kg_tree_compare_entries);
+    KG_SORT(entries, by_name);
     return result;
 }
 
 enum kg_result kg_tree_walk(const struct kg_tree *tree, struct kg_arena *arena,
                             struct kg_entries *entries, struct kg_error *err)
+{
+    return kg_tree_walk_with(tree, NULL, arena, entries, err);
+}
+
+enum kg_result kg_tree_walk_with(const struct kg_tree *tree, const struct kg_texts *files,
+                                 struct kg_arena *arena, struct kg_entries *entries,
+                                 struct kg_error *err)
 {
     struct kg_error failure;
 
@@ -210,7 +217,13 @@ enum kg_result kg_tree_walk(const struct kg_tree *tree, struct kg_arena *arena,
             append_entries(tree, entry.name, arena, entries, &failure) != KG_OK)
             entries->items[i].failure = kg_arena_strdup(arena, failure.message);
     }
-    KG_SORT(entries, kg_tree_compare_entries);
+    for (size_t i = 0; files && i < files->count; i++) {
+        const char *name = kg_path_below(tree->path, files->items[i]);
+        if (name)
+            KG_PUSH(arena, entries,
+                    (struct kg_entry){ kg_arena_strdup(arena, name), .kind = KG_FILE });
+    }
+    KG_SORT(entries, by_name);
     return result;
 }
 

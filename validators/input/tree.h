@@ -46,8 +46,6 @@ enum kg_kind kg_tree_kind(const struct kg_tree *tree, const char *name);
 /* As kg_tree_kind, but a dangling link or a lack of permission also counts. */
 bool kg_tree_has_entry(const struct kg_tree *tree, const char *name);
 
-/* For sorting entries as the next two functions do. */
-int kg_tree_compare_entries(const void *a, const void *b);
 /* A folder's entries, sorted bytewise. */
 enum kg_result kg_tree_list(const struct kg_tree *tree, const char *name, struct kg_arena *arena,
                             struct kg_entries *entries, struct kg_error *err);
@@ -55,6 +53,11 @@ enum kg_result kg_tree_list(const struct kg_tree *tree, const char *name, struct
  * listed but not entered. A folder that cannot be listed has `failure` set: report it. */
 enum kg_result kg_tree_walk(const struct kg_tree *tree, struct kg_arena *arena,
                             struct kg_entries *entries, struct kg_error *err);
+/* The same, and it also lists those of `files` that lie below the tree, though they are not on the
+ * disk. They are relative to the boundary. It takes NULL. */
+enum kg_result kg_tree_walk_with(const struct kg_tree *tree, const struct kg_texts *files,
+                                 struct kg_arena *arena, struct kg_entries *entries,
+                                 struct kg_error *err);
 
 /* Opens a regular file; the caller closes *fd. KG_NOT_FOUND also sets *err. */
 enum kg_result kg_tree_open(const struct kg_tree *tree, const char *name, int *fd, uint64_t *size,

@@ -197,7 +197,7 @@ static void check_file(void *context, size_t index, struct kg_scratch *scratch)
     struct outcome *outcome = &survey->outcomes[index];
     struct kg_check *check = survey->check;
     struct kg_noise_file file = begin_file(survey, entry->name, &scratch->arena);
-    bool may_be_unrelated = check->step->detected && !entry->failure;
+    bool may_be_unrelated = check->task->detected && !entry->failure;
     struct kg_document document;
 
     outcome->is_unrelated =

@@ -171,7 +171,7 @@ static void summarise(const struct dataset *dataset)
 static enum kg_result refuse_target(const struct kg_check *check, const char *problem,
                                     struct kg_error *err)
 {
-    if (check->step->targets.count > 1)
+    if (check->task->targets.count > 1)
         return kg_error_set(err, "%s %s", check->target_name, problem);
     return kg_error_set(err, "the target %s", problem);
 }
@@ -179,7 +179,7 @@ static enum kg_result refuse_target(const struct kg_check *check, const char *pr
 /* The sandbox sees what a computed import loads, so with it nothing is left unchecked. */
 static void relax_dynamic_imports(struct kg_check *check)
 {
-    const char *extras = kg_settings_value(&check->step->settings, "extra-checks");
+    const char *extras = kg_settings_value(&check->task->settings, "extra-checks");
 
     if (!extras || kg_text_equal(extras, "default"))
         kg_check_set_severity(check, &kg_nki_rules[KG_NKI_DYNAMIC_IMPORT], KG_WARNING);
@@ -226,8 +226,8 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     if (check_target(check, err) == KG_OK)
         return KG_OK;
     /* The report also names the targets that will not be checked now. */
-    for (size_t i = 1; i < check->step->targets.count; i++) {
-        struct kg_tree root = kg_nki_root(&check->step->targets.items[i].tree, check->arena);
+    for (size_t i = 1; i < check->task->targets.count; i++) {
+        struct kg_tree root = kg_nki_root(&check->task->targets.items[i].tree, check->arena);
         kg_nki_secrets_install(check, &root, &secrets, &unused);
     }
     return KG_FAILED;
@@ -256,9 +256,9 @@ static void add_companion(const struct kg_tree *place, struct kg_arena *arena,
         KG_PUSH(arena, paths, place->path);
 }
 
-static void companions(const struct kg_step *step, struct kg_arena *arena, struct kg_texts *paths)
+static void companions(const struct kg_task *task, struct kg_arena *arena, struct kg_texts *paths)
 {
-    const struct kg_tree *target = &step->targets.items->tree;
+    const struct kg_tree *target = &task->targets.items->tree;
     struct kg_tree root = kg_nki_root(target, arena), registry;
     struct kg_tree schemas = kg_tree_at(&root, arena, KG_NKI_SCHEMA_FOLDER);
     struct kg_tree families = kg_tree_at(&root, arena, KG_NKI_DATASET_FOLDER);

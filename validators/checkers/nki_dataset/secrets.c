@@ -139,8 +139,8 @@ static void add_sources(struct loader *loader, const struct kg_tree *root)
                                 .config_label = "the server's hygiene-file",
                                 .registry_label = "the server's registry-dir",
                                 .trusted = true };
-    struct source requests = { .config = place_of(&loader->check->step->settings, "hygiene-file"),
-                               .registry = place_of(&loader->check->step->settings, "registry-dir"),
+    struct source requests = { .config = place_of(&loader->check->task->settings, "hygiene-file"),
+                               .registry = place_of(&loader->check->task->settings, "registry-dir"),
                                .config_label = "hygiene-file",
                                .registry_label = "registry-dir",
                                .trusted = job->from_command,

@@ -150,7 +150,7 @@ static enum kg_result load_known_bugs(struct kg_logic_run *run, struct kg_error 
                      : KG_NOT_FOUND;
     if (result != KG_NOT_FOUND)
         return result;
-    if (check->step->head_start)
+    if (check->task->stream)
         return kg_error_set(err, "the known-bugs file may be unpacked later");
     kg_check_report(check, &kg_logic_rules[KG_LOGIC_KNOWN_BUGS_MISSING],
                     &(struct kg_where){ .path = "." }, "the known-bugs file %s does not exist%s",
@@ -194,7 +194,7 @@ static void release_files(struct kg_logic_run *run)
 /* Its `tables` are NULL on failure. */
 static struct kg_logic_run begin_run(struct kg_check *check, struct kg_error *err)
 {
-    const char *extras = kg_settings_value(&check->step->settings, "extra-checks");
+    const char *extras = kg_settings_value(&check->task->settings, "extra-checks");
 
     return (struct kg_logic_run){
         .check = check,
@@ -236,13 +236,13 @@ static enum kg_result run_fix(struct kg_check *check, struct kg_fix *fix, struct
     return kg_logic_selection_visit(&run, kg_logic_repair_file, err);
 }
 
-static void add_companions(const struct kg_step *step, struct kg_arena *arena,
+static void add_companions(const struct kg_task *task, struct kg_arena *arena,
                            struct kg_texts *paths)
 {
     struct kg_tree bundled;
 
-    if (kg_settings_find(&step->settings, options[BUNDLED_KNOWN_BUGS].name) &&
-        kg_logic_known_bugs_find_bundled(&step->targets.items->tree, arena, &bundled))
+    if (kg_settings_find(&task->settings, options[BUNDLED_KNOWN_BUGS].name) &&
+        kg_logic_known_bugs_find_bundled(&task->targets.items->tree, arena, &bundled))
         KG_PUSH(arena, paths, bundled.path);
 }
 
@@ -254,7 +254,7 @@ const struct kg_checker kg_logic_checker = {
     .rules = kg_logic_rules,
     .find = kg_logic_selection_find,
     .run = run_check,
-    .early = &kg_logic_selection_early,
+    .streams = &kg_logic_selection_early,
     .fix = run_fix,
     .figures = figures,
     .closing_lines = kg_logic_summary_closing_lines,

@@ -9,7 +9,7 @@
 #include "validators/base/path.h"
 #include "validators/checkers/tensile_logic/architectures.h"
 #include "validators/checkers/tensile_logic/folders.h"
-#include "validators/engine/run/head_start.h"
+#include "validators/engine/run/stream.h"
 #include "validators/formats/builder.h"
 
 /* Every form of logic has a line of its header within this many bytes. */
@@ -75,7 +75,7 @@ static bool is_surely_logic(const struct kg_buffer *text)
     return kg_logic_recognition_look(&start) == KG_LOOKS_LIKE_LOGIC;
 }
 
-const struct kg_early_files kg_logic_selection_early = { suffix, is_surely_logic };
+const struct kg_streamed_files kg_logic_selection_early = { suffix, is_surely_logic };
 
 /* Upstream leaves such a folder out of the build. */
 static bool is_experimental(const char *path)
@@ -113,7 +113,7 @@ static void note_overlay(struct kg_logic_run *run, const struct kg_entry *entry)
 
 static bool is_passed_over(const struct kg_logic_run *run, const char *path)
 {
-    return run->check->step->detected && kg_path_has_component(path, ".git");
+    return run->check->task->detected && kg_path_has_component(path, ".git");
 }
 
 static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry,
@@ -213,7 +213,7 @@ static void visit_file(const struct tour *tour, struct kg_logic_file *file,
                                 : kg_tree_read(&run->check->target, file->name,
                                                KG_MAX_DOCUMENT_BYTES, &scratch->file, &err);
     /* A file that exists and cannot be read may be anything, so it is reported. */
-    if (run->check->step->detected && !tour->takes_unclear && result != KG_FAILED)
+    if (run->check->task->detected && !tour->takes_unclear && result != KG_FAILED)
         file->look = result == KG_OK ? kg_logic_recognition_look(&scratch->file) : KG_LOOKS_UNCLEAR;
     bool is_logic = file->look == KG_LOOKS_LIKE_LOGIC || tour->takes_unclear;
     file->counts = (struct kg_logic_counts){ .files = is_logic, .other_yaml = !is_logic };
@@ -253,7 +253,7 @@ enum kg_result kg_logic_selection_take_early(struct kg_logic_run *run, kg_logic_
                                              struct kg_error *err)
 {
     struct early_tour early = { { .run = run, .fn = fn }, PTHREAD_MUTEX_INITIALIZER };
-    return kg_head_start_take_files(run->check, visit_early_file, &early, err);
+    return kg_stream_take_files(run->check, visit_early_file, &early, err);
 }
 
 /* The innermost folder that holds every file that is surely logic, or NULL if there is none. */
@@ -327,7 +327,7 @@ enum kg_result kg_logic_selection_visit(struct kg_logic_run *run, kg_logic_file_
             KG_PUSH(run->check->arena, &tour.files, &run->files.items[i]);
     }
     kg_check_for_each(run->check, tour.files.count, visit_listed_file, &tour);
-    if (run->check->step->detected)
+    if (run->check->task->detected)
         visit_unclear_files(&tour);
     return kg_logic_architectures_check(run, err) == KG_OK ? require_some(run, err) : KG_FAILED;
 }

@@ -8,13 +8,14 @@
 /* Claims the top if it is, or holds, a logic file. */
 void kg_logic_selection_find(struct kg_search *search);
 
-extern const struct kg_early_files kg_logic_selection_early;
+extern const struct kg_streamed_files kg_logic_selection_early;
 
 /* The file's text is in scratch->file. */
 typedef void kg_logic_file_fn(const struct kg_logic_run *run, struct kg_logic_file *file,
                               struct kg_scratch *scratch);
 
-/* With a head start, calls fn for the files that come early, and adds them to run->files. */
+/* When it streams from an archive, calls fn for the files that come early, and adds them to
+ * run->files. */
 enum kg_result kg_logic_selection_take_early(struct kg_logic_run *run, kg_logic_file_fn *fn,
                                              struct kg_error *err);
 /* Adds the other YAML files, and reports the folders that cannot be listed. */

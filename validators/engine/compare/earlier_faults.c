@@ -5,7 +5,7 @@
 static const struct kg_rule *stepped_rule_of(const struct kg_finding *finding)
 {
     const struct kg_rule *rule = *finding->subject ? kg_checker_rule(finding->rule) : NULL;
-    return rule && rule->step ? rule : NULL;
+    return rule && rule->rank ? rule : NULL;
 }
 
 static const char *place_of(const struct kg_finding *finding, struct kg_arena *arena)
@@ -41,5 +41,5 @@ bool kg_earlier_faults_hide(struct kg_earlier_faults *earlier_faults, const stru
     const struct kg_rule *failed =
         kg_map_get(&earlier_faults->rules, place_of(old, earlier_faults->arena));
     return failed && failed != rule &&
-           (failed->step < rule->step || failed->step == KG_ANY_STEP || rule->step == KG_ANY_STEP);
+           (failed->rank < rule->rank || failed->rank == KG_ANY_RANK || rule->rank == KG_ANY_RANK);
 }

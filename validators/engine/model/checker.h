@@ -13,10 +13,10 @@ struct kg_check;
 struct kg_fix;
 struct kg_report;
 struct kg_search;
-struct kg_step;
+struct kg_task;
 
-/* The files that a checker can take as an archive yields them; see head_start.h. */
-struct kg_early_files {
+/* The files that a checker can take as an archive yields them; see stream.h. */
+struct kg_streamed_files {
     const char *suffix;
     /* True only for a text that makes `find` claim the top, wherever it lies. */
     bool (*recognises)(const struct kg_buffer *text);
@@ -39,8 +39,8 @@ struct kg_checker {
     enum kg_result (*run)(struct kg_check *check, struct kg_error *err);
     /* The command takes none or several targets. `run` is called for each, with one summary. */
     bool several_targets;
-    /* Optional. `run` then calls kg_head_start_take_files. */
-    const struct kg_early_files *early;
+    /* Optional. `run` then calls kg_stream_take_files. */
+    const struct kg_streamed_files *streams;
     /* Optional. Mends files for `kernelgate fix`, and reports what it leaves; see fix.h. */
     enum kg_result (*fix)(struct kg_check *check, struct kg_fix *fix, struct kg_error *err);
 
@@ -55,7 +55,7 @@ struct kg_checker {
 
     /* Optional. Adds what the check reads outside the target, other than files that options name,
      * so that `kernelgate submit` can send it along. */
-    void (*companions)(const struct kg_step *step, struct kg_arena *arena,
+    void (*companions)(const struct kg_task *task, struct kg_arena *arena,
                        struct kg_texts *paths_in_boundary);
     /* Optional. Gives the path of the outermost folder around the target whose name has a meaning,
      * or the target's own, so that `kernelgate submit` keeps those names. */
@@ -79,16 +79,6 @@ enum kg_result kg_checker_find(const char *name, const struct kg_checker **check
                                struct kg_error *err);
 /* NULL for an unknown name, "auto" included. */
 const struct kg_checker *kg_checker_named(const char *name);
-
-/* All of a checker's options, its own first, as one table in the arena. */
-const struct kg_option *kg_checker_options(const struct kg_checker *checker,
-                                           struct kg_arena *arena);
-/* With a NULL checker, the first option of that name in any checker. */
-const struct kg_option *kg_checker_option(const struct kg_checker *checker, const char *name);
-/* Refuses unknown names and bad values. With a NULL checker, any checker's options will do. */
-enum kg_result kg_checker_validate(const struct kg_checker *checker,
-                                   const struct kg_settings *settings, bool from_command,
-                                   struct kg_error *err);
 
 /* The rule of any checker, or NULL. */
 const struct kg_rule *kg_checker_rule(const char *id);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "validators/engine/model/checker.h"
+#include "validators/engine/model/checker_options.h"
 
 static const char *const status_names[] = {
     [KG_STATUS_PASSED] = "passed", [KG_STATUS_FAILED] = "failed",   [KG_STATUS_ERROR] = "error",

@@ -17,12 +17,12 @@ struct kg_rule {
     bool hides_path; /* nothing else at or below the finding's path could be checked */
     bool in_bulk;    /* one cause gives hundreds of these, so reports for people show a few */
     bool unwaivable;
-    /* Rules with a step, from 1, are tried on a subject in that order until one fails. */
-    int step;
+    /* Rules with a rank, from 1, are tried on a subject in that order until one fails. */
+    int rank;
 };
 
-/* The step of a rule that can fail at several points of such a series. */
-enum { KG_ANY_STEP = -1 };
+/* The rank of a rule that can fail at several points of such a series. */
+enum { KG_ANY_RANK = -1 };
 
 enum kg_input_rule { KG_INPUT_UNREADABLE, KG_INPUT_INVALID_YAML, KG_INPUT_INVALID_JSON };
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/model/checker_options.h"
 #include "validators/engine/model/severity.h"
-#include "validators/engine/run/head_start.h"
 
 struct kg_check_state {
     const struct kg_option *options; /* the checker's own first */
@@ -33,13 +33,13 @@ bool kg_check_flag(const struct kg_check *check, size_t option)
 
 bool kg_check_was_given(const struct kg_check *check, size_t option)
 {
-    return kg_settings_find(&check->step->settings, check->checker->options[option].name);
+    return kg_settings_find(&check->task->settings, check->checker->options[option].name);
 }
 
 const struct kg_tree *kg_check_path(const struct kg_check *check, size_t option)
 {
     const struct kg_setting *setting =
-        kg_settings_find(&check->step->settings, check->checker->options[option].name);
+        kg_settings_find(&check->task->settings, check->checker->options[option].name);
     return setting ? &setting->place : NULL;
 }
 
@@ -57,7 +57,7 @@ static char *publish(const struct kg_check *check, const char *text, bool is_pat
 /* With several targets, a path starts with the name of its own. */
 static char *publish_path(const struct kg_check *check, const char *path, struct kg_arena *arena)
 {
-    if (path && check->step->targets.count > 1)
+    if (path && check->task->targets.count > 1)
         path = kg_path_join(arena, kg_path_normalise(arena, check->target_name), path);
     return publish(check, path, true, arena);
 }
@@ -156,10 +156,7 @@ void kg_check_list_subjects(struct kg_check *check, const char *path,
 enum kg_result kg_check_walk(const struct kg_check *check, struct kg_arena *arena,
                              struct kg_entries *entries, struct kg_error *err)
 {
-    enum kg_result result = kg_tree_walk(&check->target, arena, entries, err);
-
-    kg_head_start_list_files(check->step->head_start, &check->target, arena, entries);
-    return result;
+    return kg_tree_walk_with(&check->target, check->task->streamed_files, arena, entries, err);
 }
 
 static void list_file(struct kg_check *check, const char *path, struct kg_arena *arena)
@@ -176,7 +173,7 @@ static void list_files(struct kg_check *check)
 
     /* With no findings, nothing can have moved. */
     if (check->job->stands_alone ||
-        (check->state->findings.count == 0 && check->step->targets.count == 1))
+        (check->state->findings.count == 0 && check->task->targets.count == 1))
         return;
     list_file(check, ".", &arena);
     if (kg_tree_kind(&check->target, ".") == KG_FOLDER)
@@ -294,18 +291,18 @@ static void take_options(struct kg_check *check)
     check->state->options = options;
     check->state->values = kg_arena_alloc(check->arena, count, sizeof(char *));
     for (size_t i = 0; i < count; i++) {
-        const struct kg_setting *given = kg_settings_find(&check->step->settings, options[i].name);
+        const struct kg_setting *given = kg_settings_find(&check->task->settings, options[i].name);
         check->state->values[i] =
             given ? kg_option_normalise(&options[i], given->value, check->arena, &unused)
                   : options[i].default_value;
     }
 }
 
-void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_step *step,
+void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_task *task,
                     struct kg_masks *masks, struct kg_report *report)
 {
-    *check = (struct kg_check){ .checker = step->checker,
-                                .step = step,
+    *check = (struct kg_check){ .checker = task->checker,
+                                .task = task,
                                 .job = job,
                                 .arena = &report->arena,
                                 .summary = report->summary,
@@ -316,7 +313,7 @@ void kg_check_begin(struct kg_check *check, const struct kg_job *job, const stru
     if (job->stands_alone)
         kg_coverage_restrict(&check->state->coverage, &check->state->marks);
     take_options(check);
-    check->state->severities = kg_severities_new(&step->settings, job->from_command, check->arena);
+    check->state->severities = kg_severities_new(&task->settings, job->from_command, check->arena);
 }
 
 static void publish_request(struct kg_check *check)
@@ -326,7 +323,7 @@ static void publish_request(struct kg_check *check)
 
     report->target = publish(check, report->target, true, check->arena);
     for (size_t i = 0; options[i].name; i++) {
-        if (!kg_settings_find(&check->step->settings, options[i].name))
+        if (!kg_settings_find(&check->task->settings, options[i].name))
             continue;
         const char *value = publish(check, kg_check_option(check, i), true, check->arena);
         kg_settings_add(&report->options, check->arena, options[i].name, value);
@@ -374,26 +371,26 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
     free(state);
 }
 
-struct kg_report *kg_check_run_step(const struct kg_job *job, const struct kg_step *step,
+struct kg_report *kg_check_run_task(const struct kg_job *job, const struct kg_task *task,
                                     struct kg_masks *masks)
 {
-    struct kg_report *report = kg_report_new(step->checker->name, "");
+    struct kg_report *report = kg_report_new(task->checker->name, "");
     enum kg_result result = KG_OK;
     struct kg_check check;
     struct kg_error err;
 
-    report->target = kg_sources_name(&step->targets, &report->arena);
-    kg_check_begin(&check, job, step, masks, report);
-    for (size_t i = 0; i < step->targets.count && result == KG_OK; i++) {
-        check.target = step->targets.items[i].tree;
-        check.target_name = step->targets.items[i].name;
-        result = step->checker->run(&check, &err);
+    report->target = kg_sources_name(&task->targets, &report->arena);
+    kg_check_begin(&check, job, task, masks, report);
+    for (size_t i = 0; i < task->targets.count && result == KG_OK; i++) {
+        check.target = task->targets.items[i].tree;
+        check.target_name = task->targets.items[i].name;
+        result = task->checker->run(&check, &err);
         if (result == KG_OK)
             list_files(&check);
     }
     kg_check_end(&check, result == KG_OK ? NULL : &err);
-    report->folder = kg_masks_publish(masks, step->folder, true, &report->arena);
-    if (!step->checker->masks)
+    report->folder = kg_masks_publish(masks, task->folder, true, &report->arena);
+    if (!task->checker->masks)
         kg_masks_apply_to_results(masks, report);
     return report;
 }

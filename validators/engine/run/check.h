@@ -5,13 +5,14 @@
 
 #include "validators/base/parallel.h"
 #include "validators/engine/compare/inventory.h"
+#include "validators/engine/run/job.h"
 #include "validators/engine/run/mask.h"
-#include "validators/engine/run/plan.h"
+#include "validators/engine/run/task.h"
 
 struct kg_check {
     const struct kg_checker *checker;
     const struct kg_job *job;
-    const struct kg_step *step;
+    const struct kg_task *task;
     struct kg_tree target;
     const char *target_name; /* as the user gave it */
     struct kg_arena *arena;  /* lives as long as the report; for the calling thread only */
@@ -76,7 +77,7 @@ void kg_check_list_subjects(struct kg_check *check, const char *path,
  * any thread starts. Masks add up. */
 void kg_check_add_mask(struct kg_check *check, struct kg_mask mask);
 
-/* kg_tree_walk of the target, with the files that a head start has taken. */
+/* kg_tree_walk of the target, with the files that were streamed from an archive. */
 enum kg_result kg_check_walk(const struct kg_check *check, struct kg_arena *arena,
                              struct kg_entries *entries, struct kg_error *err);
 /* kg_parallel_for with the run's thread count and progress line. */
@@ -84,11 +85,11 @@ void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn,
 
 /* For the engine: a check lives from kg_check_begin to kg_check_end, which completes the report.
  * `failure` is NULL unless the run could not check. */
-void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_step *step,
+void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_task *task,
                     struct kg_masks *masks, struct kg_report *report);
 void kg_check_end(struct kg_check *check, const struct kg_error *failure);
 /* All of that around the checker's `run` of each target. The caller frees the report. */
-struct kg_report *kg_check_run_step(const struct kg_job *job, const struct kg_step *step,
+struct kg_report *kg_check_run_task(const struct kg_job *job, const struct kg_task *task,
                                     struct kg_masks *masks);
 
 #endif

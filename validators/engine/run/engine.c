@@ -1,7 +1,8 @@
 #include "validators/engine/run/engine.h"
 
 #include "validators/engine/model/parts.h"
-#include "validators/engine/run/head_start.h"
+#include "validators/engine/run/plan.h"
+#include "validators/engine/run/stream.h"
 
 /* No checker has masked anything, so the target is named only where that is safe. */
 static struct kg_report *refuse(const struct kg_job *job, const char *checker, bool holds_secrets,
@@ -22,11 +23,10 @@ struct kg_report *kg_engine_refuse(const struct kg_job *job, const char *why)
     return refuse(job, job->checker, false, why);
 }
 
-static struct kg_report *run_step(const struct kg_job *job, const struct kg_step *step,
+static struct kg_report *run_task(const struct kg_job *job, const struct kg_task *task,
                                   struct kg_masks *masks)
 {
-    return step->head_start ? kg_head_start_finish(step->head_start)
-                            : kg_check_run_step(job, step, masks);
+    return task->stream ? kg_stream_finish(task->stream) : kg_check_run_task(job, task, masks);
 }
 
 static void add_options(struct kg_report *whole, const struct kg_report *part)
@@ -44,8 +44,8 @@ static struct kg_report *run_parts(const struct kg_job *job, const struct kg_pla
 {
     struct kg_report *whole = kg_report_new("auto", ".");
 
-    for (size_t i = 0; i < plan->steps.count; i++) {
-        struct kg_report *part = run_step(job, &plan->steps.items[i], masks);
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        struct kg_report *part = run_task(job, &plan->tasks.items[i], masks);
         KG_PUSH(&whole->arena, &whole->parts, part);
         add_options(whole, part);
     }
@@ -58,7 +58,7 @@ static struct kg_report *run_parts(const struct kg_job *job, const struct kg_pla
 static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan *plan)
 {
     struct kg_masks masks = { 0 };
-    struct kg_report *report = plan->steps.count == 1 ? run_step(job, plan->steps.items, &masks)
+    struct kg_report *report = plan->tasks.count == 1 ? run_task(job, plan->tasks.items, &masks)
                                                       : run_parts(job, plan, &masks);
 
     report->suite =
@@ -74,10 +74,10 @@ struct kg_report *kg_engine_run(const struct kg_job *job)
     struct kg_plan plan;
     struct kg_error err;
 
-    if (kg_plan_make_with_head_start(job, &arena, &plan, &err) == KG_OK)
+    if (kg_plan_make_streaming(job, &arena, &plan, &err) == KG_OK)
         report = run_plan(job, &plan);
     else
-        report = refuse(job, plan.steps.count == 1 ? plan.steps.items->checker->name : job->checker,
+        report = refuse(job, plan.tasks.count == 1 ? plan.tasks.items->checker->name : job->checker,
                         plan.holds_secrets, err.message);
     kg_plan_discard(&plan);
     kg_arena_free(&arena);

@@ -4,6 +4,7 @@
 
 #include "validators/engine/run/check.h"
 #include "validators/engine/run/engine.h"
+#include "validators/engine/run/plan.h"
 #include "validators/input/replace.h"
 
 void kg_fix_replace(struct kg_fix *fix, const char *name, const struct kg_buffer *old_text,
@@ -31,21 +32,21 @@ static int by_path(const void *left, const void *right)
                   ((const struct kg_fixed_file *)right)->path);
 }
 
-static struct kg_report *run_step(struct kg_fix *fix, const struct kg_job *job,
-                                  const struct kg_step *step)
+static struct kg_report *run_task(struct kg_fix *fix, const struct kg_job *job,
+                                  const struct kg_task *task)
 {
-    struct kg_report *report = kg_report_new(step->checker->name, step->targets.items->name);
+    struct kg_report *report = kg_report_new(task->checker->name, task->targets.items->name);
     struct kg_masks masks = { 0 };
     struct kg_check check;
     struct kg_error err;
 
-    kg_check_begin(&check, job, step, &masks, report);
-    check.target = step->targets.items->tree;
-    check.target_name = step->targets.items->name;
+    kg_check_begin(&check, job, task, &masks, report);
+    check.target = task->targets.items->tree;
+    check.target_name = task->targets.items->name;
     fix->check = &check;
     fix->replacer = kg_replacer_new(&check.target);
     pthread_mutex_init(&fix->lock, NULL);
-    enum kg_result result = step->checker->fix(&check, fix, &err);
+    enum kg_result result = task->checker->fix(&check, fix, &err);
     pthread_mutex_destroy(&fix->lock);
     kg_replacer_free(fix->replacer);
     fix->check = NULL;
@@ -56,14 +57,14 @@ static struct kg_report *run_step(struct kg_fix *fix, const struct kg_job *job,
 }
 
 /* What was unpacked is a copy, and mending that would change nothing. */
-static const struct kg_step *step_to_mend(const struct kg_plan *plan, struct kg_error *err)
+static const struct kg_task *task_to_mend(const struct kg_plan *plan, struct kg_error *err)
 {
-    kg_error_set(err, "%s cannot mend files", plan->steps.items->checker->name);
-    for (const struct kg_step *step = plan->steps.items;
-         step < plan->steps.items + plan->steps.count; step++) {
-        if (step->checker->fix && !plan->unpacked && !step->archive)
-            return step;
-        if (step->checker->fix)
+    kg_error_set(err, "%s cannot mend files", plan->tasks.items->checker->name);
+    for (const struct kg_task *task = plan->tasks.items;
+         task < plan->tasks.items + plan->tasks.count; task++) {
+        if (task->checker->fix && !plan->unpacked && !task->archive)
+            return task;
+        if (task->checker->fix)
             kg_error_set(err, "an archive cannot be mended; unpack it first");
     }
     return NULL;
@@ -75,9 +76,9 @@ struct kg_report *kg_fix_run(struct kg_fix *fix, const struct kg_job *job)
     struct kg_plan plan;
     struct kg_error err;
 
-    const struct kg_step *step =
-        kg_plan_make(job, &arena, &plan, &err) == KG_OK ? step_to_mend(&plan, &err) : NULL;
-    struct kg_report *report = step ? run_step(fix, job, step) : kg_engine_refuse(job, err.message);
+    const struct kg_task *task =
+        kg_plan_make(job, &arena, &plan, &err) == KG_OK ? task_to_mend(&plan, &err) : NULL;
+    struct kg_report *report = task ? run_task(fix, job, task) : kg_engine_refuse(job, err.message);
     kg_plan_discard(&plan);
     kg_arena_free(&arena);
     return report;

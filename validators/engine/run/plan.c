@@ -6,9 +6,10 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/model/checker_options.h"
 #include "validators/engine/model/parts.h"
-#include "validators/engine/run/head_start.h"
 #include "validators/engine/run/search.h"
+#include "validators/engine/run/stream.h"
 #include "validators/input/listing.h"
 #include "validators/input/packing.h"
 
@@ -22,14 +23,14 @@ struct planner {
     const struct kg_checker *named; /* NULL for auto */
     struct kg_settings settings;    /* the job's, each file with its place */
     struct kg_unpacking unpacking;
-    bool wants_head_start; /* until the first folder is filled */
-    const char *clash;     /* as in struct kg_unpacked */
+    bool may_stream;   /* until the first folder is filled */
+    const char *clash; /* as in struct kg_unpacked */
 };
 
 /* A tree to search: the plan's top, or the content of an archive that was found below it. */
 struct root {
     struct kg_source source;
-    const char *folder, *archive; /* as in a step */
+    const char *folder, *archive; /* as in a task */
     int depth;
 };
 
@@ -69,44 +70,44 @@ static struct kg_source target_in_top(const struct planner *planner)
                   : *top;
 }
 
-static struct kg_step step_for(const struct planner *planner, const struct root *root,
+static struct kg_task task_for(const struct planner *planner, const struct root *root,
                                const struct kg_claim *claim)
 {
     const struct kg_sources *paths = &planner->job->paths;
-    struct kg_step step = { .checker = claim->checker,
+    struct kg_task task = { .checker = claim->checker,
                             .folder = kg_path_join(planner->arena, root->folder, claim->folder),
                             .archive = root->archive,
                             .detected = !planner->named };
 
-    KG_PUSH(planner->arena, &step.targets, source_at(&root->source, claim->folder, planner->arena));
+    KG_PUSH(planner->arena, &task.targets, source_at(&root->source, claim->folder, planner->arena));
     for (size_t i = 1; i < paths->count; i++)
-        KG_PUSH(planner->arena, &step.targets, paths->items[i]);
+        KG_PUSH(planner->arena, &task.targets, paths->items[i]);
     for (size_t i = 0; i < planner->settings.count; i++) {
-        if (kg_checker_option(step.checker, planner->settings.items[i].name))
-            KG_PUSH(planner->arena, &step.settings, planner->settings.items[i]);
+        if (kg_checker_option(task.checker, planner->settings.items[i].name))
+            KG_PUSH(planner->arena, &task.settings, planner->settings.items[i]);
     }
-    return step;
+    return task;
 }
 
-/* The top is about to be filled. If a checker can take its files early, and would get the whole
- * target, this gives the intake for that. */
-static const struct kg_intake *foresee_step(struct planner *planner)
+/* The top is about to be filled. If a checker can stream its files, and would get the whole
+ * target, this gives the sink for them. */
+static const struct kg_file_sink *start_stream(struct planner *planner)
 {
     const struct kg_checker *const *checker = kg_checkers;
     struct kg_error unused;
 
-    planner->wants_head_start = false;
-    while (*checker && !((*checker)->early && (!planner->named || planner->named == *checker)))
+    planner->may_stream = false;
+    while (*checker && !((*checker)->streams && (!planner->named || planner->named == *checker)))
         checker++;
     if (!*checker)
         return NULL;
     place_settings(planner);
-    struct kg_step step = step_for(planner, &(struct root){ target_in_top(planner), .folder = "." },
+    struct kg_task task = task_for(planner, &(struct root){ target_in_top(planner), .folder = "." },
                                    &(struct kg_claim){ *checker, "." });
-    if (kg_checker_validate(*checker, &step.settings, planner->job->from_command, &unused) != KG_OK)
+    if (kg_checker_validate(*checker, &task.settings, planner->job->from_command, &unused) != KG_OK)
         return NULL;
-    planner->plan->head_start = kg_head_start_new(planner->job, &step);
-    return kg_head_start_intake(planner->plan->head_start);
+    planner->plan->stream = kg_stream_new(planner->job, &task);
+    return kg_stream_sink(planner->plan->stream);
 }
 
 static const char *numbered_folder(const struct planner *planner, unsigned number)
@@ -132,7 +133,7 @@ static enum kg_result unpack_once(struct planner *planner, const struct kg_sourc
     if (mkdirat(AT_FDCWD, folder, 0700) != 0)
         return kg_error_set(err, "making a folder to unpack into: %m");
     *tree = (struct kg_tree){ folder, ".", NULL };
-    planner->unpacking.intake = planner->wants_head_start ? foresee_step(planner) : NULL;
+    planner->unpacking.sink = planner->may_stream ? start_stream(planner) : NULL;
     return kg_unpack(&planner->unpacking, sources, folder, planner->arena, unpacked, err);
 }
 
@@ -210,7 +211,7 @@ static enum kg_result open_sources(struct planner *planner, bool *is_exact, stru
     if ((job->uploads.count && unpack_top(planner, &job->uploads, &lone_file, err) != KG_OK) ||
         (is_packed_path && unpack_top_file(planner, &lone_file, err) != KG_OK))
         return KG_FAILED;
-    planner->wants_head_start = false;
+    planner->may_stream = false;
     place_settings(planner);
     if (target) {
         *top = target_in_top(planner);
@@ -226,9 +227,9 @@ static enum kg_result open_sources(struct planner *planner, bool *is_exact, stru
     return KG_OK;
 }
 
-static void add_step(struct planner *planner, const struct root *root, const struct kg_claim *claim)
+static void add_task(struct planner *planner, const struct root *root, const struct kg_claim *claim)
 {
-    KG_PUSH(planner->arena, &planner->plan->steps, step_for(planner, root, claim));
+    KG_PUSH(planner->arena, &planner->plan->tasks, task_for(planner, root, claim));
 }
 
 /* What a message may call a path. Parts that have been found tell whether it may be a secret. */
@@ -236,10 +237,10 @@ static const char *show(const struct planner *planner, const char *path)
 {
     const struct kg_plan *plan = planner->plan;
     bool withholds =
-        plan->holds_secrets || (planner->unpacking.withholds_names && plan->steps.count == 0);
+        plan->holds_secrets || (planner->unpacking.withholds_names && plan->tasks.count == 0);
 
-    for (size_t i = 0; i < plan->steps.count; i++)
-        withholds |= plan->steps.items[i].checker->masks;
+    for (size_t i = 0; i < plan->tasks.count; i++)
+        withholds |= plan->tasks.items[i].checker->masks;
     return withholds ? KG_REDACTED : path;
 }
 
@@ -267,26 +268,27 @@ static void add_claims(struct planner *planner, const struct root *root,
                        const struct kg_search *search)
 {
     if (planner->named && search->claims.count > 1) {
-        add_step(planner, root, &(struct kg_claim){ planner->named, "." });
+        add_task(planner, root, &(struct kg_claim){ planner->named, "." });
         return;
     }
     for (size_t i = 0; i < search->claims.count; i++)
-        add_step(planner, root, &search->claims.items[i]);
+        add_task(planner, root, &search->claims.items[i]);
 }
 
-/* Adds a step for each target in the root, and then for those in the archives that it holds. */
+/* Adds a task for each target in the root, and then for those in the archives that it holds. */
 static enum kg_result search_root(struct planner *planner, const struct root *root,
                                   struct kg_error *err)
 {
     struct kg_search search = { &root->source.tree, &planner->settings, .arena = planner->arena,
-                                .head_start = planner->plan->head_start };
+                                .streamed_files =
+                                    kg_stream_files(planner->plan->stream, &root->source.tree) };
 
     if (kg_search_run(&search, planner->named, err) != KG_OK)
         return KG_FAILED;
     add_claims(planner, root, &search);
-    if (planner->plan->steps.count > KG_MAX_PARTS)
+    if (planner->plan->tasks.count > KG_MAX_PARTS)
         return kg_error_set(err, "the target has %zu parts, and the limit is %d; name a checker",
-                            planner->plan->steps.count, KG_MAX_PARTS);
+                            planner->plan->tasks.count, KG_MAX_PARTS);
     struct kg_texts archives = kg_search_archives(&search);
     for (size_t i = 0; i < archives.count; i++) {
         const char *path = archives.items[i];
@@ -304,21 +306,21 @@ static enum kg_result search_root(struct planner *planner, const struct root *ro
 }
 
 /* A checker's masks hide secrets in the parts that run after it, so those checkers go first. */
-static void put_masking_steps_first(struct kg_plan *plan)
+static void put_masking_tasks_first(struct kg_plan *plan)
 {
-    struct kg_step *steps = plan->steps.items;
+    struct kg_task *tasks = plan->tasks.items;
 
-    for (size_t i = 0, first = 0; i < plan->steps.count; i++) {
-        struct kg_step step = steps[i];
-        if (!step.checker->masks)
+    for (size_t i = 0, first = 0; i < plan->tasks.count; i++) {
+        struct kg_task task = tasks[i];
+        if (!task.checker->masks)
             continue;
-        memmove(&steps[first + 1], &steps[first], (i - first) * sizeof step);
-        steps[first++] = step;
+        memmove(&tasks[first + 1], &tasks[first], (i - first) * sizeof task);
+        tasks[first++] = task;
     }
 }
 
 /* A named checker gets the top if the user has said so, or if it finds no target. */
-static enum kg_result add_steps(struct planner *planner, bool is_exact, struct kg_error *err)
+static enum kg_result add_tasks(struct planner *planner, bool is_exact, struct kg_error *err)
 {
     struct kg_plan *plan = planner->plan;
     struct root top = { .source = plan->top, .folder = "." };
@@ -327,45 +329,45 @@ static enum kg_result add_steps(struct planner *planner, bool is_exact, struct k
         return kg_error_set(err, "the target does not exist");
     if (!(planner->named && is_exact) && search_root(planner, &top, err) != KG_OK)
         return KG_FAILED;
-    if (planner->named && plan->steps.count == 0)
-        add_step(planner, &top, &(struct kg_claim){ planner->named, "." });
+    if (planner->named && plan->tasks.count == 0)
+        add_task(planner, &top, &(struct kg_claim){ planner->named, "." });
     if (planner->clash)
         return kg_error_set(err,
                             "two of the uploaded files hold %s, so one would go unchecked; send "
                             "them in separate requests, or together in one archive",
                             show(planner, planner->clash));
-    if (plan->steps.count == 0)
+    if (plan->tasks.count == 0)
         return kg_error_set(err, "no checker recognises the target; name the one to use");
-    put_masking_steps_first(plan);
+    put_masking_tasks_first(plan);
     return KG_OK;
 }
 
-static bool some_step_has(const struct kg_plan *plan, const char *option)
+static bool some_task_has(const struct kg_plan *plan, const char *option)
 {
-    for (size_t i = 0; i < plan->steps.count; i++) {
-        if (kg_settings_find(&plan->steps.items[i].settings, option))
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        if (kg_settings_find(&plan->tasks.items[i].settings, option))
             return true;
     }
     return false;
 }
 
 /* An option that nothing takes would otherwise be a demand that was silently not checked. */
-static enum kg_result validate_steps(const struct planner *planner, struct kg_error *err)
+static enum kg_result validate_tasks(const struct planner *planner, struct kg_error *err)
 {
     const struct kg_plan *plan = planner->plan;
-    const struct kg_step *first = plan->steps.items;
+    const struct kg_task *first = plan->tasks.items;
 
-    if (first->targets.count > 1 && (plan->steps.count > 1 || !first->checker->several_targets))
+    if (first->targets.count > 1 && (plan->tasks.count > 1 || !first->checker->several_targets))
         return kg_error_set(err, "%s takes one path",
-                            plan->steps.count > 1 ? "auto" : first->checker->name);
+                            plan->tasks.count > 1 ? "auto" : first->checker->name);
     for (size_t i = 0; i < planner->settings.count; i++) {
         const struct kg_setting *setting = &planner->settings.items[i];
-        if (!setting->implied && !some_step_has(plan, setting->name))
+        if (!setting->implied && !some_task_has(plan, setting->name))
             return kg_error_set(err, "unknown option '%s' for %s", setting->name,
-                                plan->steps.count > 1 ? "every part found" : first->checker->name);
+                                plan->tasks.count > 1 ? "every part found" : first->checker->name);
     }
-    for (const struct kg_step *step = first; step < first + plan->steps.count; step++) {
-        if (kg_checker_validate(step->checker, &step->settings, planner->job->from_command, err) !=
+    for (const struct kg_task *task = first; task < first + plan->tasks.count; task++) {
+        if (kg_checker_validate(task->checker, &task->settings, planner->job->from_command, err) !=
             KG_OK)
             return KG_FAILED;
     }
@@ -386,9 +388,9 @@ static enum kg_result fill_plan(struct planner planner, struct kg_error *err)
     if (kg_checker_find(job->checker, &planner.named, err) != KG_OK ||
         kg_checker_validate(planner.named, &job->settings, job->from_command, err) != KG_OK ||
         open_sources(&planner, &is_exact, err) != KG_OK ||
-        add_steps(&planner, is_exact, err) != KG_OK)
+        add_tasks(&planner, is_exact, err) != KG_OK)
         return KG_FAILED;
-    return validate_steps(&planner, err);
+    return validate_tasks(&planner, err);
 }
 
 enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, struct kg_plan *plan,
@@ -398,25 +400,28 @@ enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, st
     return fill_plan((struct planner){ .job = job, .arena = arena, .plan = plan }, err);
 }
 
-enum kg_result kg_plan_make_with_head_start(const struct kg_job *job, struct kg_arena *arena,
-                                            struct kg_plan *plan, struct kg_error *err)
+enum kg_result kg_plan_make_streaming(const struct kg_job *job, struct kg_arena *arena,
+                                      struct kg_plan *plan, struct kg_error *err)
 {
-    struct planner planner = { .job = job, .arena = arena, .plan = plan, .wants_head_start = true };
+    struct planner planner = { .job = job, .arena = arena, .plan = plan, .may_stream = true };
 
     *plan = (struct kg_plan){ 0 };
     enum kg_result result = fill_plan(planner, err);
-    if (!plan->head_start || kg_head_start_suits(plan->head_start, plan, result))
+    /* A search may have failed for want of the streamed files, but an unpacking has not. */
+    struct kg_tasks none = { 0 };
+    struct kg_tasks *tasks = result == KG_OK ? &plan->tasks : plan->unpacked ? &none : NULL;
+    if (!plan->stream || kg_stream_fits(plan->stream, tasks))
         return result;
-    kg_head_start_free(plan->head_start);
+    kg_stream_free(plan->stream);
     for (unsigned i = 0; i < plan->folder_count; i++)
         kg_writer_remove(numbered_folder(&planner, i));
     *plan = (struct kg_plan){ .temporary = plan->temporary, .folder_count = plan->folder_count };
-    planner.wants_head_start = false;
+    planner.may_stream = false;
     return fill_plan(planner, err);
 }
 
 void kg_plan_discard(const struct kg_plan *plan)
 {
-    kg_head_start_free(plan->head_start);
+    kg_stream_free(plan->stream);
     kg_temporary_folder_remove(&plan->temporary);
 }

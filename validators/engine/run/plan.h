@@ -2,19 +2,9 @@
 #ifndef KG_ENGINE_RUN_PLAN_H
 #define KG_ENGINE_RUN_PLAN_H
 
-#include "validators/engine/model/checker.h"
 #include "validators/engine/run/job.h"
+#include "validators/engine/run/task.h"
 #include "validators/input/temporary.h"
-
-struct kg_step {
-    const struct kg_checker *checker;
-    struct kg_sources targets; /* several only for a checker with `several_targets` */
-    const char *folder;        /* where the first lies below the top; an archive is a folder here */
-    const char *archive;       /* the file below the top that it was unpacked from, or NULL */
-    struct kg_settings settings;
-    bool detected; /* `auto` chose the checker, so upstream's demands need not hold */
-    struct kg_head_start *head_start; /* NULL unless the step began during the unpacking */
-};
 
 struct kg_plan {
     struct kg_source top; /* what was searched; its name is "" for a whole upload */
@@ -22,16 +12,16 @@ struct kg_plan {
     struct kg_temporary_folder temporary;
     unsigned folder_count; /* of those that were unpacked into */
     bool holds_secrets;    /* an archive that failed to unpack is for a checker that masks */
-    KG_VECTOR(struct kg_step) steps;
-    struct kg_head_start *head_start; /* the plan's own, or NULL */
+    struct kg_tasks tasks;
+    struct kg_stream *stream; /* the plan owns it; or NULL */
 };
 
 /* Call kg_plan_discard afterwards, even on failure. The plan lives in the arena. */
 enum kg_result kg_plan_make(const struct kg_job *job, struct kg_arena *arena, struct kg_plan *plan,
                             struct kg_error *err);
-/* The same for a plan whose steps will be run, and whose files are needed for nothing else. */
-enum kg_result kg_plan_make_with_head_start(const struct kg_job *job, struct kg_arena *arena,
-                                            struct kg_plan *plan, struct kg_error *err);
+/* The same, but one task may stream from an archive, and then not all its files are unpacked. */
+enum kg_result kg_plan_make_streaming(const struct kg_job *job, struct kg_arena *arena,
+                                      struct kg_plan *plan, struct kg_error *err);
 /* Removes what was unpacked into $TMPDIR. */
 void kg_plan_discard(const struct kg_plan *plan);
 

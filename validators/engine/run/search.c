@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/engine/run/head_start.h"
 #include "validators/input/packing.h"
 
 void kg_search_claim(struct kg_search *search, const char *folder)
@@ -34,9 +33,8 @@ static enum kg_result list_entries(struct kg_search *search, struct kg_error *er
     struct kg_entries all = { 0 };
 
     if (kg_tree_kind(search->top, ".") == KG_FOLDER &&
-        kg_tree_walk(search->top, search->arena, &all, err) != KG_OK)
+        kg_tree_walk_with(search->top, search->streamed_files, search->arena, &all, err) != KG_OK)
         return kg_error_set(err, "the target cannot be read: %s", err->message);
-    kg_head_start_list_files(search->head_start, search->top, search->arena, &all);
     for (size_t i = 0; i < all.count; i++) {
         if (!kg_path_has_component(all.items[i].name, ".git"))
             KG_PUSH(search->arena, &search->entries, all.items[i]);

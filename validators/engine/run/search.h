@@ -21,7 +21,7 @@ struct kg_search {
     struct kg_entries entries;
 
     /* The rest is the engine's. */
-    const struct kg_head_start *head_start; /* or NULL */
+    const struct kg_texts *streamed_files; /* as kg_tree_walk_with takes them */
     const struct kg_checker *checker;
     KG_VECTOR(struct kg_claim) claims;
     struct kg_map claimed, taken;

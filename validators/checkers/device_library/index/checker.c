@@ -47,7 +47,7 @@ static void find(struct kg_search *search)
 static bool requires_index(const struct kg_check *check)
 {
     return kg_check_flag(check, REQUIRE_INDEX) &&
-           (!check->step->detected || kg_check_was_given(check, REQUIRE_INDEX));
+           (!check->task->detected || kg_check_was_given(check, REQUIRE_INDEX));
 }
 
 static void skip_rules_that_need_rows(struct kg_check *check)
@@ -118,7 +118,7 @@ static void add_arch_dirs(struct kg_library *model, const struct kg_entries *top
     for (size_t i = 0; i < top->count; i++) {
         const char *name = top->items[i].name, *arch = kg_arch_last_in(check->arena, name);
         if (!kg_library_is_arch_dir(&top->items[i]) ||
-            (check->step->detected && has_index_in(check, name)))
+            (check->task->detected && has_index_in(check, name)))
             continue;
         if (kg_tree_list(&check->target, name, check->arena, &entries, &err) != KG_OK)
             kg_check_report_input(check, KG_INPUT_UNREADABLE, name, &err);
@@ -158,7 +158,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
         kg_index_read_listing(check, &library.listing);
     else if (requires_index(check))
         KG_INDEX_REPORT(check, KG_INDEX_MISSING_INDEX, KG_INDEX_CSV, "there is no such file");
-    else if (!check->step->detected && !has_library_files(&library.model))
+    else if (!check->task->detected && !has_library_files(&library.model))
         return kg_error_set(err, "the target has neither " KG_INDEX_CSV " nor a .dat file; "
                                  "in a package of several libraries, name one with target");
     compare_with_listing(&library);

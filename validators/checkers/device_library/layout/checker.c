@@ -265,7 +265,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
         return kg_error_set(err, "the target is not a folder; give the install root or a package");
     const char *library = find_library(&check->target, given);
     /* Where `auto` found no install root around a library, the target is the library folder. */
-    if (!library && !given && check->step->detected)
+    if (!library && !given && check->task->detected)
         library = ".";
     if (library)
         dirs = check_names(&model, library);
