@@ -4,12 +4,15 @@ import re
 import resource
 import shutil
 import signal
+import struct
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 import yaml
-from support import BUILD, SAMPLES, check, kernelgate, needs_shared, tar_of, write_files
+from support import BUILD, SAMPLES, SANITIZED, check, kernelgate, needs_shared, tar_of, write_files
 from support.corpus import NULL_ACTIVATION, corpus_folder
 from support.logic_samples import LIST, MAPPING, edited, found
 from support.logic_trees import logic_files
@@ -47,10 +50,10 @@ EVERY_FORM = edited(
 def test_only_the_values_bytes_change(tmp_path, ending, note):
     text = "\ufeff" + EVERY_FORM.replace("\n", ending).replace("Note: x", f"Note: {note}")
     file = write_files(tmp_path, {"a.yaml": spelt(text, 1)}) / "a.yaml"
-    file.chmod(0o451)
+    file.chmod(0o651)
     done = fix(file)
     assert (done.returncode, done.stdout) == (0, "a.yaml: mended 8 values\nMended 8 values in 1 file; 0 left to mend by hand.\n")
-    assert (file.read_bytes(), file.stat().st_mode & 0o7777, os.listdir(tmp_path)) == (spelt(text, 2), 0o451, ["a.yaml"])
+    assert (file.read_bytes(), file.stat().st_mode & 0o7777, os.listdir(tmp_path)) == (spelt(text, 2), 0o651, ["a.yaml"])
     assert yaml.safe_load(spelt(text, 1)) == yaml.safe_load(spelt(text, 2))
     assert ("logic.value-type",) not in found(check("auto", file), "rule")
 
@@ -107,6 +110,93 @@ def test_links_stay_links_and_nothing_outside_the_target_changes(tmp_path):
     assert (done.returncode, done.stderr) == (2, "kernelgate: c.yaml was not mended: it is a link to a file outside the target\n")
     assert [(tmp_path / name).read_text() for name in ("logic/b.yaml", "outside.yaml")] == [LIST, WRONG]
     assert (tmp_path / "logic/b.yaml").is_symlink() and "Mended 2 values in 1 file" in done.stdout
+
+
+ACL, NOBODY, DENIED_GROUP = "system.posix_acl_access", 65534, 4242
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+
+
+def acl(group, named_group):
+    """The kernel's form of an ACL with these rights for the owning group and for DENIED_GROUP."""
+    entries = [(0x01, 6, -1), (0x04, group, -1), (0x08, named_group, DENIED_GROUP), (0x10, 6, -1), (0x20, 4, -1)]
+    return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+
+
+def metadata(file):
+    status = file.stat()
+    attributes = {name: os.getxattr(file, name) for name in os.listxattr(file)}
+    return status.st_uid, status.st_gid, status.st_mode, status.st_nlink, attributes
+
+
+class User:
+    """A folder that a user owns, and fix as that user runs it. pytest's own folders are closed to others."""
+
+    def __init__(self, top, uid):
+        self.uid, self.folder = uid, top / "logic"
+        self.program = shutil.copy(BUILD / "kernelgate", top)
+        top.chmod(0o755)
+        self.folder.mkdir()
+        os.chown(self.folder, uid, -1)
+
+    def file(self, name):
+        file = write_files(self.folder, {name: WRONG}) / name
+        os.chown(file, self.uid, NOBODY if self.uid == NOBODY else -1)
+        return file
+
+    def fix(self):
+        ids = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if self.uid != os.geteuid() else {}
+        return subprocess.run([self.program, "fix", "tensile-logic", self.folder], capture_output=True, text=True, **ids)
+
+
+@pytest.fixture(params=[os.geteuid(), pytest.param(NOBODY, marks=needs_root)], ids=["this user", "nobody"])
+def user(request):
+    with tempfile.TemporaryDirectory() as top:
+        yield User(Path(top), request.param)
+
+
+def test_a_file_keeps_its_acl_and_attributes_and_gains_none_from_its_folder(user):
+    plain, guarded = user.file("plain.yaml"), user.file("guarded.yaml")
+    os.setxattr(guarded, ACL, acl(group=0, named_group=0))
+    os.setxattr(guarded, "user.origin", b"tuning\0run")
+    os.setxattr(guarded, "user.empty", b"")
+    os.setxattr(user.folder, "system.posix_acl_default", acl(group=6, named_group=6))
+    before = [metadata(plain), metadata(guarded)]
+    assert user.fix().returncode == 0
+    assert [metadata(plain), metadata(guarded)] == before and plain.read_text() == guarded.read_text() == LIST
+
+
+def test_read_only_and_hard_linked_files_are_left_alone(user):
+    user.file("a.yaml").chmod(0o444)
+    os.link(user.file("b.yaml"), user.folder / "b.saved")
+    before, sound = texts(user.folder), user.file("c.yaml")
+    done = user.fix()
+    assert (done.returncode, done.stderr.splitlines()) == (2, [
+        "kernelgate: a.yaml was not mended: it is read-only",
+        "kernelgate: b.yaml was not mended: it has other hard links, which would keep the old text"])
+    assert texts(user.folder) == before | {Path(sound.name): LIST.encode()}
+
+
+@needs_root
+@pytest.mark.parametrize("owner, mode, refusal", [
+    ((4241, NOBODY), 0o664, "its owner and group cannot be kept"), ((4241, NOBODY), 0o644, "it is read-only"),
+    ((NOBODY, DENIED_GROUP), 0o2674, "its owner and group cannot be kept"),
+])
+def test_a_file_is_never_taken_over(user, owner, mode, refusal):
+    file = user.file("a.yaml")
+    os.chown(file, *owner)
+    file.chmod(mode)
+    before, done = metadata(file), user.fix()
+    assert (metadata(file), os.listdir(user.folder)) == (before, ["a.yaml"])
+    assert (file.read_text(), refusal in done.stderr) == ((LIST, False) if user.uid == 0 else (WRONG, True))
+
+
+@pytest.mark.skipif(SANITIZED or not shutil.which("strace"), reason="needs strace, under which no leak check runs")
+def test_the_new_file_is_private_until_it_has_its_acl_and_is_synced_before_the_rename(tmp_path):
+    os.setxattr(write_files(tmp_path, {"a.yaml": WRONG}) / "a.yaml", ACL, acl(group=0, named_group=0))
+    trace = subprocess.run(["strace", "-f", BUILD / "kernelgate", "fix", "tensile-logic", tmp_path, "-j1"],
+                           capture_output=True, text=True, check=True).stderr
+    assert re.findall(r"O_EXCL.*0600|fchown|fremovexattr|fsetxattr|fchmod|fsync|rename", trace) == [
+        "O_EXCL|O_CLOEXEC, 0600", "fchown", "fremovexattr", "fsetxattr", "fchmod", "fsync", "rename"]
 
 
 def test_a_file_that_cannot_be_written_keeps_its_text(tmp_path):

@@ -15,7 +15,7 @@ void kg_fix_replace(struct kg_fix *fix, const char *name, const struct kg_buffer
     struct kg_error err;
 
     enum kg_result result =
-        fix->dry_run ? KG_OK : kg_replacer_replace(fix->replacer, name, &replacement, &err);
+        fix->dry_run ? KG_OK : kg_replace_text(target, name, &replacement, &err);
     if (result == KG_NOT_FOUND)
         return;
     pthread_mutex_lock(&fix->lock);
@@ -44,11 +44,9 @@ static struct kg_report *run_task(struct kg_fix *fix, const struct kg_job *job,
     check.target = task->targets.items->tree;
     check.target_name = task->targets.items->name;
     fix->check = &check;
-    fix->replacer = kg_replacer_new(&check.target);
     pthread_mutex_init(&fix->lock, NULL);
     enum kg_result result = task->checker->fix(&check, fix, &err);
     pthread_mutex_destroy(&fix->lock);
-    kg_replacer_free(fix->replacer);
     fix->check = NULL;
     kg_check_end(&check, result == KG_OK ? NULL : &err);
     kg_masks_release(&masks);

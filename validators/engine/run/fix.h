@@ -20,7 +20,6 @@ struct kg_fix {
     KG_VECTOR(struct kg_fixed_file) files; /* in byte order, once the run has ended */
 
     const struct kg_check *check;
-    struct kg_replacer *replacer;
     pthread_mutex_t lock; /* guards the arena and the files */
 };
 
