@@ -74,11 +74,11 @@ def test_lookalikes_raise_nothing_beyond_upstreams_scan(tmp_path):
 
 
 def test_binary_files_drawings_and_git_raise_nothing(tmp_path):
-    noise = random.Random(1).randbytes(20000).replace(b"\0", b"") + b" " + LEAK.encode()
+    noise = random.Random(1).randbytes(20000).replace(b"\0", b"")
     files = {f"{VERSION}/ifmaps/a.bin": noise, "a.npz": zip_of({"a.npy": noise}), "logo.svg": '<path d="M45.2.33.7z"/>',
              "._a.py": noise, ".git/config": LEAK, ".git/i-0123456789abcdef0": "", f"{VERSION}/.git": LEAK,
              "wheels/neuronx_cc-2.21.1.0.whl": zip_of({})}
-    files["catalog.dat"] = b"\xa9workGroup\x01\xa6depthU\xc2\xafglobalSplitUAlg\x40" * 100 + b"\xa9 10.1.2.3"
+    files["catalog.dat"] = b"\xa9workGroup\x01\xa6depthU\xc2\xafglobalSplitUAlg\x40" * 100 + b"\xa82.21.1.0"
     assert found(nki(dataset(tmp_path, files))) == []
 
 

@@ -175,15 +175,9 @@ static void report_each(struct scan *scan, const struct hits *hits)
     }
 }
 
-/* Credentials have rules that upstream lacks, and those apply to every file alike. */
-static bool is_credential(enum kg_nki_rule rule)
-{
-    return kg_nki_rules[rule].extra;
-}
-
 static bool has_own_findings(const struct scan *scan, const struct hits *hits)
 {
-    return scan->is_main || is_credential(hits->rule);
+    return scan->is_main || kg_nki_is_credential(hits->rule);
 }
 
 static void report_the_rest_as_one(struct scan *scan)
@@ -253,35 +247,6 @@ void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name,
     }
     scan_text(family, name, member, content, false);
     kg_buffer_free(&narrowed);
-}
-
-void kg_nki_hygiene_scan_binary(struct kg_nki_family *family, const char *name, const char *member,
-                                struct kg_buffer *piece, unsigned *reported)
-{
-    enum { LONGEST_CREDENTIAL = 256 };
-    struct scan scan = { .family = family, .name = name, .member = member };
-    size_t kept = piece->length < LONGEST_CREDENTIAL ? piece->length : LONGEST_CREDENTIAL;
-
-    /* The patterns need valid UTF-8, and every credential is ASCII. */
-    for (char *at = piece->data, *end = at + piece->length; at < end; at++)
-        *at = (char)((signed char)*at < ' ' ? '\n' : *at);
-    scan.text = (struct kg_regex_text){ piece->data, piece->length };
-    scan.clues = kg_nki_clues_in(scan.text);
-    for (size_t kind = 0; kind < KG_NKI_IDENTIFIER_KINDS; kind++) {
-        struct hits *hits = &scan.hits[kind];
-        if (!is_credential(kg_nki_identifiers[kind].rule) || *reported & 1U << kind)
-            continue;
-        find_identifiers(&scan, kind, hits);
-        if (!hits->count)
-            continue;
-        *reported |= 1U << kind;
-        kg_nki_report(family, hits->rule, name, NULL, "found %s in %s", hits->what,
-                      strcmp(member, ".") == 0 ? "this binary file"
-                                               : kg_arena_printf(&scan.arena, "'%s'", member));
-    }
-    memmove(piece->data, piece->data + piece->length - kept, kept);
-    piece->length = kept;
-    kg_arena_free(&scan.arena);
 }
 
 static const char *first_class(const struct scan *scan)

@@ -14,10 +14,6 @@ void kg_nki_hygiene_scan(struct kg_nki_family *family, const char *name);
  * one. */
 void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name, const char *member,
                                  const struct kg_buffer *content);
-/* Scans the next piece of binary content, for credentials only, since data is full of lookalikes of
- * the rest. It leaves the piece's end, to which the next is to be added. *reported starts as 0. */
-void kg_nki_hygiene_scan_binary(struct kg_nki_family *family, const char *name, const char *member,
-                                struct kg_buffer *piece, unsigned *reported);
 /* Scans the member's path, or with "." the last component of the name. */
 void kg_nki_hygiene_scan_name(struct kg_nki_family *family, const char *name, const char *member);
 

@@ -2,10 +2,12 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <locale.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "validators/base/path.h"
+#include "validators/checkers/nki_dataset/binary.h"
 #include "validators/checkers/nki_dataset/encoding.h"
 #include "validators/checkers/nki_dataset/hygiene.h"
 #include "validators/checkers/nki_dataset/size_limits.h"
@@ -110,13 +112,13 @@ static enum kg_result scan_nested(struct unpacking *unpacking, const struct kg_b
 static enum kg_result scan_binary(struct unpacking *unpacking, struct archive *reader,
                                   const char *member, struct kg_buffer *piece)
 {
-    unsigned reported = 0;
+    struct kg_nki_binary_scan scan = { unpacking->family, unpacking->name, .member = member };
 
-    for (size_t kept = 0; piece->length > kept;) {
-        kg_nki_hygiene_scan_binary(unpacking->family, unpacking->name, member, piece, &reported);
-        kept = piece->length;
-        if (read_member(unpacking, reader, BLOCK_BYTES, piece) != KG_OK)
+    for (bool is_last = false; !is_last;) {
+        if (read_member(unpacking, reader, KG_NKI_PIECE_BYTES, piece) != KG_OK)
             return KG_FAILED;
+        is_last = piece->length <= KG_NKI_PIECE_BYTES;
+        kg_nki_scan_binary_piece(&scan, piece, is_last);
     }
     return KG_OK;
 }
@@ -176,12 +178,17 @@ void kg_nki_scan_packed(struct kg_nki_family *family, const char *name)
 
     enum kg_result result = kg_tree_open(&family->tree, name, &fd, &size, &unpacking.err);
     if (result == KG_OK) {
+        /* In the C locale, libarchive drops a zip member's name that is not ASCII. */
+        locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
         struct archive *reader = new_reader();
         result = archive_read_open_fd(reader, fd, BLOCK_BYTES) == ARCHIVE_OK
                      ? scan_members(&unpacking, reader, ".")
                      : failure_of(&unpacking, reader);
         archive_read_free(reader);
         close(fd);
+        uselocale(before);
+        if (utf8)
+            freelocale(utf8);
     }
     if (result != KG_OK)
         kg_nki_report(family, KG_NKI_UNSCANNED_TEXT, name, NULL,

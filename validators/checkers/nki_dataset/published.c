@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
+#include "validators/checkers/nki_dataset/binary.h"
 #include "validators/checkers/nki_dataset/encoding.h"
 #include "validators/checkers/nki_dataset/files.h"
 #include "validators/checkers/nki_dataset/hygiene.h"
@@ -59,20 +60,21 @@ static bool lists_secrets(struct kg_nki_family *family, const char *name)
 /* Tensors may be of any size, so the file is read in pieces. */
 static void scan_binary(struct kg_nki_family *family, const char *name)
 {
-    enum { PIECE_BYTES = 64 * 1024 };
+    struct kg_nki_binary_scan scan = { family, name, .member = "." };
     struct kg_buffer piece = { 0 };
     struct kg_error err;
-    unsigned reported = 0;
     uint64_t size;
     int fd;
 
     enum kg_result result = kg_tree_open(&family->tree, name, &fd, &size, &err);
     if (result == KG_OK) {
         ssize_t got;
-        while ((got = read(fd, kg_buffer_reserve(&piece, PIECE_BYTES), PIECE_BYTES)) > 0) {
-            piece.length += (size_t)got;
-            kg_nki_hygiene_scan_binary(family, name, ".", &piece, &reported);
-        }
+        do {
+            got = read(fd, kg_buffer_reserve(&piece, KG_NKI_PIECE_BYTES), KG_NKI_PIECE_BYTES);
+            piece.length += got > 0 ? (size_t)got : 0;
+            if (got >= 0)
+                kg_nki_scan_binary_piece(&scan, &piece, got == 0);
+        } while (got > 0);
         result = got < 0 ? kg_error_set(&err, "%m") : KG_OK;
         close(fd);
     }

@@ -62,8 +62,15 @@ enum kg_nki_rule {
     KG_NKI_PRIVATE_KEY,
     KG_NKI_HUGGING_FACE_TOKEN,
     KG_NKI_GITHUB_TOKEN,
+    KG_NKI_RULES,
 };
 
 extern const struct kg_rule kg_nki_rules[];
+
+/* Of the rules about identifiers, those that upstream lacks are about credentials. */
+static inline bool kg_nki_is_credential(enum kg_nki_rule rule)
+{
+    return kg_nki_rules[rule].extra;
+}
 
 #endif
