@@ -1,14 +1,14 @@
 /* tensile-logic: its row, and the order of its work. */
-#include "validators/checkers/tensile_logic/architectures.h"
-#include "validators/checkers/tensile_logic/file.h"
-#include "validators/checkers/tensile_logic/folders.h"
-#include "validators/checkers/tensile_logic/placement.h"
-#include "validators/checkers/tensile_logic/range_pairs.h"
+#include "validators/checkers/tensile_logic/cross_file/range_pairs.h"
+#include "validators/checkers/tensile_logic/cross_file/siblings.h"
+#include "validators/checkers/tensile_logic/cross_file/uids.h"
+#include "validators/checkers/tensile_logic/file/check.h"
+#include "validators/checkers/tensile_logic/file/placement.h"
 #include "validators/checkers/tensile_logic/repair.h"
-#include "validators/checkers/tensile_logic/selection.h"
-#include "validators/checkers/tensile_logic/siblings.h"
+#include "validators/checkers/tensile_logic/selection/architectures.h"
+#include "validators/checkers/tensile_logic/selection/folders.h"
+#include "validators/checkers/tensile_logic/selection/selection.h"
 #include "validators/checkers/tensile_logic/summary.h"
-#include "validators/checkers/tensile_logic/uids.h"
 
 enum {
     ARCHITECTURE,

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "validators/checkers/tensile_logic/lines.h"
-#include "validators/checkers/tensile_logic/structure.h"
-#include "validators/checkers/tensile_logic/value.h"
-#include "validators/checkers/tensile_logic/value_types.h"
+#include "validators/checkers/tensile_logic/document/lines.h"
+#include "validators/checkers/tensile_logic/document/structure.h"
+#include "validators/checkers/tensile_logic/document/value.h"
+#include "validators/checkers/tensile_logic/file/value_types.h"
 #include "validators/engine/run/fix.h"
 #include "validators/formats/equality.h"
 

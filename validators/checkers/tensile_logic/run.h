@@ -2,9 +2,9 @@
 #ifndef KG_TENSILE_LOGIC_RUN_H
 #define KG_TENSILE_LOGIC_RUN_H
 
-#include "validators/checkers/tensile_logic/custom_kernels.h"
-#include "validators/checkers/tensile_logic/known_bugs.h"
-#include "validators/checkers/tensile_logic/recognition.h"
+#include "validators/checkers/tensile_logic/selection/recognition.h"
+#include "validators/checkers/tensile_logic/solution/custom_kernels.h"
+#include "validators/checkers/tensile_logic/solution/known_bugs.h"
 #include "validators/engine/run/check.h"
 
 struct kg_logic_counts {

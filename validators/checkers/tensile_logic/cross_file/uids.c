@@ -1,0 +1,124 @@
+#include "validators/checkers/tensile_logic/cross_file/uids.h"
+
+#include <stdlib.h>
+
+/* file->uids holds these side by side. */
+struct uid {
+    uint64_t value;
+    uint32_t file; /* its position, once all files are known */
+    uint32_t line;
+};
+
+static const char repeat_subject[] = "repeated";
+
+static bool parse(const struct kg_node *node, uint64_t *value)
+{
+    static const char digits[62] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+    if (kg_node_type(node) != KG_STRING || node->size < 3 || node->text[0] != '0' ||
+        (node->text[1] != 'u' && node->text[1] != 'U') || node->text[2] == '0')
+        return false;
+    *value = 0;
+    for (size_t i = 2; i < node->size; i++) {
+        const char *digit = memchr(digits, node->text[i], sizeof digits);
+        if (!digit || __builtin_mul_overflow(*value, sizeof digits, value) ||
+            __builtin_add_overflow(*value, (uint64_t)(digit - digits), value))
+            return false;
+    }
+    return true;
+}
+
+static void note(struct kg_logic_visit *visit, const struct kg_node *node, const char *expected)
+{
+    if (kg_logic_visit_count(visit, KG_LOGIC_SOLUTION_UID))
+        kg_logic_visit_describe(visit, KG_LOGIC_SOLUTION_UID, node->line,
+                                "SolutionUID is %s; expected %s",
+                                kg_node_describe(visit->arena, node), expected);
+}
+
+void kg_logic_uids_check(struct kg_logic_visit *visit)
+{
+    const struct kg_node *shared = kg_node_get(visit->document.default_solution, "SolutionUID");
+    struct uid uid = { 0 };
+
+    if (shared)
+        note(visit, shared, "none in DefaultSolution");
+    for (size_t i = 0; i < visit->document.solutions.count; i++) {
+        const struct kg_logic_entry *entry = &visit->document.solutions.items[i];
+        const struct kg_node *node = kg_logic_document_setting(entry, KG_KEY_UID);
+        if (!node)
+            continue;
+        if (!parse(node, &uid.value)) {
+            note(visit, node, "0u and a number from 1 to 2^64-1 in base 62, with no leading zero");
+            continue;
+        }
+        if (!kg_logic_document_setting(entry, KG_KEY_INDEX))
+            note(visit, node, "a SolutionIndex beside it");
+        uid.line = node->line;
+        kg_buffer_append(&visit->file->uids, &uid, sizeof uid);
+    }
+}
+
+static int by_value_then_place(const void *left, const void *right)
+{
+    const struct uid *a = left, *b = right;
+
+    if (a->value != b->value)
+        return a->value < b->value ? -1 : 1;
+    if (a->file != b->file)
+        return a->file < b->file ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+/* The UIDs of one file that an earlier solution of the tree has. */
+struct repeats {
+    uint32_t count;
+    struct uid first, original;
+};
+
+static void report_repeats(const struct kg_logic_run *run, const struct uid *uids, size_t count)
+{
+    struct repeats *by_file = kg_memory_alloc(run->files.count, sizeof *by_file);
+
+    for (size_t i = 1, original = 0; i < count; i++) {
+        struct repeats *repeats = &by_file[uids[i].file];
+        if (uids[i].value != uids[original].value)
+            original = i;
+        else if (repeats->count++ == 0 || uids[i].line < repeats->first.line)
+            *repeats = (struct repeats){ repeats->count, uids[i], uids[original] };
+    }
+    for (size_t i = 0; i < run->files.count; i++) {
+        const struct repeats *repeats = &by_file[i];
+        struct kg_where where = { run->files.items[i].path, repeats->first.line,
+                                  .subject = repeat_subject, .count = repeats->count };
+        if (repeats->count)
+            kg_check_report(run->check, &kg_logic_rules[KG_LOGIC_SOLUTION_UID], &where,
+                            "this SolutionUID is also at line %u of %s", repeats->original.line,
+                            run->files.items[repeats->original.file].path);
+    }
+    free(by_file);
+}
+
+void kg_logic_uids_compare(struct kg_logic_run *run)
+{
+    struct kg_buffer all = { 0 };
+    bool saw_all = true;
+
+    for (struct kg_logic_file *file = run->files.items; file < run->files.items + run->files.count;
+         file++) {
+        saw_all = saw_all && (file->was_read || !file->counts.files);
+        for (size_t i = 0; i < file->uids.length / sizeof(struct uid); i++)
+            ((struct uid *)file->uids.data)[i].file = (uint32_t)(file - run->files.items);
+        if (file->uids.length)
+            kg_buffer_append(&all, file->uids.data, file->uids.length);
+        kg_buffer_free(&file->uids);
+    }
+    /* A file that broke may be the one that had a UID first. */
+    if (!saw_all)
+        kg_check_skipped(run->check, &kg_logic_rules[KG_LOGIC_SOLUTION_UID], NULL, repeat_subject);
+    size_t count = all.length / sizeof(struct uid);
+    kg_arena_sort(all.data, count, sizeof(struct uid), by_value_then_place);
+    if (count > 1)
+        report_repeats(run, (const struct uid *)all.data, count);
+    kg_buffer_free(&all);
+}

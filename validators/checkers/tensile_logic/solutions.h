@@ -1,9 +1,0 @@
-/* Takes each solution of a hipBLASLt file through its rules, and keeps upstream's counters. */
-#ifndef KG_TENSILE_LOGIC_SOLUTIONS_H
-#define KG_TENSILE_LOGIC_SOLUTIONS_H
-
-#include "validators/checkers/tensile_logic/visit.h"
-
-void kg_logic_solutions_check(struct kg_logic_visit *visit);
-
-#endif
