@@ -1,11 +1,11 @@
 /* nki-dataset: its row, and the order of its work. */
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/config.h"
 #include "validators/checkers/nki_dataset/discovery.h"
-#include "validators/checkers/nki_dataset/family.h"
-#include "validators/checkers/nki_dataset/mask.h"
-#include "validators/checkers/nki_dataset/published.h"
+#include "validators/checkers/nki_dataset/family/family.h"
+#include "validators/checkers/nki_dataset/family/published.h"
 #include "validators/checkers/nki_dataset/root.h"
+#include "validators/checkers/nki_dataset/secrets/config.h"
+#include "validators/checkers/nki_dataset/secrets/mask.h"
 
 enum { IMPORTS, SCHEMA_DIR };
 

@@ -5,7 +5,7 @@
 
 #include "validators/checkers/nki_dataset/rules.h"
 #include "validators/checkers/nki_dataset/schemas.h"
-#include "validators/checkers/nki_dataset/secrets.h"
+#include "validators/checkers/nki_dataset/secrets/secrets.h"
 #include "validators/engine/run/check.h"
 #include "validators/formats/node.h"
 

@@ -1,0 +1,13 @@
+/* What is checked in every file that would be published, whether or not a rule reads it: its name,
+ * its text, and for Python its syntax. */
+#ifndef KG_NKI_DATASET_FAMILY_PUBLISHED_H
+#define KG_NKI_DATASET_FAMILY_PUBLISHED_H
+
+#include "validators/checkers/nki_dataset/context.h"
+
+/* Scans the file that was just read into family->text. */
+void kg_nki_scan_content(struct kg_nki_family *family, const char *name);
+/* Does for each of family->files whatever the other rules have left undone. */
+void kg_nki_check_published(struct kg_nki_family *family);
+
+#endif
