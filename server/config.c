@@ -127,7 +127,7 @@ enum kg_result kg_config_parse(struct kg_config *config, int argc, char **argv,
     struct kg_command_line line = kg_flags_read(&tables, argc, argv, arena);
     if (!line.mistake && line.words.count && strstr(line.words.items[0], "://"))
         return kg_error_set(err, "a URL stands without a flag; give --webhook [PROJECT=]URL");
-    if (kg_flags_require_sound(&line, 0, err) != KG_OK ||
+    if (kg_flags_require_no_mistake(&line, 0, err) != KG_OK ||
         kg_flags_fill(flags, &line.flags, config, arena, err) != KG_OK ||
         take_operator_settings(config, &line.flags, arena, err) != KG_OK)
         return KG_FAILED;

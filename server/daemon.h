@@ -12,7 +12,7 @@ struct kg_daemon {
     struct kg_spool *spool;
     struct kg_dispatcher *dispatcher;
     struct kg_background *analyst;
-    struct kg_herald *herald;
+    struct kg_webhooks *webhooks;
     struct kg_metrics *metrics;
 };
 

@@ -20,16 +20,16 @@ kernelgated_SOURCES = \
 	server/data_dir.c server/data_dir.h \
 	server/files.c server/files.h \
 	server/http/access.c server/http/access.h \
-	server/http/cursor.c server/http/cursor.h \
-	server/http/deadlines.c server/http/deadlines.h \
-	server/http/exchange.c server/http/exchange.h \
+	server/http/deadlines.c \
+	server/http/exchange.c \
 	server/http/listener.c server/http/listener.h \
 	server/http/parameters.c server/http/parameters.h \
+	server/http/private.h \
 	server/http/reply.c server/http/reply.h \
 	server/http/request.c server/http/request.h \
 	server/http/route.c server/http/route.h \
 	server/http/session.c server/http/session.h \
-	server/http/tls.c server/http/tls.h \
+	server/http/tls.c \
 	server/http/upload.c server/http/upload.h \
 	server/janitor.c server/janitor.h \
 	server/jobs/allowed.c server/jobs/allowed.h \

@@ -20,7 +20,7 @@
 #include "server/metrics.h"
 #include "server/routes.h"
 #include "server/trends/analyst.h"
-#include "server/webhooks/herald.h"
+#include "server/webhooks/webhooks.h"
 
 /* Every thread that starts later inherits the blocked signals. */
 static sigset_t block_stop_signals(void)
@@ -80,8 +80,8 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     int received;
 
     daemon->metrics = kg_metrics_new();
-    daemon->herald = kg_herald_start(daemon->database, receivers,
-                                     public_url(daemon->config, kg_listener_url(listener), arena));
+    daemon->webhooks = kg_webhooks_start(
+        daemon->database, receivers, public_url(daemon->config, kg_listener_url(listener), arena));
     daemon->analyst = kg_background_start(kg_analyst_round, daemon->database);
     struct kg_background *janitor = kg_background_start(kg_janitor_round, daemon);
     if (!daemon->analyst || !janitor)
@@ -103,7 +103,7 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     kg_dispatcher_free(daemon->dispatcher);
     kg_background_stop(janitor);
     kg_background_stop(daemon->analyst);
-    kg_herald_stop(daemon->herald);
+    kg_webhooks_stop(daemon->webhooks);
     kg_metrics_free(daemon->metrics);
     return result;
 }

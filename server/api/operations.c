@@ -11,7 +11,7 @@
 #include "server/jobs/dispatcher.h"
 #include "server/jobs/spool.h"
 #include "server/metrics.h"
-#include "server/webhooks/herald.h"
+#include "server/webhooks/webhooks.h"
 #include "validators/base/path.h"
 
 static struct kg_reply get_health(struct kg_request *req)
@@ -98,7 +98,7 @@ static struct kg_reply get_metrics(struct kg_request *req)
     for (size_t i = 0; i < KG_COUNT(gauges); i++)
         kg_metrics_write_gauge(&body, gauges[i].name, gauges[i].help, gauges[i].value);
     kg_projects_write_metrics(req, &body);
-    kg_herald_write_metrics(daemon->herald, req->store, &body);
+    kg_webhooks_write_metrics(daemon->webhooks, req->store, &body);
     kg_metrics_write(daemon->metrics, &body);
     return kg_reply_body(200, "text/plain; version=0.0.4; charset=utf-8", &body);
 }

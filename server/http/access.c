@@ -73,7 +73,7 @@ static const char *identify(struct kg_request *req)
     return accept_token(req, secret + strspn(secret, " "));
 }
 
-static const char *why_too_low(const struct kg_request *req)
+static const char *why_role_is_too_low(const struct kg_request *req)
 {
     if (req->caller.role >= req->route->access)
         return NULL;
@@ -88,7 +88,7 @@ static const char *sign_in(struct kg_request *req)
     struct kg_api_token before = req->caller;
     const char *fault = accept_token(req, lines.count == 1 ? lines.items[0] : "");
 
-    if (fault || (fault = why_too_low(req)))
+    if (fault || (fault = why_role_is_too_low(req)))
         req->caller = before;
     else
         kg_session_begin(req, &req->caller);
@@ -109,7 +109,7 @@ struct kg_reply kg_access_admit(struct kg_request *req)
     if (req->caller.role < route->access && !req->caller.id)
         return kg_reply_problem(req, KG_UNAUTHORIZED,
                                 "send a token as `Authorization: Bearer TOKEN`");
-    if ((fault = why_too_low(req)))
+    if ((fault = why_role_is_too_low(req)))
         return kg_reply_problem(req, KG_FORBIDDEN, "%s", fault);
     if (route->every_project && req->caller.project)
         return kg_reply_problem(req, KG_FORBIDDEN, "this needs a token that has no project");

@@ -1,4 +1,4 @@
-/* Who may do what. */
+/* Decides who is asking, and whether they may use the route. */
 #ifndef KG_HTTP_ACCESS_H
 #define KG_HTTP_ACCESS_H
 

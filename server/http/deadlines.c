@@ -1,4 +1,4 @@
-#include "server/http/deadlines.h"
+#include "server/http/private.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -40,7 +40,7 @@ static void drop(struct kg_deadline *deadline)
     deadline->dropped = true;
 }
 
-static double drop_the_late(struct kg_background *thread, void *context)
+static double drop_overdue_clients(struct kg_background *thread, void *context)
 {
     struct kg_deadlines *all = context;
     double now = kg_clock_monotonic();
@@ -62,7 +62,7 @@ struct kg_deadlines *kg_deadlines_start(int64_t seconds, size_t max_connections)
     all->seconds = (double)seconds;
     all->max_connections = max_connections;
     pthread_mutex_init(&all->lock, NULL);
-    if ((all->thread = kg_background_start(drop_the_late, all)))
+    if ((all->thread = kg_background_start(drop_overdue_clients, all)))
         return all;
     kg_deadlines_stop(all);
     return NULL;

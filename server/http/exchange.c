@@ -1,4 +1,4 @@
-#include "server/http/exchange.h"
+#include "server/http/private.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ enum { MAX_BODY_BYTES = 64 * 1024 };
 enum { MAX_DISCARDED_BYTES = 256 * 1024 * 1024 };
 
 /* A handler may set another value for any of these. */
-static const struct kg_pair standing_headers[] = {
+static const struct kg_pair default_headers[] = {
     { "Content-Security-Policy",
       "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
       "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'" },
@@ -37,14 +37,14 @@ struct kg_exchange {
     double start;
 };
 
-/* Runs a step with a connection to the store, whose failure overrules the step's answer. */
+/* Runs a handler with a connection to the store, whose failure overrules the handler's answer. */
 static struct kg_reply with_store(struct kg_request *req,
-                                  struct kg_reply (*step)(struct kg_request *req))
+                                  struct kg_reply (*handler)(struct kg_request *req))
 {
     struct kg_error err;
 
     req->store = kg_store_acquire(req->daemon->database);
-    struct kg_reply reply = step(req);
+    struct kg_reply reply = handler(req);
     bool full = kg_store_is_full(req->store);
     enum kg_result result = kg_store_release(req->store, &err);
     req->store = NULL;
@@ -263,9 +263,9 @@ enum MHD_Result kg_exchange_send(struct kg_exchange *exchange)
         MHD_add_response_header(response, "Content-Type", reply->media_type);
     for (size_t i = 0; i < headers->count; i++)
         MHD_add_response_header(response, headers->items[i].name, headers->items[i].value);
-    for (size_t i = 0; i < KG_COUNT(standing_headers); i++) {
-        if (!MHD_get_response_header(response, standing_headers[i].name))
-            MHD_add_response_header(response, standing_headers[i].name, standing_headers[i].value);
+    for (size_t i = 0; i < KG_COUNT(default_headers); i++) {
+        if (!MHD_get_response_header(response, default_headers[i].name))
+            MHD_add_response_header(response, default_headers[i].name, default_headers[i].value);
     }
     enum MHD_Result result = MHD_queue_response(exchange->req.connection, reply->status, response);
     MHD_destroy_response(response);

@@ -8,9 +8,7 @@
 #include <unistd.h>
 
 #include "server/http/access.h"
-#include "server/http/deadlines.h"
-#include "server/http/exchange.h"
-#include "server/http/tls.h"
+#include "server/http/private.h"
 #include "server/log.h"
 #include "validators/base/clock.h"
 
@@ -18,7 +16,7 @@ enum { GRACE_SECONDS = 10 };
 
 /* Freed memory goes back to the system once the open connections have fallen from their peak by
  * this factor. */
-enum { THINNING_FACTOR = 8 };
+enum { TRIM_FACTOR = 8 };
 
 /* libmicrohttpd's limit is ours plus this many, since it also counts the connections that were
  * dropped and have not ended yet. */
@@ -112,13 +110,13 @@ struct kg_listener *kg_listener_new(const struct kg_config *config, struct kg_er
 }
 
 /* The C library would keep the memory of every connection's thread after a burst has passed. */
-static void count_departure(struct kg_listener *listener)
+static void count_closed_connection(struct kg_listener *listener)
 {
     size_t open = listener->connections--;
 
     if (open > listener->most_connections)
         listener->most_connections = open;
-    if (open * THINNING_FACTOR <= listener->most_connections) {
+    if (open * TRIM_FACTOR <= listener->most_connections) {
         listener->most_connections = 0;
         malloc_trim(0);
     }
@@ -136,7 +134,7 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
     } else {
         kg_deadline_remove(*deadline);
-        count_departure(listener);
+        count_closed_connection(listener);
     }
 }
 

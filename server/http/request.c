@@ -1,5 +1,6 @@
 #include "server/http/request.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -65,12 +66,35 @@ const char *kg_request_project(const struct kg_request *req)
     return req->caller.project ? req->caller.project : kg_request_text(req, "project");
 }
 
+const char *kg_cursor_format(struct kg_arena *arena, int64_t first, int64_t second)
+{
+    return kg_arena_printf(arena, "%" PRId64 ".%" PRId64, first, second);
+}
+
+static bool parse_cursor(const char *text, struct kg_arena *arena, int64_t cursor[2])
+{
+    struct kg_texts parts = kg_text_split(arena, text, ".");
+
+    return parts.count == 2 && kg_text_to_integer(parts.items[0], 0, INT64_MAX, &cursor[0]) &&
+           kg_text_to_integer(parts.items[1], 0, INT64_MAX, &cursor[1]);
+}
+
+const char *kg_cursor_normalise(const char *text, struct kg_arena *arena, struct kg_error *err)
+{
+    int64_t unused[2];
+
+    if (parse_cursor(text, arena, unused))
+        return text;
+    kg_error_set(err, "expected the `next` of an earlier page");
+    return NULL;
+}
+
 struct kg_page kg_request_page(const struct kg_request *req)
 {
     const char *cursor = kg_request_text(req, "cursor");
     struct kg_page page = { .limit = (size_t)kg_request_integer(req, "limit", KG_DEFAULT_LIMIT) };
 
-    page.has_cursor = cursor && kg_cursor_parse(cursor, req->arena, page.cursor);
+    page.has_cursor = cursor && parse_cursor(cursor, req->arena, page.cursor);
     return page;
 }
 

@@ -6,7 +6,6 @@
 #include <jansson.h>
 
 #include "server/daemon.h"
-#include "server/http/cursor.h"
 #include "server/store/tokens.h"
 
 enum { KG_DEFAULT_LIMIT = 100, KG_MAX_LIMIT = 1000 };
@@ -63,7 +62,11 @@ int64_t kg_request_time(const struct kg_request *req, const char *name);
 /* The project to filter by: the token's, else the parameter, else NULL. */
 const char *kg_request_project(const struct kg_request *req);
 
-/* From `limit` and `cursor`. */
+/* A cursor says where a page of a list starts. It is two integers, with a dot between them. */
+const char *kg_cursor_format(struct kg_arena *arena, int64_t first, int64_t second);
+/* Checks a cursor, for a parameter's row. */
+const char *kg_cursor_normalise(const char *text, struct kg_arena *arena, struct kg_error *err);
+/* The page that is asked for by `limit` and `cursor`. */
 struct kg_page kg_request_page(const struct kg_request *req);
 
 /* Whether the client speaks TLS, to the daemon or to a proxy that says so. */

@@ -1,4 +1,4 @@
-#include "server/http/tls.h"
+#include "server/http/private.h"
 
 #include <openssl/pem.h>
 

@@ -1,4 +1,4 @@
-/* A request's body on its way into the spool: as it is, or a file for each multipart part. */
+/* Saves a request's body in the spool: as one file, or as a file for each multipart part. */
 #ifndef KG_HTTP_UPLOAD_H
 #define KG_HTTP_UPLOAD_H
 

@@ -1,4 +1,4 @@
-#include "server/webhooks/message.h"
+#include "server/webhooks/private.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -29,9 +29,9 @@ static bool is_inert(const unsigned char *text, size_t at)
     }
 }
 
-/* The two have no escape in common, so a sign that could mention, link or format gives way to one
- * that looks like it: a one-dot leader, or else its full-width form. */
-static const char *defuse(const char *text, struct kg_arena *arena)
+/* The two have no escape in common, so a sign that could mention, link or format is replaced by
+ * one that looks like it: a one-dot leader, or else its full-width form. */
+static const char *neutralise(const char *text, struct kg_arena *arena)
 {
     const unsigned char *bytes = (const unsigned char *)kg_text_printable(arena, text);
     struct kg_buffer out = { 0 };
@@ -47,58 +47,57 @@ static const char *defuse(const char *text, struct kg_arena *arena)
     return kg_buffer_finish(&out, arena);
 }
 
-static const char *url_of(const struct kg_notice *notice, const char *address,
+static const char *url_of(const struct kg_notice *event, const char *address,
                           struct kg_arena *arena)
 {
     struct kg_buffer url = { 0 };
 
-    if (notice->alert && notice->run)
-        return kg_arena_printf(arena, "%s/alerts/%" PRId64, address, notice->alert);
-    if (notice->run)
-        return kg_arena_printf(arena, "%s/runs/%" PRId64, address, notice->run);
+    if (event->alert && event->run)
+        return kg_arena_printf(arena, "%s/alerts/%" PRId64, address, event->alert);
+    if (event->run)
+        return kg_arena_printf(arena, "%s/runs/%" PRId64, address, event->run);
     /* Only letters and digits stay, so that no part of the name can end the link or start one. */
-    kg_buffer_printf(&url, "%s/%s?project=", address, notice->alert ? "alerts" : "");
-    for (const unsigned char *byte = (const unsigned char *)notice->project; *byte; byte++)
+    kg_buffer_printf(&url, "%s/%s?project=", address, event->alert ? "alerts" : "");
+    for (const unsigned char *byte = (const unsigned char *)event->project; *byte; byte++)
         kg_buffer_printf(&url, isalnum(*byte) || *byte == '-' ? "%c" : "%%%02X", *byte);
     return kg_buffer_finish(&url, arena);
 }
 
-static const char *news_of(const struct kg_notice *notice, struct kg_arena *arena)
+static const char *summary_of(const struct kg_notice *event, struct kg_arena *arena)
 {
-    if (notice->alert)
+    if (event->alert)
         return kg_arena_printf(arena,
-                               kg_text_equal(notice->state, "open") ? "has a new alert, %" PRId64
-                                                                    : "has resolved alert %" PRId64,
-                               notice->alert);
-    if (kg_text_equal(notice->state, kg_state_name(KG_STATE_ERROR)))
+                               kg_text_equal(event->state, "open") ? "has a new alert, %" PRId64
+                                                                   : "has resolved alert %" PRId64,
+                               event->alert);
+    if (kg_text_equal(event->state, kg_state_name(KG_STATE_ERROR)))
         return "has an error";
-    if (kg_text_equal(notice->state, kg_state_name(KG_STATE_NO_RUNS)))
+    if (kg_text_equal(event->state, kg_state_name(KG_STATE_NO_RUNS)))
         return "has no runs";
-    return kg_arena_printf(arena, "is %s", notice->state);
+    return kg_arena_printf(arena, "is %s", event->state);
 }
 
-static const char *text_of(const struct kg_notice *notice, const char *url, struct kg_arena *arena)
+static const char *text_of(const struct kg_notice *event, const char *url, struct kg_arena *arena)
 {
     return kg_arena_printf(arena, "kernelgate: %s (%s) %s.%s%s %s",
-                           defuse(kg_html_clip(arena, notice->project, NAME_BYTES), arena),
-                           defuse(kg_html_clip(arena, notice->branch, NAME_BYTES), arena),
-                           news_of(notice, arena), *notice->detail ? " " : "",
-                           defuse(notice->detail, arena), url);
+                           neutralise(kg_html_clip(arena, event->project, NAME_BYTES), arena),
+                           neutralise(kg_html_clip(arena, event->branch, NAME_BYTES), arena),
+                           summary_of(event, arena), *event->detail ? " " : "",
+                           neutralise(event->detail, arena), url);
 }
 
-const char *kg_message_write(const struct kg_notice *notice, const char *address,
-                             struct kg_arena *arena)
+const char *kg_webhook_message(const struct kg_notice *event, const char *address,
+                               struct kg_arena *arena)
 {
-    const char *url = url_of(notice, address, arena);
-    bool has_state = !kg_text_equal(notice->state, kg_state_name(KG_STATE_NO_RUNS));
+    const char *url = url_of(event, address, arena);
+    bool has_state = !kg_text_equal(event->state, kg_state_name(KG_STATE_NO_RUNS));
     struct kg_buffer body = { 0 };
 
-    kg_json_append(&body,
-                   json_pack("{sI ss so ss ss ss? so so ss ss}", "id", (json_int_t)notice->id,
-                             "event", notice->alert ? "alert" : "state", "time",
-                             kg_reply_time(notice->created), "project", notice->project, "branch",
-                             notice->branch, "state", has_state ? notice->state : NULL, "alert",
-                             kg_reply_id(notice->alert), "run", kg_reply_id(notice->run), "url",
-                             url, "text", text_of(notice, url, arena)));
+    kg_json_append(
+        &body, json_pack("{sI ss so ss ss ss? so so ss ss}", "id", (json_int_t)event->id, "event",
+                         event->alert ? "alert" : "state", "time", kg_reply_time(event->created),
+                         "project", event->project, "branch", event->branch, "state",
+                         has_state ? event->state : NULL, "alert", kg_reply_id(event->alert), "run",
+                         kg_reply_id(event->run), "url", url, "text", text_of(event, url, arena)));
     return kg_buffer_finish(&body, arena);
 }

@@ -10,10 +10,8 @@
 
 #include "validators/base/path.h"
 #include "validators/base/text.h"
-#include "validators/input/decompress.h"
 #include "validators/input/packing.h"
-#include "validators/input/rpm.h"
-#include "validators/input/zip.h"
+#include "validators/input/private.h"
 
 enum { BLOCK_BYTES = 256 * 1024, TAR_RECORD_BYTES = 512 };
 
@@ -29,15 +27,15 @@ enum { FREE_HEADER_BYTES = 8 * 1024 };
 
 /* Writing an entry costs many times what reading it does. So an archive that grows past these
  * figures is first read through and held against the limits. Real logic files compress 70-fold. */
-enum { SURVEY_ENTRIES = 20000, SURVEY_BYTES = 64 * 1024 * 1024, SURVEY_RATIO = 200 };
+enum { SUSPECT_ENTRIES = 20000, SUSPECT_BYTES = 64 * 1024 * 1024, SUSPECT_RATIO = 200 };
 
 struct unpack;
 typedef enum kg_result unpack_fn(struct unpack *unpack, int fd);
 
 /* Once an archive looks like a bomb, the rest of it is only counted. If that fits the limits, a
  * second pass writes it. The passes never overlap, since a zstd window can take 2 GiB. */
-struct survey {
-    int first_entry; /* from 1; 0 while there is no survey */
+struct precount {
+    int first_entry; /* from 1; 0 while there is no such count */
     int64_t bytes, entries;
     bool has_passed;
 };
@@ -46,15 +44,15 @@ struct unpack {
     int fd;
     int64_t file_bytes;
     int64_t bytes_before; /* what the job had unpacked when this archive was opened */
-    struct survey survey;
+    struct precount precount;
     const struct kg_zip_entries *zip; /* NULL for other formats */
     struct archive *reader;
     struct kg_writer *writer;
-    struct kg_decompressor *stream;  /* NULL when the reader has the file itself */
-    const char *streamed_end;        /* of the block that the stream gave last */
-    int64_t streamed, last_streamed; /* bytes in all, and in that block */
-    int64_t header_limit;            /* for `streamed` while a header is read; otherwise 0 */
-    int64_t header_excess;           /* the bytes of the last header that count as unpacked */
+    struct kg_decompressor *decompressor; /* NULL when the reader has the file itself */
+    const char *block_end;                /* of the block that the decompressor gave last */
+    int64_t decompressed, block_bytes;    /* bytes in all, and in that block */
+    int64_t header_limit;  /* for `decompressed` while a header is read; otherwise 0 */
+    int64_t header_excess; /* the bytes of the last header that count as unpacked */
     struct kg_error *err;
 };
 
@@ -78,17 +76,17 @@ static enum kg_result write_all(int fd, const char *bytes, size_t size, off_t of
     return KG_OK;
 }
 
-static bool is_surveying(const struct unpack *unpack)
+static bool is_only_counting(const struct unpack *unpack)
 {
-    return unpack->survey.first_entry && !unpack->survey.has_passed;
+    return unpack->precount.first_entry && !unpack->precount.has_passed;
 }
 
 /* A package's outer layer is left out, since its payload follows and takes nearly all the time. */
 static void tell_progress(const struct unpack *unpack)
 {
-    if (unpack->stream || unpack->zip)
+    if (unpack->decompressor || unpack->zip)
         kg_watcher_tell(&kg_writer_unpacking(unpack->writer)->watcher,
-                        is_surveying(unpack) ? "measuring" : "unpacking",
+                        is_only_counting(unpack) ? "measuring" : "unpacking",
                         (uint64_t)lseek(unpack->fd, 0, SEEK_CUR), (uint64_t)unpack->file_bytes);
 }
 
@@ -260,7 +258,7 @@ static enum kg_result next_entry(struct unpack *unpack, struct archive_entry **e
 
     unpack->header_limit = start + MAX_HEADER_BYTES;
     int code = archive_read_next_header(unpack->reader, entry);
-    if (unpack->streamed > unpack->header_limit)
+    if (unpack->decompressed > unpack->header_limit)
         return kg_error_set(unpack->err, "an entry's header is longer than %d bytes",
                             MAX_HEADER_BYTES);
     unpack->header_limit = 0;
@@ -269,7 +267,7 @@ static enum kg_result next_entry(struct unpack *unpack, struct archive_entry **e
     if (code != ARCHIVE_OK && code != ARCHIVE_WARN)
         return damaged(unpack);
     la_int64_t excess = archive_filter_bytes(unpack->reader, 0) - start - FREE_HEADER_BYTES;
-    unpack->header_excess = unpack->stream && excess > 0 ? excess : 0;
+    unpack->header_excess = unpack->decompressor && excess > 0 ? excess : 0;
     return KG_OK;
 }
 
@@ -279,7 +277,7 @@ static enum kg_result read_from_start(unpack_fn *fn, struct unpack *unpack)
     lseek(unpack->fd, 0, SEEK_SET);
     enum kg_result result = fn(unpack, unpack->fd);
     archive_read_free(unpack->reader);
-    kg_decompressor_free(unpack->stream);
+    kg_decompressor_free(unpack->decompressor);
     return result;
 }
 
@@ -291,9 +289,9 @@ static enum kg_result unpack_with(unpack_fn *fn, int fd, struct kg_writer *write
     struct unpack second = first;
     enum kg_result result = read_from_start(fn, &first);
 
-    if (result != KG_OK || !first.survey.first_entry)
+    if (result != KG_OK || !first.precount.first_entry)
         return result;
-    second.survey = (struct survey){ first.survey.first_entry, .has_passed = true };
+    second.precount = (struct precount){ first.precount.first_entry, .has_passed = true };
     return read_from_start(fn, &second);
 }
 
@@ -306,31 +304,32 @@ static bool looks_like_a_bomb(const struct unpack *unpack)
     int64_t packed =
         bytes < job->limits.max_bytes / 8 ? unpack->file_bytes : lseek(unpack->fd, 0, SEEK_CUR);
 
-    return archive_file_count(unpack->reader) > SURVEY_ENTRIES ||
-           (bytes > SURVEY_BYTES && bytes / SURVEY_RATIO > packed);
+    return archive_file_count(unpack->reader) > SUSPECT_ENTRIES ||
+           (bytes > SUSPECT_BYTES && bytes / SUSPECT_RATIO > packed);
 }
 
 static enum kg_result count_entry(struct unpack *unpack, struct archive_entry *entry)
 {
-    struct survey *survey = &unpack->survey;
+    struct precount *precount = &unpack->precount;
     int64_t size = archive_entry_size(entry) > 0 ? archive_entry_size(entry) : 0;
 
     tell_progress(unpack);
-    if (__builtin_add_overflow(survey->bytes + unpack->header_excess, size, &survey->bytes))
-        survey->bytes = INT64_MAX;
-    return kg_writer_require_room(unpack->writer, survey->bytes, ++survey->entries, unpack->err);
+    if (__builtin_add_overflow(precount->bytes + unpack->header_excess, size, &precount->bytes))
+        precount->bytes = INT64_MAX;
+    return kg_writer_require_room(unpack->writer, precount->bytes, ++precount->entries,
+                                  unpack->err);
 }
 
 static enum kg_result take_entry(struct unpack *unpack, struct archive_entry *entry)
 {
     int number = archive_file_count(unpack->reader);
 
-    if (!unpack->survey.first_entry && looks_like_a_bomb(unpack))
-        unpack->survey.first_entry = number;
-    if (is_surveying(unpack))
+    if (!unpack->precount.first_entry && looks_like_a_bomb(unpack))
+        unpack->precount.first_entry = number;
+    if (is_only_counting(unpack))
         return count_entry(unpack, entry);
-    /* The first pass has written the entries that came before the survey. */
-    if (number < unpack->survey.first_entry)
+    /* The first pass has written the entries that came before the count began. */
+    if (number < unpack->precount.first_entry)
         return KG_OK;
     if (kg_writer_spend(unpack->writer, unpack->header_excess, 0, unpack->err) == KG_OK &&
         extract_entry(unpack, entry) == KG_OK)
@@ -350,27 +349,27 @@ static enum kg_result extract_entries(struct unpack *unpack)
     return result == KG_NOT_FOUND ? KG_OK : KG_FAILED;
 }
 
-static la_ssize_t read_stream(struct archive *reader, void *argument, const void **block)
+static la_ssize_t read_decompressed(struct archive *reader, void *argument, const void **block)
 {
     struct unpack *unpack = argument;
     struct kg_error failure;
 
-    if (unpack->header_limit && unpack->streamed > unpack->header_limit)
+    if (unpack->header_limit && unpack->decompressed > unpack->header_limit)
         return ARCHIVE_FATAL;
-    ssize_t size = kg_decompressor_read(unpack->stream, block, &failure);
+    ssize_t size = kg_decompressor_read(unpack->decompressor, block, &failure);
     if (size < 0)
         archive_set_error(reader, EILSEQ, "%s", failure.message);
-    unpack->last_streamed = size > 0 ? size : 0;
-    unpack->streamed += unpack->last_streamed;
-    unpack->streamed_end = size > 0 ? (const char *)*block + size : NULL;
+    unpack->block_bytes = size > 0 ? size : 0;
+    unpack->decompressed += unpack->block_bytes;
+    unpack->block_end = size > 0 ? (const char *)*block + size : NULL;
     return size;
 }
 
-/* Whether the last `count` bytes from the stream are zeros. */
+/* Whether the last `count` bytes from the decompressor are zeros. */
 static bool is_padding(const struct unpack *unpack, int64_t count)
 {
-    for (int64_t back = 1; back <= count && back <= unpack->last_streamed; back++) {
-        if (unpack->streamed_end[-back])
+    for (int64_t back = 1; back <= count && back <= unpack->block_bytes; back++) {
+        if (unpack->block_end[-back])
             return false;
     }
     return true;
@@ -389,21 +388,21 @@ static enum kg_result verify_end(struct unpack *unpack)
         marker < (la_int64_t)2 * TAR_RECORD_BYTES)
         return kg_error_set(unpack->err, "it is damaged: the tar has no end marker");
     do {
-        int64_t trailing = unpack->streamed - end;
+        int64_t trailing = unpack->decompressed - end;
         if (trailing > MAX_TRAILING_BYTES || !is_padding(unpack, trailing))
             return kg_error_set(unpack->err, "it is damaged: data goes on after its end");
-    } while ((size = read_stream(reader, unpack, &block)) > 0);
+    } while ((size = read_decompressed(reader, unpack, &block)) > 0);
     return size < 0 ? damaged(unpack) : KG_OK;
 }
 
-static enum kg_result unpack_stream(struct unpack *unpack, int fd)
+static enum kg_result unpack_tar(struct unpack *unpack, int fd)
 {
-    unpack->stream = kg_decompressor_new(fd, unpack->err);
-    if (!unpack->stream)
+    unpack->decompressor = kg_decompressor_new(fd, unpack->err);
+    if (!unpack->decompressor)
         return kg_error_set(unpack->err, "it is damaged: %s", unpack->err->message);
     archive_read_support_format_tar(unpack->reader);
     archive_read_support_format_cpio(unpack->reader);
-    if (archive_read_open(unpack->reader, unpack, NULL, read_stream, NULL) != ARCHIVE_OK)
+    if (archive_read_open(unpack->reader, unpack, NULL, read_decompressed, NULL) != ARCHIVE_OK)
         return kg_error_set(unpack->err, "it is damaged, or holds no tar: %s",
                             archive_error_string(unpack->reader));
     return extract_entries(unpack) == KG_OK ? verify_end(unpack) : KG_FAILED;
@@ -443,9 +442,9 @@ enum kg_result kg_archive_expand(int fd, int to, struct kg_writer *writer, struc
     const void *block;
     ssize_t size = -1;
 
-    unpack.stream = kg_decompressor_new(fd, err);
-    for (off_t offset = 0; result == KG_OK && unpack.stream &&
-                           (size = kg_decompressor_read(unpack.stream, &block, err)) > 0;
+    unpack.decompressor = kg_decompressor_new(fd, err);
+    for (off_t offset = 0; result == KG_OK && unpack.decompressor &&
+                           (size = kg_decompressor_read(unpack.decompressor, &block, err)) > 0;
          offset += size) {
         result = kg_writer_spend(writer, size, 0, err);
         if (result == KG_OK && to >= 0) {
@@ -453,28 +452,29 @@ enum kg_result kg_archive_expand(int fd, int to, struct kg_writer *writer, struc
             tell_progress(&unpack);
         }
     }
-    kg_decompressor_free(unpack.stream);
+    kg_decompressor_free(unpack.decompressor);
     if (size < 0)
         return kg_error_set(err, "it is damaged, or cannot be decompressed: %s", err->message);
     return result;
 }
 
 /* Reads a compressed file through, for the sake of its checksum. */
-static enum kg_result verify_stream(struct unpack *unpack, int fd)
+static enum kg_result verify_checksum(struct unpack *unpack, int fd)
 {
     return kg_archive_expand(fd, -1, unpack->writer, unpack->err);
 }
 
-static enum kg_result unpack_part(struct unpack *unpack, struct archive_entry *entry, unpack_fn *fn)
+static enum kg_result unpack_member(struct unpack *unpack, struct archive_entry *entry,
+                                    unpack_fn *fn)
 {
-    int part;
+    int member;
 
-    if (kg_writer_temporary(unpack->writer, &part, unpack->err) != KG_OK)
+    if (kg_writer_temporary(unpack->writer, &member, unpack->err) != KG_OK)
         return KG_FAILED;
-    enum kg_result result = copy_data(unpack, entry, next_block(unpack), part);
+    enum kg_result result = copy_data(unpack, entry, next_block(unpack), member);
     if (result == KG_OK)
-        result = unpack_with(fn, part, unpack->writer, unpack->err);
-    close(part);
+        result = unpack_with(fn, member, unpack->writer, unpack->err);
+    close(member);
     return result;
 }
 
@@ -489,10 +489,10 @@ static enum kg_result unpack_package(struct unpack *unpack, int fd, const char *
     while ((result = next_entry(unpack, &entry)) == KG_OK) {
         const char *name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "";
         if (kg_text_starts_with(name, payload))
-            return unpack_part(unpack, entry, unpack_stream);
+            return unpack_member(unpack, entry, unpack_tar);
         if (kg_text_starts_with(name, "control.tar.") &&
             (kg_writer_spend(unpack->writer, 0, 1, unpack->err) != KG_OK ||
-             unpack_part(unpack, entry, verify_stream) != KG_OK))
+             unpack_member(unpack, entry, verify_checksum) != KG_OK))
             return KG_FAILED;
     }
     if (result == KG_NOT_FOUND)
@@ -517,7 +517,7 @@ static enum kg_result unpack_rpm(struct unpack *unpack, int fd)
 
 enum kg_result kg_archive_unpack(int fd, struct kg_writer *writer, struct kg_error *err)
 {
-    static unpack_fn *const unpackers[KG_PACKED_FOREIGN] = { [KG_PACKED_TAR] = unpack_stream,
+    static unpack_fn *const unpackers[KG_PACKED_FOREIGN] = { [KG_PACKED_TAR] = unpack_tar,
                                                              [KG_PACKED_ZIP] = unpack_zip,
                                                              [KG_PACKED_DEB] = unpack_deb,
                                                              [KG_PACKED_RPM] = unpack_rpm };

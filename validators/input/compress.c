@@ -1,6 +1,6 @@
 /* libarchive's own zstd filter copies all the data once more, and leaves a quarter of the cores'
  * time unused. Here each thread compresses the piece that it has just read. */
-#include "validators/input/compress.h"
+#include "validators/input/private.h"
 
 #include <pthread.h>
 #include <sys/param.h>
@@ -15,7 +15,7 @@ enum { MAX_THREADS = 4 };
 /* On logic files, a lower level is no faster, and the default saves under a tenth of the bytes. */
 enum { LEVEL = 1 };
 
-struct stream {
+struct compression {
     int fd;
     kg_piece_fn *fn;
     void *context;
@@ -32,51 +32,52 @@ struct stream {
 };
 
 /* False at the end, or once any thread has failed. */
-static bool read_piece(struct stream *stream, struct kg_buffer *piece, size_t *number)
+static bool read_piece(struct compression *compression, struct kg_buffer *piece, size_t *number)
 {
     piece->length = 0;
-    pthread_mutex_lock(&stream->reading);
-    if (!stream->has_ended && stream->result == KG_OK)
-        stream->result = stream->fn(stream->context, piece, stream->err);
-    stream->has_ended = piece->length == 0 || stream->result != KG_OK;
-    *number = stream->read_count++;
-    bool has_piece = !stream->has_ended;
-    pthread_mutex_unlock(&stream->reading);
+    pthread_mutex_lock(&compression->reading);
+    if (!compression->has_ended && compression->result == KG_OK)
+        compression->result = compression->fn(compression->context, piece, compression->err);
+    compression->has_ended = piece->length == 0 || compression->result != KG_OK;
+    *number = compression->read_count++;
+    bool has_piece = !compression->has_ended;
+    pthread_mutex_unlock(&compression->reading);
     return has_piece;
 }
 
-static void write_frame(struct stream *stream, const char *bytes, size_t size, size_t number)
+static void write_frame(struct compression *compression, const char *bytes, size_t size,
+                        size_t number)
 {
-    pthread_mutex_lock(&stream->writing);
-    while (stream->written_count < number)
-        pthread_cond_wait(&stream->written, &stream->writing);
-    if (!kg_descriptor_write(stream->fd, bytes, size)) {
-        pthread_mutex_lock(&stream->reading);
-        stream->result = kg_error_set(stream->err, "writing the archive: %m");
-        pthread_mutex_unlock(&stream->reading);
+    pthread_mutex_lock(&compression->writing);
+    while (compression->written_count < number)
+        pthread_cond_wait(&compression->written, &compression->writing);
+    if (!kg_descriptor_write(compression->fd, bytes, size)) {
+        pthread_mutex_lock(&compression->reading);
+        compression->result = kg_error_set(compression->err, "writing the archive: %m");
+        pthread_mutex_unlock(&compression->reading);
     }
-    stream->written_count++;
-    pthread_cond_broadcast(&stream->written);
-    pthread_mutex_unlock(&stream->writing);
+    compression->written_count++;
+    pthread_cond_broadcast(&compression->written);
+    pthread_mutex_unlock(&compression->writing);
 }
 
 static void compress_pieces(void *argument, size_t thread, struct kg_scratch *scratch)
 {
-    struct stream *stream = argument;
+    struct compression *compression = argument;
     struct kg_buffer *piece = &scratch->file;
     ZSTD_CCtx *compressor = ZSTD_createCCtx();
 
     (void)thread;
     if (!compressor)
         kg_memory_exhausted();
-    for (size_t number; read_piece(stream, piece, &number);) {
+    for (size_t number; read_piece(compression, piece, &number);) {
         size_t room = ZSTD_compressBound(piece->length);
         char *frame = kg_buffer_reserve(&scratch->rewritten, room);
         size_t size = ZSTD_compressCCtx(compressor, frame, room, piece->data, piece->length, LEVEL);
         /* With that much room, only memory can be lacking. */
         if (ZSTD_isError(size))
             kg_memory_exhausted();
-        write_frame(stream, frame, size, number);
+        write_frame(compression, frame, size, number);
     }
     ZSTD_freeCCtx(compressor);
 }
@@ -84,15 +85,15 @@ static void compress_pieces(void *argument, size_t thread, struct kg_scratch *sc
 enum kg_result kg_compress_pieces(int fd, kg_piece_fn *fn, void *context, struct kg_error *err)
 {
     unsigned threads = MIN(kg_parallel_cores(), MAX_THREADS);
-    struct stream stream = { .fd = fd,
-                             .fn = fn,
-                             .context = context,
-                             .reading = PTHREAD_MUTEX_INITIALIZER,
-                             .result = KG_OK,
-                             .err = err,
-                             .writing = PTHREAD_MUTEX_INITIALIZER,
-                             .written = PTHREAD_COND_INITIALIZER };
+    struct compression compression = { .fd = fd,
+                                       .fn = fn,
+                                       .context = context,
+                                       .reading = PTHREAD_MUTEX_INITIALIZER,
+                                       .result = KG_OK,
+                                       .err = err,
+                                       .writing = PTHREAD_MUTEX_INITIALIZER,
+                                       .written = PTHREAD_COND_INITIALIZER };
 
-    kg_parallel_for(threads, threads, compress_pieces, &stream);
-    return stream.result;
+    kg_parallel_for(threads, threads, compress_pieces, &compression);
+    return compression.result;
 }

@@ -1,4 +1,4 @@
-#include "validators/input/decompress.h"
+#include "validators/input/private.h"
 
 #include <archive.h>
 #include <errno.h>
@@ -72,7 +72,7 @@ static struct zstd_reader *zstd_reader_new(int fd)
 
 struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
 {
-    struct kg_decompressor *stream = kg_memory_alloc(1, sizeof *stream);
+    struct kg_decompressor *decompressor = kg_memory_alloc(1, sizeof *decompressor);
     struct archive_entry *entry;
     char magic[4];
 
@@ -80,26 +80,26 @@ struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
     bool has_magic = pread(fd, magic, sizeof magic, 0) == sizeof magic;
     if (has_magic &&
         (memcmp(magic, "\x28\xb5\x2f\xfd", 4) == 0 || memcmp(magic, "\x50\x2a\x4d\x18", 4) == 0)) {
-        stream->zstd = zstd_reader_new(fd);
-        return stream;
+        decompressor->zstd = zstd_reader_new(fd);
+        return decompressor;
     }
     if (has_magic && memcmp(magic, "\x1f\x8b", 2) == 0) {
-        stream->gzip = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "rb");
-        if (!stream->gzip)
+        decompressor->gzip = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "rb");
+        if (!decompressor->gzip)
             kg_memory_exhausted();
-        gzbuffer(stream->gzip, BLOCK_BYTES / 4);
-        return stream;
+        gzbuffer(decompressor->gzip, BLOCK_BYTES / 4);
+        return decompressor;
     }
-    stream->other = archive_read_new();
-    archive_read_support_filter_lz4(stream->other);
-    archive_read_support_filter_xz(stream->other);
-    archive_read_support_filter_bzip2(stream->other);
-    archive_read_support_format_raw(stream->other);
-    if (archive_read_open_fd(stream->other, fd, BLOCK_BYTES) == ARCHIVE_OK &&
-        archive_read_next_header(stream->other, &entry) == ARCHIVE_OK)
-        return stream;
-    kg_error_set(err, "%s", failure_of(stream->other));
-    kg_decompressor_free(stream);
+    decompressor->other = archive_read_new();
+    archive_read_support_filter_lz4(decompressor->other);
+    archive_read_support_filter_xz(decompressor->other);
+    archive_read_support_filter_bzip2(decompressor->other);
+    archive_read_support_format_raw(decompressor->other);
+    if (archive_read_open_fd(decompressor->other, fd, BLOCK_BYTES) == ARCHIVE_OK &&
+        archive_read_next_header(decompressor->other, &entry) == ARCHIVE_OK)
+        return decompressor;
+    kg_error_set(err, "%s", failure_of(decompressor->other));
+    kg_decompressor_free(decompressor);
     return NULL;
 }
 
@@ -145,99 +145,103 @@ static ssize_t read_zstd(struct zstd_reader *reader, ZSTD_outBuffer output, stru
     return (ssize_t)output.pos;
 }
 
-static ssize_t read_some(struct kg_decompressor *stream, char *bytes, size_t room)
+static ssize_t read_some(struct kg_decompressor *decompressor, char *bytes, size_t room)
 {
-    if (stream->gzip)
-        return read_gzip(stream->gzip, bytes, room, &stream->failure);
-    if (stream->zstd)
-        return read_zstd(stream->zstd, (ZSTD_outBuffer){ bytes, room, 0 }, &stream->failure);
-    ssize_t size = archive_read_data(stream->other, bytes, room);
+    if (decompressor->gzip)
+        return read_gzip(decompressor->gzip, bytes, room, &decompressor->failure);
+    if (decompressor->zstd)
+        return read_zstd(decompressor->zstd, (ZSTD_outBuffer){ bytes, room, 0 },
+                         &decompressor->failure);
+    ssize_t size = archive_read_data(decompressor->other, bytes, room);
     if (size < 0)
-        kg_error_set(&stream->failure, "%s", failure_of(stream->other));
+        kg_error_set(&decompressor->failure, "%s", failure_of(decompressor->other));
     return size < 0 ? -1 : size;
 }
 
 static void *fill_ring(void *argument)
 {
-    struct kg_decompressor *stream = argument;
+    struct kg_decompressor *decompressor = argument;
     ssize_t size = 1;
 
     for (size_t count = 0; size > 0; count++) {
-        struct block *block = &stream->ring[count % RING_BLOCKS];
-        while (sem_wait(&stream->empty) != 0)
+        struct block *block = &decompressor->ring[count % RING_BLOCKS];
+        while (sem_wait(&decompressor->empty) != 0)
             continue;
-        if (stream->is_closing)
+        if (decompressor->is_closing)
             break;
-        block->size = size = read_some(stream, block->bytes, BLOCK_BYTES);
-        sem_post(&stream->filled);
+        block->size = size = read_some(decompressor, block->bytes, BLOCK_BYTES);
+        sem_post(&decompressor->filled);
     }
     return NULL;
 }
 
-static void start_thread(struct kg_decompressor *stream)
+static void start_thread(struct kg_decompressor *decompressor)
 {
-    stream->ring = kg_memory_alloc(RING_BLOCKS, sizeof *stream->ring);
-    sem_init(&stream->empty, 0, RING_BLOCKS);
-    sem_init(&stream->filled, 0, 0);
-    stream->has_thread = pthread_create(&stream->thread, NULL, fill_ring, stream) == 0;
+    decompressor->ring = kg_memory_alloc(RING_BLOCKS, sizeof *decompressor->ring);
+    sem_init(&decompressor->empty, 0, RING_BLOCKS);
+    sem_init(&decompressor->filled, 0, 0);
+    decompressor->has_thread =
+        pthread_create(&decompressor->thread, NULL, fill_ring, decompressor) == 0;
 }
 
 /* The block that was given last goes back to the thread, unless it marks the end. */
-static const struct block *next_block(struct kg_decompressor *stream)
+static const struct block *next_block(struct kg_decompressor *decompressor)
 {
-    if (stream->given_count > 0) {
-        const struct block *last = &stream->ring[(stream->given_count - 1) % RING_BLOCKS];
+    if (decompressor->given_count > 0) {
+        const struct block *last =
+            &decompressor->ring[(decompressor->given_count - 1) % RING_BLOCKS];
         if (last->size <= 0)
             return last;
-        sem_post(&stream->empty);
+        sem_post(&decompressor->empty);
     }
-    struct block *block = &stream->ring[stream->given_count++ % RING_BLOCKS];
-    if (!stream->has_thread)
-        block->size = read_some(stream, block->bytes, BLOCK_BYTES);
-    while (stream->has_thread && sem_wait(&stream->filled) != 0)
+    struct block *block = &decompressor->ring[decompressor->given_count++ % RING_BLOCKS];
+    if (!decompressor->has_thread)
+        block->size = read_some(decompressor, block->bytes, BLOCK_BYTES);
+    while (decompressor->has_thread && sem_wait(&decompressor->filled) != 0)
         continue;
     return block;
 }
 
-ssize_t kg_decompressor_read(struct kg_decompressor *stream, const void **bytes,
+ssize_t kg_decompressor_read(struct kg_decompressor *decompressor, const void **bytes,
                              struct kg_error *err)
 {
-    if (!stream->ring)
-        start_thread(stream);
-    const struct block *block = next_block(stream);
+    if (!decompressor->ring)
+        start_thread(decompressor);
+    const struct block *block = next_block(decompressor);
     if (block->size < 0)
-        *err = stream->failure;
+        *err = decompressor->failure;
     *bytes = block->bytes;
     return block->size;
 }
 
-void kg_decompressor_free(struct kg_decompressor *stream)
+void kg_decompressor_free(struct kg_decompressor *decompressor)
 {
-    if (!stream)
+    if (!decompressor)
         return;
-    if (stream->has_thread) {
-        stream->is_closing = true;
-        sem_post(&stream->empty);
-        pthread_join(stream->thread, NULL);
+    if (decompressor->has_thread) {
+        decompressor->is_closing = true;
+        sem_post(&decompressor->empty);
+        pthread_join(decompressor->thread, NULL);
     }
-    free(stream->ring);
-    if (stream->gzip)
-        gzclose(stream->gzip);
-    if (stream->zstd)
-        ZSTD_freeDCtx(stream->zstd->context);
-    free(stream->zstd);
-    archive_read_free(stream->other);
-    free(stream);
+    free(decompressor->ring);
+    if (decompressor->gzip)
+        gzclose(decompressor->gzip);
+    if (decompressor->zstd)
+        ZSTD_freeDCtx(decompressor->zstd->context);
+    free(decompressor->zstd);
+    archive_read_free(decompressor->other);
+    free(decompressor);
 }
 
 void kg_decompressor_peek(int fd, char *start, size_t size)
 {
     struct kg_error unused;
-    struct kg_decompressor *stream = kg_decompressor_new(fd, &unused);
+    struct kg_decompressor *decompressor = kg_decompressor_new(fd, &unused);
 
-    for (ssize_t got; stream && size > 0 && (got = read_some(stream, start, size)) > 0;) {
+    for (ssize_t got;
+         decompressor && size > 0 && (got = read_some(decompressor, start, size)) > 0;) {
         start += got;
         size -= (size_t)got;
     }
-    kg_decompressor_free(stream);
+    kg_decompressor_free(decompressor);
 }

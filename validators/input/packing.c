@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "validators/input/decompress.h"
+#include "validators/input/private.h"
 
 /* A tar header has this size, with its checksum at this place. */
 enum { START_BYTES = 512, TAR_CHECKSUM = 148 };

@@ -1,4 +1,4 @@
-#include "validators/input/rpm.h"
+#include "validators/input/private.h"
 
 #include <endian.h>
 #include <openssl/evp.h>

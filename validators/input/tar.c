@@ -7,7 +7,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "validators/input/compress.h"
+#include "validators/input/private.h"
 
 enum kg_result kg_tar_cannot_read(const struct kg_tar_entry *entry, struct kg_error *err)
 {

@@ -24,7 +24,7 @@ static bool start_cleaner(struct kg_temporary_folder *folder)
 
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
-    folder->lifeline = ends[1];
+    folder->cleaner_pipe = ends[1];
     folder->cleaner = fork();
     if (folder->cleaner == 0) {
         close(ends[1]);
@@ -60,6 +60,6 @@ void kg_temporary_folder_remove(const struct kg_temporary_folder *folder)
 {
     if (!folder->path)
         return;
-    close(folder->lifeline);
+    close(folder->cleaner_pipe);
     waitpid(folder->cleaner, NULL, 0);
 }

@@ -10,8 +10,8 @@
 /* A zeroed struct is no folder. */
 struct kg_temporary_folder {
     const char *path; /* absolute and free of links */
-    pid_t cleaner;    /* a process that removes the folder once `lifeline` is closed */
-    int lifeline;
+    pid_t cleaner;    /* a process that removes the folder once `cleaner_pipe` is closed */
+    int cleaner_pipe;
 };
 
 /* The folder goes away even if this process is interrupted or killed, since it can hold gigabytes.

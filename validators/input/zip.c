@@ -1,4 +1,4 @@
-#include "validators/input/zip.h"
+#include "validators/input/private.h"
 
 #include <endian.h>
 #include <stdlib.h>
@@ -108,7 +108,7 @@ static const char *name_of(const uint8_t *entry, struct kg_arena *arena)
 }
 
 /* libarchive checks the CRC of regular files only, and drops the data of other kinds. */
-static bool is_sound_for_its_kind(int fd, uint64_t offset, const struct records *records)
+static bool is_valid_for_its_kind(int fd, uint64_t offset, const struct records *records)
 {
     const uint8_t *entry = records->entry, *local = records->local;
     uint64_t kind = entry[ENTRY_SYSTEM] == UNIX ? number(entry + ENTRY_MODE, 2) & S_IFMT : 0;
@@ -150,7 +150,7 @@ static enum kg_result list_entries(int fd, uint64_t at, struct records *records,
             return kg_error_set(
                 err, "it is damaged: the zip's directory lists %s, but no entry has that name",
                 shown);
-        if (!is_sound_for_its_kind(fd, listed.offset, records))
+        if (!is_valid_for_its_kind(fd, listed.offset, records))
             return kg_error_set(
                 err, "it is damaged: the entry %s is not what the zip's directory says", shown);
         KG_PUSH(arena, entries, listed);

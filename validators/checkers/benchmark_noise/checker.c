@@ -106,7 +106,7 @@ static void find(struct kg_search *search)
         kg_search_claim(search, ".");
     for (size_t i = 0; i < search->entries.count; i++) {
         const struct kg_entry *entry = &search->entries.items[i];
-        if (!is_json_file(entry) || kg_search_is_taken(search, entry->name))
+        if (!is_json_file(entry) || kg_search_is_reserved(search, entry->name))
             continue;
         const char *folder = recursive ? "." : kg_path_folder(search->arena, entry->name);
         if (kg_map_get(&claimed, folder) ||

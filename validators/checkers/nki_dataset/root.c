@@ -80,7 +80,7 @@ void kg_nki_claim(struct kg_search *search)
                 ? kg_path_below(search->top->path, root.path)
                 : NULL;
         KG_PUSH(search->arena, &roots, place ? place : ".");
-        kg_search_take(search, family);
+        kg_search_reserve(search, family);
     }
     kg_text_sort_unique(&roots);
     for (size_t i = 0; i < roots.count; i++)

@@ -39,7 +39,7 @@ struct kg_checker {
     enum kg_result (*run)(struct kg_check *check, struct kg_error *err);
     /* The command takes none or several targets. `run` is called for each, with one summary. */
     bool several_targets;
-    /* Optional. `run` then calls kg_stream_take_files. */
+    /* Optional. It can stream from an archive, and its `run` calls kg_stream_take_files. */
     const struct kg_streamed_files *streams;
     /* Optional. Mends files for `kernelgate fix`, and reports what it leaves; see fix.h. */
     enum kg_result (*fix)(struct kg_check *check, struct kg_fix *fix, struct kg_error *err);

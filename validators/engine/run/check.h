@@ -52,8 +52,8 @@ void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, cons
 enum kg_severity kg_check_severity(const struct kg_check *check, const struct kg_rule *rule);
 /* Whether any extra rule is on, so that the work for them is worth doing. */
 bool kg_check_has_extras(const struct kg_check *check);
-/* For an option that governs a rule. Call it before any thread starts. rule-severity overrules it.
- */
+/* Sets a rule's severity for an option that governs it, unless rule-severity names the rule. Call
+ * it before any thread starts. */
 void kg_check_set_severity(struct kg_check *check, const struct kg_rule *rule,
                            enum kg_severity severity);
 

@@ -1,4 +1,4 @@
-/* The library's front door: the command and the daemon's workers both check through it. */
+/* The library's entry point. The command and the daemon's workers both check through it. */
 #ifndef KG_ENGINE_RUN_ENGINE_H
 #define KG_ENGINE_RUN_ENGINE_H
 

@@ -116,8 +116,8 @@ struct kg_command_line kg_flags_read(const struct kg_flag_tables *tables, int ar
     return reader.line;
 }
 
-enum kg_result kg_flags_require_sound(const struct kg_command_line *line, size_t max_words,
-                                      struct kg_error *err)
+enum kg_result kg_flags_require_no_mistake(const struct kg_command_line *line, size_t max_words,
+                                           struct kg_error *err)
 {
     if (line->mistake)
         return kg_error_set(err, "%s; see --help", line->mistake);
@@ -170,7 +170,7 @@ enum kg_result kg_flags_parse(const struct kg_option *table, void *target, int a
     struct kg_command_line line =
         kg_flags_read(&(struct kg_flag_tables){ &table, 1, 1 }, argc, argv, arena);
 
-    if (kg_flags_require_sound(&line, words ? SIZE_MAX : 0, err) != KG_OK)
+    if (kg_flags_require_no_mistake(&line, words ? SIZE_MAX : 0, err) != KG_OK)
         return KG_FAILED;
     if (words)
         *words = line.words;

@@ -22,8 +22,8 @@ struct kg_command_line kg_flags_read(const struct kg_flag_tables *tables, int ar
                                      struct kg_arena *arena);
 
 /* Fails for its mistake, or for a word more than `max_words`. */
-enum kg_result kg_flags_require_sound(const struct kg_command_line *line, size_t max_words,
-                                      struct kg_error *err);
+enum kg_result kg_flags_require_no_mistake(const struct kg_command_line *line, size_t max_words,
+                                           struct kg_error *err);
 
 /* Validates the table's flags, and puts their values or defaults in the fields of *target: a bool
  * for a switch, an int64_t for an integer or a size, and otherwise a text. */

@@ -20,7 +20,7 @@ struct kg_job {
     const char *work_folder;        /* empty, to unpack into; NULL for a new one in $TMPDIR */
     struct kg_unpack_limits limits; /* zero for the defaults */
     bool from_command;              /* the user's own machine, so `command_only` values work */
-    bool stands_alone; /* it will not be asked what it fixed, so its coverage stays empty */
+    bool stands_alone; /* the report will not be compared, so its coverage stays empty */
     unsigned threads;  /* 0 for one a core */
     struct kg_watcher watcher;
 };

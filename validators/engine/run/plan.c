@@ -232,8 +232,8 @@ static void add_task(struct planner *planner, const struct root *root, const str
     KG_PUSH(planner->arena, &planner->plan->tasks, task_for(planner, root, claim));
 }
 
-/* What a message may call a path. Parts that have been found tell whether it may be a secret. */
-static const char *show(const struct planner *planner, const char *path)
+/* What a message may call a path. The tasks found so far tell whether it may be a secret. */
+static const char *shown_path(const struct planner *planner, const char *path)
 {
     const struct kg_plan *plan = planner->plan;
     bool withholds =
@@ -295,10 +295,10 @@ static enum kg_result search_root(struct planner *planner, const struct root *ro
         struct root inner = { source_at(&root->source, path, planner->arena),
                               kg_path_join(planner->arena, root->folder, path),
                               root->archive ? root->archive : path, .depth = root->depth + 1 };
-        planner->unpacking.withholds_names |= show(planner, path) != path;
+        planner->unpacking.withholds_names |= shown_path(planner, path) != path;
         if (open_root(planner, &inner, err) != KG_OK)
             return kg_error_set(err, "cannot unpack %s, which may hold something to check: %s",
-                                show(planner, inner.folder), err->message);
+                                shown_path(planner, inner.folder), err->message);
         if (search_root(planner, &inner, err) != KG_OK)
             return KG_FAILED;
     }
@@ -335,7 +335,7 @@ static enum kg_result add_tasks(struct planner *planner, bool is_exact, struct k
         return kg_error_set(err,
                             "two of the uploaded files hold %s, so one would go unchecked; send "
                             "them in separate requests, or together in one archive",
-                            show(planner, planner->clash));
+                            shown_path(planner, planner->clash));
     if (plan->tasks.count == 0)
         return kg_error_set(err, "no checker recognises the target; name the one to use");
     put_masking_tasks_first(plan);

@@ -1,4 +1,4 @@
-/* The plan of a job: its sources unpacked, and the list of what to check with which checker. */
+/* Planning unpacks a job's sources, and lists its tasks: what to check with which checker. */
 #ifndef KG_ENGINE_RUN_PLAN_H
 #define KG_ENGINE_RUN_PLAN_H
 

@@ -14,18 +14,18 @@ void kg_search_claim(struct kg_search *search, const char *folder)
                 (struct kg_claim){ search->checker, kg_arena_strdup(search->arena, folder) });
 }
 
-void kg_search_take(struct kg_search *search, const char *folder)
+void kg_search_reserve(struct kg_search *search, const char *folder)
 {
-    kg_map_add(&search->taken, search->arena, folder);
+    kg_map_add(&search->reserved, search->arena, folder);
 }
 
-bool kg_search_is_taken(const struct kg_search *search, const char *path)
+bool kg_search_is_reserved(const struct kg_search *search, const char *path)
 {
     for (size_t length = strlen(path); length > 0; length--) {
-        if ((!path[length] || path[length] == '/') && kg_map_find(&search->taken, path, length))
+        if ((!path[length] || path[length] == '/') && kg_map_find(&search->reserved, path, length))
             return true;
     }
-    return kg_map_get(&search->taken, ".");
+    return kg_map_get(&search->reserved, ".");
 }
 
 static enum kg_result list_entries(struct kg_search *search, struct kg_error *err)
@@ -108,7 +108,7 @@ struct kg_texts kg_search_archives(const struct kg_search *search)
 
     for (size_t i = 0; i < search->entries.count; i++) {
         const struct kg_entry *entry = &search->entries.items[i];
-        if (entry->kind != KG_FOLDER && !kg_search_is_taken(search, entry->name) &&
+        if (entry->kind != KG_FOLDER && !kg_search_is_reserved(search, entry->name) &&
             !is_installed_data(entry->name) && kg_packing_hides_files(search->top, entry->name))
             KG_PUSH(search->arena, &archives, entry->name);
     }

@@ -24,23 +24,24 @@ struct kg_search {
     const struct kg_texts *streamed_files; /* as kg_tree_walk_with takes them */
     const struct kg_checker *checker;
     KG_VECTOR(struct kg_claim) claims;
-    struct kg_map claimed, taken;
+    struct kg_map claimed, reserved;
 };
 
 /* Makes this folder, or with "." the top, a target of the checker. Repeats are dropped. */
 void kg_search_claim(struct kg_search *search, const char *folder);
-/* Keeps later checkers from claiming what lies at or below this folder, and its archives shut. */
-void kg_search_take(struct kg_search *search, const char *folder);
-bool kg_search_is_taken(const struct kg_search *search, const char *path);
+/* Keeps later checkers from claiming what lies at or below this folder. Archives in it are not
+ * opened. */
+void kg_search_reserve(struct kg_search *search, const char *folder);
+bool kg_search_is_reserved(const struct kg_search *search, const char *path);
 
 /* For the engine, which sets the first three members. With a NULL checker, all of them look. */
 enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *named,
                              struct kg_error *err);
-/* For the engine, after the search: the archives among the entries, which want searching too.
- * Those in a taken folder or among installed software's data are attachments, and are left out. */
-struct kg_texts kg_search_archives(const struct kg_search *search);
-/* For the engine, which sets `entries` too: whether a checker that masks would claim any of them.
+/* For the engine, after the search: the archives among the entries, which must be searched too.
+ * Those in a reserved folder or among installed software's data are attachments, and are left out.
  */
+struct kg_texts kg_search_archives(const struct kg_search *search);
+/* Whether a checker that masks would claim any of the entries, which the engine has set. */
 bool kg_search_finds_secrets(struct kg_search *search);
 
 #endif

@@ -38,7 +38,7 @@ static void find(struct kg_search *search)
     struct kg_found_libraries found = kg_library_search(search);
 
     for (size_t i = 0; i < found.count; i++) {
-        if (!kg_search_is_taken(search, found.items[i].path))
+        if (!kg_search_is_reserved(search, found.items[i].path))
             kg_search_claim(search, found.items[i].path);
     }
 }

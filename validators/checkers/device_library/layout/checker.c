@@ -73,12 +73,12 @@ static void claim_if_root(struct kg_search *search, const char *folder, const ch
     const char *path = kg_path_join(search->arena, folder, library);
     bool may_be_flat = search->named && strcmp(library, ".") != 0;
     if ((library == built_dir && kg_library_is_not_hipblaslt(&tree, search->arena)) ||
-        kg_search_is_taken(search, path) ||
+        kg_search_is_reserved(search, path) ||
         kg_tree_list(&tree, ".", search->arena, &entries, &unused) != KG_OK ||
         !(may_be_flat || has_gfx_dir(&entries)))
         return;
     kg_search_claim(search, folder);
-    kg_search_take(search, path);
+    kg_search_reserve(search, path);
 }
 
 /* This is the install root where the tree holds one, and else the library folder itself. */
@@ -107,10 +107,10 @@ static void find(struct kg_search *search)
         struct kg_found_libraries found = kg_library_search(search);
         for (size_t i = 0; i < found.count; i++) {
             const char *path = found.items[i].path;
-            if (!found.items[i].has_hipblaslt_layout || kg_search_is_taken(search, path))
+            if (!found.items[i].has_hipblaslt_layout || kg_search_is_reserved(search, path))
                 continue;
             kg_search_claim(search, target_for(search, path));
-            kg_search_take(search, path);
+            kg_search_reserve(search, path);
         }
         return;
     }

@@ -61,7 +61,7 @@ void kg_logic_selection_find(struct kg_search *search)
 
     for (size_t i = 0; i < search->entries.count && !found; i++) {
         const struct kg_entry *entry = &search->entries.items[i];
-        found = is_candidate(entry) && !kg_search_is_taken(search, entry->name) &&
+        found = is_candidate(entry) && !kg_search_is_reserved(search, entry->name) &&
                 is_sign_of_logic(search, entry->name, &text);
     }
     if (found)

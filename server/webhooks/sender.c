@@ -1,4 +1,4 @@
-#include "server/webhooks/courier.h"
+#include "server/webhooks/private.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>
@@ -8,16 +8,16 @@
 #include "server/background.h"
 #include "server/http/access.h"
 #include "server/log.h"
-#include "server/webhooks/message.h"
 #include "validators/base/clock.h"
 #include "validators/report/json.h"
 
 enum { REQUEST_SECONDS = 10, LONGEST_PAUSE_SECONDS = 60 };
 
-/* An event that the receiver calls malformed this often is skipped, or none after it would come. */
+/* An event that the receiver refuses as malformed this often is skipped, so that later ones get
+ * through. */
 enum { MAX_REFUSALS = 8 };
 
-struct kg_courier {
+struct kg_webhook_sender {
     struct kg_arena arena;
     struct kg_database *database;
     const struct kg_receiver *receiver;
@@ -25,7 +25,7 @@ struct kg_courier {
     const char *address, *projects;
     struct kg_background *thread;
     _Atomic int64_t served;
-    unsigned failures, refusals; /* on end */
+    unsigned failures, refusals; /* in a row */
 };
 
 struct request {
@@ -41,7 +41,8 @@ static size_t discard(char *bytes, size_t size, size_t count, void *context)
     return size * count;
 }
 
-/* A stop leaves a prompt receiver the time to answer, so that it is not told twice. */
+/* When the daemon stops, a receiver still gets half a second to answer, so that it does not get
+ * the event twice. */
 static int should_abort(void *context, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d)
 {
     const struct request *request = context;
@@ -79,70 +80,70 @@ static void post(const struct kg_receiver *receiver, const char *body, struct re
 }
 
 /* False if the event is to be sent again. libcurl's own message would name the host. */
-static bool deliver(struct kg_courier *courier, struct kg_background *thread,
-                    const struct kg_notice *notice, struct kg_arena *arena)
+static bool deliver(struct kg_webhook_sender *sender, struct kg_background *thread,
+                    const struct kg_notice *event, struct kg_arena *arena)
 {
     struct request request = { thread, .start = kg_clock_monotonic() };
 
-    post(courier->receiver, kg_message_write(notice, courier->address, arena), &request, arena);
+    post(sender->receiver, kg_webhook_message(event, sender->address, arena), &request, arena);
     bool taken = request.status / 100 == 2;
-    courier->refusals += request.status == 400 || request.status == 413 || request.status == 422;
+    sender->refusals += request.status == 400 || request.status == 413 || request.status == 422;
     const char *why = request.status ? kg_arena_printf(arena, "status %ld", request.status)
                                      : curl_easy_strerror(request.code);
 
-    if (!taken && courier->refusals < MAX_REFUSALS) {
-        if (courier->failures++ == 0 && request.code != CURLE_ABORTED_BY_CALLBACK)
-            kg_log("webhook %zu: event %" PRId64 " failed (%s); trying again", courier->number,
-                   notice->id, why);
+    if (!taken && sender->refusals < MAX_REFUSALS) {
+        if (sender->failures++ == 0 && request.code != CURLE_ABORTED_BY_CALLBACK)
+            kg_log("webhook %zu: event %" PRId64 " failed (%s); trying again", sender->number,
+                   event->id, why);
         return false;
     }
-    kg_log("webhook %zu: event %" PRId64 " %s (%s)", courier->number, notice->id,
+    kg_log("webhook %zu: event %" PRId64 " %s (%s)", sender->number, event->id,
            taken ? "delivered" : "is refused, and so skipped", why);
-    courier->failures = courier->refusals = 0;
+    sender->failures = sender->refusals = 0;
     return true;
 }
 
-static struct kg_notice_filter filter_of(const struct kg_courier *courier)
+static struct kg_notice_filter filter_of(const struct kg_webhook_sender *sender)
 {
-    return (struct kg_notice_filter){ courier->served, courier->projects };
+    return (struct kg_notice_filter){ sender->served, sender->projects };
 }
 
-static void release(const struct kg_courier *courier, struct kg_store *store, bool *sound)
+static void release(const struct kg_webhook_sender *sender, struct kg_store *store, bool *succeeded)
 {
     struct kg_error err;
 
     if (kg_store_release(store, &err) == KG_OK)
         return;
-    kg_log("webhook %zu: %s", courier->number, err.message);
-    *sound = false;
+    kg_log("webhook %zu: %s", sender->number, err.message);
+    *succeeded = false;
 }
 
-static void note_progress(const struct kg_courier *courier, bool *sound)
+static void note_progress(const struct kg_webhook_sender *sender, bool *succeeded)
 {
-    struct kg_store *store = kg_store_acquire(courier->database);
+    struct kg_store *store = kg_store_acquire(sender->database);
 
-    kg_store_set_served(store, courier->receiver->digest, courier->served);
-    release(courier, store, sound);
+    kg_store_set_served(store, sender->receiver->digest, sender->served);
+    release(sender, store, succeeded);
 }
 
 /* It holds no connection to the database while it waits for the receiver. */
 static double send_next(struct kg_background *thread, void *context)
 {
-    struct kg_courier *courier = context;
-    struct kg_notice_filter filter = filter_of(courier);
-    struct kg_store *store = kg_store_acquire(courier->database);
+    struct kg_webhook_sender *sender = context;
+    struct kg_notice_filter filter = filter_of(sender);
+    struct kg_store *store = kg_store_acquire(sender->database);
     struct kg_arena arena = { 0 };
-    struct kg_notice notice;
-    bool sound = true, found = kg_store_next_notice(store, &filter, &arena, &notice);
+    struct kg_notice event;
+    bool succeeded = true, found = kg_store_next_notice(store, &filter, &arena, &event);
 
-    release(courier, store, &sound);
-    if (found && deliver(courier, thread, &notice, &arena))
-        courier->served = notice.id;
+    release(sender, store, &succeeded);
+    if (found && deliver(sender, thread, &event, &arena))
+        sender->served = event.id;
     else if (found)
-        kg_background_pause(thread, fmin(exp2(courier->failures - 1.0), LONGEST_PAUSE_SECONDS));
-    note_progress(courier, &sound);
+        kg_background_pause(thread, fmin(exp2(sender->failures - 1.0), LONGEST_PAUSE_SECONDS));
+    note_progress(sender, &succeeded);
     kg_arena_free(&arena);
-    return found ? 0 : sound ? KG_UNTIL_WOKEN : LONGEST_PAUSE_SECONDS;
+    return found ? 0 : succeeded ? KG_UNTIL_WOKEN : LONGEST_PAUSE_SECONDS;
 }
 
 static const char *projects_of(const struct kg_receiver *receiver, struct kg_arena *arena)
@@ -156,43 +157,44 @@ static const char *projects_of(const struct kg_receiver *receiver, struct kg_are
     return kg_buffer_finish(&text, arena);
 }
 
-struct kg_courier *kg_courier_start(struct kg_database *database,
-                                    const struct kg_receiver *receiver, size_t number,
-                                    const char *address)
+struct kg_webhook_sender *kg_webhook_sender_start(struct kg_database *database,
+                                                  const struct kg_receiver *receiver, size_t number,
+                                                  const char *address)
 {
-    struct kg_courier *courier = kg_memory_alloc(1, sizeof *courier);
+    struct kg_webhook_sender *sender = kg_memory_alloc(1, sizeof *sender);
     struct kg_store *store = kg_store_acquire(database);
-    bool sound = true;
+    bool succeeded = true;
 
-    *courier = (struct kg_courier){ .database = database,
-                                    .receiver = receiver,
-                                    .number = number,
-                                    .address = address,
-                                    .served = kg_store_get_served(store, receiver->digest) };
-    release(courier, store, &sound);
-    if (sound)
-        note_progress(courier, &sound);
-    courier->projects = receiver->takes_all ? NULL : projects_of(receiver, &courier->arena);
-    if (!(courier->thread = kg_background_start(send_next, courier)))
+    *sender = (struct kg_webhook_sender){ .database = database,
+                                          .receiver = receiver,
+                                          .number = number,
+                                          .address = address,
+                                          .served = kg_store_get_served(store, receiver->digest) };
+    release(sender, store, &succeeded);
+    if (succeeded)
+        note_progress(sender, &succeeded);
+    sender->projects = receiver->takes_all ? NULL : projects_of(receiver, &sender->arena);
+    if (!(sender->thread = kg_background_start(send_next, sender)))
         kg_memory_exhausted();
-    return courier;
+    return sender;
 }
 
-void kg_courier_wake(struct kg_courier *courier)
+void kg_webhook_sender_wake(struct kg_webhook_sender *sender)
 {
-    kg_background_wake(courier->thread);
+    kg_background_wake(sender->thread);
 }
 
-void kg_courier_stop(struct kg_courier *courier)
+void kg_webhook_sender_stop(struct kg_webhook_sender *sender)
 {
-    kg_background_stop(courier->thread);
-    kg_arena_free(&courier->arena);
-    free(courier);
+    kg_background_stop(sender->thread);
+    kg_arena_free(&sender->arena);
+    free(sender);
 }
 
-int64_t kg_courier_count_waiting(const struct kg_courier *courier, struct kg_store *store)
+int64_t kg_webhook_sender_count_waiting(const struct kg_webhook_sender *sender,
+                                        struct kg_store *store)
 {
-    struct kg_notice_filter filter = filter_of(courier);
+    struct kg_notice_filter filter = filter_of(sender);
 
     return kg_store_count_notices(store, &filter);
 }
