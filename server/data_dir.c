@@ -11,7 +11,7 @@
 
 #include "server/files.h"
 #include "server/log.h"
-#include "server/store/tokens.h"
+#include "server/store/runs/tokens.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
 

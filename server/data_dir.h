@@ -1,7 +1,7 @@
 #ifndef KG_SERVER_DATA_DIR_H
 #define KG_SERVER_DATA_DIR_H
 
-#include "server/store/store.h"
+#include "server/store/db/store.h"
 
 /* Gives the real path of a folder that a daemon has made, or NULL. Commands make none, so that a
  * mistyped one is an error. */

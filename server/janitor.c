@@ -4,10 +4,10 @@
 
 #include "server/daemon.h"
 #include "server/log.h"
-#include "server/store/notices.h"
-#include "server/store/projects.h"
-#include "server/store/retention.h"
-#include "server/store/sweep.h"
+#include "server/store/history/projects.h"
+#include "server/store/history/retention.h"
+#include "server/store/history/sweep.h"
+#include "server/store/state/notices.h"
 #include "validators/base/clock.h"
 #include "validators/base/text.h"
 

@@ -47,38 +47,38 @@ kernelgated_SOURCES = \
 	server/metrics.c server/metrics.h \
 	server/routes.c server/routes.h \
 	server/standing.c server/standing.h \
-	server/store/alert_news.c server/store/alert_news.h \
-	server/store/attempts.c server/store/attempts.h \
-	server/store/backup.c server/store/backup.h \
-	server/store/baselines.c server/store/baselines.h \
-	server/store/comparison.c server/store/comparison.h \
-	server/store/content.c server/store/content.h \
-	server/store/database.c server/store/database.h \
-	server/store/findings.c server/store/findings.h \
-	server/store/history.c server/store/history.h \
-	server/store/ledger.c server/store/ledger.h \
-	server/store/migrate.c server/store/migrate.h \
-	server/store/notices.c server/store/notices.h \
-	server/store/pool.c server/store/pool.h \
-	server/store/projects.c server/store/projects.h \
-	server/store/queue.c server/store/queue.h \
-	server/store/parts.c server/store/parts.h \
-	server/store/reports.c server/store/reports.h \
-	server/store/retention.c server/store/retention.h \
-	server/store/runs.c server/store/runs.h \
-	server/store/short_forms.c server/store/short_forms.h \
-	server/store/snapshot.c server/store/snapshot.h \
-	server/store/sql.c server/store/sql.h \
-	server/store/state.c server/store/state.h \
-	server/store/store.c server/store/store.h \
-	server/store/order.h \
-	server/store/stories.c server/store/stories.h \
-	server/store/sweep.c server/store/sweep.h \
-	server/store/tallies.c server/store/tallies.h \
-	server/store/tokens.c server/store/tokens.h \
-	server/store/violations.c server/store/violations.h \
-	server/store/waivers.c server/store/waivers.h \
-	server/store/waiving.c server/store/waiving.h
+	server/store/trends/alert_news.c server/store/trends/alert_news.h \
+	server/store/state/attempts.c server/store/state/attempts.h \
+	server/store/db/backup.c server/store/db/backup.h \
+	server/store/runs/baselines.c server/store/runs/baselines.h \
+	server/store/history/comparison.c server/store/history/comparison.h \
+	server/store/db/content.c server/store/db/content.h \
+	server/store/db/database.c server/store/db/database.h \
+	server/store/runs/findings.c server/store/runs/findings.h \
+	server/store/history/history.c server/store/history/history.h \
+	server/store/history/ledger.c server/store/history/ledger.h \
+	server/store/db/migrate.c server/store/db/migrate.h \
+	server/store/state/notices.c server/store/state/notices.h \
+	server/store/db/pool.c server/store/db/pool.h \
+	server/store/history/projects.c server/store/history/projects.h \
+	server/store/state/queue.c server/store/state/queue.h \
+	server/store/runs/parts.c server/store/runs/parts.h \
+	server/store/history/reports.c server/store/history/reports.h \
+	server/store/history/retention.c server/store/history/retention.h \
+	server/store/runs/runs.c server/store/runs/runs.h \
+	server/store/db/search.c server/store/db/search.h \
+	server/store/db/snapshot.c server/store/db/snapshot.h \
+	server/store/db/sql.c server/store/db/sql.h \
+	server/store/state/state.c server/store/state/state.h \
+	server/store/db/store.c server/store/db/store.h \
+	server/store/runs/order.h \
+	server/store/history/stories.c server/store/history/stories.h \
+	server/store/history/sweep.c server/store/history/sweep.h \
+	server/store/state/open_errors.c server/store/state/open_errors.h \
+	server/store/runs/tokens.c server/store/runs/tokens.h \
+	server/store/runs/violations.c server/store/runs/violations.h \
+	server/store/runs/waivers.c server/store/runs/waivers.h \
+	server/store/state/waiving.c server/store/state/waiving.h
 
 # In order. A released migration is never edited.
 MIGRATIONS = migrations/0001_runs.sql migrations/0002_trends.sql migrations/0003_parts.sql \

@@ -5,8 +5,8 @@
 
 #include "server/api/series.h"
 #include "server/api/trends_json.h"
-#include "server/store/analyses.h"
-#include "server/store/machine.h"
+#include "server/store/trends/analyses.h"
+#include "server/store/trends/machine.h"
 #include "validators/report/json_timing.h"
 
 enum { CHANGES_SHOWN = 10, DEFAULT_WAIT_SECONDS = 2 };

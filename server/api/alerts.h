@@ -3,7 +3,7 @@
 #define KG_API_ALERTS_H
 
 #include "server/routes.h"
-#include "server/store/alerts.h"
+#include "server/store/trends/alerts.h"
 
 /* From the series' filters and `distinct`, which a page always has. */
 struct kg_alert_filter kg_alerts_filter(const struct kg_request *req);

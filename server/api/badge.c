@@ -1,6 +1,6 @@
 /* A branch's state as a small SVG, for a README. */
 #include "server/api/projects.h"
-#include "server/store/state.h"
+#include "server/store/state/state.h"
 #include "validators/report/markup.h"
 
 static const char *const colours[] = {

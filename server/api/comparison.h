@@ -3,8 +3,8 @@
 #define KG_API_COMPARISON_H
 
 #include "server/http/route.h"
-#include "server/store/machine.h"
-#include "server/store/timings.h"
+#include "server/store/trends/machine.h"
+#include "server/store/trends/timings.h"
 
 /* The run's series that the request's `verdict` asks for, from its cursor on. */
 struct kg_timed_list kg_comparison_series(struct kg_request *req, int64_t run);

@@ -4,9 +4,9 @@
 
 #include "server/jobs/dispatcher.h"
 #include "server/metrics.h"
-#include "server/store/projects.h"
-#include "server/store/state.h"
-#include "server/store/sweep.h"
+#include "server/store/history/projects.h"
+#include "server/store/history/sweep.h"
+#include "server/store/state/state.h"
 
 const char *kg_projects_named(const struct kg_request *req)
 {

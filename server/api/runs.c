@@ -4,9 +4,9 @@
 
 #include "server/background.h"
 #include "server/jobs/dispatcher.h"
-#include "server/store/findings.h"
-#include "server/store/history.h"
-#include "server/store/sweep.h"
+#include "server/store/history/history.h"
+#include "server/store/history/sweep.h"
+#include "server/store/runs/findings.h"
 #include "validators/report/json.h"
 
 bool kg_runs_find(struct kg_request *req, int64_t id, struct kg_run *run, struct kg_reply *refusal)

@@ -3,7 +3,7 @@
 #define KG_API_RUNS_H
 
 #include "server/routes.h"
-#include "server/store/reports.h"
+#include "server/store/history/reports.h"
 #include "validators/report/format.h"
 
 enum { KG_MAX_WAIT_SECONDS = 86400 };

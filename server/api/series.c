@@ -5,7 +5,7 @@
 #include "server/api/trends_csv.h"
 #include "server/api/trends_json.h"
 #include "server/background.h"
-#include "server/store/exclusions.h"
+#include "server/store/trends/exclusions.h"
 
 /* CSV has no `next`, so it comes whole. A series measured hourly takes 11 years to reach this. */
 enum { MAX_CSV_ROWS = 100000 };

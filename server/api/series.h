@@ -3,7 +3,7 @@
 #define KG_API_SERIES_H
 
 #include "server/routes.h"
-#include "server/store/series.h"
+#include "server/store/trends/series.h"
 
 /* From the `project`, `branch`, `testbed` and `benchmark` parameters, and the token. */
 struct kg_benchmark_filter kg_series_filter(const struct kg_request *req);

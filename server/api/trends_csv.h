@@ -3,7 +3,7 @@
 #ifndef KG_API_TRENDS_CSV_H
 #define KG_API_TRENDS_CSV_H
 
-#include "server/store/series.h"
+#include "server/store/trends/series.h"
 #include "server/trends/buckets.h"
 #include "validators/base/buffer.h"
 

@@ -2,7 +2,7 @@
 #define KG_API_VIOLATIONS_H
 
 #include "server/routes.h"
-#include "server/store/violations.h"
+#include "server/store/runs/violations.h"
 
 /* False for one that does not exist or is another project's; *refusal is then the 404. */
 bool kg_violations_find(struct kg_request *req, struct kg_violation *violation,

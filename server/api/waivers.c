@@ -6,7 +6,7 @@
 #include "server/api/runs.h"
 #include "server/http/access.h"
 #include "server/http/parameters.h"
-#include "server/store/waiving.h"
+#include "server/store/state/waiving.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
 

@@ -2,8 +2,8 @@
 #define KG_API_WAIVERS_H
 
 #include "server/routes.h"
-#include "server/store/findings.h"
-#include "server/store/waivers.h"
+#include "server/store/runs/findings.h"
+#include "server/store/runs/waivers.h"
 
 /* Each checks the terms in *waiver, waives on the caller's behalf, and sets the waiver's id. A
  * reply with a status refuses it. */

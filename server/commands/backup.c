@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "server/data_dir.h"
-#include "server/store/backup.h"
+#include "server/store/db/backup.h"
 
 int kg_command_backup(int argc, char **argv, struct kg_arena *arena, struct kg_error *err)
 {

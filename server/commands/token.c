@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "server/data_dir.h"
-#include "server/store/tokens.h"
+#include "server/store/runs/tokens.h"
 #include "validators/base/clock.h"
 
 struct arguments {

@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "server/daemon.h"
-#include "server/store/tokens.h"
+#include "server/store/runs/tokens.h"
 
 enum { KG_DEFAULT_LIMIT = 100, KG_MAX_LIMIT = 1000 };
 

@@ -13,7 +13,7 @@
 #include "server/jobs/supervisor.h"
 #include "server/log.h"
 #include "server/metrics.h"
-#include "server/store/history.h"
+#include "server/store/history/history.h"
 #include "validators/base/clock.h"
 
 /* A run that is in progress each time the daemon dies may be the cause. */

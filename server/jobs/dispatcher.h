@@ -3,7 +3,7 @@
 #define KG_JOBS_DISPATCHER_H
 
 #include "server/daemon.h"
-#include "server/store/queue.h"
+#include "server/store/state/queue.h"
 
 /* Recovers the queue and the spool first. NULL on failure. */
 struct kg_dispatcher *kg_dispatcher_start(struct kg_daemon *daemon, struct kg_error *err);

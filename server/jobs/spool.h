@@ -3,7 +3,7 @@
 #ifndef KG_JOBS_SPOOL_H
 #define KG_JOBS_SPOOL_H
 
-#include "server/store/queue.h"
+#include "server/store/state/queue.h"
 
 /* Lives in the arena. NULL on failure. */
 struct kg_spool *kg_spool_new(const char *data_dir, int64_t max_bytes, struct kg_arena *arena,

@@ -8,7 +8,7 @@
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
 #include "server/pages/shifts.h"
-#include "server/store/machine.h"
+#include "server/store/trends/machine.h"
 
 enum { ALERTS_PER_PAGE = 15, CHANGES_IN_BRIEF = 5 };
 

@@ -4,7 +4,7 @@
 #define KG_PAGES_CHART_H
 
 #include "server/pages/view.h"
-#include "server/store/points.h"
+#include "server/store/trends/points.h"
 
 struct kg_chart {
     const struct kg_view *view;

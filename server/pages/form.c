@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "server/http/parameters.h"
-#include "server/store/overview.h"
+#include "server/store/history/overview.h"
 #include "validators/engine/model/checker.h"
 
 /* Longer lists of choices become a text field. */

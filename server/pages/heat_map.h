@@ -3,7 +3,7 @@
 #define KG_PAGES_HEAT_MAP_H
 
 #include "server/pages/view.h"
-#include "server/store/series.h"
+#include "server/store/trends/series.h"
 
 /* Each row is one benchmark's trend rows, oldest first, and not empty. */
 void kg_heat_map_write(const struct kg_view *view, const struct kg_trends *rows, size_t count);

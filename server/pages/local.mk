@@ -24,7 +24,7 @@ kernelgated_SOURCES += \
 	server/pages/violation.c \
 	server/pages/violations.c server/pages/violations.h \
 	server/pages/waivers.c server/pages/waivers.h \
-	server/store/overview.c server/store/overview.h
+	server/store/history/overview.c server/store/history/overview.h
 
 STATIC_FILES += static/charts.css static/dashboard.css static/icon.svg static/menus.js static/report.css \
 	static/files.js static/sign-in.js static/tooltips.js static/upload.js

@@ -8,9 +8,9 @@
 #include "server/pages/heat_map.h"
 #include "server/pages/pages.h"
 #include "server/pages/shifts.h"
-#include "server/store/noise.h"
-#include "server/store/overview.h"
-#include "server/store/state.h"
+#include "server/store/history/overview.h"
+#include "server/store/state/state.h"
+#include "server/store/trends/noise.h"
 
 enum { BENCHMARKS_PER_PAGE = 25, RECENT_RUNS = 40, MOST_SHARDS = 16, ONE_NIGHT = 12 * 3600 };
 

@@ -3,7 +3,7 @@
 #define KG_PAGES_OVERLAY_H
 
 #include "server/pages/view.h"
-#include "server/store/series.h"
+#include "server/store/trends/series.h"
 
 /* The chart of the request's range, and a table that is its legend. */
 void kg_overlay_write(const struct kg_view *view, const struct kg_series *series,

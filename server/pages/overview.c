@@ -1,5 +1,5 @@
 /* The first page: how each project stands. */
-#include "server/store/overview.h"
+#include "server/store/history/overview.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,7 +8,7 @@
 #include "server/pages/chart.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
-#include "server/store/state.h"
+#include "server/store/state/state.h"
 
 enum { PROJECTS_PER_PAGE = 20, CAUSES_SHOWN = 12 };
 enum { DAY = 24 * 3600, CHARTED_DAYS = 90 };

@@ -6,7 +6,7 @@
 #include "server/background.h"
 #include "server/pages/pages.h"
 #include "server/pages/shifts.h"
-#include "server/store/exclusions.h"
+#include "server/store/trends/exclusions.h"
 
 enum { POINTS_SHOWN = 10, DAY = 24 * 3600 };
 

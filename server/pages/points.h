@@ -3,7 +3,7 @@
 #define KG_PAGES_POINTS_H
 
 #include "server/pages/view.h"
-#include "server/store/series.h"
+#include "server/store/trends/series.h"
 
 /* The table of the range's newest points up to the request's `at`, excluded ones among them. */
 void kg_points_write_table(const struct kg_view *view, const struct kg_series *series);

@@ -9,7 +9,7 @@
 #include "server/pages/pages.h"
 #include "server/pages/points.h"
 #include "server/pages/waivers.h"
-#include "server/store/history.h"
+#include "server/store/history/history.h"
 #include "validators/engine/compare/change.h"
 #include "validators/engine/model/checker.h"
 

@@ -1,8 +1,8 @@
 /* The upload page. static/upload.js sends its files to the API. */
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
-#include "server/store/projects.h"
-#include "server/store/state.h"
+#include "server/store/history/projects.h"
+#include "server/store/state/state.h"
 
 /* The script reads each project's default branch from this list. */
 static void write_project(const struct kg_view *view)

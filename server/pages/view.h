@@ -3,7 +3,7 @@
 #define KG_PAGES_VIEW_H
 
 #include "server/pages/link.h"
-#include "server/store/runs.h"
+#include "server/store/runs/runs.h"
 #include "validators/base/clock.h"
 #include "validators/report/html.h"
 

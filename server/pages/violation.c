@@ -7,7 +7,7 @@
 #include "server/pages/pages.h"
 #include "server/pages/violations.h"
 #include "server/pages/waivers.h"
-#include "server/store/overview.h"
+#include "server/store/history/overview.h"
 #include "validators/engine/model/checker.h"
 
 enum { EVENTS_SHOWN = 100 };

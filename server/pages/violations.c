@@ -7,7 +7,7 @@
 #include "server/api/violations.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
-#include "server/store/overview.h"
+#include "server/store/history/overview.h"
 
 void kg_violations_write_state(const struct kg_view *view, const struct kg_violation *violation)
 {

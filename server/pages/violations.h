@@ -2,7 +2,7 @@
 #define KG_PAGES_VIOLATIONS_H
 
 #include "server/pages/view.h"
-#include "server/store/violations.h"
+#include "server/store/runs/violations.h"
 
 void kg_violations_write_state(const struct kg_view *view, const struct kg_violation *violation);
 const char *kg_violations_place(const struct kg_view *view, const struct kg_finding *finding);

@@ -2,8 +2,8 @@
 #define KG_PAGES_WAIVERS_H
 
 #include "server/pages/view.h"
-#include "server/store/findings.h"
-#include "server/store/violations.h"
+#include "server/store/runs/findings.h"
+#include "server/store/runs/violations.h"
 
 /* A violation's waivers, and the form for another if the caller may add one. */
 void kg_waivers_write_card(const struct kg_view *view, const struct kg_violation *violation);

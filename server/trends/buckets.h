@@ -2,7 +2,7 @@
 #ifndef KG_TRENDS_BUCKETS_H
 #define KG_TRENDS_BUCKETS_H
 
-#include "server/store/points.h"
+#include "server/store/trends/points.h"
 #include "validators/base/statistics.h"
 
 enum kg_period { KG_DAY, KG_WEEK, KG_MONTH };

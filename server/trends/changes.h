@@ -2,7 +2,7 @@
 #ifndef KG_TRENDS_CHANGES_H
 #define KG_TRENDS_CHANGES_H
 
-#include "server/store/alerts.h"
+#include "server/store/trends/alerts.h"
 
 /* How many points are searched, so that a series costs no more as its history grows. */
 enum { KG_SEARCHED_POINTS = 1000 };

@@ -7,18 +7,18 @@ kernelgated_SOURCES += \
 	server/api/trends.c \
 	server/api/trends_csv.c server/api/trends_csv.h \
 	server/api/trends_json.c server/api/trends_json.h \
-	server/store/alert_life.c server/store/alert_life.h \
-	server/store/alerts.c server/store/alerts.h \
-	server/store/analyses.c server/store/analyses.h \
-	server/store/machine.c server/store/machine.h \
-	server/store/exclusions.c server/store/exclusions.h \
-	server/store/measurements.c server/store/measurements.h \
-	server/store/noise.c server/store/noise.h \
-	server/store/points.c server/store/points.h \
-	server/store/series.c server/store/series.h \
-	server/store/series_search.c server/store/series_search.h \
-	server/store/timings.c server/store/timings.h \
-	server/store/tracks.c server/store/tracks.h \
+	server/store/trends/alert_life.c server/store/trends/alert_life.h \
+	server/store/trends/alerts.c server/store/trends/alerts.h \
+	server/store/trends/analyses.c server/store/trends/analyses.h \
+	server/store/trends/machine.c server/store/trends/machine.h \
+	server/store/trends/exclusions.c server/store/trends/exclusions.h \
+	server/store/trends/measurements.c server/store/trends/measurements.h \
+	server/store/trends/noise.c server/store/trends/noise.h \
+	server/store/trends/points.c server/store/trends/points.h \
+	server/store/trends/series.c server/store/trends/series.h \
+	server/store/trends/series_search.c server/store/trends/series_search.h \
+	server/store/trends/timings.c server/store/trends/timings.h \
+	server/store/trends/tracks.c server/store/trends/tracks.h \
 	server/trends/analyst.c server/trends/analyst.h \
 	server/trends/buckets.c server/trends/buckets.h \
 	server/trends/changes.c server/trends/changes.h \

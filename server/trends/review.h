@@ -2,7 +2,7 @@
 #ifndef KG_TRENDS_REVIEW_H
 #define KG_TRENDS_REVIEW_H
 
-#include "server/store/analyses.h"
+#include "server/store/trends/analyses.h"
 
 /* Fills analysis->updates, in the arena, with each change that is new, or has moved, recovered or
  * vanished. It only reads the store. */

@@ -2,8 +2,8 @@
 #ifndef KG_WEBHOOKS_PRIVATE_H
 #define KG_WEBHOOKS_PRIVATE_H
 
-#include "server/store/notices.h"
-#include "server/store/store.h"
+#include "server/store/db/store.h"
+#include "server/store/state/notices.h"
 #include "server/webhooks/receivers.h"
 
 /* message.c: what a webhook is sent. */

@@ -7,8 +7,8 @@
 #include "server/background.h"
 #include "server/log.h"
 #include "server/metrics.h"
-#include "server/store/notices.h"
-#include "server/store/state.h"
+#include "server/store/state/notices.h"
+#include "server/store/state/state.h"
 #include "server/webhooks/private.h"
 #include "validators/base/clock.h"
 

@@ -3,7 +3,7 @@
 #ifndef KG_WEBHOOKS_WEBHOOKS_H
 #define KG_WEBHOOKS_WEBHOOKS_H
 
-#include "server/store/store.h"
+#include "server/store/db/store.h"
 #include "server/webhooks/receivers.h"
 
 struct kg_webhooks;

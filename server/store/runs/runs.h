@@ -1,0 +1,38 @@
+/* Reading runs. Texts belong to the arena that is passed in. */
+#ifndef KG_STORE_RUNS_RUNS_H
+#define KG_STORE_RUNS_RUNS_H
+
+#include "server/store/db/store.h"
+#include "validators/engine/compare/gate.h"
+
+struct kg_runs {
+    struct kg_run *items;
+    size_t count, capacity;
+};
+
+/* With a project, another project's run is not found. */
+bool kg_store_get_run(struct kg_store *store, int64_t id, const char *project,
+                      struct kg_arena *arena, struct kg_run *run);
+
+/* In the order that they were checked. */
+struct kg_runs kg_store_list_parts(struct kg_store *store, int64_t whole, struct kg_arena *arena);
+
+/* The scope that the run would have on that branch, with that narrowing; 0 if there is none. */
+int64_t kg_store_find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
+                            const char *narrowing);
+/* What a run could have seen. */
+struct kg_coverage kg_store_get_coverage(struct kg_store *store, int64_t run,
+                                         struct kg_arena *arena);
+
+/* NULL and KG_NO_TIME match anything. */
+struct kg_run_filter {
+    const char *project, *branch, *checker, *suite, *commit, *testbed, *status;
+    int64_t from, to;
+};
+
+/* Newest first, with one more than the page's limit if there are more. The cursor is a run's
+ * time and id. */
+struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_filter *filter,
+                                  const struct kg_page *page, struct kg_arena *arena);
+
+#endif

@@ -1,0 +1,145 @@
+#include "server/store/runs/waivers.h"
+
+#include "server/store/db/sql.h"
+#include "validators/engine/model/checker.h"
+
+static struct kg_waiver waiver_from(struct kg_query *row, struct kg_arena *arena)
+{
+    struct kg_waiver waiver = { .id = kg_sql_int(row) };
+    const char **texts[] = { &waiver.project, &waiver.fingerprint,  &waiver.reason,
+                             &waiver.author,  &waiver.withdrawn_by, &waiver.severity,
+                             &waiver.identity };
+
+    for (size_t i = 0; i < KG_COUNT(texts); i++)
+        *texts[i] = kg_sql_text(row, arena);
+    waiver.created = kg_sql_time(row);
+    waiver.expires = kg_sql_time(row);
+    waiver.withdrawn = kg_sql_time(row);
+    waiver.count = kg_sql_int(row);
+    waiver.group = kg_sql_int(row);
+    waiver.stale = kg_sql_int(row);
+    waiver.expired = waiver.expires != KG_NO_TIME && waiver.expires <= kg_clock_now();
+    return waiver;
+}
+
+struct kg_waivers kg_store_list_waivers(struct kg_store *store,
+                                        const struct kg_waiver_filter *filter,
+                                        const struct kg_page *page, struct kg_arena *arena)
+{
+    struct kg_waivers waivers = { 0 };
+    struct kg_clauses clauses = { 0 };
+
+    KG_CLAUSE(&clauses,
+              "SELECT id, project, fingerprint, reason, author, withdrawn_by, severity, identity,"
+              " created, expires, withdrawn, count, group_id,"
+              " NOT EXISTS (SELECT 1 FROM violation AS v CROSS JOIN scope ON scope.id = v.scope"
+              "  WHERE (v.fingerprint = identity OR alias = waiver.fingerprint)"
+              "  AND scope.project = waiver.project AND open) FROM waiver WHERE true",
+              NO_VALUES);
+    KG_CLAUSE(&clauses, " AND id = ?", ID(filter->id));
+    KG_CLAUSE(&clauses, " AND group_id = ?", ID(filter->group));
+    KG_CLAUSE(&clauses, " AND project = ?", TEXT(filter->project));
+    KG_CLAUSE(&clauses, " AND reason = ?", TEXT(filter->reason));
+    KG_CLAUSE(&clauses, " AND (fingerprint = ? OR identity = ?)", TEXT(filter->fingerprint),
+              TEXT(filter->identity));
+    if (filter->first_of_groups)
+        KG_CLAUSE(&clauses, " AND id = coalesce(group_id, id)", NO_VALUES);
+    if (page->has_cursor)
+        KG_CLAUSE(&clauses, " AND id < ?", INT(page->cursor[0]));
+    KG_CLAUSE(&clauses, " ORDER BY id DESC LIMIT ?", INT(page->limit + 1));
+    for (struct kg_query row = kg_sql_query_clauses(store, &clauses); kg_sql_next(&row);) {
+        struct kg_waiver waiver = waiver_from(&row, arena);
+        KG_PUSH(arena, &waivers, waiver);
+    }
+    return waivers;
+}
+
+struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t group)
+{
+    struct kg_query row = KG_QUERY(
+        store, "SELECT count(*), count(withdrawn) FROM waiver WHERE group_id = ?", INT(group));
+    struct kg_group_size size = { 0 };
+
+    while (kg_sql_next(&row)) {
+        size.all = (size_t)kg_sql_int(&row);
+        size.standing = size.all - (size_t)kg_sql_int(&row);
+    }
+    return size;
+}
+
+bool kg_store_can_waive(const struct kg_finding *finding)
+{
+    const struct kg_rule *rule = kg_checker_rule(finding->rule);
+
+    return !rule || !rule->unwaivable;
+}
+
+/* Reads a column of a `change.slower` finding: from its own row, or else from the latest with its
+ * fingerprint. It gives NULL for any other finding. */
+#define SLOWDOWN(column, message)                                                                  \
+    "(SELECT " column " FROM slowdown CROSS JOIN run ON run.id = slowdown.run"                     \
+    " WHERE slowdown.fingerprint = ?2 AND run.project = ?1"                                        \
+    " ORDER BY slowdown.message IS " message " DESC, slowdown.id DESC)"
+
+#define COVERS(column)                                                                             \
+    "SELECT 1 FROM waiver WHERE project = ?1 AND " column " AND withdrawn IS NULL"                 \
+    " AND coalesce(expires > ?4, true) AND coalesce(count >= ?5, true)"                            \
+    " AND coalesce(severity IN ('error', ?6), true)"                                               \
+    " AND (seconds IS NULL OR coalesce(seconds >= " SLOWDOWN("least_seconds", "?7") ", true))"
+
+/* The rule is asked here too, since a waiver can be made before its finding was ever seen. */
+bool kg_store_is_waived(struct kg_store *store, const char *project,
+                        const struct kg_finding *finding)
+{
+    return KG_SELECT_INT(store, COVERS("fingerprint = ?2") " UNION ALL " COVERS("identity = ?3"),
+                         TEXT(project), TEXT(finding->fingerprint),
+                         TEXT(kg_finding_identity(finding)), INT(kg_clock_now()),
+                         INT(finding->count), TEXT(kg_severity_name(finding->severity)),
+                         TEXT(finding->message)) &&
+           kg_store_can_waive(finding);
+}
+
+bool kg_store_has_waivers(struct kg_store *store, const char *project)
+{
+    return KG_SELECT_INT(store, "SELECT 1 FROM waiver WHERE project = ? AND withdrawn IS NULL",
+                         TEXT(project));
+}
+
+void kg_store_apply_waivers(struct kg_store *store, const char *project, struct kg_report *report)
+{
+    bool any = kg_store_has_waivers(store, project);
+
+    report->waived_count = 0;
+    for (size_t i = 0; i < report->findings.count; i++) {
+        struct kg_finding *finding = &report->findings.items[i];
+        finding->waived = any && kg_store_is_waived(store, project, finding);
+        report->waived_count += finding->waived;
+    }
+}
+
+/* A finding with a count of 0 has not been seen, so its waiver gets no bounds. */
+static int64_t insert(struct kg_store *store, const struct kg_waiver *terms,
+                      const struct kg_finding *finding)
+{
+    return KG_INSERT(store,
+                     "INSERT INTO waiver (project, fingerprint, identity, count, severity, reason,"
+                     " author, created, expires, group_id, seconds)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " SLOWDOWN("seconds", "?11") ")",
+                     TEXT(terms->project), TEXT(finding->fingerprint),
+                     TEXT(kg_finding_identity(finding)), ID(finding->count),
+                     TEXT(finding->count ? kg_severity_name(finding->severity) : NULL),
+                     TEXT(terms->reason), TEXT(terms->author), INT(kg_clock_now()),
+                     TIME(terms->expires), ID(terms->group), TEXT(finding->message));
+}
+
+enum kg_waiving kg_store_waive(struct kg_store *store, struct kg_waiver *waiver,
+                               const struct kg_finding *finding)
+{
+    if (!kg_store_can_waive(finding))
+        return KG_CANNOT_BE_WAIVED;
+    if (kg_store_is_waived(store, waiver->project, finding))
+        return KG_ALREADY_WAIVED;
+    int64_t id = insert(store, waiver, finding);
+    waiver->id = waiver->id ? waiver->id : id;
+    return KG_WAIVED;
+}

@@ -1,0 +1,80 @@
+#include "server/store/state/notices.h"
+
+#include "server/store/db/sql.h"
+
+#define NEEDED                                                                                     \
+    " FROM notice WHERE id > ?1 AND (?2 IS NULL OR project IN (SELECT value FROM json_each(?2)))"
+
+void kg_store_add_notice(struct kg_store *store, const struct kg_notice *notice)
+{
+    KG_EXECUTE(store,
+               "INSERT INTO notice (created, project, branch, state, alert, run, detail)"
+               " VALUES (?, ?, ?, ?, ?, ?, ?)",
+               INT(kg_clock_now()), TEXT(notice->project), TEXT(notice->branch),
+               TEXT(notice->state), ID(notice->alert), ID(notice->run), TEXT(notice->detail));
+    store->has_news = true;
+}
+
+bool kg_store_next_notice(struct kg_store *store, const struct kg_notice_filter *filter,
+                          struct kg_arena *arena, struct kg_notice *notice)
+{
+    struct kg_query row = KG_QUERY(
+        store,
+        "SELECT id, created, alert, run, project, branch, state, detail" NEEDED " ORDER BY id",
+        INT(filter->after), TEXT(filter->projects));
+    int64_t *numbers[] = { &notice->id, &notice->created, &notice->alert, &notice->run };
+    const char **texts[] = { &notice->project, &notice->branch, &notice->state, &notice->detail };
+
+    if (!kg_sql_next(&row))
+        return false;
+    for (size_t i = 0; i < KG_COUNT(numbers); i++)
+        *numbers[i] = kg_sql_int(&row);
+    for (size_t i = 0; i < KG_COUNT(texts); i++)
+        *texts[i] = kg_sql_text(&row, arena);
+    kg_sql_close(&row);
+    return true;
+}
+
+int64_t kg_store_count_notices(struct kg_store *store, const struct kg_notice_filter *filter)
+{
+    return KG_SELECT_INT(store, "SELECT count(*)" NEEDED, INT(filter->after),
+                         TEXT(filter->projects));
+}
+
+int64_t kg_store_get_served(struct kg_store *store, const char *receiver)
+{
+    return KG_SELECT_INT(store,
+                         "SELECT coalesce((SELECT served FROM receiver WHERE digest = ?),"
+                         " (SELECT max(id) FROM notice))",
+                         TEXT(receiver));
+}
+
+/* It looks before it writes, so that a daemon with nothing to change starts on a full disk. */
+static void change_if(struct kg_store *store, const char *question, const char *change,
+                      const struct kg_value *values)
+{
+    if (!kg_sql_select_int(store, question, values))
+        return;
+    kg_store_begin_write(store);
+    kg_sql_execute(store, change, values);
+    kg_store_commit(store);
+}
+
+void kg_store_set_served(struct kg_store *store, const char *receiver, int64_t notice)
+{
+    change_if(store, "SELECT NOT EXISTS (SELECT 1 FROM receiver WHERE digest = ? AND served = ?)",
+              "REPLACE INTO receiver VALUES (?, ?)", KG_VALUES(TEXT(receiver), INT(notice)));
+}
+
+#define UNKNOWN " FROM receiver WHERE NOT instr(?, digest)"
+
+void kg_store_forget_receivers(struct kg_store *store, const char *kept)
+{
+    change_if(store, "SELECT 1" UNKNOWN, "DELETE" UNKNOWN, KG_VALUES(TEXT(kept)));
+}
+
+void kg_store_drop_notices(struct kg_store *store, int64_t before)
+{
+    change_if(store, "SELECT 1 FROM notice WHERE created < ?",
+              "DELETE FROM notice WHERE created < ?", KG_VALUES(INT(before)));
+}

@@ -1,0 +1,191 @@
+#include "server/store/trends/alert_life.h"
+
+#include "server/store/db/sql.h"
+#include "server/store/trends/alert_news.h"
+
+/* One run may backfill many nights. The files of one night lie within 12 hours. */
+#define AT_ONE_PLACE(one, other)                                                                   \
+    " " one ".run = " other ".run AND abs(" one ".time - " other ".time) < 12 * 3600"
+
+#define HAS_CHANGES(alert)                                                                         \
+    " EXISTS (SELECT 1 FROM alert_change WHERE alert = " alert ".id AND vanished = false)"
+
+static int64_t alert_for(struct kg_store *store, int64_t series, const struct kg_shift *shift)
+{
+#define NEW_CHANGE                                                                                 \
+    "(SELECT project, branch, ?1 AS run, ?2 AS time, ?3 AS result FROM series"                     \
+    " JOIN benchmark ON benchmark.id = series.benchmark WHERE series.id = ?4) AS new"
+    const struct kg_value *values =
+        KG_VALUES(INT(shift->run), INT(shift->time), INT(shift->result), INT(series));
+    static const char find[] =
+        "SELECT a.id FROM " NEW_CHANGE " CROSS JOIN alert AS a ON a.branch = new.branch"
+        " AND" AT_ONE_PLACE("a", "new") " WHERE" HAS_CHANGES("a") " ORDER BY a.id";
+    static const char add[] =
+        "INSERT INTO alert (project, branch, run, time, result) SELECT * FROM " NEW_CHANGE;
+    int64_t alert = kg_sql_select_int(store, find, values);
+
+    return alert ? alert : kg_sql_insert(store, add, values);
+}
+
+/* A step shows in some series a night later than in others. Whoever acknowledged the alert, or its
+ * part in that benchmark, meant those too. */
+static bool joins_acknowledged(struct kg_store *store, int64_t alert, int64_t series)
+{
+    return KG_SELECT_INT(store, "SELECT acknowledged FROM alert WHERE id = ?", INT(alert)) ||
+           KG_SELECT_INT(store,
+                         "SELECT 1 FROM alert_change AS c INDEXED BY alert_change_acknowledged"
+                         " CROSS JOIN series AS s ON s.id = c.series"
+                         " WHERE s.benchmark = (SELECT benchmark FROM series WHERE id = ?)"
+                         " AND c.alert = ? AND acknowledged AND NOT vanished",
+                         INT(series), INT(alert));
+}
+
+void kg_alert_life_keep(struct kg_store *store, int64_t series, const struct kg_raised *raised)
+{
+    const struct kg_shift *shift = &raised->shift;
+    int64_t alert = raised->id ? raised->alert : alert_for(store, series, shift);
+    bool acknowledged = !raised->id && joins_acknowledged(store, alert, series);
+
+    KG_EXECUTE(store,
+               "INSERT INTO alert_change (id, alert, series, metric, acknowledged, time, run,"
+               " result, previous_result, level_before, level_after, vanished, recovery,"
+               " reach_time, reach_run) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+               " ON CONFLICT (id) DO UPDATE SET (time, run, result, previous_result, level_before,"
+               " level_after, vanished, recovery, reach_time, reach_run)"
+               " = (?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
+               ID(raised->id), INT(alert), INT(series), TEXT(kg_metric_names[shift->metric]),
+               INT(acknowledged), INT(shift->time), INT(shift->run), INT(shift->result),
+               INT(shift->previous_result), REAL(shift->before), REAL(shift->after),
+               INT(raised->vanished), ID(raised->recovery), INT(raised->reach_time),
+               INT(raised->reach_run));
+    KG_EXECUTE(store, "UPDATE alert SET unsettled = true WHERE id = ? AND NOT unsettled",
+               INT(alert));
+}
+
+/* An alert whose changes have all moved away follows most of them, to blame the right run. */
+static bool follow_changes(struct kg_store *store, int64_t alert)
+{
+    static const char sql[] =
+        "UPDATE alert AS a SET (run, time, result) = (SELECT run, time, min(result)"
+        "  FROM alert_change WHERE alert = ?1 AND vanished = false"
+        "  GROUP BY run, time ORDER BY count(*) DESC, time)"
+        " WHERE id = ?1 AND" HAS_CHANGES("a") " AND NOT EXISTS (SELECT 1 FROM alert_change AS c"
+                                              "  WHERE c.alert = ?1 AND vanished = false"
+                                              "  AND" AT_ONE_PLACE("c", "a") ")";
+
+    return KG_EXECUTE(store, sql, INT(alert));
+}
+
+#define OTHER_ALERT_AT(place)                                                                      \
+    "SELECT other.id FROM alert AS other WHERE other.id != a.id AND other.branch = a.branch"       \
+    " AND" AT_ONE_PLACE("other", place) " AND" HAS_CHANGES("other")
+
+/* The older alert stays, since people have seen it. One that they have not seen yet is taken as
+ * changes that join it. */
+static void merge(struct kg_store *store, int64_t older, int64_t newer)
+{
+    const struct kg_value *both = KG_VALUES(INT(older), INT(newer));
+
+    kg_sql_execute(store,
+                   "UPDATE alert_change SET alert = ?1, acknowledged = acknowledged OR"
+                   " (SELECT older.acknowledged AND newer.standing IS NULL FROM alert AS older,"
+                   "  alert AS newer WHERE older.id = ?1 AND newer.id = ?2) WHERE alert = ?2",
+                   both);
+    kg_sql_execute(store,
+                   "UPDATE alert SET unsettled = true, (acknowledged, standing) ="
+                   " (SELECT alert.acknowledged AND (newer.acknowledged OR newer.standing IS NULL),"
+                   "  iif(newer.standing, true, alert.standing) FROM alert AS newer"
+                   "  WHERE newer.id = ?2) WHERE id = ?1",
+                   both);
+    KG_EXECUTE(store, "DELETE FROM alert WHERE id = ?", INT(newer));
+}
+
+/* A change that has moved to the run of another alert belongs there. */
+static void hand_over_strays(struct kg_store *store, int64_t alert)
+{
+    static const char sql[] = "WITH strays AS MATERIALIZED (SELECT c.id, (" OTHER_ALERT_AT(
+        "c") ") AS home"
+             "  FROM alert AS a CROSS JOIN alert_change AS c ON c.alert = a.id"
+             "  WHERE a.id = ? AND vanished = false AND NOT (" AT_ONE_PLACE(
+                 "c", "a") "))"
+                           " SELECT * FROM strays WHERE home";
+
+    for (struct kg_query row = KG_QUERY(store, sql, INT(alert)); kg_sql_next(&row);) {
+        int64_t change = kg_sql_int(&row), home = kg_sql_int(&row);
+        KG_EXECUTE(store, "UPDATE alert_change SET alert = ? WHERE id = ?", INT(home), INT(change));
+        KG_EXECUTE(store, "UPDATE alert SET unsettled = true WHERE id = ?", INT(home));
+    }
+}
+
+static void regroup(struct kg_store *store, int64_t alert)
+{
+    static const char find_twin[] =
+        "SELECT (" OTHER_ALERT_AT("a") ") FROM alert AS a WHERE id = ? AND" HAS_CHANGES("a");
+    bool has_arrived =
+        follow_changes(store, alert) ||
+        KG_SELECT_INT(store, "SELECT standing IS NOT true FROM alert WHERE id = ?", INT(alert));
+    int64_t twin = has_arrived ? KG_SELECT_INT(store, find_twin, INT(alert)) : 0;
+    int64_t older = twin && twin < alert ? twin : alert;
+
+    if (twin)
+        merge(store, older, older == alert ? twin : alert);
+    hand_over_strays(store, older);
+}
+
+static void set_standing(struct kg_store *store, int64_t alert, bool standing)
+{
+    KG_EXECUTE(store, "UPDATE alert SET standing = ?, unsettled = false WHERE id = ?",
+               INT(standing), INT(alert));
+}
+
+/* The one place where an alert opens: it is new, or its series have got worse again. */
+static void open_alert(struct kg_store *store, int64_t alert)
+{
+    set_standing(store, alert, true);
+    kg_store_tell_of_alert(store, alert, KG_ALERT_OPEN);
+}
+
+/* The one place where an alert resolves: its series have recovered. Or its changes have vanished,
+ * as when their runs are excluded, and then it is no longer listed. */
+static void resolve_alert(struct kg_store *store, int64_t alert)
+{
+    set_standing(store, alert, false);
+    kg_store_tell_of_alert(store, alert, KG_ALERT_RESOLVED);
+}
+
+/* An alert that had recovered when it was found, as in a backfill, neither opens nor resolves. */
+static void conclude(struct kg_store *store, int64_t alert)
+{
+    bool stood = KG_SELECT_INT(store, "SELECT standing FROM alert WHERE id = ?", INT(alert));
+    bool stands = KG_SELECT_INT(
+        store,
+        "SELECT 1 FROM alert_change WHERE alert = ? AND vanished = false AND recovery IS NULL",
+        INT(alert));
+
+    if (stands == stood)
+        set_standing(store, alert, stands);
+    else if (stands)
+        open_alert(store, alert);
+    else
+        resolve_alert(store, alert);
+}
+
+static void for_each_ready(struct kg_store *store, int64_t analysed_to,
+                           void (*act)(struct kg_store *, int64_t))
+{
+    /* Materialised, since the loop changes the table that the query reads. */
+    static const char sql[] =
+        "WITH ready AS MATERIALIZED (SELECT id FROM alert AS a WHERE unsettled AND NOT EXISTS"
+        " (SELECT 1 FROM series AS s CROSS JOIN benchmark AS b ON b.id = s.benchmark"
+        "  WHERE analysed != revision AND s.id > ? AND b.project = a.project"
+        "  AND b.branch = a.branch) ORDER BY id) SELECT * FROM ready";
+
+    for (struct kg_query row = KG_QUERY(store, sql, INT(analysed_to)); kg_sql_next(&row);)
+        act(store, kg_sql_int(&row));
+}
+
+void kg_alert_life_settle(struct kg_store *store, int64_t analysed_to)
+{
+    for_each_ready(store, analysed_to, regroup);
+    for_each_ready(store, analysed_to, conclude);
+}

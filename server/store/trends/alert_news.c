@@ -1,0 +1,73 @@
+#include "server/store/trends/alert_news.h"
+
+#include <inttypes.h>
+
+#include "server/store/db/sql.h"
+#include "server/store/state/notices.h"
+#include "server/store/state/state.h"
+#include "validators/report/html_text.h"
+
+enum { NAME_BYTES = 80 };
+
+static const char *at_commit(const char *commit, struct kg_arena *arena)
+{
+    return commit ? kg_arena_printf(arena, " at %s", kg_html_commit(arena, commit)) : "";
+}
+
+/* "1 series got worse at 4be1c0d in device_scan on MI300X (noise_percent from 0.2 to 1.4)" */
+static const char *describe(struct kg_store *store, const struct kg_alert *alert,
+                            struct kg_arena *arena)
+{
+    bool resolved = alert->state == KG_ALERT_RESOLVED;
+    struct kg_alert_changes changes =
+        kg_store_list_alert_changes(store, alert->id, &(struct kg_alert_filter){ .distinct = true },
+                                    &(struct kg_page){ .limit = 1 }, arena);
+    const struct kg_alert_change *worst = changes.items;
+
+    if (changes.count == 0)
+        return "";
+    const char *where =
+        kg_arena_printf(arena, "%s %s on %s", alert->series_count > 1 ? ", most of all in" : " in",
+                        kg_html_clip(arena, worst->series.benchmark, NAME_BYTES),
+                        kg_html_clip(arena, worst->series.testbed, NAME_BYTES));
+    if (resolved)
+        return kg_arena_printf(arena, "%" PRId64 " series recovered%s%s", alert->series_count,
+                               at_commit(alert->recovery.commit, arena), where);
+    return kg_arena_printf(arena, "%" PRId64 " series got worse%s%s (%s from %.3g to %.3g)",
+                           alert->series_count, at_commit(alert->commit, arena), where,
+                           kg_metric_names[worst->shift.metric], worst->shift.before,
+                           worst->shift.after);
+}
+
+static bool is_news(struct kg_store *store, const struct kg_notice *notice, struct kg_arena *arena)
+{
+    if (kg_store_is_being_removed(store, notice->project) ||
+        kg_text_starts_with(notice->branch, "pr/"))
+        return false;
+    return !kg_store_is_pull_request(store, notice->project, notice->branch) ||
+           kg_text_equal(notice->branch, kg_store_default_branch(store, notice->project, arena));
+}
+
+void kg_store_tell_of_alert(struct kg_store *store, int64_t alert, enum kg_alert_state state)
+{
+    struct kg_notice notice = { .alert = alert,
+                                .state = kg_alert_state_name(state),
+                                .detail = "The measurements no longer show it" };
+    struct kg_arena arena = { 0 };
+    struct kg_alerts listed = kg_store_list_alerts(store, &(struct kg_alert_filter){ .id = alert },
+                                                   &(struct kg_page){ .limit = 1 }, &arena);
+
+    for (struct kg_query row =
+             KG_QUERY(store, "SELECT project, branch FROM alert WHERE id = ?", INT(alert));
+         kg_sql_next(&row);) {
+        notice.project = kg_sql_text(&row, &arena);
+        notice.branch = kg_sql_text(&row, &arena);
+    }
+    if (listed.count) {
+        notice.run = listed.items->run;
+        notice.detail = describe(store, listed.items, &arena);
+    }
+    if (notice.project && is_news(store, &notice, &arena))
+        kg_store_add_notice(store, &notice);
+    kg_arena_free(&arena);
+}

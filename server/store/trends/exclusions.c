@@ -1,0 +1,225 @@
+#include "server/store/trends/exclusions.h"
+
+#include <math.h>
+
+#include "server/store/db/sql.h"
+#include "server/store/trends/measurements.h"
+#include "validators/base/statistics.h"
+
+/* The measurements of the trend row whose benchmark, time and run are the first three values. */
+#define OF_TREND                                                                                   \
+    " series IN (SELECT id FROM series WHERE benchmark = ?1) AND time = ?2 AND run = ?3"
+
+/* The trend rows with a run's own measurements, and with those of the files that it sent again. */
+#define TRENDS_OF_RUN                                                                              \
+    "SELECT id, benchmark, time, run FROM trend WHERE run = ?1"                                    \
+    " UNION SELECT t.id, t.benchmark, t.time, t.run FROM resend"                                   \
+    " CROSS JOIN result AS r ON r.id = resend.result CROSS JOIN trend AS t"                        \
+    " ON t.benchmark = r.benchmark AND t.time = r.time AND +t.run = r.run WHERE resend.run = ?1"
+
+struct trend {
+    int64_t id, benchmark, time, run;
+};
+
+struct tally {
+    int64_t series, added;
+};
+
+struct exclusion {
+    struct kg_store *store;
+    struct kg_arena arena;
+    KG_VECTOR(struct trend) trends;
+    struct kg_map tally_by_series;
+    KG_VECTOR(struct tally *) tallies;
+    KG_VECTOR(double) noise;
+};
+
+static struct exclusion begin(struct kg_query trends)
+{
+    struct exclusion exclusion = { .store = trends.store };
+
+    while (kg_sql_next(&trends)) {
+        struct trend trend = { .id = kg_sql_int(&trends) };
+        trend.benchmark = kg_sql_int(&trends);
+        trend.time = kg_sql_int(&trends);
+        trend.run = kg_sql_int(&trends);
+        KG_PUSH(&exclusion.arena, &exclusion.trends, trend);
+    }
+    return exclusion;
+}
+
+static void count_change(struct exclusion *exclusion, int64_t series, int64_t added)
+{
+    void **slot =
+        kg_map_slot(&exclusion->tally_by_series, &exclusion->arena, &series, sizeof series);
+
+    if (!*slot) {
+        *slot =
+            kg_arena_copy(&exclusion->arena, &(struct tally){ series, 0 }, sizeof(struct tally));
+        KG_PUSH(&exclusion->arena, &exclusion->tallies, *slot);
+    }
+    ((struct tally *)*slot)->added += added;
+}
+
+/* A row with no measurement left is excluded itself, and keeps the figures that it last had. */
+static void refresh_trend(struct exclusion *exclusion, const struct trend *trend)
+{
+    struct kg_store *store = exclusion->store;
+    struct kg_query row = KG_QUERY(
+        store, "SELECT noisy, noise_percent FROM measurement WHERE" OF_TREND " AND NOT excluded",
+        INT(trend->benchmark), INT(trend->time), INT(trend->run));
+    int64_t noisy = 0, total = 0;
+
+    for (exclusion->noise.count = 0; kg_sql_next(&row); total++) {
+        noisy += kg_sql_int(&row);
+        double noise = kg_sql_real(&row);
+        if (!isnan(noise))
+            KG_PUSH(&exclusion->arena, &exclusion->noise, noise);
+    }
+    struct kg_spread spread = kg_statistics_spread(exclusion->noise.items, exclusion->noise.count);
+    if (total)
+        KG_EXECUTE(store,
+                   "UPDATE trend SET excluded = false, noisy = ?, total = ?, mean = ?, median = ?,"
+                   " max = ? WHERE id = ?",
+                   INT(noisy), INT(total), REAL(spread.mean), REAL(spread.median), REAL(spread.max),
+                   INT(trend->id));
+    else
+        KG_EXECUTE(store, "UPDATE trend SET excluded = true WHERE id = ?", INT(trend->id));
+    kg_store_refresh_benchmark(store, trend->benchmark);
+}
+
+/* `flipped` gives the series and the new flags of each measurement whose `flag` it has changed. */
+static void follow(struct exclusion *exclusion, const struct trend *trend, struct kg_query flipped,
+                   enum kg_exclusion flag)
+{
+    bool has_changed = false;
+
+    while (kg_sql_next(&flipped)) {
+        int64_t series = kg_sql_int(&flipped), flags = kg_sql_int(&flipped);
+        if (flags && flags != flag)
+            continue;
+        count_change(exclusion, series, flags ? -1 : 1);
+        has_changed = true;
+    }
+    if (has_changed)
+        refresh_trend(exclusion, trend);
+}
+
+static int64_t finish(struct exclusion *exclusion)
+{
+    int64_t changed = 0;
+
+    for (size_t i = 0; i < exclusion->tallies.count; i++) {
+        const struct tally *tally = exclusion->tallies.items[i];
+        kg_store_refresh_series(exclusion->store, tally->series, tally->added);
+        changed += tally->added < 0 ? -tally->added : tally->added;
+    }
+    kg_arena_free(&exclusion->arena);
+    return changed;
+}
+
+/* Makes the measurements follow the runs that sent them. Those of the run `going` are excluded. */
+static void follow_runs(struct exclusion exclusion, int64_t going)
+{
+    static const char sql[] =
+        "UPDATE measurement SET excluded = (excluded & ~?5) | (~excluded & ?5) WHERE" OF_TREND
+        " AND (excluded & ?5 != 0) != (?3 = ?4 OR (SELECT excluded FROM run WHERE id = ?3)"
+        "  OR EXISTS (SELECT 1 FROM resend CROSS JOIN run ON run.id = resend.run"
+        "   WHERE resend.result = measurement.result AND run.excluded))"
+        " RETURNING series, excluded";
+
+    for (size_t i = 0; i < exclusion.trends.count; i++) {
+        const struct trend *trend = &exclusion.trends.items[i];
+        follow(&exclusion, trend,
+               KG_QUERY(exclusion.store, sql, INT(trend->benchmark), INT(trend->time),
+                        INT(trend->run), INT(going), INT(KG_EXCLUDED_WITH_RUN)),
+               KG_EXCLUDED_WITH_RUN);
+    }
+    finish(&exclusion);
+}
+
+void kg_store_exclude_measurements(struct kg_store *store, int64_t run)
+{
+    follow_runs(begin(KG_QUERY(store, TRENDS_OF_RUN, INT(run))), 0);
+}
+
+int64_t kg_store_exclude_points(struct kg_store *store, const struct kg_point_choice *choice,
+                                bool excluded)
+{
+    static const char sql[] =
+        "UPDATE measurement SET excluded = (excluded & ~?5) | ?6 WHERE" OF_TREND
+        " AND series = coalesce(?4, series) AND excluded & ?5 != ?6 RETURNING series, excluded";
+    struct kg_clauses clauses = { 0 };
+
+    kg_store_begin_write(store);
+    KG_CLAUSE(&clauses,
+              "SELECT t.id, b.id, time, run FROM benchmark AS b"
+              " CROSS JOIN trend AS t ON t.benchmark = b.id WHERE time BETWEEN ? AND ?",
+              INT(choice->from), INT(choice->to));
+    KG_CLAUSE(&clauses, " AND run = ?", ID(choice->run));
+    KG_CLAUSE(&clauses, " AND b.id = (SELECT benchmark FROM series WHERE id = ?)",
+              ID(choice->series));
+    kg_benchmark_filter_clauses(&clauses, &choice->of);
+    struct exclusion exclusion = begin(kg_sql_query_clauses(store, &clauses));
+    for (size_t i = 0; i < exclusion.trends.count; i++) {
+        const struct trend *trend = &exclusion.trends.items[i];
+        follow(&exclusion, trend,
+               KG_QUERY(store, sql, INT(trend->benchmark), INT(trend->time), INT(trend->run),
+                        ID(choice->series), INT(KG_EXCLUDED_ALONE),
+                        INT(excluded ? KG_EXCLUDED_ALONE : 0)),
+               KG_EXCLUDED_ALONE);
+    }
+    int64_t changed = finish(&exclusion);
+    kg_store_commit(store);
+    return changed;
+}
+
+void kg_store_delete_measurements(struct kg_store *store, int64_t run)
+{
+    struct exclusion exclusion = begin(KG_QUERY(store, TRENDS_OF_RUN, INT(run)));
+
+    KG_EXECUTE(store, "DELETE FROM resend WHERE run = ?", INT(run));
+    follow_runs(exclusion, run);
+    KG_EXECUTE(store,
+               "DELETE FROM measurement WHERE (series, time, run) IN (SELECT series.id, time, run"
+               " FROM trend JOIN series USING (benchmark) WHERE run = ?)",
+               INT(run));
+    /* A series takes its changes with it. */
+    if (KG_EXECUTE(
+            store,
+            "DELETE FROM series WHERE benchmark IN (SELECT benchmark FROM trend WHERE run = ?)"
+            " AND NOT EXISTS (SELECT 1 FROM measurement WHERE measurement.series = series.id)",
+            INT(run)))
+        KG_EXECUTE(store,
+                   "UPDATE alert SET unsettled = true WHERE standing"
+                   " AND project = (SELECT project FROM run WHERE id = ?)",
+                   INT(run));
+    KG_EXECUTE(store, "DELETE FROM trend WHERE run = ?", INT(run));
+    for (struct kg_query row =
+             KG_QUERY(store, "DELETE FROM result WHERE run = ? RETURNING benchmark", INT(run));
+         kg_sql_next(&row);)
+        KG_EXECUTE(store,
+                   "DELETE FROM benchmark WHERE id = ?1"
+                   " AND NOT EXISTS (SELECT 1 FROM result WHERE benchmark = ?1)"
+                   " AND NOT EXISTS (SELECT 1 FROM series WHERE benchmark = ?1)",
+                   INT(kg_sql_int(&row)));
+}
+
+struct kg_contribution kg_store_get_contribution(struct kg_store *store, int64_t run)
+{
+    static const char sql[] =
+        "WITH own AS (SELECT id FROM run WHERE id = ?1 OR part_of = ?1),"
+        " sent AS (SELECT id, time, run FROM result WHERE run IN own OR id IN"
+        "  (SELECT result FROM resend WHERE run IN own))"
+        " SELECT count(DISTINCT time / 86400), min(run) FILTER (WHERE run NOT IN own),"
+        " (SELECT min(id) FROM run WHERE excluded AND id NOT IN own AND id IN (SELECT run FROM sent"
+        "  UNION SELECT run FROM resend WHERE result IN (SELECT id FROM sent))) FROM sent";
+    struct kg_contribution contribution = { 0 };
+
+    for (struct kg_query row = KG_QUERY(store, sql, INT(run)); kg_sql_next(&row);) {
+        contribution.days = kg_sql_int(&row);
+        contribution.first_run = kg_sql_int(&row);
+        contribution.excluded_by = kg_sql_int(&row);
+    }
+    return contribution;
+}

@@ -1,0 +1,21 @@
+/* A run's comparison in time with its base branch. It is made once, when the run ends. */
+#ifndef KG_STORE_TRENDS_TIMINGS_H
+#define KG_STORE_TRENDS_TIMINGS_H
+
+#include "server/store/state/queue.h"
+#include "validators/engine/model/timing.h"
+
+/* Sets report->timing and adds the `change.slower` findings, if the run has times and its base is
+ * another branch. It belongs inside the run's transaction, before waivers are applied. */
+void kg_store_compare_times(struct kg_store *store, const struct kg_queued *request,
+                            const struct kg_run *run, struct kg_report *report);
+
+/* Stores every series of a timing, which may be NULL, and gives the content's id; or 0. */
+int64_t kg_store_put_timed_series(struct kg_store *store, const struct kg_timing *timing);
+
+/* Every series of a run, or of all its parts, slowest first; only those of that pace, unless it is
+ * KG_PACES. */
+struct kg_timed_list kg_store_list_timed_series(struct kg_store *store, int64_t run,
+                                                enum kg_pace pace, struct kg_arena *arena);
+
+#endif
