@@ -17,9 +17,6 @@ EMBED = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed
 include validators/local.mk
 include cli/local.mk
 include server/local.mk
-include server/pages/local.mk
-include server/trends/local.mk
-include server/webhooks/local.mk
 include tests/local.mk
 include tests/fuzz/local.mk
 include docs/local.mk

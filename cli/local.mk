@@ -10,4 +10,5 @@ kernelgate_SOURCES = \
 	cli/submit_labels.c cli/submit_labels.h \
 	cli/submit_upload.c cli/submit_upload.h \
 	cli/request.c cli/request.h \
-	cli/terminal.c cli/terminal.h
+	cli/terminal.c cli/terminal.h \
+	cli/trends.c cli/trends_text.c cli/trends_text.h

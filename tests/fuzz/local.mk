@@ -18,6 +18,5 @@ tests_fuzz_regex_LDADD = $(FUZZ_LDADD)
 tests_fuzz_yaml_LDADD = $(FUZZ_LDADD)
 
 # The real route table, which refers to all the rest of the daemon.
-DAEMON_WITHOUT_MAIN = $(filter-out server/main.$(OBJEXT),$(kernelgated_OBJECTS))
-tests_fuzz_parameters_DEPENDENCIES = $(DAEMON_WITHOUT_MAIN) libfuzzsupport.a libvalidators.a
-tests_fuzz_parameters_LDADD = $(DAEMON_WITHOUT_MAIN) libfuzzsupport.a $(kernelgated_LDADD)
+tests_fuzz_parameters_DEPENDENCIES = libfuzzsupport.a $(kernelgated_DEPENDENCIES)
+tests_fuzz_parameters_LDADD = libfuzzsupport.a $(kernelgated_LDADD)
