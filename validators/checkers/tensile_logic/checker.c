@@ -1,14 +1,10 @@
 /* tensile-logic: its row, and the order of its work. */
-#include "validators/checkers/tensile_logic/cross_file/range_pairs.h"
-#include "validators/checkers/tensile_logic/cross_file/siblings.h"
-#include "validators/checkers/tensile_logic/cross_file/uids.h"
+#include "validators/checkers/tensile_logic/cross_file/cross_file.h"
 #include "validators/checkers/tensile_logic/file/check.h"
-#include "validators/checkers/tensile_logic/file/placement.h"
-#include "validators/checkers/tensile_logic/repair.h"
+#include "validators/checkers/tensile_logic/private.h"
 #include "validators/checkers/tensile_logic/selection/architectures.h"
 #include "validators/checkers/tensile_logic/selection/folders.h"
 #include "validators/checkers/tensile_logic/selection/selection.h"
-#include "validators/checkers/tensile_logic/summary.h"
 
 enum {
     ARCHITECTURE,
@@ -160,15 +156,29 @@ static enum kg_result load_known_bugs(struct kg_logic_run *run, struct kg_error 
     return KG_OK;
 }
 
+/* The overlay must hold some files, and must exist if it is required. */
+static void check_overlay(const struct kg_logic_run *run)
+{
+    const struct kg_rule *rule = &kg_logic_rules[KG_LOGIC_OVERLAY];
+
+    if (run->requires_overlay && !run->overlay && !kg_logic_folders_in_overlay(&run->outer_folders))
+        kg_check_report(run->check, rule, &(struct kg_where){ .path = "." },
+                        "the target has no folder asm_full/" KG_LOGIC_OVERLAY_NAME
+                        ", which was required");
+    if (run->overlay && !run->overlay_has_files)
+        kg_check_report(run->check, rule, &(struct kg_where){ .path = run->overlay },
+                        "the folder holds no .yaml file");
+}
+
 static enum kg_result check_files(struct kg_logic_run *run, struct kg_error *err)
 {
     if (load_known_bugs(run, err) != KG_OK ||
-        kg_logic_selection_take_early(run, kg_logic_file_check, err) != KG_OK ||
+        kg_logic_selection_take_streamed(run, kg_logic_file_check, err) != KG_OK ||
         kg_logic_selection_list(run, err) != KG_OK)
         return KG_FAILED;
-    kg_logic_placement_check_overlay(run);
+    check_overlay(run);
     kg_logic_range_pairs_find(run);
-    enum kg_result result = kg_logic_selection_visit(run, kg_logic_file_check, err);
+    enum kg_result result = kg_logic_selection_for_each(run, kg_logic_file_check, err);
     kg_logic_siblings_check(run);
     kg_logic_range_pairs_compare(run);
     kg_logic_uids_compare(run);
@@ -233,7 +243,7 @@ static enum kg_result run_fix(struct kg_check *check, struct kg_fix *fix, struct
     run.fix = fix;
     if (!run.tables || kg_logic_selection_list(&run, err) != KG_OK)
         return KG_FAILED;
-    return kg_logic_selection_visit(&run, kg_logic_repair_file, err);
+    return kg_logic_selection_for_each(&run, kg_logic_mend_file, err);
 }
 
 static void add_companions(const struct kg_task *task, struct kg_arena *arena,
@@ -254,7 +264,7 @@ const struct kg_checker kg_logic_checker = {
     .rules = kg_logic_rules,
     .find = kg_logic_selection_find,
     .run = run_check,
-    .streams = &kg_logic_selection_early,
+    .streams = &kg_logic_streamed_files,
     .fix = run_fix,
     .figures = figures,
     .closing_lines = kg_logic_summary_closing_lines,

@@ -2,66 +2,66 @@
 
 #include <inttypes.h>
 
-static void gather_defaults(struct kg_logic_visit *visit)
+static void gather_defaults(struct kg_logic_context *ctx)
 {
-    const struct kg_logic_keys *keys = &visit->tables->keys;
-    const struct kg_logic_document *document = &visit->document;
+    const struct kg_logic_keys *keys = &ctx->tables->keys;
+    const struct kg_logic_document *document = &ctx->document;
 
-    visit->defaults = kg_arena_alloc(visit->arena, keys->count, sizeof *visit->defaults);
-    visit->values = kg_arena_alloc(visit->arena, keys->count, sizeof *visit->values);
+    ctx->defaults = kg_arena_alloc(ctx->arena, keys->count, sizeof *ctx->defaults);
+    ctx->values = kg_arena_alloc(ctx->arena, keys->count, sizeof *ctx->values);
     /* The build applies a list's defaults, which upstream's script does not. */
-    if (kg_node_is_list(document->root) && (!document->default_solution || visit->run->as_upstream))
+    if (kg_node_is_list(document->root) && (!document->default_solution || ctx->run->as_upstream))
         return;
-    kg_logic_keys_overlay(keys, visit->tables->mapping_defaults, visit->defaults);
-    kg_logic_keys_gather(keys, document->default_solution, visit->defaults);
+    kg_logic_keys_overlay(keys, ctx->tables->mapping_defaults, ctx->defaults);
+    kg_logic_keys_gather(keys, document->default_solution, ctx->defaults);
 }
 
-struct kg_logic_solution kg_logic_visit_solution(struct kg_logic_visit *visit, size_t position)
+struct kg_logic_solution kg_logic_solution_at(struct kg_logic_context *ctx, size_t position)
 {
-    const struct kg_logic_entry *entry = &visit->document.solutions.items[position];
+    const struct kg_logic_entry *entry = &ctx->document.solutions.items[position];
 
-    if (!visit->defaults)
-        gather_defaults(visit);
-    memcpy(visit->values, visit->defaults, visit->tables->keys.count * sizeof *visit->values);
+    if (!ctx->defaults)
+        gather_defaults(ctx);
+    memcpy(ctx->values, ctx->defaults, ctx->tables->keys.count * sizeof *ctx->values);
     for (size_t i = 0; i < entry->count; i++)
-        visit->values[entry->settings[i].slot] = &entry->settings[i].value;
-    return (struct kg_logic_solution){ .tables = visit->tables,
-                                       .arena = visit->arena,
-                                       .values = visit->values,
+        ctx->values[entry->settings[i].slot] = &entry->settings[i].value;
+    return (struct kg_logic_solution){ .tables = ctx->tables,
+                                       .arena = ctx->arena,
+                                       .values = ctx->values,
                                        .position = position,
                                        .line = entry->line };
 }
 
-void kg_logic_visit_report(struct kg_logic_visit *visit, struct kg_logic_fault fault,
-                           struct kg_where where)
+void kg_logic_report(struct kg_logic_context *ctx, struct kg_logic_fault fault,
+                     struct kg_where where)
 {
-    where.path = visit->file->path;
+    where.path = ctx->file->path;
     where.line = fault.line;
-    where.extra |= visit->past_upstream;
+    where.extra |= ctx->upstream_stopped;
     if (fault.message)
-        kg_check_report(visit->check, &kg_logic_rules[fault.rule], &where, "%s", fault.message);
+        kg_check_report(ctx->check, &kg_logic_rules[fault.rule], &where, "%s", fault.message);
 }
 
-void kg_logic_visit_describe(struct kg_logic_visit *visit, enum kg_logic_rule rule, uint32_t line,
+void kg_logic_describe_place(struct kg_logic_context *ctx, enum kg_logic_rule rule, uint32_t line,
                              const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    visit->tallies[rule].line = line;
-    visit->tallies[rule].message = kg_arena_vprintf(visit->arena, format, arguments);
+    ctx->places[rule].line = line;
+    ctx->places[rule].message = kg_arena_vprintf(ctx->arena, format, arguments);
     va_end(arguments);
 }
 
-void kg_logic_visit_describe_solution(struct kg_logic_visit *visit,
-                                      const struct kg_logic_solution *solution,
-                                      struct kg_logic_fault fault)
+void kg_logic_describe_solution(struct kg_logic_context *ctx,
+                                const struct kg_logic_solution *solution,
+                                struct kg_logic_fault fault)
 {
-    kg_logic_visit_describe(visit, fault.rule, solution->line, "solution %" PRId64 ": %s",
+    kg_logic_describe_place(ctx, fault.rule, solution->line, "solution %" PRId64 ": %s",
                             kg_logic_solution_index(solution), fault.message);
 }
 
-static const char *places_of(enum kg_logic_rule rule)
+static const char *unit_of_places(enum kg_logic_rule rule)
 {
     switch (rule) {
     case KG_LOGIC_DANGLING_INDEX:
@@ -78,18 +78,18 @@ static const char *places_of(enum kg_logic_rule rule)
     }
 }
 
-void kg_logic_visit_report_tallies(struct kg_logic_visit *visit)
+void kg_logic_report_places(struct kg_logic_context *ctx)
 {
     for (enum kg_logic_rule rule = 0; rule < KG_LOGIC_RULE_COUNT; rule++) {
-        const struct kg_logic_tally *tally = &visit->tallies[rule];
-        struct kg_logic_fault fault = { rule, tally->message, tally->line };
-        if (tally->count == 0 || kg_check_severity(visit->check, &kg_logic_rules[rule]) == KG_OFF)
+        const struct kg_logic_places *places = &ctx->places[rule];
+        struct kg_logic_fault fault = { rule, places->message, places->line };
+        if (places->count == 0 || kg_check_severity(ctx->check, &kg_logic_rules[rule]) == KG_OFF)
             continue;
-        if (!visit->past_upstream)
-            visit->file->counts.places[rule] = tally->count;
-        if (tally->count > 1 && tally->message)
-            fault.message = kg_arena_printf(visit->arena, "%s (the first of %zu %s in this file)",
-                                            tally->message, tally->count, places_of(rule));
-        kg_logic_visit_report(visit, fault, (struct kg_where){ .count = (uint32_t)tally->count });
+        if (!ctx->upstream_stopped)
+            ctx->file->counts.places[rule] = places->count;
+        if (places->count > 1 && places->message)
+            fault.message = kg_arena_printf(ctx->arena, "%s (the first of %zu %s in this file)",
+                                            places->message, places->count, unit_of_places(rule));
+        kg_logic_report(ctx, fault, (struct kg_where){ .count = (uint32_t)places->count });
     }
 }

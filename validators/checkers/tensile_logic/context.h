@@ -1,4 +1,4 @@
-/* One file on its way through the rules, and how they report. */
+/* What the rules know of the file that is being checked, and how they report on it. */
 #ifndef KG_TENSILE_LOGIC_CONTEXT_H
 #define KG_TENSILE_LOGIC_CONTEXT_H
 
@@ -7,7 +7,7 @@
 #include "validators/checkers/tensile_logic/run.h"
 
 /* Set the first five members and zero the rest. */
-struct kg_logic_visit {
+struct kg_logic_context {
     const struct kg_logic_run *run;
     struct kg_check *check;
     const struct kg_logic_tables *tables;
@@ -19,38 +19,42 @@ struct kg_logic_visit {
     struct kg_texts folders; /* that the file lies in, however the target was named */
     /* Upstream's script stops at this file's header, so the later findings are extra, and the
      * counters leave them out. */
-    bool past_upstream;
-    const struct kg_node **defaults, **values; /* by slot; for kg_logic_visit_solution */
+    bool upstream_stopped;
+    const struct kg_node **defaults, **values; /* by slot; for kg_logic_solution_at */
 
     /* Most rules report once per file: at the first place, with the number of places. */
-    struct kg_logic_tally {
+    struct kg_logic_places {
         size_t count;
         uint32_t line;
         const char *message;
-    } tallies[KG_LOGIC_RULE_COUNT];
+    } places[KG_LOGIC_RULE_COUNT];
 };
 
-/* The solution at this position, over its defaults. It is good until the next call. */
-struct kg_logic_solution kg_logic_visit_solution(struct kg_logic_visit *visit, size_t position);
+/* The solution at this position, over its defaults. It is valid until the next call. */
+struct kg_logic_solution kg_logic_solution_at(struct kg_logic_context *ctx, size_t position);
 
 /* Reports at once, if there is a fault. The path and line of `where` are filled in. */
-void kg_logic_visit_report(struct kg_logic_visit *visit, struct kg_logic_fault fault,
-                           struct kg_where where);
+void kg_logic_report(struct kg_logic_context *ctx, struct kg_logic_fault fault,
+                     struct kg_where where);
 
 /* Counts a place. True for the rule's first, which the caller then describes. */
-static inline bool kg_logic_visit_count(struct kg_logic_visit *visit, enum kg_logic_rule rule)
+static inline bool kg_logic_count_place(struct kg_logic_context *ctx, enum kg_logic_rule rule)
 {
-    return visit->tallies[rule].count++ == 0;
+    return ctx->places[rule].count++ == 0;
 }
 
 KG_PRINTF(4)
-void kg_logic_visit_describe(struct kg_logic_visit *visit, enum kg_logic_rule rule, uint32_t line,
+void kg_logic_describe_place(struct kg_logic_context *ctx, enum kg_logic_rule rule, uint32_t line,
                              const char *format, ...);
+/* Counts a place, and describes it if it is the rule's first. Only then are the line, the format
+ * and its arguments evaluated. */
+#define KG_LOGIC_ADD_PLACE(ctx, rule, ...)                                                         \
+    (kg_logic_count_place(ctx, rule) ? kg_logic_describe_place(ctx, rule, __VA_ARGS__) : (void)0)
 /* Makes a solution the first place of the fault's rule. */
-void kg_logic_visit_describe_solution(struct kg_logic_visit *visit,
-                                      const struct kg_logic_solution *solution,
-                                      struct kg_logic_fault fault);
+void kg_logic_describe_solution(struct kg_logic_context *ctx,
+                                const struct kg_logic_solution *solution,
+                                struct kg_logic_fault fault);
 /* Reports what was counted, and adds it to the file's counts. */
-void kg_logic_visit_report_tallies(struct kg_logic_visit *visit);
+void kg_logic_report_places(struct kg_logic_context *ctx);
 
 #endif

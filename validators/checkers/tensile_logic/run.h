@@ -19,15 +19,15 @@ struct kg_logic_sibling {
     uint32_t line;
 };
 
-/* One thread fills it. */
+/* One file of the target. Only the thread that checks it writes here. */
 struct kg_logic_file {
     const char *path;        /* in findings */
     const char *name;        /* within the target: "." for a file target */
     bool is_misnamed;        /* its suffix is .yml, or in another letter case */
     enum kg_logic_look look; /* under `auto`; a named checker takes every file for logic */
     const char *selected_as; /* the item of run->architectures that it is for, or NULL */
-    bool came_early; /* from an archive that was being unpacked; the tree has no text for it */
-    bool was_read;   /* to the end, and its solutions were looked at */
+    bool is_streamed; /* from an archive that was being unpacked; the tree has no text for it */
+    bool was_read;    /* to the end, and its solutions were looked at */
     struct kg_logic_counts counts;
 
     struct kg_logic_sibling sibling; /* empty unless upstream would compare the file */

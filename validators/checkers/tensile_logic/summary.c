@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/summary.h"
+#include "validators/checkers/tensile_logic/private.h"
 
 struct kg_logic_counts kg_logic_summary_count(const struct kg_logic_run *run)
 {

@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/cross_file/range_pairs.h"
+#include "validators/checkers/tensile_logic/cross_file/cross_file.h"
 
 #include <stdlib.h>
 
@@ -51,11 +51,11 @@ void kg_logic_range_pairs_find(struct kg_logic_run *run)
     }
 }
 
-static void add_fact(const struct kg_logic_visit *visit, const char *prefix, const char *name,
+static void add_fact(const struct kg_logic_context *ctx, const char *prefix, const char *name,
                      const struct kg_node *value)
 {
-    struct kg_buffer *facts = &visit->file->range_facts;
-    const char *shown = kg_node_describe(visit->arena, value);
+    struct kg_buffer *facts = &ctx->file->range_facts;
+    const char *shown = kg_node_describe(ctx->arena, value);
     struct stored_fact stored = { .line = value ? value->line : 0 };
     size_t start = facts->length;
 
@@ -81,36 +81,36 @@ static struct fact next_fact(const char **at)
     return fact;
 }
 
-/* When a file comes early, its partner may be still to come. */
+/* The partner of a streamed file may come later in the archive. */
 static bool may_be_of_pair(const struct kg_logic_file *file, struct kg_arena *arena)
 {
-    return file->is_of_range_pair || (file->came_early && (lies_in(file, "Range", arena) ||
-                                                           lies_in(file, "Equality", arena)));
+    return file->is_of_range_pair || (file->is_streamed && (lies_in(file, "Range", arena) ||
+                                                            lies_in(file, "Equality", arena)));
 }
 
-void kg_logic_range_pairs_note(const struct kg_logic_visit *visit)
+void kg_logic_range_pairs_note(const struct kg_logic_context *ctx)
 {
     static const char usual[] = "DeviceEfficiency";
     static const struct kg_node usual_metric = { .text = usual,
                                                  .size = sizeof usual - 1,
                                                  .tag = KG_STRING };
-    const struct kg_logic_document *document = &visit->document;
+    const struct kg_logic_document *document = &ctx->document;
     const struct kg_node *problem = document->problem_type;
     struct kg_map seen = { 0 };
 
-    if (!may_be_of_pair(visit->file, visit->arena))
+    if (!may_be_of_pair(ctx->file, ctx->arena))
         return;
-    add_fact(visit, "the ", "schedule", document->schedule);
-    add_fact(visit, "the ", "architecture", document->architecture);
-    add_fact(visit, "the ", "CU count", document->cu_count);
-    add_fact(visit, "the ", "device list", document->device_names);
-    add_fact(visit, "the ", "metric",
+    add_fact(ctx, "the ", "schedule", document->schedule);
+    add_fact(ctx, "the ", "architecture", document->architecture);
+    add_fact(ctx, "the ", "CU count", document->cu_count);
+    add_fact(ctx, "the ", "device list", document->device_names);
+    add_fact(ctx, "the ", "metric",
              kg_node_truthy(document->metric) ? document->metric : &usual_metric);
     /* Of a key that is written twice, the last counts. */
     for (size_t i = kg_node_is_map(problem) ? problem->size : 0; i-- > 0;) {
-        const char *key = kg_node_string(visit->arena, &problem->members[i].key);
-        if (key && kg_map_add(&seen, visit->arena, key))
-            add_fact(visit, "the problem type's ", key, &problem->members[i].value);
+        const char *key = kg_node_string(ctx->arena, &problem->members[i].key);
+        if (key && kg_map_add(&seen, ctx->arena, key))
+            add_fact(ctx, "the problem type's ", key, &problem->members[i].value);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/cross_file/siblings.h"
+#include "validators/checkers/tensile_logic/cross_file/cross_file.h"
 
 #include <string.h>
 

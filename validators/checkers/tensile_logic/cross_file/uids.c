@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/cross_file/uids.h"
+#include "validators/checkers/tensile_logic/cross_file/cross_file.h"
 
 #include <stdlib.h>
 
@@ -28,34 +28,32 @@ static bool parse(const struct kg_node *node, uint64_t *value)
     return true;
 }
 
-static void note(struct kg_logic_visit *visit, const struct kg_node *node, const char *expected)
+static void note(struct kg_logic_context *ctx, const struct kg_node *node, const char *expected)
 {
-    if (kg_logic_visit_count(visit, KG_LOGIC_SOLUTION_UID))
-        kg_logic_visit_describe(visit, KG_LOGIC_SOLUTION_UID, node->line,
-                                "SolutionUID is %s; expected %s",
-                                kg_node_describe(visit->arena, node), expected);
+    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SOLUTION_UID, node->line, "SolutionUID is %s; expected %s",
+                       kg_node_describe(ctx->arena, node), expected);
 }
 
-void kg_logic_uids_check(struct kg_logic_visit *visit)
+void kg_logic_uids_check(struct kg_logic_context *ctx)
 {
-    const struct kg_node *shared = kg_node_get(visit->document.default_solution, "SolutionUID");
+    const struct kg_node *shared = kg_node_get(ctx->document.default_solution, "SolutionUID");
     struct uid uid = { 0 };
 
     if (shared)
-        note(visit, shared, "none in DefaultSolution");
-    for (size_t i = 0; i < visit->document.solutions.count; i++) {
-        const struct kg_logic_entry *entry = &visit->document.solutions.items[i];
+        note(ctx, shared, "none in DefaultSolution");
+    for (size_t i = 0; i < ctx->document.solutions.count; i++) {
+        const struct kg_logic_entry *entry = &ctx->document.solutions.items[i];
         const struct kg_node *node = kg_logic_document_setting(entry, KG_KEY_UID);
         if (!node)
             continue;
         if (!parse(node, &uid.value)) {
-            note(visit, node, "0u and a number from 1 to 2^64-1 in base 62, with no leading zero");
+            note(ctx, node, "0u and a number from 1 to 2^64-1 in base 62, with no leading zero");
             continue;
         }
         if (!kg_logic_document_setting(entry, KG_KEY_INDEX))
-            note(visit, node, "a SolutionIndex beside it");
+            note(ctx, node, "a SolutionIndex beside it");
         uid.line = node->line;
-        kg_buffer_append(&visit->file->uids, &uid, sizeof uid);
+        kg_buffer_append(&ctx->file->uids, &uid, sizeof uid);
     }
 }
 

@@ -116,10 +116,9 @@ struct collector {
     struct kg_logic_document *document;
     const struct kg_logic_tables *tables;
     struct kg_arena *arena;
-    const bool *watched;               /* as for kg_logic_document_load_mistyped */
     const struct kg_node **values;     /* by slot; all NULL between solutions */
     struct kg_logic_setting *settings; /* room for one solution's */
-    struct kg_logic_survey *survey;
+    struct kg_logic_key_scan *scan;
     size_t sizes_capacity; /* in rows */
     enum place list;
 };
@@ -137,27 +136,17 @@ static void detach(struct kg_node *node, struct kg_arena *arena)
     node->items = items;
 }
 
-static bool keeps(const struct collector *collector, size_t slot, const struct kg_node *value)
-{
-    const struct kg_logic_typed_key *key = collector->tables->typed_key_of[slot];
-
-    /* The last two keys tell rocBLAS's files. */
-    return !collector->watched || collector->watched[slot] ||
-           (key && kg_logic_value_type(value) != key->type) || slot == KG_KEY_LANGUAGE ||
-           slot == KG_KEY_LOAD_WIDTH;
-}
-
 static void take_solution(struct collector *collector, const struct kg_node *item)
 {
     struct kg_logic_entry entry = { .type = kg_node_type(item), .line = item->line };
     const struct kg_node **values = collector->values;
     struct kg_logic_setting *settings = collector->settings;
 
-    kg_logic_survey_solution(collector->survey, item, values);
+    kg_logic_key_scan_solution(collector->scan, item, values);
     for (size_t slot = 0, slots = collector->tables->keys.count; slot < slots; slot++) {
         const struct kg_node *value = values[slot];
         values[slot] = NULL;
-        if (!value || !keeps(collector, slot, value))
+        if (!value)
             continue;
         settings[entry.count] = (struct kg_logic_setting){ slot, *value };
         if (kg_node_is_collection(value))
@@ -199,7 +188,7 @@ static void take(void *context, const struct kg_node *item)
 
     if (collector->list == SOLUTIONS)
         take_solution(collector, item);
-    else if (!collector->watched)
+    else
         take_row(collector, item);
 }
 
@@ -242,28 +231,27 @@ static enum kg_result limit_defaults(const struct collector *collector, uint64_t
     size_t count = collector->document->solutions.count;
 
     kg_logic_keys_gather(&collector->tables->keys, defaults, collector->values);
-    uint64_t bulk = kg_logic_keys_bulk(&collector->tables->keys, collector->values);
-    if (count == 0 || bulk <= max_nodes * KG_YAML_NODE_BYTES / count)
+    uint64_t bytes = kg_logic_keys_value_bytes(&collector->tables->keys, collector->values);
+    if (count == 0 || bytes <= max_nodes * KG_YAML_NODE_BYTES / count)
         return KG_OK;
     return kg_error_at(err, defaults->line, defaults->column,
                        "DefaultSolution gives each of %zu solutions %" PRIu64
                        " bytes of values; expected at most %" PRIu64 " bytes in all",
-                       count, bulk, max_nodes * KG_YAML_NODE_BYTES);
+                       count, bytes, max_nodes * KG_YAML_NODE_BYTES);
 }
 
 static void begin(struct collector *collector, size_t kept_sizes)
 {
     *collector->document = (struct kg_logic_document){ .kept_sizes = kept_sizes };
     collector->sizes_capacity = 0;
-    collector->survey = kg_arena_alloc(collector->arena, 1, sizeof *collector->survey);
-    collector->survey->tables = collector->tables;
-    collector->survey->skips_own_problem_types = collector->watched;
+    collector->scan = kg_arena_alloc(collector->arena, 1, sizeof *collector->scan);
+    collector->scan->tables = collector->tables;
 }
 
 static void finish(struct collector *collector, const struct kg_node *root)
 {
     struct kg_logic_document *document = collector->document;
-    struct kg_logic_survey *survey = collector->survey;
+    struct kg_logic_key_scan *scan = collector->scan;
 
     find_parts(document, root);
     take_list(collector, SOLUTIONS, document->solution_list);
@@ -271,13 +259,13 @@ static void finish(struct collector *collector, const struct kg_node *root)
     document->is_rocblas = is_rocblas(document);
     if (document->is_rocblas && kg_node_is_list(root))
         document->library_type = part(root, ROCBLAS_LIBRARY_TYPE);
-    kg_logic_survey_problem_type(survey, document->problem_type);
-    kg_logic_survey_solution(survey, document->default_solution, collector->values);
-    document->repeated_keys = survey->repeated;
-    document->unknown_asserts = survey->unknown_asserts;
+    kg_logic_key_scan_problem_type(scan, document->problem_type);
+    kg_logic_key_scan_solution(scan, document->default_solution, collector->values);
+    document->repeated_keys = scan->repeated;
+    document->unknown_asserts = scan->unknown_asserts;
 }
 
-/* The collector has its first members, up to `watched`. */
+/* The collector has its first three members. */
 static enum kg_result load(const struct kg_buffer *text, struct collector collector,
                            size_t kept_sizes, struct kg_error *err)
 {
@@ -310,15 +298,6 @@ enum kg_result kg_logic_document_load(const struct kg_buffer *text,
     if (kg_node_is_text(document->library_type, "Range"))
         return load(text, collector, KG_LOGIC_RANGE_SIZES, err);
     return KG_OK;
-}
-
-enum kg_result kg_logic_document_load_mistyped(const struct kg_buffer *text,
-                                               const struct kg_logic_tables *tables,
-                                               const bool *watched, struct kg_arena *arena,
-                                               struct kg_logic_document *document,
-                                               struct kg_error *err)
-{
-    return load(text, (struct collector){ document, tables, arena, .watched = watched }, 0, err);
 }
 
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,

@@ -41,7 +41,7 @@ struct kg_logic_document {
     /* Each row has `kept_sizes` numbers here, of which its first `whole_count` are set. */
     int64_t *sizes;
     size_t kept_sizes;
-    struct kg_logic_odd_keys repeated_keys, unknown_asserts;
+    struct kg_logic_faulty_keys repeated_keys, unknown_asserts;
 };
 
 /* Fails for what is not YAML, or repeats past the limits. The text is from kg_tree_read, and the
@@ -49,13 +49,6 @@ struct kg_logic_document {
 enum kg_result kg_logic_document_load(const struct kg_buffer *text,
                                       const struct kg_logic_tables *tables, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err);
-/* The same, but quicker. It keeps no rows, and of a solution little more than the values that are
- * mistyped or, by slot, watched. */
-enum kg_result kg_logic_document_load_mistyped(const struct kg_buffer *text,
-                                               const struct kg_logic_tables *tables,
-                                               const bool *watched, struct kg_arena *arena,
-                                               struct kg_logic_document *document,
-                                               struct kg_error *err);
 /* Reads no further than the architecture, which may be absent. Fails if the YAML breaks before. */
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,
                                       const struct kg_node **architecture);

@@ -84,20 +84,21 @@ void kg_logic_keys_overlay(const struct kg_logic_keys *keys, const struct kg_nod
 
 static uint64_t bulk_of(const struct kg_node *node)
 {
-    uint64_t bulk = 1;
+    uint64_t bytes = 1;
 
     if (!kg_node_is_collection(node))
-        return bulk + node->size;
+        return bytes + node->size;
     for (size_t i = 0; i < kg_node_child_count(node); i++)
-        bulk += bulk_of(&node->items[i]);
-    return bulk;
+        bytes += bulk_of(&node->items[i]);
+    return bytes;
 }
 
-uint64_t kg_logic_keys_bulk(const struct kg_logic_keys *keys, const struct kg_node *const *values)
+uint64_t kg_logic_keys_value_bytes(const struct kg_logic_keys *keys,
+                                   const struct kg_node *const *values)
 {
-    uint64_t bulk = 0;
+    uint64_t bytes = 0;
 
     for (size_t slot = 0; slot < keys->count; slot++)
-        bulk += values[slot] ? bulk_of(values[slot]) : 0;
-    return bulk;
+        bytes += values[slot] ? bulk_of(values[slot]) : 0;
+    return bytes;
 }

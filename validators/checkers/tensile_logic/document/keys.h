@@ -42,7 +42,7 @@ enum kg_logic_key {
     KG_KEY_FIXED_COUNT,
 };
 
-/* Few keys in many buckets: most other keys are turned away by an empty bucket. */
+/* The table is sparse, so that looking up any other key mostly ends at an empty bucket. */
 enum { KG_LOGIC_MAX_KEYS = 1000, KG_LOGIC_BUCKET_BITS = 13 };
 
 struct kg_logic_keys {
@@ -91,7 +91,8 @@ void kg_logic_keys_gather(const struct kg_logic_keys *keys, const struct kg_node
 /* Overwrites values[slot] for each slot that `layer` fills. */
 void kg_logic_keys_overlay(const struct kg_logic_keys *keys, const struct kg_node *const *layer,
                            const struct kg_node **values);
-/* Roughly the bytes of the values, which is what looking at them costs. */
-uint64_t kg_logic_keys_bulk(const struct kg_logic_keys *keys, const struct kg_node *const *values);
+/* The approximate size of the values. */
+uint64_t kg_logic_keys_value_bytes(const struct kg_logic_keys *keys,
+                                   const struct kg_node *const *values);
 
 #endif

@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/file/chip_ids.h"
+#include "validators/checkers/tensile_logic/file/private.h"
 
 #include <string.h>
 #include <strings.h>

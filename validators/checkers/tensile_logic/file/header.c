@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/file/header.h"
+#include "validators/checkers/tensile_logic/file/private.h"
 
 #include <ctype.h>
 #include <string.h>

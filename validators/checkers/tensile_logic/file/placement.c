@@ -1,18 +1,18 @@
-#include "validators/checkers/tensile_logic/file/placement.h"
+#include "validators/checkers/tensile_logic/file/private.h"
 
 #include "validators/checkers/tensile_logic/selection/folders.h"
 
 KG_PRINTF(4)
-static void report(struct kg_logic_visit *visit, enum kg_logic_rule rule, const struct kg_node *at,
+static void report(struct kg_logic_context *ctx, enum kg_logic_rule rule, const struct kg_node *at,
                    const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    struct kg_logic_fault fault = { rule, kg_arena_vprintf(visit->arena, format, arguments),
+    struct kg_logic_fault fault = { rule, kg_arena_vprintf(ctx->arena, format, arguments),
                                     at ? at->line : 0 };
     va_end(arguments);
-    kg_logic_visit_report(visit, fault, (struct kg_where){ 0 });
+    kg_logic_report(ctx, fault, (struct kg_where){ 0 });
 }
 
 /* Whether both names start with an architecture, and those differ. Either may be NULL. */
@@ -24,19 +24,19 @@ static bool are_different_gpus(const char *a, const char *b)
     return length && other && (length != other || strncmp(a, b, length) != 0);
 }
 
-static void check_architecture(struct kg_logic_visit *visit)
+static void check_architecture(struct kg_logic_context *ctx)
 {
-    const struct kg_logic_document *document = &visit->document;
-    const char *architecture = kg_node_string(visit->arena, document->architecture);
-    const char *folder = kg_logic_folders_architecture(&visit->folders);
-    const char *schedule = kg_node_string(visit->arena, document->schedule);
-    const char *scheduled = schedule ? kg_map_get(&visit->tables->schedules, schedule) : NULL;
+    const struct kg_logic_document *document = &ctx->document;
+    const char *architecture = kg_node_string(ctx->arena, document->architecture);
+    const char *folder = kg_logic_folders_architecture(&ctx->folders);
+    const char *schedule = kg_node_string(ctx->arena, document->schedule);
+    const char *scheduled = schedule ? kg_map_get(&ctx->tables->schedules, schedule) : NULL;
 
     if (are_different_gpus(architecture, folder))
-        report(visit, KG_LOGIC_ARCHITECTURE_FOLDER, document->architecture,
+        report(ctx, KG_LOGIC_ARCHITECTURE_FOLDER, document->architecture,
                "the header says %s, and the file lies in the folder %s", architecture, folder);
     if (are_different_gpus(architecture, scheduled ? scheduled : schedule))
-        report(visit, KG_LOGIC_SCHEDULE, document->schedule,
+        report(ctx, KG_LOGIC_SCHEDULE, document->schedule,
                "the schedule %s is for %s, and the architecture is %s", schedule,
                scheduled ? scheduled : schedule, architecture);
 }
@@ -50,53 +50,39 @@ static bool suits_folder(const char *type, const char *folder)
     return strcmp(type, folder) == 0;
 }
 
-static void check_library_type(struct kg_logic_visit *visit)
+static void check_library_type(struct kg_logic_context *ctx)
 {
-    const char *type = kg_node_string(visit->arena, visit->document.library_type);
-    const char *folder = kg_logic_folders_library_type(&visit->folders);
+    const char *type = kg_node_string(ctx->arena, ctx->document.library_type);
+    const char *folder = kg_logic_folders_library_type(&ctx->folders);
 
     if (type && folder && !suits_folder(type, folder))
-        report(visit, KG_LOGIC_TYPE_FOLDER, visit->document.library_type,
+        report(ctx, KG_LOGIC_TYPE_FOLDER, ctx->document.library_type,
                "the library type is %s, and the file lies in the folder %s", type, folder);
 }
 
-static void check_overlay_header(struct kg_logic_visit *visit)
+static void check_overlay_header(struct kg_logic_context *ctx)
 {
-    const struct kg_node *schedule = visit->document.schedule,
-                         *architecture = visit->document.architecture;
+    const struct kg_node *schedule = ctx->document.schedule,
+                         *architecture = ctx->document.architecture;
     bool has_schedule = kg_node_is_text(schedule, KG_LOGIC_OVERLAY_NAME);
 
-    if (!kg_logic_folders_in_overlay(&visit->folders)) {
+    if (!kg_logic_folders_in_overlay(&ctx->folders)) {
         /* A file that came with no folder at all may have been in the overlay. */
-        if (has_schedule && visit->folders.count > 0)
-            report(visit, KG_LOGIC_OVERLAY, schedule,
+        if (has_schedule && ctx->folders.count > 0)
+            report(ctx, KG_LOGIC_OVERLAY, schedule,
                    "the schedule is " KG_LOGIC_OVERLAY_NAME
                    ", and the file lies outside asm_full/" KG_LOGIC_OVERLAY_NAME);
     } else if (!has_schedule || !kg_node_is_text(architecture, "gfx1250")) {
-        report(visit, KG_LOGIC_OVERLAY, has_schedule ? architecture : schedule,
+        report(ctx, KG_LOGIC_OVERLAY, has_schedule ? architecture : schedule,
                "the schedule is %s and the architecture %s; expected '" KG_LOGIC_OVERLAY_NAME
                "' and 'gfx1250' in this folder",
-               kg_node_describe(visit->arena, schedule),
-               kg_node_describe(visit->arena, architecture));
+               kg_node_describe(ctx->arena, schedule), kg_node_describe(ctx->arena, architecture));
     }
 }
 
-void kg_logic_placement_check(struct kg_logic_visit *visit)
+void kg_logic_placement_check(struct kg_logic_context *ctx)
 {
-    check_architecture(visit);
-    check_library_type(visit);
-    check_overlay_header(visit);
-}
-
-void kg_logic_placement_check_overlay(const struct kg_logic_run *run)
-{
-    const struct kg_rule *rule = &kg_logic_rules[KG_LOGIC_OVERLAY];
-
-    if (run->requires_overlay && !run->overlay && !kg_logic_folders_in_overlay(&run->outer_folders))
-        kg_check_report(run->check, rule, &(struct kg_where){ .path = "." },
-                        "the target has no folder asm_full/" KG_LOGIC_OVERLAY_NAME
-                        ", which was required");
-    if (run->overlay && !run->overlay_has_files)
-        kg_check_report(run->check, rule, &(struct kg_where){ .path = run->overlay },
-                        "the folder holds no .yaml file");
+    check_architecture(ctx);
+    check_library_type(ctx);
+    check_overlay_header(ctx);
 }

@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/file/size_table.h"
+#include "validators/checkers/tensile_logic/file/private.h"
 
 #include <inttypes.h>
 #include <sys/auxv.h>
@@ -10,7 +10,7 @@ enum { BATCH = 0 };
 enum { OPEN_END = -1 };
 
 struct table {
-    struct kg_logic_visit *visit;
+    struct kg_logic_context *ctx;
     const struct kg_logic_document *document;
     bool is_range, needs_speed;
     size_t order_length, width; /* the width is how many of a row's sizes are looked at */
@@ -44,16 +44,15 @@ static const int64_t *sizes_of(const struct table *table, size_t row)
 
 static bool is_list(struct table *table, const struct kg_node *node, const char *what)
 {
-    struct kg_logic_visit *visit = table->visit;
+    struct kg_logic_context *ctx = table->ctx;
     const struct kg_node *type = table->document->library_type;
 
     if (kg_node_is_list(node))
         return true;
-    kg_logic_visit_count(visit, KG_LOGIC_SIZE_TABLE);
-    kg_logic_visit_describe(
-        visit, KG_LOGIC_SIZE_TABLE, node ? node->line : 0,
-        "the %s is %s; expected a list in a file of type %s", what, kg_node_type_name(node),
-        kg_node_truthy(type) ? kg_node_describe(visit->arena, type) : "'Euclidean'");
+    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SIZE_TABLE, node ? node->line : 0,
+                       "the %s is %s; expected a list in a file of type %s", what,
+                       kg_node_type_name(node),
+                       kg_node_truthy(type) ? kg_node_describe(ctx->arena, type) : "'Euclidean'");
     return false;
 }
 
@@ -69,7 +68,7 @@ static bool is_range_order(const struct kg_node *order)
 static void read_order(struct table *table, const struct kg_node *order)
 {
     const struct kg_logic_document *document = table->document;
-    struct kg_logic_visit *visit = table->visit;
+    struct kg_logic_context *ctx = table->ctx;
     bool keeps_batch = table->is_range || has_type(document, "Equality") ||
                        (has_type(document, "GridBased") && !document->is_rocblas);
 
@@ -80,11 +79,9 @@ static void read_order(struct table *table, const struct kg_node *order)
     if (!table->is_range || is_range_order(order))
         return;
     table->is_range = false;
-    kg_logic_visit_count(visit, KG_LOGIC_RANGE_BOUNDS);
-    kg_logic_visit_describe(
-        visit, KG_LOGIC_RANGE_BOUNDS, order->line,
-        "the index order is %s; expected [0, 1, 2, 3, 4, 5, 6, 7] in a Range file",
-        kg_node_describe(visit->arena, order));
+    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_RANGE_BOUNDS, order->line,
+                       "the index order is %s; expected [0, 1, 2, 3, 4, 5, 6, 7] in a Range file",
+                       kg_node_describe(ctx->arena, order));
 }
 
 static bool is_well_formed(const struct table *table, const struct kg_logic_row *row)
@@ -99,7 +96,7 @@ static const char *malformation(const struct table *table, const struct kg_logic
         return "the row has no solution's position; expected [sizes, [position, speed]]";
     if (row->size_count < table->order_length)
         return kg_arena_printf(
-            table->visit->arena, "the row has %u size%s; expected %zu, as the index order has",
+            table->ctx->arena, "the row has %u size%s; expected %zu, as the index order has",
             row->size_count, kg_text_plural(row->size_count), table->order_length);
     if (row->whole_count < table->width)
         return "a size of the row is not a whole number";
@@ -108,19 +105,19 @@ static const char *malformation(const struct table *table, const struct kg_logic
 
 static void check_position(struct table *table, const struct kg_logic_row *row)
 {
-    struct kg_logic_visit *visit = table->visit;
+    struct kg_logic_context *ctx = table->ctx;
     size_t count = table->document->solutions.count;
 
     if ((uint64_t)row->position < count)
         table->is_used[row->position] = true;
-    else if (kg_logic_visit_count(visit, KG_LOGIC_DANGLING_INDEX))
-        kg_logic_visit_describe(visit, KG_LOGIC_DANGLING_INDEX, row->position_line,
-                                "the row names the solution at position %s; the file has %zu, and "
-                                "positions count from 0",
-                                row->position == INT64_MAX
-                                    ? "2^63 or more"
-                                    : kg_arena_printf(visit->arena, "%" PRId64, row->position),
-                                count);
+    else
+        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_DANGLING_INDEX, row->position_line,
+                           "the row names the solution at position %s; the file has %zu, and "
+                           "positions count from 0",
+                           row->position == INT64_MAX
+                               ? "2^63 or more"
+                               : kg_arena_printf(ctx->arena, "%" PRId64, row->position),
+                           count);
 }
 
 static void check_bounds(struct table *table, size_t number)
@@ -132,11 +129,10 @@ static void check_bounds(struct table *table, size_t number)
         int64_t min = sizes[2 * i], max = sizes[2 * i + 1];
         if (min <= max || min == OPEN_END || max == OPEN_END)
             continue;
-        if (kg_logic_visit_count(table->visit, KG_LOGIC_RANGE_BOUNDS))
-            kg_logic_visit_describe(
-                table->visit, KG_LOGIC_RANGE_BOUNDS, table->document->rows.items[number].line,
-                "the row's %s goes from %" PRId64 " to %" PRId64 ", so no size matches it",
-                names[i], min, max);
+        KG_LOGIC_ADD_PLACE(
+            table->ctx, KG_LOGIC_RANGE_BOUNDS, table->document->rows.items[number].line,
+            "the row's %s goes from %" PRId64 " to %" PRId64 ", so no size matches it", names[i],
+            min, max);
         return;
     }
 }
@@ -170,26 +166,24 @@ static size_t first_with_key(struct table *table, size_t number)
 
 static void check_row(struct table *table, size_t number)
 {
-    struct kg_logic_visit *visit = table->visit;
+    struct kg_logic_context *ctx = table->ctx;
     const struct kg_logic_row *rows = table->document->rows.items, *row = &rows[number];
 
     if (row->has_position)
         check_position(table, row);
     if (!is_well_formed(table, row)) {
-        if (kg_logic_visit_count(visit, KG_LOGIC_SIZE_TABLE))
-            kg_logic_visit_describe(visit, KG_LOGIC_SIZE_TABLE, row->line, "%s",
-                                    malformation(table, row));
+        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SIZE_TABLE, row->line, "%s", malformation(table, row));
         return;
     }
     if (table->is_range)
         check_bounds(table, number);
     const struct kg_logic_row *first = &rows[first_with_key(table, number)];
-    if (first->position != row->position && kg_logic_visit_count(visit, KG_LOGIC_REPEATED_SIZE))
-        kg_logic_visit_describe(
-            visit, KG_LOGIC_REPEATED_SIZE, row->line,
-            "the row gives %s to position %" PRId64 ", and the row at line %u gives it to %" PRId64,
-            kg_logic_value_spell(visit->arena, sizes_of(table, number), table->width),
-            row->position, first->line, first->position);
+    if (first->position != row->position)
+        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_REPEATED_SIZE, row->line,
+                           "the row gives %s to position %" PRId64
+                           ", and the row at line %u gives it to %" PRId64,
+                           kg_logic_value_spell(ctx->arena, sizes_of(table, number), table->width),
+                           row->position, first->line, first->position);
 }
 
 static void make_buckets(struct table *table)
@@ -199,14 +193,14 @@ static void make_buckets(struct table *table)
     table->seed |= 1;
     for (table->bucket_bits = 1; (size_t)1 << table->bucket_bits < 2 * table->document->rows.count;)
         table->bucket_bits++;
-    table->buckets = kg_arena_alloc(table->visit->arena, (size_t)1 << table->bucket_bits,
-                                    sizeof *table->buckets);
+    table->buckets =
+        kg_arena_alloc(table->ctx->arena, (size_t)1 << table->bucket_bits, sizeof *table->buckets);
 }
 
-void kg_logic_size_table_check(struct kg_logic_visit *visit)
+void kg_logic_size_table_check(struct kg_logic_context *ctx)
 {
-    const struct kg_logic_document *document = &visit->document;
-    struct table table = { visit, document,
+    const struct kg_logic_document *document = &ctx->document;
+    struct table table = { ctx, document,
                            .is_range = has_type(document, "Range") && !document->is_rocblas,
                            .needs_speed = !has_type(document, "GridBased") };
 
@@ -215,13 +209,12 @@ void kg_logic_size_table_check(struct kg_logic_visit *visit)
         return;
     read_order(&table, document->index_order);
     make_buckets(&table);
-    table.is_used = kg_arena_alloc(visit->arena, document->solutions.count, sizeof *table.is_used);
+    table.is_used = kg_arena_alloc(ctx->arena, document->solutions.count, sizeof *table.is_used);
     for (size_t i = 0; i < document->rows.count; i++)
         check_row(&table, i);
     for (size_t i = 0; i < document->solutions.count; i++) {
-        if (!table.is_used[i] && kg_logic_visit_count(visit, KG_LOGIC_UNUSED_SOLUTION))
-            kg_logic_visit_describe(
-                visit, KG_LOGIC_UNUSED_SOLUTION, document->solutions.items[i].line,
-                "no row of the size table names the solution at position %zu", i);
+        if (!table.is_used[i])
+            KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_UNUSED_SOLUTION, document->solutions.items[i].line,
+                               "no row of the size table names the solution at position %zu", i);
     }
 }

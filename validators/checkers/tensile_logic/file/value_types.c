@@ -15,8 +15,9 @@ struct finder {
     size_t wrong_defaults;
 };
 
-static inline bool tell_if_wrong(const struct finder *finder, const struct kg_logic_typed_key *key,
-                                 const struct kg_node *value)
+static inline bool pass_on_if_wrong(const struct finder *finder,
+                                    const struct kg_logic_typed_key *key,
+                                    const struct kg_node *value)
 {
     if (!value || kg_logic_value_type(value) == key->type)
         return false;
@@ -32,7 +33,7 @@ static bool find_in_solution(const struct finder *finder, const struct kg_logic_
          own++) {
         if (!finder->key_of[own->slot])
             continue;
-        wrong += tell_if_wrong(finder, finder->key_of[own->slot], &own->value);
+        wrong += pass_on_if_wrong(finder, finder->key_of[own->slot], &own->value);
         wrong -= finder->is_wrong_by_default[own->slot];
     }
     return wrong > 0;
@@ -48,14 +49,14 @@ size_t kg_logic_value_types_find(const struct kg_logic_document *document,
     finder.is_wrong_by_default = kg_arena_alloc(arena, tables->keys.count, sizeof(bool));
     for (size_t i = 0; i < tables->problem_typed_keys.count; i++) {
         const struct kg_logic_typed_key *key = &tables->problem_typed_keys.items[i];
-        tell_if_wrong(&finder, key, kg_node_get(document->problem_type, key->name));
+        pass_on_if_wrong(&finder, key, kg_node_get(document->problem_type, key->name));
     }
     for (size_t i = 0; i < tables->typed_keys.count; i++) {
         const struct kg_logic_typed_key *key = &tables->typed_keys.items[i];
         if (finder.key_of[key->slot] != key)
             continue;
         finder.is_wrong_by_default[key->slot] =
-            tell_if_wrong(&finder, key, kg_node_get(document->default_solution, key->name));
+            pass_on_if_wrong(&finder, key, kg_node_get(document->default_solution, key->name));
         finder.wrong_defaults += finder.is_wrong_by_default[key->slot];
     }
     for (size_t i = 0; i < document->solutions.count; i++)
@@ -109,24 +110,24 @@ static const char *message_of(struct summary *summary)
     return kg_buffer_finish(&text, summary->arena);
 }
 
-void kg_logic_value_types_check(struct kg_logic_visit *visit)
+void kg_logic_value_types_check(struct kg_logic_context *ctx)
 {
-    struct summary summary = { .arena = visit->arena,
-                               .is_listed = kg_arena_alloc(
-                                   visit->arena, visit->tables->typed_key_count, sizeof(bool)) };
+    struct summary summary = { .arena = ctx->arena,
+                               .is_listed = kg_arena_alloc(ctx->arena, ctx->tables->typed_key_count,
+                                                           sizeof(bool)) };
     size_t solutions =
-        kg_logic_value_types_find(&visit->document, visit->tables, visit->arena, add, &summary);
-    const char *version = kg_node_text(visit->arena, visit->document.version);
+        kg_logic_value_types_find(&ctx->document, ctx->tables, ctx->arena, add, &summary);
+    const char *version = kg_node_text(ctx->arena, ctx->document.version);
 
     if (summary.count == 0)
         return;
-    /* The tally has no message, so it gives the counter and no second finding. */
-    visit->tallies[KG_LOGIC_VALUE_TYPE].count = solutions;
-    kg_logic_visit_report(
-        visit,
-        (struct kg_logic_fault){ KG_LOGIC_VALUE_TYPE, message_of(&summary),
-                                 summary.shown.value->line },
-        (struct kg_where){ .count = (uint32_t)solutions,
-                           .grave = summary.has_null || (version && strtol(version, NULL, 10) >=
-                                                                        FIRST_STRICT_VERSION) });
+    /* These places have no message, so they give the counter and no second finding. */
+    ctx->places[KG_LOGIC_VALUE_TYPE].count = solutions;
+    kg_logic_report(ctx,
+                    (struct kg_logic_fault){ KG_LOGIC_VALUE_TYPE, message_of(&summary),
+                                             summary.shown.value->line },
+                    (struct kg_where){
+                        .count = (uint32_t)solutions,
+                        .grave = summary.has_null ||
+                                 (version && strtol(version, NULL, 10) >= FIRST_STRICT_VERSION) });
 }

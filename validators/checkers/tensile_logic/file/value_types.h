@@ -20,6 +20,6 @@ size_t kg_logic_value_types_find(const struct kg_logic_document *document,
 const char *kg_logic_value_types_expectation(struct kg_logic_mistyped mistyped,
                                              struct kg_arena *arena);
 
-void kg_logic_value_types_check(struct kg_logic_visit *visit);
+void kg_logic_value_types_check(struct kg_logic_context *ctx);
 
 #endif

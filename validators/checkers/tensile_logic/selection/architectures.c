@@ -58,7 +58,7 @@ static enum kg_result peek(const struct kg_tree *target, const struct kg_logic_f
     struct kg_buffer *text = &scratch->file;
     struct kg_error unused;
 
-    if (!file->came_early &&
+    if (!file->is_streamed &&
         kg_tree_read_start(target, file->name, START_BYTES, text, &unused) != KG_OK)
         return KG_FAILED;
     if (text->length >= START_BYTES) {
@@ -68,7 +68,7 @@ static enum kg_result peek(const struct kg_tree *target, const struct kg_logic_f
         if (kg_logic_document_peek(&start, &scratch->arena, architecture) == KG_OK &&
             kg_node_truthy(*architecture))
             return KG_OK;
-        if (!file->came_early &&
+        if (!file->is_streamed &&
             kg_tree_read(target, file->name, KG_MAX_DOCUMENT_BYTES, text, &unused) != KG_OK)
             return KG_FAILED;
     }

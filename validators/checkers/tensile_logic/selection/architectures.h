@@ -13,8 +13,8 @@ struct kg_texts kg_logic_architectures_split(const char *value, struct kg_arena 
 /* False only for a file that is known to be of another architecture. Sets file->selected_as. */
 bool kg_logic_architectures_select(const struct kg_logic_run *run, struct kg_logic_file *file,
                                    struct kg_scratch *scratch);
-/* Once every file is done. Fails for a name that neither a file nor the tables have, and reports
- * one that only the tables have. */
+/* Call it once every file is done. Fails for a name that neither a file nor the tables have, and
+ * reports one that only the tables have. */
 enum kg_result kg_logic_architectures_check(const struct kg_logic_run *run, struct kg_error *err);
 
 #endif

@@ -75,7 +75,7 @@ static bool is_surely_logic(const struct kg_buffer *text)
     return kg_logic_recognition_look(&start) == KG_LOOKS_LIKE_LOGIC;
 }
 
-const struct kg_streamed_files kg_logic_selection_early = { suffix, is_surely_logic };
+const struct kg_streamed_files kg_logic_streamed_files = { suffix, is_surely_logic };
 
 /* Upstream leaves such a folder out of the build. */
 static bool is_experimental(const char *path)
@@ -117,7 +117,7 @@ static bool is_passed_over(const struct kg_logic_run *run, const char *path)
 }
 
 static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry,
-                      const struct kg_map *early)
+                      const struct kg_map *streamed)
 {
     struct kg_check *check = run->check;
 
@@ -132,7 +132,7 @@ static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry,
     if (entry->kind == KG_FOLDER && entry->is_link)
         kg_check_skipped(check, NULL, entry->name, NULL);
     note_overlay(run, entry);
-    if ((is_candidate(entry) || is_misnamed(entry)) && !kg_map_get(early, entry->name) &&
+    if ((is_candidate(entry) || is_misnamed(entry)) && !kg_map_get(streamed, entry->name) &&
         passes_filter(run, entry->name, check->arena))
         KG_PUSH(
             check->arena, &run->files,
@@ -151,7 +151,7 @@ enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error
     enum kg_kind kind = kg_tree_kind(&check->target, ".");
     const char *name = kg_tree_name(&check->target);
     struct kg_entries entries;
-    struct kg_map early = { 0 };
+    struct kg_map streamed = { 0 };
 
     if (kind == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
@@ -165,14 +165,14 @@ enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error
     if (kg_check_walk(check, check->arena, &entries, err) != KG_OK)
         return kg_error_set(err, "the target cannot be listed: %s", err->message);
     for (size_t i = 0; i < run->files.count; i++)
-        kg_map_add(&early, check->arena, run->files.items[i].path);
+        kg_map_add(&streamed, check->arena, run->files.items[i].path);
     for (size_t i = 0; i < entries.count; i++)
-        add_entry(run, &entries.items[i], &early);
+        add_entry(run, &entries.items[i], &streamed);
     KG_SORT(&run->files, by_path);
     return KG_OK;
 }
 
-struct tour {
+struct batch {
     struct kg_logic_run *run;
     kg_logic_file_fn *fn;
     KG_VECTOR(struct kg_logic_file *) files;
@@ -192,10 +192,10 @@ static void check_misnamed(const struct kg_logic_run *run, struct kg_logic_file 
                         suffix);
 }
 
-static void visit_file(const struct tour *tour, struct kg_logic_file *file,
-                       struct kg_scratch *scratch)
+static void process_file(const struct batch *batch, struct kg_logic_file *file,
+                         struct kg_scratch *scratch)
 {
-    const struct kg_logic_run *run = tour->run;
+    const struct kg_logic_run *run = batch->run;
     struct kg_error err;
 
     if (file->is_misnamed) {
@@ -208,52 +208,52 @@ static void visit_file(const struct tour *tour, struct kg_logic_file *file,
         file->counts.experimental_skips = 1;
         return;
     }
-    enum kg_result result = file->came_early
+    enum kg_result result = file->is_streamed
                                 ? KG_OK
                                 : kg_tree_read(&run->check->target, file->name,
                                                KG_MAX_DOCUMENT_BYTES, &scratch->file, &err);
     /* A file that exists and cannot be read may be anything, so it is reported. */
-    if (run->check->task->detected && !tour->takes_unclear && result != KG_FAILED)
+    if (run->check->task->detected && !batch->takes_unclear && result != KG_FAILED)
         file->look = result == KG_OK ? kg_logic_recognition_look(&scratch->file) : KG_LOOKS_UNCLEAR;
-    bool is_logic = file->look == KG_LOOKS_LIKE_LOGIC || tour->takes_unclear;
+    bool is_logic = file->look == KG_LOOKS_LIKE_LOGIC || batch->takes_unclear;
     file->counts = (struct kg_logic_counts){ .files = is_logic, .other_yaml = !is_logic };
     if (is_logic && result == KG_OK)
-        tour->fn(run, file, scratch);
+        batch->fn(run, file, scratch);
     else if (is_logic)
         kg_check_report_input(run->check, KG_INPUT_UNREADABLE, file->path, &err);
 }
 
-static void visit_listed_file(void *context, size_t index, struct kg_scratch *scratch)
+static void process_listed_file(void *context, size_t index, struct kg_scratch *scratch)
 {
-    const struct tour *tour = context;
-    visit_file(tour, tour->files.items[index], scratch);
+    const struct batch *batch = context;
+    process_file(batch, batch->files.items[index], scratch);
 }
 
-struct early_tour {
-    struct tour tour;
+struct streamed_batch {
+    struct batch batch;
     pthread_mutex_t lock; /* guards the run's files and its arena */
 };
 
-static void visit_early_file(void *context, const char *path, struct kg_scratch *scratch)
+static void process_streamed_file(void *context, const char *path, struct kg_scratch *scratch)
 {
-    struct early_tour *early = context;
-    struct kg_logic_run *run = early->tour.run;
-    struct kg_logic_file file = { path, path, .came_early = true };
+    struct streamed_batch *streamed = context;
+    struct kg_logic_run *run = streamed->batch.run;
+    struct kg_logic_file file = { path, path, .is_streamed = true };
 
     if (is_passed_over(run, path) || !passes_filter(run, path, &scratch->arena))
         return;
-    visit_file(&early->tour, &file, scratch);
-    pthread_mutex_lock(&early->lock);
+    process_file(&streamed->batch, &file, scratch);
+    pthread_mutex_lock(&streamed->lock);
     file.path = file.name = kg_arena_strdup(run->check->arena, path);
     KG_PUSH(run->check->arena, &run->files, file);
-    pthread_mutex_unlock(&early->lock);
+    pthread_mutex_unlock(&streamed->lock);
 }
 
-enum kg_result kg_logic_selection_take_early(struct kg_logic_run *run, kg_logic_file_fn *fn,
-                                             struct kg_error *err)
+enum kg_result kg_logic_selection_take_streamed(struct kg_logic_run *run, kg_logic_file_fn *fn,
+                                                struct kg_error *err)
 {
-    struct early_tour early = { { .run = run, .fn = fn }, PTHREAD_MUTEX_INITIALIZER };
-    return kg_stream_take_files(run->check, visit_early_file, &early, err);
+    struct streamed_batch streamed = { { .run = run, .fn = fn }, PTHREAD_MUTEX_INITIALIZER };
+    return kg_stream_take_files(run->check, process_streamed_file, &streamed, err);
 }
 
 /* The innermost folder that holds every file that is surely logic, or NULL if there is none. */
@@ -283,20 +283,20 @@ static bool lies_among_logic(const struct kg_logic_run *run, const char *top, co
            (below && *below != '.' && !strstr(below, "/."));
 }
 
-static void visit_unclear_files(struct tour *tour)
+static void process_unclear_files(struct batch *batch)
 {
-    struct kg_logic_run *run = tour->run;
+    struct kg_logic_run *run = batch->run;
     const char *top = top_of_logic(run);
 
-    tour->files.count = 0;
-    tour->takes_unclear = true;
+    batch->files.count = 0;
+    batch->takes_unclear = true;
     for (struct kg_logic_file *file = run->files.items; file < run->files.items + run->files.count;
          file++) {
         if (file->look == KG_LOOKS_UNCLEAR && lies_among_logic(run, top, file->path))
-            KG_PUSH(run->check->arena, &tour->files, file);
+            KG_PUSH(run->check->arena, &batch->files, file);
     }
-    if (tour->files.count)
-        kg_check_for_each(run->check, tour->files.count, visit_listed_file, tour);
+    if (batch->files.count)
+        kg_check_for_each(run->check, batch->files.count, process_listed_file, batch);
 }
 
 static enum kg_result require_some(const struct kg_logic_run *run, struct kg_error *err)
@@ -317,17 +317,17 @@ static enum kg_result require_some(const struct kg_logic_run *run, struct kg_err
                         kg_text_join(run->check->arena, &run->architectures, ";"));
 }
 
-enum kg_result kg_logic_selection_visit(struct kg_logic_run *run, kg_logic_file_fn *fn,
-                                        struct kg_error *err)
+enum kg_result kg_logic_selection_for_each(struct kg_logic_run *run, kg_logic_file_fn *fn,
+                                           struct kg_error *err)
 {
-    struct tour tour = { .run = run, .fn = fn };
+    struct batch batch = { .run = run, .fn = fn };
 
     for (size_t i = 0; i < run->files.count; i++) {
-        if (!run->files.items[i].came_early)
-            KG_PUSH(run->check->arena, &tour.files, &run->files.items[i]);
+        if (!run->files.items[i].is_streamed)
+            KG_PUSH(run->check->arena, &batch.files, &run->files.items[i]);
     }
-    kg_check_for_each(run->check, tour.files.count, visit_listed_file, &tour);
+    kg_check_for_each(run->check, batch.files.count, process_listed_file, &batch);
     if (run->check->task->detected)
-        visit_unclear_files(&tour);
+        process_unclear_files(&batch);
     return kg_logic_architectures_check(run, err) == KG_OK ? require_some(run, err) : KG_FAILED;
 }

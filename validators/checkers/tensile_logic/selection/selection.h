@@ -8,21 +8,20 @@
 /* Claims the top if it is, or holds, a logic file. */
 void kg_logic_selection_find(struct kg_search *search);
 
-extern const struct kg_streamed_files kg_logic_selection_early;
+extern const struct kg_streamed_files kg_logic_streamed_files;
 
 /* The file's text is in scratch->file. */
 typedef void kg_logic_file_fn(const struct kg_logic_run *run, struct kg_logic_file *file,
                               struct kg_scratch *scratch);
 
-/* When it streams from an archive, calls fn for the files that come early, and adds them to
- * run->files. */
-enum kg_result kg_logic_selection_take_early(struct kg_logic_run *run, kg_logic_file_fn *fn,
-                                             struct kg_error *err);
+/* Calls fn for each file that is streamed from an archive, and adds it to run->files. */
+enum kg_result kg_logic_selection_take_streamed(struct kg_logic_run *run, kg_logic_file_fn *fn,
+                                                struct kg_error *err);
 /* Adds the other YAML files, and reports the folders that cannot be listed. */
 enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error *err);
 /* Reads each of those that is wanted logic, and calls fn for it on some thread. Fails if there is
  * none. */
-enum kg_result kg_logic_selection_visit(struct kg_logic_run *run, kg_logic_file_fn *fn,
-                                        struct kg_error *err);
+enum kg_result kg_logic_selection_for_each(struct kg_logic_run *run, kg_logic_file_fn *fn,
+                                           struct kg_error *err);
 
 #endif

@@ -4,6 +4,6 @@
 
 #include "validators/checkers/tensile_logic/context.h"
 
-void kg_logic_solutions_check(struct kg_logic_visit *visit);
+void kg_logic_solutions_check(struct kg_logic_context *ctx);
 
 #endif

@@ -85,19 +85,19 @@ void kg_logic_kernels_free(struct kg_logic_kernels *kernels)
     free(kernels);
 }
 
-const char *kg_logic_kernels_name(const struct kg_logic_solution *solution)
+const char *kg_logic_kernels_name(const struct kg_node *const *values, struct kg_arena *arena)
 {
-    const struct kg_node *custom = solution->values[KG_KEY_CUSTOM_KERNEL];
+    const struct kg_node *custom = values[KG_KEY_CUSTOM_KERNEL];
     const struct kg_node *name = kg_node_get(custom, "name");
 
     if (!kg_node_truthy(name))
-        name = solution->values[KG_KEY_CUSTOM_NAME];
+        name = values[KG_KEY_CUSTOM_NAME];
     else if (kg_node_truthy(kg_node_get(custom, "generated")))
         return NULL;
     if (!kg_node_truthy(name))
         return NULL;
-    const char *text = kg_node_text(solution->arena, name);
-    return text ? text : kg_node_describe(solution->arena, name);
+    const char *text = kg_node_text(arena, name);
+    return text ? text : kg_node_describe(arena, name);
 }
 
 static bool line_is(struct kg_logic_span line, const char *text)
@@ -157,7 +157,7 @@ static enum kg_result read_config(struct kg_logic_kernels *kernels, struct kg_lo
                             "it has no custom.config with InternalSupportParams.KernArgsVersion");
     kernel->values = kg_arena_alloc(&kernels->arena, keys->count, sizeof *kernel->values);
     kg_logic_keys_gather(keys, config, kernel->values);
-    if (kg_logic_keys_bulk(keys, kernel->values) > MAX_VALUE_BYTES)
+    if (kg_logic_keys_value_bytes(keys, kernel->values) > MAX_VALUE_BYTES)
         return kg_error_set(err, "its custom.config has more than %d bytes of values",
                             MAX_VALUE_BYTES);
     return KG_OK;

@@ -3,7 +3,6 @@
 #define KG_TENSILE_LOGIC_SOLUTION_CUSTOM_KERNELS_H
 
 #include "validators/checkers/tensile_logic/document/problem.h"
-#include "validators/checkers/tensile_logic/solution/solution.h"
 
 struct kg_logic_kernel {
     const char *path;              /* of its source, within the folder */
@@ -22,8 +21,8 @@ struct kg_logic_kernels *kg_logic_kernels_new(const struct kg_tree *folder,
                                               struct kg_error *err);
 void kg_logic_kernels_free(struct kg_logic_kernels *kernels);
 
-/* The name of the solution's custom kernel, or NULL if it has none. */
-const char *kg_logic_kernels_name(const struct kg_logic_solution *solution);
+/* The name of the custom kernel that a solution's values give, or NULL. */
+const char *kg_logic_kernels_name(const struct kg_node *const *values, struct kg_arena *arena);
 /* Never NULL. A source is read when first asked for, from any thread. */
 const struct kg_logic_kernel *kg_logic_kernels_find(struct kg_logic_kernels *kernels,
                                                     const char *name);

@@ -9,7 +9,7 @@
 /* This has room for an entry for each of 100,000 solutions, with their long names. */
 enum { MAX_FILE_BYTES = 128 << 20 };
 
-struct kg_logic_skips {
+struct kg_logic_file_bugs {
     struct kg_map indices, names;
 };
 
@@ -31,15 +31,15 @@ static bool is_absent_or_null(const struct kg_node *node)
     return !node || kg_node_type(node) == KG_NULL;
 }
 
-static struct kg_logic_skips *skips_of(struct kg_logic_known_bugs *bugs, const struct kg_node *path,
-                                       struct kg_arena *arena)
+static struct kg_logic_file_bugs *skips_of(struct kg_logic_known_bugs *bugs,
+                                           const struct kg_node *path, struct kg_arena *arena)
 {
     const char *text = kg_node_text(arena, path);
     const char *normal = kg_path_normalise(arena, text + strspn(text, "/"));
     void **slot = kg_map_slot(&bugs->by_path, arena, normal, strlen(normal));
 
     if (!*slot)
-        *slot = kg_arena_alloc(arena, 1, sizeof(struct kg_logic_skips));
+        *slot = kg_arena_alloc(arena, 1, sizeof(struct kg_logic_file_bugs));
     return *slot;
 }
 
@@ -55,14 +55,14 @@ static enum kg_result add_entry(struct kg_logic_known_bugs *bugs, const struct k
         return wrong(entry, entry, "an entry", "a mapping", err);
     if (!is_filled_string(path))
         return wrong(path, entry, "path", "the path of a logic file", err);
-    struct kg_logic_skips *skips = skips_of(bugs, path, arena);
+    struct kg_logic_file_bugs *file_bugs = skips_of(bugs, path, arena);
     /* Beside a name an index is ignored: it would excuse whatever solution moves to that place. */
     if (is_filled_string(name))
-        *kg_map_slot(&skips->names, arena, name->text, name->size) = skips;
+        *kg_map_slot(&file_bugs->names, arena, name->text, name->size) = file_bugs;
     else if (!is_absent_or_null(name))
         return wrong(name, entry, "solution_name", "a solution's SolutionNameMin", err);
     else if (kg_logic_value_integer(index, &number))
-        *kg_map_slot(&skips->indices, arena, &number, sizeof number) = skips;
+        *kg_map_slot(&file_bugs->indices, arena, &number, sizeof number) = file_bugs;
     else
         return wrong(index, entry, "solution_index", "an integer, or a solution_name", err);
     return KG_OK;
@@ -71,16 +71,16 @@ static enum kg_result add_entry(struct kg_logic_known_bugs *bugs, const struct k
 static enum kg_result add_entries(struct kg_logic_known_bugs *bugs, const struct kg_node *root,
                                   struct kg_arena *arena, struct kg_error *err)
 {
-    const struct kg_node *skips = kg_node_get(root, "skips");
+    const struct kg_node *file_bugs = kg_node_get(root, "skips");
 
     if (!is_absent_or_null(root) && !kg_node_is_map(root))
         return wrong(root, root, "the document", "a mapping with the key skips", err);
-    if (is_absent_or_null(skips))
+    if (is_absent_or_null(file_bugs))
         return KG_OK;
-    if (!kg_node_is_list(skips))
-        return wrong(skips, root, "skips", "a list", err);
-    for (size_t i = 0; i < skips->size; i++) {
-        if (add_entry(bugs, &skips->items[i], arena, err) != KG_OK)
+    if (!kg_node_is_list(file_bugs))
+        return wrong(file_bugs, root, "skips", "a list", err);
+    for (size_t i = 0; i < file_bugs->size; i++) {
+        if (add_entry(bugs, &file_bugs->items[i], arena, err) != KG_OK)
             return KG_FAILED;
     }
     return KG_OK;
@@ -126,23 +126,23 @@ bool kg_logic_known_bugs_find_bundled(const struct kg_tree *target, struct kg_ar
     return false;
 }
 
-const struct kg_logic_skips *kg_logic_known_bugs_in(const struct kg_logic_known_bugs *bugs,
-                                                    const char *path)
+const struct kg_logic_file_bugs *kg_logic_known_bugs_in(const struct kg_logic_known_bugs *bugs,
+                                                        const char *path)
 {
     return kg_map_get(&bugs->by_path, path);
 }
 
-enum kg_logic_excuse kg_logic_known_bugs_match(const struct kg_logic_skips *skips,
+enum kg_logic_excuse kg_logic_known_bugs_match(const struct kg_logic_file_bugs *file_bugs,
                                                const struct kg_logic_solution *solution)
 {
     const struct kg_node *name = solution->values[KG_KEY_NAME];
 
-    if (!skips)
+    if (!file_bugs)
         return KG_LOGIC_NOT_EXCUSED;
     int64_t index = kg_logic_solution_index(solution);
-    if (kg_map_find(&skips->indices, &index, sizeof index))
+    if (kg_map_find(&file_bugs->indices, &index, sizeof index))
         return KG_LOGIC_BY_INDEX;
-    if (is_filled_string(name) && kg_map_find(&skips->names, name->text, name->size))
+    if (is_filled_string(name) && kg_map_find(&file_bugs->names, name->text, name->size))
         return KG_LOGIC_BY_NAME;
     return KG_LOGIC_NOT_EXCUSED;
 }

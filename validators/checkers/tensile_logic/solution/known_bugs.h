@@ -10,7 +10,7 @@ struct kg_logic_known_bugs {
 };
 
 /* The entries of one logic file. */
-struct kg_logic_skips;
+struct kg_logic_file_bugs;
 
 enum kg_logic_excuse { KG_LOGIC_NOT_EXCUSED, KG_LOGIC_BY_INDEX, KG_LOGIC_BY_NAME };
 
@@ -23,9 +23,9 @@ bool kg_logic_known_bugs_find_bundled(const struct kg_tree *target, struct kg_ar
                                       struct kg_tree *file);
 
 /* NULL when the path has no entry. */
-const struct kg_logic_skips *kg_logic_known_bugs_in(const struct kg_logic_known_bugs *bugs,
-                                                    const char *path);
-enum kg_logic_excuse kg_logic_known_bugs_match(const struct kg_logic_skips *skips,
+const struct kg_logic_file_bugs *kg_logic_known_bugs_in(const struct kg_logic_known_bugs *bugs,
+                                                        const char *path);
+enum kg_logic_excuse kg_logic_known_bugs_match(const struct kg_logic_file_bugs *file_bugs,
                                                const struct kg_logic_solution *solution);
 
 #endif

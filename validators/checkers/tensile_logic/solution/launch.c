@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/solution/launch.h"
+#include "validators/checkers/tensile_logic/solution/private.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "validators/checkers/tensile_logic/solution/matrix.h"
+#include "validators/checkers/tensile_logic/solution/private.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "validators/checkers/tensile_logic/document/value.h"
-#include "validators/checkers/tensile_logic/solution/custom_kernels.h"
 
 int64_t kg_logic_solution_index(const struct kg_logic_solution *solution)
 {

@@ -3,10 +3,8 @@
 #ifndef KG_TENSILE_LOGIC_SOLUTION_SOLUTION_H
 #define KG_TENSILE_LOGIC_SOLUTION_SOLUTION_H
 
-#include "validators/checkers/tensile_logic/document/tables.h"
 #include "validators/checkers/tensile_logic/rules.h"
-
-struct kg_logic_kernel;
+#include "validators/checkers/tensile_logic/solution/custom_kernels.h"
 
 struct kg_logic_solution {
     const struct kg_logic_tables *tables;
