@@ -44,7 +44,7 @@ struct dataset {
     bool execute;
     struct kg_texts families;
     struct kg_entries loose;
-    struct kg_nki_tally *tallies;    /* by family */
+    struct kg_nki_counts *counts;    /* by family */
     struct kg_nki_runaways runaways; /* those of the first family */
     atomic_bool failed;              /* whoever sets it fills err */
     struct kg_error *err;
@@ -78,7 +78,7 @@ static void check_family(void *context, size_t index, struct kg_scratch *scratch
     if (!dataset->failed && kg_nki_check_family(&family, dataset->execute, &err) != KG_OK &&
         !atomic_exchange(&dataset->failed, true))
         *dataset->err = err;
-    dataset->tallies[index] = family.tally;
+    dataset->counts[index] = family.counts;
     if (index == 0) {
         dataset->runaways = family.runaways;
         dataset->runaways.patterns =
@@ -118,7 +118,7 @@ static void check_contents(struct dataset *dataset)
     struct kg_arena *arena = dataset->check->arena;
     size_t batches = (dataset->loose.count + LOOSE_FILES_PER_BATCH - 1) / LOOSE_FILES_PER_BATCH;
 
-    dataset->tallies = kg_arena_alloc(arena, dataset->families.count, sizeof *dataset->tallies);
+    dataset->counts = kg_arena_alloc(arena, dataset->families.count, sizeof *dataset->counts);
     dataset->runaways.patterns =
         kg_arena_alloc(arena, dataset->secrets->confidential.count, sizeof(bool));
     kg_parallel_for(1, 1, check_family, dataset);
@@ -126,13 +126,13 @@ static void check_contents(struct dataset *dataset)
                       dataset);
 }
 
-static void learn_secrets(const struct dataset *dataset, const struct kg_tree *schema_dir)
+static void collect_secret_words(const struct dataset *dataset, const struct kg_tree *schema_dir)
 {
-    kg_nki_mask_learn(dataset->secrets, schema_dir);
+    kg_nki_mask_collect_words(dataset->secrets, schema_dir);
     for (size_t i = 0; i < dataset->families.count; i++) {
         struct kg_tree family =
             kg_tree_at(&dataset->check->target, dataset->check->arena, dataset->families.items[i]);
-        kg_nki_mask_learn(dataset->secrets, &family);
+        kg_nki_mask_collect_words(dataset->secrets, &family);
     }
 }
 
@@ -157,9 +157,9 @@ static void summarise(const struct dataset *dataset)
 
     add_count(summary, "families", dataset->families.count);
     for (size_t i = 0; i < dataset->families.count; i++) {
-        add_count(summary, "versions", dataset->tallies[i].versions);
-        add_count(summary, "results", dataset->tallies[i].results);
-        add_count(summary, "scanned", dataset->tallies[i].scanned);
+        add_count(summary, "versions", dataset->counts[i].versions);
+        add_count(summary, "results", dataset->counts[i].results);
+        add_count(summary, "scanned", dataset->counts[i].scanned);
     }
     json_object_set_new(
         summary, "schemas",
@@ -194,7 +194,7 @@ static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
                                .execute = kg_text_equal(kg_check_option(check, IMPORTS), "execute"),
                                .err = err };
 
-    if (kg_nki_secrets_install(check, &root, &dataset.secrets, err) != KG_OK)
+    if (kg_nki_mask_install(check, &root, &dataset.secrets, err) != KG_OK)
         return KG_FAILED;
     if (kg_tree_kind(&check->target, ".") != KG_FOLDER)
         return refuse_target(check, "is not a folder", err);
@@ -209,7 +209,7 @@ static enum kg_result check_target(struct kg_check *check, struct kg_error *err)
     if (dataset.execute)
         relax_dynamic_imports(check);
     schema_dir = schema_dir ? schema_dir : &own_schemas;
-    learn_secrets(&dataset, schema_dir);
+    collect_secret_words(&dataset, schema_dir);
     dataset.schemas = kg_nki_schemas_new(check, schema_dir);
     check_contents(&dataset);
     summarise(&dataset);
@@ -228,7 +228,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     /* The report also names the targets that will not be checked now. */
     for (size_t i = 1; i < check->task->targets.count; i++) {
         struct kg_tree root = kg_nki_root(&check->task->targets.items[i].tree, check->arena);
-        kg_nki_secrets_install(check, &root, &secrets, &unused);
+        kg_nki_mask_install(check, &root, &secrets, &unused);
     }
     return KG_FAILED;
 }

@@ -21,11 +21,11 @@ struct kg_nki_file {
 };
 
 /* What a family adds to the run's summary. */
-struct kg_nki_tally {
+struct kg_nki_counts {
     size_t versions, results, scanned;
 };
 
-/* What has given up, and is not tried again. */
+/* The patterns and schemas that ran past their limit of work. They are not tried again. */
 struct kg_nki_runaways {
     bool *patterns; /* by confidential pattern */
     bool schemas[KG_NKI_KINDS];
@@ -49,7 +49,7 @@ struct kg_nki_family {
     struct kg_map *shapes; /* by equality key; NULL if they are not known */
     struct kg_map orders;  /* the first version with each */
     bool bad_syntax;       /* in any file */
-    struct kg_nki_tally tally;
+    struct kg_nki_counts counts;
 };
 
 struct kg_where kg_nki_where(struct kg_nki_family *family, const char *name,

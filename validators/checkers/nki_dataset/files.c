@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/family/published.h"
+#include "validators/checkers/nki_dataset/hygiene/hygiene.h"
 #include "validators/checkers/nki_dataset/size_limits.h"
 
 /* The first entry that does not sort before this name. */

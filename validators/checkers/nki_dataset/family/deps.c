@@ -1,10 +1,9 @@
-#include "validators/checkers/nki_dataset/family/deps.h"
+#include "validators/checkers/nki_dataset/family/private.h"
 
 #include <limits.h>
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/files.h"
 
 static struct kg_nki_file *file_of(struct kg_nki_family *family, const char *folder,
                                    const char *path)

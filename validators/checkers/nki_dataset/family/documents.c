@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/family/documents.h"
+#include "validators/checkers/nki_dataset/family/private.h"
 
 #include <float.h>
 #include <math.h>
@@ -71,15 +71,6 @@ static void examine(struct kg_nki_family *family, const char *name,
                       "%s is not a finite number", kg_node_describe(family->arena, non_finite));
 }
 
-/* A message that filled its buffer may end in half an identifier, which the mask would miss. */
-static void drop_cut_word(struct kg_error *err)
-{
-    char *last_space = strrchr(err->message, ' ');
-
-    if (last_space && strlen(err->message) + 1 == sizeof err->message)
-        *last_space = '\0';
-}
-
 const struct kg_node *kg_nki_load_mapping(struct kg_nki_family *family, struct kg_nki_file *file,
                                           enum kg_nki_kind kind, struct kg_arena *arena)
 {
@@ -93,7 +84,6 @@ const struct kg_node *kg_nki_load_mapping(struct kg_nki_family *family, struct k
     const char *text = kg_arena_strndup(arena, family->text->data, family->text->length);
     if (kg_yaml_load(text, family->text->length, (struct kg_yaml_options){ 0 }, arena, &document,
                      &err) != KG_OK) {
-        drop_cut_word(&err);
         kg_check_report_input(family->check, KG_INPUT_INVALID_YAML,
                               kg_nki_where(family, name, NULL).path, &err);
         return NULL;

@@ -2,16 +2,15 @@
 
 #include <string.h>
 
-#include "validators/checkers/nki_dataset/family/documents.h"
+#include "validators/checkers/nki_dataset/family/private.h"
 #include "validators/checkers/nki_dataset/family/published.h"
-#include "validators/checkers/nki_dataset/family/version.h"
 #include "validators/checkers/nki_dataset/imports/imports.h"
 #include "validators/checkers/nki_dataset/root.h"
 
 static const char family_file[] = KG_NKI_FAMILY_FILE;
 
 /* The first node that keeps `shapes` from being a list of mappings with a scalar id, or NULL. */
-static const struct kg_node *flaw_in_shapes(const struct kg_node *shapes)
+static const struct kg_node *fault_in_shapes(const struct kg_node *shapes)
 {
     if (!kg_node_is_list(shapes))
         return shapes;
@@ -25,12 +24,12 @@ static const struct kg_node *flaw_in_shapes(const struct kg_node *shapes)
 
 static void read_shapes(struct kg_nki_family *family, const struct kg_node *shapes)
 {
-    const struct kg_node *flaw = flaw_in_shapes(shapes), *repeat = NULL;
+    const struct kg_node *fault = fault_in_shapes(shapes), *repeat = NULL;
 
-    if (flaw) {
-        kg_nki_report(family, KG_NKI_MALFORMED, family_file, flaw,
+    if (fault) {
+        kg_nki_report(family, KG_NKI_MALFORMED, family_file, fault,
                       "shapes must be a list of mappings that each have a scalar id; found %s",
-                      kg_node_describe(family->arena, flaw));
+                      kg_node_describe(family->arena, fault));
         kg_nki_skip(family, family_file, KG_NKI_DUPLICATE_SHAPE, KG_NKI_DUPLICATE_SHAPE);
         return;
     }
@@ -78,13 +77,13 @@ static void check_versions(struct kg_nki_family *family)
         if (entry->kind != KG_FOLDER || entry->is_link || strchr(entry->name, '/') ||
             strcmp(entry->name, "__pycache__") == 0)
             continue;
-        family->tally.versions++;
+        family->counts.versions++;
         if (entry->failure)
             kg_nki_skip(family, ".", KG_NKI_DUPLICATE_ORDER, KG_NKI_DUPLICATE_ORDER);
         else
             kg_nki_check_version(family, entry->name);
     }
-    if (family->tally.versions == 0)
+    if (family->counts.versions == 0)
         kg_nki_report(family, KG_NKI_NO_VERSIONS, ".", NULL, "the family has no subfolder");
 }
 

@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/family/manifest.h"
+#include "validators/checkers/nki_dataset/family/private.h"
 
 #include <string.h>
 

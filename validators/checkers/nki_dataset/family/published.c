@@ -1,55 +1,11 @@
 #include "validators/checkers/nki_dataset/family/published.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "validators/base/path.h"
 #include "validators/checkers/nki_dataset/files.h"
-#include "validators/checkers/nki_dataset/hygiene/binary.h"
-#include "validators/checkers/nki_dataset/hygiene/encoding.h"
-#include "validators/checkers/nki_dataset/hygiene/packed.h"
-#include "validators/checkers/nki_dataset/hygiene/text.h"
+#include "validators/checkers/nki_dataset/hygiene/hygiene.h"
 #include "validators/checkers/nki_dataset/size_limits.h"
-
-/* Whether a path starts with a folder of compiler or profiler output. */
-static bool starts_with_output_folder(const char *path)
-{
-    static const char *const starts[] = { "__pycache__/", "neff/", "ifmaps/", "profile_",
-                                          "multicore_" };
-
-    for (size_t i = 0; i < KG_COUNT(starts); i++) {
-        if (kg_text_starts_with(path, starts[i]))
-            return strchr(path, '/');
-    }
-    return false;
-}
-
-static bool is_in_output_folder(const char *name)
-{
-    for (const char *slash = name; (slash = strchr(slash, '/'));) {
-        if (starts_with_output_folder(++slash))
-            return true;
-    }
-    return starts_with_output_folder(name);
-}
-
-static bool has_text_extension(const char *name)
-{
-    static const char *const extensions[] = { ".py", ".yaml", ".yml", ".md", ".json", ".txt" };
-    const char *extension = strrchr(name + strspn(name, "."), '.');
-
-    for (size_t i = 0; i < KG_COUNT(extensions); i++) {
-        if (kg_text_equal(extension, extensions[i]))
-            return true;
-    }
-    return false;
-}
-
-static bool upstream_scans(const struct kg_nki_family *family, const char *name)
-{
-    return !family->is_loose && has_text_extension(kg_path_name(name)) &&
-           !is_in_output_folder(name);
-}
 
 static bool lists_secrets(struct kg_nki_family *family, const char *name)
 {
@@ -57,51 +13,10 @@ static bool lists_secrets(struct kg_nki_family *family, const char *name)
     return kg_nki_secrets_are_listed_in(family->secrets, &file, family->arena);
 }
 
-/* Tensors may be of any size, so the file is read in pieces. */
-static void scan_binary(struct kg_nki_family *family, const char *name)
-{
-    struct kg_nki_binary_scan scan = { family, name, .member = "." };
-    struct kg_buffer piece = { 0 };
-    struct kg_error err;
-    uint64_t size;
-    int fd;
-
-    enum kg_result result = kg_tree_open(&family->tree, name, &fd, &size, &err);
-    if (result == KG_OK) {
-        ssize_t got;
-        do {
-            got = read(fd, kg_buffer_reserve(&piece, KG_NKI_PIECE_BYTES), KG_NKI_PIECE_BYTES);
-            piece.length += got > 0 ? (size_t)got : 0;
-            if (got >= 0)
-                kg_nki_scan_binary_piece(&scan, &piece, got == 0);
-        } while (got > 0);
-        result = got < 0 ? kg_error_set(&err, "%m") : KG_OK;
-        close(fd);
-    }
-    if (result != KG_OK)
-        kg_nki_report(family, KG_NKI_UNSCANNED_TEXT, name, NULL,
-                      "the file cannot be read to be scanned: %s", err.message);
-    kg_buffer_free(&piece);
-}
-
-void kg_nki_scan_content(struct kg_nki_family *family, const char *name)
-{
-    bool is_main = upstream_scans(family, name);
-
-    family->tally.scanned += is_main;
-    if (is_main)
-        kg_nki_hygiene_scan(family, name);
-    if (kg_nki_is_packed(family->text))
-        kg_nki_scan_packed(family, name);
-    else if (!is_main && kg_nki_is_binary(family->text))
-        scan_binary(family, name);
-    else if (!is_main)
-        kg_nki_hygiene_scan_further(family, name, ".", family->text);
-}
-
 /* Reads a file that upstream leaves alone. A binary or packed one may be of any size, so its start
  * decides whether the rest is read at once. */
-static bool read_further(struct kg_nki_family *family, struct kg_nki_file *file, bool is_python)
+static bool read_beyond_upstream(struct kg_nki_family *family, struct kg_nki_file *file,
+                                 bool is_python)
 {
     const char *name = file->entry.name;
     struct kg_buffer *text = family->text;
@@ -110,7 +25,7 @@ static bool read_further(struct kg_nki_family *family, struct kg_nki_file *file,
     enum kg_result result =
         kg_tree_read_start(&family->tree, name, KG_NKI_SNIFFED_BYTES, text, &err);
     if (result == KG_OK && text->length == KG_NKI_SNIFFED_BYTES &&
-        (is_python || !(kg_nki_is_packed(text) || kg_nki_is_binary(text))))
+        (is_python || !kg_nki_is_scanned_in_pieces(text)))
         result =
             kg_tree_read(&family->tree, name,
                          is_python ? KG_NKI_MAX_PARSED_BYTES : KG_NKI_MAX_FILE_BYTES, text, &err);
@@ -151,8 +66,9 @@ static void check_file(struct kg_nki_family *family, struct kg_nki_file *file)
 
     if (file->unreadable || (file->visited && !needs_parsing))
         return;
-    bool was_read = upstream_scans(family, name) ? kg_nki_read(family, file)
-                                                 : read_further(family, file, needs_parsing);
+    bool was_read = kg_nki_upstream_scans(family, name)
+                        ? kg_nki_read(family, file)
+                        : read_beyond_upstream(family, file, needs_parsing);
     if (was_read && needs_parsing)
         check_syntax(family, name);
 }
@@ -178,10 +94,10 @@ void kg_nki_check_published(struct kg_nki_family *family)
     for (size_t i = 0; i < family->file_count; i++) {
         struct kg_nki_file *file = &family->files[i];
         const char *name = file->entry.name;
-        if (!upstream_scans(family, name) &&
+        if (!kg_nki_upstream_scans(family, name) &&
             (kg_path_has_component(name, ".git") || lists_secrets(family, name)))
             continue;
-        kg_nki_hygiene_scan_name(family, name, ".");
+        kg_nki_scan_name(family, name, ".");
         if (file->entry.kind == KG_FOLDER)
             check_folder(family, &file->entry);
         else

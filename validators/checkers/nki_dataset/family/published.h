@@ -5,8 +5,6 @@
 
 #include "validators/checkers/nki_dataset/context.h"
 
-/* Scans the file that was just read into family->text. */
-void kg_nki_scan_content(struct kg_nki_family *family, const char *name);
 /* Does for each of family->files whatever the other rules have left undone. */
 void kg_nki_check_published(struct kg_nki_family *family);
 

@@ -1,11 +1,8 @@
-#include "validators/checkers/nki_dataset/family/version.h"
+#include "validators/checkers/nki_dataset/family/private.h"
 
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/family/deps.h"
-#include "validators/checkers/nki_dataset/family/documents.h"
-#include "validators/checkers/nki_dataset/family/manifest.h"
 
 /* The one host whose own results upstream checks. */
 static const char known_host[] = "trn2.3xlarge/";
@@ -32,7 +29,7 @@ static void check_result(struct kg_nki_family *family, struct kg_nki_file *file,
     for (const struct result *result = results; result < results + KG_COUNT(results); result++) {
         if (!kg_text_equal(slash && result->per_host ? slash + 1 : name, result->name))
             continue;
-        family->tally.results += !is_other_host;
+        family->counts.results += !is_other_host;
         kg_arena_reset(arena);
         kg_nki_check_result(family, file, result->kind,
                             is_other_host ? KG_NKI_OTHER_HOST_RESULT : KG_NKI_RESULT_SCHEMA, arena);

@@ -1,8 +1,7 @@
-#include "validators/checkers/nki_dataset/hygiene/binary.h"
+#include "validators/checkers/nki_dataset/hygiene/private.h"
 
 #include <string.h>
 
-#include "validators/checkers/nki_dataset/hygiene/embedded.h"
 #include "validators/checkers/nki_dataset/secrets/lookalikes.h"
 
 /* Pieces overlap, so that each match is judged with this much on both sides of its start. */
@@ -55,14 +54,14 @@ static void search_extract(struct kg_nki_binary_scan *scan, const struct extract
 {
     struct kg_nki_family *family = scan->family;
     struct kg_nki_secrets *secrets = family->secrets;
-    unsigned clues =
-        kg_nki_clues_in((struct kg_regex_text){ extract->text.data, extract->text.length }).kinds;
+    unsigned fragments =
+        kg_nki_prefilter((struct kg_regex_text){ extract->text.data, extract->text.length }).kinds;
 
     for (size_t i = 0; i < KG_NKI_IDENTIFIER_KINDS; i++) {
         const struct kg_nki_identifier *identifier = &kg_nki_identifiers[i];
         enum kg_nki_rule rule =
             kg_nki_is_credential(identifier->rule) ? identifier->rule : KG_NKI_IDENTIFIER_ELSEWHERE;
-        if (clues & identifier->clue && !scan->reported[rule] &&
+        if (fragments & identifier->fragment && !scan->reported[rule] &&
             find(extract, secrets->identifiers[i], identifier->rule) == KG_REGEX_MATCH)
             report(scan, rule, identifier->what);
     }

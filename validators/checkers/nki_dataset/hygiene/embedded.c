@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/hygiene/embedded.h"
+#include "validators/checkers/nki_dataset/hygiene/private.h"
 
 #include <ctype.h>
 #include <math.h>

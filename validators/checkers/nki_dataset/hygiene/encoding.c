@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/hygiene/encoding.h"
+#include "validators/checkers/nki_dataset/hygiene/private.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static const struct mark {
 };
 
 /* How many of the sniffed bytes are of each kind. */
-struct census {
+struct byte_counts {
     size_t all, nul, control, ascii, high;
     size_t stray; /* these continue a UTF-8 character, but follow ASCII */
 };
@@ -37,22 +37,22 @@ static size_t sniffed_length(const struct kg_buffer *content)
     return content->length < KG_NKI_SNIFFED_BYTES ? content->length : KG_NKI_SNIFFED_BYTES;
 }
 
-static struct census census_of(const struct kg_buffer *content)
+static struct byte_counts count_bytes(const struct kg_buffer *content)
 {
-    struct census census = { .all = sniffed_length(content) };
+    struct byte_counts counts = { .all = sniffed_length(content) };
 
-    for (size_t i = 0; i < census.all; i++) {
+    for (size_t i = 0; i < counts.all; i++) {
         unsigned char byte = (unsigned char)content->data[i];
         /* Logs hold the codes that steer a terminal, from BEL to CR, and ESC. */
         bool is_control = byte < ' ' && (byte < '\a' || byte > '\r') && byte != '\x1b';
-        ++*(byte == 0     ? &census.nul
-            : is_control  ? &census.control
-            : byte < 0x80 ? &census.ascii
-                          : &census.high);
-        census.stray +=
+        ++*(byte == 0     ? &counts.nul
+            : is_control  ? &counts.control
+            : byte < 0x80 ? &counts.ascii
+                          : &counts.high);
+        counts.stray +=
             i > 0 && (byte & 0xc0) == 0x80 && (unsigned char)content->data[i - 1] < 0x80;
     }
-    return census;
+    return counts;
 }
 
 static bool has_at(const struct kg_buffer *content, size_t offset, const char *bytes, size_t length)
@@ -98,16 +98,16 @@ static struct string_array string_array_of(const struct kg_buffer *content)
 
 bool kg_nki_is_binary(const struct kg_buffer *content)
 {
-    struct census census = census_of(content);
+    struct byte_counts counts = count_bytes(content);
     /* A tenth of random bytes are control codes. */
-    bool is_noise = census.control > 1 + census.all / 32;
+    bool is_noise = counts.control > 1 + counts.all / 32;
     /* MessagePack and pickles are mostly words, with a byte that is not text between them. */
-    bool is_serialised = census.control > 1 + census.all / 512 && census.stray > census.all / 64;
+    bool is_serialised = counts.control > 1 + counts.all / 512 && counts.stray > counts.all / 64;
     /* Text with NULs is nearly all ASCII besides, which is a quarter of it even in UTF-32. */
     bool is_padded =
-        census.nul && (census.ascii < census.all / 5 || census.high > census.ascii / 8);
+        counts.nul && (counts.ascii < counts.all / 5 || counts.high > counts.ascii / 8);
     /* Bytes that are spread around 128, as quantised weights are, hold few control codes. */
-    bool is_centred = census.stray > 1 + census.all / 6;
+    bool is_centred = counts.stray > 1 + counts.all / 6;
 
     return !mark_of(content) && !string_array_of(content).characters &&
            (is_noise || is_serialised || is_padded || is_centred || has_binary_signature(content));
@@ -174,7 +174,7 @@ static void drop_padding(const struct kg_buffer *content, struct kg_buffer *out)
     }
 }
 
-void kg_nki_narrow(const struct kg_buffer *content, struct kg_buffer *out)
+void kg_nki_wide_to_utf8(const struct kg_buffer *content, struct kg_buffer *out)
 {
     const struct mark *mark = mark_of(content);
     struct string_array array = string_array_of(content);

@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/hygiene/packed.h"
+#include "validators/checkers/nki_dataset/hygiene/private.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -7,9 +7,6 @@
 #include <unistd.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/hygiene/binary.h"
-#include "validators/checkers/nki_dataset/hygiene/encoding.h"
-#include "validators/checkers/nki_dataset/hygiene/text.h"
 #include "validators/checkers/nki_dataset/size_limits.h"
 #include "validators/input/listing.h"
 
@@ -67,7 +64,7 @@ static enum kg_result failure_of(struct unpacking *unpacking, struct archive *re
     return kg_error_set(&unpacking->err, "%s", cause ? cause : "it is damaged");
 }
 
-static enum kg_result spend(struct unpacking *unpacking, int64_t bytes)
+static enum kg_result count_expanded(struct unpacking *unpacking, int64_t bytes)
 {
     if (bytes > max_expanded_bytes - unpacking->expanded_bytes)
         return kg_error_set(&unpacking->err, "it expands to more than %d GiB",
@@ -84,7 +81,7 @@ static enum kg_result read_member(struct unpacking *unpacking, struct archive *r
         got = archive_read_data(reader, kg_buffer_reserve(content, BLOCK_BYTES), BLOCK_BYTES);
         if (got < 0)
             return failure_of(unpacking, reader);
-        if (spend(unpacking, got) != KG_OK)
+        if (count_expanded(unpacking, got) != KG_OK)
             return KG_FAILED;
     }
     return KG_OK;
@@ -138,7 +135,7 @@ static enum kg_result scan_member(struct unpacking *unpacking, struct archive *r
                             KG_NKI_MAX_FILE_BYTES >> 20);
     if (kg_nki_is_packed(content))
         return scan_nested(unpacking, content, member);
-    kg_nki_hygiene_scan_further(unpacking->family, unpacking->name, member, content);
+    kg_nki_scan_beyond_upstream(unpacking->family, unpacking->name, member, content);
     return KG_OK;
 }
 
@@ -162,7 +159,7 @@ static enum kg_result scan_members(struct unpacking *unpacking, struct archive *
         kg_arena_reset(&arena);
         const char *member = kg_path_join(&arena, folder, own ? own : ".");
         if (own)
-            kg_nki_hygiene_scan_name(unpacking->family, unpacking->name, member);
+            kg_nki_scan_name(unpacking->family, unpacking->name, member);
         result = scan_member(unpacking, reader, member, &content);
     }
     kg_buffer_free(&content);

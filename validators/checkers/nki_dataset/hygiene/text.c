@@ -1,10 +1,9 @@
-#include "validators/checkers/nki_dataset/hygiene/text.h"
+#include "validators/checkers/nki_dataset/hygiene/private.h"
 
 #include <string.h>
 
 #include "validators/base/locator.h"
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/hygiene/encoding.h"
 #include "validators/checkers/nki_dataset/secrets/lookalikes.h"
 #include "validators/checkers/nki_dataset/secrets/plain_text.h"
 
@@ -23,10 +22,10 @@ struct hits {
 struct scan {
     struct kg_nki_family *family;
     const char *name, *member;
-    bool is_main; /* upstream scans this text too, so lookalikes count */
+    bool as_upstream; /* upstream scans this text too, so lookalikes count */
     struct kg_arena arena;
     struct kg_regex_text text;
-    struct kg_nki_clues clues;
+    struct kg_nki_fragments fragments;
     struct hits hits[KG_NKI_IDENTIFIER_KINDS + 1]; /* the last are of confidential names */
     bool gave_up;                                  /* a generic pattern did */
 };
@@ -74,10 +73,10 @@ static bool is_drawing(const struct scan *scan)
     return kg_text_ends_with(scan->name, ".svg") || kg_text_ends_with(scan->member, ".svg");
 }
 
-static bool counts(struct scan *scan, enum kg_nki_rule rule, const struct kg_regex_search *search,
-                   struct lookahead *ahead)
+static bool is_reportable(struct scan *scan, enum kg_nki_rule rule,
+                          const struct kg_regex_search *search, struct lookahead *ahead)
 {
-    if (scan->is_main)
+    if (scan->as_upstream)
         return rule != KG_NKI_ACCOUNT_ID || account_word_follows(scan, ahead, search->end);
     /* A drawing runs its coordinates together, as in 10.5.25.75. */
     return !(rule == KG_NKI_IP_ADDRESS && is_drawing(scan)) && !kg_nki_is_lookalike(rule, search);
@@ -92,14 +91,15 @@ static void find_identifiers(struct scan *scan, size_t kind, struct hits *hits)
 
     hits->rule = identifier->rule;
     hits->what = identifier->what;
-    if (!(scan->clues.kinds & identifier->clue))
+    if (!(scan->fragments.kinds & identifier->fragment))
         return;
-    /* No generic match spans lines, so only those from the first clue to the last are searched. */
-    const char *newline = memrchr(scan->text.bytes, '\n', scan->clues.first);
+    /* No generic match spans lines, so only those from the first fragment to the last are searched.
+     */
+    const char *newline = memrchr(scan->text.bytes, '\n', scan->fragments.first);
     search.from = newline ? (size_t)(newline - scan->text.bytes) : 0;
-    search.text.length = end_of_line(scan, scan->clues.end);
+    search.text.length = end_of_line(scan, scan->fragments.end);
     while (finds(scan, &search)) {
-        if (counts(scan, hits->rule, &search, &ahead))
+        if (is_reportable(scan, hits->rule, &search, &ahead))
             add_hit(hits, search.start);
     }
     kg_regex_search_free(&search);
@@ -177,7 +177,7 @@ static void report_each(struct scan *scan, const struct hits *hits)
 
 static bool has_own_findings(const struct scan *scan, const struct hits *hits)
 {
-    return scan->is_main || kg_nki_is_credential(hits->rule);
+    return scan->as_upstream || kg_nki_is_credential(hits->rule);
 }
 
 static void report_the_rest_as_one(struct scan *scan)
@@ -203,16 +203,18 @@ static void report_the_rest_as_one(struct scan *scan)
 static void find_all(struct scan *scan, const char *bytes, size_t length)
 {
     scan->text = kg_nki_plain_text(&scan->arena, bytes, length);
-    scan->clues = kg_nki_clues_in(scan->text);
+    scan->fragments = kg_nki_prefilter(scan->text);
     for (size_t kind = 0; kind < KG_NKI_IDENTIFIER_KINDS; kind++)
         find_identifiers(scan, kind, &scan->hits[kind]);
     find_names(scan, &scan->hits[KG_NKI_IDENTIFIER_KINDS]);
 }
 
 static void scan_text(struct kg_nki_family *family, const char *name, const char *member,
-                      const struct kg_buffer *text, bool is_main)
+                      const struct kg_buffer *text, bool as_upstream)
 {
-    struct scan scan = { .family = family, .name = name, .member = member, .is_main = is_main };
+    struct scan scan = {
+        .family = family, .name = name, .member = member, .as_upstream = as_upstream
+    };
 
     find_all(&scan, text->data, text->length);
     for (size_t i = 0; i < KG_COUNT(scan.hits); i++) {
@@ -222,31 +224,31 @@ static void scan_text(struct kg_nki_family *family, const char *name, const char
     report_the_rest_as_one(&scan);
     if (scan.gave_up) {
         struct kg_where where = kg_nki_where(family, name, NULL);
-        where.extra = !is_main;
+        where.extra = !as_upstream;
         kg_check_report(family->check, &kg_input_rules[KG_INPUT_UNREADABLE], &where,
                         "The search for identifiers takes too long");
     }
     kg_arena_free(&scan.arena);
 }
 
-void kg_nki_hygiene_scan(struct kg_nki_family *family, const char *name)
+void kg_nki_scan_as_upstream(struct kg_nki_family *family, const char *name)
 {
     scan_text(family, name, ".", family->text, true);
     if (kg_nki_is_wide_text(family->text))
-        kg_nki_hygiene_scan_further(family, name, ".", family->text);
+        kg_nki_scan_beyond_upstream(family, name, ".", family->text);
 }
 
-void kg_nki_hygiene_scan_further(struct kg_nki_family *family, const char *name, const char *member,
+void kg_nki_scan_beyond_upstream(struct kg_nki_family *family, const char *name, const char *member,
                                  const struct kg_buffer *content)
 {
-    struct kg_buffer narrowed = { 0 };
+    struct kg_buffer utf8 = { 0 };
 
     if (kg_nki_is_wide_text(content)) {
-        kg_nki_narrow(content, &narrowed);
-        content = &narrowed;
+        kg_nki_wide_to_utf8(content, &utf8);
+        content = &utf8;
     }
     scan_text(family, name, member, content, false);
-    kg_buffer_free(&narrowed);
+    kg_buffer_free(&utf8);
 }
 
 static const char *first_class(const struct scan *scan)
@@ -258,7 +260,7 @@ static const char *first_class(const struct scan *scan)
     return NULL;
 }
 
-void kg_nki_hygiene_scan_name(struct kg_nki_family *family, const char *name, const char *member)
+void kg_nki_scan_name(struct kg_nki_family *family, const char *name, const char *member)
 {
     struct scan scan = { .family = family, .name = "", .member = "." };
     bool is_member = strcmp(member, ".") != 0;
@@ -266,7 +268,7 @@ void kg_nki_hygiene_scan_name(struct kg_nki_family *family, const char *name, co
 
     find_all(&scan, own, strlen(own));
     if (strchr(own, '_'))
-        find_all(&scan, kg_nki_part_words(&scan.arena, own), strlen(own));
+        find_all(&scan, kg_nki_split_words(&scan.arena, own), strlen(own));
     if (first_class(&scan))
         kg_nki_report(family, KG_NKI_IDENTIFIER_IN_NAME, name, NULL, "%s holds %s",
                       is_member ? "the name of a file in this archive" : "the name",

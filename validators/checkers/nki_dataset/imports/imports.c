@@ -1,7 +1,6 @@
 #include "validators/checkers/nki_dataset/imports/imports.h"
 
-#include "validators/checkers/nki_dataset/imports/modules.h"
-#include "validators/checkers/nki_dataset/imports/sandbox.h"
+#include "validators/checkers/nki_dataset/imports/private.h"
 
 /* A message has room for this many places. */
 enum { MAX_LISTED_PLACES = 40 };
@@ -22,27 +21,27 @@ static const char *list_of(struct kg_arena *arena, struct kg_texts places)
 }
 
 static void report_imports(struct kg_nki_family *family, const struct kg_nki_modules *modules,
-                           const struct kg_nki_trial *trial)
+                           const struct kg_nki_sandbox_result *sandbox)
 {
     if (modules->forbidden.count)
         kg_nki_report(family, KG_NKI_FORBIDDEN_IMPORT, ".", NULL, "the family imports %s",
                       list_of(family->arena, modules->forbidden));
-    else if (trial->forbidden)
+    else if (sandbox->forbidden)
         kg_nki_report(family, KG_NKI_FORBIDDEN_IMPORT, ".", NULL,
-                      "the family imports %s when it is run", trial->forbidden);
+                      "the family imports %s when it is run", sandbox->forbidden);
     if (modules->packageless.count)
         kg_nki_report(family, KG_NKI_IMPORT_FAILED, ".", NULL,
                       "a relative import has no package to refer to: %s",
                       list_of(family->arena, modules->packageless));
-    else if (trial->failure && !trial->forbidden && !modules->forbidden.count)
-        kg_nki_report(family, KG_NKI_IMPORT_FAILED, ".", NULL, "%s", trial->failure);
+    else if (sandbox->failure && !sandbox->forbidden && !modules->forbidden.count)
+        kg_nki_report(family, KG_NKI_IMPORT_FAILED, ".", NULL, "%s", sandbox->failure);
 }
 
 enum kg_result kg_nki_check_imports(struct kg_nki_family *family, bool execute,
                                     struct kg_error *err)
 {
     struct kg_nki_modules modules = { .family = family };
-    struct kg_nki_trial trial = { 0 };
+    struct kg_nki_sandbox_result sandbox = { 0 };
 
     for (size_t i = 0; i < KG_COUNT(required); i++) {
         struct kg_nki_file *file = kg_nki_require_file(family, ".", required[i].file);
@@ -57,14 +56,14 @@ enum kg_result kg_nki_check_imports(struct kg_nki_family *family, bool execute,
     if (modules.incomplete)
         kg_nki_skip(family, ".", KG_NKI_FORBIDDEN_IMPORT, KG_NKI_UNKNOWN_IMPORT);
     if (execute && !family->bad_syntax &&
-        kg_nki_sandbox_import(&family->tree, family->arena, &trial, err) != KG_OK)
+        kg_nki_sandbox_import(&family->tree, family->arena, &sandbox, err) != KG_OK)
         return KG_FAILED;
 
-    report_imports(family, &modules, &trial);
+    report_imports(family, &modules, &sandbox);
     for (size_t i = 0; i < KG_COUNT(required); i++) {
         const char *function = required[i].function;
-        if (trial.ran ? kg_map_get(&trial.absent, function) != NULL
-                      : kg_nki_module_lacks(modules.reached.items[i], function, family->arena))
+        if (sandbox.ran ? kg_map_get(&sandbox.absent, function) != NULL
+                        : kg_nki_module_lacks(modules.reached.items[i], function, family->arena))
             kg_nki_report(family, KG_NKI_MISSING_FUNCTION, required[i].file, NULL,
                           "the module has no top-level name %s", function);
     }

@@ -1,18 +1,17 @@
-#include "validators/checkers/nki_dataset/imports/modules.h"
+#include "validators/checkers/nki_dataset/imports/private.h"
 
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/nki_dataset/imports/packages.h"
 
 /* Where a dotted name leads among the family's files. */
-struct lead {
+struct resolution {
     const char *folder;           /* in which the next component is sought; NULL after a stop */
     struct kg_nki_module *module; /* that the last component named, or NULL */
 };
 
 /* The first import of a file that earns each warning. */
-struct doubts {
+struct warnings {
     const struct kg_python_import *lazy, *unknown;
 };
 
@@ -28,19 +27,20 @@ struct kg_nki_module *kg_nki_modules_add(struct kg_nki_modules *modules, struct 
     return file->module;
 }
 
-static struct lead step(struct kg_nki_modules *modules, const char *folder, const char *component)
+static struct resolution resolve(struct kg_nki_modules *modules, const char *folder,
+                                 const char *component)
 {
     struct kg_nki_family *family = modules->family;
 
     if (!folder)
-        return (struct lead){ 0 };
+        return (struct resolution){ 0 };
     const char *path = kg_path_join(family->arena, folder, component);
     struct kg_nki_file *file = kg_nki_file(family, path, "__init__.py");
     if (file)
-        return (struct lead){ path, kg_nki_modules_add(modules, file) };
+        return (struct resolution){ path, kg_nki_modules_add(modules, file) };
     if ((file = kg_nki_file(family, ".", kg_arena_printf(family->arena, "%s.py", path))))
-        return (struct lead){ NULL, kg_nki_modules_add(modules, file) };
-    return (struct lead){ kg_nki_has_folder(family, path) ? path : NULL, NULL };
+        return (struct resolution){ NULL, kg_nki_modules_add(modules, file) };
+    return (struct resolution){ kg_nki_has_folder(family, path) ? path : NULL, NULL };
 }
 
 /* The components of the full name; none for a relative import that has no package. */
@@ -64,23 +64,23 @@ static struct kg_texts full_name(struct kg_arena *arena, const struct kg_nki_fil
 static bool follow_siblings(struct kg_nki_modules *modules, struct kg_nki_module *importer,
                             const struct kg_texts *name, const struct kg_python_import *import)
 {
-    struct lead lead = step(modules, ".", name->items[0]);
+    struct resolution resolved = resolve(modules, ".", name->items[0]);
 
-    if (!lead.folder && !lead.module)
+    if (!resolved.folder && !resolved.module)
         return false;
     for (size_t i = 1; i < name->count; i++)
-        lead = step(modules, lead.folder, name->items[i]);
+        resolved = resolve(modules, resolved.folder, name->items[i]);
     for (size_t i = 0; i < import->names.count; i++) {
         if (strcmp(import->names.items[i], "*") != 0)
-            step(modules, lead.folder, import->names.items[i]);
-        else if (lead.module && import->reach == KG_PYTHON_TOP_LEVEL)
-            KG_PUSH(modules->family->arena, &importer->starred, lead.module);
+            resolve(modules, resolved.folder, import->names.items[i]);
+        else if (resolved.module && import->reach == KG_PYTHON_TOP_LEVEL)
+            KG_PUSH(modules->family->arena, &importer->starred, resolved.module);
     }
     return true;
 }
 
 static void follow_import(struct kg_nki_modules *modules, struct kg_nki_module *importer,
-                          const struct kg_python_import *import, struct doubts *doubts)
+                          const struct kg_python_import *import, struct warnings *warnings)
 {
     struct kg_arena *arena = modules->family->arena;
     struct kg_texts name = full_name(arena, importer->file, import);
@@ -88,16 +88,16 @@ static void follow_import(struct kg_nki_modules *modules, struct kg_nki_module *
     bool is_forbidden = name.count && kg_nki_package_is_forbidden(name.items[0]);
 
     if (import->reach == KG_PYTHON_IN_FUNCTION)
-        doubts->lazy = is_forbidden && !doubts->lazy ? import : doubts->lazy;
+        warnings->lazy = is_forbidden && !warnings->lazy ? import : warnings->lazy;
     else if (name.count == 0)
         KG_PUSH(arena, &modules->packageless,
                 kg_arena_printf(arena, "%s:%u", file, import->place.line));
     else if (is_forbidden)
         KG_PUSH(arena, &modules->forbidden,
                 kg_arena_printf(arena, "%s at %s:%u", name.items[0], file, import->place.line));
-    else if (!follow_siblings(modules, importer, &name, import) && !doubts->unknown &&
+    else if (!follow_siblings(modules, importer, &name, import) && !warnings->unknown &&
              !kg_nki_package_is_harmless(name.items[0]))
-        doubts->unknown = import;
+        warnings->unknown = import;
 }
 
 static void warn(struct kg_nki_family *family, const struct kg_nki_module *module,
@@ -113,20 +113,20 @@ static void follow_module(struct kg_nki_modules *modules, struct kg_nki_module *
 {
     struct kg_nki_family *family = modules->family;
     const struct kg_python_module *scan = &module->scan;
-    struct doubts doubts = { 0 };
+    struct warnings warnings = { 0 };
 
     module->usable = kg_nki_read_python(family, module->file, KG_PYTHON_EVERYTHING, &module->scan);
     modules->incomplete |= !module->usable;
     for (size_t i = 0; i < scan->imports.count; i++) {
         if (scan->imports.items[i].reach != KG_PYTHON_DEAD)
-            follow_import(modules, module, &scan->imports.items[i], &doubts);
+            follow_import(modules, module, &scan->imports.items[i], &warnings);
     }
-    if (doubts.lazy)
-        warn(family, module, KG_NKI_LAZY_IMPORT, doubts.lazy->place, doubts.lazy->module,
+    if (warnings.lazy)
+        warn(family, module, KG_NKI_LAZY_IMPORT, warnings.lazy->place, warnings.lazy->module,
              "is imported inside a function");
-    if (doubts.unknown)
-        warn(family, module, KG_NKI_UNKNOWN_IMPORT, doubts.unknown->place, doubts.unknown->module,
-             "is not numpy, a standard module or one of the family's");
+    if (warnings.unknown)
+        warn(family, module, KG_NKI_UNKNOWN_IMPORT, warnings.unknown->place,
+             warnings.unknown->module, "is not numpy, a standard module or one of the family's");
     if (scan->dynamic_import.line)
         warn(family, module, KG_NKI_DYNAMIC_IMPORT, scan->dynamic_import, "this call",
              "may import anything");

@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/imports/packages.h"
+#include "validators/checkers/nki_dataset/imports/private.h"
 
 #include <string.h>
 

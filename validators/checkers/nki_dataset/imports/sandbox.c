@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/imports/sandbox.h"
+#include "validators/checkers/nki_dataset/imports/private.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,7 +15,6 @@
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
 #include "validators/base/text.h"
-#include "validators/checkers/nki_dataset/imports/packages.h"
 
 /* Importing numpy takes under a second. The driver sets the limits on memory and processor time. */
 enum { MAX_SECONDS = 30, MAX_OUTPUT_BYTES = 64 * 1024 };
@@ -139,20 +138,20 @@ static void collect(struct child *child, struct kg_arena *arena)
 }
 
 static void read_facts(const struct kg_texts *facts, struct kg_arena *arena,
-                       struct kg_nki_trial *trial)
+                       struct kg_nki_sandbox_result *sandbox)
 {
     for (size_t i = 0; i < facts->count; i++) {
         const char *fact = facts->items[i], *detail = strchr(fact, ' ');
-        if (kg_text_starts_with(fact, "forbidden ") && !trial->forbidden)
-            trial->forbidden = detail + 1;
+        if (kg_text_starts_with(fact, "forbidden ") && !sandbox->forbidden)
+            sandbox->forbidden = detail + 1;
         else if (kg_text_starts_with(fact, "absent "))
-            kg_map_add(&trial->absent, arena, detail + 1);
+            kg_map_add(&sandbox->absent, arena, detail + 1);
     }
 }
 
 static enum kg_result judge(const struct child *child, char *const texts[STREAMS],
-                            const char *folder, struct kg_arena *arena, struct kg_nki_trial *trial,
-                            struct kg_error *err)
+                            const char *folder, struct kg_arena *arena,
+                            struct kg_nki_sandbox_result *sandbox, struct kg_error *err)
 {
     struct kg_texts facts = kg_text_split(arena, texts[FACTS], "\n");
     struct kg_texts errors = kg_text_split(arena, texts[ERRORS], "\r\n");
@@ -163,21 +162,21 @@ static enum kg_result judge(const struct child *child, char *const texts[STREAMS
                             last_error && !strstr(last_error, folder)
                                 ? last_error
                                 : "bubblewrap did not run /usr/bin/python3 on the family");
-    *trial = (struct kg_nki_trial){ .ran = true };
-    read_facts(&facts, arena, trial);
+    *sandbox = (struct kg_nki_sandbox_result){ .ran = true };
+    read_facts(&facts, arena, sandbox);
     /* Output that a limit cut short is not quoted: half an identifier would escape the mask. */
     if (child->limit)
-        trial->failure = kg_arena_printf(arena, "the import %s", child->limit);
+        sandbox->failure = kg_arena_printf(arena, "the import %s", child->limit);
     else if (strcmp(facts.items[facts.count - 1], "finished") != 0)
-        trial->failure = kg_arena_printf(arena, "the import failed: %s",
-                                         last_error ? last_error
-                                                    : "the interpreter exited, or ran out of "
-                                                      "processor time");
+        sandbox->failure = kg_arena_printf(arena, "the import failed: %s",
+                                           last_error ? last_error
+                                                      : "the interpreter exited, or ran out of "
+                                                        "processor time");
     return KG_OK;
 }
 
 enum kg_result kg_nki_sandbox_import(const struct kg_tree *family, struct kg_arena *arena,
-                                     struct kg_nki_trial *trial, struct kg_error *err)
+                                     struct kg_nki_sandbox_result *sandbox, struct kg_error *err)
 {
     const char *folder = kg_path_join(arena, family->boundary, family->path);
     struct child child = { 0 };
@@ -193,5 +192,5 @@ enum kg_result kg_nki_sandbox_import(const struct kg_tree *family, struct kg_are
     if (code != 0)
         return kg_error_set(err, "imports=execute needs bubblewrap, but bwrap does not start: %s",
                             strerror(code));
-    return judge(&child, texts, folder, arena, trial, err);
+    return judge(&child, texts, folder, arena, sandbox, err);
 }

@@ -11,7 +11,7 @@ struct kg_nki_identifier {
     enum kg_nki_rule rule;
     const char *what; /* "an ARN" */
     const char *pattern;
-    enum kg_nki_clue clue; /* every match holds it */
+    enum kg_nki_fragment fragment; /* every match contains it */
 };
 
 extern const struct kg_nki_identifier kg_nki_identifiers[KG_NKI_IDENTIFIER_KINDS];

@@ -61,10 +61,10 @@ static bool hide_secrets(struct masking *masking, struct kg_regex_text text,
                          const struct kg_nki_secrets *secrets)
 {
     bool searched = text.length <= MAX_SEARCHED_BYTES;
-    unsigned clues = kg_nki_clues_in(text).kinds;
+    unsigned fragments = kg_nki_prefilter(text).kinds;
 
     for (size_t i = 0; searched && i < KG_NKI_IDENTIFIER_KINDS; i++) {
-        if (clues & kg_nki_identifiers[i].clue)
+        if (fragments & kg_nki_identifiers[i].fragment)
             searched =
                 hide_matches(masking, text, secrets->identifiers[i], kg_nki_identifiers[i].rule);
     }
@@ -135,8 +135,8 @@ static bool hide_in_names(struct masking *masking, const struct kg_nki_secrets *
 {
     struct kg_regex_text text = masking->text;
 
-    text.bytes = kg_nki_part_words(masking->arena,
-                                   kg_arena_strndup(masking->arena, text.bytes, text.length));
+    text.bytes = kg_nki_split_words(masking->arena,
+                                    kg_arena_strndup(masking->arena, text.bytes, text.length));
     masking->spares_lookalikes = true;
     return hide_secrets(masking, text, secrets);
 }
@@ -154,7 +154,7 @@ static const char *rewrite(const struct masking *masking)
     return kg_buffer_finish(&out, masking->arena);
 }
 
-const char *kg_nki_mask(void *context, const char *text, bool is_path, struct kg_arena *arena)
+static const char *apply(void *context, const char *text, bool is_path, struct kg_arena *arena)
 {
     const struct kg_nki_secrets *secrets = context;
     struct masking masking = { .text = kg_regex_text_of(arena, text, strlen(text)),
@@ -172,17 +172,40 @@ const char *kg_nki_mask(void *context, const char *text, bool is_path, struct kg
     return masking.hidden ? rewrite(&masking) : text;
 }
 
+static void release(void *secrets)
+{
+    kg_nki_secrets_free(secrets);
+}
+
+/* With some patterns missing, any path might hold a name that they would have masked. */
+static const char *hide_paths(void *context, const char *text, bool is_path, struct kg_arena *arena)
+{
+    (void)context, (void)arena;
+    return is_path && *text && strcmp(text, ".") != 0 ? KG_REDACTED : text;
+}
+
+enum kg_result kg_nki_mask_install(struct kg_check *check, const struct kg_tree *root,
+                                   struct kg_nki_secrets **secrets, struct kg_error *err)
+{
+    enum kg_result result = kg_nki_secrets_load(check, root, secrets, err);
+
+    kg_check_add_mask(check, (struct kg_mask){ apply, release, *secrets });
+    if (result != KG_OK)
+        kg_check_add_mask(check, (struct kg_mask){ .apply = hide_paths });
+    return result;
+}
+
 /* False if the search gave up. */
-static bool learn_matches(struct kg_nki_secrets *secrets, const struct kg_regex *regex,
-                          struct kg_regex_text text)
+static bool collect_matches(struct kg_nki_secrets *secrets, const struct kg_regex *regex,
+                            struct kg_regex_text text)
 {
     struct kg_regex_search search = { .regex = regex, .text = text };
     enum kg_regex_outcome outcome;
-    size_t learnt = 0; /* every word before this offset has been looked at */
+    size_t done = 0; /* every word before this offset has been looked at */
 
     while ((outcome = kg_regex_next(&search)) == KG_REGEX_MATCH) {
-        size_t at = search.start > learnt ? search.start : learnt;
-        while (at > learnt && is_word_byte(text.bytes[at - 1]))
+        size_t at = search.start > done ? search.start : done;
+        while (at > done && is_word_byte(text.bytes[at - 1]))
             at--;
         for (size_t length; at < search.end; at += length + 1) {
             length = length_of_name(text, at);
@@ -191,13 +214,13 @@ static bool learn_matches(struct kg_nki_secrets *secrets, const struct kg_regex 
                 *kg_map_slot(&secrets->matched_words, &secrets->arena, text.bytes + at, length) =
                     secrets;
         }
-        learnt = at;
+        done = at;
     }
     kg_regex_search_free(&search);
     return outcome == KG_REGEX_NO_MATCH;
 }
 
-static void learn_file(struct kg_nki_secrets *secrets, const struct kg_buffer *content)
+static void collect_in_file(struct kg_nki_secrets *secrets, const struct kg_buffer *content)
 {
     struct kg_arena arena = { 0 };
     struct kg_regex_text text = kg_nki_plain_text(&arena, content->data, content->length);
@@ -205,13 +228,13 @@ static void learn_file(struct kg_nki_secrets *secrets, const struct kg_buffer *c
     for (size_t i = 0; i < secrets->confidential.count; i++) {
         struct kg_nki_pattern *pattern = &secrets->confidential.items[i];
         if (!pattern->is_from_registry && !pattern->gave_up)
-            pattern->gave_up = !learn_matches(secrets, pattern->regex, text);
+            pattern->gave_up = !collect_matches(secrets, pattern->regex, text);
     }
     kg_arena_free(&arena);
 }
 
-/* A registry's names match wherever they stand, so they need no learning. */
-static bool has_patterns_to_learn(const struct kg_nki_secrets *secrets)
+/* A registry's names match wherever they stand, so their words need not be collected. */
+static bool has_config_patterns(const struct kg_nki_secrets *secrets)
 {
     for (size_t i = 0; i < secrets->confidential.count; i++) {
         if (!secrets->confidential.items[i].is_from_registry)
@@ -220,20 +243,20 @@ static bool has_patterns_to_learn(const struct kg_nki_secrets *secrets)
     return false;
 }
 
-void kg_nki_mask_learn(struct kg_nki_secrets *secrets, const struct kg_tree *folder)
+void kg_nki_mask_collect_words(struct kg_nki_secrets *secrets, const struct kg_tree *folder)
 {
     struct kg_arena arena = { 0 };
     struct kg_buffer content = { 0 };
     struct kg_entries entries = { 0 };
     struct kg_error unused; /* the rules report what cannot be read */
 
-    if (has_patterns_to_learn(secrets))
+    if (has_config_patterns(secrets))
         kg_tree_walk(folder, &arena, &entries, &unused);
     for (size_t i = 0; i < entries.count; i++) {
         const char *name = entries.items[i].name;
         if (kg_nki_is_parsed(name) &&
             kg_tree_read(folder, name, KG_NKI_MAX_PARSED_BYTES, &content, &unused) == KG_OK)
-            learn_file(secrets, &content);
+            collect_in_file(secrets, &content);
     }
     kg_buffer_free(&content);
     kg_arena_free(&arena);

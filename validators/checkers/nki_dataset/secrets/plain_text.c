@@ -40,7 +40,7 @@ char *kg_nki_read_plain_text(const struct kg_tree *tree, const char *name, struc
     return text && kg_text_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
 }
 
-char *kg_nki_part_words(struct kg_arena *arena, const char *text)
+char *kg_nki_split_words(struct kg_arena *arena, const char *text)
 {
     char *copy = kg_arena_strdup(arena, text);
 

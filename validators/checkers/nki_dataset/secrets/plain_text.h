@@ -13,9 +13,9 @@ struct kg_regex_text kg_nki_plain_text(struct kg_arena *arena, const char *bytes
 char *kg_nki_read_plain_text(const struct kg_tree *tree, const char *name, struct kg_arena *arena,
                              struct kg_error *err);
 
-/* A copy with spaces for underscores, which part the words of a file's name but not of a pattern.
+/* A copy with spaces for underscores, so that \b in a pattern matches between the words of a name.
  */
-char *kg_nki_part_words(struct kg_arena *arena, const char *text);
+char *kg_nki_split_words(struct kg_arena *arena, const char *text);
 
 /* Cuts white space of any script off both ends. */
 char *kg_nki_trim(char *text);

@@ -5,7 +5,7 @@
 /* A comparison gives all ones in each lane where it holds. */
 typedef signed char lanes __attribute__((vector_size(16)));
 
-/* How far past its first byte a clue reaches. */
+/* How far past its first byte a fragment reaches. */
 enum { WIDTH = sizeof(lanes), REACH = 8 };
 
 static inline lanes load(const char *at)
@@ -23,8 +23,8 @@ static inline lanes digits(const char *at)
     return ((bytes >= '0') & (bytes <= '9')) | (bytes < 0);
 }
 
-/* In each lane, the clues that start there. */
-static inline lanes clues_at(const char *at)
+/* In each lane, the fragments that start there. */
+static inline lanes fragments_at(const char *at)
 {
     lanes a = load(at), b = load(at + 1), c = load(at + 2), d = load(at + 3);
     lanes two_digits = digits(at) & digits(at + 2);
@@ -40,10 +40,10 @@ static inline lanes clues_at(const char *at)
                 (((a | ' ') == 'c') & ((b | ' ') == 'r') & ((d | ' ') == 't'));
     lanes token = ((a == 'g') & (b == 'h') & (d == '_')) | ((a == 'h') & (b == 'f') & (c == '_')) |
                   ((a == 'b') & (b == '_') & (c == 'p') & (d == 'a'));
-    return (key & KG_NKI_CLUE_KEY) | (token & KG_NKI_CLUE_TOKEN) | (domain & KG_NKI_CLUE_DOMAIN) |
-           (id_prefix & KG_NKI_CLUE_ID_PREFIX) | (arn & KG_NKI_CLUE_ARN) |
-           (long_number & KG_NKI_CLUE_LONG_NUMBER) |
-           (two_digits & (b == '.') & ends_soon & KG_NKI_CLUE_DOTTED_NUMBER);
+    return (key & KG_NKI_FRAGMENT_KEY) | (token & KG_NKI_FRAGMENT_TOKEN) |
+           (domain & KG_NKI_FRAGMENT_DOMAIN) | (id_prefix & KG_NKI_FRAGMENT_ID_PREFIX) |
+           (arn & KG_NKI_FRAGMENT_ARN) | (long_number & KG_NKI_FRAGMENT_LONG_NUMBER) |
+           (two_digits & (b == '.') & ends_soon & KG_NKI_FRAGMENT_DOTTED_NUMBER);
 }
 
 static inline bool any(lanes found)
@@ -54,9 +54,9 @@ static inline bool any(lanes found)
     return halves[0] | halves[1];
 }
 
-struct kg_nki_clues kg_nki_clues_in(struct kg_regex_text text)
+struct kg_nki_fragments kg_nki_prefilter(struct kg_regex_text text)
 {
-    struct kg_nki_clues clues = { 0 };
+    struct kg_nki_fragments fragments = { 0 };
     lanes kinds = { 0 };
 
     for (size_t at = 0; at < text.length; at += WIDTH) {
@@ -65,14 +65,14 @@ struct kg_nki_clues kg_nki_clues_in(struct kg_regex_text text)
         char padded[WIDTH + REACH];
         if (left < sizeof padded)
             block = memcpy(memset(padded, 0, sizeof padded), block, left);
-        lanes found = clues_at(block);
+        lanes found = fragments_at(block);
         if (any(found)) {
             kinds |= found;
-            clues.first = clues.end ? clues.first : at;
-            clues.end = at + (left < WIDTH ? left : WIDTH);
+            fragments.first = fragments.end ? fragments.first : at;
+            fragments.end = at + (left < WIDTH ? left : WIDTH);
         }
     }
     for (size_t lane = 0; lane < WIDTH; lane++)
-        clues.kinds |= (unsigned char)kinds[lane];
-    return clues;
+        fragments.kinds |= (unsigned char)kinds[lane];
+    return fragments;
 }

@@ -1,4 +1,4 @@
-#include "validators/checkers/nki_dataset/secrets/registry.h"
+#include "validators/checkers/nki_dataset/secrets/private.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -6,8 +6,7 @@
 #include "validators/base/path.h"
 #include "validators/checkers/nki_dataset/root.h"
 #include "validators/checkers/nki_dataset/secrets/config.h"
-#include "validators/checkers/nki_dataset/secrets/mask.h"
-#include "validators/checkers/nki_dataset/secrets/registry.h"
+#include "validators/checkers/nki_dataset/secrets/private.h"
 
 struct loader {
     struct kg_check *check;
@@ -16,7 +15,8 @@ struct loader {
     bool failed;
 };
 
-/* One party's config and registry; either may be NULL. A NULL rule makes a fault fail the run. */
+/* The operator's or the request's config and registry; either may be NULL. A NULL rule makes a
+ * fault fail the run. */
 struct source {
     const struct kg_tree *config, *registry;
     const char *config_label, *registry_label;
@@ -158,10 +158,8 @@ static void add_sources(struct loader *loader, const struct kg_tree *root)
     add_source(loader, &requests);
 }
 
-static void release(void *context)
+void kg_nki_secrets_free(struct kg_nki_secrets *secrets)
 {
-    struct kg_nki_secrets *secrets = context;
-
     for (size_t i = 0; i < KG_NKI_IDENTIFIER_KINDS; i++)
         kg_regex_free(secrets->identifiers[i]);
     for (size_t i = 0; i < secrets->confidential.count; i++)
@@ -172,17 +170,10 @@ static void release(void *context)
     free(secrets);
 }
 
-/* With some patterns missing, any path might hold a name that they would have masked. */
-static const char *hide_paths(void *context, const char *text, bool is_path, struct kg_arena *arena)
+enum kg_result kg_nki_secrets_load(struct kg_check *check, const struct kg_tree *root,
+                                   struct kg_nki_secrets **loaded, struct kg_error *err)
 {
-    (void)context, (void)arena;
-    return is_path && *text && strcmp(text, ".") != 0 ? KG_REDACTED : text;
-}
-
-enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tree *root,
-                                      struct kg_nki_secrets **installed, struct kg_error *err)
-{
-    struct kg_nki_secrets *secrets = *installed = kg_memory_alloc(1, sizeof *secrets);
+    struct kg_nki_secrets *secrets = *loaded = kg_memory_alloc(1, sizeof *secrets);
     struct loader loader = { .check = check, .secrets = secrets, .err = err };
 
     for (size_t i = 0; i < KG_NKI_IDENTIFIER_KINDS; i++) {
@@ -192,9 +183,6 @@ enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tr
     secrets->account_words = kg_regex_new(KG_NKI_ACCOUNT_WORDS, strlen(KG_NKI_ACCOUNT_WORDS), err);
     secrets->key_material = kg_regex_new(KG_NKI_KEY_MATERIAL, strlen(KG_NKI_KEY_MATERIAL), err);
     add_sources(&loader, root);
-    kg_check_add_mask(check, (struct kg_mask){ kg_nki_mask, release, secrets });
-    if (loader.failed)
-        kg_check_add_mask(check, (struct kg_mask){ .apply = hide_paths });
     return loader.failed ? KG_FAILED : KG_OK;
 }
 

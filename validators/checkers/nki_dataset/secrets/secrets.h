@@ -34,14 +34,14 @@ struct kg_nki_secrets {
     KG_VECTOR(struct kg_nki_pattern) confidential;
     KG_VECTOR(struct kg_nki_config_fault) faults;
     struct kg_map configs, registries; /* their absolute paths */
-    struct kg_map matched_words;       /* see kg_nki_mask_learn */
+    struct kg_map matched_words;       /* see kg_nki_mask_collect_words */
 };
 
-/* Reads the operator's config and registry, and the request's or else the root's. Whether or not
- * that fails, it masks the check's report with all that it could read. The check owns *installed.
- */
-enum kg_result kg_nki_secrets_install(struct kg_check *check, const struct kg_tree *root,
-                                      struct kg_nki_secrets **installed, struct kg_error *err);
+/* Reads the operator's config and registry, and the request's or else the root's. The caller frees
+ * *loaded. After a failure it holds all that could be read. */
+enum kg_result kg_nki_secrets_load(struct kg_check *check, const struct kg_tree *root,
+                                   struct kg_nki_secrets **loaded, struct kg_error *err);
+void kg_nki_secrets_free(struct kg_nki_secrets *secrets);
 
 /* Whether a file is a hygiene config or belongs to a registry, and so holds secrets on purpose. */
 bool kg_nki_secrets_are_listed_in(const struct kg_nki_secrets *secrets, const struct kg_tree *file,

@@ -1,9 +1,11 @@
-/* The registry: a folder of Markdown files, each of which names a customer. */
-#ifndef KG_NKI_DATASET_SECRETS_REGISTRY_H
-#define KG_NKI_DATASET_SECRETS_REGISTRY_H
+/* What only the files of this folder use. */
+#ifndef KG_NKI_DATASET_SECRETS_PRIVATE_H
+#define KG_NKI_DATASET_SECRETS_PRIVATE_H
 
 #include "validators/base/text.h"
 #include "validators/input/tree.h"
+
+/* registry.c: The registry: a folder of Markdown files, each of which names a customer. */
 
 /* Adds regular expressions that between them match every forbidden name. If a file cannot be
  * read it fails, but still adds the others' names. The message names no file. */
