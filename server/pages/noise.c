@@ -172,8 +172,7 @@ static struct kg_reply reply_with_nothing(struct kg_request *req)
 
     kg_view_heading(&view, "Noise", NULL);
     kg_view_empty(&view, "No measurements",
-                  "Send results of primbench, Google Benchmark, NVBench, pytest-benchmark or "
-                  "hyperfine, or those of any other harness in the timings format.");
+                  "Send benchmark results, in any format that benchmark-noise reads.");
     return kg_view_end(&view);
 }
 

@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/benchmark_noise/detect.h"
-#include "validators/checkers/benchmark_noise/format.h"
-#include "validators/checkers/benchmark_noise/keeper.h"
-#include "validators/checkers/benchmark_noise/summary.h"
+#include "validators/checkers/benchmark_noise/private.h"
 #include "validators/engine/run/search.h"
 
 /* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
@@ -29,7 +26,7 @@ enum { THRESHOLD, THRESHOLDS, RECURSIVE, ACCEPT_HIGH_NOISE, TESTBED };
 static const struct kg_option options[] = {
     [THRESHOLD] = { .name = "noise-threshold",
                     .value_name = "PERCENT",
-                    .help = "More noise than this fails. Without it, a primbench file's own "
+                    .help = "More noise than this fails. Without it, a file's own "
                             "tolerance applies, else 10.",
                     .normalise = normalise_threshold },
     [THRESHOLDS] = { .name = "noise-thresholds",
@@ -84,9 +81,9 @@ static bool holds_results(const struct kg_tree *top, const char *name, const cha
     struct kg_error unused;
 
     kg_arena_reset(&scratch->arena);
-    enum kg_noise_likeness likeness = kg_noise_detect(top, name, path, scratch);
-    if (likeness != KG_NOISE_LIKELY)
-        return likeness == KG_NOISE_RESULTS;
+    enum kg_noise_detection detection = kg_noise_detect(top, name, path, scratch);
+    if (detection != KG_NOISE_LIKELY)
+        return detection == KG_NOISE_RESULTS;
     return kg_tree_read(top, name, MAX_FILE_BYTES, &scratch->file, &unused) != KG_OK ||
            kg_noise_format_parse(&scratch->file, &scratch->arena, &document, &unused) != KG_OK ||
            kg_noise_format_is_certain(document.root);
@@ -126,13 +123,13 @@ struct outcome {
     bool is_unrelated;             /* `auto` passed over it */
 };
 
-struct survey {
+struct noise_run {
     struct kg_check *check;
     bool of_one_file;
     struct kg_noise_thresholds thresholds;
     struct kg_entries files;
     struct outcome *outcomes;
-    struct kg_noise_keeper keeper;
+    struct kg_noise_pool pool;
 };
 
 static const char *valid_name(struct kg_arena *arena, const char *bytes, size_t length)
@@ -140,10 +137,10 @@ static const char *valid_name(struct kg_arena *arena, const char *bytes, size_t 
     return kg_field_name(arena, kg_text_sanitise(arena, bytes, length));
 }
 
-static struct kg_noise_file begin_file(const struct survey *survey, const char *path,
+static struct kg_noise_file begin_file(const struct noise_run *run, const char *path,
                                        struct kg_arena *arena)
 {
-    struct kg_check *check = survey->check;
+    struct kg_check *check = run->check;
     const char *threshold = kg_check_option(check, THRESHOLD), *name = kg_path_name(path);
     const char *testbed = kg_check_option(check, TESTBED);
     size_t stem = strlen(name) - (kg_text_ends_with(name, extension) ? strlen(extension) : 0);
@@ -153,26 +150,26 @@ static struct kg_noise_file begin_file(const struct survey *survey, const char *
         .path = path,
         .stem = valid_name(arena, name, stem),
         .testbed = testbed ? valid_name(arena, testbed, strlen(testbed)) : NULL,
-        .by_name = &survey->thresholds,
+        .by_name = &run->thresholds,
         .threshold = threshold ? kg_noise_threshold_parse(threshold) : NAN,
         .record = { .time = KG_NO_TIME },
         .size = NAN,
         .most_noise = -1,
     };
 
-    /* NVBench and hyperfine write no date, so a folder named by one stands in for it. */
+    /* Some tools write no date, so a folder named by one stands in for it. */
     struct kg_texts folders = kg_text_split(arena, kg_path_folder(arena, path), "/");
     for (size_t i = 0; i < folders.count; i++)
         kg_noise_file_set_date(&file, folders.items[i]);
     return file;
 }
 
-static const char *name_in_target(const struct survey *survey, const struct kg_entry *entry)
+static const char *name_in_target(const struct noise_run *run, const struct kg_entry *entry)
 {
-    return survey->of_one_file ? "." : entry->name;
+    return run->of_one_file ? "." : entry->name;
 }
 
-static bool load(const struct survey *survey, const struct kg_entry *entry,
+static bool load(const struct noise_run *run, const struct kg_entry *entry,
                  struct kg_scratch *scratch, struct kg_document *document)
 {
     enum kg_input_rule rule = KG_INPUT_UNREADABLE;
@@ -180,30 +177,30 @@ static bool load(const struct survey *survey, const struct kg_entry *entry,
 
     if (entry->failure) {
         kg_error_set(&err, "%s", entry->failure);
-    } else if (kg_tree_read(&survey->check->target, name_in_target(survey, entry), MAX_FILE_BYTES,
+    } else if (kg_tree_read(&run->check->target, name_in_target(run, entry), MAX_FILE_BYTES,
                             &scratch->file, &err) == KG_OK) {
         if (kg_noise_format_parse(&scratch->file, &scratch->arena, document, &err) == KG_OK)
             return true;
         rule = KG_INPUT_INVALID_JSON;
     }
-    kg_check_report_input(survey->check, rule, entry->name, &err);
+    kg_check_report_input(run->check, rule, entry->name, &err);
     return false;
 }
 
 static void check_file(void *context, size_t index, struct kg_scratch *scratch)
 {
-    struct survey *survey = context;
-    const struct kg_entry *entry = &survey->files.items[index];
-    struct outcome *outcome = &survey->outcomes[index];
-    struct kg_check *check = survey->check;
-    struct kg_noise_file file = begin_file(survey, entry->name, &scratch->arena);
+    struct noise_run *run = context;
+    const struct kg_entry *entry = &run->files.items[index];
+    struct outcome *outcome = &run->outcomes[index];
+    struct kg_check *check = run->check;
+    struct kg_noise_file file = begin_file(run, entry->name, &scratch->arena);
     bool may_be_unrelated = check->task->detected && !entry->failure;
     struct kg_document document;
 
     outcome->is_unrelated =
-        may_be_unrelated && kg_noise_detect(&check->target, name_in_target(survey, entry),
-                                            entry->name, scratch) == KG_NOISE_UNRELATED;
-    if (outcome->is_unrelated || !load(survey, entry, scratch, &document))
+        may_be_unrelated && kg_noise_detect(&check->target, name_in_target(run, entry), entry->name,
+                                            scratch) == KG_NOISE_UNRELATED;
+    if (outcome->is_unrelated || !load(run, entry, scratch, &document))
         return;
     file.top = document.root;
     outcome->is_unrelated = may_be_unrelated && !kg_noise_format_is_certain(file.top);
@@ -214,19 +211,19 @@ static void check_file(void *context, size_t index, struct kg_scratch *scratch)
     if (check->job->from_command || file.is_dry || file.record.measurements.count == 0)
         return;
     kg_digest_sha256(file.record.digest, scratch->file.data, scratch->file.length);
-    outcome->record = kg_noise_keeper_copy(&survey->keeper, &file.record);
+    outcome->record = kg_noise_pool_copy(&run->pool, &file.record);
 }
 
-static void gather(struct survey *survey)
+static void gather(struct noise_run *run)
 {
-    struct kg_check *check = survey->check;
+    struct kg_check *check = run->check;
     struct kg_result_files *kept = kg_arena_alloc(check->arena, 1, sizeof *kept);
     json_t *per_file = json_object();
     size_t taken = 0;
 
-    for (size_t i = 0; i < survey->files.count; i++) {
-        const struct outcome *outcome = &survey->outcomes[i];
-        const char *name = survey->files.items[i].name;
+    for (size_t i = 0; i < run->files.count; i++) {
+        const struct outcome *outcome = &run->outcomes[i];
+        const char *name = run->files.items[i].name;
         taken += !outcome->is_unrelated;
         if (outcome->summary)
             json_object_set_new(per_file, kg_text_sanitise(check->arena, name, strlen(name)),
@@ -235,25 +232,25 @@ static void gather(struct survey *survey)
             KG_PUSH(check->arena, kept, *outcome->record);
     }
     kg_noise_summary_fill(check->summary, taken, per_file);
-    kg_arena_absorb(check->arena, &survey->keeper.arena);
+    kg_arena_absorb(check->arena, &run->pool.arena);
     check->report->result_files = kept->count ? kept : NULL;
 }
 
-static enum kg_result find_files(struct survey *survey, struct kg_error *err)
+static enum kg_result find_files(struct noise_run *run, struct kg_error *err)
 {
-    struct kg_check *check = survey->check;
+    struct kg_check *check = run->check;
     enum kg_kind kind = kg_tree_kind(&check->target, ".");
     bool recursive = kg_check_flag(check, RECURSIVE);
 
-    survey->of_one_file = kind == KG_FILE;
-    if (survey->of_one_file)
-        KG_PUSH(check->arena, &survey->files,
+    run->of_one_file = kind == KG_FILE;
+    if (run->of_one_file)
+        KG_PUSH(check->arena, &run->files,
                 (struct kg_entry){ .name = kg_tree_name(&check->target) });
     else if (kind != KG_FOLDER)
         return kg_error_set(err, "the target is not a file or folder");
-    else if (select_files(&check->target, recursive, check->arena, &survey->files, err) != KG_OK)
+    else if (select_files(&check->target, recursive, check->arena, &run->files, err) != KG_OK)
         return KG_FAILED;
-    if (survey->files.count == 0)
+    if (run->files.count == 0)
         return kg_error_set(err, "the folder has no .json file%s",
                             recursive ? "" : "; the recursive option looks in its folders too");
     return KG_OK;
@@ -271,22 +268,22 @@ static void only_record(struct kg_check *check)
     }
 }
 
-static enum kg_result run(struct kg_check *check, struct kg_error *err)
+static enum kg_result run_check(struct kg_check *check, struct kg_error *err)
 {
-    struct survey survey = { .check = check, .keeper.lock = PTHREAD_MUTEX_INITIALIZER };
+    struct noise_run run = { .check = check, .pool.lock = PTHREAD_MUTEX_INITIALIZER };
     const struct kg_tree *thresholds = kg_check_path(check, THRESHOLDS);
 
     if (thresholds &&
-        kg_noise_thresholds_load(thresholds, check->arena, &survey.thresholds, err) != KG_OK)
+        kg_noise_thresholds_load(thresholds, check->arena, &run.thresholds, err) != KG_OK)
         return KG_FAILED;
-    if (find_files(&survey, err) != KG_OK)
+    if (find_files(&run, err) != KG_OK)
         return KG_FAILED;
     if (kg_check_flag(check, ACCEPT_HIGH_NOISE))
         only_record(check);
     kg_check_judged(check, NULL, NULL); /* even if no file can be read */
-    survey.outcomes = kg_arena_alloc(check->arena, survey.files.count, sizeof *survey.outcomes);
-    kg_check_for_each(check, survey.files.count, check_file, &survey);
-    gather(&survey);
+    run.outcomes = kg_arena_alloc(check->arena, run.files.count, sizeof *run.outcomes);
+    kg_check_for_each(check, run.files.count, check_file, &run);
+    gather(&run);
     return KG_OK;
 }
 
@@ -312,12 +309,12 @@ static const struct kg_summary_table table = { "per_file", "Noise by file", "Fil
 
 const struct kg_checker kg_noise_checker = {
     .name = "benchmark-noise",
-    .summary = "Noise in the results of primbench, Google Benchmark, NVBench and other harnesses.",
+    .summary = "Noise in benchmark results, as the usual harnesses write them.",
     .options = options,
     .upstream_flags = upstream_flags,
     .rules = kg_noise_rules,
     .find = find,
-    .run = run,
+    .run = run_check,
     .figures = figures,
     .table = &table,
     .measures = true,

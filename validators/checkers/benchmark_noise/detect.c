@@ -1,12 +1,11 @@
-#include "validators/checkers/benchmark_noise/detect.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/checkers/benchmark_noise/format.h"
 
-/* The longest header before a first entry is NVBench's, with about 1 KiB for each device. */
+/* The longest known header before a first entry has about 1 KiB for each device. */
 enum { START_BYTES = 64 << 10 };
 
 /* These files of other tools are often dangling links, empty, or JSON with comments. */
@@ -78,8 +77,8 @@ static bool opens_like_results(const char *text, struct kg_arena *arena)
     return false;
 }
 
-enum kg_noise_likeness kg_noise_detect(const struct kg_tree *tree, const char *name,
-                                       const char *path, struct kg_scratch *scratch)
+enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *name,
+                                        const char *path, struct kg_scratch *scratch)
 {
     struct kg_buffer *start = &scratch->file;
     struct kg_document document;

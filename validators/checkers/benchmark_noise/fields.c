@@ -1,9 +1,7 @@
-#include "validators/checkers/benchmark_noise/fields.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 #include <math.h>
 #include <string.h>
-
-#include "validators/engine/model/measurement.h"
 
 double kg_field_number(const struct kg_node *map, const char *key)
 {

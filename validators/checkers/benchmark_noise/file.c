@@ -1,4 +1,4 @@
-#include "validators/checkers/benchmark_noise/file.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,7 +79,7 @@ static size_t count_occurrence(struct kg_noise_file *file, const char *subject)
 
 /* Returns the entry's subject, after numbering a repeated name. The warning goes by the plain
  * name, which a run still judges once the repeat is gone. */
-static const char *settle_name(struct kg_noise_file *file, struct kg_noise_entry *entry)
+static const char *make_name_unique(struct kg_noise_file *file, struct kg_noise_entry *entry)
 {
     struct kg_measurement *measurement = &entry->measurement;
     const char *subject = subject_of(file, measurement);
@@ -108,7 +108,7 @@ static void report_too_noisy(struct kg_noise_file *file, const struct kg_noise_e
                                  threshold));
 }
 
-static bool is_timeless(const struct kg_measurement *measurement)
+static bool has_no_time(const struct kg_measurement *measurement)
 {
     double seconds = measurement->values[KG_TIME_SECONDS];
 
@@ -120,7 +120,7 @@ static void report_unmeasured(struct kg_noise_file *file, const struct kg_noise_
     const double *values = entry->measurement.values;
     const char *cause = entry->if_unmeasured;
 
-    if (is_timeless(&entry->measurement))
+    if (has_no_time(&entry->measurement))
         cause = kg_arena_printf(file->arena, "the mean time is %g", values[KG_TIME_SECONDS]);
     else if (!isnan(values[KG_NOISE_PERCENT]))
         cause = kg_arena_printf(file->arena, "it is %g", values[KG_NOISE_PERCENT]);
@@ -133,7 +133,7 @@ double kg_noise_file_threshold(const struct kg_noise_file *file)
     return isnan(file->threshold) ? KG_NOISE_DEFAULT_THRESHOLD : file->threshold;
 }
 
-static void settle_threshold(const struct kg_noise_file *file, struct kg_noise_entry *entry,
+static void choose_threshold(const struct kg_noise_file *file, struct kg_noise_entry *entry,
                              const char *subject)
 {
     struct kg_measurement *measurement = &entry->measurement;
@@ -152,15 +152,15 @@ bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise)
 void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entry)
 {
     struct kg_measurement *measurement = &entry->measurement;
-    const char *subject = settle_name(file, entry);
+    const char *subject = make_name_unique(file, entry);
     double *values = measurement->values, noise = values[KG_NOISE_PERCENT];
 
-    settle_threshold(file, entry, subject);
+    choose_threshold(file, entry, subject);
     measurement->noisy =
         (isfinite(noise) || entry->infinity_is_noisy) && noise > measurement->threshold;
     /* Timings that are all 0 do not vary, which is no proof of a quiet benchmark. */
     bool measured =
-        isfinite(noise) && noise >= 0 && (measurement->noisy || !is_timeless(measurement));
+        isfinite(noise) && noise >= 0 && (measurement->noisy || !has_no_time(measurement));
     if (measurement->noisy)
         report_too_noisy(file, entry);
     if (measurement->timed_out)
@@ -174,7 +174,7 @@ void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entr
     file->noisy += measurement->noisy;
     file->unmeasured += !measured;
     file->judged += measured || measurement->noisy;
-    file->timeless += is_timeless(measurement);
+    file->without_time += has_no_time(measurement);
 
     /* A dry run's zeros are no proof that anything became quiet. */
     if (measured && !file->is_dry)
@@ -222,7 +222,7 @@ void kg_noise_file_report(struct kg_noise_file *file, enum kg_noise_rule rule,
     kg_check_report(file->check, &kg_noise_rules[rule], &where, "%s", message);
 }
 
-const char *kg_noise_file_way_out(const struct kg_noise_file *file, enum kg_noise_rule rule)
+const char *kg_noise_file_accept_hint(const struct kg_noise_file *file, enum kg_noise_rule rule)
 {
     bool fails = kg_check_severity(file->check, &kg_noise_rules[rule]) == KG_ERROR;
     return fails ? ", or give accept-high-noise to only record" : "";

@@ -1,16 +1,9 @@
-#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 #include "validators/formats/json/json.h"
 
-const struct kg_noise_format *const kg_noise_formats[] = {
-    &kg_noise_primbench,
-    &kg_noise_nvbench,
-    &kg_noise_google,
-    &kg_noise_pytest,
-    &kg_noise_hyperfine,
-    &kg_noise_timings,
-    NULL,
-};
+#define ADDRESS(name, remedy) &kg_noise_##name,
+const struct kg_noise_format *const kg_noise_formats[] = { KG_NOISE_FORMATS(ADDRESS) NULL };
 
 enum kg_result kg_noise_format_parse(const struct kg_buffer *text, struct kg_arena *arena,
                                      struct kg_document *document, struct kg_error *err)
@@ -45,7 +38,7 @@ bool kg_noise_format_is_certain(const struct kg_node *top)
         if (kg_node_get(entry, format->entry_keys[0]) && kg_node_get(entry, format->entry_keys[1]))
             return true;
     }
-    /* hyperfine has no header, so an empty list is all that it leaves of a run with no results. */
+    /* A tool that writes no header leaves only an empty list of a run with no results. */
     return !format->header_key && top->size == 1 && kg_node_is_list(list) && list->size == 0;
 }
 
@@ -73,13 +66,33 @@ static void require_something_judged(struct kg_noise_file *file,
     if (file->is_dry || file->judged || (file->faulty && !has_measurements))
         return;
     const char *cause = "every entry was skipped; run it where the benchmarks can run";
-    if (has_measurements && file->timeless == file->record.measurements.count)
+    if (has_measurements && file->without_time == file->record.measurements.count)
         cause = "every mean time is 0 or not finite; make the benchmarks time their work";
     else if (has_measurements)
         cause =
             kg_arena_printf(file->arena, "no entry has a noise figure; %s", format->how_to_repeat);
     kg_noise_file_report(file, KG_NOISE_NOTHING_JUDGED, NULL, "%s%s", cause,
-                         kg_noise_file_way_out(file, KG_NOISE_NOTHING_JUDGED));
+                         kg_noise_file_accept_hint(file, KG_NOISE_NOTHING_JUDGED));
+}
+
+static void report_unknown_format(struct kg_noise_file *file)
+{
+    struct kg_buffer keys = { 0 };
+
+    for (const struct kg_noise_format *const *each = kg_noise_formats; *each; each++) {
+        const struct kg_noise_format *format = *each;
+        if (keys.length)
+            kg_buffer_puts(&keys, each[1] ? ", " : " or ");
+        kg_buffer_printf(&keys, "'%s'", format->list_key);
+        if (format->shares_list_key)
+            kg_buffer_printf(&keys, " and '%s'", format->header_key);
+        if (format->title)
+            kg_buffer_printf(&keys, " (%s)", format->title);
+    }
+    kg_noise_file_report(file, KG_NOISE_UNKNOWN_FORMAT, file->top,
+                         "found %s; expected an object with %s",
+                         kg_node_is_map(file->top) ? "other keys" : kg_node_type_name(file->top),
+                         kg_buffer_finish(&keys, file->arena));
 }
 
 bool kg_noise_format_read(struct kg_noise_file *file)
@@ -87,13 +100,7 @@ bool kg_noise_format_read(struct kg_noise_file *file)
     const struct kg_noise_format *format = format_of(file->top);
 
     if (!format) {
-        kg_noise_file_report(file, KG_NOISE_UNKNOWN_FORMAT, file->top,
-                             "found %s; expected an object with 'specializations' (primbench), "
-                             "'benchmarks' and 'devices' (NVBench), 'benchmarks' and 'context' "
-                             "(Google Benchmark), 'benchmarks' and 'machine_info' "
-                             "(pytest-benchmark), 'results' (hyperfine) or 'timings'",
-                             kg_node_is_map(file->top) ? "other keys"
-                                                       : kg_node_type_name(file->top));
+        report_unknown_format(file);
         return false;
     }
     file->record.format = format->name;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "validators/base/statistics.h"
-#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 struct instance {
     const char *name;
@@ -236,6 +236,7 @@ static void read_file(struct kg_noise_file *file)
 
 const struct kg_noise_format kg_noise_google = {
     .name = "google-benchmark",
+    .title = "Google Benchmark",
     .list_key = "benchmarks",
     .header_key = "context",
     .shares_list_key = true,

@@ -1,7 +1,7 @@
 /* hyperfine. An entry is one command. */
 #include <math.h>
 
-#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 /* A parameter scan may repeat one command, so its parameters are part of the name. */
 static const char *name_of(struct kg_arena *arena, const struct kg_node *item, const char *command)
@@ -66,6 +66,7 @@ static void read_file(struct kg_noise_file *file)
 
 const struct kg_noise_format kg_noise_hyperfine = {
     .name = "hyperfine",
+    .title = "hyperfine",
     .list_key = "results",
     .entry_keys = { "command", "mean" },
     .first_key = "results",

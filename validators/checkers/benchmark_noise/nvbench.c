@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 struct tags {
     const char *metrics[KG_METRICS], *samples;
@@ -137,6 +137,7 @@ static void read_file(struct kg_noise_file *file)
 
 const struct kg_noise_format kg_noise_nvbench = {
     .name = "nvbench",
+    .title = "NVBench",
     .list_key = "benchmarks",
     .header_key = "devices",
     .shares_list_key = true,

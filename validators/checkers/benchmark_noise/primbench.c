@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 static const double smallest_steady_size = 128 * 1024 * 1024;
 
@@ -88,7 +88,7 @@ static void check_conditions(struct kg_noise_file *file, const struct kg_node *g
         kg_noise_file_report(file, KG_NOISE_DRY_RUN, kg_node_get(settings_of(file), "dry"),
                              "the dry setting is true, so nothing was measured and history keeps "
                              "nothing; run it without --dry%s",
-                             kg_noise_file_way_out(file, KG_NOISE_DRY_RUN));
+                             kg_noise_file_accept_hint(file, KG_NOISE_DRY_RUN));
     if (kg_node_is_text(build, "debug"))
         kg_noise_file_report(file, KG_NOISE_DEBUG_BUILD, build,
                              "library_build_type is 'debug'; expected 'release'");
@@ -187,6 +187,7 @@ static void read_file(struct kg_noise_file *file)
 
 const struct kg_noise_format kg_noise_primbench = {
     .name = "primbench",
+    .title = "primbench",
     .list_key = "specializations",
     .header_key = "context",
     .entry_keys = { "noise_percent", "name" },

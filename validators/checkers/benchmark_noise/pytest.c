@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 /* NULL also for the words that the tool writes where it found nothing out. */
 static const char *known_text(struct kg_arena *arena, const struct kg_node *map, const char *key)
@@ -80,6 +80,7 @@ static void read_file(struct kg_noise_file *file)
 
 const struct kg_noise_format kg_noise_pytest = {
     .name = "pytest-benchmark",
+    .title = "pytest-benchmark",
     .list_key = "benchmarks",
     .header_key = "machine_info",
     .shares_list_key = true,

@@ -1,4 +1,6 @@
-#include "validators/checkers/benchmark_noise/rules.h"
+#include "validators/checkers/benchmark_noise/private.h"
+
+#define REMEDY(name, remedy) remedy
 
 const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
     [KG_NOISE_UNKNOWN_FORMAT] = {
@@ -34,9 +36,7 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
         .id = "noise.unmeasured",
         .severity = KG_WARNING,
         .summary = "An entry has no usable noise figure.",
-        .remedy = "Repeat the measurement: --benchmark_repetitions for Google Benchmark, "
-                  "--min-samples for NVBench, --runs for hyperfine, "
-                  "--benchmark-min-rounds for pytest-benchmark.",
+        .remedy = "Repeat the measurement." KG_NOISE_FORMATS(REMEDY),
         .extra = true,
     },
     [KG_NOISE_BENCHMARK_FAILED] = {

@@ -1,4 +1,4 @@
-#include "validators/checkers/benchmark_noise/thresholds.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 #include <math.h>
 #include <stdlib.h>

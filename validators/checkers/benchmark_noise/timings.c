@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "validators/base/statistics.h"
-#include "validators/checkers/benchmark_noise/format.h"
+#include "validators/checkers/benchmark_noise/private.h"
 
 static bool accept(struct kg_noise_file *file)
 {

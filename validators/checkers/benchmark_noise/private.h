@@ -1,0 +1,243 @@
+/* What the files of benchmark-noise share. To add a format, see KG_NOISE_FORMATS. */
+#ifndef KG_BENCHMARK_NOISE_PRIVATE_H
+#define KG_BENCHMARK_NOISE_PRIVATE_H
+
+#include <pthread.h>
+
+#include "validators/base/map.h"
+#include "validators/base/parallel.h"
+#include "validators/engine/model/measurement.h"
+#include "validators/engine/model/rule.h"
+#include "validators/engine/run/check.h"
+#include "validators/formats/builder.h"
+#include "validators/formats/number.h"
+#include "validators/input/tree.h"
+
+/* rules.c */
+enum kg_noise_rule {
+    KG_NOISE_UNKNOWN_FORMAT,
+    KG_NOISE_MALFORMED,
+    KG_NOISE_NO_SPECIALIZATIONS,
+    KG_NOISE_TOO_NOISY,
+    KG_NOISE_UNMEASURED,
+    KG_NOISE_BENCHMARK_FAILED,
+    KG_NOISE_DUPLICATE_NAME,
+    KG_NOISE_NOTHING_JUDGED,
+    KG_NOISE_SMALL_SIZE,
+    KG_NOISE_DRY_RUN,
+    KG_NOISE_DEBUG_BUILD,
+    KG_NOISE_COUNT_MISMATCH,
+    KG_NOISE_TIMEOUT,
+    KG_NOISE_CPU_SCALING,
+    KG_NOISE_RULES,
+};
+
+extern const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1];
+
+/* thresholds.c: The file that the noise-thresholds option names: a YAML mapping from a name, or a
+ * pattern in which * stands for any text, to a percentage. */
+struct kg_noise_pattern {
+    struct kg_texts pieces; /* the texts before, between and after the stars */
+    double percent;
+};
+
+/* A zeroed struct matches nothing. */
+struct kg_noise_thresholds {
+    struct kg_map by_name; /* to a double */
+    KG_VECTOR(struct kg_noise_pattern) patterns;
+};
+
+/* Reads a decimal number of 0 or more that has no sign or unit. NaN for any other text. */
+double kg_noise_threshold_parse(const char *text);
+
+/* The thresholds live in the arena. */
+enum kg_result kg_noise_thresholds_load(const struct kg_tree *file, struct kg_arena *arena,
+                                        struct kg_noise_thresholds *thresholds,
+                                        struct kg_error *err);
+
+/* The threshold of an entry that goes by these names, the most specific first; NaN if it has none.
+ * An exact name wins over the patterns, of which the first that matches counts. */
+double kg_noise_thresholds_find(const struct kg_noise_thresholds *thresholds,
+                                const char *const *names, size_t count);
+
+/* fields.c: The fields of result files, where a value of the wrong type counts as absent. */
+
+/* NaN when absent. */
+double kg_field_number(const struct kg_node *map, const char *key);
+bool kg_field_is_true(const struct kg_node *map, const char *key);
+/* NULL when absent or empty; else as kg_field_name gives it. */
+const char *kg_field_text(struct kg_arena *arena, const struct kg_node *map, const char *key);
+
+/* The seconds in "ns", "us", "ms" or "s"; NaN for any other node. */
+double kg_field_seconds_per_unit(const struct kg_node *unit);
+
+/* The text itself, or past KG_MAX_NAME_BYTES its start and a digest of the whole. */
+const char *kg_field_name(struct kg_arena *arena, const char *text);
+/* Appends a mapping as "a=1, b=2", sorted by key. */
+void kg_field_append_pairs(struct kg_buffer *out, struct kg_arena *arena,
+                           const struct kg_node *map);
+
+static inline const char *kg_field_or(const char *text, const char *otherwise)
+{
+    return text ? text : otherwise;
+}
+
+/* file.c: One result file while it is judged. A format's reader fills in what the file says of
+ * itself, and hands over its entries one by one. */
+
+/* This percentage applies where neither an option nor the file gives one. */
+enum { KG_NOISE_DEFAULT_THRESHOLD = 10 };
+
+struct kg_noise_file {
+    struct kg_check *check;
+    struct kg_arena *arena; /* lasts while this file is judged */
+    const char *path, *stem;
+    const char *testbed; /* replaces the file's own; or NULL */
+    const struct kg_noise_thresholds *by_name;
+    double threshold; /* the option's, else the file's own, else NaN */
+    const struct kg_node *top;
+    const char *list_key;
+    const struct kg_node *list;
+
+    struct kg_result_file record;
+    double size; /* NaN for none */
+    bool is_dry;
+    size_t noisy, unmeasured, skipped;
+    size_t judged;             /* entries that were held to a threshold */
+    size_t without_time;       /* entries whose mean time is 0, negative or infinite */
+    size_t faulty;             /* entries that failed or are malformed */
+    size_t noisiest;           /* which measurement; the first on a tie */
+    double most_noise;         /* negative until one is measured */
+    struct kg_map occurrences; /* by subject */
+};
+
+/* Where an entry stands in the file. */
+struct kg_noise_place {
+    const struct kg_node *node;
+    size_t index;          /* in the entry list */
+    const char *inner_key; /* for an entry in a list of that item; else NULL */
+    size_t inner_index;
+};
+
+struct kg_noise_entry {
+    struct kg_noise_place place;
+    struct kg_measurement measurement; /* as read: the figures may be any number */
+    const char *if_unmeasured;         /* the likely cause, for when the noise is NaN */
+    bool infinity_is_noisy;
+    /* Judging sets this. Upstream's script has no default, so extra-checks governs the verdict. */
+    bool has_default_threshold;
+};
+
+/* NaN unless the mean is above 0. */
+double kg_noise_percent(double deviation, double mean);
+
+/* An entry with no figures yet. `testbed` may be NULL. */
+struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
+                                        struct kg_noise_place place, const char *testbed,
+                                        const char *benchmark, const char *specialization);
+void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples);
+
+/* The threshold of the entries that have none by their name. */
+double kg_noise_file_threshold(const struct kg_noise_file *file);
+/* Whether more than the noise of such an entry will be used. The command keeps no history. */
+bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise);
+
+/* Each entry ends in one of these three, or in file->skipped. */
+void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entry);
+void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entry *entry,
+                          const char *how);
+/* Blames the field `key`, or the entry itself if that is no object. */
+void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_place place,
+                             const char *key, const char *expected);
+
+/* A finding about the whole file, at `node` if there is one. */
+KG_PRINTF(4)
+void kg_noise_file_report(struct kg_noise_file *file, enum kg_noise_rule rule,
+                          const struct kg_node *node, const char *format, ...);
+/* The end of a message that offers accept-high-noise, or "" if the rule fails nothing as it is. */
+const char *kg_noise_file_accept_hint(const struct kg_noise_file *file, enum kg_noise_rule rule);
+/* Takes the time of measurement from a text, which may be NULL, if it is a date. */
+void kg_noise_file_set_date(struct kg_noise_file *file, const char *date);
+
+/* format.c: The tools whose result files are read. */
+struct kg_noise_format {
+    const char *name;  /* in reports and the database */
+    const char *title; /* the tool's name, for messages; NULL if the format is no tool's */
+    /* A file is of this format when its top has the list key, and the header key too if other
+     * formats share the list key. The header key may be NULL. */
+    const char *list_key, *header_key;
+    bool shares_list_key;
+    /* These tell it from unrelated JSON: two keys of an entry, and the key that opens a file. */
+    const char *entry_keys[2], *first_key;
+    const char *how_to_repeat; /* advice for a file in which no entry has a noise figure */
+    /* Optional. False, after one finding, when nothing in the file can be used. */
+    bool (*accept)(struct kg_noise_file *file);
+    /* For a file whose entry list has items. */
+    void (*read)(struct kg_noise_file *file);
+};
+
+/* A row for each format, in the order in which they are tried. NAME.c defines kg_noise_NAME. The
+ * text is the format's part of the remedy of noise.unmeasured. */
+#define KG_NOISE_FORMATS(ROW)                                                                      \
+    ROW(primbench, "")                                                                             \
+    ROW(nvbench, " NVBench takes --min-samples.")                                                  \
+    ROW(google, " Google Benchmark takes --benchmark_repetitions.")                                \
+    ROW(pytest, " pytest-benchmark takes --benchmark-min-rounds.")                                 \
+    ROW(hyperfine, " hyperfine takes --runs.")                                                     \
+    ROW(timings, "")
+
+#define KG_NOISE_DECLARE(name, remedy) extern const struct kg_noise_format kg_noise_##name;
+KG_NOISE_FORMATS(KG_NOISE_DECLARE)
+
+/* The same rows, and then NULL. */
+extern const struct kg_noise_format *const kg_noise_formats[];
+
+/* Parses the dialect of JSON that result files are in. */
+enum kg_result kg_noise_format_parse(const struct kg_buffer *text, struct kg_arena *arena,
+                                     struct kg_document *document, struct kg_error *err);
+/* Whether a document has more of a format than a list key, which unrelated JSON may have too. */
+bool kg_noise_format_is_certain(const struct kg_node *top);
+
+/* Judges file->top. False, after one finding, when nothing in the file can be used. */
+bool kg_noise_format_read(struct kg_noise_file *file);
+
+/* detect.c: Tells result files from the other JSON in a tree, where the user has named no checker.
+ * */
+enum kg_noise_detection {
+    KG_NOISE_UNRELATED,
+    /* It is broken, and shows no sign of being a result file. Only its neighbours can tell. */
+    KG_NOISE_DOUBTFUL,
+    /* It is a result file, or what a killed run or a failed copy may have left of one. */
+    KG_NOISE_RESULTS,
+    /* It is large and starts like a result file, so kg_noise_format_is_certain must decide. */
+    KG_NOISE_LIKELY,
+};
+
+/* Reads only the start of a .json file, into the scratch. `path` is what the user calls the file,
+ * and `name` leads to it in the tree. */
+enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *name,
+                                        const char *path, struct kg_scratch *scratch);
+
+/* pool.c: Keeps the measurements of files that several threads have judged. Names repeat from day
+ * to day, so each is kept once. */
+struct kg_noise_pool {
+    pthread_mutex_t lock;
+    struct kg_arena arena;
+    struct kg_map texts;
+};
+
+/* A copy that is wholly in the pool's arena. */
+struct kg_result_file *kg_noise_pool_copy(struct kg_noise_pool *pool,
+                                          const struct kg_result_file *file);
+
+/* summary.c: The report's summary, and the table that upstream's script prints from the same
+ * figures. */
+
+/* A new reference: the file's item of `per_file`. */
+json_t *kg_noise_summary_of_file(const struct kg_noise_file *file);
+/* Takes the reference to per_file. */
+void kg_noise_summary_fill(json_t *summary, size_t files, json_t *per_file);
+
+void kg_noise_summary_table(const struct kg_report *report, struct kg_buffer *out);
+
+#endif
