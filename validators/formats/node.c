@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "validators/base/text.h"
-#include "validators/formats/number.h"
 #include "validators/formats/yaml/scalar.h"
 
 /* This much of a value is enough to recognise it by, and fits a message of one line. */
@@ -69,26 +68,6 @@ char *kg_node_text(struct kg_arena *arena, const struct kg_node *node)
 char *kg_node_string(struct kg_arena *arena, const struct kg_node *node)
 {
     return kg_node_type(node) == KG_STRING ? kg_node_text(arena, node) : NULL;
-}
-
-bool kg_node_truthy(const struct kg_node *node)
-{
-    /* The booleans that programs write need no typing. */
-    if (node && node->tag == KG_UNTYPED && node->size == 4 && memcmp(node->text, "true", 4) == 0)
-        return true;
-    if (node && node->tag == KG_UNTYPED && node->size == 5 && memcmp(node->text, "false", 5) == 0)
-        return false;
-    switch (kg_node_type(node)) {
-    case KG_NONE:
-    case KG_NULL:
-        return false;
-    case KG_BOOL:
-    case KG_INT:
-    case KG_FLOAT:
-        return kg_number_double(node) != 0;
-    default:
-        return node->size > 0;
-    }
 }
 
 static void describe(struct kg_buffer *out, struct kg_arena *arena, const struct kg_node *node);

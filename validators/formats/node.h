@@ -5,21 +5,7 @@
 #define KG_FORMATS_NODE_H
 
 #include "validators/base/buffer.h"
-
-enum kg_type {
-    KG_NONE, /* absent */
-    KG_NULL,
-    KG_BOOL,
-    KG_INT,
-    KG_FLOAT,
-    KG_STRING,
-    KG_DATE,
-    KG_BINARY,
-    KG_LIST,
-    KG_MAP,
-    KG_SET,     /* stored as a mapping */
-    KG_UNTYPED, /* only in node->tag: a plain scalar of KG_YAML_TENSILE, typed on demand */
-};
+#include "validators/formats/type.h"
 
 struct kg_node {
     union {
@@ -71,9 +57,6 @@ bool kg_node_is_text(const struct kg_node *node, const char *text);
 char *kg_node_text(struct kg_arena *arena, const struct kg_node *node);
 /* The same, but NULL unless it is a string. */
 char *kg_node_string(struct kg_arena *arena, const struct kg_node *node);
-/* Python's truth: not absent, null, false, zero or empty. */
-bool kg_node_truthy(const struct kg_node *node);
-
 /* The value for a message, in flow style. A long one is shortened only between values, so that
  * masking still sees each whole. */
 char *kg_node_describe(struct kg_arena *arena, const struct kg_node *node);

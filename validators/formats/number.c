@@ -212,3 +212,23 @@ enum kg_order kg_number_compare(const struct kg_node *a, const struct kg_node *b
         return left > 0 ? infinite : -infinite;
     return compare_digits(a, b);
 }
+
+bool kg_node_truthy(const struct kg_node *node)
+{
+    /* The booleans that programs write need no typing. */
+    if (node && node->tag == KG_UNTYPED && node->size == 4 && memcmp(node->text, "true", 4) == 0)
+        return true;
+    if (node && node->tag == KG_UNTYPED && node->size == 5 && memcmp(node->text, "false", 5) == 0)
+        return false;
+    switch (kg_node_type(node)) {
+    case KG_NONE:
+    case KG_NULL:
+        return false;
+    case KG_BOOL:
+    case KG_INT:
+    case KG_FLOAT:
+        return kg_number_double(node) != 0;
+    default:
+        return node->size > 0;
+    }
+}

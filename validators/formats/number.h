@@ -4,9 +4,6 @@
 
 #include "validators/formats/node.h"
 
-/* Python's own limit; converting more digits would cost quadratic time. */
-enum { KG_MAX_INTEGER_DIGITS = 4300 };
-
 enum kg_order { KG_LESS = -1, KG_SAME, KG_GREATER, KG_UNORDERED };
 
 /* An integer or a float; a boolean is neither. */
@@ -20,5 +17,8 @@ enum kg_order kg_number_compare(const struct kg_node *a, const struct kg_node *b
 /* Appends a spelling that two numbers share only when their values are equal. A whole number is
  * its decimal digits. */
 void kg_number_append(struct kg_buffer *out, const struct kg_node *node);
+
+/* Python's truth of any node: it is not absent, null, false, zero or empty. */
+bool kg_node_truthy(const struct kg_node *node);
 
 #endif

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "validators/formats/number.h"
+
 double kg_field_number(const struct kg_node *map, const char *key)
 {
     const struct kg_node *value = kg_node_get(map, key);

@@ -34,7 +34,7 @@ enum kg_noise_rule {
 
 extern const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1];
 
-/* thresholds.c: The file that the noise-thresholds option names: a YAML mapping from a name, or a
+/* thresholds.c: the file that the noise-thresholds option names: a YAML mapping from a name, or a
  * pattern in which * stands for any text, to a percentage. */
 struct kg_noise_pattern {
     struct kg_texts pieces; /* the texts before, between and after the stars */
@@ -60,7 +60,7 @@ enum kg_result kg_noise_thresholds_load(const struct kg_tree *file, struct kg_ar
 double kg_noise_thresholds_find(const struct kg_noise_thresholds *thresholds,
                                 const char *const *names, size_t count);
 
-/* fields.c: The fields of result files, where a value of the wrong type counts as absent. */
+/* fields.c: the fields of result files, where a value of the wrong type counts as absent. */
 
 /* NaN when absent. */
 double kg_field_number(const struct kg_node *map, const char *key);
@@ -82,7 +82,7 @@ static inline const char *kg_field_or(const char *text, const char *otherwise)
     return text ? text : otherwise;
 }
 
-/* file.c: One result file while it is judged. A format's reader fills in what the file says of
+/* file.c: one result file while it is judged. A format's reader fills in what the file says of
  * itself, and hands over its entries one by one. */
 
 /* This percentage applies where neither an option nor the file gives one. */
@@ -159,7 +159,7 @@ const char *kg_noise_file_accept_hint(const struct kg_noise_file *file, enum kg_
 /* Takes the time of measurement from a text, which may be NULL, if it is a date. */
 void kg_noise_file_set_date(struct kg_noise_file *file, const char *date);
 
-/* format.c: The tools whose result files are read. */
+/* format.c: the tools whose result files are read. */
 struct kg_noise_format {
     const char *name;  /* in reports and the database */
     const char *title; /* the tool's name, for messages; NULL if the format is no tool's */
@@ -201,8 +201,8 @@ bool kg_noise_format_is_certain(const struct kg_node *top);
 /* Judges file->top. False, after one finding, when nothing in the file can be used. */
 bool kg_noise_format_read(struct kg_noise_file *file);
 
-/* detect.c: Tells result files from the other JSON in a tree, where the user has named no checker.
- * */
+/* detect.c: tells result files from the other JSON in a tree, where the user has named no checker.
+ */
 enum kg_noise_detection {
     KG_NOISE_UNRELATED,
     /* It is broken, and shows no sign of being a result file. Only its neighbours can tell. */
@@ -218,7 +218,7 @@ enum kg_noise_detection {
 enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *name,
                                         const char *path, struct kg_scratch *scratch);
 
-/* pool.c: Keeps the measurements of files that several threads have judged. Names repeat from day
+/* pool.c: keeps the measurements of files that several threads have judged. Names repeat from day
  * to day, so each is kept once. */
 struct kg_noise_pool {
     pthread_mutex_t lock;
@@ -230,7 +230,7 @@ struct kg_noise_pool {
 struct kg_result_file *kg_noise_pool_copy(struct kg_noise_pool *pool,
                                           const struct kg_result_file *file);
 
-/* summary.c: The report's summary, and the table that upstream's script prints from the same
+/* summary.c: the report's summary, and the table that upstream's script prints from the same
  * figures. */
 
 /* A new reference: the file's item of `per_file`. */

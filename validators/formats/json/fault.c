@@ -1,4 +1,4 @@
-#include "validators/formats/json/fault.h"
+#include "validators/formats/json/private.h"
 
 #include <ctype.h>
 #include <string.h>

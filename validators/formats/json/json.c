@@ -5,7 +5,7 @@
 #include <unistr.h>
 
 #include "validators/base/text.h"
-#include "validators/formats/json/fault.h"
+#include "validators/formats/json/private.h"
 #include "validators/formats/number.h"
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))

@@ -1,4 +1,4 @@
-#include "validators/formats/json_schema/assertions.h"
+#include "validators/formats/json_schema/private.h"
 
 #include <math.h>
 #include <openssl/bn.h>
@@ -10,7 +10,7 @@
 /* Converting a number, or making a key, costs this many steps for a byte. */
 enum { STEPS_PER_DIGIT = 16, STEPS_PER_KEY_BYTE = 4 };
 
-bool kg_assert_type(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_type(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
     static const char *const formats[] = {
         [KG_NULL] = "expected type @, found @",
@@ -25,12 +25,12 @@ bool kg_assert_type(const struct kg_visit *visit, const struct kg_schema_step *s
         [KG_SET] = "expected type @, found the set @",
     };
 
-    if (step->types >> visit->type & 1)
+    if (clause->types >> visit->type & 1)
         return true;
-    if (visit->type == KG_FLOAT && step->types >> KG_INT & 1 &&
-        kg_visit_spend(visit, visit->node->size) && kg_keyword_is_whole(visit->node))
+    if (visit->type == KG_FLOAT && clause->types >> KG_INT & 1 &&
+        kg_visit_count_steps(visit, visit->node->size) && kg_keyword_is_whole(visit->node))
         return true;
-    return KG_VISIT_FAIL(visit, step, formats[visit->type], { step->value, visit->node });
+    return KG_VISIT_FAIL(visit, clause, formats[visit->type], { clause->value, visit->node });
 }
 
 static const struct kg_buffer *key_of(const struct kg_visit *visit, const struct kg_node *node)
@@ -39,32 +39,32 @@ static const struct kg_buffer *key_of(const struct kg_visit *visit, const struct
 
     key->length = 0;
     kg_equality_key(key, node, KG_AS_JSON);
-    kg_visit_spend(visit, STEPS_PER_KEY_BYTE * key->length);
+    kg_visit_count_steps(visit, STEPS_PER_KEY_BYTE * key->length);
     return key;
 }
 
-bool kg_assert_listed(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_listed(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
-    if (step->types >> visit->type & 1) {
+    if (clause->types >> visit->type & 1) {
         const struct kg_buffer *key = key_of(visit, visit->node);
-        const struct kg_node *listed = kg_map_find(&step->index, key->data, key->length);
+        const struct kg_node *listed = kg_map_find(&clause->index, key->data, key->length);
         /* Two NaNs share a key and are not equal. */
         if (listed && kg_equality_holds(listed, visit->node, KG_AS_JSON))
             return true;
     }
-    return KG_VISIT_FAIL(visit, step,
-                         step->keyword == KG_KEYWORD_ENUM ? "expected one of @, found @"
-                                                          : "expected @, found @",
-                         { step->value, visit->node });
+    return KG_VISIT_FAIL(visit, clause,
+                         clause->keyword == KG_KEYWORD_ENUM ? "expected one of @, found @"
+                                                            : "expected @, found @",
+                         { clause->value, visit->node });
 }
 
-static bool spend_on_numbers(const struct kg_visit *visit, const struct kg_schema_step *step)
+static bool spend_on_numbers(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
-    return kg_visit_spend(visit,
-                          STEPS_PER_DIGIT * ((uint64_t)visit->node->size + step->value->size));
+    return kg_visit_count_steps(visit, STEPS_PER_DIGIT *
+                                           ((uint64_t)visit->node->size + clause->value->size));
 }
 
-bool kg_assert_bound(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_bound(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
     static const struct {
         enum kg_order wrong_side;
@@ -77,12 +77,13 @@ bool kg_assert_bound(const struct kg_visit *visit, const struct kg_schema_step *
         [KG_KEYWORD_EXCLUSIVE_MAXIMUM] = { KG_GREATER, true, "expected less than @, found @" },
     };
 
-    spend_on_numbers(visit, step);
-    enum kg_order order = kg_number_compare(visit->node, step->value);
-    if (order != bounds[step->keyword].wrong_side &&
-        !(order == KG_SAME && bounds[step->keyword].exclusive))
+    spend_on_numbers(visit, clause);
+    enum kg_order order = kg_number_compare(visit->node, clause->value);
+    if (order != bounds[clause->keyword].wrong_side &&
+        !(order == KG_SAME && bounds[clause->keyword].exclusive))
         return true;
-    return KG_VISIT_FAIL(visit, step, bounds[step->keyword].format, { step->value, visit->node });
+    return KG_VISIT_FAIL(visit, clause, bounds[clause->keyword].format,
+                         { clause->value, visit->node });
 }
 
 /* For an integer of any size. A divisor with a fraction is an odd number over a power of two, and
@@ -114,28 +115,28 @@ static bool divides_exactly(const struct kg_node *divisor, const struct kg_node 
     return divides;
 }
 
-static bool is_multiple(const struct kg_visit *visit, const struct kg_schema_step *step)
+static bool is_multiple(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
-    double value = kg_number_double(visit->node), quotient = value / step->number;
+    double value = kg_number_double(visit->node), quotient = value / clause->number;
     int64_t integer, divisor;
 
-    if (kg_node_type(step->value) == KG_FLOAT && isfinite(quotient))
+    if (kg_node_type(clause->value) == KG_FLOAT && isfinite(quotient))
         return quotient == floor(quotient);
     if (visit->type == KG_FLOAT)
-        return fmod(value, step->number) == 0;
-    if (kg_number_int64(visit->node, &integer) && kg_number_int64(step->value, &divisor))
+        return fmod(value, clause->number) == 0;
+    if (kg_number_int64(visit->node, &integer) && kg_number_int64(clause->value, &divisor))
         return integer % divisor == 0;
-    return divides_exactly(step->value, visit->node);
+    return divides_exactly(clause->value, visit->node);
 }
 
-bool kg_assert_multiple(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_multiple(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
-    return (spend_on_numbers(visit, step) && is_multiple(visit, step)) ||
-           KG_VISIT_FAIL(visit, step, "expected a multiple of @, found @",
-                         { step->value, visit->node });
+    return (spend_on_numbers(visit, clause) && is_multiple(visit, clause)) ||
+           KG_VISIT_FAIL(visit, clause, "expected a multiple of @, found @",
+                         { clause->value, visit->node });
 }
 
-bool kg_assert_size(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_size(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
     static const struct {
         bool is_least;
@@ -151,26 +152,27 @@ bool kg_assert_size(const struct kg_visit *visit, const struct kg_schema_step *s
     const struct kg_node *node = visit->node;
     size_t size = node->size;
 
-    if (visit->type == KG_STRING && kg_visit_spend(visit, node->size)) {
+    if (visit->type == KG_STRING && kg_visit_count_steps(visit, node->size)) {
         for (size_t i = 0; i < node->size; i++)
             size -= (node->text[i] & 0xc0) == 0x80;
     }
-    if (limits[step->keyword].is_least ? (double)size >= step->number
-                                       : (double)size <= step->number)
+    if (limits[clause->keyword].is_least ? (double)size >= clause->number
+                                         : (double)size <= clause->number)
         return true;
-    return KG_VISIT_FAIL(visit, step, limits[step->keyword].format, { step->value, node }, size);
+    return KG_VISIT_FAIL(visit, clause, limits[clause->keyword].format, { clause->value, node },
+                         size);
 }
 
-bool kg_assert_pattern(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_pattern(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
-    return kg_visit_search(visit, step, 0, visit->node) ||
-           KG_VISIT_FAIL(visit, step, "expected a match for the pattern @, found @",
-                         { step->value, visit->node });
+    return kg_visit_search(visit, clause, 0, visit->node) ||
+           KG_VISIT_FAIL(visit, clause, "expected a match for the pattern @, found @",
+                         { clause->value, visit->node });
 }
 
 bool kg_assert_has_key(const struct kg_visit *visit, const struct kg_node *name)
 {
-    kg_visit_spend(visit, KG_VISIT_STEPS + (uint64_t)visit->node->size + name->size);
+    kg_visit_count_steps(visit, KG_VISIT_STEPS + (uint64_t)visit->node->size + name->size);
     for (size_t i = 0; i < visit->node->size; i++) {
         const struct kg_node *key = &visit->node->members[i].key;
         if (key->size == name->size && kg_node_type(key) == KG_STRING &&
@@ -180,7 +182,7 @@ bool kg_assert_has_key(const struct kg_visit *visit, const struct kg_node *name)
     return false;
 }
 
-static bool has_all(const struct kg_visit *visit, const struct kg_schema_step *step,
+static bool has_all(const struct kg_visit *visit, const struct kg_schema_clause *clause,
                     const struct kg_node *names, const struct kg_node *cause)
 {
     const char *format = cause ? "the property @ is missing, and @ requires it"
@@ -190,37 +192,39 @@ static bool has_all(const struct kg_visit *visit, const struct kg_schema_step *s
     for (size_t i = 0; i < names->size && kg_visit_goes_on(visit, valid); i++) {
         const struct kg_node *name = &names->items[i];
         if (!kg_assert_has_key(visit, name))
-            valid = KG_VISIT_FAIL(visit, step, format, { name, cause }, .absent = name);
+            valid = KG_VISIT_FAIL(visit, clause, format, { name, cause }, .absent = name);
     }
     return valid;
 }
 
-bool kg_assert_required(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_required(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
-    return has_all(visit, step, step->value, NULL);
+    return has_all(visit, clause, clause->value, NULL);
 }
 
-bool kg_assert_dependent_required(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_dependent_required(const struct kg_visit *visit,
+                                  const struct kg_schema_clause *clause)
 {
     bool valid = true;
 
-    for (size_t i = 0; i < step->value->size && kg_visit_goes_on(visit, valid); i++) {
-        const struct kg_member *member = &step->value->members[i];
+    for (size_t i = 0; i < clause->value->size && kg_visit_goes_on(visit, valid); i++) {
+        const struct kg_member *member = &clause->value->members[i];
         if (kg_assert_has_key(visit, &member->key))
-            valid &= has_all(visit, step, &member->value, &member->key);
+            valid &= has_all(visit, clause, &member->value, &member->key);
     }
     return valid;
 }
 
-bool kg_assert_unique(const struct kg_visit *visit, const struct kg_schema_step *step)
+bool kg_assert_unique(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
     const struct kg_node *list = visit->node, *repeat = NULL;
     struct kg_arena arena = { 0 };
     struct kg_map seen = { 0 };
 
-    if (step->number == 0 || list->size < 2)
+    if (clause->number == 0 || list->size < 2)
         return true;
-    for (size_t i = 0; i < list->size && !repeat && kg_visit_spend(visit, KG_VISIT_STEPS); i++) {
+    for (size_t i = 0; i < list->size && !repeat && kg_visit_count_steps(visit, KG_VISIT_STEPS);
+         i++) {
         const struct kg_buffer *key = key_of(visit, &list->items[i]);
         void **slot = kg_map_slot(&seen, &arena, key->data, key->length);
         if (*slot && kg_equality_holds(*slot, &list->items[i], KG_AS_JSON))
@@ -228,6 +232,7 @@ bool kg_assert_unique(const struct kg_visit *visit, const struct kg_schema_step 
         *slot = (void *)&list->items[i];
     }
     kg_arena_free(&arena);
-    return !repeat || KG_VISIT_FAIL(visit, step, "expected unique items, found @ again at index #",
-                                    { repeat }, (size_t)(repeat - list->items));
+    return !repeat ||
+           KG_VISIT_FAIL(visit, clause, "expected unique items, found @ again at index #",
+                         { repeat }, (size_t)(repeat - list->items));
 }

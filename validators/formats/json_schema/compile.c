@@ -1,6 +1,6 @@
 /* Subschemas are listed as they are met and compiled in turn, so references cause no recursion. */
 #include "validators/formats/equality.h"
-#include "validators/formats/json_schema/cycle.h"
+#include "validators/formats/json_schema/private.h"
 #include "validators/formats/number.h"
 
 struct compiler {
@@ -13,7 +13,7 @@ struct compiler {
 
 static struct kg_subschema *subschema_for(struct compiler *compiler, const struct kg_node *node,
                                           struct kg_schema_resource *outer,
-                                          const struct kg_node *entrance)
+                                          const struct kg_node *entry_reference)
 {
     void **slot = kg_map_slot(&compiler->by_node, compiler->arena, &node, sizeof node);
 
@@ -21,7 +21,7 @@ static struct kg_subschema *subschema_for(struct compiler *compiler, const struc
         struct kg_subschema *subschema = kg_arena_alloc(compiler->arena, 1, sizeof *subschema);
         subschema->node = node;
         subschema->resource = kg_schema_registry_owner(&compiler->registry, node, outer);
-        subschema->entrance = outer->in_main_file ? NULL : entrance;
+        subschema->entry_reference = outer->in_main_file ? NULL : entry_reference;
         subschema->number = compiler->schema->subschemas.count;
         KG_PUSH(compiler->arena, &compiler->schema->subschemas, subschema);
         *slot = subschema;
@@ -63,7 +63,8 @@ static bool enter_resource(struct compiler *compiler, const struct kg_subschema 
         if (anchor->is_ambiguous)
             return kg_subschema_fault(subschema, anchor->node, compiler->err,
                                       "another schema has the same $dynamicAnchor");
-        anchor->compiled = subschema_for(compiler, anchor->node, resource, subschema->entrance);
+        anchor->compiled =
+            subschema_for(compiler, anchor->node, resource, subschema->entry_reference);
     }
 
     const struct kg_node *declared = declared_vocabularies(compiler, resource);
@@ -81,38 +82,38 @@ static bool enter_resource(struct compiler *compiler, const struct kg_subschema 
 }
 
 static bool compile_reference(struct compiler *compiler, const struct kg_subschema *subschema,
-                              struct kg_schema_step *step)
+                              struct kg_schema_clause *clause)
 {
     struct kg_schema_target target;
     const char *fault =
         kg_schema_registry_resolve(&compiler->registry, subschema->resource,
-                                   kg_node_text(compiler->arena, step->value), &target);
+                                   kg_node_text(compiler->arena, clause->value), &target);
 
     if (!fault && !kg_node_is_map(target.node) && kg_node_type(target.node) != KG_BOOL)
         fault = "what it names is not an object or a boolean";
     if (fault)
-        return kg_subschema_fault(subschema, step->value, compiler->err,
-                                  "%s %s does not resolve: %s", kg_keywords[step->keyword].name,
-                                  kg_node_describe(compiler->arena, step->value), fault);
+        return kg_subschema_fault(subschema, clause->value, compiler->err,
+                                  "%s %s does not resolve: %s", kg_keywords[clause->keyword].name,
+                                  kg_node_describe(compiler->arena, clause->value), fault);
     struct kg_subschema *named =
         subschema_for(compiler, target.node, target.resource,
-                      subschema->entrance ? subschema->entrance : step->value);
-    step->subschemas = kg_arena_copy(compiler->arena, &named, sizeof named);
-    step->count = 1;
-    if (step->keyword == KG_KEYWORD_DYNAMIC_REF)
-        step->dynamic_anchor = target.dynamic_anchor;
+                      subschema->entry_reference ? subschema->entry_reference : clause->value);
+    clause->subschemas = kg_arena_copy(compiler->arena, &named, sizeof named);
+    clause->count = 1;
+    if (clause->keyword == KG_KEYWORD_DYNAMIC_REF)
+        clause->dynamic_anchor = target.dynamic_anchor;
     return true;
 }
 
 static bool compile_patterns(struct compiler *compiler, const struct kg_subschema *subschema,
-                             struct kg_schema_step *step)
+                             struct kg_schema_clause *clause)
 {
-    bool in_keys = step->keyword == KG_KEYWORD_PATTERN_PROPERTIES;
-    size_t count = in_keys ? step->count : 1;
+    bool in_keys = clause->keyword == KG_KEYWORD_PATTERN_PROPERTIES;
+    size_t count = in_keys ? clause->count : 1;
 
-    step->patterns = kg_arena_alloc(compiler->arena, count, sizeof *step->patterns);
+    clause->patterns = kg_arena_alloc(compiler->arena, count, sizeof *clause->patterns);
     for (size_t i = 0; i < count; i++) {
-        const struct kg_node *pattern = in_keys ? &step->value->members[i].key : step->value;
+        const struct kg_node *pattern = in_keys ? &clause->value->members[i].key : clause->value;
         void **slot =
             kg_map_slot(&compiler->by_pattern, compiler->arena, pattern->text, pattern->size);
         if (!*slot) {
@@ -122,12 +123,12 @@ static bool compile_patterns(struct compiler *compiler, const struct kg_subschem
         if (!*slot)
             return kg_subschema_fault(subschema, pattern, compiler->err,
                                       "the pattern does not compile: %s", compiler->err->message);
-        step->patterns[i] = *slot;
+        clause->patterns[i] = *slot;
     }
     return true;
 }
 
-static void index_values(struct kg_arena *arena, struct kg_schema_step *step,
+static void index_values(struct kg_arena *arena, struct kg_schema_clause *clause,
                          const struct kg_node *values, size_t count)
 {
     struct kg_buffer key = { 0 };
@@ -135,38 +136,39 @@ static void index_values(struct kg_arena *arena, struct kg_schema_step *step,
     for (size_t i = 0; i < count; i++) {
         key.length = 0;
         kg_equality_key(&key, &values[i], KG_AS_JSON);
-        *kg_map_slot(&step->index, arena, key.data, key.length) = (void *)&values[i];
-        step->types |= kg_number_is(&values[i]) ? 1U << KG_INT | 1U << KG_FLOAT
-                                                : 1U << kg_node_type(&values[i]);
+        *kg_map_slot(&clause->index, arena, key.data, key.length) = (void *)&values[i];
+        clause->types |= kg_number_is(&values[i]) ? 1U << KG_INT | 1U << KG_FLOAT
+                                                  : 1U << kg_node_type(&values[i]);
     }
     kg_buffer_free(&key);
 }
 
-static bool compile_step(struct compiler *compiler, const struct kg_subschema *subschema,
-                         struct kg_schema_step *step)
+static bool compile_clause(struct compiler *compiler, const struct kg_subschema *subschema,
+                           struct kg_schema_clause *clause)
 {
-    const struct kg_node *value = step->value;
+    const struct kg_node *value = clause->value;
 
-    switch (step->keyword) {
+    switch (clause->keyword) {
     case KG_KEYWORD_REF:
     case KG_KEYWORD_DYNAMIC_REF:
-        return compile_reference(compiler, subschema, step);
+        return compile_reference(compiler, subschema, clause);
     case KG_KEYWORD_PATTERN:
     case KG_KEYWORD_PATTERN_PROPERTIES:
-        return compile_patterns(compiler, subschema, step);
+        return compile_patterns(compiler, subschema, clause);
     case KG_KEYWORD_TYPE:
-        step->types = kg_keyword_types(value);
+        clause->types = kg_keyword_types(value);
         break;
     case KG_KEYWORD_CONST:
-        index_values(compiler->arena, step, value, 1);
+        index_values(compiler->arena, clause, value, 1);
         break;
     case KG_KEYWORD_ENUM:
-        index_values(compiler->arena, step, value->items, value->size);
+        index_values(compiler->arena, clause, value->items, value->size);
         break;
     case KG_KEYWORD_PROPERTIES:
-        for (size_t i = 0; i < step->count; i++) {
+        for (size_t i = 0; i < clause->count; i++) {
             const struct kg_node *key = &value->members[i].key;
-            *kg_map_slot(&step->index, compiler->arena, key->text, key->size) = step->subschemas[i];
+            *kg_map_slot(&clause->index, compiler->arena, key->text, key->size) =
+                clause->subschemas[i];
         }
         break;
     case KG_KEYWORD_REQUIRED:
@@ -177,7 +179,7 @@ static bool compile_step(struct compiler *compiler, const struct kg_subschema *s
             compiler->schema->size += 1 + value->members[i].value.size;
         break;
     default:
-        step->number = kg_number_double(value);
+        clause->number = kg_number_double(value);
     }
     return true;
 }
@@ -197,23 +199,23 @@ static bool read_member(struct compiler *compiler, struct kg_subschema *subschem
                                   keyword->name, expected,
                                   kg_node_describe(compiler->arena, value));
 
-    struct kg_schema_step step = { .keyword = (enum kg_keyword)(keyword - kg_keywords),
-                                   .value = value };
-    while (kg_keyword_subschema(keyword, value, step.count))
-        step.count++;
-    step.subschemas = kg_arena_alloc(compiler->arena, step.count, sizeof *step.subschemas);
-    for (size_t i = 0; i < step.count; i++)
-        step.subschemas[i] = subschema_for(compiler, kg_keyword_subschema(keyword, value, i),
-                                           subschema->resource, subschema->entrance);
-    if (step.keyword >= KG_KEYWORDS_THAT_ASSERT)
+    struct kg_schema_clause clause = { .keyword = (enum kg_keyword)(keyword - kg_keywords),
+                                       .value = value };
+    while (kg_keyword_subschema(keyword, value, clause.count))
+        clause.count++;
+    clause.subschemas = kg_arena_alloc(compiler->arena, clause.count, sizeof *clause.subschemas);
+    for (size_t i = 0; i < clause.count; i++)
+        clause.subschemas[i] = subschema_for(compiler, kg_keyword_subschema(keyword, value, i),
+                                             subschema->resource, subschema->entry_reference);
+    if (clause.keyword >= KG_KEYWORDS_THAT_ASSERT)
         return true;
-    subschema->steps[subschema->count++] = step;
-    return compile_step(compiler, subschema, &subschema->steps[subschema->count - 1]);
+    subschema->clauses[subschema->count++] = clause;
+    return compile_clause(compiler, subschema, &subschema->clauses[subschema->count - 1]);
 }
 
-static int compare_steps(const void *a, const void *b)
+static int compare_clauses(const void *a, const void *b)
 {
-    const struct kg_schema_step *left = a, *right = b;
+    const struct kg_schema_clause *left = a, *right = b;
     return (int)left->keyword - (int)right->keyword;
 }
 
@@ -233,14 +235,15 @@ static bool compile_subschema(struct compiler *compiler, struct kg_subschema *su
         return false;
 
     size_t most = node->size < KG_KEYWORDS_THAT_ASSERT ? node->size : KG_KEYWORDS_THAT_ASSERT;
-    subschema->steps = kg_arena_alloc(compiler->arena, most, sizeof *subschema->steps);
+    subschema->clauses = kg_arena_alloc(compiler->arena, most, sizeof *subschema->clauses);
     for (size_t i = 0; i < node->size; i++) {
         if (!read_member(compiler, subschema, &node->members[i]))
             return false;
     }
-    kg_arena_sort(subschema->steps, subschema->count, sizeof *subschema->steps, compare_steps);
+    kg_arena_sort(subschema->clauses, subschema->count, sizeof *subschema->clauses,
+                  compare_clauses);
     for (size_t i = 0; i < subschema->count; i++)
-        subschema->step_of[subschema->steps[i].keyword] = (uint8_t)(i + 1);
+        subschema->clause_of[subschema->clauses[i].keyword] = (uint8_t)(i + 1);
     compiler->schema->size += subschema->count;
     return true;
 }

@@ -1,15 +1,15 @@
-#include "validators/formats/json_schema/compiled.h"
+#include "validators/formats/json_schema/private.h"
 
 #include <stdlib.h>
 
 bool kg_subschema_fault(const struct kg_subschema *subschema, const struct kg_node *node,
                         struct kg_error *err, const char *format, ...)
 {
-    const struct kg_node *place = subschema->entrance ? subschema->entrance : node;
+    const struct kg_node *place = subschema->entry_reference ? subschema->entry_reference : node;
     struct kg_buffer message = { 0 };
     va_list arguments;
 
-    if (subschema->entrance)
+    if (subschema->entry_reference)
         kg_buffer_printf(&message, "in %s, line %u: ", subschema->resource->file_name, node->line);
     va_start(arguments, format);
     kg_buffer_vprintf(&message, format, arguments);

@@ -1,4 +1,4 @@
-#include "validators/formats/json_schema/cycle.h"
+#include "validators/formats/json_schema/private.h"
 
 enum state { UNREACHED, REACHED, OPEN, CLEARED };
 
@@ -17,10 +17,10 @@ static void reach(struct walk *walk, const struct kg_subschema *subschema)
     KG_PUSH(&walk->arena, &walk->reached, subschema);
 }
 
-static bool is_idle(const struct kg_subschema *subschema, const struct kg_schema_step *step)
+static bool is_idle(const struct kg_subschema *subschema, const struct kg_schema_clause *clause)
 {
-    return (step->keyword == KG_KEYWORD_THEN || step->keyword == KG_KEYWORD_ELSE) &&
-           !kg_subschema_step(subschema, KG_KEYWORD_IF);
+    return (clause->keyword == KG_KEYWORD_THEN || clause->keyword == KG_KEYWORD_ELSE) &&
+           !kg_subschema_clause(subschema, KG_KEYWORD_IF);
 }
 
 static bool clear(struct walk *walk, const struct kg_subschema *subschema, unsigned depth)
@@ -33,15 +33,15 @@ static bool clear(struct walk *walk, const struct kg_subschema *subschema, unsig
                                   KG_SCHEMA_MAX_DEPTH);
     walk->states[subschema->number] = OPEN;
     for (size_t i = 0; i < subschema->count; i++) {
-        const struct kg_schema_step *step = &subschema->steps[i];
-        bool in_place = step->keyword >= KG_KEYWORD_REF && step->keyword <= KG_KEYWORD_ELSE;
+        const struct kg_schema_clause *clause = &subschema->clauses[i];
+        bool in_place = clause->keyword >= KG_KEYWORD_REF && clause->keyword <= KG_KEYWORD_ELSE;
 
-        for (size_t j = 0; j < step->count && !is_idle(subschema, step); j++) {
-            const struct kg_subschema *inner = step->subschemas[j];
-            if (!in_place || step->dynamic_anchor)
+        for (size_t j = 0; j < clause->count && !is_idle(subschema, clause); j++) {
+            const struct kg_subschema *inner = clause->subschemas[j];
+            if (!in_place || clause->dynamic_anchor)
                 reach(walk, inner);
             else if (walk->states[inner->number] == OPEN)
-                return kg_subschema_fault(subschema, step->value, walk->err,
+                return kg_subschema_fault(subschema, clause->value, walk->err,
                                           "the schema is unusable: its references form a cycle");
             else if (!clear(walk, inner, depth + 1))
                 return false;

@@ -1,10 +1,9 @@
-#include "validators/formats/json_schema/meta.h"
+#include "validators/formats/json_schema/private.h"
 
 #include <string.h>
 
 #include "validators/base/text.h"
 #include "validators/formats/json/json.h"
-#include "validators/formats/json_schema/keyword.h"
 
 /* Single quotes stand for double ones. */
 #define SCHEMA "{'$dynamicRef':'#meta'}"

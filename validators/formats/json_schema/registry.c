@@ -1,11 +1,8 @@
-#include "validators/formats/json_schema/registry.h"
+#include "validators/formats/json_schema/private.h"
 
 #include <string.h>
 
 #include "validators/base/text.h"
-#include "validators/formats/json_schema/keyword.h"
-#include "validators/formats/json_schema/meta.h"
-#include "validators/formats/json_schema/uri.h"
 
 /* The base lies one level down, so that ../a.json is not taken for a.json. */
 static const char folder_uri[] = "folder:/files/";

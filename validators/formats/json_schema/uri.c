@@ -1,4 +1,4 @@
-#include "validators/formats/json_schema/uri.h"
+#include "validators/formats/json_schema/private.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "validators/formats/json_schema/visit.h"
+#include "validators/formats/json_schema/private.h"
 
 #include <unistr.h>
 
@@ -43,7 +43,7 @@ static void raise_limits(struct kg_validation *validation)
     validation->max_items = BASE_ITEMS + nodes * SHARING * size;
 }
 
-bool kg_visit_spend(const struct kg_visit *visit, uint64_t steps)
+bool kg_visit_count_steps(const struct kg_visit *visit, uint64_t steps)
 {
     struct kg_validation *validation = visit->validation;
 
@@ -83,23 +83,24 @@ static struct kg_regex_text text_of(const struct kg_node *string, struct kg_aren
     return kg_regex_text_of(arena, (const char *)copy, string->size);
 }
 
-bool kg_visit_search(const struct kg_visit *visit, const struct kg_schema_step *step, size_t number,
-                     const struct kg_node *string)
+bool kg_visit_search(const struct kg_visit *visit, const struct kg_schema_clause *clause,
+                     size_t number, const struct kg_node *string)
 {
     struct kg_arena arena = { 0 };
 
-    if (!kg_visit_spend(visit, SHARING * KG_VISIT_STEPS + string->size))
+    if (!kg_visit_count_steps(visit, SHARING * KG_VISIT_STEPS + string->size))
         return false;
-    struct kg_regex_search search = { .regex = step->patterns[number],
+    struct kg_regex_search search = { .regex = clause->patterns[number],
                                       .text = text_of(string, &arena) };
     enum kg_regex_outcome outcome = kg_regex_next(&search);
     kg_regex_search_free(&search);
     kg_arena_free(&arena);
     if (outcome == KG_REGEX_GAVE_UP)
-        return kg_visit_give_up(
-            visit, kg_node_is_map(step->value) ? &step->value->members[number].key : step->value,
-            "a pattern backtracks too much, and gave up");
-    return kg_visit_spend(visit, search.steps) && outcome == KG_REGEX_MATCH;
+        return kg_visit_give_up(visit,
+                                kg_node_is_map(clause->value) ? &clause->value->members[number].key
+                                                              : clause->value,
+                                "a pattern backtracks too much, and gave up");
+    return kg_visit_count_steps(visit, search.steps) && outcome == KG_REGEX_MATCH;
 }
 
 static void append_path(struct kg_buffer *out, const struct kg_visit *visit)
@@ -125,7 +126,7 @@ static void append_path(struct kg_buffer *out, const struct kg_visit *visit)
 }
 
 static void append_words(struct kg_buffer *out, struct kg_arena *arena,
-                         const struct kg_visit_words *words)
+                         const struct kg_visit_message *words)
 {
     const struct kg_node *const *node = words->nodes;
 
@@ -139,19 +140,19 @@ static void append_words(struct kg_buffer *out, struct kg_arena *arena,
     }
 }
 
-bool kg_visit_report(const struct kg_visit *visit, const struct kg_schema_step *step,
-                     const struct kg_visit_words *words)
+bool kg_visit_report(const struct kg_visit *visit, const struct kg_schema_clause *clause,
+                     const struct kg_visit_message *words)
 {
     struct kg_validation *validation = visit->validation;
     struct kg_arena *arena = &validation->texts;
     struct kg_buffer text = { 0 };
 
     validation->items += !visit->is_quiet;
-    if (visit->is_quiet || !kg_visit_spend(visit, 0))
+    if (visit->is_quiet || !kg_visit_count_steps(visit, 0))
         return false;
 
     struct kg_schema_item item = {
-        .keyword = words->keyword ? words->keyword : kg_keywords[step->keyword].name,
+        .keyword = words->keyword ? words->keyword : kg_keywords[clause->keyword].name,
         .absent = kg_node_text(arena, words->absent),
         .node = visit->node,
     };

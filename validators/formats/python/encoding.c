@@ -1,4 +1,4 @@
-#include "validators/formats/python/encoding.h"
+#include "validators/formats/python/private.h"
 
 #include <string.h>
 #include <unistr.h>

@@ -3,8 +3,6 @@
 #include <unictype.h>
 #include <unistr.h>
 
-#include "validators/formats/python/literals.h"
-
 enum { TAB_STOP = 8, MOST_KEYWORDS_WITH_ONE_INITIAL = 5 };
 
 struct keyword {
@@ -186,14 +184,14 @@ static void read_operator(struct kg_python_lexer *lexer, const char *start)
 
 static const char *after_line(const char *at)
 {
-    return kg_python_step(*at == '#' ? at + strcspn(at, "\r\n") : at);
+    return kg_python_skip_byte(*at == '#' ? at + strcspn(at, "\r\n") : at);
 }
 
 /* Returns the start of the line that this backslash joins on, or fails. */
 static const char *after_backslash(struct kg_python_lexer *lexer, const char *at)
 {
-    if (kg_python_is_newline(at[1]) && *kg_python_step(at + 1))
-        return kg_python_step(at + 1);
+    if (kg_python_is_newline(at[1]) && *kg_python_skip_byte(at + 1))
+        return kg_python_skip_byte(at + 1);
     kg_python_fail(lexer, at,
                    "a backslash outside a string must end a line that another continues");
     return lexer->end;
@@ -305,7 +303,7 @@ void kg_python_next_line(struct kg_python_lexer *lexer)
         lexer->indent = (struct kg_python_indent){ 0 };
 }
 
-void kg_python_blame_open_bracket(struct kg_python_lexer *lexer)
+void kg_python_move_fault_to_open_bracket(struct kg_python_lexer *lexer)
 {
     struct kg_python_fault fault = lexer->fault;
 

@@ -1,7 +1,7 @@
 /* Reads Python one token at a time, and measures each line's indent.
  *
  * The first fault sticks: it moves the lexer to the end of the text, where every loop of the parser
- * stops. So the parser does not test each step. */
+ * stops. So the parser does not test each call. */
 #ifndef KG_FORMATS_PYTHON_LEXER_H
 #define KG_FORMATS_PYTHON_LEXER_H
 
@@ -43,17 +43,45 @@ void kg_python_fail(struct kg_python_lexer *lexer, const char *at, const char *p
 void kg_python_fail_expecting(struct kg_python_lexer *lexer, const char *expected);
 /* A bracket that is never closed makes the parser fail some lines later. If that is the cause of
  * the fault, this moves the fault to the bracket. */
-void kg_python_blame_open_bracket(struct kg_python_lexer *lexer);
+void kg_python_move_fault_to_open_bracket(struct kg_python_lexer *lexer);
 
 static inline bool kg_python_is_newline(char byte)
 {
     return byte == '\n' || byte == '\r';
 }
 
-/* Steps over one byte or a CRLF, but never over the NUL. */
-static inline const char *kg_python_step(const char *at)
+/* Skips one byte or a CRLF, but never the NUL. */
+static inline const char *kg_python_skip_byte(const char *at)
 {
     return at + (at[0] == '\r' && at[1] == '\n' ? 2 : at[0] != '\0');
 }
+
+/* literals.c: The lexer's reading of numbers and strings. Each `read` sets the lexer's token, or
+ * fails. */
+
+/* How a string is written. */
+struct kg_python_quoting {
+    const char *start; /* of the prefix */
+    const char *text;  /* after the opening quotes */
+    enum kg_python_kind kind;
+    char quote;
+    bool is_long, is_raw;
+};
+
+void kg_python_read_number(struct kg_python_lexer *lexer, const char *start);
+
+/* Whether these letters may stand before a quote. */
+bool kg_python_is_prefix(const char *start, const char *end);
+struct kg_python_quoting kg_python_quoting_of(const char *start);
+void kg_python_read_string(struct kg_python_lexer *lexer, const char *start);
+/* Extends the token of an f-string or t-string to its closing quotes, as if it held no code. */
+void kg_python_skip_fields(struct kg_python_lexer *lexer);
+/* Checks a string's text from `at`, and returns the place of the next closing quote, newline that
+ * it may not hold, NUL or (in an f-string or t-string) brace. After a fault that is the NUL. */
+const char *kg_python_skip_text(struct kg_python_lexer *lexer,
+                                const struct kg_python_quoting *quoting, const char *at);
+/* Ends the token after the closing quotes that should be at `at`, or fails. */
+void kg_python_close_string(struct kg_python_lexer *lexer, const struct kg_python_quoting *quoting,
+                            const char *at);
 
 #endif

@@ -1,4 +1,4 @@
-#include "validators/formats/python/literals.h"
+#include "validators/formats/python/lexer.h"
 
 #include "validators/base/ascii.h"
 
@@ -149,7 +149,7 @@ static const char *after_character_name(const char *brace)
 static const char *skip_escape(struct kg_python_lexer *lexer,
                                const struct kg_python_quoting *quoting, const char *backslash)
 {
-    const char *after = kg_python_step(backslash + 1), *problem = NULL;
+    const char *after = kg_python_skip_byte(backslash + 1), *problem = NULL;
     char letter = backslash[1];
 
     if (has_fields(quoting) && (letter == '{' || letter == '}'))

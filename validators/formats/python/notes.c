@@ -1,4 +1,4 @@
-#include "validators/formats/python/notes.h"
+#include "validators/formats/python/private.h"
 
 #include <stdlib.h>
 #include <uninorm.h>

@@ -5,7 +5,7 @@
 #define KG_FORMATS_PYTHON_PARSER_H
 
 #include "validators/formats/python/lexer.h"
-#include "validators/formats/python/notes.h"
+#include "validators/formats/python/private.h"
 
 struct kg_python_parser {
     struct kg_python_notes notes;

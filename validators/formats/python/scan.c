@@ -1,7 +1,7 @@
 #include "validators/formats/python/scan.h"
 
-#include "validators/formats/python/encoding.h"
 #include "validators/formats/python/parser.h"
+#include "validators/formats/python/private.h"
 
 /* Names and literals are not quoted: one may be a piece of a secret, which masking would miss. */
 static const char *describe(const struct kg_python_token *token, struct kg_arena *arena)
@@ -26,7 +26,7 @@ static enum kg_result explain(struct kg_python_parser *parser, struct kg_error *
 {
     const struct kg_python_fault *fault = &parser->lexer.fault;
 
-    kg_python_blame_open_bracket(&parser->lexer);
+    kg_python_move_fault_to_open_bracket(&parser->lexer);
     struct kg_python_place place = kg_python_place_of(&parser->notes, fault->at);
     if (!fault->found.start)
         return kg_error_at(err, place.line, place.column, "%s", fault->problem);

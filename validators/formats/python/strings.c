@@ -1,6 +1,6 @@
 /* Adjacent strings, and the fields of f-strings and t-strings. A field holds any code (PEP 701), so
  * the parser leads the lexer through these strings. */
-#include "validators/formats/python/literals.h"
+#include "validators/formats/python/lexer.h"
 #include "validators/formats/python/parser.h"
 
 /* Python's own limit on fields within the formats of fields. */

@@ -7,7 +7,8 @@
 #include <time.h>
 #include <unistr.h>
 
-#include "validators/formats/regex/rewrite.h"
+#include "validators/base/ascii.h"
+#include "validators/formats/regex/private.h"
 
 enum {
     MAX_PATTERN_BYTES = 1 << 20, /* far past what PCRE2 can compile */
@@ -92,27 +93,14 @@ void kg_regex_free(struct kg_regex *regex)
     free(regex);
 }
 
-/* Most files are ASCII, for which this is several times faster than u8_check. */
-static size_t ascii_prefix(const char *bytes, size_t length)
-{
-    size_t at = 0;
-
-    for (uint64_t words[4]; length - at >= sizeof words; at += sizeof words) {
-        memcpy(words, bytes + at, sizeof words);
-        if ((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080))
-            break;
-    }
-    return at;
-}
-
 struct kg_regex_text kg_regex_text_of(struct kg_arena *arena, const char *bytes, size_t length)
 {
     if (length == 0)
         return (struct kg_regex_text){ "", 0 };
 
     const uint8_t *at = (const uint8_t *)bytes, *end = at + length;
-    size_t ascii = ascii_prefix(bytes, length), kept = 0;
-    if (!u8_check(at + ascii, length - ascii))
+    size_t kept = 0;
+    if (kg_ascii_only(bytes, length) || !u8_check(at, length))
         return (struct kg_regex_text){ bytes, length };
 
     char *copy = kg_arena_alloc(arena, length + 1, 1);

@@ -1,4 +1,4 @@
-#include "validators/formats/regex/rewrite.h"
+#include "validators/formats/regex/private.h"
 
 #include <ctype.h>
 #include <stdlib.h>

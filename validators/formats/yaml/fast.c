@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "validators/formats/builder.h"
-#include "validators/formats/yaml/fast_repeat.h"
-#include "validators/formats/yaml/fast_scanner.h"
+#include "validators/formats/yaml/private.h"
 
 /* libyaml looks for a key's colon no further than 1,024 characters. */
 enum { MAX_KEY_BYTES = 1000 };

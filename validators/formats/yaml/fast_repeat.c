@@ -1,4 +1,4 @@
-#include "validators/formats/yaml/fast_repeat.h"
+#include "validators/formats/yaml/private.h"
 
 #include <string.h>
 

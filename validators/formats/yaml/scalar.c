@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "validators/formats/number.h"
+#include "validators/base/memory.h"
 
 #define DIGITS "0123456789"
 

@@ -2,7 +2,9 @@
 #ifndef KG_FORMATS_YAML_SCALAR_H
 #define KG_FORMATS_YAML_SCALAR_H
 
-#include "validators/formats/node.h"
+#include <stddef.h>
+
+#include "validators/formats/type.h"
 
 enum kg_yaml_dialect {
     KG_YAML_PYYAML,

@@ -1,4 +1,4 @@
-#include "validators/formats/yaml/tag.h"
+#include "validators/formats/yaml/private.h"
 
 #include <ctype.h>
 #include <stdlib.h>

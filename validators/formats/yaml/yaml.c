@@ -6,7 +6,7 @@
 
 #include "validators/base/map.h"
 #include "validators/base/text.h"
-#include "validators/formats/yaml/tag.h"
+#include "validators/formats/yaml/private.h"
 
 /* A plain << key, until its mapping closes. */
 enum { MERGE_KEY = KG_UNTYPED + 1 };

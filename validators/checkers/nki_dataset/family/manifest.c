@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "validators/formats/equality.h"
+#include "validators/formats/number.h"
 
 #define REPORT(manifest, rule, node, ...)                                                          \
     kg_nki_report((manifest)->family, rule, (manifest)->name, node, __VA_ARGS__)

@@ -6,7 +6,7 @@
 #include "validators/checkers/nki_dataset/files.h"
 #include "validators/formats/python/scan.h"
 
-/* documents.c: Loads a family's YAML and JSON files, and validates each against its schema. */
+/* documents.c: loads a family's YAML and JSON files, and validates each against its schema. */
 
 /* For family.yaml or a manifest. NULL, after a finding, unless it loads and is a mapping. */
 const struct kg_node *kg_nki_load_mapping(struct kg_nki_family *family, struct kg_nki_file *file,
@@ -20,7 +20,7 @@ void kg_nki_check_result(struct kg_nki_family *family, struct kg_nki_file *file,
 /* Call it for a family's versions in bytewise order. */
 void kg_nki_check_version(struct kg_nki_family *family, const char *folder);
 
-/* manifest.c: The rules that compare a manifest's fields with each other, the folders and the
+/* manifest.c: the rules that compare a manifest's fields with each other, the folders and the
  * kernel. */
 struct kg_nki_manifest {
     struct kg_nki_family *family;

@@ -5,7 +5,7 @@
 #include "validators/base/buffer.h"
 #include "validators/checkers/nki_dataset/hygiene/hygiene.h"
 
-/* encoding.c: Tells text from binary data, and gives as UTF-8 the text that is saved in another
+/* encoding.c: tells text from binary data, and gives as UTF-8 the text that is saved in another
  * way. */
 bool kg_nki_is_binary(const struct kg_buffer *content);
 /* Whether it is text that hides its words from a reader of UTF-8, as UTF-16, UTF-32 and a .npy
@@ -14,7 +14,7 @@ bool kg_nki_is_wide_text(const struct kg_buffer *content);
 /* Appends such text as UTF-8. */
 void kg_nki_wide_to_utf8(const struct kg_buffer *content, struct kg_buffer *out);
 
-/* text.c: Scans text that is held whole. */
+/* text.c: scans text that is held whole. */
 
 /* Scans family->text as upstream does: each match is a finding, lookalikes included. */
 void kg_nki_scan_as_upstream(struct kg_nki_family *family, const char *name);
@@ -24,8 +24,8 @@ void kg_nki_scan_as_upstream(struct kg_nki_family *family, const char *name);
 void kg_nki_scan_beyond_upstream(struct kg_nki_family *family, const char *name, const char *member,
                                  const struct kg_buffer *content);
 
-/* binary.c: Scans binary content of any size, in pieces, for identifiers that stand in it as text.
- * */
+/* binary.c: scans binary content of any size, in pieces, for identifiers that stand in it as text.
+ */
 enum { KG_NKI_PIECE_BYTES = 64 * 1024 };
 
 /* Set the first three members and zero the rest. */
@@ -42,7 +42,7 @@ struct kg_nki_binary_scan {
 void kg_nki_scan_binary_piece(struct kg_nki_binary_scan *scan, struct kg_buffer *piece,
                               bool is_last);
 
-/* embedded.c: Finds the text in binary data, and tells it from numbers that happen to spell
+/* embedded.c: finds the text in binary data, and tells it from numbers that happen to spell
  * something. */
 
 /* Appends the data with a newline in place of each byte that is not printable ASCII. */
@@ -61,7 +61,7 @@ void kg_nki_extract_strings(const struct kg_buffer *data, struct kg_nki_strings 
 /* Whether numbers like those around it could well spell the text from `start` to `end`. */
 bool kg_nki_could_be_chance(const struct kg_buffer *data, size_t start, size_t end);
 
-/* packed.c: Scans the text inside the archives and compressed files that a dataset would publish.
+/* packed.c: scans the text inside the archives and compressed files that a dataset would publish.
  * Nothing is written to disk. */
 
 /* The start of the content is enough. */

@@ -7,7 +7,7 @@
 #include "validators/checkers/nki_dataset/files.h"
 #include "validators/input/tree.h"
 
-/* packages.c: Which top-level packages a family's inputs and reference may import. */
+/* packages.c: which top-level packages a family's inputs and reference may import. */
 
 /* Separated by spaces. */
 extern const char kg_nki_forbidden_packages[];
@@ -16,7 +16,7 @@ bool kg_nki_package_is_forbidden(const char *name);
 /* Known not to load a forbidden one. */
 bool kg_nki_package_is_harmless(const char *name);
 
-/* modules.c: Follows a family's imports through its own modules, by reading them. */
+/* modules.c: follows a family's imports through its own modules, by reading them. */
 struct kg_nki_module {
     struct kg_nki_file *file;
     bool usable; /* it was read, and it parses */
@@ -42,7 +42,7 @@ void kg_nki_modules_follow(struct kg_nki_modules *modules);
 /* Whether it is certain that the module does not bind the name. Ask once for each name. */
 bool kg_nki_module_lacks(struct kg_nki_module *module, const char *name, struct kg_arena *arena);
 
-/* sandbox.c: Imports a family's inputs.py and reference.py inside bubblewrap: no network, nothing
+/* sandbox.c: imports a family's inputs.py and reference.py inside bubblewrap: no network, nothing
  * writable, and of this machine's files only /usr and the family. */
 
 /* The code in the sandbox can forge any of this. */

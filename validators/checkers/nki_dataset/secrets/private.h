@@ -5,7 +5,7 @@
 #include "validators/base/text.h"
 #include "validators/input/tree.h"
 
-/* registry.c: The registry: a folder of Markdown files, each of which names a customer. */
+/* registry.c: the registry: a folder of Markdown files, each of which names a customer. */
 
 /* Adds regular expressions that between them match every forbidden name. If a file cannot be
  * read it fails, but still adds the others' names. The message names no file. */

@@ -6,7 +6,7 @@
 #include "validators/checkers/tensile_logic/document/document.h"
 #include "validators/checkers/tensile_logic/run.h"
 
-/* siblings.c: The build merges the files of one name and one GPU, so they must list the same
+/* siblings.c: the build merges the files of one name and one GPU, so they must list the same
  * devices. */
 
 /* Fills file->sibling, for kg_logic_siblings_check to release. */
@@ -15,7 +15,7 @@ void kg_logic_siblings_note(struct kg_logic_file *file, const struct kg_logic_do
 /* Call it once every file is done. */
 void kg_logic_siblings_check(struct kg_logic_run *run);
 
-/* range_pairs.c: The build merges X/Range/NAME with X/Equality/NAME, so both must be for one GPU
+/* range_pairs.c: the build merges X/Range/NAME with X/Equality/NAME, so both must be for one GPU
  * and problem. */
 
 /* Call it once the files are listed. */
@@ -25,7 +25,7 @@ void kg_logic_range_pairs_note(const struct kg_logic_context *ctx);
 /* Call it once every file is done. */
 void kg_logic_range_pairs_compare(const struct kg_logic_run *run);
 
-/* uids.c: A SolutionUID is a solution's permanent name, so it must be unique in the tree. */
+/* uids.c: a SolutionUID is a solution's permanent name, so it must be unique in the tree. */
 
 /* Checks each one's form, and fills file->uids for kg_logic_uids_compare to release. */
 void kg_logic_uids_check(struct kg_logic_context *ctx);

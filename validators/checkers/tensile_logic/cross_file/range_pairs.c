@@ -4,6 +4,7 @@
 
 #include "validators/base/path.h"
 #include "validators/formats/equality.h"
+#include "validators/formats/number.h"
 
 /* file->range_facts holds these side by side. Each is followed by its name and its value as a
  * message shows it, both with their NUL, and by bytes that are the same for equal values. */

@@ -5,6 +5,7 @@
 #include "validators/base/path.h"
 #include "validators/checkers/tensile_logic/document/lines.h"
 #include "validators/formats/equality.h"
+#include "validators/formats/number.h"
 
 struct group {
     KG_VECTOR(const struct kg_logic_file *) members;

@@ -1,5 +1,7 @@
 #include "validators/checkers/tensile_logic/document/structure.h"
 
+#include "validators/formats/number.h"
+
 enum { ROCBLAS_MIN_ITEMS = 9 };
 
 static struct kg_logic_fault wrong_form(struct kg_arena *arena, const char *what,

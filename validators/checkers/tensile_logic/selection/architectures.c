@@ -4,6 +4,7 @@
 
 #include "validators/checkers/tensile_logic/document/document.h"
 #include "validators/formats/builder.h"
+#include "validators/formats/number.h"
 
 /* A header is a few lines, under a licence at most. */
 enum { START_BYTES = 16 * 1024 };

@@ -6,6 +6,7 @@
 
 #include "validators/base/path.h"
 #include "validators/checkers/tensile_logic/document/lines.h"
+#include "validators/formats/number.h"
 #include "validators/formats/yaml/yaml.h"
 
 /* Each solution of a kernel reads its values again, so their size is limited. */

@@ -6,14 +6,14 @@
 #include "validators/checkers/tensile_logic/document/problem.h"
 #include "validators/checkers/tensile_logic/solution/solution.h"
 
-/* matrix.c: Whether a solution's matrix instruction exists on its GPU, and the keys derived from it
+/* matrix.c: whether a solution's matrix instruction exists on its GPU, and the keys derived from it
  * agree. */
 
 /* Gives only the first fault, since each test relies on those before it. */
 struct kg_logic_fault kg_logic_matrix_check(const struct kg_logic_solution *solution,
                                             const struct kg_logic_problem *problem);
 
-/* launch.c: Whether a solution can be launched: its WorkGroup, WorkGroupMappingXCC and Valid. */
+/* launch.c: whether a solution can be launched: its WorkGroup, WorkGroupMappingXCC and Valid. */
 struct kg_logic_fault kg_logic_launch_work_group(const struct kg_logic_solution *solution);
 struct kg_logic_fault kg_logic_launch_valid(const struct kg_logic_solution *solution);
 
@@ -22,7 +22,7 @@ bool kg_logic_launch_xcc_suits(const struct kg_logic_solution *solution, int64_t
 /* With an unknown CU count there is no fault, as upstream has it. */
 struct kg_logic_fault kg_logic_launch_xcc(const struct kg_logic_solution *solution, int64_t cus);
 
-/* extras.c: The rules for one solution that go beyond upstream's script. Known bugs do not excuse
+/* extras.c: the rules for one solution that go beyond upstream's script. Known bugs do not excuse
  * them. */
 
 /* These take a solution as it is written, before its custom kernel is applied. */

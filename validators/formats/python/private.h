@@ -1,11 +1,24 @@
-/* Fills a kg_python_module with what the parser meets. */
-#ifndef KG_FORMATS_PYTHON_NOTES_H
-#define KG_FORMATS_PYTHON_NOTES_H
+/* What only the files of this folder use. The lexer and the parser have headers of their own. */
+#ifndef KG_FORMATS_PYTHON_PRIVATE_H
+#define KG_FORMATS_PYTHON_PRIVATE_H
 
+#include "validators/base/arena.h"
+#include "validators/base/error.h"
 #include "validators/base/locator.h"
 #include "validators/base/map.h"
-#include "validators/formats/python/scan.h"
+#include "validators/formats/python/module.h"
 #include "validators/formats/python/tokens.h"
+
+/* encoding.c: the encoding of Python source: UTF-8, unless a comment on the first two lines names
+ * another. */
+
+/* Replaces the text, which a NUL must follow, by UTF-8 that has the same syntax, lines and columns,
+ * and no byte order mark or NUL. Fails, with a line and column, where Python could not decode it.
+ */
+enum kg_result kg_python_decode(const char **text, size_t *length, struct kg_arena *arena,
+                                struct kg_error *err);
+
+/* notes.c: fills a kg_python_module with what the parser meets. */
 
 /* The few expressions that the notes care about. Parentheses do not change a meaning. */
 enum kg_python_meaning {

@@ -1,10 +1,21 @@
-/* Each solution of a logic file holds a copy of the problem type, which is a quarter of its text.
- * Where a block is the same bytes as the last one, the fast reader moves that one's nodes to the
- * new place, and does not read it again. */
-#ifndef KG_FORMATS_YAML_FAST_REPEAT_H
-#define KG_FORMATS_YAML_FAST_REPEAT_H
+/* What only the files of this folder use. The fast reader's scanner has headers of its own. */
+#ifndef KG_FORMATS_YAML_PRIVATE_H
+#define KG_FORMATS_YAML_PRIVATE_H
 
+#include "validators/base/error.h"
+#include "validators/formats/node.h"
 #include "validators/formats/yaml/fast_scanner.h"
+
+/* tag.c: the tags that PyYAML's safe loader knows. */
+
+/* Gives a scalar, list or mapping the type that its full tag asks for. Fails, at the node's
+ * position, for any other tag and for a value that is not of that type. */
+enum kg_result kg_yaml_tag_apply(struct kg_node *node, const char *tag, struct kg_arena *arena,
+                                 struct kg_error *err);
+
+/* fast_repeat.c: each solution of a logic file holds a copy of the problem type, which is a quarter
+ * of its text. Where a block is the same bytes as the last one, the fast reader moves that one's
+ * nodes to the new place, and does not read it again. */
 
 /* A zeroed struct remembers nothing. Free its arena. */
 struct kg_repeat {
