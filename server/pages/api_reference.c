@@ -5,6 +5,7 @@
 #include "server/pages/pages.h"
 #include "server/pages/view.h"
 #include "validators/engine/model/checker_options.h"
+#include "validators/report/format.h"
 
 static const struct kg_pair bodies[] = {
     { "-T logic.tar.zst", "An archive or a package, known by its content. `-T -` reads a pipe." },

@@ -6,7 +6,7 @@
 #include "server/api/comparison.h"
 #include "server/api/runs.h"
 #include "server/pages/pages.h"
-#include "validators/report/html_timing.h"
+#include "validators/report/html.h"
 
 enum { MACHINES_SHOWN = 20 };
 

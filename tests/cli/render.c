@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "validators/base/process.h"
+#include "validators/report/format.h"
 #include "validators/report/json.h"
 
 int main(int argc, char **argv)

@@ -1,4 +1,4 @@
-#include "validators/report/codequality.h"
+#include "validators/report/private.h"
 
 #include <string.h>
 

@@ -2,14 +2,9 @@
 
 #include <string.h>
 
-#include "validators/base/path.h"
-#include "validators/report/codequality.h"
-#include "validators/report/github.h"
 #include "validators/report/html.h"
 #include "validators/report/json.h"
-#include "validators/report/junit.h"
-#include "validators/report/markdown.h"
-#include "validators/report/sarif.h"
+#include "validators/report/private.h"
 #include "validators/report/text.h"
 
 const struct kg_format kg_formats[] = {
@@ -40,16 +35,4 @@ const struct kg_format *kg_format_find(const char *name, struct kg_error *err)
         kg_error_set(err, "%s %s%s", err->message, format->name, format[1].name ? "," : "");
     }
     return NULL;
-}
-
-const char *kg_format_path(const struct kg_format_options *options, const char *path,
-                           struct kg_arena *arena)
-{
-    if (!options->path_prefix)
-        return path;
-    /* A file target's findings bear its name; the dot tells it from a folder in its namesake. */
-    if (strchr(path, '.') && strcmp(kg_path_name(options->path_prefix), path) == 0)
-        path = ".";
-    const char *joined = kg_path_normalise(arena, kg_path_join(arena, options->path_prefix, path));
-    return kg_text_sanitise(arena, joined, strlen(joined));
 }

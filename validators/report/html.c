@@ -4,7 +4,6 @@
 
 #include "validators/base/asset.h"
 #include "validators/base/clock.h"
-#include "validators/report/html_timing.h"
 #include "validators/report/outcome.h"
 
 /* static/report.css */

@@ -2,9 +2,10 @@
 #ifndef KG_REPORT_HTML_H
 #define KG_REPORT_HTML_H
 
-#include "validators/report/format.h"
+#include "validators/engine/model/timing.h"
 #include "validators/report/groups.h"
 #include "validators/report/html_text.h"
+#include "validators/report/options.h"
 
 void kg_html_report_write(const struct kg_report *report, const struct kg_format_options *options,
                           struct kg_buffer *out);
@@ -43,5 +44,15 @@ void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups);
 /* At most `limit` findings, after the first `skipped`. Returns how many there was room for. */
 size_t kg_html_listing(const struct kg_html *html, const struct kg_groups *groups, size_t skipped,
                        size_t limit);
+
+/* html_timing.c: A comparison in time, for the HTML report and the dashboard. */
+
+/* The heading, the sentences and the digest's table; nothing if the report has no timing. */
+void kg_html_timing(const struct kg_html *html);
+
+/* These are its pieces. On the dashboard, a name links to the base branch's series. */
+void kg_html_timing_sentences(const struct kg_html *html);
+void kg_html_timing_table(const struct kg_html *html, const struct kg_timed_series *series,
+                          size_t count);
 
 #endif

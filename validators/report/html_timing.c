@@ -1,8 +1,8 @@
-#include "validators/report/html_timing.h"
+#include "validators/report/html.h"
 
 #include <inttypes.h>
 
-#include "validators/report/timing_text.h"
+#include "validators/report/private.h"
 
 void kg_html_timing_sentences(const struct kg_html *html)
 {

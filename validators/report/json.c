@@ -8,9 +8,8 @@
 #include "validators/formats/json/json.h"
 #include "validators/formats/number.h"
 #include "validators/report/json_changes.h"
-#include "validators/report/json_finding.h"
-#include "validators/report/json_run.h"
 #include "validators/report/json_timing.h"
+#include "validators/report/private.h"
 
 /* With all 17 digits, 0.1 would be written 0.10000000000000001. */
 enum { DUMP_FLAGS = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };

@@ -1,4 +1,4 @@
-#include "validators/report/json_finding.h"
+#include "validators/report/private.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "validators/report/json_run.h"
+#include "validators/report/private.h"
 
 #include "validators/base/clock.h"
 #include "validators/engine/compare/gate.h"

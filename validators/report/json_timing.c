@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "validators/report/timing_text.h"
+#include "validators/report/private.h"
 
 json_t *kg_json_figure(double value)
 {

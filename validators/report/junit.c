@@ -1,4 +1,4 @@
-#include "validators/report/junit.h"
+#include "validators/report/private.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "validators/report/markdown.h"
+#include "validators/report/private.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -6,7 +6,6 @@
 
 #include "validators/report/groups.h"
 #include "validators/report/outcome.h"
-#include "validators/report/timing_text.h"
 
 /* A comment on a GitHub pull request holds 65,536 characters. */
 enum { MAX_BYTES = 60000, ROWS_SHOWN = 20, BULK_ROWS_SHOWN = 3 };

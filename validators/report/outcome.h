@@ -2,7 +2,7 @@
 #ifndef KG_REPORT_OUTCOME_H
 #define KG_REPORT_OUTCOME_H
 
-#include "validators/report/format.h"
+#include "validators/report/options.h"
 
 /* Why the report has no verdict (status `error`, or a run that has not ended), or NULL. */
 const char *kg_outcome_failure(const struct kg_report *report);

@@ -1,4 +1,4 @@
-#include "validators/report/sarif.h"
+#include "validators/report/private.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 #include "validators/engine/model/checker.h"
 #include "validators/report/groups.h"
 #include "validators/report/outcome.h"
-#include "validators/report/timing_text.h"
+#include "validators/report/private.h"
 
 /* Every error that fails the gate is listed, unless its rule comes in bulk. */
 enum { FEW_SHOWN = 3, WARNINGS_SHOWN = 20 };

@@ -2,7 +2,7 @@
 #ifndef KG_REPORT_TEXT_H
 #define KG_REPORT_TEXT_H
 
-#include "validators/report/format.h"
+#include "validators/report/options.h"
 
 void kg_text_report_write(const struct kg_report *report, const struct kg_format_options *options,
                           struct kg_buffer *out);

@@ -1,4 +1,4 @@
-#include "validators/report/timing_text.h"
+#include "validators/report/private.h"
 
 #include <inttypes.h>
 #include <math.h>
