@@ -84,7 +84,8 @@ enum kg_result kg_check_walk(const struct kg_check *check, struct kg_arena *aren
 void kg_check_for_each(struct kg_check *check, size_t count, kg_parallel_fn *fn, void *context);
 
 /* For the engine: a check lives from kg_check_begin to kg_check_end, which completes the report.
- * `failure` is NULL unless the run could not check. */
+ * `masks` may be NULL unless the checker masks. `failure` is NULL unless the run could not check.
+ */
 void kg_check_begin(struct kg_check *check, const struct kg_job *job, const struct kg_task *task,
                     struct kg_masks *masks, struct kg_report *report);
 void kg_check_end(struct kg_check *check, const struct kg_error *failure);

@@ -9,10 +9,9 @@ static struct kg_report *refuse(const struct kg_job *job, const char *checker, b
                                 const char *why)
 {
     struct kg_report *report = kg_report_new(checker ? checker : "auto", "");
-    const struct kg_masks none = { 0 };
 
     if (job->from_command && !holds_secrets && !kg_plan_withholds_names(checker, true))
-        report->target = kg_masks_publish(&none, kg_sources_name(&job->paths, &report->arena), true,
+        report->target = kg_masks_publish(NULL, kg_sources_name(&job->paths, &report->arena), true,
                                           &report->arena);
     kg_report_fail(report, why);
     return report;

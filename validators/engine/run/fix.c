@@ -36,11 +36,10 @@ static struct kg_report *run_task(struct kg_fix *fix, const struct kg_job *job,
                                   const struct kg_task *task)
 {
     struct kg_report *report = kg_report_new(task->checker->name, task->targets.items->name);
-    struct kg_masks masks = { 0 };
     struct kg_check check;
     struct kg_error err;
 
-    kg_check_begin(&check, job, task, &masks, report);
+    kg_check_begin(&check, job, task, NULL, report);
     check.target = task->targets.items->tree;
     check.target_name = task->targets.items->name;
     fix->check = &check;
@@ -49,7 +48,6 @@ static struct kg_report *run_task(struct kg_fix *fix, const struct kg_job *job,
     pthread_mutex_destroy(&fix->lock);
     fix->check = NULL;
     kg_check_end(&check, result == KG_OK ? NULL : &err);
-    kg_masks_release(&masks);
     KG_SORT(&fix->files, by_path);
     return report;
 }

@@ -12,7 +12,7 @@ char *kg_masks_publish(const struct kg_masks *masks, const char *text, bool is_p
 {
     if (!text)
         return NULL;
-    for (size_t i = 0; i < masks->list.count; i++) {
+    for (size_t i = 0; masks && i < masks->list.count; i++) {
         const struct kg_mask *mask = &masks->list.items[i];
         text = mask->apply(mask->context, text, is_path, arena);
     }
@@ -74,7 +74,7 @@ void kg_masks_apply_to_results(const struct kg_masks *masks, struct kg_report *r
 {
     json_t *summary = report->summary;
 
-    if (masks->list.count == 0)
+    if (!masks || masks->list.count == 0)
         return;
     report->summary = masked_json(masks, summary, &report->arena);
     json_decref(summary);

@@ -13,7 +13,7 @@ struct kg_mask {
     void *context;
 };
 
-/* A zeroed struct hides nothing. */
+/* A zeroed struct hides nothing, and neither does NULL. */
 struct kg_masks {
     struct kg_arena arena;
     KG_VECTOR(struct kg_mask) list;

@@ -137,6 +137,7 @@ static enum kg_result unpack_once(struct planner *planner, const struct kg_sourc
     return kg_unpack(&planner->unpacking, sources, folder, planner->arena, unpacked, err);
 }
 
+/* Whether a checker that masks would claim any of the names in the archives. */
 static bool hold_secrets(struct planner *planner, const struct kg_sources *sources)
 {
     struct kg_search search = { &sources->items->tree, &planner->settings,
@@ -145,7 +146,12 @@ static bool hold_secrets(struct planner *planner, const struct kg_sources *sourc
     for (size_t i = 0; i < sources->count; i++)
         kg_listing_read(&sources->items[i].tree, planner->unpacking.limits, planner->arena,
                         &search.entries);
-    return kg_search_finds_secrets(&search);
+    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
+        search.checker = *checker;
+        if ((*checker)->masks)
+            (*checker)->find(&search);
+    }
+    return search.claims.count > 0;
 }
 
 /* A failure names the entry at fault, before any checker could mask the name. If the archive is for
@@ -410,6 +416,9 @@ enum kg_result kg_plan_make_streaming(const struct kg_job *job, struct kg_arena 
     /* A search may have failed for want of the streamed files, but an unpacking has not. */
     struct kg_tasks none = { 0 };
     struct kg_tasks *tasks = result == KG_OK ? &plan->tasks : plan->unpacked ? &none : NULL;
+    /* Masks cannot apply to the findings that a streamed task has made already. */
+    if (result == KG_OK && plan->tasks.items->checker->masks)
+        tasks = &none;
     if (!plan->stream || kg_stream_fits(plan->stream, tasks))
         return result;
     kg_stream_free(plan->stream);

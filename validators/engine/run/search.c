@@ -114,13 +114,3 @@ struct kg_texts kg_search_archives(const struct kg_search *search)
     }
     return archives;
 }
-
-bool kg_search_finds_secrets(struct kg_search *search)
-{
-    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
-        search->checker = *checker;
-        if ((*checker)->masks)
-            (*checker)->find(search);
-    }
-    return search->claims.count > 0;
-}

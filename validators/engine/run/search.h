@@ -41,7 +41,5 @@ enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *
  * Those in a reserved folder or among installed software's data are attachments, and are left out.
  */
 struct kg_texts kg_search_archives(const struct kg_search *search);
-/* Whether a checker that masks would claim any of the entries, which the engine has set. */
-bool kg_search_finds_secrets(struct kg_search *search);
 
 #endif

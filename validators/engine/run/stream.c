@@ -57,10 +57,8 @@ static const struct kg_tree *target_of(const struct kg_stream *stream)
 static void *run_task(void *argument)
 {
     struct kg_stream *stream = argument;
-    struct kg_masks none = { 0 };
 
-    stream->report = kg_check_run_task(stream->job, &stream->task, &none);
-    kg_masks_release(&none);
+    stream->report = kg_check_run_task(stream->job, &stream->task, NULL);
     kg_channel_close(stream->ready);
     return NULL;
 }
@@ -213,15 +211,14 @@ static bool is_expected(const struct kg_stream *stream, const struct kg_task *ta
            kg_text_equal(tree->path, target_of(stream)->path);
 }
 
-/* Another task conflicts if it needs a file that was not written, or if its masks would have to
- * apply to findings that are made already. */
+/* Another task conflicts if it needs a file that was not written. */
 static bool conflicts_with(const struct kg_stream *stream, const struct kg_task *other)
 {
     bool reads_taken_file = holds_taken_file(stream, &other->targets.items->tree);
 
     for (size_t i = 0; i < other->settings.count; i++)
         reads_taken_file |= holds_taken_file(stream, &other->settings.items[i].place);
-    return reads_taken_file || other->checker->masks;
+    return reads_taken_file;
 }
 
 bool kg_stream_fits(struct kg_stream *stream, struct kg_tasks *tasks)
