@@ -116,12 +116,12 @@ static enum kg_result copy_data(const struct unpack *unpack, struct archive_entr
 {
     int64_t paid = archive_entry_size(entry) > 0 ? archive_entry_size(entry) : 0, end = 0;
 
-    if (kg_writer_spend(unpack->writer, paid, 0, unpack->err) != KG_OK)
+    if (kg_writer_count(unpack->writer, paid, 0, unpack->err) != KG_OK)
         return KG_FAILED;
     for (; block.code == ARCHIVE_OK; block = next_block(unpack)) {
         if (block.offset < 0 || __builtin_add_overflow(block.offset, block.size, &end))
             return damaged(unpack);
-        if (end > paid && kg_writer_spend(unpack->writer, end - paid, 0, unpack->err) != KG_OK)
+        if (end > paid && kg_writer_count(unpack->writer, end - paid, 0, unpack->err) != KG_OK)
             return KG_FAILED;
         paid = end > paid ? end : paid;
         if (fd >= 0 && write_all(fd, block.bytes, block.size, block.offset, unpack->err) != KG_OK)
@@ -147,7 +147,7 @@ static void fill_hole(struct kg_buffer *text, size_t end)
 static enum kg_result read_data(const struct unpack *unpack, int64_t size, struct block block,
                                 struct kg_buffer *text)
 {
-    if (kg_writer_spend(unpack->writer, size, 0, unpack->err) != KG_OK)
+    if (kg_writer_count(unpack->writer, size, 0, unpack->err) != KG_OK)
         return KG_FAILED;
     for (; block.code == ARCHIVE_OK; block = next_block(unpack)) {
         if (block.offset < 0 || block.offset > size || block.size > (size_t)(size - block.offset))
@@ -199,7 +199,7 @@ static enum kg_result extract_file(const struct unpack *unpack, struct archive_e
 static enum kg_result skip_entry(const struct unpack *unpack, struct archive_entry *entry,
                                  struct block block)
 {
-    if (kg_writer_spend(unpack->writer, 0, 1, unpack->err) != KG_OK)
+    if (kg_writer_count(unpack->writer, 0, 1, unpack->err) != KG_OK)
         return KG_FAILED;
     return copy_data(unpack, entry, block, -1);
 }
@@ -331,7 +331,7 @@ static enum kg_result take_entry(struct unpack *unpack, struct archive_entry *en
     /* The first pass has written the entries that came before the count began. */
     if (number < unpack->precount.first_entry)
         return KG_OK;
-    if (kg_writer_spend(unpack->writer, unpack->header_excess, 0, unpack->err) == KG_OK &&
+    if (kg_writer_count(unpack->writer, unpack->header_excess, 0, unpack->err) == KG_OK &&
         extract_entry(unpack, entry) == KG_OK)
         return KG_OK;
     return kg_error_set(unpack->err, "%s, at entry %d", unpack->err->message, number);
@@ -446,7 +446,7 @@ enum kg_result kg_archive_expand(int fd, int to, struct kg_writer *writer, struc
     for (off_t offset = 0; result == KG_OK && unpack.decompressor &&
                            (size = kg_decompressor_read(unpack.decompressor, &block, err)) > 0;
          offset += size) {
-        result = kg_writer_spend(writer, size, 0, err);
+        result = kg_writer_count(writer, size, 0, err);
         if (result == KG_OK && to >= 0) {
             result = write_all(to, block, (size_t)size, offset, err);
             tell_progress(&unpack);
@@ -491,7 +491,7 @@ static enum kg_result unpack_package(struct unpack *unpack, int fd, const char *
         if (kg_text_starts_with(name, payload))
             return unpack_member(unpack, entry, unpack_tar);
         if (kg_text_starts_with(name, "control.tar.") &&
-            (kg_writer_spend(unpack->writer, 0, 1, unpack->err) != KG_OK ||
+            (kg_writer_count(unpack->writer, 0, 1, unpack->err) != KG_OK ||
              unpack_member(unpack, entry, verify_checksum) != KG_OK))
             return KG_FAILED;
     }

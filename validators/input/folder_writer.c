@@ -96,7 +96,7 @@ enum kg_result kg_writer_require_room(const struct kg_writer *writer, int64_t by
     return KG_OK;
 }
 
-enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
+enum kg_result kg_writer_count(struct kg_writer *writer, int64_t bytes, int64_t entries,
                                struct kg_error *err)
 {
     if (kg_writer_require_room(writer, bytes, entries, err) != KG_OK)
@@ -147,14 +147,14 @@ static enum kg_result make_parents(struct kg_writer *writer, const char *name, s
 
     if (fstatat(writer->fd, parent, &status, 0) == 0)
         return KG_OK;
-    if (make_parents(writer, parent, err) != KG_OK || kg_writer_spend(writer, 0, 1, err) != KG_OK)
+    if (make_parents(writer, parent, err) != KG_OK || kg_writer_count(writer, 0, 1, err) != KG_OK)
         return KG_FAILED;
     return make_folder(writer, parent) ? KG_OK : cannot_create(writer, name, err);
 }
 
 static enum kg_result begin_entry(struct kg_writer *writer, const char **name, struct kg_error *err)
 {
-    if (kg_writer_spend(writer, 0, 1, err) != KG_OK || check_name(writer, *name, err) != KG_OK)
+    if (kg_writer_count(writer, 0, 1, err) != KG_OK || check_name(writer, *name, err) != KG_OK)
         return KG_FAILED;
     kg_arena_reset(&writer->scratch);
     *name = kg_path_normalise(&writer->scratch, *name);
@@ -211,7 +211,7 @@ enum kg_result kg_writer_copy(struct kg_writer *writer, int from, int to, struct
 {
     ssize_t copied;
 
-    if (kg_writer_spend(writer, lseek(from, 0, SEEK_END), 0, err) != KG_OK)
+    if (kg_writer_count(writer, lseek(from, 0, SEEK_END), 0, err) != KG_OK)
         return KG_FAILED;
     for (off_t offset = 0; (copied = sendfile(to, from, &offset, 1 << 30)) > 0;)
         continue;

@@ -42,9 +42,9 @@ enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err);
 void kg_writer_free(struct kg_writer *writer);
 
 /* Counts bytes or entries against the limits; the functions below count their own entries. */
-enum kg_result kg_writer_spend(struct kg_writer *writer, int64_t bytes, int64_t entries,
+enum kg_result kg_writer_count(struct kg_writer *writer, int64_t bytes, int64_t entries,
                                struct kg_error *err);
-/* Fails as kg_writer_spend would, but counts nothing. */
+/* Fails as kg_writer_count would, but counts nothing. */
 enum kg_result kg_writer_require_room(const struct kg_writer *writer, int64_t bytes,
                                       int64_t entries, struct kg_error *err);
 

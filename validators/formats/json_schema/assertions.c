@@ -58,7 +58,7 @@ bool kg_assert_listed(const struct kg_visit *visit, const struct kg_schema_claus
                          { clause->value, visit->node });
 }
 
-static bool spend_on_numbers(const struct kg_visit *visit, const struct kg_schema_clause *clause)
+static bool count_number_steps(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
     return kg_visit_count_steps(visit, STEPS_PER_DIGIT *
                                            ((uint64_t)visit->node->size + clause->value->size));
@@ -77,7 +77,7 @@ bool kg_assert_bound(const struct kg_visit *visit, const struct kg_schema_clause
         [KG_KEYWORD_EXCLUSIVE_MAXIMUM] = { KG_GREATER, true, "expected less than @, found @" },
     };
 
-    spend_on_numbers(visit, clause);
+    count_number_steps(visit, clause);
     enum kg_order order = kg_number_compare(visit->node, clause->value);
     if (order != bounds[clause->keyword].wrong_side &&
         !(order == KG_SAME && bounds[clause->keyword].exclusive))
@@ -131,7 +131,7 @@ static bool is_multiple(const struct kg_visit *visit, const struct kg_schema_cla
 
 bool kg_assert_multiple(const struct kg_visit *visit, const struct kg_schema_clause *clause)
 {
-    return (spend_on_numbers(visit, clause) && is_multiple(visit, clause)) ||
+    return (count_number_steps(visit, clause) && is_multiple(visit, clause)) ||
            KG_VISIT_FAIL(visit, clause, "expected a multiple of @, found @",
                          { clause->value, visit->node });
 }

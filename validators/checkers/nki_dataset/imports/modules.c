@@ -10,7 +10,7 @@ struct resolution {
     struct kg_nki_module *module; /* that the last component named, or NULL */
 };
 
-/* The first import of a file that earns each warning. */
+/* The first import of a file that gives each warning. */
 struct warnings {
     const struct kg_python_import *lazy, *unknown;
 };

@@ -14,7 +14,7 @@ struct masking {
     struct kg_regex_text text;
     const char *separators;
     struct kg_arena *arena;
-    bool spares_lookalikes;
+    bool keeps_lookalikes;
     bool *hidden; /* by byte; NULL until there is a match */
 };
 
@@ -47,7 +47,7 @@ static bool hide_matches(struct masking *masking, struct kg_regex_text text,
     enum kg_regex_outcome outcome;
 
     while ((outcome = kg_regex_next(&search)) == KG_REGEX_MATCH) {
-        if (!masking->spares_lookalikes || !kg_nki_is_lookalike(rule, &search))
+        if (!masking->keeps_lookalikes || !kg_nki_is_lookalike(rule, &search))
             hide(masking, search.start, search.end);
         /* Another match may start in a later word of this one. */
         size_t next_word = end_of_word(masking, search.start) + 1;
@@ -137,7 +137,7 @@ static bool hide_in_names(struct masking *masking, const struct kg_nki_secrets *
 
     text.bytes = kg_nki_split_words(masking->arena,
                                     kg_arena_strndup(masking->arena, text.bytes, text.length));
-    masking->spares_lookalikes = true;
+    masking->keeps_lookalikes = true;
     return hide_secrets(masking, text, secrets);
 }
 

@@ -82,14 +82,14 @@ void kg_logic_keys_overlay(const struct kg_logic_keys *keys, const struct kg_nod
         values[slot] = layer[slot] ? layer[slot] : values[slot];
 }
 
-static uint64_t bulk_of(const struct kg_node *node)
+static uint64_t size_of(const struct kg_node *node)
 {
     uint64_t bytes = 1;
 
     if (!kg_node_is_collection(node))
         return bytes + node->size;
     for (size_t i = 0; i < kg_node_child_count(node); i++)
-        bytes += bulk_of(&node->items[i]);
+        bytes += size_of(&node->items[i]);
     return bytes;
 }
 
@@ -99,6 +99,6 @@ uint64_t kg_logic_keys_value_bytes(const struct kg_logic_keys *keys,
     uint64_t bytes = 0;
 
     for (size_t slot = 0; slot < keys->count; slot++)
-        bytes += values[slot] ? bulk_of(values[slot]) : 0;
+        bytes += values[slot] ? size_of(values[slot]) : 0;
     return bytes;
 }

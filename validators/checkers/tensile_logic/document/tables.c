@@ -21,6 +21,9 @@ struct reader {
     struct kg_arena *arena;
 };
 
+/* Fills `into` from a part of the file. False if that is malformed. */
+typedef bool read_fn(struct reader *reader, json_t *json, void *into);
+
 static bool read_number(const json_t *json, int64_t min, int64_t *number)
 {
     *number = json_integer_value(json);
@@ -49,6 +52,23 @@ static bool read_texts(struct reader *reader, json_t *list, void *into)
     return json_is_array(list);
 }
 
+/* Reads an object into a map whose values have this size. */
+static bool read_map(struct reader *reader, json_t *json, struct kg_map *map, read_fn *read,
+                     size_t size)
+{
+    const char *key;
+    json_t *member;
+
+    json_object_foreach(json, key, member)
+    {
+        void *value = kg_arena_alloc(reader->arena, 1, size);
+        if (!read(reader, member, value))
+            return false;
+        kg_map_put(map, reader->arena, key, value);
+    }
+    return json_is_object(json);
+}
+
 static bool read_isas(struct reader *reader, json_t *json, void *unused)
 {
     const char *name;
@@ -71,20 +91,12 @@ static bool read_isas(struct reader *reader, json_t *json, void *unused)
     return json_is_object(json);
 }
 
-static bool read_chip_ids(struct reader *reader, json_t *json, void *map)
+static bool read_chip_ids(struct reader *reader, json_t *json, void *into)
 {
-    const char *name;
-    json_t *row;
+    struct kg_logic_chip_ids *ids = into;
 
-    json_object_foreach(json, name, row)
-    {
-        struct kg_logic_chip_ids *ids = kg_arena_alloc(reader->arena, 1, sizeof *ids);
-        if (!read_texts(reader, json_object_get(row, "default"), &ids->defaults) ||
-            !read_texts(reader, json_object_get(row, "variant"), &ids->variants))
-            return false;
-        kg_map_put(map, reader->arena, name, ids);
-    }
-    return json_is_object(json);
+    return read_texts(reader, json_object_get(json, "default"), &ids->defaults) &&
+           read_texts(reader, json_object_get(json, "variant"), &ids->variants);
 }
 
 static bool read_data_types(struct reader *reader, json_t *json, void *unused)
@@ -116,24 +128,10 @@ static bool read_shapes(struct reader *reader, json_t *json, void *into)
     return json_is_array(json);
 }
 
-static bool read_shapes_by_type(struct reader *reader, json_t *json, void *map)
+static bool read_number_list(struct reader *reader, json_t *list, void *into)
 {
-    const char *codes;
-    json_t *list;
+    struct kg_logic_numbers *numbers = into;
 
-    json_object_foreach(json, codes, list)
-    {
-        struct kg_logic_shapes *shapes = kg_arena_alloc(reader->arena, 1, sizeof *shapes);
-        if (!read_shapes(reader, list, shapes))
-            return false;
-        kg_map_put(map, reader->arena, codes, shapes);
-    }
-    return json_is_object(json);
-}
-
-static bool read_number_list(struct reader *reader, const json_t *list,
-                             struct kg_logic_numbers *numbers)
-{
     numbers->count = json_array_size(list);
     numbers->items = kg_arena_alloc(reader->arena, numbers->count, sizeof *numbers->items);
     return read_numbers(list, numbers->count, 1, numbers->items);
@@ -147,21 +145,6 @@ static bool read_work_group(struct reader *reader, json_t *json, void *unused)
     return read_number(json_object_get(json, "threads_step"), 1, &tables->threads_step) &&
            read_number(json_object_get(json, "threads_max"), 1, &tables->threads_max) &&
            read_number_list(reader, json_object_get(json, "third"), &tables->work_group_depths);
-}
-
-static bool read_depths(struct reader *reader, json_t *json, void *map)
-{
-    const char *type;
-    json_t *list;
-
-    json_object_foreach(json, type, list)
-    {
-        struct kg_logic_numbers *depths = kg_arena_alloc(reader->arena, 1, sizeof *depths);
-        if (!read_number_list(reader, list, depths))
-            return false;
-        kg_map_put(map, reader->arena, type, depths);
-    }
-    return json_is_object(json);
 }
 
 static bool read_schedules(struct reader *reader, json_t *json, void *map)
@@ -244,40 +227,45 @@ static enum kg_result read_sections(struct reader *reader, const json_t *root,
     struct kg_logic_tables *tables = reader->tables;
     const struct {
         const char *name;
-        bool (*read)(struct reader *reader, json_t *json, void *into);
+        read_fn *read;
         void *into;
         const char *form;
+        size_t value_size; /* if set, `into` is a map, and `read` reads each of its values */
     } sections[] = {
         { "isas", read_isas, NULL,
-          "an object of {isa: 3 integers; mfma, smfma, wmma, swmmac: booleans}" },
+          "an object of {isa: 3 integers; mfma, smfma, wmma, swmmac: booleans}", 0 },
         { "chip_ids", read_chip_ids, &tables->chip_ids,
-          "an object of {default, variant: lists of strings}" },
-        { "data_types", read_data_types, NULL, "a list of {index: integer; name, code: strings}" },
-        { "known_shapes", read_shapes, &tables->known_shapes, shapes },
-        { "mfma", read_shapes_by_type, &tables->mfma, by_type },
-        { "mfma_bf16_1k", read_shapes, &tables->mfma_bf16_1k, shapes },
-        { "smfma", read_shapes_by_type, &tables->smfma, by_type },
-        { "wmma", read_shapes, &tables->wmma, shapes },
-        { "swmmac", read_shapes, &tables->swmmac, shapes },
+          "an object of {default, variant: lists of strings}", sizeof(struct kg_logic_chip_ids) },
+        { "data_types", read_data_types, NULL, "a list of {index: integer; name, code: strings}",
+          0 },
+        { "known_shapes", read_shapes, &tables->known_shapes, shapes, 0 },
+        { "mfma", read_shapes, &tables->mfma, by_type, sizeof(struct kg_logic_shapes) },
+        { "mfma_bf16_1k", read_shapes, &tables->mfma_bf16_1k, shapes, 0 },
+        { "smfma", read_shapes, &tables->smfma, by_type, sizeof(struct kg_logic_shapes) },
+        { "wmma", read_shapes, &tables->wmma, shapes, 0 },
+        { "swmmac", read_shapes, &tables->swmmac, shapes, 0 },
         { "work_group", read_work_group, NULL,
-          "{threads_step, threads_max: positive integers; third: a list of them}" },
-        { "value_types", read_value_types, &tables->typed_keys, typed },
+          "{threads_step, threads_max: positive integers; third: a list of them}", 0 },
+        { "value_types", read_value_types, &tables->typed_keys, typed, 0 },
         /* By now every key has its slot. */
-        { "mapping_defaults", read_mapping_defaults, NULL, "an object of keys and values" },
-        { "problem_value_types", read_typed_keys, &tables->problem_typed_keys, typed },
-        { "assert_keys", read_texts, &tables->assert_keys, texts },
-        { "library_types", read_texts, &tables->library_types, texts },
-        { "schedules", read_schedules, &tables->schedules, "an object of strings" },
-        { "other_architectures", read_texts, &tables->other_architectures, texts },
-        { "gfx1250_depths", read_depths, &tables->gfx1250_depths,
-          "an object that gives data types a list of positive integers" },
+        { "mapping_defaults", read_mapping_defaults, NULL, "an object of keys and values", 0 },
+        { "problem_value_types", read_typed_keys, &tables->problem_typed_keys, typed, 0 },
+        { "assert_keys", read_texts, &tables->assert_keys, texts, 0 },
+        { "library_types", read_texts, &tables->library_types, texts, 0 },
+        { "schedules", read_schedules, &tables->schedules, "an object of strings", 0 },
+        { "other_architectures", read_texts, &tables->other_architectures, texts, 0 },
+        { "gfx1250_depths", read_number_list, &tables->gfx1250_depths,
+          "an object that gives data types a list of positive integers",
+          sizeof(struct kg_logic_numbers) },
     };
 
     for (size_t i = 0; i < KG_COUNT(sections); i++) {
         json_t *json = json_object_get(root, sections[i].name);
         if (!json && i >= REQUIRED_SECTIONS)
             json = json_object_get(built_in, sections[i].name);
-        if (!sections[i].read(reader, json, sections[i].into))
+        size_t size = sections[i].value_size;
+        if (!(size ? read_map(reader, json, sections[i].into, sections[i].read, size)
+                   : sections[i].read(reader, json, sections[i].into)))
             return kg_error_set(err, "\"%s\" is %s; expected %s", sections[i].name,
                                 json ? "malformed" : "absent", sections[i].form);
     }

@@ -31,8 +31,8 @@ static bool is_absent_or_null(const struct kg_node *node)
     return !node || kg_node_type(node) == KG_NULL;
 }
 
-static struct kg_logic_file_bugs *skips_of(struct kg_logic_known_bugs *bugs,
-                                           const struct kg_node *path, struct kg_arena *arena)
+static struct kg_logic_file_bugs *bugs_of_file(struct kg_logic_known_bugs *bugs,
+                                               const struct kg_node *path, struct kg_arena *arena)
 {
     const char *text = kg_node_text(arena, path);
     const char *normal = kg_path_normalise(arena, text + strspn(text, "/"));
@@ -55,7 +55,7 @@ static enum kg_result add_entry(struct kg_logic_known_bugs *bugs, const struct k
         return wrong(entry, entry, "an entry", "a mapping", err);
     if (!is_filled_string(path))
         return wrong(path, entry, "path", "the path of a logic file", err);
-    struct kg_logic_file_bugs *file_bugs = skips_of(bugs, path, arena);
+    struct kg_logic_file_bugs *file_bugs = bugs_of_file(bugs, path, arena);
     /* Beside a name an index is ignored: it would excuse whatever solution moves to that place. */
     if (is_filled_string(name))
         *kg_map_slot(&file_bugs->names, arena, name->text, name->size) = file_bugs;
@@ -71,16 +71,16 @@ static enum kg_result add_entry(struct kg_logic_known_bugs *bugs, const struct k
 static enum kg_result add_entries(struct kg_logic_known_bugs *bugs, const struct kg_node *root,
                                   struct kg_arena *arena, struct kg_error *err)
 {
-    const struct kg_node *file_bugs = kg_node_get(root, "skips");
+    const struct kg_node *skips = kg_node_get(root, "skips");
 
     if (!is_absent_or_null(root) && !kg_node_is_map(root))
         return wrong(root, root, "the document", "a mapping with the key skips", err);
-    if (is_absent_or_null(file_bugs))
+    if (is_absent_or_null(skips))
         return KG_OK;
-    if (!kg_node_is_list(file_bugs))
-        return wrong(file_bugs, root, "skips", "a list", err);
-    for (size_t i = 0; i < file_bugs->size; i++) {
-        if (add_entry(bugs, &file_bugs->items[i], arena, err) != KG_OK)
+    if (!kg_node_is_list(skips))
+        return wrong(skips, root, "skips", "a list", err);
+    for (size_t i = 0; i < skips->size; i++) {
+        if (add_entry(bugs, &skips->items[i], arena, err) != KG_OK)
             return KG_FAILED;
     }
     return KG_OK;
