@@ -2,6 +2,7 @@
 import base64
 import hashlib
 import json
+import pickle
 import stat
 import sys
 import tempfile
@@ -53,6 +54,7 @@ QUERIES = [
 ]
 # What a parser looks for but coverage gives no hint of.
 WORDS = {
+    "embedded": "(dp0 (lp0 NUMPY {'descr': '<U4' '|S8' arn:aws:",
     "archive": "../ /. __MACOSX/ ._ data.tar control.tar.gz TRAILER!!!",
     "catalog": "solutions library index type value rows Placeholder Processor predicate gfx942",
     "code_object": "amdgcn gfx942 :xnack+ CCOB __CLANG_OFFLOAD_BUNDLE__",
@@ -134,6 +136,12 @@ def code_objects() -> Iterator[bytes]:
     yield from (library_trees.compressed(bundle, version, method) for version in (1, 2, 3) for method in ("zlib", "zstd"))
 
 
+def binary_files() -> Iterator[bytes]:
+    yield from (pickle.dumps({"host": "10.1.2.3", "name": "S\u00f8n"}, protocol) for protocol in range(6))
+    yield b"\x93NUMPY\1\0\x14\0{'descr': '<U4', }\n" + "Acmeab\0\0".encode("utf-32-le")
+    yield "ssh 10.1.2.3".encode("utf-16")
+
+
 def schemas() -> Iterator[bytes]:
     yield from (parts(json.dumps(schema), INSTANCE, json.dumps(COMMON_SCHEMA)) for schema in SCHEMAS)
     manifest = next(SAMPLES.rglob("manifest.yaml")).read_bytes()
@@ -150,6 +158,7 @@ SEEDS: dict[str, Callable[[], Iterator[bytes] | list[bytes]]] = {
     "catalog": catalogs,
     "code_object": code_objects,
     "csv": lambda: contents(".csv"),
+    "embedded": binary_files,
     "json": lambda: contents(".json"),
     "json_schema": schemas,
     "parameters": requests,

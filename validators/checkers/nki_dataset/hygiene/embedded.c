@@ -32,13 +32,17 @@ void kg_nki_printable_bytes(const struct kg_buffer *data, struct kg_buffer *out)
     out->length += length;
 }
 
+/* It stops at the first fault, so that a long run of one opcode stays cheap. */
 static bool is_text(const uint8_t *bytes, size_t length)
 {
-    for (size_t at = 0; at < length; at++) {
-        if (bytes[at] < ' ' && !isspace(bytes[at]))
+    for (size_t at = 0; at < length;) {
+        ucs4_t character;
+        int size = u8_mbtoucr(&character, bytes + at, length - at);
+        if (size < 0 || (character < ' ' && !isspace((int)character)))
             return false;
+        at += (size_t)size;
     }
-    return !u8_check(bytes, length);
+    return true;
 }
 
 /* The opcodes that precede a string's length of one byte. */

@@ -1,5 +1,6 @@
 #include "validators/checkers/nki_dataset/hygiene/private.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
@@ -88,7 +89,8 @@ static struct string_array string_array_of(const struct kg_buffer *content)
         return array;
     const char *type = content->data + TYPE;
     const char *newline = memchr(type, '\n', sniffed_length(content) - TYPE);
-    if (!newline || newline - type < 4 || (type[1] != 'U' && type[1] != 'S'))
+    if (!newline || newline - type < 4 || (type[1] != 'U' && type[1] != 'S') ||
+        !isdigit((unsigned char)type[2]))
         return array;
     array.start = (size_t)(newline + 1 - content->data);
     array.characters = (uint32_t)strtoul(type + 2, NULL, 10);
