@@ -215,13 +215,14 @@ enum kg_order kg_number_compare(const struct kg_node *a, const struct kg_node *b
 
 bool kg_node_truthy(const struct kg_node *node)
 {
+    if (!node)
+        return false;
     /* The booleans that programs write need no typing. */
-    if (node && node->tag == KG_UNTYPED && node->size == 4 && memcmp(node->text, "true", 4) == 0)
+    if (node->tag == KG_UNTYPED && node->size == 4 && memcmp(node->text, "true", 4) == 0)
         return true;
-    if (node && node->tag == KG_UNTYPED && node->size == 5 && memcmp(node->text, "false", 5) == 0)
+    if (node->tag == KG_UNTYPED && node->size == 5 && memcmp(node->text, "false", 5) == 0)
         return false;
     switch (kg_node_type(node)) {
-    case KG_NONE:
     case KG_NULL:
         return false;
     case KG_BOOL:
