@@ -1,8 +1,6 @@
 #include "cli/baseline.h"
 
-#include "validators/engine/compare/gate.h"
-#include "validators/engine/compare/lost_parts.h"
-#include "validators/engine/model/parts.h"
+#include "validators/engine/compare/compare.h"
 #include "validators/formats/builder.h"
 #include "validators/report/json.h"
 
@@ -64,14 +62,15 @@ static const char *checkers_of(const struct kg_report *report, struct kg_arena *
 void kg_baseline_apply(const struct kg_report *baseline, const struct kg_job *job,
                        struct kg_report *report)
 {
+    struct kg_baselines baselines = kg_baselines_in(baseline, report, &report->arena);
+
     if (report->status > KG_STATUS_FAILED && report->parts.count == 0)
         return;
-    if (!kg_gate_compare_parts(report, baseline, NULL))
+    /* A checker that is named looks for no other part. */
+    baselines.whole = kg_text_equal(job->checker, "auto") ? baseline : NULL;
+    if (!kg_compare(report, &baselines, NULL))
         kg_report_fail(report,
                        kg_arena_printf(&report->arena, "the baseline is a report of %s, not of %s",
                                        checkers_of(baseline, &report->arena),
                                        checkers_of(report, &report->arena)));
-    else if (kg_text_equal(job->checker, "auto"))
-        kg_lost_parts_note(report, baseline, kg_parts_at(report, 0));
-    kg_parts_gather(report);
 }

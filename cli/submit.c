@@ -105,7 +105,7 @@ static struct kg_report *await_end(struct command *command, struct kg_report *re
     return report;
 }
 
-/* The daemon's answer does not say which files and subjects its run met, which a comparison needs
+/* The daemon's answer does not say all that its run met, which a comparison needs
  * in order to tell what has moved or was fixed. A check here finds that out. */
 static void compare_with_file(struct command *command, struct kg_report *report)
 {
@@ -123,10 +123,8 @@ static void compare_with_file(struct command *command, struct kg_report *report)
         }
     }
     kg_baseline_apply(command->baseline, &command->job, report);
-    for (size_t i = 0; i < kg_parts_count(report); i++) {
-        kg_parts_at(report, i)->coverage = (struct kg_coverage){ 0 };
-        kg_parts_at(report, i)->presence = (struct kg_presence){ 0 };
-    }
+    for (size_t i = 0; i < kg_parts_count(local); i++)
+        kg_arena_absorb(&report->arena, &kg_parts_at(local, i)->arena);
     kg_report_free(local);
 }
 

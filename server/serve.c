@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "server/data_dir.h"
+#include "server/history/corrections.h"
 #include "server/http/listener.h"
 #include "server/http/session.h"
 #include "server/janitor.h"
@@ -117,6 +118,7 @@ static enum kg_result serve_data_dir(struct kg_daemon *daemon, const char *folde
 
     if ((listener = kg_listener_new(daemon->config, err)) &&
         (daemon->database = kg_database_open(folder, err)) &&
+        kg_history_upgrade(daemon->database, err) == KG_OK &&
         kg_data_dir_issue_token(folder, daemon->database, err) == KG_OK &&
         (daemon->cookie_name = kg_session_cookie_name(daemon->database, folder, arena, err)) &&
         (daemon->spool = kg_spool_new(folder, daemon->config->max_spool_bytes, arena, err)))

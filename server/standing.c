@@ -41,7 +41,7 @@ static const char *end_of(const char *suite, struct kg_arena *arena)
 
 const char *kg_cause_fault(const struct kg_cause *cause, struct kg_arena *arena)
 {
-    const char *where = after(" on ", cause->testbeds, arena);
+    const char *where = after(" on ", cause->testbed, arena);
 
     if (cause->state == KG_STATE_ERROR)
         return kg_arena_printf(arena, "could not check%s: %s", where,

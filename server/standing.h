@@ -8,16 +8,20 @@
 /* From best to worst. */
 enum kg_state { KG_STATE_NO_RUNS, KG_STATE_PASSING, KG_STATE_ERROR, KG_STATE_FAILING };
 
-/* One scope of a branch, or one job whose latest attempt could not check. */
+/* One run that shows open violations of a scope, or one job whose latest attempt could not check.
+ */
 struct kg_cause {
     enum kg_state state;
     const char *checker, *suite, *narrowing; /* the last two may be empty */
-    int64_t run, time;                       /* the run that shows the state best */
-    size_t violations;                       /* all that are open */
-    size_t errors, waived;                   /* open errors without a waiver, and with one */
-    const char *rule;                        /* which most of `errors` break, or NULL */
-    const char *testbeds;                    /* where it fails or could not check, or NULL */
-    const char *error;                       /* why it could not check, or NULL */
+    int64_t run, time;
+    size_t violations;     /* all that are open */
+    size_t errors, waived; /* open errors without a waiver, and with one */
+    const char *rule;      /* which most of `errors` break, or NULL */
+    bool is_earlier_run;   /* the scope's later runs could not see these errors */
+    bool inherits; /* a pull request's errors include its base's, which are no violations of its own
+                    */
+    const char *testbed; /* or NULL */
+    const char *error;   /* why it could not check, or NULL */
 };
 
 struct kg_causes {

@@ -39,19 +39,19 @@ function valueOf(field) {
   return field.value.trim() || field.placeholder;
 }
 
-function isTrial() {
+function isPullRequest() {
   return valueOf(branch).startsWith('pr/');
 }
 
-/** Says what the run will do to history. Only a trial has a base unless the user gives one. */
+/** Says what the run will do to history. Only a trial or a pull request has a base unless the user gives one. */
 function showEffect() {
   const known = Array.from(part('datalist', HTMLDataListElement).options).find(each => each.value === valueOf(project));
   const defaultBranch = known && known.dataset.branch;
 
-  base.placeholder = !isTrial() ? '' : defaultBranch && defaultBranch !== valueOf(branch) ? defaultBranch : 'main';
-  effect.className = `notice ${isTrial() ? 'plain' : 'warning'}`;
-  effect.textContent = isTrial()
-    ? `This is a trial. It is compared with ${valueOf(base)}, and leaves ${valueOf(base)} as it is.`
+  base.placeholder = !isPullRequest() ? '' : defaultBranch || 'main';
+  effect.className = `notice ${isPullRequest() ? 'plain' : 'warning'}`;
+  effect.textContent = isPullRequest()
+    ? `This is a ${valueOf(branch) === branch.placeholder ? 'trial' : 'pull request'}. It is compared with ${valueOf(base)}, and leaves ${valueOf(base)} as it is.`
     : `This becomes the newest run of ${valueOf(branch)}. Send the whole tree: what it lacks counts as fixed.`;
 }
 
@@ -124,7 +124,7 @@ function send() {
   rest();
   new FormData(form).forEach((value, name) => String(value).trim() && query.set(name, String(value).trim()));
   [project, base, branch].forEach(field => valueOf(field) && query.set(field.name, valueOf(field)));
-  if (isTrial()) query.set('gate', 'new');
+  if (isPullRequest()) query.set('gate', 'new');
   const body = bodyFor(query);
   request.open('POST', `/api/v1/runs?${query}`);
   request.setRequestHeader('Prefer', 'respond-async');

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/branch.h"
 #include "server/jobs/dispatcher.h"
 #include "server/metrics.h"
 #include "server/store/history/projects.h"
@@ -63,6 +64,18 @@ static struct kg_reply get_project(struct kg_request *req)
     return name ? kg_reply_json(200, project_to_json(req, name)) : no_such_project(req);
 }
 
+struct kg_reply kg_projects_choose_branch(struct kg_request *req, const char *project,
+                                          const char *branch)
+{
+    if ((req->caller.project && strcmp(req->caller.project, project) != 0) ||
+        kg_store_list_project_names(req->store, project, req->arena).count == 0)
+        return no_such_project(req);
+    if (branch && kg_branch_is_pull_request(branch))
+        return kg_reply_problem(req, KG_BAD_REQUEST, "default_branch cannot be a pull request");
+    kg_store_set_default_branch(req->store, project, branch);
+    return kg_reply_empty(0);
+}
+
 static struct kg_reply patch_project(struct kg_request *req)
 {
     const char *name = find_project(req);
@@ -80,8 +93,8 @@ static struct kg_reply patch_project(struct kg_request *req)
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "default_branch must be null, or a name of 1 to %d bytes",
                                 KG_MAX_LABEL_BYTES);
-    kg_store_set_default_branch(req->store, name, branch);
-    return kg_reply_json(200, project_to_json(req, name));
+    struct kg_reply refusal = kg_projects_choose_branch(req, name, branch);
+    return refusal.status ? refusal : kg_reply_json(200, project_to_json(req, name));
 }
 
 static struct kg_reply delete_project(struct kg_request *req)

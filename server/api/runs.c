@@ -3,8 +3,9 @@
 #include <inttypes.h>
 
 #include "server/background.h"
+#include "server/history/corrections.h"
+#include "server/history/diff.h"
 #include "server/jobs/dispatcher.h"
-#include "server/store/history/history.h"
 #include "server/store/history/sweep.h"
 #include "server/store/runs/findings.h"
 #include "validators/report/json.h"
@@ -178,7 +179,7 @@ static struct kg_reply get_diff(struct kg_request *req)
     int64_t against = kg_request_integer(req, "against", run.baseline);
     if (against && !kg_runs_find_ended(req, against, &other, &refusal))
         return refusal;
-    struct kg_report *report = kg_store_compare_runs(req->store, &run, against, &fixed);
+    struct kg_report *report = kg_history_diff(req->store, &run, against, &fixed);
     json_t *diff = json_pack("{so so so}", "against", kg_reply_id(against), "new",
                              findings_to_json(&report->findings, true), "fixed",
                              findings_to_json(&fixed, false));
@@ -198,7 +199,7 @@ static struct kg_reply patch_run(struct kg_request *req)
     if (json_unpack_ex(req->json, &failure, JSON_STRICT, "{sb}", "excluded", &excluded) != 0)
         return kg_reply_problem(req, KG_BAD_REQUEST, "expected {\"excluded\": true or false}: %s",
                                 failure.text);
-    kg_store_exclude_run(req->store, run.id, excluded);
+    kg_history_exclude_run(req->store, run.id, excluded);
     kg_background_wake(req->daemon->analyst);
     run.excluded = excluded;
     return kg_reply_json(200, head_of(req, &run));
@@ -217,7 +218,7 @@ static struct kg_reply delete_run(struct kg_request *req)
                                 "run %" PRId64 " is a part of run %" PRId64
                                 "; remove that, or exclude this one",
                                 run.id, whole.id);
-    kg_store_delete_run(req->store, run.id, req->arena, &cancelled);
+    kg_history_delete_run(req->store, run.id, req->arena, &cancelled);
     if (cancelled.spool)
         kg_dispatcher_cancel(req->daemon->dispatcher, &cancelled);
     kg_store_sweep(req->store);

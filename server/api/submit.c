@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/api/runs.h"
+#include "server/branch.h"
 #include "server/http/access.h"
 #include "server/http/parameters.h"
 #include "server/http/upload.h"
@@ -10,6 +11,7 @@
 #include "server/jobs/dispatcher.h"
 #include "server/jobs/order.h"
 #include "server/jobs/spool.h"
+#include "server/store/state/default_branch.h"
 #include "validators/base/clock.h"
 #include "validators/base/path.h"
 #include "validators/engine/model/checker_options.h"
@@ -96,14 +98,50 @@ static struct kg_reply read_order(struct kg_request *req, struct kg_job_order *o
     return place_files(req, order);
 }
 
+/* A token for pull requests cannot set it. */
+static const char *named_default_branch(const struct kg_request *req)
+{
+    return req->caller.pull_requests_only ? NULL : label(req, "default-branch", NULL);
+}
+
+static const char *default_branch(struct kg_request *req)
+{
+    return kg_store_default_branch(req->store, project_of(req), named_default_branch(req),
+                                   req->arena);
+}
+
+static const char *branch_of(struct kg_request *req)
+{
+    return label(req, "branch", default_branch(req));
+}
+
+static bool gates_on_new(const struct kg_request *req)
+{
+    return kg_text_equal(kg_request_text(req, "gate"), "new");
+}
+
+static const char *base_of(struct kg_request *req)
+{
+    bool needs_one = gates_on_new(req) || kg_branch_is_trial(branch_of(req));
+    return label(req, "base", needs_one ? default_branch(req) : NULL);
+}
+
 static struct kg_reply check_labels(struct kg_request *req)
 {
-    if (kg_text_equal(kg_request_text(req, "gate"), "new") && !label(req, "base", NULL))
+    const char *branch = branch_of(req);
+    struct kg_reply refusal = kg_access_admit_branch(req, branch);
+
+    if (refusal.status)
+        return refusal;
+    if (gates_on_new(req) && kg_text_equal(base_of(req), branch) && !label(req, "commit", NULL))
         return kg_reply_problem(req, KG_BAD_REQUEST,
-                                "gate=new needs `base`; otherwise a second try would pass");
+                                "gate=new against the run's own branch needs `commit`, or a second "
+                                "try would pass; give that, or another `branch` or `base`");
+    if (named_default_branch(req) && kg_branch_is_pull_request(named_default_branch(req)))
+        return kg_reply_problem(req, KG_BAD_REQUEST, "default-branch cannot be a pull request");
     if (kg_request_time(req, "time") > kg_clock_now() + KG_MAX_SECONDS_AHEAD)
         return kg_reply_problem(req, KG_BAD_REQUEST, "time is more than an hour ahead");
-    return kg_access_admit_branch(req, label(req, "branch", "main"));
+    return refusal;
 }
 
 static const char *digest_of(struct kg_request *req, const char *text)
@@ -189,12 +227,12 @@ static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_
     const char *suite = may_mask && kg_checker_named(order->checker) ? NULL : order->suite;
     struct kg_queued queued = {
         .run = { .project = project_of(req),
-                 .branch = label(req, "branch", "main"),
+                 .branch = branch_of(req),
                  .commit = label(req, "commit", NULL),
                  .suite = suite ? suite : named,
                  .testbed = order->testbed,
                  .build_url = label(req, "build-url", NULL),
-                 .base = label(req, "base", NULL),
+                 .base = base_of(req),
                  .base_commit = label(req, "base-commit", NULL),
                  .checker = order->checker,
                  .target = named,
@@ -204,6 +242,7 @@ static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_
         .branch_given = label(req, "branch", NULL),
         .suite_given = suite && !may_mask,
         .time_given = kg_request_text(req, "time"),
+        .default_branch = named_default_branch(req),
         .finds_suite = !order->suite && kg_text_equal(kg_request_text(req, "find-suite"), "true"),
         .narrowing = kg_job_order_narrowing(order, req->arena),
     };
@@ -281,7 +320,9 @@ static const struct kg_option parameters[] = {
     { "target", .help = "What to check inside the upload. Default: found by content." },
     { "filename", .help = "The name of a body that is one file and no archive." },
     { "project", KG_OPTION_LABEL, .help = "Default: the token's project, else `default`." },
-    { "branch", KG_OPTION_LABEL, .help = "Default: a result file's own, else `main`." },
+    { "branch", KG_OPTION_LABEL, .help = "Default: a result file's own, else the default branch." },
+    { "default-branch", KG_OPTION_LABEL,
+      .help = "Sets the project's default branch, unless an admin has chosen one." },
     { "commit", KG_OPTION_LABEL, .help = "Default: a result file's own." },
     { "suite", KG_OPTION_LABEL,
       .help = "Keeps histories apart within a branch. Default: the path, target or filename." },
@@ -292,12 +333,12 @@ static const struct kg_option parameters[] = {
     { "time", KG_OPTION_TIME,
       .help = "When it was built or measured. Default: a result file's date, else now." },
     { "base", KG_OPTION_LABEL,
-      .help = "The branch that `new` is judged against. Default: this branch's preceding run." },
+      .help = "The branch that `new` is judged against. Default: with gate=new the default branch, "
+              "else this branch's preceding run." },
     { "base-commit", KG_OPTION_LABEL, .help = "The commit on that branch." },
     { "wait", KG_OPTION_INTEGER, "Seconds to wait for the verdict. Default: 60.",
       .max = KG_MAX_WAIT_SECONDS },
-    { "gate", KG_OPTION_CHOICE,
-      "Wait to the end, and answer 422 if this gate fails. `new` needs `base`.",
+    { "gate", KG_OPTION_CHOICE, "Wait to the end, and answer 422 if this gate fails.",
       .value_name = "error|warning|new" },
     KG_FORMAT_PARAMETERS,
     { 0 },

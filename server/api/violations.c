@@ -8,9 +8,9 @@
 static json_t *violation_to_json(const struct kg_violation *violation)
 {
     json_t *json = json_pack(
-        "{sI ss ss ss ss ss ss sb sI sI so so sI}", "id", (json_int_t)violation->id, "project",
+        "{sI ss ss ss ss ss ss? ss sb sI sI so so sI}", "id", (json_int_t)violation->id, "project",
         violation->project, "branch", violation->branch, "checker", violation->checker, "suite",
-        violation->suite, "narrowing", violation->narrowing, "state",
+        violation->suite, "narrowing", violation->narrowing, "testbed", violation->testbed, "state",
         violation->open ? "open" : "fixed", "waived", violation->finding.waived, "first_run",
         (json_int_t)violation->first_run, "last_run", (json_int_t)violation->last_run, "first_seen",
         kg_reply_time(violation->first_seen), "last_seen", kg_reply_time(violation->last_seen),
@@ -27,6 +27,7 @@ struct kg_violation_filter kg_violations_filter(const struct kg_request *req)
         .branch = kg_request_text(req, "branch"),
         .checker = kg_request_text(req, "checker"),
         .suite = kg_request_text(req, "suite"),
+        .testbed = kg_request_text(req, "testbed"),
         .rule = kg_request_text(req, "rule"),
         .severity = kg_request_text(req, "severity"),
         .fingerprint = kg_request_text(req, "fingerprint"),
@@ -89,6 +90,7 @@ static const struct kg_option parameters[] = {
     { "branch", .help = "Only this branch." },
     { "checker", .help = "Only this checker." },
     { "suite", .help = "Only this suite." },
+    { "testbed", .help = "Only this testbed." },
     KG_FINDING_PARAMETERS,
     { "fingerprint", .help = "Only this fingerprint." },
     { "state", KG_OPTION_CHOICE, "Only this state.", .value_name = "open|fixed" },

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/branch.h"
 #include "server/data_dir.h"
 #include "server/store/runs/tokens.h"
 #include "validators/base/clock.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "server/branch.h"
 #include "server/http/session.h"
 #include "validators/base/clock.h"
 
@@ -126,7 +127,7 @@ struct kg_reply kg_access_admit_project(struct kg_request *req, const char *proj
 
 struct kg_reply kg_access_admit_branch(struct kg_request *req, const char *branch)
 {
-    if (req->caller.pull_requests_only && !kg_text_starts_with(branch, KG_PULL_REQUEST_PREFIX))
+    if (req->caller.pull_requests_only && !kg_branch_is_pull_request(branch))
         return kg_reply_problem(req, KG_FORBIDDEN,
                                 "the token is for pull requests only, so `branch` must start "
                                 "with " KG_PULL_REQUEST_PREFIX);

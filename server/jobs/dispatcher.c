@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "server/background.h"
+#include "server/history/end_run.h"
 #include "server/jobs/spool.h"
 #include "server/jobs/supervisor.h"
 #include "server/log.h"
 #include "server/metrics.h"
-#include "server/store/history/history.h"
 #include "validators/base/clock.h"
 
 /* A run that is in progress each time the daemon dies may be the cause. */
@@ -161,7 +161,7 @@ static bool store_outcome(struct runner *runner, const struct kg_queued *queued,
 
     do {
         struct kg_store *store = kg_store_acquire(runner->dispatcher->daemon->database);
-        kg_store_finish_run(store, queued, report);
+        kg_history_end_run(store, queued, report);
         if (wrote(runner, store, doing))
             return true;
         if (!runner->full_tries && ++failures == MAX_ATTEMPTS)

@@ -1,5 +1,6 @@
 /* An outcome is the report's head as JSON, its suite and its folder, and then for each part its
- * coverage, its findings (a record and four texts each), its presence and its measurements. Each
+ * coverage, its findings (a record, four texts and its places each), its presence and its
+ * measurements. Each
  * text ends with a NUL. Both ends are the same program. */
 #include "server/jobs/outcome.h"
 
@@ -21,6 +22,13 @@ static void write_text(const char *text, FILE *out)
     fwrite(text, 1, strlen(text) + 1, out);
 }
 
+static void write_places(const struct kg_places *places, struct kg_arena *arena, FILE *out)
+{
+    write_text(places ? kg_places_encode(places, arena) : "", out);
+    for (size_t i = 0; places && i < places->count; i++)
+        write_text(places->items[i].message ? places->items[i].message : "", out);
+}
+
 static void write_part(struct kg_report *report, FILE *out)
 {
     write_text(kg_coverage_encode(&report->coverage, &report->arena), out);
@@ -35,6 +43,7 @@ static void write_part(struct kg_report *report, FILE *out)
         write_text(finding->path, out);
         write_text(finding->subject, out);
         write_text(finding->message, out);
+        write_places(finding->places, &report->arena, out);
     }
     fwrite(&report->presence.count, sizeof report->presence.count, 1, out);
     if (report->presence.count)
@@ -72,6 +81,17 @@ static const char *read_text(struct reader *reader)
     return reader->sound ? reader->text : "";
 }
 
+static struct kg_places *read_places(struct reader *reader, struct kg_arena *arena)
+{
+    struct kg_places *places = kg_places_decode(read_text(reader), arena);
+
+    for (size_t i = 0; places && i < places->count; i++) {
+        const char *message = read_text(reader);
+        places->items[i].message = *message ? kg_arena_strdup(arena, message) : NULL;
+    }
+    return places;
+}
+
 static void read_finding(struct reader *reader, struct kg_report *report)
 {
     struct record record = { 0 };
@@ -86,6 +106,7 @@ static void read_finding(struct reader *reader, struct kg_report *report)
     finding.path = kg_arena_strdup(&report->arena, read_text(reader));
     finding.subject = kg_arena_strdup(&report->arena, read_text(reader));
     finding.message = kg_arena_strdup(&report->arena, read_text(reader));
+    finding.places = read_places(reader, &report->arena);
     if (strspn(finding.fingerprint, "0123456789abcdef") != sizeof record.fingerprint)
         reader->sound = false;
     report->findings.items[report->findings.count++] = finding;
@@ -96,6 +117,8 @@ static void read_presence(struct reader *reader, struct kg_report *report)
     size_t count = 0;
     uint64_t key;
 
+    /* The head has only what a report keeps of it. */
+    report->presence = (struct kg_presence){ 0 };
     reader->sound = reader->sound && fread(&count, sizeof count, 1, reader->in) == 1;
     while (reader->sound && report->presence.count < count &&
            (reader->sound = fread(&key, sizeof key, 1, reader->in) == 1))

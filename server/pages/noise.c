@@ -9,7 +9,7 @@
 #include "server/pages/pages.h"
 #include "server/pages/shifts.h"
 #include "server/store/history/overview.h"
-#include "server/store/state/state.h"
+#include "server/store/state/default_branch.h"
 #include "server/store/trends/noise.h"
 
 enum { BENCHMARKS_PER_PAGE = 25, RECENT_RUNS = 40, MOST_SHARDS = 16, ONE_NIGHT = 12 * 3600 };
@@ -189,7 +189,7 @@ struct kg_reply kg_pages_noise(struct kg_request *req)
     if (is_foreign(filter.branch, &branches))
         return kg_link_redirect(req, KG_LINK_HERE(req, { "branch", NULL }));
     if (!filter.branch)
-        filter.branch = kg_store_default_branch(req->store, filter.project, req->arena);
+        filter.branch = kg_store_default_branch(req->store, filter.project, NULL, req->arena);
     if (is_foreign(filter.branch, &branches))
         filter.branch = branches.count ? branches.items[0] : "main";
     struct kg_texts testbeds =

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "server/api/projects.h"
 #include "server/pages/chart.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
@@ -69,6 +70,10 @@ static void write_findings(const struct kg_view *view, const struct kg_cause *ca
     size_t warnings = cause->violations > errors ? cause->violations - errors : 0;
     struct kg_texts rest = { 0 };
 
+    if (cause->is_earlier_run)
+        KG_PUSH(view->arena, &rest, "Later runs could not check this");
+    if (cause->inherits && cause->errors)
+        KG_PUSH(view->arena, &rest, "With those of its base");
     if (cause->waived)
         KG_PUSH(
             view->arena, &rest,
@@ -86,11 +91,16 @@ static void write_findings(const struct kg_view *view, const struct kg_cause *ca
 
 static void write_cause(const struct kg_view *view, const struct kg_cause *cause)
 {
+    const char *labels[] = { cause->suite, cause->testbed };
+
     kg_markup(view->out, "<tr><td class='name'><a href='/runs/%" PRId64 "'>%s</a>", cause->run,
               kg_cause_name(cause, view->arena));
-    kg_markup(view->out, "<span class='second'>%s%s%s</span></td><td>",
-              kg_html_time(view->arena, cause->time), *cause->suite ? " · " : "",
-              kg_html_name(view->arena, cause->suite));
+    kg_markup(view->out, "<span class='second'>%s", kg_html_time(view->arena, cause->time));
+    for (size_t i = 0; i < KG_COUNT(labels); i++) {
+        if (labels[i] && *labels[i])
+            kg_markup(view->out, " · %s", kg_html_name(view->arena, labels[i]));
+    }
+    kg_markup(view->out, "</span></td><td>");
     if (cause->state == KG_STATE_ERROR)
         kg_html_badge(view->out, KG_TONE_WARNING, "Not checked");
     else
@@ -163,6 +173,24 @@ static void write_violations(const struct kg_view *view, const struct kg_standin
     kg_markup(view->out, "</div>");
 }
 
+static void write_branch_choice(const struct kg_view *view, const struct kg_standing *standing)
+{
+    struct kg_texts branches =
+        kg_store_list_branches(view->req->store, standing->project, view->arena);
+
+    if (branches.count == 0 ||
+        (branches.count == 1 && kg_text_equal(branches.items[0], standing->branch)))
+        return;
+    kg_markup(view->out,
+              "<details class='padded choice'><summary>Choose the default branch</summary>");
+    struct kg_view form = kg_form_post_begin(view, "/default-branch");
+    kg_markup(view->out, "<input type='hidden' name='project' value='%s'>", standing->project);
+    kg_form_select(&form, "choice", "Default branch", &branches, "No choice: go by the runs",
+                   standing->branch);
+    kg_form_post_end(&form, "Save");
+    kg_markup(view->out, "</details>");
+}
+
 static void write_project(const struct kg_view *view, const struct kg_standing *standing)
 {
     kg_markup(view->out, "<section class='card'><div class='title'><h2><a href='%s'>%s</a></h2>",
@@ -179,6 +207,8 @@ static void write_project(const struct kg_view *view, const struct kg_standing *
         write_violations(view, standing);
         kg_markup(view->out, "</div>");
     }
+    if (view->req->caller.role >= KG_ADMIN)
+        write_branch_choice(view, standing);
     kg_markup(view->out, "</section>\n");
 }
 
@@ -280,4 +310,14 @@ struct kg_reply kg_pages_overview(struct kg_request *req)
         write_project(&view, &all.items[skipped + shown++]);
     kg_view_offset_pager(&view, shown, found);
     return kg_view_end(&view);
+}
+
+struct kg_reply kg_pages_choose_default_branch(struct kg_request *req)
+{
+    const char *project = kg_request_text(req, "project");
+    struct kg_reply refusal =
+        kg_projects_choose_branch(req, project, kg_request_text(req, "choice"));
+
+    return refusal.status ? refusal
+                          : kg_link_redirect(req, KG_LINK(req, "/", { "project", project }));
 }

@@ -5,6 +5,7 @@
 #include "server/routes.h"
 
 struct kg_reply kg_pages_overview(struct kg_request *req);
+struct kg_reply kg_pages_choose_default_branch(struct kg_request *req);
 
 struct kg_reply kg_pages_runs(struct kg_request *req);
 struct kg_reply kg_pages_run(struct kg_request *req);

@@ -24,6 +24,8 @@
 const struct kg_route kg_page_routes[] = {
     PAGE("/", KG_READ, overview, PARAMETERS(PROJECT, BRANCH, CURSOR)),
 
+    FORM("/default-branch", KG_ADMIN, choose_default_branch,
+         PARAMETERS(NEEDED("project", LABEL), OF_KIND("choice", LABEL), NEXT)),
     PAGE("/runs", KG_READ, runs,
          PARAMETERS(PROJECT, BRANCH, TEXT("checker"), TEXT("suite"), TEXT("commit"), TEXT("testbed"),
                     CHOICE("status", "passed|failed|error|queued|running"),
@@ -36,7 +38,7 @@ const struct kg_route kg_page_routes[] = {
     PAGE("/runs/{id}/violation", KG_READ, violation_of_run, PARAMETERS(NEEDED("fingerprint", TEXT))),
     PAGE("/violations", KG_READ, violations,
          PARAMETERS(PROJECT, BRANCH, TEXT("checker"), TEXT("suite"), TEXT("rule"), TEXT("path"),
-                    TEXT("fingerprint"), CHOICE("severity", "error|warning"),
+                    TEXT("testbed"), TEXT("fingerprint"), CHOICE("severity", "error|warning"),
                     CHOICE("state", "open|fixed|all"), CURSOR)),
     PAGE("/violations/{id}", KG_READ, violation, NULL),
     FORM("/violations/{id}/waive", KG_ADMIN, waive,

@@ -4,13 +4,14 @@
 
 #include "server/api/runs.h"
 #include "server/background.h"
+#include "server/history/corrections.h"
+#include "server/history/diff.h"
 #include "server/pages/comparison.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
 #include "server/pages/points.h"
 #include "server/pages/waivers.h"
-#include "server/store/history/history.h"
-#include "validators/engine/compare/change.h"
+#include "server/store/runs/waivers.h"
 #include "validators/engine/model/checker.h"
 
 enum { FINDINGS_PER_PAGE = 100 };
@@ -31,6 +32,7 @@ struct run_page {
     struct kg_report *report;
     struct kg_report *compared; /* it holds `fixed`, and may be the report itself or NULL */
     struct kg_findings fixed;
+    bool has_waivers; /* its project has some today */
 };
 
 static enum state state_of(const struct kg_finding *finding)
@@ -95,6 +97,43 @@ static const char *group_link(const struct kg_html *html, const struct kg_group 
                         { "state", states[html->fixed ? FIXED : state_of(first)].name });
 }
 
+static bool is_waived_today(const struct run_page *page, const struct kg_finding *finding)
+{
+    return page->has_waivers &&
+           kg_store_is_waived(page->view.req->store, page->run.project, finding);
+}
+
+/* The report and the gate never change, so this says what today's waivers make of them. */
+static void write_waivers_since(const struct run_page *page)
+{
+    const struct kg_view *view = &page->view;
+    const struct kg_findings *findings = &page->report->findings;
+    size_t waived_since = 0, no_longer = 0, errors = page->report->errors;
+
+    for (const struct kg_finding *finding = findings->items;
+         finding < findings->items + findings->count; finding++) {
+        bool is_waived = is_waived_today(page, finding);
+        waived_since += is_waived && !finding->waived;
+        no_longer += !is_waived && finding->waived;
+        errors -= is_waived && finding->severity == KG_ERROR;
+    }
+    if (!waived_since && !no_longer)
+        return;
+    kg_markup(
+        view->out,
+        "<p class='notice %s'>Under today’s <a href='%s'>waivers</a> this run has %s open error%s.",
+        errors ? "warning" : "plain",
+        KG_LINK(view->req, "/waivers", { "project", page->run.project }),
+        kg_html_count(view->arena, errors), kg_text_plural(errors));
+    if (waived_since)
+        kg_markup(view->out, " Waived since it ended: %s.",
+                  kg_html_count(view->arena, waived_since));
+    if (no_longer)
+        kg_markup(view->out, " Expired or withdrawn since it ended: %s.",
+                  kg_html_count(view->arena, no_longer));
+    kg_markup(view->out, "</p>\n");
+}
+
 static void write_action(const struct kg_html *html, const struct kg_finding *finding)
 {
     const struct run_page *page = html->context;
@@ -103,11 +142,15 @@ static void write_action(const struct kg_html *html, const struct kg_finding *fi
 
     if (finding->part)
         run = page->report->parts.items[finding->part - 1]->run->id;
-    /* A `change.*` finding is no violation, so it has no page and is waived on this one. */
-    if (!kg_change_is(finding))
+    if (!html->fixed && is_waived_today(page, finding) != finding->waived)
+        kg_html_badge(html->out, finding->waived ? KG_TONE_WARNING : KG_TONE_PLAIN,
+                      finding->waived ? "No longer waived" : "Waived since");
+    /* A `change.*` finding may be no violation, so it is waived on this page. */
+    if (!kg_finding_is_change(finding))
         kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>",
                   run, kg_finding_identity(finding));
-    else if (req->caller.role >= KG_ADMIN && !finding->waived && !page->other_is_chosen)
+    else if (req->caller.role >= KG_ADMIN && !is_waived_today(page, finding) &&
+             !page->other_is_chosen)
         kg_markup(html->out, "<a href='%s#waive'>Waive</a>",
                   KG_LINK_HERE(req, { "fingerprint", finding->fingerprint }));
 }
@@ -286,8 +329,7 @@ static struct kg_report *report_of(struct run_page *page)
         page->other.id && page->run.fixed_count && (asks_for(req, FIXED) || is_filtered(req));
 
     if (page->other_is_chosen || needs_fixed)
-        page->compared =
-            kg_store_compare_runs(req->store, &page->run, page->other.id, &page->fixed);
+        page->compared = kg_history_diff(req->store, &page->run, page->other.id, &page->fixed);
     return page->other_is_chosen ? page->compared
                                  : kg_store_get_report(req->store, &page->run, KG_WITH_FINDINGS);
 }
@@ -324,6 +366,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
         req->mistake.message = refusal.detail;
     page.view = kg_view_begin(req, "/runs", title);
     page.report = report_of(&page);
+    page.has_waivers = kg_store_has_waivers(req->store, page.run.project);
 
     struct kg_html html = { page.view.out,
                             req->arena,
@@ -335,6 +378,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
                             .write_action = write_action };
     write_toolbar(&page, title);
     kg_html_verdict(&html);
+    write_waivers_since(&page);
     kg_html_parts(&html);
     if (page.run.status <= KG_STATUS_FAILED || page.report->findings.count) {
         if (!page.other_is_chosen)
@@ -369,8 +413,8 @@ struct kg_reply kg_pages_exclude_run(struct kg_request *req)
 
     if (!kg_runs_find_ended(req, req->id, &run, &refusal))
         return refusal;
-    kg_store_exclude_run(req->store, run.id,
-                         kg_text_equal(kg_request_text(req, "excluded"), "true"));
+    kg_history_exclude_run(req->store, run.id,
+                           kg_text_equal(kg_request_text(req, "excluded"), "true"));
     kg_background_wake(req->daemon->analyst);
     return kg_link_redirect(req, kg_link_id(req, "/runs", run.id));
 }

@@ -1,8 +1,9 @@
 /* The upload page. static/upload.js sends its files to the API. */
+#include "server/branch.h"
 #include "server/pages/form.h"
 #include "server/pages/pages.h"
 #include "server/store/history/projects.h"
-#include "server/store/state/state.h"
+#include "server/store/state/default_branch.h"
 
 /* The script reads each project's default branch from this list. */
 static void write_project(const struct kg_view *view)
@@ -23,7 +24,7 @@ static void write_project(const struct kg_view *view)
     kg_markup(view->out, "<datalist id='projects'>");
     for (size_t i = 0; i < names.count; i++)
         kg_markup(view->out, "<option value='%s' data-branch='%s'></option>", names.items[i],
-                  kg_store_default_branch(req->store, names.items[i], view->arena));
+                  kg_store_default_branch(req->store, names.items[i], NULL, view->arena));
     kg_markup(view->out, "</datalist>");
 }
 
@@ -43,7 +44,7 @@ static void write_form(const struct kg_view *view)
     kg_markup(view->out,
               "<label>Compare with<input type='text' name='base' value='%s'></label>"
               "<label>Record on<input type='text' name='branch' "
-              "placeholder='" KG_PULL_REQUEST_PREFIX "trial'></label>"
+              "placeholder='" KG_TRIAL_BRANCH "'></label>"
               "<label>Commit<input type='text' name='commit'></label>"
               "<label>Suite<input type='text' name='suite' placeholder='Find by name'></label>",
               kg_request_text(view->req, "branch"));

@@ -39,6 +39,7 @@ static void write_finding(const struct kg_view *view, const struct kg_violation 
     kg_html_fact(out, "Branch", violation->branch, NULL);
     kg_html_fact(out, "Checker", violation->checker, NULL);
     kg_html_fact(out, "Suite", kg_html_name(view->arena, violation->suite), NULL);
+    kg_html_fact(out, "Testbed", violation->testbed, NULL);
     kg_html_fact(out, "Options", kg_html_name(view->arena, violation->narrowing), NULL);
     kg_html_fact(out, "Fingerprint", finding->fingerprint, NULL);
     kg_html_fact(out, "Elsewhere", "On all branches",

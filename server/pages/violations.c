@@ -63,9 +63,10 @@ static void write_row(const struct kg_view *view, const struct kg_violation *vio
     kg_violations_write_state(view, violation);
     kg_markup(out, "</td><td class='name'>");
     kg_violations_write_link(view, violation);
-    kg_markup(out, "</td><td>%s<span class='second'>%s</span></td><td class='number'>%s",
+    kg_markup(out, "</td><td>%s<span class='second'>%s%s%s</span></td><td class='number'>%s",
               kg_html_clip(view->arena, violation->project, 40),
-              kg_html_clip(view->arena, violation->branch, 40),
+              kg_html_clip(view->arena, violation->branch, 40), violation->testbed ? " · " : "",
+              violation->testbed ? kg_html_clip(view->arena, violation->testbed, 40) : "",
               kg_html_date(view->arena, violation->first_seen));
     if (violation->reopened)
         kg_markup(out, "<span class='second'>reopened %" PRId64 "×</span>", violation->reopened);

@@ -198,14 +198,14 @@ def test_the_command_shows_the_noisiest_series_and_fails_on_an_open_alert(daemon
 
 def test_the_command_leaves_out_pull_requests_unless_one_is_named(daemon):
     daemon.submit(nights({"a": [0.1]}), recursive=True, branch="release")
-    for labels in {"branch": "pr/1"}, {"branch": "feature", "base": "release"}:
+    for labels in {"branch": "pr/1"}, {"branch": "pr/2", "base": "release"}:
         daemon.submit(nights({"a": level(20, 0.2) + level(9, 0.8)}), recursive=True, **labels)
     done = trends(daemon, "--fail-on-alert")
     assert len(alerts(daemon)) == 2 and done.returncode == 0
     assert done.stdout.count(" on ") == done.stdout.count(" on release") == 1
     assert trends(daemon, "--fail-on-alert", "--branch=pr/1").returncode == 1
-    daemon.api("PATCH", "/projects/default", {"default_branch": "feature"})
-    assert trends(daemon, "--fail-on-alert").returncode == 1
+    daemon.submit(nights({"a": level(20, 0.2) + level(9, 0.8)}), recursive=True, branch="feature", base="release")
+    assert len(alerts(daemon)) == 3 and trends(daemon, "--fail-on-alert").returncode == 1
 
 
 @pytest.mark.parametrize("flag, named", [("--format=xml", "xml"), ("--limit=0", "limit"), ("--colour", "--colour")])

@@ -53,14 +53,14 @@ def test_a_library_that_is_dropped_is_lost_and_one_that_moves_is_not(run, way, s
 
 
 @pytest.mark.parametrize("base, change", [(LOGIC, {"a.yaml": logic()}), (tensile_tree(["gfx90a", "gfx942"]), tensile_tree())])
-def test_a_lost_architecture_can_be_waived_and_is_no_violation(daemon, base, change):
+def test_a_lost_architecture_can_be_waived_and_is_no_violation_of_a_pull_request(daemon, base, change):
     daemon.submit(base)
     request = {"branch": "pr/1", "base": "main", "gate": "new"}
     [finding] = daemon.submit(change, **request, expect=422)["findings"]
     daemon.api("POST", "/waivers", {"project": "default", "fingerprint": finding["fingerprint"], "reason": "retired"})
     assert daemon.submit(change, **request, expect=201)["counts"]["waived"] == 1
     assert daemon.submit(change, gate="error", expect=201)["counts"]["waived"] == 1
-    assert daemon.items("/violations") == []
+    assert [(item["branch"], item["waived"]) for item in daemon.items("/violations")] == [("main", True)]
 
 
 @pytest.mark.parametrize("way", WAYS)

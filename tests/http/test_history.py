@@ -230,8 +230,7 @@ def test_a_gate_waits_for_the_verdict_whatever_wait_says(push, gate, files, stat
 
 def test_a_run_that_could_not_check_fails_every_gate(push):
     for gate in "error", "warning", "new":
-        assert push(files={"b.txt": ""}, gate=gate, base="main", expect=422)["status"] == "error"
-    assert "base" in push(gate="new", expect=400)["detail"]
+        assert push(files={"b.txt": ""}, gate=gate, commit="c1", expect=422)["status"] == "error"
 
 
 def test_a_waived_finding_stays_listed_and_fails_no_gate_on_any_branch(daemon, push):

@@ -1,226 +1,271 @@
-"""Random sequences of runs, waivers, exclusions and deletions, against a model that recomputes everything."""
-import itertools
+"""Random runs, waivers, corrections and retention, held against support/history_model.py after every step.
+KG_MODEL_STEPS sets how many steps there are in all."""
+import os
 import random
-from dataclasses import dataclass
+import re
+import time
 
 import pytest
+from support import tar_of
+from support.daemon import ADMIN, API
+from support.history_model import ERROR, LOST, WARNING, Finding, Model, Run, Scope, is_pull_request, is_trial
+from support.library_trees import below, tensile_tree
+from support.operating import eventually
+from support.parts import LOST as CODE_OBJECT
 from support.results import primbench
-from support.solutions import UNPARSABLE, logic
+from support.solutions import UNPARSABLE, logic, with_rows
+from support.state import badge
 
-BRANCHES = ["main", "main", "pr/1", "pr/2"]
-FILES = {"a.yaml": "gfx942", "b.yaml": "gfx90a"}
-WARNING, UNPARSED = "warning", "unparsed"
-# Every logic run has this one fault, in a file and a solution whose names change at random.
-WANDERER = ("wanderer", "wanderer")
+STEPS_EACH = 100
+SEEDS = range(int(os.environ.get("KG_MODEL_STEPS", 400)) // STEPS_EACH)
+DAY, DAYS = 86400, 200
+BRANCHES = [None, None, "main", "main", "develop", "release", "pr/1", "pr/2", "pr/trial"]
+INVALID, MISTYPED, DANGLING = "logic.marked-invalid", "logic.value-type", "logic.dangling-solution-index"
+# Every logic run has this fault, in a file and a solution whose names change at random.
+RENAMED = INVALID, "renamed", ""
 GPUS, ENTRIES = ["MI250", "MI300X"], "abc"
-
-
-@dataclass
-class Run:
-    id: int
-    branch: str
-    narrowed: bool
-    time: int
-    commit: str | None
-    findings: dict | None  # (path or GPU, what) to (severity, count); None when it could not check
-    extra_checks: bool = True
-    judged: set | None = None  # for benchmarks, the keys that it measured
-    place: tuple = ()
-    own: set = frozenset()  # the findings that are violations of its branch
-    excluded: bool = False
-
-    @property
-    def order(self):
-        return *self.place, self.time, self.id
-
-    def could_see(self, key):
-        if self.judged is not None:
-            return key in self.judged
-        return (key[0], UNPARSED) not in self.findings and (self.extra_checks or key[1] != WARNING)
-
-    def makes_late(self, other, key):
-        return self.order > other.order and (self.judged is None or key in self.judged)
 
 
 def key_of(finding):
     if finding["rule"].startswith("noise."):
-        return next(gpu for gpu in GPUS if gpu in finding["subject"]), finding["subject"].split("entry_")[1][0]
-    if "wanderer" in finding["path"]:
-        return WANDERER
-    return finding["path"], {"input.invalid-yaml": UNPARSED, "logic.value-type": WARNING}.get(finding["rule"], finding["subject"])
+        gpu = next(gpu for gpu in GPUS if gpu in finding["subject"])
+        return finding["rule"], f"{gpu}.json", finding["subject"].split("entry_")[1][0]
+    return RENAMED if "renamed" in finding["path"] else (finding["rule"], finding["path"], finding["subject"])
 
 
-class Model:
-    def __init__(self):
-        self.runs, self.waivers, self.ids = [], {}, itertools.count(1)
+def draw_logic(chance):
+    def some(choices):
+        return [choice for choice in choices if chance.random() < fault_rate]
 
-    def scope(self, branch, narrowed, with_excluded=False):
-        return [run for run in self.runs if (run.branch, run.narrowed) == (branch, narrowed)
-                and run.findings is not None and (with_excluded or not run.excluded)]
-
-    def is_waived(self, key, severity, count):
-        return any(key == waived and severity <= bounds[0] and count <= bounds[1]
-                   for group in self.waivers.values() for waived, bounds in group.items())
-
-    def place(self, run):
-        same_commit = [old for old in self.scope(run.branch, run.narrowed, True) if run.commit and old.commit == run.commit]
-        run.place = same_commit[0].place if same_commit else (run.time, run.id)
-        return bool(same_commit)
-
-    def candidates(self, run, narrowed, base, base_commit, is_repeat):
-        usable = sorted(self.scope(base or run.branch, narrowed), key=lambda old: old.order, reverse=True)
-        own_branch = base in (None, run.branch)
-        earlier = [old for old in usable if old.order < run.order]
-        exact = [old for old in (usable if base else earlier)
-                 if base_commit and old.commit == base_commit and not (own_branch and base_commit == run.commit)]
-        avoided = run.commit if any(old.commit != run.commit for old in usable) else None
-        return exact + [old for old in (earlier if not base or (own_branch and is_repeat) else usable)
-                        if not avoided or old.commit != avoided]
-
-    def baseline(self, run, base, base_commit):
-        """The first run that it is compared with, and the findings that it is compared with."""
-        is_repeat = self.place(run)
-        for narrowed in run.narrowed, False:
-            found = self.candidates(run, narrowed, base, base_commit, is_repeat)
-            if run.judged is not None:
-                found = [old for old in found if old.judged & run.judged]
-                firsts = {key: next((old for old in found if key in old.judged), None) for key in run.judged}
-                known = {key: old.findings[key] for key, old in firsts.items() if old and key in old.findings}
-                return (found[0] if found else None), known
-            if found:
-                return found[0], found[0].findings
-        return None, {}
-
-    def verdict(self, run, base, base_commit, gate):
-        if run.findings is None:
-            return None, set(), 0, "failed"
-        baseline, old = self.baseline(run, base, base_commit)
-        new = {key for key, (severity, count) in run.findings.items()
-               if key not in old or old[key][0] < severity or old[key][1] < count}
-        fixed = [key for key in old if key not in run.findings and run.could_see(key) and baseline.narrowed == run.narrowed]
-        against = [key for key, (severity, count) in run.findings.items() if not self.is_waived(key, severity, count)
-                   and (severity == 2 or gate == "warning") and (gate != "new" or key in new)]
-        run.own = new if baseline and base not in (None, run.branch) else set(run.findings)
-        return baseline and baseline.id, new, len(fixed), "failed" if against else "passed"
-
-    def story(self, runs, key):
-        events, last = [], None
-        for index, run in enumerate(runs):
-            is_open = bool(events) and events[-1][0] != "fixed"
-            if any(earlier.makes_late(run, key) for earlier in runs[:index]):
-                continue
-            if key in run.own:
-                events += [] if is_open else [("reopened" if events else "opened", run.id)]
-                last = run
-            elif is_open and key not in run.findings and run.could_see(key):
-                events.append(("fixed", run.id))
-        return (events, last.id, self.is_waived(key, *last.findings[key])) if events else None
-
-    def violations(self):
-        stories = {(*scope, key): self.story(self.scope(*scope), key)
-                   for scope in {(run.branch, run.narrowed) for run in self.runs}
-                   for run in self.scope(*scope) for key in run.own}
-        return {key: story for key, story in stories.items() if story}
-
-
-def draw_logic(chance, is_first):
-    narrowed, extra_checks = not is_first and chance.random() < 0.2, chance.choice(["warn", "warn", "error", "off"])
-    name = f"wanderer{chance.randrange(3)}"
-    files, findings = {f"{name}.yaml": logic(f"wanderer{chance.randrange(3)}")}, {WANDERER: (2, 1)}
-    for path, arch in FILES.items():
-        broken, mistyped = [path[0] + name for name in "xyz" if chance.random() < 0.4], chance.choice([0, 0, 1, 2])
-        if arch == "gfx942" and chance.random() < 0.15:
-            files[path], findings[path, UNPARSED] = UNPARSABLE, (2, 1)
+    fault_rate, narrowed = chance.choice([0, 0, 0.3]), chance.random() < 0.1
+    severity = chance.choice([None] * 4 + ["error", "off"])
+    files = {f"renamed{chance.randrange(3)}.yaml": logic(f"renamed{chance.randrange(3)}", padding=200)}
+    findings, unseen = {RENAMED: Finding()}, {MISTYPED} if severity == "off" else set()
+    # The twins have their faults at the same line and solution, and only the first is ever deleted.
+    for path, padding, names in ("twin1.yaml", 0, "t"), ("twin2.yaml", 0, "t"), ("a.yaml", 50, "xy"), ("b.yaml", 100, "z"):
+        if path in ("twin1.yaml", "b.yaml") and chance.random() < (0.5 if path == "twin1.yaml" else 0.15):
             continue
-        files[path] = logic(*broken, mistyped=mistyped, arch=arch, padding=chance.randrange(2))
-        if arch == "gfx942" or not narrowed:
-            findings |= {(path, name): (2, 1) for name in broken}
-            if mistyped and extra_checks != "off":
-                findings[path, WARNING] = (2 if extra_checks == "error" else 1, mistyped)
-    if not is_first and chance.random() < 0.08:
-        files, findings = {"notes.txt": ""}, None
-    query = {"checker": "tensile-logic", "extra_checks": extra_checks, "architecture": "gfx942" if narrowed else None}
-    return files, query, {"narrowed": narrowed, "findings": findings, "extra_checks": extra_checks != "off"}
+        broken, mistyped = some(names), len(some("12")) * (path == "a.yaml")
+        files[path] = logic(*broken, mistyped=mistyped, padding=padding, arch="gfx90a" if path == "b.yaml" else "gfx942")
+        if not broken:
+            files[path] = files[path].replace("Min: sound", f"Min: {names[0]}")
+        if path == "a.yaml" and chance.random() < 0.1:
+            files[path], findings["input.invalid-yaml", path, ""] = UNPARSABLE, Finding()
+            unseen.add(path)
+        elif path != "b.yaml" or not narrowed:
+            findings |= {(INVALID, path, name): Finding() for name in broken}
+            if mistyped and severity != "off":
+                findings[MISTYPED, path, ""] = Finding(ERROR if severity else WARNING, mistyped, frozenset(range(mistyped)))
+    files["rows.yaml"] = with_rows(*(rows := some([1, 2, 3])))
+    findings |= {(DANGLING, "rows.yaml", ""): Finding(ERROR, len(rows), frozenset(rows))} if rows else {}
+    architectures = {"gfx942", *(["gfx90a"] if "b.yaml" in files and not narrowed else [])}
+    query = {"checker": "tensile-logic", "suite": "logic", "architecture": "gfx942" if narrowed else None,
+             "rule_severity": severity and f"{MISTYPED}:{severity}"}
+    facts = {"findings": findings, "files": frozenset(files), "architectures": architectures, "unseen": unseen}
+    return ({"notes.txt": ""}, query, {"logic": {}}) if chance.random() < 0.06 else (files, query, {"logic": facts})
 
 
-def draw_benchmarks(chance, _):
-    judged = {(gpu, entry) for gpu in chance.sample(GPUS, chance.choice([1, 1, 2]))
-              for entry in chance.sample(ENTRIES, chance.randint(1, 3))}
-    noisy = {key for key in sorted(judged) if chance.random() < 0.4}
-    files = {f"{gpu}.json": primbench({f"entry_{entry}": 5 + chance.random() if (gpu, entry) in noisy else 0.1
-                                       for on, entry in sorted(judged) if on == gpu}, gpu=gpu)
-             for gpu in sorted({gpu for gpu, _ in judged})}
-    return files, {"checker": "benchmark-noise"}, {"narrowed": False, "findings": dict.fromkeys(noisy, (2, 1)), "judged": judged}
+def draw_package(chance):
+    """A library and either a second one or benchmark results. The libraries' findings are taken from the reply."""
+    files, parts = {}, {}
+    for name in ["rocblas", *(["hipsparselt"] if chance.random() < 0.7 else [])]:
+        architectures = ["gfx942", *(["gfx90a"] if chance.random() < 0.8 else [])]
+        tree = tensile_tree(architectures)
+        if chance.random() < 0.15:
+            del tree[CODE_OBJECT]
+        files |= below(f"{name}/library", tree)
+        parts[f"{name}/library"] = {"findings": {}, "files": frozenset(tree), "architectures": set(architectures)}
+    if len(parts) == 1:
+        files["bench/copy.json"] = primbench({"a": 0.1})
+        parts["bench"] = {"findings": {}, "measured": {"a"}}
+    return files, {"suite": "package"}, parts
 
 
-def play_run(daemon, model, chance, step, draw):
-    files, query, facts = draw(chance, step == 0)
-    commit = chance.choice([None, f"c{step}", f"c{step}", f"c{max(0, step - chance.randrange(8))}"])
-    run = Run(id=next(model.ids), branch=chance.choice(BRANCHES) if step else "main",
-              time=1000 + step - chance.choice([0, 0, 0, 1, 9]),
-              commit=commit, **facts)
-    base, base_commit = chance.choice([None, "main"]), chance.choice([None, f"c{max(0, step - chance.randrange(6))}"])
-    gate = chance.choice(["error", "warning", "new" if base else "error"])
-    expected = model.verdict(run, base, base_commit, gate)
-    got = daemon.submit(files, branch=run.branch, time=run.time, commit=run.commit, base=base, base_commit=base_commit,
-                        gate=gate, **query, expect=201 if expected[3] == "passed" else 422)
-    new = {key_of(finding) for finding in got["findings"] if finding["new"]}
-    assert (got["id"], got["baseline"], new, got["counts"]["fixed"], got["gate"]) == (run.id, *expected), f"step {step}"
-    model.runs.append(run)
-    return got
+def draw_benchmarks(chance):
+    measured = {("noise.too-noisy", f"{gpu}.json", entry) for gpu in chance.sample(GPUS, chance.choice([1, 1, 2]))
+                for entry in chance.sample(ENTRIES, chance.randint(1, 3))}
+    noisy = {key for key in sorted(measured) if chance.random() < 0.2}
+    files = {path: primbench({f"entry_{key[2]}": 5 + chance.random() if key in noisy else 0.1
+                              for key in sorted(measured) if key[1] == path}, gpu=path.removesuffix(".json"))
+             for path in sorted({key[1] for key in measured})}
+    facts = {"findings": dict.fromkeys(noisy, Finding()), "measured": measured, "files": frozenset(files)}
+    return files, {"checker": "benchmark-noise", "suite": "noise", "testbed": None}, {"noise": facts}
 
 
-def play_waiver(daemon, model, chance, replies):
-    if model.waivers and chance.random() < 0.5:
-        daemon.api("DELETE", "/waivers", group=(group := chance.choice(sorted(model.waivers))))
-        del model.waivers[group]
-        return
-    run = chance.choice(model.runs)
-    if not replies[run.id]["findings"]:
-        return
-    chosen = chance.choice(replies[run.id]["findings"])
-    keys = [key_of(f) for f in replies[run.id]["findings"] if (f["rule"], f["path"]) == (chosen["rule"], chosen["path"])]
-    group = {key: run.findings[key] for key in keys if not model.is_waived(key, *run.findings[key])}
-    body = {"run": run.id, "rule": chosen["rule"], "path": chosen["path"], "reason": "by chance"}
-    reply = daemon.api("POST", "/waivers", body, expect=201 if group else 409)
-    if group:
-        assert len(reply["items"]) == len(group)
-        model.waivers[reply["group"]] = group
+class Game:
+    def __init__(self, daemon, seed):
+        self.daemon, self.model, self.chance = daemon, Model(), random.Random(seed)
+        self.draws = [[draw_logic], [draw_logic, draw_package], [draw_package], [draw_benchmarks]][seed % 4]
+        self.pull_request_token = daemon.create_token("write", more_flags=["--pull-requests-only"])
+        self.start = int(time.time()) - DAYS * DAY + DAY // 2
+        self.step, self.replies, self.violation_ids = 0, {}, {}
+        # The first logic run stays, so that the renamed finding always has a past to be followed from.
+        self.first_correctable = 2
 
+    def draw_labels(self):
+        chance, step = self.chance, self.step
+        recent = [None, *(f"c{max(0, step - back)}" for back in range(1, 7))]
+        labels = {"branch": chance.choice(BRANCHES), "testbed": chance.choice([None] * 5 + ["A", "B"]),
+                  "commit": chance.choice([None, f"c{step}", f"c{step}", chance.choice(recent)]),
+                  "base": chance.choice([None, None, "main", "release"]), "base_commit": chance.choice(recent),
+                  "time": self.start + (step - chance.choice([0, 0, 0, 1, 9])) * DAY,
+                  "gate": chance.choice(["error", "warning", "new"]),
+                  "default_branch": chance.choice([None] * 30 + ["main", "release"])}
+        if chance.random() < 0.1:
+            runs = [run for run in self.model.runs if run.scope.branch == (labels["branch"] or self.model.default_branch)]
+            labels |= {"commit": chance.choice(runs[-5:]).commit, "base_commit": runs[-1].commit} if runs else {}
+        return labels
 
-def stored_violations(daemon, ids):
-    found = {}
-    for item in daemon.items("/violations"):
-        events = [(event["kind"], event["run"]) for event in daemon.get(f"/violations/{item['id']}")["events"]]
-        assert item["state"] == ("fixed" if events[-1][0] == "fixed" else "open")
-        assert (item["first_run"], item["reopened"]) == (events[0][1], [kind for kind, _ in events].count("reopened"))
-        key = item["branch"], bool(item["narrowing"]), key_of(item)
-        assert key not in found and ids.setdefault(key, item["id"]) == item["id"]
-        found[key] = (events, item["last_run"], item["waived"])
-    return found
-
-
-@pytest.mark.parametrize("draw, seed", [(draw_logic, 0), (draw_logic, 1), (draw_logic, 2), (draw_benchmarks, 0),
-                                        (draw_benchmarks, 1)])
-def test_the_daemon_agrees_with_the_model(start_daemon, draw, seed):
-    daemon, model, chance = start_daemon(validate=False), Model(), random.Random(seed)
-    replies, ids = {}, {}
-    for step in range(90):
-        [action] = chance.choices(["run", "exclude", "delete", "waive"], [7, 2.5, 1, 1] if len(model.runs) > 1 else [1, 0, 0, 0])
-        # The first run stays, so that the wandering finding always has a past to be followed from.
-        if action == "run":
-            reply = play_run(daemon, model, chance, step, draw)
-            replies[reply["id"]] = reply
-        elif action == "exclude":
-            run = chance.choice(model.runs[1:][-chance.choice([4, 40]):])
-            run.excluded = not run.excluded
-            daemon.api("PATCH", f"/runs/{run.id}", {"excluded": run.excluded})
-        elif action == "delete":
-            daemon.api("DELETE", f"/runs/{model.runs.pop(chance.randrange(1, len(model.runs))).id}")
-            ids = {key: id_ for key, id_ in ids.items() if key in model.violations()}
+    def send(self):
+        model, (files, query, parts) = self.model, self.chance.choice(self.draws if self.step else self.draws[:1])(self.chance)
+        labels = self.draw_labels() | query
+        if not self.step:
+            labels |= {"branch": self.chance.choice(["main", "develop", "release"]), "gate": "error"}
+        if {} in parts.values():
+            if not self.step:
+                return self.send()
+            labels["commit"] = None
+        is_held = self.step and self.chance.random() < 0.15
+        named = None if is_held else labels["default_branch"]
+        default = model.chosen_branch or named or model.default_branch
+        branch = labels["branch"] or default
+        base = labels["base"] or (default if labels["gate"] == "new" or is_trial(branch) else None)
+        reply = self.daemon.request("POST", f"{API}/runs", tar_of(files, "w"), **labels,
+                                    token=self.pull_request_token if is_held else ADMIN)
+        if is_held and not is_pull_request(branch):
+            assert reply.status == 403
+        elif labels["gate"] == "new" and base == branch and not labels["commit"]:
+            assert reply.status == 400
         else:
-            play_waiver(daemon, model, chance, replies)
-        if step % 6 == 5:
-            assert stored_violations(daemon, ids) == model.violations(), f"step {step}"
-    for run in model.runs:
-        assert daemon.get(f"/runs/{run.id}") == replies[run.id] | {"excluded": run.excluded}
+            labels |= {"gives_branch": labels["branch"], "branch": branch, "base": base, "default_branch": named}
+            self.take(reply, labels, parts)
+
+    def take(self, reply, labels, parts):
+        def run_of(item, suite):
+            scope = Scope(labels["branch"], suite, bool(labels.get("architecture")), labels["testbed"])
+            return Run(item["id"], scope, labels["time"], labels["commit"], labels["base"], labels["base_commit"],
+                       **parts.get(suite, {}))
+
+        got = reply.json
+        request = run_of(got, labels["suite"])
+        request.parts = [run_of(item, item["target"]) for item in got.get("parts", [])]
+        findings = {part: self.daemon.get(f"/runs/{part.id}") for part in request.parts} or {request: got}
+        for part in request.parts:
+            part.whole = request
+            part.findings |= {key_of(f): Finding(count=f["count"]) for f in findings[part]["findings"] if f["rule"] != LOST}
+        fixed = self.model.add(request, labels["default_branch"], labels["gives_branch"])
+        for part, stored in findings.items():
+            assert {key_of(f): f["new"] for f in stored["findings"]} == {key: key in part.new for key in part.findings or {}}
+            assert (stored["branch"], stored["baseline"]) == (part.scope.branch, part.baseline and part.baseline.id)
+            self.replies[part.id] = stored
+        assert (reply.status, got["counts"]["fixed"]) == (201 if self.model.passes(request, labels["gate"]) else 422, fixed)
+
+    def correctable(self):
+        runs = [run for run in self.model.runs if run.id >= self.first_correctable and not run.whole]
+        return self.chance.choice(runs[-self.chance.choice([3, 30]):]) if runs else None
+
+    def exclude(self):
+        if run := self.correctable():
+            excluded = not run.excluded
+            self.daemon.api("PATCH", f"/runs/{run.id}", {"excluded": excluded})
+            for each in run, *run.parts:
+                each.excluded = excluded
+
+    def delete(self):
+        if run := self.correctable():
+            self.daemon.api("DELETE", f"/runs/{run.id}")
+            self.model.runs = [each for each in self.model.runs if run not in (each, each.whole)]
+            kept = self.model.violations()
+            self.violation_ids = {key: id_ for key, id_ in self.violation_ids.items() if key in kept}
+
+    def waive(self):
+        runs = [run for run in self.model.runs if run.findings and not run.hidden]
+        if not runs:
+            return
+        run = self.chance.choice(runs[-10:])
+        findings = self.replies[run.id]["findings"]
+        chosen = self.chance.choice([f for f in findings if self.step > 1 or key_of(f) == RENAMED] or findings)
+        keys = [key_of(f) for f in findings if f["rule"] == chosen["rule"] and chosen["path"] in (f["path"], ".")]
+        group = {key: run.findings[key] for key in keys if not self.model.is_waived(key, run.findings[key])}
+        body = {"run": run.id, "rule": chosen["rule"], "path": chosen["path"], "reason": "by chance"}
+        reply = self.daemon.api("POST", "/waivers", body, expect=201 if group else 409)
+        if group:
+            self.model.waivers[reply["group"]] = group
+
+    def withdraw(self):
+        if self.model.waivers:
+            self.daemon.api("DELETE", "/waivers", group=(group := self.chance.choice(sorted(self.model.waivers)[-3:])))
+            del self.model.waivers[group]
+
+    def choose_branch(self):
+        self.model.chosen_branch = self.chance.choice([None, None, "develop", "release"])
+        self.daemon.api("PATCH", "/projects/default", {"default_branch": self.model.chosen_branch})
+
+    def retain(self):
+        """Runs from before are not corrected afterwards, since retention has taken what a replay would need."""
+        first_day = self.step - self.chance.randrange(15)
+        self.model.retain(self.start + first_day * DAY)
+        kept = {run.id for run in self.model.runs if not run.hidden}
+        for flags in ["--keep-days", str(DAYS - first_day)], []:
+            self.daemon.stop()
+            self.daemon.flags = flags
+            self.daemon.start()
+            eventually(lambda: {run["id"] for run in self.daemon.items("/runs", limit=1000)} <= kept, seconds=20)
+        assert {run["id"] for run in self.daemon.items("/runs", limit=1000)} == kept
+        self.first_correctable = max(run.id for run in self.model.runs) + 1
+        self.violation_ids = {key: id_ for key, id_ in self.violation_ids.items() if not is_pull_request(key[0].branch)}
+
+    def check_violations(self, expected):
+        found = {}
+        for item in self.daemon.items("/violations", limit=1000):
+            scope = Scope(item["branch"], item["suite"].removeprefix("package/"), bool(item["narrowing"]), item["testbed"])
+            key = scope, key_of(item)
+            assert key not in found and self.violation_ids.setdefault(key, item["id"]) == item["id"]
+            found[key] = item["state"], item["first_run"], item["last_run"], item["reopened"], item["waived"]
+            if self.step % 25 == 24:
+                events = self.daemon.get(f"/violations/{item['id']}")["events"]
+                assert [(event["kind"], event["run"]) for event in events] == expected[key][0]
+        assert found == {
+            key: ("fixed" if events[-1][0] == "fixed" else "open", events[0][1], last.id,
+                  [kind for kind, _ in events].count("reopened"), self.model.is_waived(key[1], last.findings[key[1]]))
+            for key, (events, last) in expected.items()}
+
+    def check_views(self):
+        daemon, model, violations = self.daemon, self.model, self.model.violations()
+        branch, other = model.default_branch, self.chance.choice(BRANCHES[2:])
+        state, errors = model.state(branch, violations), model.open_errors(branch, violations)
+        self.check_violations(violations)
+        project = daemon.get("/projects/default")
+        assert (project["default_branch"], project["state"] or "no runs") == (branch, state)
+        assert project["open_errors"] == sum(rules.total() for rules in errors.values())
+        assert (badge(daemon), badge(daemon, branch=other)) == (state, model.state(other, violations))
+        overview = daemon.request("GET", "/").text
+        rows = re.findall(r"<tr><td class='name'><a href='/runs/(\d+)'>.*?<p>(\d+) open errors?[^<]* ([\w.-]+)</p>", overview)
+        assert len(rows) == min(len(errors), 12) and f">{state.capitalize()}</span>" in overview
+        for run, count, rule in rows:
+            assert int(count) == errors[int(run)].total() and rule in errors[int(run)]
+        if rows:
+            self.check_run_page(next(run for run in model.runs if run.id == int(self.chance.choice(rows)[0])))
+
+    def check_run_page(self, run):
+        stored = self.replies[run.id]
+        assert self.daemon.get(f"/runs/{run.id}") == stored
+        today = {key: self.model.is_waived(key, finding) for key, finding in run.findings.items()}
+        errors = sum(finding.severity == ERROR and not today[key] for key, finding in run.findings.items())
+        has_changed = today != {key_of(finding): finding["waived"] for finding in stored["findings"]}
+        assert (f"this run has {errors} open error" in self.daemon.request("GET", stored["url"]).text) == has_changed
+
+    def play(self):
+        # Retention drops runs that a late benchmark run would need in order to know that it is late.
+        weights = {self.send: 70, self.exclude: 12, self.delete: 5, self.waive: 6, self.withdraw: 3, self.choose_branch: 2,
+                   self.retain: 2 * (draw_benchmarks not in self.draws)}
+        for self.step in range(STEPS_EACH):
+            [action] = [self.send, self.waive][self.step:self.step + 1] or self.chance.choices([*weights], [*weights.values()])
+            print(self.step, action.__name__)
+            action()
+            self.check_views()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_daemon_obeys_the_laws(start_daemon, seed):
+    Game(start_daemon(validate=False), seed).play()

@@ -177,3 +177,40 @@ def test_an_upgrade_trims_projects_names_without_merging_any_and_finds_their_sta
     for item in daemon.items("/violations", project=expected["project"], branch="main", state="open"):
         daemon.api("POST", "/waivers", {"project": item["project"], "fingerprint": item["fingerprint"], "reason": "r"})
     assert state(daemon, expected["project"]) == "passing"
+
+
+@pytest.fixture
+def upgraded(database, start_daemon):
+    """Release 0.2.0 wrote this database. The comment at its top says what was sent."""
+    load(database, (SAMPLES / "databases/histories/format-8.sql").read_text())
+    (database.parent / "admin.token").write_text("no-secret")
+    return start_daemon()
+
+
+def test_an_upgrade_keeps_each_default_branch(upgraded):
+    expected = {"voted": "release", "oldest": "trunk", "chosen": "next", "testbeds": "main", "based": "develop", "trial": "main"}
+    assert {item["name"]: item["default_branch"] for item in upgraded.items("/projects")} == expected
+    for project in expected:
+        upgraded.submit({"a.yaml": logic()}, project=project, branch="main", suite="later")
+    assert {item["name"]: item["default_branch"] for item in upgraded.items("/projects")} == expected | {"oldest": "main"}
+
+
+def test_an_upgrade_splits_a_scope_by_testbed_and_loses_no_violation_or_waiver(upgraded, database):
+    def violations():
+        return sorted((item["subject"], item["testbed"], item["state"], item["waived"], item["id"])
+                      for item in upgraded.items("/violations", project="testbeds"))
+
+    *others, on_a, on_b = violations()
+    assert others == [("a", "A", "open", True, 1), ("b", "B", "open", False, 4), ("gone", "A", "fixed", False, 2)]
+    assert (on_a[:4], on_b) == (("shared", "A", "open", False), ("shared", "B", "open", False, 3))
+    assert [item["state"] for item in upgraded.items("/waivers")] == ["active"]
+    run = upgraded.submit({"a.yaml": logic("a")}, project="testbeds", testbed="A")
+    assert [run["counts"][name] for name in ("new", "fixed", "waived")] == [0, 1, 1]
+    assert [item[2] for item in violations()] == ["open", "open", "fixed", "fixed", "open"]
+    assert_sound(database)
+
+
+def test_an_upgrade_lists_what_a_branch_inherits_and_nothing_of_a_trial(upgraded):
+    assert [item["subject"] for item in upgraded.items("/violations", project="based", branch="develop")] == ["x"]
+    assert (state(upgraded, "trial"), upgraded.items("/violations", project="trial")) == ("no runs", [])
+    assert upgraded.get(f"/runs/{upgraded.items('/runs', project='trial')[0]['id']}")["findings"]

@@ -56,7 +56,8 @@ def test_a_history_survives_when_a_neighbour_comes_or_goes(daemon):
     daemon.submit(only(1, two_libraries(1)))
     assert changes(daemon.submit(two_libraries(0, 1))) == [(True, False), (False, False)]
     alone = daemon.submit(only(0, two_libraries()))
-    assert alone["counts"]["fixed"] > 0 and open_suites(daemon) == {""}
+    assert alone["counts"]["fixed"] > 0 and [finding["rule"] for finding in alone["findings"]] == ["change.lost-architecture"]
+    assert {item["suite"] for item in daemon.items("/violations", state="open", path=LOST)} == {""}
 
 
 def test_excluding_or_removing_a_whole_takes_its_parts_along(daemon):

@@ -46,7 +46,7 @@ def test_more_runs_than_one_batch_are_removed_and_only_with_the_flag(daemon):
     daemon.submit({"README": ""}, time=day(0))
     recent = daemon.submit({"README": ""})["id"]
     daemon.stop()
-    columns = "project, branch, suite, gate_on, checker, target, time, created, status, finished"
+    columns = "project, branch, suite, gate_on, checker, target, time, created, status, finished, job"
     sql(daemon.data_dir / "kernelgate.db", "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 700)"
         f" INSERT INTO run ({columns}) SELECT {columns} FROM run, n WHERE id = 1")
     daemon.start()

@@ -105,7 +105,7 @@ def test_mistakes_in_the_address_are_problems(daemon):
 
 def test_bad_input_gets_a_clear_message_and_the_daemon_goes_on(daemon):
     first = daemon.submit(BROKEN)
-    [finding] = daemon.submit({"a.yaml": UNPARSABLE})["findings"]
+    [finding] = daemon.submit({"a.yaml": UNPARSABLE}, suite="alone")["findings"]
     assert finding["rule"] == "input.invalid-yaml" and finding["line"]
     damaged = bytearray(tar_of(BROKEN))
     damaged[-6] ^= 1
@@ -172,11 +172,11 @@ def test_runs_are_listed_newest_first_and_filtered(daemon):
         return [run["id"] for run in daemon.items("/runs", limit=1, **query)]
 
     assert ids() == [3, 1, 4, 2]
-    assert (ids(branch="a"), ids(branch="main"), ids(status="failed"), ids(project="other")) == ([3, 1], [4], [2], [])
+    assert (ids(branch="a"), ids(branch="main"), ids(status="failed"), ids(project="other")) == ([3, 1, 4], [], [2], [])
     assert (ids(to="2026-01-01"), ids(from_="2026-01-02", to="2026-01-02")) == ([2], [4])
     assert daemon.get("/runs/2")["time"] == "2026-01-01T22:00:00Z"
     assert daemon.items("/projects") == [{"name": "default", "runs": 4, "last_run": 4, "open_violations": 1, "state": "passing",
-                                          "reason": None, "default_branch": "main", "open_errors": 0, "open_alerts": 0}]
+                                          "reason": None, "default_branch": "a", "open_errors": 0, "open_alerts": 0}]
 
 
 def test_findings_and_violations_are_paged_and_filtered(daemon):

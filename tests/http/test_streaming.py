@@ -58,7 +58,8 @@ def assert_same_as_folder(daemon, folder, entries, checker="auto", target=None, 
     subprocess.run(["tar", "-xC", folder], input=archive, check=True)
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
     expected = check(checker, target or ".", *flags, cwd=folder)
-    assert essence(daemon.submit(archive, checker=checker, target=target, **options)) == essence(expected), entries
+    run = daemon.submit(archive, checker=checker, target=target, suite=folder.name, **options)
+    assert essence(run) == essence(expected), entries
     return expected
 
 

@@ -81,7 +81,7 @@ def test_an_alert_is_told_when_it_opens_and_resolves_but_not_for_a_pull_request(
         alerts(daemon)
         return run
 
-    for query in {}, {"branch": "pr/1"}, {"branch": "feature", "base": "main"}:
+    for query in {}, {"branch": "pr/1"}, {"branch": "pr/2", "base": "main"}:
         for stretch in (0, 30, 0.2), (30, 10, 0.8), (40, 2, 0.8):
             send(*stretch, **query)
     assert len(alerts(daemon, state="open")) == 3 == metrics(daemon)['kernelgate_project_open_alerts{project="default"}']

@@ -29,6 +29,12 @@ def logic(*broken: str, mistyped: int = 0, first_index: int = 0, padding: int = 
     ) + ENDING
 
 
+def with_rows(*dangling: int, rows: int = 4) -> str:
+    """A size table in which the rows with those numbers name a solution that is not there."""
+    table = "".join(f"  - [[{row + 1}, 1, 1, 1], [{9 if row in dangling else 0}, 1.0]]\n" for row in range(rows))
+    return logic().replace(ENDING, f"- [2, 3, 0, 1]\n-\n{table}- null\n- null\n- DeviceEfficiency\n- Equality\n")
+
+
 def overflowing(*broken: str) -> str:
     """More errors than a report lists, after those of `broken`."""
     return logic(*broken).replace(ENDING, "  - {}\n" * 34000 + ENDING)

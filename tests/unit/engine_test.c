@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "tests/unit/support.h"
+#include "validators/engine/compare/compare.h"
 #include "validators/engine/compare/gate.h"
 #include "validators/engine/run/check.h"
 
@@ -67,13 +68,21 @@ START_TEST(truncation_keeps_errors_first_and_counts_exact)
 }
 END_TEST
 
+static void compare(struct kg_report *report, const struct kg_report *baseline,
+                    struct kg_findings *fixed)
+{
+    kg_compare(report,
+               &(struct kg_baselines){ .of_parts = &(struct kg_baseline){ .report = baseline } },
+               fixed);
+}
+
 START_TEST(errors_cut_off_by_truncation_fail_the_new_gate)
 {
     struct kg_report *report = begin();
 
     find(BROKEN, "a", 1, NULL);
     kg_check_end(&check, NULL);
-    kg_gate_compare(report, &report->findings, NULL);
+    compare(report, report, NULL);
     ck_assert(kg_gate_passes(report, KG_GATE_NEW) && !kg_gate_passes(report, KG_GATE_ERROR));
     report->errors++;
     ck_assert(!kg_gate_passes(report, KG_GATE_NEW));
@@ -99,7 +108,7 @@ START_TEST(only_what_a_run_could_see_counts_as_fixed)
     kg_check_end(&check, NULL);
     after->coverage =
         kg_coverage_decode(kg_coverage_encode(&after->coverage, test_arena), test_arena);
-    kg_gate_compare(after, &before->findings, &fixed);
+    compare(after, before, &fixed);
     ck_assert_uint_eq(fixed.count, 1);
     ck_assert_str_eq(fixed.items[0].path, "darker");
     kg_report_free(before);

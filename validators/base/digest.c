@@ -1,7 +1,9 @@
 #include "validators/base/digest.h"
 
+#include <endian.h>
 #include <openssl/evp.h>
 #include <pthread.h>
+#include <string.h>
 
 #include "validators/base/text.h"
 
@@ -37,4 +39,22 @@ void kg_digest_sha256_hex(char hex[KG_SHA256_HEX_SIZE], const void *bytes, size_
 
     kg_digest_sha256(digest, bytes, length);
     kg_text_hex(hex, digest, sizeof digest);
+}
+
+uint32_t kg_digest_short(const char *text)
+{
+    size_t length = strlen(text);
+    uint64_t hash = 1;
+
+    for (size_t at = 0; at <= length; at += sizeof hash) {
+        uint64_t word = 0;
+        if (length - at >= sizeof word)
+            memcpy(&word, text + at, sizeof word);
+        else
+            memcpy(&word, text + at, length - at);
+        hash = (hash ^ le64toh(word)) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 29;
+    }
+    hash = hash * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    return (uint32_t)(hash > 1 ? hash : ~hash);
 }

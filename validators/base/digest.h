@@ -11,4 +11,7 @@ void kg_digest_load(void);
 void kg_digest_sha256(uint8_t digest[KG_SHA256_BYTES], const void *bytes, size_t length);
 void kg_digest_sha256_hex(char hex[KG_SHA256_HEX_SIZE], const void *bytes, size_t length);
 
+/* A quick hash of a name, above 1. It is stored, so it must be the same in every release. */
+uint32_t kg_digest_short(const char *text);
+
 #endif

@@ -5,9 +5,9 @@
 #include "validators/base/path.h"
 #include "validators/engine/compare/gate.h"
 #include "validators/engine/model/parts.h"
+#include "validators/engine/model/totals.h"
 #include "validators/formats/json/json.h"
 #include "validators/formats/number.h"
-#include "validators/report/json_changes.h"
 #include "validators/report/json_timing.h"
 #include "validators/report/private.h"
 
@@ -58,15 +58,28 @@ static json_t *counts_of(const struct kg_report *report)
     return counts;
 }
 
+/* Only a baseline's findings can move, so a report without any needs none. */
+static json_t *presence_of(const struct kg_report *report)
+{
+    struct kg_arena arena = { 0 };
+    json_t *json =
+        report->findings.count
+            ? json_string(kg_presence_encode(&report->presence, &report->findings, &arena))
+            : NULL;
+
+    kg_arena_free(&arena);
+    return json;
+}
+
 /* These are the members that a report and an item of `parts` both have. */
 static json_t *verdict_of(const struct kg_report *report, const char *target)
 {
-    return json_pack("{ss ss ss ss? so sO so so* so* sO*}", "checker", report->checker, "target",
-                     target, "status", kg_status_name(report->status), "error", report->error,
-                     "options", kg_json_report_options(report), "summary", report->summary,
-                     "counts", counts_of(report), "changes", kg_json_changes_write(report->changes),
+    return json_pack("{ss ss ss ss? so sO so sO* so* sO* so*}", "checker", report->checker,
+                     "target", target, "status", kg_status_name(report->status), "error",
+                     report->error, "options", kg_json_report_options(report), "summary",
+                     report->summary, "counts", counts_of(report), "changes", report->changes,
                      "comparison", kg_json_timing_write(report->timing), "inventory",
-                     report->inventory);
+                     report->inventory, "presence", presence_of(report));
 }
 
 static json_t *parts_of(const struct kg_report *whole)
@@ -170,7 +183,9 @@ static struct kg_report *read_verdict(json_t *json, struct kg_error *err)
     kg_json_report_read_options(report, options);
     json_object_update(report->summary, summary);
     read_counts(report, counts);
-    report->changes = kg_json_changes_read(json_object_get(json, "changes"), &report->arena);
+    kg_totals_add(&report->changes, json_incref(json_object_get(json, "changes")));
+    kg_presence_decode(&report->presence, json_string_value(json_object_get(json, "presence")),
+                       &report->arena);
     report->timing = kg_json_timing_read(json_object_get(json, "comparison"), &report->arena);
     if (json_is_object(json_object_get(json, "inventory")))
         report->inventory = json_incref(json_object_get(json, "inventory"));

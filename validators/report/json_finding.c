@@ -46,6 +46,11 @@ void kg_json_finding_write(const struct kg_finding *finding, bool compared, stru
     write_text(",\"subject\":", finding->subject, out);
     write_text(",\"message\":", finding->message, out);
     write_text(",\"fingerprint\":", finding->fingerprint, out);
+    if (finding->places) {
+        struct kg_arena arena = { 0 };
+        write_text(",\"places\":", kg_places_encode(finding->places, &arena), out);
+        kg_arena_free(&arena);
+    }
     if (finding->part)
         kg_buffer_printf(out, ",\"part\":%d", finding->part - 1);
     if (compared) {
@@ -83,6 +88,8 @@ enum kg_result kg_json_finding_read(const struct kg_node *node, struct kg_report
         if (!(*texts[i].text = kg_node_string(&report->arena, kg_node_get(node, texts[i].key))))
             return kg_error_set(err, "a finding is malformed: it has no text for %s", texts[i].key);
     }
+    finding.places = kg_places_decode(kg_node_string(&report->arena, kg_node_get(node, "places")),
+                                      &report->arena);
     finding.severity = kg_severity_named(severity);
     if (finding.severity == KG_OFF || strlen(fingerprint) != sizeof finding.fingerprint - 1)
         return kg_error_set(err, "a finding has a bad severity or fingerprint");

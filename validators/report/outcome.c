@@ -1,7 +1,6 @@
 #include "validators/report/outcome.h"
 
 #include "validators/base/path.h"
-#include "validators/engine/compare/change.h"
 
 const char *kg_outcome_failure(const struct kg_report *report)
 {
@@ -29,7 +28,7 @@ static bool has_unwaived_change(const struct kg_report *report)
 {
     for (size_t i = 0; i < report->findings.count; i++) {
         const struct kg_finding *finding = &report->findings.items[i];
-        if (kg_change_is(finding) && finding->severity == KG_ERROR && !finding->waived)
+        if (kg_finding_is_change(finding) && finding->severity == KG_ERROR && !finding->waived)
             return true;
     }
     return false;
@@ -67,36 +66,41 @@ const char *kg_outcome_detail(const struct kg_report *report, struct kg_arena *a
     return kg_buffer_finish(&text, arena);
 }
 
-static void add_count(struct kg_texts *pieces, int64_t count, const char *noun,
+static void add_count(struct kg_texts *pieces, int sign, const json_t *figure, const char *noun,
                       struct kg_arena *arena)
 {
+    int64_t count = (int64_t)((uint64_t)sign * (uint64_t)json_integer_value(figure));
+
     if (count)
         KG_PUSH(arena, pieces,
                 kg_arena_printf(arena, "%+lld %s%s", (long long)count, noun,
                                 count == 1 || count == -1 ? "" : "s"));
 }
 
-static void add_names(struct kg_texts *pieces, const char *verb, const struct kg_texts *names,
+static void add_names(struct kg_texts *pieces, const char *verb, const json_t *list,
                       struct kg_arena *arena)
 {
-    if (names->count)
+    struct kg_texts names = { 0 };
+
+    for (size_t i = 0; json_is_string(json_array_get(list, i)); i++)
+        KG_PUSH(arena, &names, json_string_value(json_array_get(list, i)));
+    if (names.count)
         KG_PUSH(arena, pieces,
-                kg_arena_printf(arena, "%s %s", verb, kg_text_join(arena, names, " and ")));
+                kg_arena_printf(arena, "%s %s", verb, kg_text_join(arena, &names, " and ")));
 }
 
 const char *kg_outcome_changes(const struct kg_report *report, struct kg_arena *arena)
 {
-    const struct kg_inventory_changes *changes = report->changes;
+    const json_t *types = json_object_get(report->changes, "problem_types"),
+                 *architectures = json_object_get(report->changes, "architectures");
     struct kg_texts pieces = { 0 };
 
-    if (!changes)
-        return NULL;
-    add_count(&pieces, changes->solutions, "solution", arena);
-    add_count(&pieces, changes->sizes, "size", arena);
-    add_count(&pieces, changes->types_added, "problem type", arena);
-    add_count(&pieces, -changes->types_removed, "problem type", arena);
-    add_names(&pieces, "gained", &changes->architectures_added, arena);
-    add_names(&pieces, "lost", &changes->architectures_removed, arena);
+    add_count(&pieces, 1, json_object_get(report->changes, "solutions"), "solution", arena);
+    add_count(&pieces, 1, json_object_get(report->changes, "sizes"), "size", arena);
+    add_count(&pieces, 1, json_object_get(types, "added"), "problem type", arena);
+    add_count(&pieces, -1, json_object_get(types, "removed"), "problem type", arena);
+    add_names(&pieces, "gained", json_object_get(architectures, "added"), arena);
+    add_names(&pieces, "lost", json_object_get(architectures, "removed"), arena);
     return pieces.count ? kg_arena_printf(arena, "Changes: %s.", kg_text_join(arena, &pieces, ", "))
                         : NULL;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistr.h>
 
-#include "validators/engine/compare/change.h"
 #include "validators/engine/model/checker.h"
 #include "validators/report/groups.h"
 #include "validators/report/outcome.h"
@@ -133,7 +132,7 @@ static void write_closing_lines(struct page *page, const struct kg_report *repor
     if (!checker || !checker->closing_lines || report->status > KG_STATUS_FAILED)
         return;
     for (size_t i = 0; i < report->findings.count; i++) {
-        if (kg_change_is(&report->findings.items[i]))
+        if (kg_finding_is_change(&report->findings.items[i]))
             --*(report->findings.items[i].severity == KG_ERROR ? &alone.errors : &alone.warnings);
     }
     checker->closing_lines(&alone, page->out);

@@ -50,7 +50,7 @@ void kg_content_drop(struct kg_store *store, int64_t id)
     KG_EXECUTE(store,
                "DELETE FROM content WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM report"
                " WHERE summary = ?1 OR findings = ?1 OR marks = ?1 OR coverage = ?1"
-               " OR inventory = ?1 OR timed_series = ?1)"
+               " OR inventory = ?1 OR timed_series = ?1 OR presence = ?1)"
                " AND NOT EXISTS (SELECT 1 FROM dropped_list WHERE content = ?1)",
                INT(id));
 }

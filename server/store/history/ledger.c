@@ -6,7 +6,7 @@
 #include "server/store/db/sql.h"
 #include "server/store/history/stories.h"
 #include "server/store/runs/findings.h"
-#include "server/store/runs/order.h"
+#include "server/store/runs/scopes.h"
 #include "server/store/state/open_errors.h"
 #include "validators/engine/compare/earlier_faults.h"
 #include "validators/engine/model/coverage.h"
@@ -67,7 +67,7 @@ static bool open_view(struct view *view)
         KG_QUERY(store,
                  "SELECT DISTINCT coverage FROM run AS own CROSS JOIN run ON run.scope = own.scope"
                  " JOIN report ON report.run = run.id WHERE own.id = ? AND NOT run.excluded"
-                 " AND +run.arrival < own.arrival AND " KG_PLACE("run") " > " KG_PLACE("own"),
+                 " AND +run.arrival < own.arrival AND " KG_RANK("run") " > " KG_RANK("own"),
                  INT(view->step->run));
 
     view->coverage = read_coverage(view, view->step->coverage_id);
@@ -100,11 +100,11 @@ static struct kg_story *sighted(struct view *view, size_t position)
     int64_t id = view->findings.ids[position];
     struct kg_finding finding;
 
-    if (marks & KG_MARK_CHANGE || (view->step->relative && !(marks & KG_MARK_NEW)))
+    if (view->step->relative && (marks & KG_MARK_CHANGE || !(marks & KG_MARK_NEW)))
         return NULL;
-    if (view->newer.count &&
+    if ((marks & KG_MARK_CHANGE || view->newer.count) &&
         kg_store_get_finding(view->stories->store, id, &view->arena, &finding) &&
-        is_late_for(view, &finding))
+        ((marks & KG_MARK_CHANGE && !kg_finding_is_loss(&finding)) || is_late_for(view, &finding)))
         return NULL;
     return kg_stories_of_finding(view->stories, id);
 }
@@ -114,7 +114,7 @@ static struct view *in_detail(struct view *view)
     if (view->has_details)
         return view;
     view->has_details = true;
-    view->details = kg_store_get_findings(view->stories->store, view->step->run, &view->arena).list;
+    view->details = kg_store_get_findings(view->stories->store, view->step->run, &view->arena);
     view->earlier_faults = (struct kg_earlier_faults){ &view->details, .arena = &view->arena };
     for (size_t i = 0; i < view->details.count && view->step->relative; i++)
         kg_map_add(&view->identities, &view->arena, kg_finding_identity(&view->details.items[i]));
@@ -157,15 +157,9 @@ static void apply(struct kg_stories *stories, const struct step *step)
     kg_arena_free(&view.arena);
 }
 
-/* Gives the arrival at which it stopped. Runs that came later but stand earlier may have been late
- * only because of the changed one, so it goes on at least to the last of those. */
-static int64_t retell(struct kg_stories *stories, int64_t changed)
+/* Gives the arrival at which it stopped. */
+static int64_t retell(struct kg_stories *stories, int64_t at_least)
 {
-    int64_t at_least = KG_SELECT_INT(
-        stories->store,
-        "SELECT max(run.arrival) FROM run AS own CROSS JOIN run ON run.scope = own.scope WHERE"
-        " own.id = ? AND run.arrival >= own.arrival AND " KG_PLACE("+run") " <= " KG_PLACE("own"),
-        INT(changed));
     struct kg_query rows =
         KG_QUERY(stories->store, SELECT_STEP " WHERE scope = ? AND arrival >= ? ORDER BY arrival",
                  INT(stories->scope), INT(stories->start));
@@ -245,37 +239,17 @@ static void settle_last_sightings(struct kg_stories *stories, int64_t end)
     }
 }
 
-/* Most runs of a healthy project repeat the one before, and then only the scope's pointer moves. */
-static bool repeats_current_run(struct kg_store *store, int64_t run)
+void kg_ledger_update(struct kg_store *store, int64_t scope, int64_t first, int64_t last)
 {
-    return KG_SELECT_INT(
-        store,
-        "SELECT 1 FROM run AS own JOIN scope ON scope.id = own.scope"
-        " JOIN run ON run.id = current_run JOIN report AS a ON a.run = own.id"
-        " JOIN report AS b ON b.run = run.id WHERE own.id = ? AND NOT own.excluded"
-        " AND own.arrival = run.arrival + 1 AND " KG_PLACE("own") " > " KG_PLACE(
-            "run") " AND NOT EXISTS (SELECT 1 FROM run AS next WHERE next.scope = own.scope"
-                   "  AND next.arrival > own.arrival)"
-                   " AND NOT own.relative AND NOT run.relative AND own.truncated = run.truncated"
-                   " AND a.findings = b.findings AND a.coverage = b.coverage",
-        INT(run));
-}
-
-void kg_ledger_update(struct kg_store *store, int64_t run)
-{
-    int64_t scope = KG_SELECT_INT(store, "SELECT scope FROM run WHERE id = ?", INT(run));
     int64_t current_run = KG_SELECT_INT(store,
                                         "SELECT id FROM run JOIN report ON report.run = id"
                                         " WHERE scope = ? AND NOT excluded" KG_NEWEST_FIRST,
                                         INT(scope));
     struct kg_stories stories;
 
-    if (scope && !repeats_current_run(store, run)) {
-        kg_stories_load(&stories, store, scope,
-                        KG_SELECT_INT(store, "SELECT arrival FROM run WHERE id = ?", INT(run)));
-        settle_last_sightings(&stories, retell(&stories, run));
-        kg_stories_save(&stories, current_run);
-        kg_store_forget_tally(store, scope);
-    }
+    kg_stories_load(&stories, store, scope, first);
+    settle_last_sightings(&stories, retell(&stories, last));
+    kg_stories_save(&stories, current_run);
     KG_EXECUTE(store, "UPDATE scope SET current_run = ? WHERE id = ?", ID(current_run), INT(scope));
+    kg_store_forget_sums(store, scope);
 }

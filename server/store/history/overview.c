@@ -1,5 +1,6 @@
 #include "server/store/history/overview.h"
 
+#include "server/branch.h"
 #include "server/store/db/sql.h"
 
 struct kg_open_counts kg_store_list_open_counts(struct kg_store *store, const char *project,
@@ -49,7 +50,7 @@ struct kg_texts kg_store_list_measured_branches(struct kg_store *store, const ch
 {
     static const char sql[] =
         "SELECT branch FROM benchmark AS b WHERE project = ? AND last_time IS NOT NULL"
-        " GROUP BY branch ORDER BY branch GLOB 'pr/*',"
+        " GROUP BY branch ORDER BY branch" KG_IS_PULL_REQUEST ","
         " max(last_time - (SELECT min(time) FROM trend WHERE benchmark = b.id)) DESC, branch";
 
     return kg_sql_texts(KG_QUERY(store, sql, TEXT(project)), arena);

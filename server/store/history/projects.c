@@ -1,7 +1,9 @@
 #include "server/store/history/projects.h"
 
+#include "server/branch.h"
 #include "server/store/db/sql.h"
 #include "server/store/history/sweep.h"
+#include "server/store/state/default_branch.h"
 #include "server/store/state/state.h"
 #include "server/store/trends/alerts.h"
 
@@ -57,20 +59,17 @@ struct kg_texts kg_store_list_branches(struct kg_store *store, const char *proje
 {
     struct kg_clauses clauses = { 0 };
 
-    KG_CLAUSE(&clauses, "SELECT DISTINCT branch FROM scope WHERE branch NOT GLOB 'pr/*'",
+    KG_CLAUSE(&clauses, "SELECT DISTINCT branch FROM scope WHERE branch NOT" KG_IS_PULL_REQUEST,
               NO_VALUES);
     KG_CLAUSE(&clauses, " AND project = ?", TEXT(project));
-    KG_CLAUSE(&clauses, " ORDER BY branch GLOB 'tag/*', branch", NO_VALUES);
+    KG_CLAUSE(&clauses, " ORDER BY branch" KG_IS_TAG ", branch", NO_VALUES);
     return kg_sql_texts(kg_sql_query_clauses(store, &clauses), arena);
 }
 
 void kg_store_set_default_branch(struct kg_store *store, const char *project, const char *branch)
 {
     kg_store_begin_write(store);
-    KG_EXECUTE(store,
-               "INSERT INTO project (name, default_branch, review_at) VALUES (?1, ?2, 0)"
-               " ON CONFLICT (name) DO UPDATE SET default_branch = ?2",
-               TEXT(project), TEXT(branch));
+    kg_store_choose_default_branch(store, project, branch);
     kg_store_settle_state(store, project);
     kg_store_commit(store);
 }

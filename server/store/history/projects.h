@@ -21,7 +21,7 @@ size_t kg_store_count_open_alerts(struct kg_store *store, const char *project);
 struct kg_texts kg_store_list_branches(struct kg_store *store, const char *project,
                                        struct kg_arena *arena);
 
-/* One transaction. With NULL, the branch is found from the runs again. */
+/* One transaction. With NULL, the choice is taken back. */
 void kg_store_set_default_branch(struct kg_store *store, const char *project, const char *branch);
 
 /* One transaction, which hides the project, closes it to new runs, and takes its unfinished runs

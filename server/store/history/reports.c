@@ -4,11 +4,9 @@
 
 #include "server/store/db/content.h"
 #include "server/store/db/sql.h"
-#include "server/store/runs/baselines.h"
 #include "server/store/trends/timings.h"
 #include "validators/engine/model/parts.h"
 #include "validators/report/json.h"
-#include "validators/report/json_changes.h"
 #include "validators/report/json_timing.h"
 
 /* Gives a new reference. */
@@ -26,15 +24,10 @@ static json_t *read_object_if_any(struct kg_store *store, const char *text)
     return text ? read_object(store, text) : NULL;
 }
 
-json_t *kg_store_get_inventory(struct kg_store *store, int64_t run)
+/* NULL for the content 0. */
+static const char *get_text(struct kg_store *store, int64_t content, struct kg_arena *arena)
 {
-    int64_t content = KG_SELECT_INT(store, "SELECT inventory FROM report WHERE run = ?", INT(run));
-    struct kg_arena arena = { 0 };
-    json_t *inventory =
-        content ? read_object(store, kg_content_get(store, content, &arena, NULL)) : NULL;
-
-    kg_arena_free(&arena);
-    return inventory;
+    return content ? kg_content_get(store, content, arena, NULL) : NULL;
 }
 
 static void read_contents(struct kg_store *store, struct kg_report *report,
@@ -43,27 +36,30 @@ static void read_contents(struct kg_store *store, struct kg_report *report,
     struct kg_arena *arena = &report->arena;
     int64_t run = report->run->id;
     struct kg_query row = KG_QUERY(
-        store, "SELECT options, summary, changes, timing FROM report WHERE run = ?", INT(run));
+        store,
+        "SELECT options, summary, changes, timing, inventory, presence FROM report WHERE run = ?",
+        INT(run));
 
     while (kg_sql_next(&row)) {
         json_t *options = read_object(store, kg_sql_text(&row, NULL));
         json_object_update_new(
             report->summary,
             read_object(store, kg_content_get(store, kg_sql_int(&row), arena, NULL)));
-        json_t *changes = read_object_if_any(store, kg_sql_text(&row, NULL));
+        report->changes = read_object_if_any(store, kg_sql_text(&row, NULL));
         json_t *timing = read_object_if_any(store, kg_sql_text(&row, NULL));
         kg_json_report_read_options(report, options);
-        report->changes = kg_json_changes_read(changes, arena);
         report->timing = kg_json_timing_read(timing, arena);
         json_decref(options);
         json_decref(timing);
-        json_decref(changes);
+        if (extent >= KG_WITH_INVENTORY)
+            report->inventory = read_object_if_any(store, get_text(store, kg_sql_int(&row), arena));
+        if (extent == KG_WITH_FINDINGS)
+            kg_presence_decode(&report->presence, get_text(store, kg_sql_int(&row), arena), arena);
     }
-    if (extent == KG_WITHOUT_FINDINGS)
+    if (extent != KG_WITH_FINDINGS)
         return;
     report->coverage = kg_store_get_coverage(store, run, arena);
-    report->inventory = kg_store_get_inventory(store, run);
-    report->findings = kg_store_get_findings(store, run, arena).list;
+    report->findings = kg_store_get_findings(store, run, arena);
 }
 
 static void read_parts(struct kg_store *store, struct kg_report *whole,
@@ -99,47 +95,69 @@ struct kg_report *kg_store_get_report(struct kg_store *store, const struct kg_ru
     return report;
 }
 
-static void compare_with(struct kg_store *store, struct kg_report *report, int64_t id,
-                         struct kg_findings *fixed)
+struct kg_report *kg_store_get_report_by_id(struct kg_store *store, int64_t run)
 {
-    struct kg_run other;
-    struct kg_report *before = kg_store_get_run(store, id, NULL, &report->arena, &other)
-                                   ? kg_store_get_report(store, &other, KG_WITH_FINDINGS)
-                                   : NULL;
+    struct kg_arena arena = { 0 };
+    struct kg_run row;
 
-    kg_gate_compare_parts(report, before, fixed);
-    kg_report_free(before);
-}
-
-/* The comparison is repeated on a copy, since the run's own verdict stays as it was. */
-static struct kg_findings fixed_since_baseline(struct kg_store *store, struct kg_report *report)
-{
-    struct kg_baseline_runs runs = kg_store_get_baseline(store, report->run, &report->arena);
-    struct kg_findings before = kg_store_get_baseline_findings(store, &runs, &report->arena).list,
-                       fixed = { 0 };
-    struct kg_report *copy = kg_store_get_report(store, report->run, KG_WITH_FINDINGS);
-
-    kg_gate_compare(copy, &before, &fixed);
-    kg_arena_absorb(&report->arena, &copy->arena);
-    kg_report_free(copy);
-    return fixed;
-}
-
-struct kg_report *kg_store_compare_runs(struct kg_store *store, const struct kg_run *run,
-                                        int64_t other, struct kg_findings *fixed)
-{
-    struct kg_report *report = kg_store_get_report(store, run, KG_WITH_FINDINGS);
-
-    if (other != run->baseline) {
-        compare_with(store, report, other, fixed);
-        return report;
+    if (!kg_store_get_run(store, run, NULL, &arena, &row)) {
+        kg_arena_free(&arena);
+        return NULL;
     }
-    for (size_t i = 0; i < kg_parts_count(report); i++) {
-        struct kg_report *part = kg_parts_at(report, i);
-        struct kg_findings gone =
-            part->fixed_count ? fixed_since_baseline(store, part) : (struct kg_findings){ 0 };
-        for (size_t j = 0; j < gone.count; j++)
-            kg_parts_lift(report, i, &gone.items[j], fixed, &report->arena);
+    struct kg_report *report = kg_store_get_report(store, &row, KG_WITH_FINDINGS);
+    kg_arena_absorb(&report->arena, &arena);
+    return report;
+}
+
+static bool any_reaches(const struct kg_coverage *coverages, size_t count,
+                        const struct kg_finding *finding)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (kg_coverage_reaches(&coverages[i], finding))
+            return true;
+    }
+    return false;
+}
+
+struct kg_report *kg_store_get_baseline_report(struct kg_store *store,
+                                               const struct kg_baseline_runs *runs)
+{
+    struct kg_report *all = runs->count ? kg_store_get_report_by_id(store, runs->items[0]) : NULL;
+    struct kg_map fingerprints = { 0 };
+
+    if (!all || runs->count == 1)
+        return all;
+    struct kg_coverage *coverages = kg_arena_alloc(&all->arena, runs->count, sizeof *coverages);
+    all->findings.count = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        struct kg_findings own = kg_store_get_findings(store, runs->items[i], &all->arena);
+        int64_t presence =
+            KG_SELECT_INT(store, "SELECT presence FROM report WHERE run = ?", INT(runs->items[i]));
+        for (size_t j = 0; j < own.count; j++) {
+            if (!any_reaches(coverages, i, &own.items[j]) &&
+                kg_map_add(&fingerprints, &all->arena, own.items[j].fingerprint))
+                KG_PUSH(&all->arena, &all->findings, own.items[j]);
+        }
+        kg_presence_decode(&all->presence, get_text(store, presence, &all->arena), &all->arena);
+        coverages[i] = kg_store_get_coverage(store, runs->items[i], &all->arena);
+    }
+    kg_findings_settle(&all->findings);
+    return all;
+}
+
+struct kg_report *kg_store_get_parts_report(struct kg_store *store, int64_t whole,
+                                            const char *suite)
+{
+    if (!KG_SELECT_INT(store, "SELECT part_count FROM run WHERE id = ? AND suite = ?", INT(whole),
+                       TEXT(suite)))
+        return NULL;
+    struct kg_report *report = kg_report_new("auto", ".");
+    struct kg_runs parts = kg_store_list_parts(store, whole, &report->arena);
+
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!parts.items[i].excluded)
+            KG_PUSH(&report->arena, &report->parts,
+                    kg_store_get_report(store, &parts.items[i], KG_WITH_INVENTORY));
     }
     return report;
 }
@@ -161,20 +179,25 @@ static int64_t put_text(struct kg_store *store, const char *text)
 }
 
 void kg_store_put_report(struct kg_store *store, int64_t run, struct kg_report *report,
-                         struct kg_stored_findings *findings, struct kg_arena *arena)
+                         const struct kg_report *const *earlier)
 {
+    struct kg_findings *findings =
+        report->parts.count ? &(struct kg_findings){ 0 } : &report->findings;
+    struct kg_arena arena = { 0 };
     int64_t list, marks;
 
-    kg_store_put_findings(store, findings, &list, &marks, arena);
+    kg_store_put_findings(store, findings, earlier, &list, &marks);
     KG_EXECUTE(
         store,
         "INSERT INTO report (run, options, changes, findings, marks, summary, coverage, inventory,"
-        " timing, timed_series) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        INT(run), TEXT(json_text(kg_json_report_options(report), arena)),
-        TEXT(json_text(kg_json_changes_write(report->changes), arena)), INT(list), INT(marks),
-        INT(put_text(store, json_text(json_incref(report->summary), arena))),
-        INT(put_text(store, kg_coverage_encode(&report->coverage, arena))),
-        ID(put_text(store, json_text(json_incref(report->inventory), arena))),
-        TEXT(json_text(kg_json_timing_write(report->timing), arena)),
-        ID(kg_store_put_timed_series(store, report->timing)));
+        " presence, timing, timed_series) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        INT(run), TEXT(json_text(kg_json_report_options(report), &arena)),
+        TEXT(json_text(json_incref(report->changes), &arena)), INT(list), INT(marks),
+        INT(put_text(store, json_text(json_incref(report->summary), &arena))),
+        INT(put_text(store, kg_coverage_encode(&report->coverage, &arena))),
+        ID(put_text(store, json_text(json_incref(report->inventory), &arena))),
+        ID(put_text(store, kg_presence_encode(&report->presence, findings, &arena))),
+        TEXT(json_text(kg_json_timing_write(report->timing), &arena)),
+        ID(kg_store_put_timed_series(store, report->parts.count ? NULL : report->timing)));
+    kg_arena_free(&arena);
 }

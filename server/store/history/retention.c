@@ -1,9 +1,10 @@
 #include "server/store/history/retention.h"
 
+#include "server/branch.h"
 #include "server/store/db/sql.h"
 #include "server/store/history/sweep.h"
-#include "server/store/runs/order.h"
-#include "server/store/state/state.h"
+#include "server/store/runs/scopes.h"
+#include "server/store/state/attempts.h"
 #include "server/store/trends/exclusions.h"
 
 /* Uploads wait while a transaction is written, so it ends after this long. */
@@ -13,6 +14,8 @@ enum { CANDIDATES_AT_ONCE = 200 };
 
 #define RETIRE                                                                                     \
     "UPDATE run SET retired = 1, idempotency_key = NULL, request_digest = NULL, error = NULL"
+
+#define SHOWS_OPEN_VIOLATION " EXISTS (SELECT 1 FROM violation WHERE last_run = run.id AND +open)"
 
 struct old_run {
     int64_t id, scope;
@@ -44,10 +47,22 @@ static struct old_runs find_old_runs(struct kg_store *store, int64_t before, str
         " AND id NOT IN (SELECT baseline FROM run WHERE NOT retired AND time >= ?1 AND baseline"
         "  UNION SELECT current_run FROM scope WHERE current_run"
         "  UNION SELECT coalesce((SELECT id FROM run WHERE run.scope = scope.id AND NOT excluded"
-        "   AND NOT truncated" KG_NEWEST_FIRST "), 0) FROM scope)"
-        " ORDER BY project, time LIMIT ?2";
+        "   AND NOT truncated" KG_NEWEST_FIRST "), 0) FROM scope"
+        "  UNION SELECT value FROM json_each(?3)) AND NOT" SHOWS_OPEN_VIOLATION
+        " ORDER BY time LIMIT ?2";
 
-    return read_runs(KG_QUERY(store, sql, INT(before), INT(CANDIDATES_AT_ONCE)), arena);
+    return read_runs(KG_QUERY(store, sql, INT(before), INT(CANDIDATES_AT_ONCE),
+                              TEXT(kg_store_list_unchecked_runs(store, arena))),
+                     arena);
+}
+
+void kg_store_restore_runs(struct kg_store *store, int64_t scope)
+{
+    KG_EXECUTE(store,
+               "UPDATE run SET retired = false WHERE scope = ?1 AND retired"
+               " AND (id = (SELECT current_run FROM scope WHERE id = ?1) OR" SHOWS_OPEN_VIOLATION
+               ")",
+               INT(scope));
 }
 
 /* A correction needs the findings of such a run to tell the same story again. */
@@ -78,11 +93,6 @@ static size_t retire_some(struct kg_store *store, int64_t before,
     double end = kg_clock_monotonic() + seconds_at_once;
     while (done < runs.count && (done == 0 || kg_clock_monotonic() < end))
         retire(store, &runs.items[done++]);
-    /* A run that could not check stops counting when it is retired. */
-    for (size_t i = 0; i < done; i++) {
-        if (i == 0 || !kg_text_equal(runs.items[i].project, runs.items[i - 1].project))
-            kg_store_settle_state(store, runs.items[i].project);
-    }
     kg_arena_free(&arena);
     return kg_store_commit(store) ? done : 0;
 }
@@ -99,11 +109,10 @@ static struct old_runs find_old_pull_requests(struct kg_store *store, int64_t be
     static const char sql[] =
         "SELECT last.id, scope.id, scope.project FROM scope CROSS JOIN run AS last ON last.id ="
         " (SELECT id FROM run WHERE run.scope = scope.id ORDER BY time DESC, id DESC)"
-        " WHERE last.time < ?1 AND last.base != scope.branch AND (scope.project, scope.branch)"
-        "  NOT IN (SELECT project, base FROM run WHERE base IS NOT NULL)"
+        " WHERE last.time < ?1 AND scope.branch" KG_IS_PULL_REQUEST
         " AND scope.id NOT IN (SELECT used.scope FROM run JOIN run AS used ON used.id ="
         "  run.baseline WHERE NOT run.retired AND run.time >= ?1 AND used.scope)"
-        " ORDER BY scope.project LIMIT ?2";
+        " LIMIT ?2";
 
     return read_runs(KG_QUERY(store, sql, INT(before), INT(CANDIDATES_AT_ONCE)), arena);
 }

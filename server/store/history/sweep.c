@@ -11,9 +11,9 @@ void kg_store_drop_report(struct kg_store *store, const char *project, int64_t r
     struct kg_query row =
         KG_QUERY(store,
                  "DELETE FROM report WHERE run = ?"
-                 " RETURNING findings, summary, marks, coverage, inventory, timed_series",
+                 " RETURNING findings, summary, marks, coverage, inventory, timed_series, presence",
                  INT(run));
-    int64_t contents[6] = { 0 };
+    int64_t contents[7] = { 0 };
 
     while (kg_sql_next(&row)) {
         for (size_t i = 0; i < KG_COUNT(contents); i++)
@@ -81,11 +81,13 @@ static void find_orphans(struct kg_store *store, struct orphans *orphans)
     for (size_t i = 0; i < orphans->lists.count; i++)
         mark_list(store, orphans, orphans->lists.items[i], true);
 
-    struct kg_query live = KG_QUERY(store,
-                                    "SELECT DISTINCT findings FROM scope JOIN run ON run.scope ="
-                                    " scope.id JOIN report ON report.run = run.id"
-                                    " WHERE scope.project = ?",
-                                    TEXT(orphans->project));
+    /* A trial has no scope, and a run that retention has hidden is in no index by project. */
+    struct kg_query live = KG_QUERY(
+        store,
+        "SELECT DISTINCT findings FROM report WHERE run IN ("
+        " SELECT run.id FROM scope JOIN run ON run.scope = scope.id WHERE scope.project = ?1"
+        " UNION ALL SELECT id FROM run WHERE project = ?1 AND NOT retired)",
+        TEXT(orphans->project));
     while (orphans->count && kg_sql_next(&live))
         mark_list(store, orphans, kg_sql_int(&live), false);
     kg_sql_close(&live);

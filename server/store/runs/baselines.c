@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "server/branch.h"
 #include "server/store/db/content.h"
 #include "server/store/db/sql.h"
-#include "server/store/runs/order.h"
+#include "server/store/runs/scopes.h"
+#include "validators/engine/model/checker.h"
 
 /* This is room for every testbed and shard of a suite, and bounds a search for what none measured.
  */
@@ -20,18 +22,40 @@ struct search {
     struct kg_store *store;
     struct kg_arena *arena;
     const struct kg_run *run;
-    int64_t scope;
+    const char *narrowing;
+    const char *testbed; /* NULL for any */
     size_t wanted;
     struct kg_map coverages;
     KG_VECTOR(struct candidate) candidates;
 };
 
-#define USABLE                                                                                     \
-    "SELECT id, coverage FROM run JOIN report ON report.run = id WHERE scope = ?1 AND id != ?2"    \
-    " AND NOT excluded AND NOT truncated AND NOT retired"
-#define BEFORE_IT_IF_ASKED                                                                         \
-    " AND (NOT ?4 OR " KG_PLACE("run") " < (SELECT place_time, place_run, time, id FROM run"       \
-                                       " WHERE id = ?2))"
+#define BEFORE_RUN                                                                                 \
+    " AND " KG_RANK("run") " < (SELECT place_time, place_run, time, id FROM run WHERE id = ?)"
+
+/* The runs that could be the baseline, newest first. A NULL commit is no condition. */
+static struct kg_query list_usable(const struct search *search, const char *commit,
+                                   const char *other_than, bool only_earlier)
+{
+    const struct kg_run *run = search->run;
+    struct kg_clauses clauses = { 0 };
+
+    KG_CLAUSE(&clauses,
+              "SELECT id, coverage FROM run JOIN report ON report.run = id"
+              " WHERE NOT excluded AND NOT truncated AND NOT retired AND scope",
+              NO_VALUES);
+    /* One scope's runs come in order from the index. */
+    KG_CLAUSE(&clauses, search->testbed ? " =" : " IN", NO_VALUES);
+    KG_CLAUSE(&clauses,
+              " (SELECT id FROM scope WHERE project = ? AND checker = ? AND suite = ?"
+              " AND narrowing = ? AND branch = ? AND testbed = coalesce(?, testbed))",
+              TEXT(run->project), TEXT(run->checker), TEXT(run->suite), TEXT(search->narrowing),
+              TEXT(run->base ? run->base : run->branch), TEXT(search->testbed));
+    KG_CLAUSE(&clauses, " AND commit_id = ?", TEXT(commit));
+    KG_CLAUSE(&clauses, " AND commit_id IS NOT ?", TEXT(other_than));
+    KG_CLAUSE(&clauses, BEFORE_RUN, ID(only_earlier ? run->id : 0));
+    KG_CLAUSE(&clauses, KG_NEWEST_FIRST, NO_VALUES);
+    return kg_sql_query_clauses(search->store, &clauses);
+}
 
 /* Of runs that saw the same things, only the first can be wanted. */
 static void add_candidates(struct search *search, struct kg_query rows, bool is_at_base_commit)
@@ -57,29 +81,21 @@ static bool is_repeat(const struct search *search)
                          INT(search->run->id));
 }
 
-/* A run is not held against its own commit, or a second try of a bad one would pass. */
+/* On its own branch a run avoids its own commit, or a second try of a bad one would pass. With no
+ * commit, any run there may be such a first try. */
 static void find_candidates(struct search *search)
 {
     const struct kg_run *run = search->run;
-    struct kg_store *store = search->store;
     bool is_own_branch = !run->base || strcmp(run->base, run->branch) == 0;
-    bool only_earlier = !run->base || (is_own_branch && is_repeat(search));
+    const char *avoided = is_own_branch ? run->commit : NULL;
 
-    if (run->base_commit && !(is_own_branch && kg_text_equal(run->base_commit, run->commit)))
-        add_candidates(
-            search,
-            KG_QUERY(store, USABLE " AND commit_id = ?3" BEFORE_IT_IF_ASKED KG_NEWEST_FIRST,
-                     INT(search->scope), INT(run->id), TEXT(run->base_commit), INT(!run->base)),
-            true);
-    bool has_other_commit = KG_SELECT_INT(store, USABLE " AND commit_id IS NOT ?3",
-                                          INT(search->scope), INT(run->id), TEXT(run->commit));
+    if (is_own_branch && !run->commit && run->gate_on == KG_GATE_NEW)
+        return;
+    if (run->base_commit)
+        add_candidates(search, list_usable(search, run->base_commit, avoided, !run->base), true);
     add_candidates(
         search,
-        KG_QUERY(store,
-                 USABLE
-                 " AND (?3 IS NULL OR commit_id IS NOT ?3)" BEFORE_IT_IF_ASKED KG_NEWEST_FIRST,
-                 INT(search->scope), INT(run->id), TEXT(has_other_commit ? run->commit : NULL),
-                 INT(only_earlier)),
+        list_usable(search, NULL, avoided, !run->base || (is_own_branch && is_repeat(search))),
         false);
 }
 
@@ -119,17 +135,6 @@ static struct kg_baseline_runs choose(struct search *search, const struct kg_cov
     return runs;
 }
 
-static struct kg_baseline_runs choose_in(struct kg_store *store, struct kg_run *run,
-                                         const struct kg_report *report, const char *narrowing,
-                                         struct kg_arena *arena)
-{
-    struct search search = { store, arena, run,
-                             .scope = kg_store_find_scope(
-                                 store, run, run->base ? run->base : run->branch, narrowing) };
-
-    return choose(&search, &report->coverage, &run->baseline_exact);
-}
-
 /* The base has runs, so it may be the suite that is mistaken. */
 static const char *note_on_suite(struct kg_store *store, const struct kg_run *run,
                                  struct kg_arena *arena)
@@ -158,12 +163,13 @@ static const char *note_on_base(struct kg_store *store, const struct kg_run *run
 
     if (!run->base)
         return NULL;
-    if (KG_SELECT_INT(store, "SELECT 1 FROM scope WHERE project = ? AND branch = ?",
-                      TEXT(run->project), TEXT(run->base)))
+    if (KG_SELECT_INT(store, "SELECT 1 FROM scope WHERE project = ? AND branch = ? AND current_run",
+                      TEXT(run->project), TEXT(run->base)) ||
+        strcmp(run->base, run->branch) == 0)
         return note_on_suite(store, run, arena);
     struct kg_query rows = KG_QUERY(store,
                                     "SELECT branch FROM scope WHERE project = ? AND branch != ?"
-                                    " AND branch NOT GLOB 'pr/*' GROUP BY branch"
+                                    " AND branch NOT" KG_IS_PULL_REQUEST " GROUP BY branch"
                                     " ORDER BY max(current_run) DESC LIMIT ?",
                                     TEXT(run->project), TEXT(run->branch), INT(MAX_NAMED));
     while (kg_sql_next(&rows))
@@ -175,15 +181,25 @@ static const char *note_on_base(struct kg_store *store, const struct kg_run *run
 }
 
 struct kg_baseline_runs kg_store_choose_baseline(struct kg_store *store, struct kg_run *run,
-                                                 struct kg_report *report, struct kg_arena *arena)
+                                                 const struct kg_report *report,
+                                                 struct kg_arena *arena)
 {
-    const char *narrowing = kg_report_narrowing(report, arena);
+    const char *narrowing = kg_report_narrowing(report, arena),
+               *testbed = run->testbed ? run->testbed : "";
+    const struct {
+        const char *narrowing, *testbed;
+    } scopes[] = { { narrowing, testbed }, { "", testbed }, { narrowing, NULL }, { "", NULL } };
+    /* One testbed's measurements say nothing of another's. */
+    size_t tries = kg_checker_named(report->checker)->measures ? 2 : KG_COUNT(scopes);
+    struct kg_baseline_runs runs = { 0 };
 
     run->baseline_exact = false;
-    struct kg_baseline_runs runs = choose_in(store, run, report, narrowing, arena);
-    report->sees_less = runs.count == 0 && *narrowing;
-    if (report->sees_less)
-        runs = choose_in(store, run, report, "", arena);
+    for (size_t i = 0; i < tries && runs.count == 0; i++) {
+        struct search search = { store, arena, run, scopes[i].narrowing,
+                                 .testbed = scopes[i].testbed };
+        runs = choose(&search, &report->coverage, &run->baseline_exact);
+        runs.is_of_other_check = i > 0;
+    }
     run->baseline = runs.count ? runs.items[0] : 0;
     run->baseline_note = runs.count ? NULL : note_on_base(store, run, arena);
     for (size_t i = 1; i < runs.count; i++)
@@ -206,41 +222,23 @@ struct kg_baseline_runs kg_store_get_baseline(struct kg_store *store, const stru
     return runs;
 }
 
-static bool any_reaches(const struct kg_coverage *coverages, size_t count,
-                        const struct kg_finding *finding)
+int64_t kg_store_find_previous_run(struct kg_store *store, const struct kg_run *run)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (kg_coverage_reaches(&coverages[i], finding))
-            return true;
-    }
-    return false;
+    return KG_SELECT_INT(
+        store,
+        "SELECT id FROM run WHERE scope = ? AND NOT excluded AND NOT retired" BEFORE_RUN
+            KG_NEWEST_FIRST,
+        INT(run->scope), INT(run->id));
 }
 
-struct kg_stored_findings kg_store_get_baseline_findings(struct kg_store *store,
-                                                         const struct kg_baseline_runs *runs,
-                                                         struct kg_arena *arena)
+int64_t kg_store_find_similar_run(struct kg_store *store, const struct kg_run *run)
 {
-    struct kg_coverage *coverages = kg_arena_alloc(arena, runs->count, sizeof *coverages);
-    struct kg_findings all = { 0 };
-    struct kg_map ids = { 0 };
+    return KG_SELECT_INT(
+        store, "SELECT max(current_run) FROM scope WHERE project = ? AND checker = ? AND suite = ?",
+        TEXT(run->project), TEXT(run->checker), TEXT(run->suite));
+}
 
-    if (runs->count <= 1)
-        return kg_store_get_findings(store, runs->count ? runs->items[0] : 0, arena);
-    for (size_t i = 0; i < runs->count; i++) {
-        struct kg_stored_findings own = kg_store_get_findings(store, runs->items[i], arena);
-        for (size_t j = 0; j < own.list.count; j++) {
-            const struct kg_finding *finding = &own.list.items[j];
-            if (kg_map_get(&ids, finding->fingerprint) || any_reaches(coverages, i, finding))
-                continue;
-            kg_map_put(&ids, arena, finding->fingerprint, &own.ids[j]);
-            KG_PUSH(arena, &all, *finding);
-        }
-        coverages[i] = kg_store_get_coverage(store, runs->items[i], arena);
-    }
-    kg_findings_settle(&all);
-
-    struct kg_stored_findings stored = { all, kg_arena_alloc(arena, all.count, sizeof(int64_t)) };
-    for (size_t i = 0; i < all.count; i++)
-        stored.ids[i] = *(const int64_t *)kg_map_get(&ids, all.items[i].fingerprint);
-    return stored;
+int64_t kg_store_find_whole(struct kg_store *store, int64_t run)
+{
+    return KG_SELECT_INT(store, "SELECT coalesce(part_of, id) FROM run WHERE id = ?", INT(run));
 }

@@ -6,7 +6,6 @@
 #include "server/store/db/content.h"
 #include "server/store/db/search.h"
 #include "server/store/db/sql.h"
-#include "validators/engine/compare/change.h"
 
 int64_t *kg_store_decode_ids(struct kg_store *store, int64_t content, struct kg_arena *arena,
                              size_t *count)
@@ -21,14 +20,15 @@ int64_t *kg_store_decode_ids(struct kg_store *store, int64_t content, struct kg_
 }
 
 /* Ids mostly rise by one, so their differences compress to almost nothing. */
-static int64_t encode_ids(struct kg_store *store, const int64_t *ids, size_t count,
+static int64_t encode_ids(struct kg_store *store, const struct kg_findings *findings,
                           struct kg_arena *arena)
 {
-    uint64_t *steps = kg_arena_alloc(arena, count, sizeof *steps);
+    uint64_t *differences = kg_arena_alloc(arena, findings->count, sizeof *differences);
 
-    for (size_t i = 0; i < count; i++)
-        steps[i] = htole64((uint64_t)(ids[i] - (i ? ids[i - 1] : 0)));
-    return kg_content_put(store, steps, count * sizeof *steps);
+    for (size_t i = 0; i < findings->count; i++)
+        differences[i] =
+            htole64((uint64_t)(findings->items[i].row - (i ? findings->items[i - 1].row : 0)));
+    return kg_content_put(store, differences, findings->count * sizeof *differences);
 }
 
 /* Reads rows by id, and seeks only where the ids do not follow one another. */
@@ -36,6 +36,7 @@ struct reader {
     struct kg_store *store;
     struct kg_query query;
     int64_t last_id;
+    const char *places; /* of the last row, as text */
 };
 
 /* The texts are borrowed until the next read. */
@@ -47,7 +48,8 @@ static bool read_finding(struct reader *reader, int64_t id, struct kg_finding *f
         kg_sql_close(row);
         *row = KG_QUERY(reader->store,
                         "SELECT id, fingerprint, rule, severity, path, line_number, column_number,"
-                        " count, subject, message, origin FROM finding WHERE id >= ? ORDER BY id",
+                        " count, subject, message, origin, places FROM finding"
+                        " WHERE id >= ? ORDER BY id",
                         INT(id));
     }
     reader->last_id = id;
@@ -55,7 +57,7 @@ static bool read_finding(struct reader *reader, int64_t id, struct kg_finding *f
         kg_sql_corrupt(reader->store, "a finding is missing");
         return false;
     }
-    *finding = (struct kg_finding){ 0 };
+    *finding = (struct kg_finding){ .row = id };
     memccpy(finding->fingerprint, kg_sql_text(row, NULL), '\0', sizeof finding->fingerprint - 1);
     finding->rule = kg_sql_text(row, NULL);
     finding->severity = kg_severity_named(kg_sql_text(row, NULL));
@@ -66,7 +68,18 @@ static bool read_finding(struct reader *reader, int64_t id, struct kg_finding *f
     finding->subject = kg_sql_text(row, NULL);
     finding->message = kg_sql_text(row, NULL);
     finding->origin = kg_sql_text(row, NULL);
+    reader->places = kg_sql_text(row, NULL);
     return true;
+}
+
+/* A copy of the finding that was read last, with its places. */
+static struct kg_finding keep(const struct reader *reader, const struct kg_finding *finding,
+                              struct kg_arena *arena)
+{
+    struct kg_finding copy = kg_finding_copy(finding, arena);
+
+    copy.places = kg_places_decode(reader->places, arena);
+    return copy;
 }
 
 bool kg_store_get_finding(struct kg_store *store, int64_t id, struct kg_arena *arena,
@@ -76,7 +89,7 @@ bool kg_store_get_finding(struct kg_store *store, int64_t id, struct kg_arena *a
     bool found = read_finding(&reader, id, finding);
 
     if (found)
-        *finding = kg_finding_copy(finding, arena);
+        *finding = keep(&reader, finding, arena);
     kg_sql_close(&reader.query);
     return found;
 }
@@ -120,8 +133,8 @@ static bool read_position(struct listing *listing, size_t position, struct kg_fi
     return true;
 }
 
-struct kg_stored_findings kg_store_get_findings(struct kg_store *store, int64_t run,
-                                                struct kg_arena *arena)
+struct kg_findings kg_store_get_findings(struct kg_store *store, int64_t run,
+                                         struct kg_arena *arena)
 {
     struct listing listing = open_listing(store, run, arena);
     struct kg_findings list = { .items =
@@ -129,9 +142,9 @@ struct kg_stored_findings kg_store_get_findings(struct kg_store *store, int64_t 
                                 .capacity = listing.list.count };
 
     for (struct kg_finding finding; read_position(&listing, list.count, &finding);)
-        list.items[list.count++] = kg_finding_copy(&finding, arena);
+        list.items[list.count++] = keep(&listing.reader, &finding, arena);
     kg_sql_close(&listing.reader.query);
-    return (struct kg_stored_findings){ list, listing.list.ids };
+    return list;
 }
 
 static bool allows(const char *wanted, const char *value)
@@ -170,7 +183,7 @@ struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,
         if (found.count == page->limit)
             *next = (int64_t)position;
         else
-            KG_PUSH(arena, &found, kg_finding_copy(&finding, arena));
+            KG_PUSH(arena, &found, keep(&listing.reader, &finding, arena));
     }
     kg_sql_close(&listing.reader.query);
     return found;
@@ -181,56 +194,65 @@ static bool same_details(const struct kg_finding *a, const struct kg_finding *b)
 {
     return a->severity == b->severity && a->line == b->line && a->column == b->column &&
            a->count == b->count && strcmp(a->message, b->message) == 0 &&
-           kg_text_equal(a->origin, b->origin);
+           kg_text_equal(a->origin, b->origin) && kg_places_equal(a->places, b->places);
 }
 
-size_t kg_store_reuse_rows(struct kg_stored_findings *findings,
-                           const struct kg_stored_findings *earlier, struct kg_arena *arena)
+/* Gives how many findings are still without a row. */
+static size_t reuse_rows(struct kg_findings *findings, const struct kg_findings *earlier,
+                         struct kg_arena *arena)
 {
     struct kg_map by_fingerprint = { 0 };
     size_t without = 0;
 
-    for (size_t i = 0; i < earlier->list.count; i++)
-        kg_map_put(&by_fingerprint, arena, earlier->list.items[i].fingerprint,
-                   &earlier->list.items[i]);
-    for (size_t i = 0; i < findings->list.count; i++) {
-        const struct kg_finding *finding = &findings->list.items[i];
+    for (size_t i = 0; i < earlier->count; i++)
+        kg_map_put(&by_fingerprint, arena, earlier->items[i].fingerprint, &earlier->items[i]);
+    for (size_t i = 0; i < findings->count; i++) {
+        struct kg_finding *finding = &findings->items[i];
         const struct kg_finding *old =
-            findings->ids[i] ? NULL : kg_map_get(&by_fingerprint, finding->fingerprint);
+            finding->row ? NULL : kg_map_get(&by_fingerprint, finding->fingerprint);
         if (old && same_details(old, finding))
-            findings->ids[i] = earlier->ids[old - earlier->list.items];
-        without += !findings->ids[i];
+            finding->row = old->row;
+        without += !finding->row;
     }
     return without;
 }
 
-static void insert_finding(struct kg_store *store, int64_t id, const struct kg_finding *finding)
+static void insert_finding(struct kg_store *store, const struct kg_finding *finding,
+                           struct kg_arena *arena)
 {
     KG_EXECUTE(
         store,
         "INSERT INTO finding (id, fingerprint, rule, severity, path, line_number, column_number,"
-        " count, subject, message, origin) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        INT(id), TEXT(finding->fingerprint), TEXT(finding->rule),
+        " count, subject, message, origin, places) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        INT(finding->row), TEXT(finding->fingerprint), TEXT(finding->rule),
         TEXT(kg_severity_name(finding->severity)), TEXT(finding->path), INT(finding->line),
         INT(finding->column), INT(finding->count), TEXT(finding->subject), TEXT(finding->message),
-        TEXT(finding->origin));
+        TEXT(finding->origin), TEXT(kg_places_encode(finding->places, arena)));
 }
 
-void kg_store_put_findings(struct kg_store *store, struct kg_stored_findings *findings,
-                           int64_t *list, int64_t *marks, struct kg_arena *arena)
+void kg_store_put_findings(struct kg_store *store, struct kg_findings *findings,
+                           const struct kg_report *const *earlier, int64_t *list, int64_t *marks)
 {
-    size_t count = findings->list.count;
-    uint8_t *bytes = kg_arena_alloc(arena, count, 1);
+    struct kg_arena arena = { 0 };
+    uint8_t *bytes = kg_arena_alloc(&arena, findings->count, 1);
     int64_t last_id = KG_SELECT_INT(store, "SELECT last FROM finding_counter", NO_VALUES);
 
-    for (size_t i = 0; i < count; i++) {
-        const struct kg_finding *finding = &findings->list.items[i];
+    /* A transaction that was rolled back may have given them rows. */
+    for (size_t i = 0; i < findings->count; i++)
+        findings->items[i].row = 0;
+    while (*earlier && reuse_rows(findings, &(*earlier)->findings, &arena) > 0)
+        earlier++;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct kg_finding *finding = &findings->items[i];
         bytes[i] = (finding->is_new ? KG_MARK_NEW : 0) | (finding->waived ? KG_MARK_WAIVED : 0) |
-                   (kg_change_is(finding) ? KG_MARK_CHANGE : 0);
-        if (!findings->ids[i])
-            insert_finding(store, findings->ids[i] = ++last_id, finding);
+                   (kg_finding_is_change(finding) ? KG_MARK_CHANGE : 0);
+        if (finding->row)
+            continue;
+        finding->row = ++last_id;
+        insert_finding(store, finding, &arena);
     }
     KG_EXECUTE(store, "UPDATE finding_counter SET last = ?1 WHERE last != ?1", INT(last_id));
-    *list = encode_ids(store, findings->ids, count, arena);
-    *marks = kg_content_put(store, bytes, count);
+    *list = encode_ids(store, findings, &arena);
+    *marks = kg_content_put(store, bytes, findings->count);
+    kg_arena_free(&arena);
 }

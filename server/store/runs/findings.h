@@ -3,7 +3,7 @@
 #define KG_STORE_RUNS_FINDINGS_H
 
 #include "server/store/db/store.h"
-#include "validators/engine/model/finding.h"
+#include "validators/engine/model/report.h"
 
 enum { KG_MARK_NEW = 1, KG_MARK_WAIVED = 2, KG_MARK_CHANGE = 4 };
 
@@ -20,13 +20,8 @@ struct kg_finding_ids kg_store_get_finding_ids(struct kg_store *store, int64_t r
 int64_t *kg_store_decode_ids(struct kg_store *store, int64_t content, struct kg_arena *arena,
                              size_t *count);
 
-struct kg_stored_findings {
-    struct kg_findings list;
-    int64_t *ids; /* one for each in the list */
-};
-
-struct kg_stored_findings kg_store_get_findings(struct kg_store *store, int64_t run,
-                                                struct kg_arena *arena);
+struct kg_findings kg_store_get_findings(struct kg_store *store, int64_t run,
+                                         struct kg_arena *arena);
 bool kg_store_get_finding(struct kg_store *store, int64_t id, struct kg_arena *arena,
                           struct kg_finding *finding);
 
@@ -47,12 +42,9 @@ struct kg_findings kg_store_list_findings(struct kg_store *store, int64_t run,
                                           const struct kg_page *page, struct kg_arena *arena,
                                           int64_t *next);
 
-/* Gives each finding that has no id yet that of an equal row among the earlier ones. Returns how
- * many are still without. */
-size_t kg_store_reuse_rows(struct kg_stored_findings *findings,
-                           const struct kg_stored_findings *earlier, struct kg_arena *arena);
-/* Adds rows for those still without, and gives the content ids of the list and of its marks. */
-void kg_store_put_findings(struct kg_store *store, struct kg_stored_findings *findings,
-                           int64_t *list, int64_t *marks, struct kg_arena *arena);
+/* Each finding takes the row of an equal one among the `earlier` reports, which end with NULL, or
+ * else gets a new row. Gives the content ids of the list and of its marks. */
+void kg_store_put_findings(struct kg_store *store, struct kg_findings *findings,
+                           const struct kg_report *const *earlier, int64_t *list, int64_t *marks);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/branch.h"
 #include "server/store/db/sql.h"
 #include "validators/base/path.h"
 #include "validators/engine/model/parts.h"
@@ -42,7 +43,7 @@ static bool follows(struct kg_store *store, const struct kg_run *run, const char
         store,
         "SELECT target, folder FROM run WHERE id = (SELECT max(current_run) FROM scope"
         " WHERE project = ? AND checker = ? AND suite = ?"
-        " AND (branch IN (?, ?) OR branch NOT GLOB 'pr/*'))",
+        " AND (branch IN (?, ?) OR branch NOT" KG_IS_PULL_REQUEST "))",
         TEXT(run->project), TEXT(part->checker), TEXT(suite), TEXT(run->branch), TEXT(run->base));
     bool same = false;
 

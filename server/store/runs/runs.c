@@ -4,6 +4,7 @@
 
 #include "server/store/db/content.h"
 #include "server/store/db/sql.h"
+#include "validators/base/clock.h"
 
 #define SELECT_RUN                                                                                 \
     "SELECT id, project, branch, suite, checker, target, commit_id, testbed, build_url, base,"     \
@@ -91,14 +92,43 @@ struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_fi
     return runs_from(kg_sql_query_clauses(store, &clauses), arena);
 }
 
-int64_t kg_store_find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
-                            const char *narrowing)
+void kg_store_put_verdict(struct kg_store *store, const struct kg_run *run,
+                          const struct kg_report *report, bool holds_difference)
 {
-    return KG_SELECT_INT(store,
-                         "SELECT id FROM scope WHERE project = ? AND checker = ? AND suite = ?"
-                         " AND narrowing = ? AND branch = ?",
-                         TEXT(run->project), TEXT(run->checker), TEXT(run->suite), TEXT(narrowing),
-                         TEXT(branch));
+    KG_EXECUTE(store,
+               "UPDATE run SET checker = ?, target = ?, branch = ?, commit_id = ?, suite = ?,"
+               " time = ?, finished = ?, status = ?, error = ?, errors = ?, warnings = ?,"
+               " truncated = ?, new_count = ?, fixed_count = ?, waived_count = ?, gate_passed = ?,"
+               " baseline = ?, baseline_exact = ?, baseline_note = ?, relative = ?, part_count = ?,"
+               " folder = ? WHERE id = ?",
+               TEXT(report->checker), TEXT(report->target), TEXT(run->branch), TEXT(run->commit),
+               TEXT(run->suite), INT(run->time), INT(kg_clock_now()),
+               TEXT(kg_status_name(report->status)), TEXT(report->error), INT(report->errors),
+               INT(report->warnings), INT(report->truncated), INT(report->new_count),
+               INT(report->fixed_count), INT(report->waived_count), INT(run->gate_passed),
+               ID(run->baseline), INT(run->baseline_exact), TEXT(run->baseline_note),
+               INT(holds_difference), INT(report->parts.count), TEXT(report->folder), INT(run->id));
+}
+
+bool kg_store_set_excluded(struct kg_store *store, int64_t run, bool excluded)
+{
+    return KG_EXECUTE(store, "UPDATE run SET excluded = ?1 WHERE id = ?2 AND excluded != ?1",
+                      INT(excluded), INT(run));
+}
+
+void kg_store_delete_run(struct kg_store *store, const struct kg_run *run)
+{
+    /* A part that retention has hidden stays, as a label in its own history. */
+    KG_EXECUTE(store, "UPDATE run SET part_of = NULL WHERE part_of = ?", INT(run->id));
+    KG_EXECUTE(store, "DELETE FROM run WHERE id = ?", INT(run->id));
+    KG_EXECUTE(store,
+               "DELETE FROM violation WHERE first_run = 0 AND +scope = ?1"
+               " AND NOT EXISTS (SELECT 1 FROM run WHERE scope = ?1 AND excluded)",
+               INT(run->scope));
+    KG_EXECUTE(store,
+               "DELETE FROM scope WHERE id = ?1"
+               " AND NOT EXISTS (SELECT 1 FROM run WHERE scope = ?1)",
+               INT(run->scope));
 }
 
 struct kg_coverage kg_store_get_coverage(struct kg_store *store, int64_t run,

@@ -1,9 +1,10 @@
-/* Reading runs. Texts belong to the arena that is passed in. */
+/* The rows of runs. Texts belong to the arena that is passed in. */
 #ifndef KG_STORE_RUNS_RUNS_H
 #define KG_STORE_RUNS_RUNS_H
 
 #include "server/store/db/store.h"
 #include "validators/engine/compare/gate.h"
+#include "validators/engine/model/report.h"
 
 struct kg_runs {
     struct kg_run *items;
@@ -17,9 +18,14 @@ bool kg_store_get_run(struct kg_store *store, int64_t id, const char *project,
 /* In the order that they were checked. */
 struct kg_runs kg_store_list_parts(struct kg_store *store, int64_t whole, struct kg_arena *arena);
 
-/* The scope that the run would have on that branch, with that narrowing; 0 if there is none. */
-int64_t kg_store_find_scope(struct kg_store *store, const struct kg_run *run, const char *branch,
-                            const char *narrowing);
+/* These run inside a write transaction. The first stores a run's final labels and its verdict. */
+void kg_store_put_verdict(struct kg_store *store, const struct kg_run *run,
+                          const struct kg_report *report, bool holds_difference);
+/* False if it was so already. */
+bool kg_store_set_excluded(struct kg_store *store, int64_t run, bool excluded);
+/* For a run that is excluded, and has no report or measurements any more. */
+void kg_store_delete_run(struct kg_store *store, const struct kg_run *run);
+
 /* What a run could have seen. */
 struct kg_coverage kg_store_get_coverage(struct kg_store *store, int64_t run,
                                          struct kg_arena *arena);

@@ -5,9 +5,6 @@
 
 #include "server/store/db/store.h"
 
-/* `kernelgate submit` starts a pull request's branch with this. */
-#define KG_PULL_REQUEST_PREFIX "pr/"
-
 /* Each role may do what those before it may. */
 enum kg_role { KG_ANYONE, KG_READ, KG_WRITE, KG_ADMIN };
 

@@ -7,8 +7,8 @@
 static struct kg_violation violation_from(struct kg_query *row, struct kg_arena *arena)
 {
     struct kg_violation violation = { .id = kg_sql_int(row) };
-    const char **texts[] = { &violation.project, &violation.branch, &violation.checker,
-                             &violation.suite, &violation.narrowing };
+    const char **texts[] = { &violation.project, &violation.branch,    &violation.checker,
+                             &violation.suite,   &violation.narrowing, &violation.testbed };
     int64_t *numbers[] = { &violation.first_run, &violation.last_run, &violation.first_seen,
                            &violation.last_seen, &violation.reopened };
 
@@ -37,6 +37,7 @@ static void select_page(struct kg_clauses *clauses, const struct kg_violation_fi
     KG_CLAUSE(clauses, " AND branch = ?", TEXT(filter->branch));
     KG_CLAUSE(clauses, " AND checker = ?", TEXT(filter->checker));
     KG_CLAUSE(clauses, " AND suite = ?", TEXT(filter->suite));
+    KG_CLAUSE(clauses, " AND testbed = ?", TEXT(filter->testbed));
     KG_CLAUSE(clauses, " AND (v.fingerprint = ? OR alias = ?)", TEXT(filter->fingerprint),
               TEXT(filter->fingerprint));
     KG_CLAUSE(clauses, " AND open = (? = 'open')", TEXT(filter->state));
@@ -56,8 +57,9 @@ struct kg_violations kg_store_list_violations(struct kg_store *store,
     struct kg_clauses clauses = { 0 };
 
     KG_CLAUSE(&clauses,
-              "SELECT violation.id, s.project, s.branch, s.checker, s.suite, s.narrowing, first.id,"
-              " last.id, first.time, last.time, reopened, open, finding FROM violation"
+              "SELECT violation.id, s.project, s.branch, s.checker, s.suite, s.narrowing,"
+              " nullif(s.testbed, ''), first.id, last.id, first.time, last.time, reopened, open, "
+              "finding FROM violation"
               " JOIN scope AS s ON s.id = violation.scope JOIN run AS first ON first.id = first_run"
               " JOIN run AS last ON last.id = coalesce(last_run, s.current_run)"
               " WHERE violation.id IN (",
@@ -67,6 +69,24 @@ struct kg_violations kg_store_list_violations(struct kg_store *store,
     for (struct kg_query row = kg_sql_query_clauses(store, &clauses); kg_sql_next(&row);)
         KG_PUSH(arena, &violations, violation_from(&row, arena));
     return violations;
+}
+
+const char *kg_store_find_moved_violation(struct kg_store *store, int64_t scope,
+                                          const char *fingerprint, struct kg_arena *arena)
+{
+    return kg_sql_first_text(
+        KG_QUERY(store,
+                 "SELECT fingerprint FROM violation WHERE alias = ? AND scope = ? AND +first_run",
+                 TEXT(fingerprint), INT(scope)),
+        arena);
+}
+
+bool kg_store_has_moved_violations(struct kg_store *store, int64_t scope)
+{
+    return KG_SELECT_INT(store,
+                         "SELECT 1 FROM violation INDEXED BY violation_by_alias"
+                         " WHERE alias IS NOT NULL AND scope = ?",
+                         INT(scope));
 }
 
 struct kg_events kg_store_list_events(struct kg_store *store, int64_t violation,

@@ -8,6 +8,7 @@
 struct kg_violation {
     int64_t id;
     const char *project, *branch, *checker, *suite, *narrowing;
+    const char *testbed;       /* or NULL */
     struct kg_finding finding; /* as last seen; `waived` is as of now */
     bool open;
     int64_t first_run, last_run, first_seen, last_seen, reopened;
@@ -21,7 +22,7 @@ struct kg_violations {
 /* NULL and 0 match anything. */
 struct kg_violation_filter {
     int64_t id;
-    const char *project, *branch, *checker, *suite, *rule, *severity, *fingerprint;
+    const char *project, *branch, *checker, *suite, *testbed, *rule, *severity, *fingerprint;
     const char *path;  /* a file, or a folder for all below it */
     const char *state; /* "open" or "fixed" */
 };
@@ -30,6 +31,11 @@ struct kg_violation_filter {
 struct kg_violations kg_store_list_violations(struct kg_store *store,
                                               const struct kg_violation_filter *filter,
                                               const struct kg_page *page, struct kg_arena *arena);
+
+/* The identity of the scope's violation that has moved to this fingerprint, or NULL. */
+const char *kg_store_find_moved_violation(struct kg_store *store, int64_t scope,
+                                          const char *fingerprint, struct kg_arena *arena);
+bool kg_store_has_moved_violations(struct kg_store *store, int64_t scope);
 
 struct kg_event {
     const char *kind; /* "opened", "fixed" or "reopened" */

@@ -82,7 +82,7 @@ bool kg_store_can_waive(const struct kg_finding *finding)
     " ORDER BY slowdown.message IS " message " DESC, slowdown.id DESC)"
 
 #define COVERS(column)                                                                             \
-    "SELECT 1 FROM waiver WHERE project = ?1 AND " column " AND withdrawn IS NULL"                 \
+    "SELECT places FROM waiver WHERE project = ?1 AND " column " AND withdrawn IS NULL"            \
     " AND coalesce(expires > ?4, true) AND coalesce(count >= ?5, true)"                            \
     " AND coalesce(severity IN ('error', ?6), true)"                                               \
     " AND (seconds IS NULL OR coalesce(seconds >= " SLOWDOWN("least_seconds", "?7") ", true))"
@@ -91,12 +91,20 @@ bool kg_store_can_waive(const struct kg_finding *finding)
 bool kg_store_is_waived(struct kg_store *store, const char *project,
                         const struct kg_finding *finding)
 {
-    return KG_SELECT_INT(store, COVERS("fingerprint = ?2") " UNION ALL " COVERS("identity = ?3"),
-                         TEXT(project), TEXT(finding->fingerprint),
-                         TEXT(kg_finding_identity(finding)), INT(kg_clock_now()),
-                         INT(finding->count), TEXT(kg_severity_name(finding->severity)),
-                         TEXT(finding->message)) &&
-           kg_store_can_waive(finding);
+    struct kg_query row = KG_QUERY(
+        store, COVERS("fingerprint = ?2") " UNION ALL " COVERS("identity = ?3"), TEXT(project),
+        TEXT(finding->fingerprint), TEXT(kg_finding_identity(finding)), INT(kg_clock_now()),
+        INT(finding->count), TEXT(kg_severity_name(finding->severity)), TEXT(finding->message));
+    struct kg_arena arena = { 0 };
+    bool is_covered = false;
+
+    while (!is_covered && kg_sql_next(&row)) {
+        const struct kg_places *places = kg_places_decode(kg_sql_text(&row, NULL), &arena);
+        is_covered = !places || kg_places_are_among(finding->places, places);
+    }
+    kg_sql_close(&row);
+    kg_arena_free(&arena);
+    return is_covered && kg_store_can_waive(finding);
 }
 
 bool kg_store_has_waivers(struct kg_store *store, const char *project)
@@ -117,19 +125,56 @@ void kg_store_apply_waivers(struct kg_store *store, const char *project, struct 
     }
 }
 
-/* A finding with a count of 0 has not been seen, so its waiver gets no bounds. */
+bool kg_store_bound_waivers(struct kg_store *store, const char *project,
+                            const struct kg_report *report)
+{
+    bool lacks_counts =
+        report->waived_count &&
+        KG_SELECT_INT(
+            store, "SELECT 1 FROM waiver WHERE project = ? AND count IS NULL AND withdrawn IS NULL",
+            TEXT(project));
+    struct kg_arena arena = { 0 };
+    int64_t bounded = 0;
+
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct kg_finding *finding = &report->findings.items[i];
+        if (!finding->waived || (!lacks_counts && !finding->places))
+            continue;
+        bounded += KG_EXECUTE(
+            store,
+            "UPDATE waiver SET count = coalesce(count, ?4), severity = coalesce(severity, ?5),"
+            " places = ?6, seconds = coalesce(seconds, " SLOWDOWN(
+                "seconds",
+                "?7") ")"
+                      " WHERE id IN (SELECT id FROM waiver WHERE project = ?1 AND fingerprint = ?2"
+                      "  UNION SELECT id FROM waiver WHERE project = ?1 AND identity = ?3)"
+                      " AND withdrawn IS NULL AND (count IS NULL OR (places IS NULL AND ?6 NOT "
+                      "NULL))",
+            TEXT(project), TEXT(finding->fingerprint), TEXT(kg_finding_identity(finding)),
+            INT(finding->count), TEXT(kg_severity_name(finding->severity)),
+            TEXT(kg_places_encode(finding->places, &arena)), TEXT(finding->message));
+    }
+    kg_arena_free(&arena);
+    return bounded;
+}
+
+/* A finding with a count of 0 has not been seen, so its waiver has no bounds yet. */
 static int64_t insert(struct kg_store *store, const struct kg_waiver *terms,
                       const struct kg_finding *finding)
 {
-    return KG_INSERT(store,
-                     "INSERT INTO waiver (project, fingerprint, identity, count, severity, reason,"
-                     " author, created, expires, group_id, seconds)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " SLOWDOWN("seconds", "?11") ")",
-                     TEXT(terms->project), TEXT(finding->fingerprint),
-                     TEXT(kg_finding_identity(finding)), ID(finding->count),
-                     TEXT(finding->count ? kg_severity_name(finding->severity) : NULL),
-                     TEXT(terms->reason), TEXT(terms->author), INT(kg_clock_now()),
-                     TIME(terms->expires), ID(terms->group), TEXT(finding->message));
+    struct kg_arena arena = { 0 };
+    int64_t id = KG_INSERT(
+        store,
+        "INSERT INTO waiver (project, fingerprint, identity, count, severity, reason,"
+        " author, created, expires, group_id, places, seconds)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " SLOWDOWN("seconds", "?12") ")",
+        TEXT(terms->project), TEXT(finding->fingerprint), TEXT(kg_finding_identity(finding)),
+        ID(finding->count), TEXT(finding->count ? kg_severity_name(finding->severity) : NULL),
+        TEXT(terms->reason), TEXT(terms->author), INT(kg_clock_now()), TIME(terms->expires),
+        ID(terms->group), TEXT(kg_places_encode(finding->places, &arena)), TEXT(finding->message));
+
+    kg_arena_free(&arena);
+    return id;
 }
 
 enum kg_waiving kg_store_waive(struct kg_store *store, struct kg_waiver *waiver,

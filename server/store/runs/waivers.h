@@ -56,4 +56,9 @@ bool kg_store_is_waived(struct kg_store *store, const char *project,
 /* Sets each finding's `waived`, and the report's count of them. */
 void kg_store_apply_waivers(struct kg_store *store, const char *project, struct kg_report *report);
 
+/* A waiver that was made before its finding was seen gets its bounds from this report. True if one
+ * did. */
+bool kg_store_bound_waivers(struct kg_store *store, const char *project,
+                            const struct kg_report *report);
+
 #endif

@@ -1,15 +1,19 @@
 #include "server/store/state/attempts.h"
 
+#include <inttypes.h>
+
+#include "server/branch.h"
 #include "server/store/db/sql.h"
 
 /* Attempts are in the order of their arrival, since a result file's date says nothing of when it
  * was sent. Only times that both requests gave overrule that. Running the job of an older commit
- * again is no attempt at a newer one. */
+ * again is no attempt at a newer one, unless the branch was moved back from that. */
 #define IS_LATER                                                                                   \
     " AND NOT later.excluded AND later.finished AND later.id > iif(own.time_given, 0, own.id)"     \
     " AND iif(own.time_given AND later.time_given, (later.time, later.id) > (own.time, own.id),"   \
-    "  later.id > own.id) AND NOT coalesce(later.place_run < min(later.id, own.id)"                \
-    "  AND later.commit_id != own.commit_id, false)"
+    "  later.id > own.id) AND NOT coalesce(later.commit_id != own.commit_id"                       \
+    "  AND later.base_commit IS NOT own.commit_id AND coalesce(later.place_run,"                   \
+    "  (SELECT min(place_run) FROM run WHERE part_of = later.id)) < min(later.id, own.id), false)"
 
 /* The same request can hold something else, so a checker that is known must be the same too. The
  * parts of one request share its job, so a part is replaced only by a whole or by a lone run. */
@@ -53,7 +57,7 @@ void kg_store_list_unchecked(struct kg_store *store, const char *project, const 
 
     while (kg_sql_next(&row)) {
         struct kg_cause cause = { KG_STATE_ERROR, .run = kg_sql_int(&row) };
-        const char **texts[] = { &cause.checker, &cause.suite, &cause.narrowing, &cause.testbeds,
+        const char **texts[] = { &cause.checker, &cause.suite, &cause.narrowing, &cause.testbed,
                                  &cause.error };
         if (was_sent_again(store, cause.run) || was_checked_since(store, cause.run))
             continue;
@@ -62,4 +66,23 @@ void kg_store_list_unchecked(struct kg_store *store, const char *project, const 
             *texts[i] = kg_sql_text(&row, arena);
         KG_PUSH(arena, causes, cause);
     }
+}
+
+const char *kg_store_list_unchecked_runs(struct kg_store *store, struct kg_arena *arena)
+{
+    struct kg_query row =
+        KG_QUERY(store,
+                 "SELECT DISTINCT project, branch FROM run INDEXED BY run_unchecked"
+                 " WHERE status = 'error' AND branch NOT" KG_IS_PULL_REQUEST,
+                 NO_VALUES);
+    struct kg_causes causes = { 0 };
+    struct kg_texts ids = { 0 };
+
+    while (kg_sql_next(&row)) {
+        const char *project = kg_sql_text(&row, arena), *branch = kg_sql_text(&row, arena);
+        kg_store_list_unchecked(store, project, branch, &causes, arena);
+    }
+    for (size_t i = 0; i < causes.count; i++)
+        KG_PUSH(arena, &ids, kg_arena_printf(arena, "%" PRId64, causes.items[i].run));
+    return kg_arena_printf(arena, "[%s]", kg_text_join(arena, &ids, ","));
 }

@@ -58,10 +58,11 @@ static void insert(struct kg_store *store, struct kg_queued *queued,
                         TEXT(queued->narrowing), INT(queued->time_given));
     KG_EXECUTE(store,
                "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given,"
-               " finds_suite, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+               " finds_suite, default_branch, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                INT(run->id), TEXT(queued->spool), INT(queued->spool_bytes),
                INT(queued->branch_given), INT(queued->suite_given), INT(queued->time_given),
-               INT(queued->finds_suite), INT(next_turn(store, run->project)));
+               INT(queued->finds_suite), TEXT(queued->default_branch),
+               INT(next_turn(store, run->project)));
 }
 
 enum kg_admission kg_store_enqueue(struct kg_store *store, struct kg_queued *queued,
@@ -89,10 +90,11 @@ enum kg_admission kg_store_enqueue(struct kg_store *store, struct kg_queued *que
 bool kg_store_get_queued(struct kg_store *store, int64_t run, struct kg_arena *arena,
                          struct kg_queued *queued)
 {
-    struct kg_query row = KG_QUERY(store,
-                                   "SELECT spool, spool_bytes, attempts, branch_given, suite_given,"
-                                   " time_given, finds_suite FROM queue WHERE run = ?",
-                                   INT(run));
+    struct kg_query row =
+        KG_QUERY(store,
+                 "SELECT spool, spool_bytes, attempts, branch_given, suite_given,"
+                 " time_given, finds_suite, default_branch FROM queue WHERE run = ?",
+                 INT(run));
 
     if (!kg_sql_next(&row))
         return false;
@@ -103,6 +105,7 @@ bool kg_store_get_queued(struct kg_store *store, int64_t run, struct kg_arena *a
     queued->suite_given = kg_sql_int(&row);
     queued->time_given = kg_sql_int(&row);
     queued->finds_suite = kg_sql_int(&row);
+    queued->default_branch = kg_sql_text(&row, arena);
     kg_sql_close(&row);
     return true;
 }
@@ -119,6 +122,11 @@ bool kg_store_claim(struct kg_store *store, struct kg_arena *arena, struct kg_qu
     bool found = kg_store_get_run(store, id, NULL, arena, &queued->run) &&
                  kg_store_get_queued(store, id, arena, queued);
     return kg_store_commit(store) && found;
+}
+
+bool kg_store_dequeue(struct kg_store *store, int64_t run)
+{
+    return KG_EXECUTE(store, "DELETE FROM queue WHERE run = ?", INT(run));
 }
 
 bool kg_store_requeue(struct kg_store *store)

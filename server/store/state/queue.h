@@ -10,7 +10,8 @@ struct kg_queued {
     int64_t spool_bytes, attempts;
     /* Whether the request gave the label, which otherwise holds a default that may yet change. */
     bool branch_given, suite_given, time_given;
-    bool finds_suite; /* see kg_store_find_suite */
+    const char *default_branch; /* as the request named it, or NULL */
+    bool finds_suite;           /* see kg_store_find_suite */
     /* What tells its job from others; see kg_job_order_identity. Only kg_store_enqueue reads them.
      */
     int64_t job;
@@ -47,6 +48,8 @@ int64_t kg_store_count_running(struct kg_store *store);
 /* Marks the next queued run as running, and counts the attempt. Projects take turns. */
 bool kg_store_claim(struct kg_store *store, struct kg_arena *arena, struct kg_queued *queued);
 
+/* Inside the transaction that ends it. False if the run has been cancelled. */
+bool kg_store_dequeue(struct kg_store *store, int64_t run);
 /* At start: what was running is queued again. */
 bool kg_store_requeue(struct kg_store *store);
 /* Of each `run`, only the id is set. */

@@ -1,24 +1,9 @@
-/* A project's default branch, how a branch stands, and noticing when that changes. */
+/* How a branch stands, and noticing when that changes. */
 #ifndef KG_STORE_STATE_STATE_H
 #define KG_STORE_STATE_STATE_H
 
 #include "server/standing.h"
 #include "server/store/db/store.h"
-#include "server/store/runs/tokens.h"
-
-/* The one that was set, else the one that its pull requests target, else `main`, else its oldest.
- */
-const char *kg_store_default_branch(struct kg_store *store, const char *project,
-                                    struct kg_arena *arena);
-
-/* Whether it is named like one, or all its checks were last compared with another branch. */
-bool kg_store_is_pull_request(struct kg_store *store, const char *project, const char *branch);
-/* The same as SQL, for the store's own files. `of` is a row with a project and a branch. */
-#define KG_IS_PULL_REQUEST(of)                                                                     \
-    "(" of ".branch GLOB '" KG_PULL_REQUEST_PREFIX "*' OR (SELECT coalesce(min(coalesce("          \
-    "latest.base != scope.branch, false)), false) FROM scope CROSS JOIN run AS latest"             \
-    " ON latest.id = current_run WHERE scope.project = " of ".project AND scope.branch = " of      \
-    ".branch))"
 
 /* A NULL branch stands for the default one. */
 struct kg_standing kg_store_get_standing(struct kg_store *store, const char *project,
@@ -27,7 +12,7 @@ struct kg_standing kg_store_get_standing(struct kg_store *store, const char *pro
 /* Such a project takes no runs, and causes no notice. */
 bool kg_store_is_being_removed(struct kg_store *store, const char *project);
 
-/* Every transaction that may change a project's state ends with this. It renews the tallies of the
+/* Every transaction that may change a project's state ends with this. It renews the sums of the
  * default branch, and adds a notice if the state has changed. */
 void kg_store_settle_state(struct kg_store *store, const char *project);
 /* The same, for one that has changed the project's waivers. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "server/branch.h"
 #include "server/store/db/sql.h"
 #include "server/store/state/notices.h"
 #include "server/store/state/state.h"
@@ -39,15 +40,6 @@ static const char *describe(struct kg_store *store, const struct kg_alert *alert
                            worst->shift.after);
 }
 
-static bool is_news(struct kg_store *store, const struct kg_notice *notice, struct kg_arena *arena)
-{
-    if (kg_store_is_being_removed(store, notice->project) ||
-        kg_text_starts_with(notice->branch, "pr/"))
-        return false;
-    return !kg_store_is_pull_request(store, notice->project, notice->branch) ||
-           kg_text_equal(notice->branch, kg_store_default_branch(store, notice->project, arena));
-}
-
 void kg_store_tell_of_alert(struct kg_store *store, int64_t alert, enum kg_alert_state state)
 {
     struct kg_notice notice = { .alert = alert,
@@ -67,7 +59,8 @@ void kg_store_tell_of_alert(struct kg_store *store, int64_t alert, enum kg_alert
         notice.run = listed.items->run;
         notice.detail = describe(store, listed.items, &arena);
     }
-    if (notice.project && is_news(store, &notice, &arena))
+    if (notice.project && !kg_branch_is_pull_request(notice.branch) &&
+        !kg_store_is_being_removed(store, notice.project))
         kg_store_add_notice(store, &notice);
     kg_arena_free(&arena);
 }

@@ -1,7 +1,7 @@
 #include "server/store/trends/series.h"
 
+#include "server/branch.h"
 #include "server/store/db/sql.h"
-#include "server/store/state/state.h"
 #include "server/store/trends/series_search.h"
 
 #define SELECT_SERIES                                                                              \
@@ -18,12 +18,7 @@ void kg_benchmark_filter_clauses(struct kg_clauses *clauses,
     KG_CLAUSE(clauses, " AND b.testbed = ?", TEXT(filter->testbed));
     KG_CLAUSE(clauses, " AND b.name = ?", TEXT(filter->benchmark));
     if (filter->without_pull_requests)
-        KG_CLAUSE(clauses,
-                  " AND (NOT " KG_IS_PULL_REQUEST(
-                      "b") " OR b.branch IN"
-                           " (SELECT default_branch FROM project WHERE project.name = b.project "
-                           "AND default_branch NOT NULL))",
-                  NO_VALUES);
+        KG_CLAUSE(clauses, " AND b.branch NOT" KG_IS_PULL_REQUEST, NO_VALUES);
 }
 
 static const char *respell(struct kg_store *store, const char *column, const char *project,
@@ -131,7 +126,7 @@ struct kg_series_list kg_store_list_peers(struct kg_store *store, int64_t series
         "  AND s.specialization = own.specialization"
         " WHERE own.id = ?1 AND s.points > 0 AND iif(?2, b.branch = o.branch, b.testbed = "
         "o.testbed)"
-        " ORDER BY s.id != ?1, " KG_IS_PULL_REQUEST("b") ", b.last_time DESC, s.id";
+        " ORDER BY s.id != ?1, b.branch" KG_IS_PULL_REQUEST ", b.last_time DESC, s.id";
     struct kg_series_list list = { 0 };
 
     for (struct kg_query row = KG_QUERY(store, sql, INT(series), INT(across == KG_ACROSS_TESTBEDS));

@@ -1,116 +1,19 @@
 #include "server/store/trends/timings.h"
 
 #include <endian.h>
-#include <math.h>
 #include <string.h>
 
 #include "server/store/db/content.h"
 #include "server/store/db/sql.h"
-#include "server/store/trends/tracks.h"
-#include "validators/engine/compare/change.h"
 
-/* How slow a finding is, which bounds a waiver of it. */
-struct slowdown {
-    double seconds, limit;
-};
-
-struct hearing {
-    struct kg_report *report;
-    struct kg_arena arena;
-    struct kg_findings findings;
-    struct kg_map slowdowns; /* by subject */
-};
-
-static void remember(struct hearing *hearing, const char *subject, struct slowdown slowdown)
+void kg_store_put_slowdown(struct kg_store *store, int64_t run, const struct kg_finding *finding,
+                           double seconds, double least_seconds)
 {
-    kg_map_put(&hearing->slowdowns, &hearing->arena, subject,
-               kg_arena_copy(&hearing->arena, &slowdown, sizeof slowdown));
-}
-
-static void add_series(struct hearing *hearing, const struct kg_track *track)
-{
-    const struct kg_timed_series *series = &track->timed;
-    struct kg_report *report = hearing->report;
-    struct kg_timing *timing = report->timing;
-
-    timing->series.items[timing->series.count++] = *series;
-    timing->counts[series->ruling.pace]++;
-    timing->fallbacks += series->ruling.fallback;
-    timing->runs = series->runs > timing->runs ? series->runs : timing->runs;
-    if (!track->stands_out)
-        return;
-    kg_timing_note_series(report, &hearing->findings, series);
-    remember(hearing, kg_timing_subject(series, &hearing->arena),
-             (struct slowdown){ series->after, series->ruling.limit });
-}
-
-static double geometric_mean_time(const struct kg_tracks *tracks)
-{
-    double sum = 0;
-
-    for (size_t i = 0; i < tracks->count; i++)
-        sum += log(tracks->items[i].timed.after);
-    return exp(sum / (double)tracks->count);
-}
-
-static void judge_testbed(struct hearing *hearing, struct kg_tracks *tracks)
-{
-    struct kg_report *report = hearing->report;
-    struct kg_arena scratch = { 0 };
-    struct kg_timed_suite suite = kg_judge(tracks, &scratch);
-
-    kg_arena_free(&scratch);
-    suite.testbed = tracks->items[0].timed.testbed;
-    for (size_t i = 0; i < tracks->count; i++)
-        add_series(hearing, &tracks->items[i]);
-    if (!isnan(suite.factor))
-        KG_PUSH(&report->arena, &report->timing->suites, suite);
-    if (suite.ruling.pace != KG_PACE_SLOWER)
-        return;
-    kg_timing_note_suite(report, &hearing->findings, &suite);
-    remember(hearing, suite.testbed,
-             (struct slowdown){ geometric_mean_time(tracks), suite.ruling.limit });
-}
-
-static void keep_slowdowns(struct kg_store *store, int64_t run, const struct hearing *hearing)
-{
-    for (size_t i = 0; i < hearing->findings.count; i++) {
-        const struct kg_finding *finding = &hearing->findings.items[i];
-        const struct slowdown *slowdown = kg_map_get(&hearing->slowdowns, finding->subject);
-        KG_EXECUTE(store,
-                   "INSERT INTO slowdown (run, fingerprint, message, seconds, least_seconds)"
-                   " VALUES (?, ?, ?, ?, ?)",
-                   INT(run), TEXT(finding->fingerprint), TEXT(finding->message),
-                   REAL(slowdown->seconds), REAL(slowdown->seconds / slowdown->limit));
-    }
-}
-
-void kg_store_compare_times(struct kg_store *store, const struct kg_queued *request,
-                            const struct kg_run *run, struct kg_report *report)
-{
-    struct hearing hearing = { .report = report };
-    size_t total = 0;
-
-    if (!report->result_files || !run->base || strcmp(run->base, run->branch) == 0)
-        return;
-    struct kg_testbed_tracks testbeds =
-        kg_store_gather_tracks(store, request, run, report->result_files, &hearing.arena);
-    for (size_t i = 0; i < testbeds.count; i++)
-        total += testbeds.items[i].count;
-    if (total) {
-        struct kg_timing timing = {
-            .base = kg_arena_strdup(&report->arena, run->base),
-            .series = { kg_arena_alloc(&report->arena, total, sizeof(struct kg_timed_series)),
-                        .capacity = total },
-        };
-        report->timing = kg_arena_copy(&report->arena, &timing, sizeof timing);
-        for (size_t i = 0; i < testbeds.count; i++)
-            judge_testbed(&hearing, &testbeds.items[i]);
-        kg_timing_sort(&report->timing->series);
-        kg_change_add(report, &hearing.findings);
-        keep_slowdowns(store, run->id, &hearing);
-    }
-    kg_arena_free(&hearing.arena);
+    KG_EXECUTE(store,
+               "INSERT INTO slowdown (run, fingerprint, message, seconds, least_seconds)"
+               " VALUES (?, ?, ?, ?, ?)",
+               INT(run), TEXT(finding->fingerprint), TEXT(finding->message), REAL(seconds),
+               REAL(least_seconds));
 }
 
 /* A stored series is these 64-bit little-endian words, and then its four names, each with a NUL. */

@@ -2,13 +2,13 @@
 #ifndef KG_STORE_TRENDS_TIMINGS_H
 #define KG_STORE_TRENDS_TIMINGS_H
 
-#include "server/store/state/queue.h"
+#include "server/store/db/store.h"
 #include "validators/engine/model/timing.h"
 
-/* Sets report->timing and adds the `change.slower` findings, if the run has times and its base is
- * another branch. It belongs inside the run's transaction, before waivers are applied. */
-void kg_store_compare_times(struct kg_store *store, const struct kg_queued *request,
-                            const struct kg_run *run, struct kg_report *report);
+/* Keeps how slow a `change.slower` finding is, which bounds a waiver of it. `least_seconds` is that
+ * time less what noise could have added. */
+void kg_store_put_slowdown(struct kg_store *store, int64_t run, const struct kg_finding *finding,
+                           double seconds, double least_seconds);
 
 /* Stores every series of a timing, which may be NULL, and gives the content's id; or 0. */
 int64_t kg_store_put_timed_series(struct kg_store *store, const struct kg_timing *timing);

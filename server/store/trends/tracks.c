@@ -16,6 +16,8 @@ enum { SECONDS_IN_OCCASION = 12 * 3600 };
  * samples in one process say no more about the next process. */
 enum { USUAL_SAMPLES = 5, MOST_TELLING_SAMPLES = 10 };
 
+#define OF_INCLUDED_RUN " AND NOT (SELECT excluded FROM run WHERE run.id = result.run)"
+
 /* A result file of the base branch. */
 struct source {
     int64_t run, time;
@@ -38,9 +40,8 @@ struct origin {
     size_t testbed;
     int64_t base;                  /* its benchmark on the base branch, or 0 */
     int64_t last_time, last_place; /* later points are no ancestors of the run */
-    bool skips_own_commit;
-    int64_t own;                 /* its benchmark on the run's branch, or 0 */
-    KG_VECTOR(struct try) tries; /* earlier runs of the commit, newest first */
+    int64_t own;                   /* its benchmark on the run's branch, or 0 */
+    KG_VECTOR(struct try) tries;   /* earlier runs of the commit, newest first */
 };
 
 struct
@@ -106,7 +107,7 @@ static void bound_history(const struct gathering *gathering, struct origin *orig
     const struct kg_run *run = gathering->run;
     struct kg_query row = KG_QUERY(store,
                                    "SELECT min(time), max(time) FROM result"
-                                   " WHERE benchmark = ? AND commit_id = ?",
+                                   " WHERE benchmark = ? AND commit_id = ?" OF_INCLUDED_RUN,
                                    INT(origin->base), TEXT(run->base_commit));
 
     while (kg_sql_next(&row)) {
@@ -116,14 +117,11 @@ static void bound_history(const struct gathering *gathering, struct origin *orig
     if (origin->last_place == KG_NO_TIME)
         origin->last_time = origin->last_place =
             KG_SELECT_INT(store,
-                          "SELECT 1 FROM trend WHERE benchmark = ? AND time <= ? LIMIT 1 OFFSET ?",
+                          "SELECT 1 FROM trend WHERE benchmark = ? AND time <= ? AND NOT excluded"
+                          " LIMIT 1 OFFSET ?",
                           INT(origin->base), INT(run->time), INT(KG_FEWEST_FOR_SCATTER - 1))
                 ? run->time
                 : INT64_MAX;
-    origin->skips_own_commit =
-        run->commit && !kg_text_equal(run->commit, run->base_commit) &&
-        KG_SELECT_INT(store, "SELECT 1 FROM result WHERE benchmark = ? AND commit_id IS NOT ?",
-                      INT(origin->base), TEXT(run->commit));
 }
 
 /* As for history, a file that is sent again is the same measurement unless it has a new time. */
@@ -191,7 +189,8 @@ static struct source *read_source(struct gathering *gathering, const struct orig
     struct kg_query row = KG_QUERY(
         gathering->store,
         "SELECT run, time, commit_id, coalesce((SELECT min(time) FROM result WHERE benchmark ="
-        " own.benchmark AND commit_id = own.commit_id), time) FROM result AS own WHERE id = ?",
+        " own.benchmark AND commit_id = own.commit_id" OF_INCLUDED_RUN
+        "), time) FROM result AS own WHERE id = ?",
         INT(result));
 
     while (kg_sql_next(&row)) {
@@ -200,8 +199,7 @@ static struct source *read_source(struct gathering *gathering, const struct orig
         source.commit = kg_sql_text(&row, gathering->arena);
         source.place = kg_sql_int(&row);
     }
-    if (source.place > origin->last_place ||
-        (origin->skips_own_commit && kg_text_equal(source.commit, gathering->run->commit)))
+    if (source.place > origin->last_place)
         return NULL;
     KG_PUSH(gathering->arena, &testbed->sources,
             kg_arena_copy(gathering->arena, &source, sizeof source));

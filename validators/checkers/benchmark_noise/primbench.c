@@ -60,9 +60,12 @@ static void read_attributes(struct kg_noise_file *file, const struct kg_node *ge
     const struct kg_node *backend = kg_node_get(general, "backend");
     const char **attributes = file->record.attributes;
     struct kg_arena *arena = file->arena;
+    const char *branch = kg_field_text(arena, general, "branch_name");
 
     kg_noise_file_set_date(file, kg_field_text(arena, general, "date"));
-    file->record.branch = kg_field_text(arena, general, "branch_name");
+    /* These are what primbench and git call a checkout that is on no branch. */
+    file->record.branch =
+        kg_text_equal(branch, "DETACHED") || kg_text_equal(branch, "HEAD") ? NULL : branch;
     file->record.commit = kg_field_or(kg_field_text(arena, general, "commit_hash"),
                                       kg_field_text(arena, general, "git_commit"));
     attributes[KG_HOST] = kg_field_text(arena, general, "host_name");

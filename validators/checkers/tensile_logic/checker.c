@@ -5,6 +5,7 @@
 #include "validators/checkers/tensile_logic/selection/architectures.h"
 #include "validators/checkers/tensile_logic/selection/folders.h"
 #include "validators/checkers/tensile_logic/selection/selection.h"
+#include "validators/engine/compare/inventory.h"
 
 enum {
     ARCHITECTURE,
@@ -267,6 +268,8 @@ const struct kg_checker kg_logic_checker = {
     .streams = &kg_logic_streamed_files,
     .fix = run_fix,
     .figures = figures,
+    .compare = kg_inventory_compare,
+    .has_again = kg_inventory_has_again,
     .closing_lines = kg_logic_summary_closing_lines,
     .companions = add_companions,
     .outermost_folder = kg_logic_folders_outermost,

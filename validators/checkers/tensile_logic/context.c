@@ -39,25 +39,46 @@ void kg_logic_report(struct kg_logic_context *ctx, struct kg_logic_fault fault,
     where.line = fault.line;
     where.extra |= ctx->upstream_stopped;
     if (fault.message)
-        kg_check_report(ctx->check, &kg_logic_rules[fault.rule], &where, "%s", fault.message);
+        ctx->has_error |= kg_check_report(ctx->check, &kg_logic_rules[fault.rule], &where, "%s",
+                                          fault.message) == KG_ERROR;
 }
 
-void kg_logic_describe_place(struct kg_logic_context *ctx, enum kg_logic_rule rule, uint32_t line,
-                             const char *format, ...)
+bool kg_logic_count_place(struct kg_logic_context *ctx, enum kg_logic_rule rule)
 {
+    return ctx->places[rule].count++ == 0 || ctx->places[rule].list.count > 0;
+}
+
+void kg_logic_describe_place(struct kg_logic_context *ctx, enum kg_logic_rule rule, uint64_t key,
+                             uint32_t line, const char *format, ...)
+{
+    struct kg_logic_places *counted = &ctx->places[rule];
+    const char *message = NULL;
     va_list arguments;
 
     va_start(arguments, format);
-    ctx->places[rule].line = line;
-    ctx->places[rule].message = kg_arena_vprintf(ctx->arena, format, arguments);
+    if (counted->list.count < KG_MAX_DESCRIBED_PLACES)
+        message = kg_arena_vprintf(ctx->arena, format, arguments);
     va_end(arguments);
+    if (!counted->message) {
+        counted->line = line;
+        counted->message = message;
+    }
+    if (key && kg_check_severity(ctx->check, &kg_logic_rules[rule]) == KG_ERROR)
+        kg_places_add(&counted->list, ctx->arena, key, line, message);
+}
+
+uint64_t kg_logic_solution_key(struct kg_logic_context *ctx, size_t position)
+{
+    struct kg_logic_solution solution = kg_logic_solution_at(ctx, position);
+    return kg_place_key(kg_logic_solution_subject(&solution), "");
 }
 
 void kg_logic_describe_solution(struct kg_logic_context *ctx,
                                 const struct kg_logic_solution *solution,
                                 struct kg_logic_fault fault)
 {
-    kg_logic_describe_place(ctx, fault.rule, solution->line, "solution %" PRId64 ": %s",
+    kg_logic_describe_place(ctx, fault.rule, kg_place_key(kg_logic_solution_subject(solution), ""),
+                            solution->line, "solution %" PRId64 ": %s",
                             kg_logic_solution_index(solution), fault.message);
 }
 
@@ -90,6 +111,8 @@ void kg_logic_report_places(struct kg_logic_context *ctx)
         if (places->count > 1 && places->message)
             fault.message = kg_arena_printf(ctx->arena, "%s (the first of %zu %s in this file)",
                                             places->message, places->count, unit_of_places(rule));
-        kg_logic_report(ctx, fault, (struct kg_where){ .count = (uint32_t)places->count });
+        kg_logic_report(
+            ctx, fault,
+            (struct kg_where){ .count = (uint32_t)places->count, .places = &places->list });
     }
 }

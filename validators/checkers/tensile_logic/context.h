@@ -20,6 +20,7 @@ struct kg_logic_context {
     /* Upstream's script stops at this file's header, so the later findings are extra, and the
      * counters leave them out. */
     bool upstream_stopped;
+    bool has_error;
     const struct kg_node **defaults, **values; /* by slot; for kg_logic_solution_at */
 
     /* Most rules report once per file: at the first place, with the number of places. */
@@ -27,6 +28,7 @@ struct kg_logic_context {
         size_t count;
         uint32_t line;
         const char *message;
+        struct kg_places list; /* kept only while the rule is an error */
     } places[KG_LOGIC_RULE_COUNT];
 };
 
@@ -37,20 +39,20 @@ struct kg_logic_solution kg_logic_solution_at(struct kg_logic_context *ctx, size
 void kg_logic_report(struct kg_logic_context *ctx, struct kg_logic_fault fault,
                      struct kg_where where);
 
-/* Counts a place. True for the rule's first, which the caller then describes. */
-static inline bool kg_logic_count_place(struct kg_logic_context *ctx, enum kg_logic_rule rule)
-{
-    return ctx->places[rule].count++ == 0;
-}
-
-KG_PRINTF(4)
-void kg_logic_describe_place(struct kg_logic_context *ctx, enum kg_logic_rule rule, uint32_t line,
-                             const char *format, ...);
-/* Counts a place, and describes it if it is the rule's first. Only then are the line, the format
+/* Counts a place. True if the caller must then describe it: a rule's first, and each of an error.
+ */
+bool kg_logic_count_place(struct kg_logic_context *ctx, enum kg_logic_rule rule);
+/* The key is from kg_place_key. With 0, the finding has no places. */
+KG_PRINTF(5)
+void kg_logic_describe_place(struct kg_logic_context *ctx, enum kg_logic_rule rule, uint64_t key,
+                             uint32_t line, const char *format, ...);
+/* The key of the solution at this position, as a place. */
+uint64_t kg_logic_solution_key(struct kg_logic_context *ctx, size_t position);
+/* Counts a place, and describes it if need be. Only then are the key, the line, the format
  * and its arguments evaluated. */
 #define KG_LOGIC_ADD_PLACE(ctx, rule, ...)                                                         \
     (kg_logic_count_place(ctx, rule) ? kg_logic_describe_place(ctx, rule, __VA_ARGS__) : (void)0)
-/* Makes a solution the first place of the fault's rule. */
+/* Describes a solution as a place of the fault's rule. */
 void kg_logic_describe_solution(struct kg_logic_context *ctx,
                                 const struct kg_logic_solution *solution,
                                 struct kg_logic_fault fault);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "validators/engine/compare/change.h"
 #include "validators/engine/compare/renames.h"
 #include "validators/engine/compare/similarity.h"
 #include "validators/engine/model/checker.h"
@@ -120,11 +119,23 @@ static bool is_renamed_file(struct matcher *matcher, const struct kg_finding *ol
     return strcmp(old->path, new->path) != 0;
 }
 
-/* If the old subject is still there, it was fixed, and the new finding is another's. */
-static bool has_lost_subject(struct matcher *matcher, const struct kg_finding *old,
-                             const struct kg_finding *new)
+bool kg_match_is_rename(struct kg_report *report, struct kg_matches *matches, const char *old_path,
+                        uint32_t old_subject, const char *new_path, uint32_t new_subject)
 {
-    return !kg_presence_may_have_subject(&matcher->report->presence, new->path, old->subject);
+    return kg_presence_lacks_subject(&report->presence, new_path, old_subject) &&
+           kg_presence_lacks_subject(&matches->old_presence, old_path, new_subject);
+}
+
+/* A baseline lists the subjects only of files with errors, so a warning's need only have gone. */
+static bool has_renamed_subject(struct matcher *matcher, const struct kg_finding *old,
+                                const struct kg_finding *new)
+{
+    uint32_t old_subject = kg_digest_short(old->subject);
+
+    return new->severity == KG_ERROR
+               ? kg_match_is_rename(matcher->report, &matcher->matches, old->path, old_subject,
+                                    new->path, kg_digest_short(new->subject))
+               : kg_presence_lacks_subject(&matcher->report->presence, new->path, old_subject);
 }
 
 static bool is_in_the_same_place(struct matcher *matcher, const struct kg_finding *old,
@@ -132,7 +143,7 @@ static bool is_in_the_same_place(struct matcher *matcher, const struct kg_findin
 {
     if (!*old->subject || !*new->subject)
         return !*old->subject && !*new->subject &&is_renamed_file(matcher, old, new);
-    return has_lost_subject(matcher, old, new) &&
+    return has_renamed_subject(matcher, old, new) &&
            (is_renamed_file(matcher, old, new) ||
             kg_similarity_of_names(old->subject, new->subject) >= LEAST_SIMILARITY);
 }
@@ -145,13 +156,15 @@ static bool has_a_like_name(struct matcher *matcher, const struct kg_finding *ol
            5 * kg_similarity_of_names(old->subject, new->subject) >= 4 * strlen(old->subject);
 }
 
+/* The baseline's files are the only evidence that the new file did not have the subject before. */
 static bool has_changed_files(struct matcher *matcher, const struct kg_finding *old,
                               const struct kg_finding *new)
 {
-    struct kg_presence *presence = &matcher->report->presence;
+    struct kg_presence *now = &matcher->report->presence;
 
-    return (!kg_presence_has_file(presence, old->path) ||
-            !kg_presence_may_have_subject(presence, old->path, old->subject)) &&
+    return kg_presence_lacks_file(&matcher->matches.old_presence, new->path) &&
+           (kg_presence_lacks_file(now, old->path) ||
+            kg_presence_lacks_subject(now, old->path, kg_digest_short(old->subject))) &&
            strcmp(kg_similarity_wording(old, matcher->arena),
                   kg_similarity_wording(new, matcher->arena)) == 0;
 }
@@ -202,23 +215,20 @@ static bool can_move(const struct matcher *matcher, const struct kg_finding *old
 }
 
 /* A file that is in both runs is its own partner. Only a vanished one can have been renamed, and
- * only to a file that had no findings before. */
+ * only to a path that the baseline did not have. */
 static void pair_files(struct matcher *matcher, struct side *olds, struct side *news)
 {
     struct kg_leftover_files vanished = { 0 }, appeared = { 0 };
-    struct kg_map old_paths = { 0 };
 
-    for (size_t i = 0; i < matcher->baseline->count; i++)
-        kg_map_add(&old_paths, matcher->arena, matcher->baseline->items[i].path);
     for (size_t i = 0; i < olds->files.count; i++) {
         struct kg_leftovers *file = olds->files.items[i];
-        if (kg_presence_has_file(&matcher->report->presence, file->path))
+        if (kg_presence_has(&matcher->report->presence, file->path, KG_PRESENCE_FILE))
             file->partner = kg_map_get(&news->by_path, file->path);
         else
             KG_PUSH(matcher->arena, &vanished, file);
     }
     for (size_t i = 0; i < news->files.count; i++) {
-        if (!kg_map_get(&old_paths, news->files.items[i]->path))
+        if (kg_presence_lacks_file(&matcher->matches.old_presence, news->files.items[i]->path))
             KG_PUSH(matcher->arena, &appeared, news->files.items[i]);
     }
     kg_renames_find(&vanished, &appeared, matcher->arena);
@@ -236,7 +246,7 @@ static void match_moves(struct matcher *matcher)
     /* A finding that a file is missing has not moved there. */
     for (size_t i = 0; i < findings->count && olds.files.count; i++) {
         if (!matcher->matches.old_of[i] &&
-            kg_presence_has_file(&matcher->report->presence, findings->items[i].path))
+            kg_presence_has(&matcher->report->presence, findings->items[i].path, KG_PRESENCE_FILE))
             add_leftover(&news, &findings->items[i], matcher->arena);
     }
     if (news.files.count == 0)
@@ -250,27 +260,29 @@ static void match_moves(struct matcher *matcher)
     match_by(matcher, &between_files, &olds.all, &news.all);
 }
 
-struct kg_matches kg_match_findings(struct kg_report *report, const struct kg_findings *baseline,
+struct kg_matches kg_match_findings(struct kg_report *report, const struct kg_report *baseline,
                                     struct kg_arena *arena)
 {
+    static const struct kg_findings none = { 0 };
+    const struct kg_findings *olds = baseline ? &baseline->findings : &none;
     struct matcher matcher = {
         report,
-        baseline,
+        olds,
         arena,
         .matches = { kg_arena_alloc(arena, report->findings.count, sizeof(struct kg_finding *)),
-                     kg_arena_alloc(arena, baseline->count, sizeof(bool)) },
+                     kg_arena_alloc(arena, olds->count, sizeof(bool)) },
     };
 
     /* What an earlier comparison found is neither continued nor fixed by this one. */
-    for (size_t i = 0; i < baseline->count; i++)
-        matcher.matches.is_matched[i] = kg_change_is(&baseline->items[i]);
-    if (baseline->count == 0)
+    for (size_t i = 0; i < olds->count; i++)
+        matcher.matches.is_matched[i] = kg_finding_is_change(&olds->items[i]);
+    if (olds->count == 0)
         return matcher.matches;
+    matcher.matches.old_presence = kg_presence_complete(&baseline->presence, olds, arena);
     match_exactly(&matcher, fingerprint_of);
-    /* A stored report has no presence, but its findings remember where they came from. */
-    if (report->presence.count)
-        match_moves(&matcher);
-    else
+    /* The findings of a stored run remember where they came from. */
+    if (report->compared)
         match_exactly(&matcher, kg_finding_identity);
+    match_moves(&matcher);
     return matcher.matches;
 }

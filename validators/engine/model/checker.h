@@ -9,6 +9,7 @@
 #include "validators/engine/model/rule.h"
 #include "validators/engine/model/summary.h"
 
+struct kg_changes;
 struct kg_check;
 struct kg_fix;
 struct kg_report;
@@ -43,6 +44,13 @@ struct kg_checker {
     const struct kg_streamed_files *streams;
     /* Optional. Mends files for `kernelgate fix`, and reports what it leaves; see fix.h. */
     enum kg_result (*fix)(struct kg_check *check, struct kg_fix *fix, struct kg_error *err);
+
+    /* Optional. Applies its change rules to a report and its baseline; see compare/change.h.
+     * `after` is empty for a part that has gone. Either may come from the database. */
+    void (*compare)(struct kg_changes *changes, const struct kg_report *before,
+                    const struct kg_report *after);
+    /* With `compare`. Whether the report has the subject of a `change.lost-*` finding. */
+    bool (*has_again)(const struct kg_report *report, const char *subject);
 
     /* Optional. Appends the lines that end the text report, as upstream's script prints them. It
      * may use only the report, which can come from the database, and never has status `error`. */

@@ -114,7 +114,7 @@ bool kg_coverage_reaches(const struct kg_coverage *coverage, const struct kg_fin
     struct kg_arena arena = { 0 };
     const char *path = finding->path;
 
-    if (coverage->marks.count == 0)
+    if (coverage->marks.count == 0 || kg_finding_is_change(finding))
         return true;
     if (kg_coverage_is_partial(coverage) &&
         !has(coverage, INCLUDED, NULL, *finding->subject ? NULL : path, finding->subject))

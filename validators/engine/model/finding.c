@@ -5,6 +5,7 @@
 #include "validators/base/buffer.h"
 #include "validators/base/map.h"
 #include "validators/base/parallel.h"
+#include "validators/base/text.h"
 
 /* This is hashed first, so that another recipe can never produce an old fingerprint. */
 static const char fingerprint_version[] = "kernelgate-1";
@@ -12,6 +13,16 @@ static const char fingerprint_version[] = "kernelgate-1";
 const char *kg_finding_identity(const struct kg_finding *finding)
 {
     return finding->origin ? finding->origin : finding->fingerprint;
+}
+
+bool kg_finding_is_change(const struct kg_finding *finding)
+{
+    return kg_text_starts_with(finding->rule, "change.");
+}
+
+bool kg_finding_is_loss(const struct kg_finding *finding)
+{
+    return finding->severity == KG_ERROR && kg_text_starts_with(finding->rule, "change.lost-");
 }
 
 struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_arena *arena)
@@ -23,6 +34,7 @@ struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_ar
     copy.subject = kg_arena_strdup(arena, finding->subject);
     copy.message = kg_arena_strdup(arena, finding->message);
     copy.origin = kg_arena_strdup(arena, finding->origin);
+    copy.places = kg_places_copy(finding->places, arena);
     return copy;
 }
 

@@ -3,6 +3,7 @@
 
 #include "validators/base/arena.h"
 #include "validators/base/digest.h"
+#include "validators/engine/model/places.h"
 #include "validators/engine/model/rule.h"
 
 /* More would help nobody, and each is kept in memory. Errors are kept first. */
@@ -14,10 +15,12 @@ struct kg_finding {
     enum kg_severity severity;
     uint32_t line, column; /* 0 for none */
     uint32_t count;
-    uint16_t part; /* in a whole, which of its parts found it, from 1; else 0 */
+    struct kg_places *places; /* of an error that counts them; else NULL */
+    uint16_t part;            /* in a whole, which of its parts found it, from 1; else 0 */
     char fingerprint[KG_SHA256_HEX_SIZE];
     /* The fingerprint that it had before it first moved; NULL if that is its own. */
     const char *origin;
+    int64_t row;         /* in a daemon's database, or 0 */
     bool is_new, waived; /* meaningful once the report is `compared` */
 };
 
@@ -28,6 +31,12 @@ struct kg_findings {
 
 /* What history knows the finding by, wherever it moves. */
 const char *kg_finding_identity(const struct kg_finding *finding);
+
+/* Whether a comparison gave it, and no checker. */
+bool kg_finding_is_change(const struct kg_finding *finding);
+/* Whether it is a `change.lost-*` error. Of a branch's change findings, only those are violations.
+ */
+bool kg_finding_is_loss(const struct kg_finding *finding);
 
 /* A copy whose texts are in the arena. */
 struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_arena *arena);

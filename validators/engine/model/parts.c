@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "validators/base/path.h"
-#include "validators/engine/compare/inventory.h"
 #include "validators/engine/model/timing.h"
+#include "validators/engine/model/totals.h"
 
 size_t kg_parts_count(const struct kg_report *report)
 {
@@ -43,7 +43,7 @@ static void add_part(struct kg_report *whole, size_t index)
     whole->new_count += part->new_count;
     whole->fixed_count += part->fixed_count;
     whole->waived_count += part->waived_count;
-    kg_inventory_add_changes(whole, part->changes);
+    kg_totals_add(&whole->changes, json_incref(part->changes));
     kg_timing_add(whole, part->timing);
     for (size_t i = 0; i < part->findings.count; i++)
         kg_parts_lift(whole, index, &part->findings.items[i], &whole->findings, &whole->arena);
@@ -55,6 +55,7 @@ void kg_parts_gather(struct kg_report *whole)
         return;
     whole->status = KG_STATUS_PASSED;
     whole->error = NULL;
+    json_decref(whole->changes);
     whole->changes = NULL;
     whole->timing = NULL;
     whole->errors = whole->warnings = whole->findings.count = 0;

@@ -35,6 +35,7 @@ void kg_report_free(struct kg_report *report)
     drop_parts(report);
     json_decref(report->summary);
     json_decref(report->inventory);
+    json_decref(report->changes);
     kg_arena_free(&report->arena);
     free(report);
 }
@@ -47,6 +48,7 @@ void kg_report_fail(struct kg_report *report, const char *why)
     report->truncated = false;
     drop_parts(report);
     report->result_files = NULL;
+    json_decref(report->changes);
     report->changes = NULL;
     report->timing = NULL;
     json_decref(report->inventory);

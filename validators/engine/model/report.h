@@ -11,12 +11,6 @@
 #include "validators/engine/model/presence.h"
 #include "validators/engine/model/run.h"
 
-/* How an inventory differs from its baseline's. Solutions and sizes are net. */
-struct kg_inventory_changes {
-    struct kg_texts architectures_added, architectures_removed;
-    int64_t types_added, types_removed, solutions, sizes;
-};
-
 /* Everything it points to is its own, in `arena` or by a JSON reference. */
 struct kg_report {
     struct kg_arena arena;
@@ -25,10 +19,11 @@ struct kg_report {
     const char *error;          /* why, for KG_STATUS_ERROR; else NULL */
     struct kg_settings options; /* those that were given, normalised */
     json_t *summary;
-    json_t *inventory;       /* NULL unless the checker keeps one; see inventory.h */
+    json_t *inventory;       /* NULL unless the checker keeps one; see totals.h */
     size_t errors, warnings; /* exact, also when truncated */
     bool truncated;
     struct kg_findings findings;
+    struct kg_presence presence;
 
     KG_VECTOR(struct kg_report *) parts;
     const char *folder; /* where the target lies below the top that was searched, or "." */
@@ -36,15 +31,13 @@ struct kg_report {
     /* Set by a comparison with a baseline, as are each finding's is_new and waived. */
     bool compared;
     size_t new_count, fixed_count, waived_count;
-    struct kg_inventory_changes *changes; /* NULL unless both sides have an inventory */
-    struct kg_timing *timing;             /* NULL unless its times were compared; see timing.h */
-    struct kg_run *run;                   /* NULL unless it comes from a daemon */
+    json_t *changes;          /* NULL unless the checker compared the two sides; see totals.h */
+    struct kg_timing *timing; /* NULL unless its times were compared; see timing.h */
+    struct kg_run *run;       /* NULL unless it comes from a daemon */
 
     /* These are for history, and no output format shows them. */
     const char *suite; /* the job's, masked */
     struct kg_coverage coverage;
-    struct kg_presence presence;
-    bool sees_less; /* its baseline may hold what it did not look at, so it fixes nothing */
     struct kg_result_files *result_files; /* measurements, or NULL; see measurement.h */
 };
 

@@ -1,10 +1,8 @@
 #include "validators/engine/model/timing.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "validators/engine/compare/change.h"
 #include "validators/engine/model/measurement.h"
 
 enum { SLOWER_SHOWN = 20, OTHERS_SHOWN = 5 };
@@ -84,38 +82,4 @@ const char *kg_timing_subject(const struct kg_timed_series *series, struct kg_ar
     return kg_arena_printf(arena, "%s / %s%s%s%s%s", series->testbed, series->benchmark,
                            *series->variant ? " / " : "", series->variant,
                            *series->specialization ? " / " : "", series->specialization);
-}
-
-static const char *grounds_of(const struct kg_ruling *ruling, struct kg_arena *arena)
-{
-    if (ruling->fallback)
-        return kg_arena_printf(
-            arena, "with little history, the runs' own noise explains up to %.2f", ruling->limit);
-    return kg_arena_printf(arena, "its last %" PRId64 " runs explain up to %.2f", ruling->history,
-                           ruling->limit);
-}
-
-void kg_timing_note_series(struct kg_report *report, struct kg_findings *changes,
-                           const struct kg_timed_series *series)
-{
-    struct kg_arena arena = { 0 };
-    const char *subject = kg_timing_subject(series, &arena);
-
-    kg_change_note(report, changes, KG_CHANGE_SLOWER, ".", subject,
-                   "%.2f times as slow as on %s (%s to %s; %s): %s", series->after / series->before,
-                   report->timing->base, kg_metric_format(&arena, KG_TIME_SECONDS, series->before),
-                   kg_metric_format(&arena, KG_TIME_SECONDS, series->after),
-                   grounds_of(&series->ruling, &arena), subject);
-    kg_arena_free(&arena);
-}
-
-void kg_timing_note_suite(struct kg_report *report, struct kg_findings *changes,
-                          const struct kg_timed_suite *suite)
-{
-    struct kg_arena arena = { 0 };
-
-    kg_change_note(report, changes, KG_CHANGE_SLOWER, ".", suite->testbed,
-                   "%.2f times as slow as on %s (%s): the whole suite on %s", suite->factor,
-                   report->timing->base, grounds_of(&suite->ruling, &arena), suite->testbed);
-    kg_arena_free(&arena);
 }

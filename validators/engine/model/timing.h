@@ -65,10 +65,4 @@ void kg_timing_add(struct kg_report *whole, const struct kg_timing *part);
 /* "testbed / benchmark / variant / specialization", without what is empty. */
 const char *kg_timing_subject(const struct kg_timed_series *series, struct kg_arena *arena);
 
-/* Each appends a `change.slower` finding, for kg_change_add. */
-void kg_timing_note_series(struct kg_report *report, struct kg_findings *changes,
-                           const struct kg_timed_series *series);
-void kg_timing_note_suite(struct kg_report *report, struct kg_findings *changes,
-                          const struct kg_timed_suite *suite);
-
 #endif

@@ -7,6 +7,7 @@
 #include "validators/base/path.h"
 #include "validators/engine/model/checker_options.h"
 #include "validators/engine/model/severity.h"
+#include "validators/engine/model/totals.h"
 
 struct kg_check_state {
     const struct kg_option *options; /* the checker's own first */
@@ -121,16 +122,11 @@ void kg_check_judged(struct kg_check *check, const char *path, const char *subje
     kg_arena_free(&arena);
 }
 
-void kg_check_stock(struct kg_check *check, struct kg_stock stock)
+void kg_check_add_inventory(struct kg_check *check, json_t *entry)
 {
-    struct kg_arena arena = { 0 };
-
-    stock.architecture = publish(check, stock.architecture, false, &arena);
-    stock.problem_type = publish(check, stock.problem_type, false, &arena);
     pthread_mutex_lock(&check->state->lock);
-    kg_inventory_add(&check->report->inventory, &stock);
+    kg_totals_add(&check->report->inventory, entry);
     pthread_mutex_unlock(&check->state->lock);
-    kg_arena_free(&arena);
 }
 
 void kg_check_list_subjects(struct kg_check *check, const char *path,
@@ -139,13 +135,12 @@ void kg_check_list_subjects(struct kg_check *check, const char *path,
     struct kg_check_state *state = check->state;
     struct kg_arena arena = { 0 };
 
-    if (check->job->stands_alone)
-        return;
     uint64_t *keys = kg_arena_alloc(&arena, subjects->count + 1, sizeof *keys);
-    path = publish_path(check, path, &arena);
+    uint64_t file = kg_presence_key(publish_path(check, path, &arena), KG_PRESENCE_FILE);
+
     for (size_t i = 0; i < subjects->count; i++)
-        keys[i] = kg_presence_key(path, publish(check, subjects->items[i], false, &arena));
-    keys[subjects->count] = kg_presence_key(path, "");
+        keys[i] = file | kg_digest_short(publish(check, subjects->items[i], false, &arena));
+    keys[subjects->count] = file | KG_PRESENCE_LISTED;
     pthread_mutex_lock(&state->lock);
     for (size_t i = 0; i <= subjects->count; i++)
         KG_PUSH(&state->marks, &state->presence, keys[i]);
@@ -162,7 +157,7 @@ enum kg_result kg_check_walk(const struct kg_check *check, struct kg_arena *aren
 static void list_file(struct kg_check *check, const char *path, struct kg_arena *arena)
 {
     KG_PUSH(&check->state->marks, &check->state->presence,
-            kg_presence_key(publish_path(check, path, arena), NULL));
+            kg_presence_key(publish_path(check, path, arena), KG_PRESENCE_FILE));
 }
 
 static void list_files(struct kg_check *check)
@@ -171,9 +166,9 @@ static void list_files(struct kg_check *check)
     struct kg_entries entries = { 0 };
     struct kg_error unused;
 
-    /* With no findings, nothing can have moved. */
-    if (check->job->stands_alone ||
-        (check->state->findings.count == 0 && check->task->targets.count == 1))
+    /* A report with no findings does not hold its files. */
+    if (check->job->stands_alone &&
+        check->state->findings.count == 0 && check->task->targets.count == 1)
         return;
     list_file(check, ".", &arena);
     if (kg_tree_kind(&check->target, ".") == KG_FOLDER)
@@ -214,8 +209,18 @@ static void collect(struct kg_check *check, const struct kg_finding *finding)
     pthread_mutex_unlock(&state->lock);
 }
 
-void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
-                     const struct kg_where *where, const char *format, ...)
+static struct kg_places *publish_places(const struct kg_check *check,
+                                        const struct kg_places *places, struct kg_arena *arena)
+{
+    struct kg_places *copy = kg_places_copy(places, arena);
+
+    for (size_t i = 0; copy && i < copy->count; i++)
+        copy->items[i].message = publish(check, copy->items[i].message, false, arena);
+    return copy;
+}
+
+enum kg_severity kg_check_report(struct kg_check *check, const struct kg_rule *rule,
+                                 const struct kg_where *where, const char *format, ...)
 {
     enum kg_severity severity =
         kg_severities_get(check->state->severities, rule, where->extra, where->grave);
@@ -227,23 +232,26 @@ void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
     if (severity == KG_OFF && where->extra)
         kg_check_skipped(check, rule, where->path, where->subject);
     if (severity == KG_OFF)
-        return;
+        return KG_OFF;
     kg_digest_load(); /* for the fingerprints: now, while the other threads still have work */
     va_start(arguments, format);
     const char *message = kg_arena_vprintf(&arena, format, arguments);
     va_end(arguments);
-    collect(check,
-            &(struct kg_finding){
-                .rule = rule->id,
-                .severity = severity,
-                .path = publish_path(check, where->path, &arena),
-                .subject = where->subject ? publish(check, where->subject, false, &arena) : "",
-                .message = publish(check, message, false, &arena),
-                .line = where->line,
-                .column = where->column,
-                .count = where->count ? where->count : 1,
-            });
+    collect(
+        check,
+        &(struct kg_finding){
+            .rule = rule->id,
+            .severity = severity,
+            .path = publish_path(check, where->path, &arena),
+            .subject = where->subject ? publish(check, where->subject, false, &arena) : "",
+            .message = publish(check, message, false, &arena),
+            .line = where->line,
+            .column = where->column,
+            .count = where->count ? where->count : 1,
+            .places = severity == KG_ERROR ? publish_places(check, where->places, &arena) : NULL,
+        });
     kg_arena_free(&arena);
+    return severity;
 }
 
 void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, const char *path,
@@ -357,9 +365,8 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
     report->truncated = report->findings.count < report->errors + report->warnings;
     report->status = report->errors ? KG_STATUS_FAILED : KG_STATUS_PASSED;
     report->coverage = state->coverage;
-    if (report->findings.count)
-        report->presence = state->presence;
-    kg_inventory_settle(&report->inventory);
+    report->presence = state->presence;
+    kg_totals_sort(&report->inventory);
     kg_arena_absorb(check->arena, &state->texts);
     kg_arena_absorb(check->arena, &state->marks);
     publish_request(check);

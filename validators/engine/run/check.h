@@ -4,7 +4,7 @@
 #define KG_ENGINE_RUN_CHECK_H
 
 #include "validators/base/parallel.h"
-#include "validators/engine/compare/inventory.h"
+#include "validators/engine/model/report.h"
 #include "validators/engine/run/job.h"
 #include "validators/engine/run/mask.h"
 #include "validators/engine/run/task.h"
@@ -28,6 +28,8 @@ struct kg_where {
      * change with lines, order or measured values. */
     const char *subject;
     uint32_t count; /* when one finding stands for several places */
+    /* Give those too if it may be an error, even if there is only one. */
+    const struct kg_places *places;
     /* Upstream's script has this rule but would not apply it here, so extra-checks governs it. */
     bool extra;
     /* The rule is a warning, but here its fault has the consequences of an error. */
@@ -41,10 +43,11 @@ bool kg_check_was_given(const struct kg_check *check, size_t option);
 /* Where a KG_OPTION_PATH option leads; NULL if it was not given. */
 const struct kg_tree *kg_check_path(const struct kg_check *check, size_t option);
 
-/* The texts may hold any bytes. They are masked, made valid UTF-8, shortened and copied here. */
+/* The texts may hold any bytes. They are masked, made valid UTF-8, shortened and copied here. Gives
+ * the severity that it was reported at. */
 KG_PRINTF(4)
-void kg_check_report(struct kg_check *check, const struct kg_rule *rule,
-                     const struct kg_where *where, const char *format, ...);
+enum kg_severity kg_check_report(struct kg_check *check, const struct kg_rule *rule,
+                                 const struct kg_where *where, const char *format, ...);
 /* Reports a failure to read or parse a file, at the failure's line and column. */
 void kg_check_report_input(struct kg_check *check, enum kg_input_rule rule, const char *path,
                            const struct kg_error *failure);
@@ -66,10 +69,11 @@ void kg_check_skipped(struct kg_check *check, const struct kg_rule *rule, const 
  * and subjects given here count as seen. Either may be NULL. */
 void kg_check_judged(struct kg_check *check, const char *path, const char *subject);
 
-/* Adds to the report's inventory, by which a comparison tells what a change gained and lost. */
-void kg_check_stock(struct kg_check *check, struct kg_stock stock);
+/* Adds to the report's inventory, by which a comparison tells what a change gained and lost, and
+ * releases the entry; see totals.h. Its texts must be valid UTF-8. */
+void kg_check_add_inventory(struct kg_check *check, json_t *entry);
 /* Lists every subject that a file holds, with or without findings, so that a comparison can follow
- * a finding whose subject is renamed. */
+ * a finding whose subject is renamed. A job that stands alone needs only the files with errors. */
 void kg_check_list_subjects(struct kg_check *check, const char *path,
                             const struct kg_texts *subjects);
 

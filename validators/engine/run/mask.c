@@ -72,12 +72,14 @@ static void mask_result_file(const struct kg_masks *masks, struct kg_result_file
 
 void kg_masks_apply_to_results(const struct kg_masks *masks, struct kg_report *report)
 {
-    json_t *summary = report->summary;
+    json_t *summary = report->summary, *inventory = report->inventory;
 
     if (!masks || masks->list.count == 0)
         return;
     report->summary = masked_json(masks, summary, &report->arena);
+    report->inventory = masked_json(masks, inventory, &report->arena);
     json_decref(summary);
+    json_decref(inventory);
     for (size_t i = 0; report->result_files && i < report->result_files->count; i++)
         mask_result_file(masks, &report->result_files->items[i], &report->arena);
 }

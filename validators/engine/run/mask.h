@@ -22,7 +22,8 @@ struct kg_masks {
 /* The text masked, as valid UTF-8, and unless it is a path, shortened. NULL gives NULL. */
 char *kg_masks_publish(const struct kg_masks *masks, const char *text, bool is_path,
                        struct kg_arena *arena);
-/* Masks what a checker that knows of no secrets wrote itself: its summary and measurements. */
+/* Masks what a checker that knows of no secrets wrote itself: its summary, inventory and
+ * measurements. */
 void kg_masks_apply_to_results(const struct kg_masks *masks, struct kg_report *report);
 void kg_masks_release(struct kg_masks *masks);
 

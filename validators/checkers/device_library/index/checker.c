@@ -5,6 +5,7 @@
 #include "validators/checkers/device_library/model/read.h"
 #include "validators/checkers/device_library/options.h"
 #include "validators/checkers/device_library/proof/proof.h"
+#include "validators/engine/compare/inventory.h"
 
 enum { REQUIRE_INDEX, EXPECT_ARCHS, MAX_DECODED_BYTES };
 
@@ -207,5 +208,7 @@ const struct kg_checker kg_index_checker = {
     .run = run,
     .follows_linked_folders = true,
     .figures = figures,
+    .compare = kg_inventory_compare,
+    .has_again = kg_inventory_has_again,
     .closing_lines = closing_lines,
 };

@@ -5,6 +5,7 @@
 #include "validators/checkers/device_library/options.h"
 #include "validators/checkers/device_library/proof/proof.h"
 #include "validators/checkers/device_library/search.h"
+#include "validators/engine/compare/inventory.h"
 
 static const char installed_dir[] = KG_INSTALLED_DIR, built_dir[] = KG_BUILT_DIR;
 
@@ -307,5 +308,7 @@ const struct kg_checker kg_layout_checker = {
     .run = run,
     .follows_linked_folders = true,
     .figures = figures,
+    .compare = kg_inventory_compare,
+    .has_again = kg_inventory_has_again,
     .closing_lines = closing_lines,
 };

@@ -1,5 +1,6 @@
 #include "validators/checkers/tensile_logic/cross_file/cross_file.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* file->uids holds these side by side. */
@@ -28,9 +29,14 @@ static bool parse(const struct kg_node *node, uint64_t *value)
     return true;
 }
 
-static void note(struct kg_logic_context *ctx, const struct kg_node *node, const char *expected)
+/* The position is SIZE_MAX for the defaults. */
+static void note(struct kg_logic_context *ctx, size_t position, const struct kg_node *node,
+                 const char *expected)
 {
-    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SOLUTION_UID, node->line, "SolutionUID is %s; expected %s",
+    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SOLUTION_UID,
+                       position == SIZE_MAX ? kg_place_key(NULL, "defaults")
+                                            : kg_logic_solution_key(ctx, position),
+                       node->line, "SolutionUID is %s; expected %s",
                        kg_node_describe(ctx->arena, node), expected);
 }
 
@@ -40,18 +46,18 @@ void kg_logic_uids_check(struct kg_logic_context *ctx)
     struct uid uid = { 0 };
 
     if (shared)
-        note(ctx, shared, "none in DefaultSolution");
+        note(ctx, SIZE_MAX, shared, "none in DefaultSolution");
     for (size_t i = 0; i < ctx->document.solutions.count; i++) {
         const struct kg_logic_entry *entry = &ctx->document.solutions.items[i];
         const struct kg_node *node = kg_logic_document_setting(entry, KG_KEY_UID);
         if (!node)
             continue;
         if (!parse(node, &uid.value)) {
-            note(ctx, node, "0u and a number from 1 to 2^64-1 in base 62, with no leading zero");
+            note(ctx, i, node, "0u and a number from 1 to 2^64-1 in base 62, with no leading zero");
             continue;
         }
         if (!kg_logic_document_setting(entry, KG_KEY_INDEX))
-            note(ctx, node, "a SolutionIndex beside it");
+            note(ctx, i, node, "a SolutionIndex beside it");
         uid.line = node->line;
         kg_buffer_append(&ctx->file->uids, &uid, sizeof uid);
     }
@@ -68,33 +74,41 @@ static int by_value_then_place(const void *left, const void *right)
     return (a->line > b->line) - (a->line < b->line);
 }
 
-/* The UIDs of one file that an earlier solution of the tree has. */
-struct repeats {
-    uint32_t count;
-    struct uid first, original;
-};
+static int by_line(const void *left, const void *right)
+{
+    const struct kg_place *a = left, *b = right;
+    return (a->line > b->line) - (a->line < b->line);
+}
 
+/* Each file gets one finding, for those of its UIDs that an earlier solution of the tree has. */
 static void report_repeats(const struct kg_logic_run *run, const struct uid *uids, size_t count)
 {
-    struct repeats *by_file = kg_memory_alloc(run->files.count, sizeof *by_file);
+    struct kg_arena arena = { 0 };
+    struct kg_places *by_file = kg_arena_alloc(&arena, run->files.count, sizeof *by_file);
 
     for (size_t i = 1, original = 0; i < count; i++) {
-        struct repeats *repeats = &by_file[uids[i].file];
         if (uids[i].value != uids[original].value)
             original = i;
-        else if (repeats->count++ == 0 || uids[i].line < repeats->first.line)
-            *repeats = (struct repeats){ repeats->count, uids[i], uids[original] };
+        else
+            kg_places_add(&by_file[uids[i].file], &arena,
+                          kg_place_key(NULL, kg_arena_printf(&arena, "%" PRIu64, uids[i].value)),
+                          uids[i].line,
+                          kg_arena_printf(&arena, "this SolutionUID is also at line %u of %s",
+                                          uids[original].line,
+                                          run->files.items[uids[original].file].path));
     }
     for (size_t i = 0; i < run->files.count; i++) {
-        const struct repeats *repeats = &by_file[i];
-        struct kg_where where = { run->files.items[i].path, repeats->first.line,
-                                  .subject = repeat_subject, .count = repeats->count };
+        struct kg_places *repeats = &by_file[i];
+        KG_SORT(repeats, by_line);
         if (repeats->count)
-            kg_check_report(run->check, &kg_logic_rules[KG_LOGIC_SOLUTION_UID], &where,
-                            "this SolutionUID is also at line %u of %s", repeats->original.line,
-                            run->files.items[repeats->original.file].path);
+            kg_check_report(run->check, &kg_logic_rules[KG_LOGIC_SOLUTION_UID],
+                            &(struct kg_where){ run->files.items[i].path, repeats->items->line,
+                                                .subject = repeat_subject,
+                                                .count = (uint32_t)repeats->count,
+                                                .places = repeats },
+                            "%s", repeats->items->message);
     }
-    free(by_file);
+    kg_arena_free(&arena);
 }
 
 void kg_logic_uids_compare(struct kg_logic_run *run)

@@ -56,7 +56,7 @@ static void note_faulty_keys(struct kg_logic_context *ctx, enum kg_logic_rule ru
 {
     ctx->places[rule].count = keys->count;
     if (keys->count)
-        kg_logic_describe_place(ctx, rule, keys->first.line, "the key %s %s",
+        kg_logic_describe_place(ctx, rule, 0, keys->first.line, "the key %s %s",
                                 kg_node_describe(ctx->arena, &keys->first), fault);
 }
 
@@ -100,7 +100,6 @@ static void check_content(struct kg_logic_context *ctx)
     else
         check_hipblaslt(ctx);
     kg_logic_report_places(ctx);
-    kg_logic_inventory_add(ctx);
     ctx->file->was_read = true;
 }
 
@@ -121,24 +120,34 @@ static void check_document(struct kg_logic_context *ctx, const struct kg_buffer 
     }
 }
 
+static void report_invalid_yaml(struct kg_logic_context *ctx, const struct kg_buffer *text,
+                                const struct kg_error *err)
+{
+    struct kg_error unused;
+
+    /* In another encoding, the header's lines cannot be read either. */
+    if (kg_text_require_utf8(text->data, text->length, &unused) == KG_OK &&
+        check_header(ctx, text, err->line <= HEADER_LINES))
+        return;
+    struct kg_where where = { ctx->file->path, err->line, err->column,
+                              .extra = ctx->upstream_stopped };
+    kg_check_report(ctx->check, &kg_input_rules[KG_INPUT_INVALID_YAML], &where, "%s", err->message);
+    ctx->has_error = true;
+}
+
 void kg_logic_file_check(const struct kg_logic_run *run, struct kg_logic_file *file,
                          struct kg_scratch *scratch)
 {
     struct kg_logic_context ctx = { run, run->check, run->tables, file, .arena = &scratch->arena };
     const struct kg_buffer *text = &scratch->file;
-    struct kg_error err, unused;
+    struct kg_error err;
 
     ctx.folders = kg_logic_folders_of(&run->outer_folders, file->path, ctx.arena);
     if (kg_logic_document_load(text, run->tables, ctx.arena, &ctx.document, &err) == KG_OK) {
         check_document(&ctx, text);
-        return;
+    } else {
+        ctx.document = (struct kg_logic_document){ 0 };
+        report_invalid_yaml(&ctx, text, &err);
     }
-    /* In another encoding, the header's lines cannot be read either. */
-    if (kg_text_require_utf8(text->data, text->length, &unused) == KG_OK &&
-        check_header(&ctx, text, err.line <= HEADER_LINES))
-        return;
-    kg_check_report(
-        run->check, &kg_input_rules[KG_INPUT_INVALID_YAML],
-        &(struct kg_where){ file->path, err.line, err.column, .extra = ctx.upstream_stopped }, "%s",
-        err.message);
+    kg_logic_inventory_add(&ctx, text->data);
 }

@@ -16,10 +16,10 @@ static void check_duplicates(struct kg_logic_context *ctx)
         if (!first)
             *slot = &ctx->document.solutions.items[i];
         else
-            KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_DUPLICATE_INDEX, solution.line,
-                               "solution %" PRId64
-                               ": the solution at line %u already has this index",
-                               index, first->line);
+            KG_LOGIC_ADD_PLACE(
+                ctx, KG_LOGIC_DUPLICATE_INDEX, kg_logic_solution_key(ctx, i), solution.line,
+                "solution %" PRId64 ": the solution at line %u already has this index", index,
+                first->line);
     }
 }
 
@@ -32,9 +32,9 @@ void kg_logic_numbering_check(struct kg_logic_context *ctx)
         const struct kg_node *own = kg_logic_document_setting(entry, KG_KEY_INDEX);
         int64_t index;
         if (kg_logic_value_integer(own ? own : shared, &index) && index != (int64_t)i)
-            KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_MISNUMBERED, entry->line,
-                               "solution %" PRId64 " is at position %zu, and rows name it by that",
-                               index, i);
+            KG_LOGIC_ADD_PLACE(
+                ctx, KG_LOGIC_MISNUMBERED, kg_logic_solution_key(ctx, i), entry->line,
+                "solution %" PRId64 " is at position %zu, and rows name it by that", index, i);
     }
     /* Positions cannot repeat. */
     if (ctx->places[KG_LOGIC_MISNUMBERED].count > 0)

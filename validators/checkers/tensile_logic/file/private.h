@@ -39,6 +39,6 @@ void kg_logic_numbering_check(struct kg_logic_context *ctx);
 
 /* inventory.c: adds a file to the inventory, so that a comparison can follow renames and see
  * losses. */
-void kg_logic_inventory_add(struct kg_logic_context *ctx);
+void kg_logic_inventory_add(struct kg_logic_context *ctx, const char *text);
 
 #endif

@@ -42,6 +42,13 @@ static const int64_t *sizes_of(const struct table *table, size_t row)
     return table->document->sizes + row * table->document->kept_sizes;
 }
 
+/* A row is known by its sizes, since its line and its solution's position shift. */
+static uint64_t key_of(const struct table *table, const struct kg_logic_row *row)
+{
+    const int64_t *sizes = sizes_of(table, (size_t)(row - table->document->rows.items));
+    return kg_place_key(NULL, kg_logic_value_spell(table->ctx->arena, sizes, row->whole_count));
+}
+
 static bool is_list(struct table *table, const struct kg_node *node, const char *what)
 {
     struct kg_logic_context *ctx = table->ctx;
@@ -49,7 +56,7 @@ static bool is_list(struct table *table, const struct kg_node *node, const char 
 
     if (kg_node_is_list(node))
         return true;
-    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SIZE_TABLE, node ? node->line : 0,
+    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SIZE_TABLE, kg_place_key(NULL, what), node ? node->line : 0,
                        "the %s is %s; expected a list in a file of type %s", what,
                        kg_node_type_name(node),
                        kg_node_truthy(type) ? kg_node_describe(ctx->arena, type) : "'Euclidean'");
@@ -79,7 +86,7 @@ static void read_order(struct table *table, const struct kg_node *order)
     if (!table->is_range || is_range_order(order))
         return;
     table->is_range = false;
-    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_RANGE_BOUNDS, order->line,
+    KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_RANGE_BOUNDS, kg_place_key(NULL, "index order"), order->line,
                        "the index order is %s; expected [0, 1, 2, 3, 4, 5, 6, 7] in a Range file",
                        kg_node_describe(ctx->arena, order));
 }
@@ -111,7 +118,7 @@ static void check_position(struct table *table, const struct kg_logic_row *row)
     if ((uint64_t)row->position < count)
         table->is_used[row->position] = true;
     else
-        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_DANGLING_INDEX, row->position_line,
+        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_DANGLING_INDEX, key_of(table, row), row->position_line,
                            "the row names the solution at position %s; the file has %zu, and "
                            "positions count from 0",
                            row->position == INT64_MAX
@@ -123,16 +130,17 @@ static void check_position(struct table *table, const struct kg_logic_row *row)
 static void check_bounds(struct table *table, size_t number)
 {
     static const char *const names[] = { "M", "N", "batch", "K" };
+    const struct kg_logic_row *row = &table->document->rows.items[number];
     const int64_t *sizes = sizes_of(table, number);
 
     for (size_t i = 0; i < KG_COUNT(names); i++) {
         int64_t min = sizes[2 * i], max = sizes[2 * i + 1];
         if (min <= max || min == OPEN_END || max == OPEN_END)
             continue;
-        KG_LOGIC_ADD_PLACE(
-            table->ctx, KG_LOGIC_RANGE_BOUNDS, table->document->rows.items[number].line,
-            "the row's %s goes from %" PRId64 " to %" PRId64 ", so no size matches it", names[i],
-            min, max);
+        KG_LOGIC_ADD_PLACE(table->ctx, KG_LOGIC_RANGE_BOUNDS, key_of(table, row), row->line,
+                           "the row's %s goes from %" PRId64 " to %" PRId64
+                           ", so no size matches it",
+                           names[i], min, max);
         return;
     }
 }
@@ -172,14 +180,15 @@ static void check_row(struct table *table, size_t number)
     if (row->has_position)
         check_position(table, row);
     if (!is_well_formed(table, row)) {
-        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SIZE_TABLE, row->line, "%s", malformation(table, row));
+        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SIZE_TABLE, key_of(table, row), row->line, "%s",
+                           malformation(table, row));
         return;
     }
     if (table->is_range)
         check_bounds(table, number);
     const struct kg_logic_row *first = &rows[first_with_key(table, number)];
     if (first->position != row->position)
-        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_REPEATED_SIZE, row->line,
+        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_REPEATED_SIZE, key_of(table, row), row->line,
                            "the row gives %s to position %" PRId64
                            ", and the row at line %u gives it to %" PRId64,
                            kg_logic_value_spell(ctx->arena, sizes_of(table, number), table->width),
@@ -214,7 +223,8 @@ void kg_logic_size_table_check(struct kg_logic_context *ctx)
         check_row(&table, i);
     for (size_t i = 0; i < document->solutions.count; i++) {
         if (!table.is_used[i])
-            KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_UNUSED_SOLUTION, document->solutions.items[i].line,
+            KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_UNUSED_SOLUTION, kg_logic_solution_key(ctx, i),
+                               document->solutions.items[i].line,
                                "no row of the size table names the solution at position %zu", i);
     }
 }

@@ -17,11 +17,12 @@ struct finder {
 
 static inline bool pass_on_if_wrong(const struct finder *finder,
                                     const struct kg_logic_typed_key *key,
-                                    const struct kg_node *value)
+                                    const struct kg_node *value,
+                                    const struct kg_logic_entry *solution)
 {
     if (!value || kg_logic_value_type(value) == key->type)
         return false;
-    finder->fn(finder->context, (struct kg_logic_mistyped){ key, value });
+    finder->fn(finder->context, (struct kg_logic_mistyped){ key, value, solution });
     return true;
 }
 
@@ -33,7 +34,7 @@ static bool find_in_solution(const struct finder *finder, const struct kg_logic_
          own++) {
         if (!finder->key_of[own->slot])
             continue;
-        wrong += pass_on_if_wrong(finder, finder->key_of[own->slot], &own->value);
+        wrong += pass_on_if_wrong(finder, finder->key_of[own->slot], &own->value, entry);
         wrong -= finder->is_wrong_by_default[own->slot];
     }
     return wrong > 0;
@@ -49,14 +50,14 @@ size_t kg_logic_value_types_find(const struct kg_logic_document *document,
     finder.is_wrong_by_default = kg_arena_alloc(arena, tables->keys.count, sizeof(bool));
     for (size_t i = 0; i < tables->problem_typed_keys.count; i++) {
         const struct kg_logic_typed_key *key = &tables->problem_typed_keys.items[i];
-        pass_on_if_wrong(&finder, key, kg_node_get(document->problem_type, key->name));
+        pass_on_if_wrong(&finder, key, kg_node_get(document->problem_type, key->name), NULL);
     }
     for (size_t i = 0; i < tables->typed_keys.count; i++) {
         const struct kg_logic_typed_key *key = &tables->typed_keys.items[i];
         if (finder.key_of[key->slot] != key)
             continue;
-        finder.is_wrong_by_default[key->slot] =
-            pass_on_if_wrong(&finder, key, kg_node_get(document->default_solution, key->name));
+        finder.is_wrong_by_default[key->slot] = pass_on_if_wrong(
+            &finder, key, kg_node_get(document->default_solution, key->name), NULL);
         finder.wrong_defaults += finder.is_wrong_by_default[key->slot];
     }
     for (size_t i = 0; i < document->solutions.count; i++)
@@ -95,14 +96,36 @@ static void add(void *context, struct kg_logic_mistyped mistyped)
     summary->is_listed[mistyped.key->number] = true;
 }
 
+static const char *describe(struct kg_logic_mistyped mistyped, struct kg_arena *arena)
+{
+    return kg_arena_printf(arena, "%s is %s; expected %s", mistyped.key->name,
+                           kg_node_describe(arena, mistyped.value),
+                           kg_logic_value_types_expectation(mistyped, arena));
+}
+
+static void add_place(void *context, struct kg_logic_mistyped mistyped)
+{
+    struct kg_logic_context *ctx = context;
+    struct kg_places *places = &ctx->places[KG_LOGIC_VALUE_TYPE].list;
+    /* A null is worse than another wrong value of the same key. */
+    const char *detail = kg_arena_printf(ctx->arena, "%s %d", mistyped.key->name,
+                                         kg_logic_value_is_given(mistyped.value));
+    const char *subject = NULL;
+
+    if (mistyped.solution) {
+        struct kg_logic_solution solution =
+            kg_logic_solution_at(ctx, (size_t)(mistyped.solution - ctx->document.solutions.items));
+        subject = kg_logic_solution_subject(&solution);
+    }
+    kg_places_add(places, ctx->arena, kg_place_key(subject, detail), mistyped.value->line,
+                  places->count < KG_MAX_DESCRIBED_PLACES ? describe(mistyped, ctx->arena) : NULL);
+}
+
 static const char *message_of(struct summary *summary)
 {
-    struct kg_logic_mistyped shown = summary->shown;
     struct kg_buffer text = { 0 };
 
-    kg_buffer_printf(&text, "%s is %s; expected %s", shown.key->name,
-                     kg_node_describe(summary->arena, shown.value),
-                     kg_logic_value_types_expectation(shown, summary->arena));
+    kg_buffer_puts(&text, describe(summary->shown, summary->arena));
     kg_text_sort_unique(&summary->keys);
     if (summary->count > 1)
         kg_buffer_printf(&text, " (one of %zu mistyped values in this file, of %s)", summary->count,
@@ -123,11 +146,15 @@ void kg_logic_value_types_check(struct kg_logic_context *ctx)
         return;
     /* These places have no message, so they give the counter and no second finding. */
     ctx->places[KG_LOGIC_VALUE_TYPE].count = solutions;
+    struct kg_where where = { .count = (uint32_t)solutions,
+                              .places = &ctx->places[KG_LOGIC_VALUE_TYPE].list,
+                              .grave = summary.has_null || (version && strtol(version, NULL, 10) >=
+                                                                           FIRST_STRICT_VERSION) };
+    if (where.grave ||
+        kg_check_severity(ctx->check, &kg_logic_rules[KG_LOGIC_VALUE_TYPE]) == KG_ERROR)
+        kg_logic_value_types_find(&ctx->document, ctx->tables, ctx->arena, add_place, ctx);
     kg_logic_report(ctx,
                     (struct kg_logic_fault){ KG_LOGIC_VALUE_TYPE, message_of(&summary),
                                              summary.shown.value->line },
-                    (struct kg_where){
-                        .count = (uint32_t)solutions,
-                        .grave = summary.has_null ||
-                                 (version && strtol(version, NULL, 10) >= FIRST_STRICT_VERSION) });
+                    where);
 }

@@ -7,6 +7,7 @@
 struct kg_logic_mistyped {
     const struct kg_logic_typed_key *key;
     const struct kg_node *value;
+    const struct kg_logic_entry *solution; /* NULL in the problem type and the defaults */
 };
 
 typedef void kg_logic_mistyped_fn(void *context, struct kg_logic_mistyped mistyped);

@@ -120,7 +120,7 @@ static const char *config_fault(const struct kg_logic_solution *solution)
     }
     for (const struct kg_logic_typed_key *key = typed->items; key < typed->items + typed->count;
          key++) {
-        struct kg_logic_mistyped mistyped = { key, kernel->values[key->slot] };
+        struct kg_logic_mistyped mistyped = { key, .value = kernel->values[key->slot] };
         if (mistyped.value && kg_node_type(mistyped.value) != key->type)
             return kg_logic_solution_fault(
                        solution, KG_LOGIC_CUSTOM_CONFIG, key->slot, "%s",

@@ -1,0 +1,236 @@
+#include "server/history/end_run.h"
+
+#include <string.h>
+
+#include "server/branch.h"
+#include "server/history/identities.h"
+#include "server/history/order.h"
+#include "server/store/history/ledger.h"
+#include "server/store/history/reports.h"
+#include "server/store/runs/parts.h"
+#include "server/store/runs/runs.h"
+#include "server/store/runs/scopes.h"
+#include "server/store/runs/waivers.h"
+#include "server/store/state/default_branch.h"
+#include "server/store/state/state.h"
+#include "server/store/trends/measurements.h"
+#include "server/trends/slower.h"
+#include "validators/base/clock.h"
+#include "validators/engine/compare/compare.h"
+#include "validators/engine/compare/gate.h"
+#include "validators/engine/compare/losses.h"
+#include "validators/engine/model/measurement.h"
+#include "validators/engine/model/parts.h"
+
+/* One part of the report, which is a run of its own. A report without parts is its only one. */
+struct part {
+    struct kg_run run;
+    struct kg_report *report;
+    int64_t arrival; /* in its scope; 0 if it has none */
+    /* Each may be NULL, and they may be the same. `previous` is the run before it in its scope, or
+     * for lack of both, any run of the same check. */
+    struct kg_report *baseline, *previous;
+};
+
+struct ending {
+    struct kg_store *store;
+    const struct kg_queued *request;
+    struct kg_arena arena;
+    struct kg_run whole;
+    struct kg_report *report;
+    KG_VECTOR(struct part) parts;
+    struct kg_baselines baselines;
+    struct kg_report *baseline_parts;
+};
+
+/* The labels that the request left open come from the part's result files. */
+static void label_part(const struct kg_queued *request, struct part *part)
+{
+    struct kg_run *run = &part->run;
+    const char *branch = NULL, *commit = NULL;
+    int64_t time = KG_NO_TIME;
+
+    kg_measurements_labels(part->report->result_files, &branch, &commit, &time);
+    run->checker = part->report->checker;
+    run->branch = !request->branch_given && branch ? branch : run->branch;
+    run->commit = run->commit ? run->commit : commit;
+    /* A file dated in the future would make every run until then a late one. */
+    if (!request->time_given && time != KG_NO_TIME && time < run->created)
+        run->time = time;
+}
+
+static void file_part(struct ending *ending, size_t index)
+{
+    struct kg_store *store = ending->store;
+    struct part part = { ending->whole, .report = kg_parts_at(ending->report, index) };
+
+    if (ending->report->parts.count)
+        part.run = kg_store_add_part(store, &ending->whole, part.report);
+    part.run.suite =
+        kg_store_suite_of_part(store, &ending->whole, ending->report, index, &ending->arena);
+    label_part(ending->request, &part);
+    if (part.report->status != KG_STATUS_ERROR && !kg_branch_is_trial(part.run.branch))
+        part.arrival = kg_store_enter_scope(store, &part.run,
+                                            kg_report_narrowing(part.report, &ending->arena));
+    if (part.arrival && kg_store_repeats_commit(store, &part.run))
+        kg_order_update(store, part.run.scope, part.run.id);
+    KG_PUSH(&ending->arena, &ending->parts, part);
+}
+
+/* Gives the run its branch and suite, and each part its scope and its rank there. */
+static void file(struct ending *ending)
+{
+    const struct kg_queued *request = ending->request;
+    struct kg_run *whole = &ending->whole;
+
+    /* The runs that were ahead in the queue may have given the project its default branch. */
+    if (!request->branch_given)
+        whole->branch = kg_store_default_branch(ending->store, whole->project,
+                                                request->default_branch, &ending->arena);
+    whole->suite = request->suite_given ? whole->suite : ending->report->suite;
+    if (request->finds_suite)
+        whole->suite =
+            kg_store_find_suite(ending->store, whole, ending->report->checker, &ending->arena);
+    for (size_t i = 0; i < kg_parts_count(ending->report); i++)
+        file_part(ending, i);
+}
+
+static struct kg_baseline gather_for_part(struct ending *ending, struct part *part)
+{
+    struct kg_store *store = ending->store;
+    struct kg_baseline_runs runs =
+        kg_store_choose_baseline(store, &part->run, part->report, &ending->arena);
+    int64_t previous = kg_store_find_previous_run(store, &part->run);
+
+    if (!previous && runs.count == 0)
+        previous = kg_store_find_similar_run(store, &part->run);
+    part->baseline = kg_store_get_baseline_report(store, &runs);
+    part->previous = previous == part->run.baseline ? part->baseline
+                                                    : kg_store_get_report_by_id(store, previous);
+    return (struct kg_baseline){ part->baseline, runs.is_of_other_check };
+}
+
+/* A whole's baseline is the latest whole in which a part found its own. */
+static void gather(struct ending *ending)
+{
+    struct kg_baselines *baselines = &ending->baselines;
+    struct kg_run *whole = &ending->whole;
+    bool is_of_same_check = false;
+
+    baselines->is_trial = kg_branch_is_trial(whole->branch);
+    baselines->of_parts =
+        kg_arena_alloc(&ending->arena, ending->parts.count, sizeof(struct kg_baseline));
+    for (size_t i = 0; i < ending->parts.count; i++) {
+        struct part *part = &ending->parts.items[i];
+        if (part->report->status == KG_STATUS_ERROR)
+            continue;
+        baselines->of_parts[i] = gather_for_part(ending, part);
+        int64_t its_whole = kg_store_find_whole(ending->store, part->run.baseline);
+        bool is_own = its_whole && !baselines->of_parts[i].is_of_other_check;
+        if (whole->baseline &&
+            (is_own == is_of_same_check ? its_whole <= whole->baseline : !is_own))
+            continue;
+        whole->baseline = its_whole;
+        whole->baseline_exact = part->run.baseline_exact;
+        whole->baseline_note = part->run.baseline_note;
+        is_of_same_check = is_own;
+    }
+    /* A checker that is named looks for no other part. */
+    if (is_of_same_check && kg_text_equal(ending->request->run.checker, "auto"))
+        baselines->whole = ending->baseline_parts =
+            kg_store_get_parts_report(ending->store, whole->baseline, whole->suite);
+}
+
+static bool has_other_base(const struct kg_run *run)
+{
+    return run->base && strcmp(run->base, run->branch) != 0;
+}
+
+static void judge(struct ending *ending)
+{
+    kg_compare(ending->report, &ending->baselines, NULL);
+    for (size_t i = 0; i < ending->parts.count; i++) {
+        struct part *part = &ending->parts.items[i];
+        struct kg_run *run = &part->run;
+        kg_identities_continue(ending->store, run, part->report, part->previous);
+        if (part->previous && part->previous->run->scope == run->scope &&
+            !kg_branch_is_pull_request(run->branch))
+            kg_losses_continue(ending->report, part->report, part->previous,
+                               part->previous != part->baseline && !has_other_base(run));
+        if (has_other_base(run))
+            kg_slower_compare(ending->store, ending->request, run, part->report);
+        kg_store_apply_waivers(ending->store, run->project, part->report);
+        run->gate_passed = kg_gate_passes(part->report, run->gate_on);
+    }
+    kg_parts_gather(ending->report);
+    ending->whole.gate_passed = kg_gate_passes(ending->report, ending->whole.gate_on);
+}
+
+/* True if a waiver has got its bounds. */
+static bool store_part(struct ending *ending, const struct part *part)
+{
+    struct kg_store *store = ending->store;
+    const struct kg_run *run = &part->run;
+    const struct kg_report *earlier[] = { part->baseline ? part->baseline : part->previous,
+                                          part->previous, NULL };
+    /* Pull requests are many, so each holds only what it adds to its base. */
+    bool holds_difference =
+        run->baseline && has_other_base(run) && kg_branch_is_pull_request(run->branch);
+
+    kg_store_put_report(store, run->id, part->report, earlier);
+    kg_store_put_verdict(store, run, part->report, holds_difference);
+    if (ending->baselines.is_trial)
+        return false;
+    /* A run that could not check may have been meant for its result files' branch. */
+    kg_store_note_branch(store, run->project,
+                         part->arrival || ending->request->branch_given ? run->branch : NULL,
+                         ending->request->default_branch);
+    if (part->arrival)
+        kg_ledger_update(store, run->scope, part->arrival, part->arrival);
+    if (part->report->result_files)
+        kg_store_add_measurements(store, ending->request, run, part->report->result_files);
+    return kg_store_bound_waivers(store, run->project, part->report);
+}
+
+static void store_all(struct ending *ending)
+{
+    struct kg_store *store = ending->store;
+    bool waivers_changed = false;
+
+    for (size_t i = 0; i < ending->parts.count; i++)
+        waivers_changed |= store_part(ending, &ending->parts.items[i]);
+    if (ending->report->parts.count) {
+        kg_store_put_report(store, ending->whole.id, ending->report,
+                            (const struct kg_report *[]){ NULL });
+        kg_store_put_verdict(store, &ending->whole, ending->report, false);
+    }
+    (waivers_changed ? kg_store_settle_waivers : kg_store_settle_state)(store,
+                                                                        ending->whole.project);
+}
+
+static void release(struct ending *ending)
+{
+    for (size_t i = 0; i < ending->parts.count; i++) {
+        if (ending->parts.items[i].previous != ending->parts.items[i].baseline)
+            kg_report_free(ending->parts.items[i].previous);
+        kg_report_free(ending->parts.items[i].baseline);
+    }
+    kg_report_free(ending->baseline_parts);
+    kg_arena_free(&ending->arena);
+}
+
+void kg_history_end_run(struct kg_store *store, const struct kg_queued *request,
+                        struct kg_report *report)
+{
+    struct ending ending = { store, request, .whole = request->run, .report = report };
+
+    kg_store_begin_write(store);
+    if (kg_store_dequeue(store, request->run.id)) {
+        file(&ending);
+        gather(&ending);
+        judge(&ending);
+        store_all(&ending);
+    }
+    kg_store_commit(store);
+    release(&ending);
+}
