@@ -128,10 +128,10 @@ const char *kg_labels_place(const struct kg_arguments *arguments, struct kg_aren
     /* With several paths, each finding's own path starts with its folder. */
     const char *path = arguments->paths.count == 1 ? arguments->paths.items[0] : ".";
     const char *suite =
-        flag_or(arguments, "suite", kg_parts_place(suite_of(path, &build, arena), arena));
+        flag_or(arguments, "suite", kg_parts_location(suite_of(path, &build, arena), arena));
     const char *target = flag_or(arguments, "target", ".");
 
-    return kg_path_join(arena, suite, kg_parts_place(target, arena));
+    return kg_path_join(arena, suite, kg_parts_location(target, arena));
 }
 
 void kg_labels_add(const struct kg_arguments *arguments, struct kg_arena *arena,

@@ -8,11 +8,11 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include "server/cleanup.h"
 #include "server/data_dir.h"
 #include "server/history/corrections.h"
 #include "server/http/listener.h"
 #include "server/http/session.h"
-#include "server/janitor.h"
 #include "server/jobs/allowed.h"
 #include "server/jobs/confine.h"
 #include "server/jobs/dispatcher.h"
@@ -84,8 +84,8 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     daemon->webhooks = kg_webhooks_start(
         daemon->database, receivers, public_url(daemon->config, kg_listener_url(listener), arena));
     daemon->analyst = kg_background_start(kg_analyst_round, daemon->database);
-    struct kg_background *janitor = kg_background_start(kg_janitor_round, daemon);
-    if (!daemon->analyst || !janitor)
+    struct kg_background *cleanup = kg_background_start(kg_cleanup_round, daemon);
+    if (!daemon->analyst || !cleanup)
         kg_memory_exhausted();
     daemon->dispatcher = kg_dispatcher_start(daemon, err);
     if (daemon->dispatcher && kg_listener_start(listener, daemon, &kg_site, err) == KG_OK) {
@@ -102,7 +102,7 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     kg_listener_quiesce(listener);
     kg_listener_stop(listener);
     kg_dispatcher_free(daemon->dispatcher);
-    kg_background_stop(janitor);
+    kg_background_stop(cleanup);
     kg_background_stop(daemon->analyst);
     kg_webhooks_stop(daemon->webhooks);
     kg_metrics_free(daemon->metrics);

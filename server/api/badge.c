@@ -10,11 +10,11 @@ static const char *const colours[] = {
     [KG_STATE_FAILING] = "#cf222e",
 };
 
-static enum kg_state state_of_checker(const struct kg_standing *standing, const char *checker)
+static enum kg_state state_of_checker(const struct kg_branch_state *current, const char *checker)
 {
-    for (size_t i = 0; i < standing->causes.count; i++) {
-        if (kg_text_equal(standing->causes.items[i].checker, checker))
-            return standing->causes.items[i].state;
+    for (size_t i = 0; i < current->causes.count; i++) {
+        if (kg_text_equal(current->causes.items[i].checker, checker))
+            return current->causes.items[i].state;
     }
     return KG_STATE_NO_RUNS;
 }
@@ -26,9 +26,9 @@ static struct kg_reply get_badge(struct kg_request *req)
 
     if (!project)
         return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no such project");
-    struct kg_standing standing =
-        kg_store_get_standing(req->store, project, kg_request_text(req, "branch"), req->arena);
-    enum kg_state state = checker ? state_of_checker(&standing, checker) : standing.state;
+    struct kg_branch_state current =
+        kg_store_get_state(req->store, project, kg_request_text(req, "branch"), req->arena);
+    enum kg_state state = checker ? state_of_checker(&current, checker) : current.state;
     kg_markup(
         &svg,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"130\" height=\"20\" role=\"img\">"

@@ -18,15 +18,15 @@ const char *kg_projects_named(const struct kg_request *req)
 
 static json_t *project_to_json(struct kg_request *req, const char *name)
 {
-    struct kg_standing standing = kg_store_get_standing(req->store, name, NULL, req->arena);
+    struct kg_branch_state current = kg_store_get_state(req->store, name, NULL, req->arena);
     struct kg_project_counts counts = kg_store_count_project(req->store, name);
 
     return json_pack("{ss ss? ss? ss sI sI sI sI sI}", "name", name, "state",
-                     standing.state == KG_STATE_NO_RUNS ? NULL : kg_state_name(standing.state),
-                     "reason", kg_standing_reason(&standing, req->arena), "default_branch",
-                     standing.branch, "runs", (json_int_t)counts.runs, "last_run",
+                     current.state == KG_STATE_NO_RUNS ? NULL : kg_state_name(current.state),
+                     "reason", kg_branch_state_reason(&current, req->arena), "default_branch",
+                     current.branch, "runs", (json_int_t)counts.runs, "last_run",
                      (json_int_t)counts.last_run, "open_violations",
-                     (json_int_t)counts.open_violations, "open_errors", (json_int_t)standing.errors,
+                     (json_int_t)counts.open_violations, "open_errors", (json_int_t)current.errors,
                      "open_alerts", (json_int_t)kg_store_count_open_alerts(req->store, name));
 }
 
@@ -137,13 +137,13 @@ void kg_projects_write_metrics(struct kg_request *req, struct kg_buffer *out)
 
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        struct kg_standing standing = kg_store_get_standing(req->store, name, NULL, req->arena);
-        const size_t values[] = { [VIOLATIONS] = standing.violations,
-                                  [ERRORS] = standing.errors,
+        struct kg_branch_state current = kg_store_get_state(req->store, name, NULL, req->arena);
+        const size_t values[] = { [VIOLATIONS] = current.violations,
+                                  [ERRORS] = current.errors,
                                   [ALERTS] = kg_store_count_open_alerts(req->store, name) };
         for (enum kg_state state = KG_STATE_PASSING; state <= KG_STATE_FAILING; state++)
             write_sample(&samples[STATE], gauges[STATE].name, name, kg_state_name(state),
-                         standing.state == state);
+                         current.state == state);
         for (size_t gauge = VIOLATIONS; gauge < KG_COUNT(gauges); gauge++)
             write_sample(&samples[gauge], gauges[gauge].name, name, NULL, values[gauge]);
     }

@@ -9,7 +9,7 @@
 #include "server/http/upload.h"
 #include "server/jobs/allowed.h"
 #include "server/jobs/dispatcher.h"
-#include "server/jobs/order.h"
+#include "server/jobs/job_request.h"
 #include "server/jobs/spool.h"
 #include "server/store/state/default_branch.h"
 #include "validators/base/clock.h"
@@ -60,42 +60,43 @@ static struct kg_reply require_inside_upload(struct kg_request *req, const char 
     return kg_reply_empty(0);
 }
 
-static struct kg_reply place_files(struct kg_request *req, struct kg_job_order *order)
+static struct kg_reply place_files(struct kg_request *req, struct kg_job_request *request)
 {
     struct kg_reply reply =
-        order->path.value ? place_on_server(req, &order->path) : kg_reply_empty(0);
+        request->path.value ? place_on_server(req, &request->path) : kg_reply_empty(0);
 
-    for (size_t i = 0; i < order->settings.count && !reply.status; i++) {
-        struct kg_setting *setting = &order->settings.items[i];
+    for (size_t i = 0; i < request->settings.count && !reply.status; i++) {
+        struct kg_setting *setting = &request->settings.items[i];
         if (kg_checker_option(NULL, setting->name)->kind == KG_OPTION_PATH)
-            reply = order->path.value ? place_on_server(req, setting)
-                                      : require_inside_upload(req, setting->name, setting->value);
+            reply = request->path.value ? place_on_server(req, setting)
+                                        : require_inside_upload(req, setting->name, setting->value);
     }
-    return reply.status ? reply : require_inside_upload(req, "target", order->target);
+    return reply.status ? reply : require_inside_upload(req, "target", request->target);
 }
 
-static struct kg_reply read_order(struct kg_request *req, struct kg_job_order *order)
+static struct kg_reply read_request(struct kg_request *req, struct kg_job_request *request)
 {
     const char *target = label(req, "target", NULL);
     const struct kg_checker *checker;
     struct kg_error err;
 
-    *order =
-        (struct kg_job_order){ .checker = label(req, "checker", "auto"),
-                               .target = target ? kg_path_normalise(req->arena, target) : NULL,
-                               .path = { .name = "path", .value = kg_request_text(req, "path") } };
+    *request =
+        (struct kg_job_request){ .checker = label(req, "checker", "auto"),
+                                 .target = target ? kg_path_normalise(req->arena, target) : NULL,
+                                 .path = { .name = "path",
+                                           .value = kg_request_text(req, "path") } };
     for (size_t i = 0; i < req->parameters.count; i++) {
         const struct kg_pair *given = &req->parameters.items[i];
         if (!kg_option_find(req->route->parameters, given->name))
-            KG_PUSH(req->arena, &order->settings,
+            KG_PUSH(req->arena, &request->settings,
                     (struct kg_setting){ .name = given->name, .value = given->value });
     }
-    if (kg_checker_find(order->checker, &checker, &err) != KG_OK ||
-        kg_checker_validate(checker, &order->settings, false, &err) != KG_OK)
+    if (kg_checker_find(request->checker, &checker, &err) != KG_OK ||
+        kg_checker_validate(checker, &request->settings, false, &err) != KG_OK)
         return kg_reply_problem(req, KG_BAD_REQUEST, "%s", err.message);
-    order->suite = kg_request_text(req, "suite");
-    order->testbed = label(req, "testbed", NULL);
-    return place_files(req, order);
+    request->suite = kg_request_text(req, "suite");
+    request->testbed = label(req, "testbed", NULL);
+    return place_files(req, request);
 }
 
 /* A token for pull requests cannot set it. */
@@ -199,8 +200,8 @@ static struct kg_reply both_path_and_body(struct kg_request *req)
 static struct kg_reply begin(struct kg_request *req)
 {
     const char *key = key_of(req), *filename = label(req, "filename", NULL);
-    struct kg_job_order order;
-    struct kg_reply reply = read_order(req, &order);
+    struct kg_job_request request;
+    struct kg_reply reply = read_request(req, &request);
 
     if (!reply.status)
         reply = check_labels(req);
@@ -208,7 +209,7 @@ static struct kg_reply begin(struct kg_request *req)
         reply = require_inside_upload(req, "filename", filename);
     if (reply.status)
         return reply;
-    if (order.path.value && (filename || kg_upload_declared_bytes(req) > 0))
+    if (request.path.value && (filename || kg_upload_declared_bytes(req) > 0))
         return both_path_and_body(req);
     if (kg_dispatcher_is_draining(req->daemon->dispatcher))
         return kg_reply_problem(req, KG_UNAVAILABLE, "the daemon is stopping; nothing was stored");
@@ -218,23 +219,23 @@ static struct kg_reply begin(struct kg_request *req)
     return kg_upload_begin(req, filename, key != NULL);
 }
 
-static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_order *order)
+static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_request *request)
 {
-    bool may_mask = kg_plan_withholds_names(order->checker, false);
+    bool may_mask = kg_plan_withholds_names(request->checker, false);
     /* Until a checker that masks has run, or might, the target stays out of the database. */
-    const char *named = may_mask ? "" : kg_job_order_target_name(order, req->arena);
+    const char *named = may_mask ? "" : kg_job_request_target_name(request, req->arena);
     /* So does the suite, which `kernelgate submit` makes from a path, if that checker is named. */
-    const char *suite = may_mask && kg_checker_named(order->checker) ? NULL : order->suite;
+    const char *suite = may_mask && kg_checker_named(request->checker) ? NULL : request->suite;
     struct kg_queued queued = {
         .run = { .project = project_of(req),
                  .branch = branch_of(req),
                  .commit = label(req, "commit", NULL),
                  .suite = suite ? suite : named,
-                 .testbed = order->testbed,
+                 .testbed = request->testbed,
                  .build_url = label(req, "build-url", NULL),
                  .base = base_of(req),
                  .base_commit = label(req, "base-commit", NULL),
-                 .checker = order->checker,
+                 .checker = request->checker,
                  .target = named,
                  .time = kg_request_time(req, "time") },
         .spool = req->upload->spool,
@@ -243,10 +244,11 @@ static struct kg_queued queue_entry(struct kg_request *req, const struct kg_job_
         .suite_given = suite && !may_mask,
         .time_given = kg_request_text(req, "time"),
         .default_branch = named_default_branch(req),
-        .finds_suite = !order->suite && kg_text_equal(kg_request_text(req, "find-suite"), "true"),
-        .narrowing = kg_job_order_narrowing(order, req->arena),
+        .finds_suite = !request->suite && kg_text_equal(kg_request_text(req, "find-suite"), "true"),
+        .narrowing = kg_job_request_narrowing(request, req->arena),
     };
-    queued.job = kg_job_order_identity(order, queued.run.project, queued.run.branch, req->arena);
+    queued.job =
+        kg_job_request_identity(request, queued.run.project, queued.run.branch, req->arena);
     kg_gate_named(kg_request_text(req, "gate"), &queued.run.gate_on);
     return queued;
 }
@@ -281,23 +283,23 @@ static struct kg_reply answer(struct kg_request *req, int64_t id)
 static struct kg_reply submit(struct kg_request *req)
 {
     struct kg_spool *spool = req->daemon->spool;
-    struct kg_job_order order;
-    struct kg_reply reply = read_order(req, &order);
+    struct kg_job_request request;
+    struct kg_reply reply = read_request(req, &request);
 
     if (reply.status)
         return reply;
-    order.files = req->upload->parts;
-    if (order.path.value && order.files.count > 0)
+    request.files = req->upload->parts;
+    if (request.path.value && request.files.count > 0)
         return both_path_and_body(req);
-    if (!order.path.value && order.files.count == 0)
+    if (!request.path.value && request.files.count == 0)
         return kg_reply_problem(req, KG_BAD_REQUEST,
                                 "send an archive or a file as the body, or give `path`");
     const char *folder = kg_spool_folder(spool, req->upload->spool, req->arena);
-    if (!kg_job_order_save(&order, kg_spool_order(folder, req->arena), req->arena) ||
+    if (!kg_job_request_save(&request, kg_spool_request(folder, req->arena), req->arena) ||
         !kg_spool_sync(spool, req->upload->spool, req->arena))
         return kg_reply_failure(req, "saving the request");
 
-    struct kg_queued queued = queue_entry(req, &order);
+    struct kg_queued queued = queue_entry(req, &request);
     enum kg_admission admission =
         kg_store_enqueue(req->store, &queued, idempotency_of(req), req->daemon->config->max_queue);
     req->upload->kept = admission == KG_ADMITTED && !kg_store_failure(req->store);

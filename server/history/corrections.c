@@ -49,7 +49,7 @@ void kg_history_exclude_run(struct kg_store *store, int64_t id, bool excluded)
     for (size_t i = 0; i < runs.count; i++)
         exclude(store, &runs.items[i], excluded);
     if (runs.count)
-        kg_store_settle_state(store, runs.items->project);
+        kg_store_update_state(store, runs.items->project);
     kg_store_commit(store);
     kg_arena_free(&arena);
 }
@@ -70,7 +70,7 @@ void kg_history_delete_run(struct kg_store *store, int64_t id, struct kg_arena *
     if (runs.count) {
         cancelled->run = runs.items[runs.count - 1];
         kg_store_forget_branches_if_empty(store, cancelled->run.project);
-        kg_store_settle_state(store, cancelled->run.project);
+        kg_store_update_state(store, cancelled->run.project);
     }
     if (!kg_store_commit(store))
         cancelled->spool = NULL;

@@ -204,8 +204,8 @@ static void store_all(struct ending *ending)
                             (const struct kg_report *[]){ NULL });
         kg_store_put_verdict(store, &ending->whole, ending->report, false);
     }
-    (waivers_changed ? kg_store_settle_waivers : kg_store_settle_state)(store,
-                                                                        ending->whole.project);
+    (waivers_changed ? kg_store_update_state_and_waivers
+                     : kg_store_update_state)(store, ending->whole.project);
 }
 
 static void release(struct ending *ending)

@@ -9,9 +9,9 @@
 
 #include "server/jobs/allowed.h"
 #include "server/jobs/landlock.h"
-#include "server/jobs/outcome.h"
 #include "server/jobs/spool.h"
 #include "server/jobs/syscalls.h"
+#include "server/jobs/worker_report.h"
 #include "validators/base/digest.h"
 #include "validators/base/path.h"
 
@@ -78,27 +78,28 @@ static void grant_with_links(struct kg_grants *grants, const struct kg_config *c
     }
 }
 
-static struct kg_grants grants_for(const struct kg_config *config, const struct kg_job_order *order,
-                                   const char *folder, struct kg_arena *arena)
+static struct kg_grants grants_for(const struct kg_config *config,
+                                   const struct kg_job_request *request, const char *folder,
+                                   struct kg_arena *arena)
 {
     struct kg_grants grants = { .writable = kg_spool_work(folder, arena) };
 
     KG_PUSH(arena, &grants.readable, (struct kg_tree){ .boundary = folder });
-    if (order->path.place.boundary)
-        KG_PUSH(arena, &grants.readable, order->path.place);
-    for (size_t i = 0; i < order->settings.count; i++) {
-        if (order->settings.items[i].place.boundary)
-            KG_PUSH(arena, &grants.readable, order->settings.items[i].place);
+    if (request->path.place.boundary)
+        KG_PUSH(arena, &grants.readable, request->path.place);
+    for (size_t i = 0; i < request->settings.count; i++) {
+        if (request->settings.items[i].place.boundary)
+            KG_PUSH(arena, &grants.readable, request->settings.items[i].place);
     }
     for (size_t i = 0; i < config->operator_settings.count; i++)
         grant_with_links(&grants, config, &config->operator_settings.items[i], arena);
     return grants;
 }
 
-enum kg_result kg_confine(const struct kg_config *config, const struct kg_job_order *order,
+enum kg_result kg_confine(const struct kg_config *config, const struct kg_job_request *request,
                           const char *folder, struct kg_arena *arena, struct kg_error *err)
 {
-    struct kg_grants grants = grants_for(config, order, folder, arena);
+    struct kg_grants grants = grants_for(config, request, folder, arena);
 
     warm_libraries();
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || !set_limits(config))

@@ -153,8 +153,8 @@ static bool wrote(struct runner *runner, struct kg_store *store, const char *doi
 
 /* Keeps trying while the disk is full. If the report itself cannot be stored, that becomes the
  * run's error. False if the daemon drains first; the run is then checked again at start. */
-static bool store_outcome(struct runner *runner, const struct kg_queued *queued,
-                          struct kg_report *report, struct kg_arena *arena)
+static bool store_report(struct runner *runner, const struct kg_queued *queued,
+                         struct kg_report *report, struct kg_arena *arena)
 {
     const char *doing = kg_arena_printf(arena, "run %" PRId64 ": storing it", queued->run.id);
     unsigned failures = 0;
@@ -203,7 +203,7 @@ static bool take_cancellation(struct runner *runner)
     return eventfd_read(runner->cancel, &count) == 0;
 }
 
-static void let_go(struct runner *runner)
+static void release_run(struct runner *runner)
 {
     pthread_mutex_lock(&runner->dispatcher->claiming);
     runner->run = 0;
@@ -219,7 +219,7 @@ static void carry_out(struct runner *runner, const struct kg_queued *queued, str
     struct kg_report *report = check(runner, queued, arena);
     const char *status = "postponed";
 
-    if (store_outcome(runner, queued, report, arena)) {
+    if (store_report(runner, queued, report, arena)) {
         kg_spool_remove(daemon->spool, queued->spool, queued->spool_bytes);
         status = kg_status_name(report->status);
     }
@@ -230,7 +230,7 @@ static void carry_out(struct runner *runner, const struct kg_queued *queued, str
     kg_log("run %" PRId64 ": %s %s in %.2f s%s%s", queued->run.id, report->checker, status, seconds,
            error ? ": " : "", error ? error : "");
     kg_metrics_count_run(daemon->metrics, report->checker, status, seconds);
-    let_go(runner);
+    release_run(runner);
     release_waiters(runner->dispatcher, queued->run.id);
     kg_background_wake(daemon->analyst);
     kg_report_free(report);
@@ -341,7 +341,7 @@ struct kg_dispatcher *kg_dispatcher_start(struct kg_daemon *daemon, struct kg_er
     return dispatcher;
 }
 
-static void announce(struct kg_dispatcher *dispatcher, bool *flag)
+static void set_and_wake(struct kg_dispatcher *dispatcher, bool *flag)
 {
     pthread_mutex_lock(&dispatcher->lock);
     *flag = true;
@@ -353,10 +353,10 @@ void kg_dispatcher_drain(struct kg_dispatcher *dispatcher)
 {
     if (!dispatcher)
         return;
-    announce(dispatcher, &dispatcher->draining);
+    set_and_wake(dispatcher, &dispatcher->draining);
     for (size_t i = 0; i < dispatcher->runner_count; i++)
         kg_background_stop(dispatcher->runners[i].thread);
-    announce(dispatcher, &dispatcher->drained);
+    set_and_wake(dispatcher, &dispatcher->drained);
 }
 
 void kg_dispatcher_free(struct kg_dispatcher *dispatcher)

@@ -119,7 +119,7 @@ const char *kg_spool_folder(const struct kg_spool *spool, const char *name, stru
     return kg_path_join(arena, spool->path, name);
 }
 
-const char *kg_spool_order(const char *folder, struct kg_arena *arena)
+const char *kg_spool_request(const char *folder, struct kg_arena *arena)
 {
     return kg_path_join(arena, folder, "order.json");
 }

@@ -1,4 +1,4 @@
-/* DATA-DIR/spool: a folder for each run that has not ended. It holds the order (what to check),
+/* DATA-DIR/spool: a folder for each run that has not ended. It holds the request (what to check),
  * the uploaded files, and the worker's own work folder. */
 #ifndef KG_JOBS_SPOOL_H
 #define KG_JOBS_SPOOL_H
@@ -27,7 +27,7 @@ bool kg_spool_take(struct kg_spool *spool, int64_t bytes);
 
 const char *kg_spool_folder(const struct kg_spool *spool, const char *name, struct kg_arena *arena);
 /* Paths inside a run's folder. */
-const char *kg_spool_order(const char *folder, struct kg_arena *arena);
+const char *kg_spool_request(const char *folder, struct kg_arena *arena);
 const char *kg_spool_file(const char *folder, size_t index, struct kg_arena *arena);
 const char *kg_spool_work(const char *folder, struct kg_arena *arena);
 

@@ -160,7 +160,7 @@ struct kg_report *kg_supervisor_run(const struct kg_config *config, const char *
         result = kg_error_set(err, "the report takes more than %d bytes; send less at once",
                               KG_MAX_OUTCOME_BYTES);
     lseek(fd, 0, SEEK_SET);
-    struct kg_report *report = result == KG_OK ? kg_outcome_read(output, err) : NULL;
+    struct kg_report *report = result == KG_OK ? kg_worker_report_read(output, err) : NULL;
     fclose(output);
     kg_arena_free(&arena);
     return report;

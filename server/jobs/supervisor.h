@@ -3,7 +3,7 @@
 #define KG_JOBS_SUPERVISOR_H
 
 #include "server/config.h"
-#include "server/jobs/outcome.h"
+#include "server/jobs/worker_report.h"
 
 /* Call from a thread that outlives the worker. The worker is killed when `cancel` becomes
  * readable. The caller frees the report. With NULL, *err says what became of the worker. */

@@ -7,35 +7,35 @@
 
 #include "server/jobs/allowed.h"
 #include "server/jobs/confine.h"
-#include "server/jobs/outcome.h"
 #include "server/jobs/spool.h"
+#include "server/jobs/worker_report.h"
 #include "validators/base/path.h"
 #include "validators/engine/model/checker.h"
 #include "validators/engine/run/engine.h"
 
-static struct kg_job job_of(const struct kg_job_order *order, const struct kg_config *config,
+static struct kg_job job_of(const struct kg_job_request *request, const struct kg_config *config,
                             const char *folder, struct kg_arena *arena)
 {
-    struct kg_job job = { .checker = order->checker,
-                          .target = order->target,
-                          .settings = order->settings,
+    struct kg_job job = { .checker = request->checker,
+                          .target = request->target,
+                          .settings = request->settings,
                           .operator_settings = config->operator_settings,
-                          .suite = order->suite,
+                          .suite = request->suite,
                           .work_folder = kg_spool_work(folder, arena),
                           .limits = { config->max_unpacked_bytes, config->max_entries } };
 
-    if (order->path.value)
-        KG_PUSH(
-            arena, &job.paths,
-            (struct kg_source){ order->path.place, kg_path_normalise(arena, order->path.value) });
-    for (size_t i = 0; i < order->files.count; i++)
+    if (request->path.value)
+        KG_PUSH(arena, &job.paths,
+                (struct kg_source){ request->path.place,
+                                    kg_path_normalise(arena, request->path.value) });
+    for (size_t i = 0; i < request->files.count; i++)
         KG_PUSH(arena, &job.uploads,
                 (struct kg_source){ { folder, kg_spool_file(".", i, arena), NULL },
-                                    order->files.items[i] });
+                                    request->files.items[i] });
     /* A run's testbed is also an option of the checkers that measure. */
-    if (order->testbed)
+    if (request->testbed)
         KG_PUSH(arena, &job.settings,
-                (struct kg_setting){ "testbed", order->testbed, .implied = true });
+                (struct kg_setting){ "testbed", request->testbed, .implied = true });
     return job;
 }
 
@@ -67,34 +67,34 @@ static void settle_operator_files(struct kg_config *config, const char *name,
 }
 
 enum kg_result kg_worker_prepare(int argc, char **argv, struct kg_config *config,
-                                 struct kg_job_order *order, struct kg_arena *arena,
+                                 struct kg_job_request *request, struct kg_arena *arena,
                                  struct kg_error *err)
 {
     if (kg_config_parse(config, argc, argv, arena, err) != KG_OK ||
-        kg_job_order_load(order, kg_spool_order(argv[0], arena), arena, err) != KG_OK)
+        kg_job_request_load(request, kg_spool_request(argv[0], arena), arena, err) != KG_OK)
         return KG_FAILED;
-    exclude_own_files(config, &order->path.place, arena);
-    for (size_t i = 0; i < order->settings.count; i++)
-        exclude_own_files(config, &order->settings.items[i].place, arena);
-    settle_operator_files(config, order->checker, arena);
-    return kg_confine(config, order, argv[0], arena, err);
+    exclude_own_files(config, &request->path.place, arena);
+    for (size_t i = 0; i < request->settings.count; i++)
+        exclude_own_files(config, &request->settings.items[i].place, arena);
+    settle_operator_files(config, request->checker, arena);
+    return kg_confine(config, request, argv[0], arena, err);
 }
 
 void kg_worker_main(int argc, char **argv, struct kg_arena *arena)
 {
     struct kg_config config = { 0 };
-    struct kg_job_order order = { 0 };
+    struct kg_job_request request = { 0 };
     struct kg_error err;
 
     /* A worker that outlived a killed daemon would share its folder with the next attempt. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (poll(&(struct pollfd){ .fd = KG_LIFELINE_FD }, 1, 0) != 0)
         _exit(1);
-    enum kg_result result = kg_worker_prepare(argc, argv, &config, &order, arena, &err);
-    struct kg_job job = job_of(&order, &config, argv[0], arena);
+    enum kg_result result = kg_worker_prepare(argc, argv, &config, &request, arena, &err);
+    struct kg_job job = job_of(&request, &config, argv[0], arena);
 
-    kg_outcome_write(result == KG_OK ? kg_engine_run(&job) : kg_engine_refuse(&job, err.message),
-                     stdout);
+    kg_worker_report_write(
+        result == KG_OK ? kg_engine_run(&job) : kg_engine_refuse(&job, err.message), stdout);
     /* Exit handlers, such as a sanitizer's, may need what has been given up. */
     _exit(fflush(stdout) == 0 && !ferror(stdout) ? 0 : 1);
 }

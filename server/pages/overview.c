@@ -17,8 +17,8 @@ enum { DAY = 24 * 3600, CHARTED_DAYS = 90 };
 /* This many cards fit the first screen. With more, the red projects are listed above them. */
 enum { CARDS_IN_VIEW = 3, RED_PROJECTS_LISTED = 50 };
 
-struct standings {
-    struct kg_standing *items;
+struct states {
+    struct kg_branch_state *items;
     size_t count, capacity;
     size_t in_state[KG_STATE_FAILING + 1];
 };
@@ -110,22 +110,22 @@ static void write_cause(const struct kg_view *view, const struct kg_cause *cause
     kg_markup(view->out, "</td></tr>\n");
 }
 
-static void write_causes(const struct kg_view *view, const struct kg_standing *standing)
+static void write_causes(const struct kg_view *view, const struct kg_branch_state *current)
 {
-    const struct kg_causes *causes = &standing->causes;
+    const struct kg_causes *causes = &current->causes;
 
     kg_markup(view->out, "<div>");
     kg_html_table_begin(
         view->out,
-        kg_arena_printf(view->arena, "Checks of %s", kg_html_name(view->arena, standing->project)),
+        kg_arena_printf(view->arena, "Checks of %s", kg_html_name(view->arena, current->project)),
         "Check|State|Open findings");
     for (size_t i = 0; i < causes->count && i < CAUSES_SHOWN; i++)
         write_cause(view, &causes->items[i]);
     kg_html_table_end(view->out);
     if (causes->count > CAUSES_SHOWN)
         kg_markup(view->out, "<p class='more'><a href='%s'>and %s more</a></p>",
-                  KG_LINK(view->req, "/runs", { "project", standing->project },
-                          { "branch", standing->branch }),
+                  KG_LINK(view->req, "/runs", { "project", current->project },
+                          { "branch", current->branch }),
                   kg_html_count(view->arena, causes->count - CAUSES_SHOWN));
     kg_markup(view->out, "</div>");
 }
@@ -159,60 +159,60 @@ static void write_chart(const struct kg_view *view, const struct kg_open_counts 
     kg_chart_end(&chart);
 }
 
-static void write_violations(const struct kg_view *view, const struct kg_standing *standing)
+static void write_violations(const struct kg_view *view, const struct kg_branch_state *current)
 {
-    struct kg_open_counts counts = kg_store_list_open_counts(view->req->store, standing->project,
-                                                             standing->branch, view->arena);
+    struct kg_open_counts counts =
+        kg_store_list_open_counts(view->req->store, current->project, current->branch, view->arena);
 
     kg_markup(view->out, "<div class='trend'><h3>Open violations <a href='%s'>%s</a></h3>",
-              KG_LINK(view->req, "/violations", { "project", standing->project },
-                      { "branch", standing->branch }),
-              kg_html_count(view->arena, standing->violations));
+              KG_LINK(view->req, "/violations", { "project", current->project },
+                      { "branch", current->branch }),
+              kg_html_count(view->arena, current->violations));
     if (counts.count)
         write_chart(view, &counts);
     kg_markup(view->out, "</div>");
 }
 
-static void write_branch_choice(const struct kg_view *view, const struct kg_standing *standing)
+static void write_branch_choice(const struct kg_view *view, const struct kg_branch_state *current)
 {
     struct kg_texts branches =
-        kg_store_list_branches(view->req->store, standing->project, view->arena);
+        kg_store_list_branches(view->req->store, current->project, view->arena);
 
     if (branches.count == 0 ||
-        (branches.count == 1 && kg_text_equal(branches.items[0], standing->branch)))
+        (branches.count == 1 && kg_text_equal(branches.items[0], current->branch)))
         return;
     kg_markup(view->out,
               "<details class='padded choice'><summary>Choose the default branch</summary>");
     struct kg_view form = kg_form_post_begin(view, "/default-branch");
-    kg_markup(view->out, "<input type='hidden' name='project' value='%s'>", standing->project);
+    kg_markup(view->out, "<input type='hidden' name='project' value='%s'>", current->project);
     kg_form_select(&form, "choice", "Default branch", &branches, "No choice: go by the runs",
-                   standing->branch);
+                   current->branch);
     kg_form_post_end(&form, "Save");
     kg_markup(view->out, "</details>");
 }
 
-static void write_project(const struct kg_view *view, const struct kg_standing *standing)
+static void write_project(const struct kg_view *view, const struct kg_branch_state *current)
 {
     kg_markup(view->out, "<section class='card'><div class='title'><h2><a href='%s'>%s</a></h2>",
-              KG_LINK(view->req, "/runs", { "project", standing->project }),
-              kg_html_name(view->arena, standing->project));
+              KG_LINK(view->req, "/runs", { "project", current->project }),
+              kg_html_name(view->arena, current->project));
     kg_markup(view->out, "<span class='note'>%s</span>",
-              kg_html_name(view->arena, standing->branch));
-    write_state(view, standing->state);
-    write_alert_count(view, standing->project);
+              kg_html_name(view->arena, current->branch));
+    write_state(view, current->state);
+    write_alert_count(view, current->project);
     kg_markup(view->out, "</div>");
-    if (standing->causes.count) {
+    if (current->causes.count) {
         kg_markup(view->out, "<div class='project'>");
-        write_causes(view, standing);
-        write_violations(view, standing);
+        write_causes(view, current);
+        write_violations(view, current);
         kg_markup(view->out, "</div>");
     }
     if (view->req->caller.role >= KG_ADMIN)
-        write_branch_choice(view, standing);
+        write_branch_choice(view, current);
     kg_markup(view->out, "</section>\n");
 }
 
-static void write_red_projects(const struct kg_view *view, const struct standings *all)
+static void write_red_projects(const struct kg_view *view, const struct states *all)
 {
     size_t red = all->in_state[KG_STATE_FAILING] + all->in_state[KG_STATE_ERROR];
 
@@ -221,13 +221,13 @@ static void write_red_projects(const struct kg_view *view, const struct standing
     kg_markup(view->out, "<div class='card stacked reasons'>");
     kg_html_table_begin(view->out, "Projects that are not passing", "Project|State|Why");
     for (size_t i = 0; i < red && i < RED_PROJECTS_LISTED; i++) {
-        const struct kg_standing *standing = &all->items[i];
+        const struct kg_branch_state *current = &all->items[i];
         kg_markup(view->out, "<tr><td><a href='%s'>%s</a></td><td>",
-                  KG_LINK_HERE(view->req, { "project", standing->project }),
-                  kg_html_clip(view->arena, standing->project, 40));
-        write_state(view, standing->state);
+                  KG_LINK_HERE(view->req, { "project", current->project }),
+                  kg_html_clip(view->arena, current->project, 40));
+        write_state(view, current->state);
         kg_markup(view->out, "</td><td class='name'>%s</td></tr>\n",
-                  kg_standing_reason(standing, view->arena));
+                  kg_branch_state_reason(current, view->arena));
     }
     kg_html_table_end(view->out);
     if (red > RED_PROJECTS_LISTED)
@@ -237,7 +237,7 @@ static void write_red_projects(const struct kg_view *view, const struct standing
 }
 
 /* "50 projects: 7 failing, 2 with an error, 41 passing." */
-static const char *count_in_words(const struct standings *all, struct kg_arena *arena)
+static const char *count_in_words(const struct states *all, struct kg_arena *arena)
 {
     static const char *const words[] = {
         [KG_STATE_NO_RUNS] = "with no runs",
@@ -257,7 +257,7 @@ static const char *count_in_words(const struct standings *all, struct kg_arena *
                            kg_text_plural(all->count), kg_text_join(arena, &parts, ", "));
 }
 
-static void write_top(const struct kg_view *view, const struct standings *all)
+static void write_top(const struct kg_view *view, const struct states *all)
 {
     struct kg_texts branches =
         kg_store_list_branches(view->req->store, kg_request_project(view->req), view->arena);
@@ -272,22 +272,22 @@ static void write_top(const struct kg_view *view, const struct standings *all)
 
 static int worst_first(const void *left, const void *right)
 {
-    const struct kg_standing *a = left, *b = right;
+    const struct kg_branch_state *a = left, *b = right;
 
     return a->state != b->state ? (int)b->state - (int)a->state : strcmp(a->project, b->project);
 }
 
-static struct standings list_standings(struct kg_request *req)
+static struct states list_states(struct kg_request *req)
 {
     struct kg_texts names =
         kg_store_list_project_names(req->store, kg_request_project(req), req->arena);
-    struct standings all = { 0 };
+    struct states all = { 0 };
 
     for (size_t i = 0; i < names.count; i++) {
-        struct kg_standing standing = kg_store_get_standing(
+        struct kg_branch_state current = kg_store_get_state(
             req->store, names.items[i], kg_request_text(req, "branch"), req->arena);
-        all.in_state[standing.state]++;
-        KG_PUSH(req->arena, &all, standing);
+        all.in_state[current.state]++;
+        KG_PUSH(req->arena, &all, current);
     }
     KG_SORT(&all, worst_first);
     return all;
@@ -295,7 +295,7 @@ static struct standings list_standings(struct kg_request *req)
 
 struct kg_reply kg_pages_overview(struct kg_request *req)
 {
-    struct standings all = list_standings(req);
+    struct states all = list_states(req);
     size_t skipped = (size_t)kg_request_page(req).cursor[0], shown = 0;
     size_t found = skipped < all.count ? all.count - skipped : 0;
     struct kg_view view = kg_view_begin(req, "/", "Overview");

@@ -190,7 +190,7 @@ static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool 
     bool is_group = size.all > 1;
 
     if (is_group) {
-        waiver.withdrawn = size.standing ? KG_NO_TIME : waiver.withdrawn;
+        waiver.withdrawn = size.not_withdrawn ? KG_NO_TIME : waiver.withdrawn;
         waiver.stale = false;
         waiver.count = 0;
     }
@@ -198,9 +198,10 @@ static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool 
     write_state(view, &waiver);
     kg_markup(view->out, "</td><td class='name'>");
     if (is_group)
-        kg_markup(
-            view->out, "<a href='/waivers?group=%" PRId64 "'>%s findings, waived together</a>",
-            waiver.group, kg_html_count(view->arena, size.standing ? size.standing : size.all));
+        kg_markup(view->out,
+                  "<a href='/waivers?group=%" PRId64 "'>%s findings, waived together</a>",
+                  waiver.group,
+                  kg_html_count(view->arena, size.not_withdrawn ? size.not_withdrawn : size.all));
     else
         write_finding(view, &waiver);
     kg_markup(view->out, "</td><td class='name'>%s<span class='second'>%s</span></td><td>%s</td>",
@@ -209,7 +210,7 @@ static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool 
     if (view->req->caller.role >= KG_ADMIN) {
         kg_markup(view->out, "<td class='number'>");
         if (is_group)
-            write_withdraw_group(view, waiver.group, size.standing);
+            write_withdraw_group(view, waiver.group, size.not_withdrawn);
         else
             write_withdraw(view, &waiver);
         kg_markup(view->out, "</td>");
@@ -223,13 +224,13 @@ static void write_group(const struct kg_view *view, int64_t group)
 
     kg_markup(view->out, "<div class='card padded'><p>This group has %s waiver%s",
               kg_html_count(view->arena, size.all), kg_text_plural(size.all));
-    if (size.standing < size.all)
+    if (size.not_withdrawn < size.all)
         kg_markup(view->out, " (%s withdrawn)",
-                  kg_html_count(view->arena, size.all - size.standing));
+                  kg_html_count(view->arena, size.all - size.not_withdrawn));
     kg_markup(view->out, ".%s</p>",
-              size.standing ? " A run that has ended keeps its verdict, so run its job again."
-                            : "");
-    write_withdraw_group(view, group, size.standing);
+              size.not_withdrawn ? " A run that has ended keeps its verdict, so run its job again."
+                                 : "");
+    write_withdraw_group(view, group, size.not_withdrawn);
     kg_markup(view->out, "</div>");
 }
 

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "server/branch_state.h"
 #include "server/http/reply.h"
-#include "server/standing.h"
 #include "validators/base/clock.h"
 #include "validators/report/html_text.h"
 #include "validators/report/json.h"
@@ -47,7 +47,7 @@ static const char *neutralise(const char *text, struct kg_arena *arena)
     return kg_buffer_finish(&out, arena);
 }
 
-static const char *url_of(const struct kg_notice *event, const char *address,
+static const char *url_of(const struct kg_webhook_event *event, const char *address,
                           struct kg_arena *arena)
 {
     struct kg_buffer url = { 0 };
@@ -63,7 +63,7 @@ static const char *url_of(const struct kg_notice *event, const char *address,
     return kg_buffer_finish(&url, arena);
 }
 
-static const char *summary_of(const struct kg_notice *event, struct kg_arena *arena)
+static const char *summary_of(const struct kg_webhook_event *event, struct kg_arena *arena)
 {
     if (event->alert)
         return kg_arena_printf(arena,
@@ -77,7 +77,8 @@ static const char *summary_of(const struct kg_notice *event, struct kg_arena *ar
     return kg_arena_printf(arena, "is %s", event->state);
 }
 
-static const char *text_of(const struct kg_notice *event, const char *url, struct kg_arena *arena)
+static const char *text_of(const struct kg_webhook_event *event, const char *url,
+                           struct kg_arena *arena)
 {
     return kg_arena_printf(arena, "kernelgate: %s (%s) %s.%s%s %s",
                            neutralise(kg_html_clip(arena, event->project, NAME_BYTES), arena),
@@ -86,7 +87,7 @@ static const char *text_of(const struct kg_notice *event, const char *url, struc
                            neutralise(event->detail, arena), url);
 }
 
-const char *kg_webhook_message(const struct kg_notice *event, const char *address,
+const char *kg_webhook_message(const struct kg_webhook_event *event, const char *address,
                                struct kg_arena *arena)
 {
     const char *url = url_of(event, address, arena);

@@ -3,13 +3,13 @@
 #define KG_WEBHOOKS_PRIVATE_H
 
 #include "server/store/db/store.h"
-#include "server/store/state/notices.h"
+#include "server/store/state/events.h"
 #include "server/webhooks/receivers.h"
 
 /* message.c: what a webhook is sent. */
 
 /* The JSON body. `address` is the daemon's own, with no slash at its end. */
-const char *kg_webhook_message(const struct kg_notice *event, const char *address,
+const char *kg_webhook_message(const struct kg_webhook_event *event, const char *address,
                                struct kg_arena *arena);
 
 /* sender.c: a thread that posts one receiver's events, in order, until each has been taken. */

@@ -81,7 +81,7 @@ static void post(const struct kg_receiver *receiver, const char *body, struct re
 
 /* False if the event is to be sent again. libcurl's own message would name the host. */
 static bool deliver(struct kg_webhook_sender *sender, struct kg_background *thread,
-                    const struct kg_notice *event, struct kg_arena *arena)
+                    const struct kg_webhook_event *event, struct kg_arena *arena)
 {
     struct request request = { thread, .start = kg_clock_monotonic() };
 
@@ -103,9 +103,9 @@ static bool deliver(struct kg_webhook_sender *sender, struct kg_background *thre
     return true;
 }
 
-static struct kg_notice_filter filter_of(const struct kg_webhook_sender *sender)
+static struct kg_webhook_event_filter filter_of(const struct kg_webhook_sender *sender)
 {
-    return (struct kg_notice_filter){ sender->served, sender->projects };
+    return (struct kg_webhook_event_filter){ sender->served, sender->projects };
 }
 
 static void release(const struct kg_webhook_sender *sender, struct kg_store *store, bool *succeeded)
@@ -130,11 +130,11 @@ static void note_progress(const struct kg_webhook_sender *sender, bool *succeede
 static double send_next(struct kg_background *thread, void *context)
 {
     struct kg_webhook_sender *sender = context;
-    struct kg_notice_filter filter = filter_of(sender);
+    struct kg_webhook_event_filter filter = filter_of(sender);
     struct kg_store *store = kg_store_acquire(sender->database);
     struct kg_arena arena = { 0 };
-    struct kg_notice event;
-    bool succeeded = true, found = kg_store_next_notice(store, &filter, &arena, &event);
+    struct kg_webhook_event event;
+    bool succeeded = true, found = kg_store_next_webhook_event(store, &filter, &arena, &event);
 
     release(sender, store, &succeeded);
     if (found && deliver(sender, thread, &event, &arena))
@@ -194,7 +194,7 @@ void kg_webhook_sender_stop(struct kg_webhook_sender *sender)
 int64_t kg_webhook_sender_count_waiting(const struct kg_webhook_sender *sender,
                                         struct kg_store *store)
 {
-    struct kg_notice_filter filter = filter_of(sender);
+    struct kg_webhook_event_filter filter = filter_of(sender);
 
-    return kg_store_count_notices(store, &filter);
+    return kg_store_count_webhook_events(store, &filter);
 }

@@ -7,7 +7,7 @@
 #include "server/background.h"
 #include "server/log.h"
 #include "server/metrics.h"
-#include "server/store/state/notices.h"
+#include "server/store/state/events.h"
 #include "server/store/state/state.h"
 #include "server/webhooks/private.h"
 #include "validators/base/clock.h"
@@ -26,7 +26,7 @@ static double wake_senders(struct kg_background *thread, void *context)
 {
     const struct kg_webhooks *webhooks = context;
     struct kg_store *store = kg_store_acquire(webhooks->database);
-    int64_t due = kg_store_review_state(store);
+    int64_t due = kg_store_update_expired_waivers(store);
     struct kg_error err;
 
     (void)thread;

@@ -51,7 +51,7 @@ int main(int argc, char **argv)
 {
     struct kg_arena arena = { 0 };
     struct kg_config config;
-    struct kg_job_order order;
+    struct kg_job_request order;
     struct kg_error err;
     char line[4096];
 

@@ -80,5 +80,5 @@ struct kg_pool *kg_database_pool(struct kg_database *database)
 
 void kg_database_report_news(struct kg_database *database, struct kg_background *thread)
 {
-    database->pool.awaits_news = thread;
+    database->pool.webhook_thread = thread;
 }

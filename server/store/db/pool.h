@@ -16,7 +16,7 @@ struct kg_connection {
 
 struct kg_pool {
     struct kg_connection *writer;
-    struct kg_background *_Atomic awaits_news; /* or NULL */
+    struct kg_background *_Atomic webhook_thread; /* or NULL */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t returned, written;

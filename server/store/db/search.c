@@ -50,7 +50,7 @@ static bool is_cut_from(const char *text, struct span wanted)
            starts(text + length - tail.length, tail);
 }
 
-bool kg_short_forms_name_commit(const char *wanted, const char *commit)
+bool kg_filter_names_commit(const char *wanted, const char *commit)
 {
     struct span name = trimmed(wanted);
     size_t digits = strspn(commit, HEX_DIGITS);
@@ -60,7 +60,7 @@ bool kg_short_forms_name_commit(const char *wanted, const char *commit)
             !commit[digits] && strncasecmp(commit, name.start, name.length) == 0);
 }
 
-bool kg_short_forms_name_rule(const char *wanted, const char *rule)
+bool kg_filter_names_rule(const char *wanted, const char *rule)
 {
     const char *dot = strchr(rule, '.');
 
@@ -93,7 +93,7 @@ static bool cut_number(struct span *name)
     return true;
 }
 
-bool kg_short_forms_name_path(const char *wanted, const char *path)
+bool kg_filter_names_path(const char *wanted, const char *path)
 {
     struct span name = trimmed(wanted);
     bool found =
@@ -108,9 +108,9 @@ static const struct function {
     const char *name;
     bool (*test)(const char *wanted, const char *text);
 } functions[] = {
-    { "names_commit", kg_short_forms_name_commit },
-    { "names_rule", kg_short_forms_name_rule },
-    { "names_path", kg_short_forms_name_path },
+    { "names_commit", kg_filter_names_commit },
+    { "names_rule", kg_filter_names_rule },
+    { "names_path", kg_filter_names_path },
 };
 
 static void call(sqlite3_context *context, int count, sqlite3_value **arguments)
@@ -123,7 +123,7 @@ static void call(sqlite3_context *context, int count, sqlite3_value **arguments)
     sqlite3_result_int(context, wanted && text && function->test(wanted, text));
 }
 
-int kg_short_forms_register(sqlite3 *db)
+int kg_filter_register(sqlite3 *db)
 {
     int code = SQLITE_OK;
 

@@ -7,16 +7,16 @@
 #include <stdbool.h>
 
 /* A digest also goes by its first four or more digits. */
-bool kg_short_forms_name_commit(const char *wanted, const char *commit);
+bool kg_filter_names_commit(const char *wanted, const char *commit);
 
 /* "logic.xcc" also goes by "xcc", and by "logic" with the rest of its family. */
-bool kg_short_forms_name_rule(const char *wanted, const char *rule);
+bool kg_filter_names_rule(const char *wanted, const char *rule);
 
 /* `wanted` is whole components from anywhere in the path, or from its top after a leading "./".
  * It may end in ":LINE" or ":LINE:COLUMN". */
-bool kg_short_forms_name_path(const char *wanted, const char *path);
+bool kg_filter_names_path(const char *wanted, const char *path);
 
 /* Adds them to a connection as names_commit, names_rule and names_path; returns an SQLite code. */
-int kg_short_forms_register(sqlite3 *db);
+int kg_filter_register(sqlite3 *db);
 
 #endif

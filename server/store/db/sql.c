@@ -43,7 +43,7 @@ void kg_sql_connect(struct kg_store *store, const char *path, int flags)
                  sqlite3_open_v2(path, &store->connection->db, flags | SQLITE_OPEN_NOMUTEX, NULL),
                  "opening it");
     if (!store->failure)
-        note_failure(store, kg_short_forms_register(store->connection->db), "opening it");
+        note_failure(store, kg_filter_register(store->connection->db), "opening it");
     kg_sql_set_patience(store, KG_SQL_PATIENT);
 }
 

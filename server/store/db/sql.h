@@ -12,7 +12,7 @@ struct kg_store {
     struct kg_connection *connection; /* NULL until a query needs one */
     int failure;                      /* SQLite's code, or SQLITE_OK */
     struct kg_error error;
-    bool has_news; /* its transaction has added a notice, or changed when a waiver expires */
+    bool wakes_webhooks; /* its transaction has added an event, or changed when a waiver expires */
 };
 
 /* Gives a zeroed store a new connection, even if that fails. */

@@ -73,10 +73,10 @@ bool kg_store_commit(struct kg_store *store)
 {
     KG_EXECUTE(store, "COMMIT", NO_VALUES);
     give_back(store);
-    struct kg_background *listener = store->has_news ? store->pool->awaits_news : NULL;
+    struct kg_background *listener = store->wakes_webhooks ? store->pool->webhook_thread : NULL;
     if (listener)
         kg_background_wake(listener);
-    store->has_news = false;
+    store->wakes_webhooks = false;
     return !store->failure;
 }
 

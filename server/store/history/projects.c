@@ -70,7 +70,7 @@ void kg_store_set_default_branch(struct kg_store *store, const char *project, co
 {
     kg_store_begin_write(store);
     kg_store_choose_default_branch(store, project, branch);
-    kg_store_settle_state(store, project);
+    kg_store_update_state(store, project);
     kg_store_commit(store);
 }
 

@@ -141,7 +141,7 @@ struct kg_report *kg_store_get_baseline_report(struct kg_store *store,
         kg_presence_decode(&all->presence, get_text(store, presence, &all->arena), &all->arena);
         coverages[i] = kg_store_get_coverage(store, runs->items[i], &all->arena);
     }
-    kg_findings_settle(&all->findings);
+    kg_findings_sort(&all->findings);
     return all;
 }
 

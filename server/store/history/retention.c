@@ -65,7 +65,7 @@ void kg_store_restore_runs(struct kg_store *store, int64_t scope)
                INT(scope));
 }
 
-/* A correction needs the findings of such a run to tell the same story again. */
+/* A correction needs the findings of such a run to replay it. */
 static bool marks_history(struct kg_store *store, const struct old_run *run)
 {
     return KG_SELECT_INT(store,

@@ -155,12 +155,12 @@ static bool allows(const char *wanted, const char *value)
 bool kg_finding_filter_matches(const struct kg_finding *finding,
                                const struct kg_finding_filter *filter)
 {
-    return (!filter->rule || kg_short_forms_name_rule(filter->rule, finding->rule)) &&
+    return (!filter->rule || kg_filter_names_rule(filter->rule, finding->rule)) &&
            allows(filter->severity, kg_severity_name(finding->severity)) &&
            allows(filter->fingerprint, finding->fingerprint) &&
            allows(filter->is_new, finding->is_new ? "true" : "false") &&
            allows(filter->waived, finding->waived ? "true" : "false") &&
-           (!filter->path || kg_short_forms_name_path(filter->path, finding->path)) &&
+           (!filter->path || kg_filter_names_path(filter->path, finding->path)) &&
            (!filter->text || strcasestr(finding->path, filter->text) ||
             strcasestr(finding->subject, filter->text) ||
             strcasestr(finding->message, filter->text));

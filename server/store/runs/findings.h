@@ -27,7 +27,7 @@ bool kg_store_get_finding(struct kg_store *store, int64_t id, struct kg_arena *a
 
 /* NULL matches anything. */
 struct kg_finding_filter {
-    const char *rule, *path; /* see short_forms.h */
+    const char *rule, *path; /* see search.h */
     const char *severity, *fingerprint;
     const char *text;            /* part of the path, subject or message, in any letter case */
     const char *is_new, *waived; /* "true" or "false" */

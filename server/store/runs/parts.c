@@ -28,9 +28,9 @@ struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *who
     return run;
 }
 
-static bool is_same_place(const char *stored, const char *path, struct kg_arena *arena)
+static bool is_same_location(const char *stored, const char *path, struct kg_arena *arena)
 {
-    return stored && strcmp(kg_parts_place(stored, arena), kg_parts_place(path, arena)) == 0;
+    return stored && strcmp(kg_parts_location(stored, arena), kg_parts_location(path, arena)) == 0;
 }
 
 /* Whether that suite's latest run of this checker was of the same target, or of the same folder in
@@ -48,8 +48,8 @@ static bool follows(struct kg_store *store, const struct kg_run *run, const char
     bool same = false;
 
     while (kg_sql_next(&row))
-        same = is_same_place(kg_sql_text(&row, NULL), part->target, arena) ||
-               is_same_place(kg_sql_text(&row, NULL), part->folder, arena);
+        same = is_same_location(kg_sql_text(&row, NULL), part->target, arena) ||
+               is_same_location(kg_sql_text(&row, NULL), part->folder, arena);
     return same;
 }
 
@@ -58,14 +58,14 @@ const char *kg_store_suite_of_part(struct kg_store *store, const struct kg_run *
                                    struct kg_arena *arena)
 {
     const struct kg_report *part = kg_parts_at(report, index);
-    const char *place = kg_parts_place(part->folder, arena);
-    const char *name = report->parts.count ? kg_parts_name(report, index, arena) : place;
+    const char *location = kg_parts_location(part->folder, arena);
+    const char *name = report->parts.count ? kg_parts_name(report, index, arena) : location;
 
     if (strcmp(name, ".") == 0)
         return run->suite;
     const char *own = kg_path_join(arena, run->suite, name);
     /* Two releases side by side would both seem to follow the same target. */
-    if (strcmp(name, place) != 0)
+    if (strcmp(name, location) != 0)
         return own;
     if (follows(store, run, run->suite, part, arena))
         return run->suite;

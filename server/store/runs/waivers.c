@@ -62,7 +62,7 @@ struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t grou
 
     while (kg_sql_next(&row)) {
         size.all = (size_t)kg_sql_int(&row);
-        size.standing = size.all - (size_t)kg_sql_int(&row);
+        size.not_withdrawn = size.all - (size_t)kg_sql_int(&row);
     }
     return size;
 }

@@ -36,7 +36,7 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
                                         const struct kg_page *page, struct kg_arena *arena);
 
 struct kg_group_size {
-    size_t all, standing; /* the latter have not been withdrawn */
+    size_t all, not_withdrawn;
 };
 
 struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t group);

@@ -2,7 +2,7 @@
 #ifndef KG_STORE_STATE_ATTEMPTS_H
 #define KG_STORE_STATE_ATTEMPTS_H
 
-#include "server/standing.h"
+#include "server/branch_state.h"
 #include "server/store/db/store.h"
 
 /* Adds a cause for each job of the branch whose newest attempt could not check. */

@@ -3,7 +3,7 @@
 #ifndef KG_STORE_STATE_OPEN_ERRORS_H
 #define KG_STORE_STATE_OPEN_ERRORS_H
 
-#include "server/standing.h"
+#include "server/branch_state.h"
 #include "server/store/db/store.h"
 
 /* Adds a cause for each scope's newest run, and one for each earlier run with an open error that no

@@ -12,7 +12,8 @@ struct kg_queued {
     bool branch_given, suite_given, time_given;
     const char *default_branch; /* as the request named it, or NULL */
     bool finds_suite;           /* see kg_store_find_suite */
-    /* What tells its job from others; see kg_job_order_identity. Only kg_store_enqueue reads them.
+    /* What tells its job from others; see kg_job_request_identity. Only kg_store_enqueue reads
+     * them.
      */
     int64_t job;
     const char *narrowing;

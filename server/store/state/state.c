@@ -6,7 +6,7 @@
 #include "server/store/db/sql.h"
 #include "server/store/state/attempts.h"
 #include "server/store/state/default_branch.h"
-#include "server/store/state/notices.h"
+#include "server/store/state/events.h"
 #include "server/store/state/open_errors.h"
 
 static int worst_first(const void *left, const void *right)
@@ -21,29 +21,30 @@ static int worst_first(const void *left, const void *right)
     return order ? order : (a->run < b->run) - (a->run > b->run);
 }
 
-struct kg_standing kg_store_get_standing(struct kg_store *store, const char *project,
-                                         const char *branch, struct kg_arena *arena)
+struct kg_branch_state kg_store_get_state(struct kg_store *store, const char *project,
+                                          const char *branch, struct kg_arena *arena)
 {
-    struct kg_standing standing = {
+    struct kg_branch_state current = {
         project, .branch = branch ? branch : kg_store_default_branch(store, project, NULL, arena)
     };
 
-    kg_store_list_open_errors(store, project, standing.branch, &standing.causes, arena);
-    if (!kg_branch_is_trial(standing.branch))
-        kg_store_list_unchecked(store, project, standing.branch, &standing.causes, arena);
-    KG_SORT(&standing.causes, worst_first);
-    for (size_t i = 0; i < standing.causes.count; i++) {
-        standing.violations += standing.causes.items[i].violations;
-        standing.errors += standing.causes.items[i].errors;
+    kg_store_list_open_errors(store, project, current.branch, &current.causes, arena);
+    if (!kg_branch_is_trial(current.branch))
+        kg_store_list_unchecked(store, project, current.branch, &current.causes, arena);
+    KG_SORT(&current.causes, worst_first);
+    for (size_t i = 0; i < current.causes.count; i++) {
+        current.violations += current.causes.items[i].violations;
+        current.errors += current.causes.items[i].errors;
     }
-    standing.state = standing.causes.count ? standing.causes.items->state : KG_STATE_NO_RUNS;
-    return standing;
+    current.state = current.causes.count ? current.causes.items->state : KG_STATE_NO_RUNS;
+    return current;
 }
 
-/* A project that starts well is no news. */
-static void tell_of(struct kg_store *store, const struct kg_standing *now, struct kg_arena *arena)
+/* A new project that passes gets no event. */
+static void add_event_if_changed(struct kg_store *store, const struct kg_branch_state *now,
+                                 struct kg_arena *arena)
 {
-    const char *state = kg_state_name(now->state), *reason = kg_standing_reason(now, arena);
+    const char *state = kg_state_name(now->state), *reason = kg_branch_state_reason(now, arena);
     const char *told = kg_sql_first_text(
         KG_QUERY(store, "SELECT told FROM project WHERE name = ?", TEXT(now->project)), arena);
 
@@ -52,11 +53,12 @@ static void tell_of(struct kg_store *store, const struct kg_standing *now, struc
     KG_EXECUTE(store, "UPDATE project SET told = ? WHERE name = ?", TEXT(state),
                TEXT(now->project));
     if (told || reason)
-        kg_store_add_notice(store, &(struct kg_notice){ .project = now->project,
-                                                        .branch = now->branch,
-                                                        .state = state,
-                                                        .run = reason ? now->causes.items->run : 0,
-                                                        .detail = reason ? reason : "" });
+        kg_store_add_webhook_event(
+            store, &(struct kg_webhook_event){ .project = now->project,
+                                               .branch = now->branch,
+                                               .state = state,
+                                               .run = reason ? now->causes.items->run : 0,
+                                               .detail = reason ? reason : "" });
 }
 
 bool kg_store_is_being_removed(struct kg_store *store, const char *project)
@@ -64,7 +66,7 @@ bool kg_store_is_being_removed(struct kg_store *store, const char *project)
     return KG_SELECT_INT(store, "SELECT removing FROM project WHERE name = ?", TEXT(project));
 }
 
-static void settle(struct kg_store *store, const char *project, bool waivers_changed)
+static void update(struct kg_store *store, const char *project, bool waivers_changed)
 {
     struct kg_arena arena = { 0 };
 
@@ -73,25 +75,25 @@ static void settle(struct kg_store *store, const char *project, bool waivers_cha
     if (waivers_changed || KG_SELECT_INT(store, "SELECT review_at <= ? FROM project WHERE name = ?",
                                          INT(kg_clock_now()), TEXT(project))) {
         kg_store_forget_project_sums(store, project);
-        store->has_news = true;
+        store->wakes_webhooks = true;
     }
     if (kg_store_is_being_removed(store, project))
         return;
     const char *branch = kg_store_default_branch(store, project, NULL, &arena);
     kg_store_renew_sums(store, project, branch);
-    struct kg_standing now = kg_store_get_standing(store, project, branch, &arena);
-    tell_of(store, &now, &arena);
+    struct kg_branch_state now = kg_store_get_state(store, project, branch, &arena);
+    add_event_if_changed(store, &now, &arena);
     kg_arena_free(&arena);
 }
 
-void kg_store_settle_state(struct kg_store *store, const char *project)
+void kg_store_update_state(struct kg_store *store, const char *project)
 {
-    settle(store, project, false);
+    update(store, project, false);
 }
 
-void kg_store_settle_waivers(struct kg_store *store, const char *project)
+void kg_store_update_state_and_waivers(struct kg_store *store, const char *project)
 {
-    settle(store, project, true);
+    update(store, project, true);
 }
 
 static int64_t next_review(struct kg_store *store)
@@ -103,7 +105,7 @@ static int64_t next_review(struct kg_store *store)
     return time;
 }
 
-int64_t kg_store_review_state(struct kg_store *store)
+int64_t kg_store_update_expired_waivers(struct kg_store *store)
 {
     struct kg_arena arena = { 0 };
     int64_t due = next_review(store);
@@ -115,7 +117,7 @@ int64_t kg_store_review_state(struct kg_store *store)
         KG_QUERY(store, "SELECT name FROM project WHERE review_at <= ?", INT(kg_clock_now())),
         &arena);
     if (project)
-        settle(store, project, true);
+        update(store, project, true);
     kg_store_commit(store);
     kg_arena_free(&arena);
     return next_review(store);

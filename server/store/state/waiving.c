@@ -32,7 +32,7 @@ enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *wa
         outcome = kg_store_waive(store, waiver, &finding);
     }
     if (outcome == KG_WAIVED)
-        kg_store_settle_waivers(store, waiver->project);
+        kg_store_update_state_and_waivers(store, waiver->project);
     kg_store_commit(store);
     kg_arena_free(&arena);
     return outcome;
@@ -53,7 +53,7 @@ enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver
         best = outcome < best ? outcome : best;
     }
     if (best == KG_WAIVED)
-        kg_store_settle_waivers(store, waiver->project);
+        kg_store_update_state_and_waivers(store, waiver->project);
     kg_store_commit(store);
     return best;
 }
@@ -73,7 +73,7 @@ bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_fi
                  TEXT(filter->project)),
         &arena);
     if (projects.count)
-        kg_store_settle_waivers(store, projects.items[0]);
+        kg_store_update_state_and_waivers(store, projects.items[0]);
     kg_arena_free(&arena);
     return kg_store_commit(store) && projects.count;
 }

@@ -1,4 +1,4 @@
-/* Making and withdrawing waivers. Each call is one transaction, which settles the project's state.
+/* Making and withdrawing waivers. Each call is one transaction, which updates the project's state.
  */
 #ifndef KG_STORE_STATE_WAIVING_H
 #define KG_STORE_STATE_WAIVING_H
@@ -11,7 +11,7 @@ enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *wa
  * one's. With `as_group`, that id is also their group. */
 enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver *waiver,
                                         const struct kg_findings *findings, bool as_group);
-/* By the filter's id or group, and its project. False if no such waiver was still standing. */
+/* By the filter's id or group, and its project. False if no such waiver was left to withdraw. */
 bool kg_store_withdraw_waivers(struct kg_store *store, const struct kg_waiver_filter *filter,
                                const char *author);
 

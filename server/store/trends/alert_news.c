@@ -4,7 +4,7 @@
 
 #include "server/branch.h"
 #include "server/store/db/sql.h"
-#include "server/store/state/notices.h"
+#include "server/store/state/events.h"
 #include "server/store/state/state.h"
 #include "validators/report/html_text.h"
 
@@ -42,9 +42,9 @@ static const char *describe(struct kg_store *store, const struct kg_alert *alert
 
 void kg_store_tell_of_alert(struct kg_store *store, int64_t alert, enum kg_alert_state state)
 {
-    struct kg_notice notice = { .alert = alert,
-                                .state = kg_alert_state_name(state),
-                                .detail = "The measurements no longer show it" };
+    struct kg_webhook_event notice = { .alert = alert,
+                                       .state = kg_alert_state_name(state),
+                                       .detail = "The measurements no longer show it" };
     struct kg_arena arena = { 0 };
     struct kg_alerts listed = kg_store_list_alerts(store, &(struct kg_alert_filter){ .id = alert },
                                                    &(struct kg_page){ .limit = 1 }, &arena);
@@ -61,6 +61,6 @@ void kg_store_tell_of_alert(struct kg_store *store, int64_t alert, enum kg_alert
     }
     if (notice.project && !kg_branch_is_pull_request(notice.branch) &&
         !kg_store_is_being_removed(store, notice.project))
-        kg_store_add_notice(store, &notice);
+        kg_store_add_webhook_event(store, &notice);
     kg_arena_free(&arena);
 }

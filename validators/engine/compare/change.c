@@ -56,14 +56,14 @@ void kg_change_add(struct kg_changes *changes)
     kg_totals_add(&report->changes, changes->figures);
     if (findings->count == 0)
         return;
-    kg_findings_settle(findings);
+    kg_findings_sort(findings);
     kg_findings_fingerprint(findings, 1);
     for (size_t i = 0; i < findings->count; i++) {
         KG_PUSH(&report->arena, &report->findings, findings->items[i]);
         ++*(findings->items[i].severity == KG_ERROR ? &report->errors : &report->warnings);
         report->new_count += findings->items[i].is_new;
     }
-    kg_findings_settle(&report->findings);
+    kg_findings_sort(&report->findings);
     report->truncated = report->findings.count < report->errors + report->warnings;
 }
 

@@ -48,7 +48,7 @@ static void mark_new(struct kg_report *report, struct kg_matches *matches)
     }
     /* A finding that points at its new place has another line. */
     if (has_new_places)
-        kg_findings_settle(&report->findings);
+        kg_findings_sort(&report->findings);
 }
 
 /* With `only_sent_files`, a finding can be fixed only in a file that the report has. */

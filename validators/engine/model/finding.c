@@ -64,7 +64,7 @@ static int errors_first(const void *left, const void *right)
                                       : in_report_order(a, b);
 }
 
-void kg_findings_settle(struct kg_findings *findings)
+void kg_findings_sort(struct kg_findings *findings)
 {
     if (findings->count > KG_MAX_FINDINGS) {
         KG_SORT(findings, errors_first);

@@ -43,8 +43,8 @@ struct kg_finding kg_finding_copy(const struct kg_finding *finding, struct kg_ar
 
 /* Sorts into report order and cuts to KG_MAX_FINDINGS. The outcome does not depend on the order
  * of arrival, nor on whether the list was cut before. */
-void kg_findings_settle(struct kg_findings *findings);
-/* For a settled list. */
+void kg_findings_sort(struct kg_findings *findings);
+/* For a sorted list. */
 void kg_findings_fingerprint(struct kg_findings *findings, unsigned threads);
 
 #endif

@@ -62,7 +62,7 @@ void kg_parts_gather(struct kg_report *whole)
     whole->new_count = whole->fixed_count = whole->waived_count = 0;
     for (size_t i = 0; i < whole->parts.count; i++)
         add_part(whole, i);
-    kg_findings_settle(&whole->findings);
+    kg_findings_sort(&whole->findings);
     whole->truncated = whole->findings.count < whole->errors + whole->warnings;
 }
 
@@ -97,7 +97,7 @@ static size_t length_without_version(const char *name)
     return strlen(name);
 }
 
-const char *kg_parts_place(const char *path, struct kg_arena *arena)
+const char *kg_parts_location(const char *path, struct kg_arena *arena)
 {
     struct kg_texts names = kg_text_split(arena, path, "/");
 
@@ -111,34 +111,34 @@ const char *kg_parts_place(const char *path, struct kg_arena *arena)
 const char *kg_parts_name(const struct kg_report *whole, size_t index, struct kg_arena *arena)
 {
     const struct kg_report *part = whole->parts.items[index];
-    const char *place = kg_parts_place(part->folder, arena);
+    const char *location = kg_parts_location(part->folder, arena);
 
     /* Two releases side by side differ only by their versions. */
-    for (size_t i = 0; i < whole->parts.count && strcmp(place, part->folder) != 0; i++) {
+    for (size_t i = 0; i < whole->parts.count && strcmp(location, part->folder) != 0; i++) {
         const struct kg_report *other = whole->parts.items[i];
         if (i != index && strcmp(other->checker, part->checker) == 0 &&
-            strcmp(kg_parts_place(other->folder, arena), place) == 0)
+            strcmp(kg_parts_location(other->folder, arena), location) == 0)
             return part->folder;
     }
-    return place;
+    return location;
 }
 
 /* A lone report knows only its target, which ends with the folder that it had as a part. */
-static bool ends_with_place(const char *target, const char *name, struct kg_arena *arena)
+static bool ends_with_location(const char *target, const char *name, struct kg_arena *arena)
 {
-    return kg_text_ends_with(kg_arena_printf(arena, "/%s", kg_parts_place(target, arena)),
+    return kg_text_ends_with(kg_arena_printf(arena, "/%s", kg_parts_location(target, arena)),
                              kg_arena_printf(arena, "/%s", name));
 }
 
-static bool is_same_place(const struct kg_report *a, size_t in_a, const struct kg_report *b,
-                          size_t in_b)
+static bool is_same_location(const struct kg_report *a, size_t in_a, const struct kg_report *b,
+                             size_t in_b)
 {
     struct kg_arena arena = { 0 };
     const char *name_a = a->parts.count ? kg_parts_name(a, in_a, &arena) : NULL;
     const char *name_b = b->parts.count ? kg_parts_name(b, in_b, &arena) : NULL;
     bool same = name_a && name_b ? strcmp(name_a, name_b) == 0
-                : name_a         ? ends_with_place(b->target, name_a, &arena)
-                                 : name_b && ends_with_place(a->target, name_b, &arena);
+                : name_a         ? ends_with_location(b->target, name_a, &arena)
+                                 : name_b && ends_with_location(a->target, name_b, &arena);
 
     kg_arena_free(&arena);
     return same;
@@ -162,7 +162,7 @@ struct kg_report *kg_parts_counterpart(const struct kg_report *report, size_t in
     for (size_t i = 0; i < kg_parts_count(other); i++) {
         struct kg_report *candidate = kg_parts_at(other, i);
         if (strcmp(candidate->checker, checker) == 0 &&
-            (is_only || is_same_place(report, index, other, i)))
+            (is_only || is_same_location(report, index, other, i)))
             return candidate;
     }
     return NULL;

@@ -19,8 +19,8 @@ void kg_parts_lift(const struct kg_report *whole, size_t index, const struct kg_
 /* Gives each part its share of the findings of a whole that was read from JSON. */
 void kg_parts_scatter(struct kg_report *whole);
 
-/* A path without its version numbers, so that opt/rocm-7.1 is the same place as opt/rocm-7.2. */
-const char *kg_parts_place(const char *path, struct kg_arena *arena);
+/* A path without its version numbers, so that opt/rocm-7.1 is the same location as opt/rocm-7.2. */
+const char *kg_parts_location(const char *path, struct kg_arena *arena);
 /* What tells this part from the whole's others, from one release to the next. */
 const char *kg_parts_name(const struct kg_report *whole, size_t index, struct kg_arena *arena);
 /* The part of `other` that checked the same thing as this part of `report`, or NULL. */

@@ -167,8 +167,8 @@ static void list_files(struct kg_check *check)
     struct kg_error unused;
 
     /* A report with no findings does not hold its files. */
-    if (check->job->stands_alone &&
-        check->state->findings.count == 0 && check->task->targets.count == 1)
+    if (check->job->stands_alone && check->state->findings.count == 0 &&
+        check->task->targets.count == 1)
         return;
     list_file(check, ".", &arena);
     if (kg_tree_kind(&check->target, ".") == KG_FOLDER)
@@ -185,7 +185,7 @@ static void prune(struct kg_check_state *state)
 {
     struct kg_arena kept = { 0 };
 
-    kg_findings_settle(&state->findings);
+    kg_findings_sort(&state->findings);
     for (size_t i = 0; i < state->findings.count; i++)
         state->findings.items[i] = kg_finding_copy(&state->findings.items[i], &kept);
     kg_arena_free(&state->texts);
@@ -357,7 +357,7 @@ void kg_check_end(struct kg_check *check, const struct kg_error *failure)
     struct kg_report *report = check->report;
 
     skip_rules_that_are_off(check);
-    kg_findings_settle(&state->findings);
+    kg_findings_sort(&state->findings);
     kg_findings_fingerprint(&state->findings, kg_job_threads(check->job));
     report->findings.count = report->findings.capacity = state->findings.count;
     report->findings.items = kg_arena_copy(check->arena, state->findings.items,

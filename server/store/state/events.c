@@ -1,29 +1,30 @@
-#include "server/store/state/notices.h"
+#include "server/store/state/events.h"
 
 #include "server/store/db/sql.h"
 
 #define NEEDED                                                                                     \
     " FROM notice WHERE id > ?1 AND (?2 IS NULL OR project IN (SELECT value FROM json_each(?2)))"
 
-void kg_store_add_notice(struct kg_store *store, const struct kg_notice *notice)
+void kg_store_add_webhook_event(struct kg_store *store, const struct kg_webhook_event *event)
 {
     KG_EXECUTE(store,
                "INSERT INTO notice (created, project, branch, state, alert, run, detail)"
                " VALUES (?, ?, ?, ?, ?, ?, ?)",
-               INT(kg_clock_now()), TEXT(notice->project), TEXT(notice->branch),
-               TEXT(notice->state), ID(notice->alert), ID(notice->run), TEXT(notice->detail));
-    store->has_news = true;
+               INT(kg_clock_now()), TEXT(event->project), TEXT(event->branch), TEXT(event->state),
+               ID(event->alert), ID(event->run), TEXT(event->detail));
+    store->wakes_webhooks = true;
 }
 
-bool kg_store_next_notice(struct kg_store *store, const struct kg_notice_filter *filter,
-                          struct kg_arena *arena, struct kg_notice *notice)
+bool kg_store_next_webhook_event(struct kg_store *store,
+                                 const struct kg_webhook_event_filter *filter,
+                                 struct kg_arena *arena, struct kg_webhook_event *event)
 {
     struct kg_query row = KG_QUERY(
         store,
         "SELECT id, created, alert, run, project, branch, state, detail" NEEDED " ORDER BY id",
         INT(filter->after), TEXT(filter->projects));
-    int64_t *numbers[] = { &notice->id, &notice->created, &notice->alert, &notice->run };
-    const char **texts[] = { &notice->project, &notice->branch, &notice->state, &notice->detail };
+    int64_t *numbers[] = { &event->id, &event->created, &event->alert, &event->run };
+    const char **texts[] = { &event->project, &event->branch, &event->state, &event->detail };
 
     if (!kg_sql_next(&row))
         return false;
@@ -35,7 +36,8 @@ bool kg_store_next_notice(struct kg_store *store, const struct kg_notice_filter 
     return true;
 }
 
-int64_t kg_store_count_notices(struct kg_store *store, const struct kg_notice_filter *filter)
+int64_t kg_store_count_webhook_events(struct kg_store *store,
+                                      const struct kg_webhook_event_filter *filter)
 {
     return KG_SELECT_INT(store, "SELECT count(*)" NEEDED, INT(filter->after),
                          TEXT(filter->projects));
@@ -60,10 +62,10 @@ static void change_if(struct kg_store *store, const char *question, const char *
     kg_store_commit(store);
 }
 
-void kg_store_set_served(struct kg_store *store, const char *receiver, int64_t notice)
+void kg_store_set_served(struct kg_store *store, const char *receiver, int64_t event)
 {
     change_if(store, "SELECT NOT EXISTS (SELECT 1 FROM receiver WHERE digest = ? AND served = ?)",
-              "REPLACE INTO receiver VALUES (?, ?)", KG_VALUES(TEXT(receiver), INT(notice)));
+              "REPLACE INTO receiver VALUES (?, ?)", KG_VALUES(TEXT(receiver), INT(event)));
 }
 
 #define UNKNOWN " FROM receiver WHERE NOT instr(?, digest)"
@@ -73,7 +75,7 @@ void kg_store_forget_receivers(struct kg_store *store, const char *kept)
     change_if(store, "SELECT 1" UNKNOWN, "DELETE" UNKNOWN, KG_VALUES(TEXT(kept)));
 }
 
-void kg_store_drop_notices(struct kg_store *store, int64_t before)
+void kg_store_drop_webhook_events(struct kg_store *store, int64_t before)
 {
     change_if(store, "SELECT 1 FROM notice WHERE created < ?",
               "DELETE FROM notice WHERE created < ?", KG_VALUES(INT(before)));

@@ -1,4 +1,4 @@
-#include "server/standing.h"
+#include "server/branch_state.h"
 
 #include <string.h>
 
@@ -53,14 +53,14 @@ const char *kg_cause_fault(const struct kg_cause *cause, struct kg_arena *arena)
                            after(cause->errors == 1 ? ", " : ", such as ", cause->rule, arena));
 }
 
-const char *kg_standing_reason(const struct kg_standing *standing, struct kg_arena *arena)
+const char *kg_branch_state_reason(const struct kg_branch_state *current, struct kg_arena *arena)
 {
-    const struct kg_cause *worst = standing->causes.items;
+    const struct kg_cause *worst = current->causes.items;
     size_t others = 0;
 
-    if (standing->state <= KG_STATE_PASSING)
+    if (current->state <= KG_STATE_PASSING)
         return NULL;
-    for (size_t i = 1; i < standing->causes.count; i++)
+    for (size_t i = 1; i < current->causes.count; i++)
         others += worst[i].state > KG_STATE_PASSING;
     return kg_arena_printf(
         arena, "%s%s: %s%s", kg_cause_name(worst, arena),

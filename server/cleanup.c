@@ -1,4 +1,4 @@
-#include "server/janitor.h"
+#include "server/cleanup.h"
 
 #include <inttypes.h>
 
@@ -7,14 +7,14 @@
 #include "server/store/history/projects.h"
 #include "server/store/history/retention.h"
 #include "server/store/history/sweep.h"
-#include "server/store/state/notices.h"
+#include "server/store/state/events.h"
 #include "validators/base/clock.h"
 #include "validators/base/text.h"
 
 enum { SECONDS_A_DAY = 86400, ROUND_SECONDS = 3600, RETRY_SECONDS = 60 };
 
 /* An event that a webhook has not taken by then is no news any more. */
-enum { NOTICE_DAYS = 7 };
+enum { EVENT_DAYS = 7 };
 
 /* Uploads wait while a batch is written, and get their turn in the pause after it. */
 static const double pause_seconds = 0.02;
@@ -33,7 +33,7 @@ static void retire_all(struct kg_background *thread, struct kg_store *store, int
                keep_days);
 }
 
-double kg_janitor_round(struct kg_background *thread, void *context)
+double kg_cleanup_round(struct kg_background *thread, void *context)
 {
     const struct kg_daemon *daemon = context;
     struct kg_store *store = kg_store_acquire(daemon->database);
@@ -46,7 +46,7 @@ double kg_janitor_round(struct kg_background *thread, void *context)
     }
     while (kg_store_continue_removal(store, NULL) && kg_background_pause(thread, pause_seconds))
         continue;
-    kg_store_drop_notices(store, kg_clock_now() - NOTICE_DAYS * (int64_t)SECONDS_A_DAY);
+    kg_store_drop_webhook_events(store, kg_clock_now() - EVENT_DAYS * (int64_t)SECONDS_A_DAY);
     kg_store_sweep(store);
     if (kg_store_shrink(store)) {
         while (kg_background_pause(thread, pause_seconds) && kg_store_shrink(store))

@@ -1,8 +1,8 @@
-/* An outcome is the report's head as JSON, its suite and its folder, and then for each part its
+/* A worker sends the report's head as JSON, its suite and its folder, and then for each part its
  * coverage, its findings (a record, four texts and its places each), its presence and its
  * measurements. Each
  * text ends with a NUL. Both ends are the same program. */
-#include "server/jobs/outcome.h"
+#include "server/jobs/worker_report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +51,7 @@ static void write_part(struct kg_report *report, FILE *out)
     kg_measurements_write(report->result_files, out);
 }
 
-void kg_outcome_write(struct kg_report *report, FILE *out)
+void kg_worker_report_write(struct kg_report *report, FILE *out)
 {
     struct kg_buffer head = { 0 };
 
@@ -149,7 +149,7 @@ static void read_part(struct reader *reader, struct kg_report *report)
                                                           &unused) == KG_OK;
 }
 
-struct kg_report *kg_outcome_read(FILE *in, struct kg_error *err)
+struct kg_report *kg_worker_report_read(FILE *in, struct kg_error *err)
 {
     struct reader reader = { .in = in, .sound = true };
     const char *head = read_text(&reader);

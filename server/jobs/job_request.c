@@ -1,4 +1,4 @@
-#include "server/jobs/order.h"
+#include "server/jobs/job_request.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -17,20 +17,21 @@ static json_t *setting_to_json(const struct kg_setting *setting)
                      "boundary", setting->place.boundary, "path", setting->place.path);
 }
 
-bool kg_job_order_save(const struct kg_job_order *order, const char *path, struct kg_arena *arena)
+bool kg_job_request_save(const struct kg_job_request *request, const char *path,
+                         struct kg_arena *arena)
 {
     json_t *settings = json_array(), *parts = json_array();
     struct kg_buffer text = { 0 };
     bool whole = true;
 
-    for (size_t i = 0; i < order->settings.count; i++)
-        whole &= json_array_append_new(settings, setting_to_json(&order->settings.items[i])) == 0;
-    for (size_t i = 0; i < order->files.count; i++)
-        whole &= json_array_append_new(parts, json_string(order->files.items[i])) == 0;
+    for (size_t i = 0; i < request->settings.count; i++)
+        whole &= json_array_append_new(settings, setting_to_json(&request->settings.items[i])) == 0;
+    for (size_t i = 0; i < request->files.count; i++)
+        whole &= json_array_append_new(parts, json_string(request->files.items[i])) == 0;
     json_t *json =
-        json_pack("{ss ss? ss? so ss? so so}", "checker", order->checker, "suite", order->suite,
-                  "testbed", order->testbed, "settings", settings, "target", order->target, "path",
-                  setting_to_json(&order->path), "parts", parts);
+        json_pack("{ss ss? ss? so ss? so so}", "checker", request->checker, "suite", request->suite,
+                  "testbed", request->testbed, "settings", settings, "target", request->target,
+                  "path", setting_to_json(&request->path), "parts", parts);
     /* A link may have led to a name that is not UTF-8. */
     if (!json || !whole) {
         json_decref(json);
@@ -53,43 +54,44 @@ static struct kg_setting setting_from(const json_t *json, struct kg_arena *arena
                                            text_at(json, "path", arena), NULL } };
 }
 
-enum kg_result kg_job_order_load(struct kg_job_order *order, const char *path,
-                                 struct kg_arena *arena, struct kg_error *err)
+enum kg_result kg_job_request_load(struct kg_job_request *request, const char *path,
+                                   struct kg_arena *arena, struct kg_error *err)
 {
     json_t *json = json_load_file(path, 0, NULL), *item;
     size_t i;
 
-    *order = (struct kg_job_order){ .checker = text_at(json, "checker", arena),
-                                    .suite = text_at(json, "suite", arena),
-                                    .testbed = text_at(json, "testbed", arena),
-                                    .target = text_at(json, "target", arena),
-                                    .path = setting_from(json_object_get(json, "path"), arena) };
+    *request =
+        (struct kg_job_request){ .checker = text_at(json, "checker", arena),
+                                 .suite = text_at(json, "suite", arena),
+                                 .testbed = text_at(json, "testbed", arena),
+                                 .target = text_at(json, "target", arena),
+                                 .path = setting_from(json_object_get(json, "path"), arena) };
     json_array_foreach(json_object_get(json, "settings"), i, item)
-        KG_PUSH(arena, &order->settings, setting_from(item, arena));
+        KG_PUSH(arena, &request->settings, setting_from(item, arena));
     json_array_foreach(json_object_get(json, "parts"), i, item)
-        KG_PUSH(arena, &order->files, kg_arena_strdup(arena, json_string_value(item)));
+        KG_PUSH(arena, &request->files, kg_arena_strdup(arena, json_string_value(item)));
     json_decref(json);
-    return order->checker
+    return request->checker
                ? KG_OK
                : kg_error_set(err, "the request is no longer in the spool; send it again");
 }
 
-const char *kg_job_order_target_name(const struct kg_job_order *order, struct kg_arena *arena)
+const char *kg_job_request_target_name(const struct kg_job_request *request, struct kg_arena *arena)
 {
-    const char *target = order->target ? order->target : "";
+    const char *target = request->target ? request->target : "";
 
-    if (!order->path.value)
+    if (!request->path.value)
         return target;
-    return kg_path_normalise(arena, kg_path_join(arena, order->path.value, target));
+    return kg_path_normalise(arena, kg_path_join(arena, request->path.value, target));
 }
 
-const char *kg_job_order_narrowing(const struct kg_job_order *order, struct kg_arena *arena)
+const char *kg_job_request_narrowing(const struct kg_job_request *request, struct kg_arena *arena)
 {
     struct kg_texts parts = { 0 };
     struct kg_error unused;
 
-    for (size_t i = 0; i < order->settings.count; i++) {
-        const struct kg_setting *setting = &order->settings.items[i];
+    for (size_t i = 0; i < request->settings.count; i++) {
+        const struct kg_setting *setting = &request->settings.items[i];
         const struct kg_option *option = kg_checker_option(NULL, setting->name);
         const char *value = kg_option_normalise(option, setting->value, arena, &unused);
         if (option->narrows && value && !kg_text_equal(value, option->default_value))
@@ -100,27 +102,27 @@ const char *kg_job_order_narrowing(const struct kg_job_order *order, struct kg_a
 }
 
 /* An archive's name often holds a version or a date, and history pays it no heed either. */
-static const char *subject_of(const struct kg_job_order *order, struct kg_arena *arena)
+static const char *subject_of(const struct kg_job_request *request, struct kg_arena *arena)
 {
-    const char *target = kg_job_order_target_name(order, arena);
+    const char *target = kg_job_request_target_name(request, arena);
 
-    if (order->suite)
-        return order->suite;
-    if (*target || order->files.count != 1 || kg_packing_names_archive(order->files.items[0]))
+    if (request->suite)
+        return request->suite;
+    if (*target || request->files.count != 1 || kg_packing_names_archive(request->files.items[0]))
         return target;
-    return order->files.items[0];
+    return request->files.items[0];
 }
 
 /* The digest is cut short, since a name in it may be a secret that nothing has masked yet. */
-int64_t kg_job_order_identity(const struct kg_job_order *order, const char *project,
-                              const char *branch, struct kg_arena *arena)
+int64_t kg_job_request_identity(const struct kg_job_request *request, const char *project,
+                                const char *branch, struct kg_arena *arena)
 {
     const char *labels[] = { project,
                              branch,
-                             order->checker,
-                             order->testbed ? order->testbed : "",
-                             subject_of(order, arena),
-                             kg_job_order_narrowing(order, arena) };
+                             request->checker,
+                             request->testbed ? request->testbed : "",
+                             subject_of(request, arena),
+                             kg_job_request_narrowing(request, arena) };
     struct kg_buffer all = { 0 };
     char hex[KG_SHA256_HEX_SIZE];
 

@@ -1,7 +1,7 @@
-/* How a branch stands, and why. The overview, the badge, the API, the metrics and the webhooks all
- * show this one value. */
-#ifndef KG_SERVER_STANDING_H
-#define KG_SERVER_STANDING_H
+/* A branch's state, and its causes. The overview, the badge, the API, the metrics and the webhooks
+ * all show this one value. */
+#ifndef KG_BRANCH_STATE_H
+#define KG_BRANCH_STATE_H
 
 #include "validators/base/text.h"
 
@@ -29,7 +29,7 @@ struct kg_causes {
     size_t count, capacity;
 };
 
-struct kg_standing {
+struct kg_branch_state {
     const char *project, *branch;
     enum kg_state state;
     size_t violations, errors;
@@ -45,6 +45,6 @@ const char *kg_cause_name(const struct kg_cause *cause, struct kg_arena *arena);
  */
 const char *kg_cause_fault(const struct kg_cause *cause, struct kg_arena *arena);
 /* The worst cause in a line, and how many more there are. NULL unless it is failing or error. */
-const char *kg_standing_reason(const struct kg_standing *standing, struct kg_arena *arena);
+const char *kg_branch_state_reason(const struct kg_branch_state *current, struct kg_arena *arena);
 
 #endif
