@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "server/api/private.h"
 #include "server/api/series.h"
-#include "server/api/trends_json.h"
 #include "server/store/trends/analyses.h"
 #include "server/store/trends/machine.h"
 #include "validators/report/json_timing.h"

@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-#include "server/api/trends_csv.h"
-#include "server/api/trends_json.h"
+#include "server/api/private.h"
 #include "server/background.h"
 #include "server/store/trends/exclusions.h"
 

@@ -1,8 +1,8 @@
-#include "server/api/trends_csv.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+
+#include "server/api/private.h"
 
 #define NAME_COLUMNS "branch,testbed,benchmark,variant,specialization"
 

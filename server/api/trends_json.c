@@ -1,7 +1,8 @@
 /* json_real gives NULL for NaN, which "o?" packs as null. */
-#include "server/api/trends_json.h"
 
 #include <math.h>
+
+#include "server/api/private.h"
 
 static json_t *real_or_null(double value)
 {

@@ -1,6 +1,6 @@
 #include "server/history/corrections.h"
 
-#include "server/history/order.h"
+#include "server/history/private.h"
 #include "server/store/history/ledger.h"
 #include "server/store/history/retention.h"
 #include "server/store/history/sweep.h"

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "server/branch.h"
-#include "server/history/identities.h"
-#include "server/history/order.h"
+#include "server/history/private.h"
 #include "server/store/history/ledger.h"
 #include "server/store/history/reports.h"
 #include "server/store/runs/parts.h"

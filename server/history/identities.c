@@ -1,7 +1,6 @@
-#include "server/history/identities.h"
-
 #include <string.h>
 
+#include "server/history/private.h"
 #include "server/store/runs/violations.h"
 #include "validators/engine/compare/match.h"
 

@@ -1,7 +1,6 @@
-#include "server/history/order.h"
-
 #include <string.h>
 
+#include "server/history/private.h"
 #include "server/store/runs/scopes.h"
 #include "validators/base/map.h"
 #include "validators/base/text.h"

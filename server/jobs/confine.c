@@ -8,10 +8,8 @@
 #include <time.h>
 
 #include "server/jobs/allowed.h"
-#include "server/jobs/landlock.h"
+#include "server/jobs/private.h"
 #include "server/jobs/spool.h"
-#include "server/jobs/syscalls.h"
-#include "server/jobs/worker_report.h"
 #include "validators/base/digest.h"
 #include "validators/base/path.h"
 

@@ -10,8 +10,8 @@
 
 #include "server/background.h"
 #include "server/history/end_run.h"
+#include "server/jobs/private.h"
 #include "server/jobs/spool.h"
-#include "server/jobs/supervisor.h"
 #include "server/log.h"
 #include "server/metrics.h"
 #include "validators/base/clock.h"

@@ -1,5 +1,3 @@
-#include "server/jobs/landlock.h"
-
 #include <fcntl.h>
 #include <linux/landlock.h>
 #include <sys/stat.h>
@@ -7,6 +5,7 @@
 #include <unistd.h>
 
 #include "server/jobs/allowed.h"
+#include "server/jobs/private.h"
 #include "validators/base/path.h"
 
 /* Versions 2 and 3 each added one right, which the headers of Linux 5.15 lack. Version 1 refuses

@@ -1,5 +1,3 @@
-#include "server/jobs/supervisor.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -13,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "server/jobs/private.h"
 #include "server/jobs/spool.h"
 #include "server/jobs/worker.h"
 #include "validators/base/clock.h"

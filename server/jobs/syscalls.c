@@ -1,5 +1,3 @@
-#include "server/jobs/syscalls.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/seccomp.h>
@@ -8,6 +6,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+
+#include "server/jobs/private.h"
 
 /* clang-format off */
 static const char *const allowed[] = {

@@ -5,9 +5,7 @@
 #include <math.h>
 
 #include "server/api/series.h"
-#include "server/pages/form.h"
-#include "server/pages/pages.h"
-#include "server/pages/shifts.h"
+#include "server/pages/private.h"
 #include "server/store/trends/machine.h"
 
 enum { ALERTS_PER_PAGE = 15, CHANGES_IN_BRIEF = 5 };

@@ -2,8 +2,7 @@
 #include <string.h>
 
 #include "server/api/openapi.h"
-#include "server/pages/pages.h"
-#include "server/pages/view.h"
+#include "server/pages/private.h"
 #include "validators/engine/model/checker_options.h"
 #include "validators/report/format.h"
 

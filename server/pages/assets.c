@@ -1,7 +1,7 @@
 /* Style sheets, scripts and the icon. */
 #include <string.h>
 
-#include "server/pages/pages.h"
+#include "server/pages/private.h"
 #include "validators/base/digest.h"
 
 static const struct {

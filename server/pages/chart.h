@@ -3,7 +3,7 @@
 #ifndef KG_PAGES_CHART_H
 #define KG_PAGES_CHART_H
 
-#include "server/pages/view.h"
+#include "server/pages/private.h"
 #include "server/store/trends/points.h"
 
 struct kg_chart {

@@ -1,12 +1,9 @@
-#include "server/pages/comparison.h"
-
 #include <inttypes.h>
 #include <math.h>
 
 #include "server/api/comparison.h"
 #include "server/api/runs.h"
-#include "server/pages/pages.h"
-#include "validators/report/html.h"
+#include "server/pages/private.h"
 
 enum { MACHINES_SHOWN = 20 };
 

@@ -1,8 +1,7 @@
-#include "server/pages/form.h"
-
 #include <string.h>
 
 #include "server/http/parameters.h"
+#include "server/pages/private.h"
 #include "server/store/history/overview.h"
 #include "validators/engine/model/checker.h"
 

@@ -1,8 +1,6 @@
-#include "server/pages/heat_map.h"
-
 #include <inttypes.h>
 
-#include "server/pages/shifts.h"
+#include "server/pages/private.h"
 
 enum { MOST_COLUMNS = 30, COLUMNS_PER_LABEL = 5, DAY = 24 * 3600 };
 

@@ -1,10 +1,9 @@
-#include "server/pages/link.h"
-
 #include <inttypes.h>
 #include <microhttpd.h>
 #include <string.h>
 
 #include "server/http/parameters.h"
+#include "server/pages/private.h"
 
 static void append_pair(struct kg_buffer *link, const char *name, const char *value)
 {

@@ -4,10 +4,7 @@
 
 #include "server/api/series.h"
 #include "server/pages/chart.h"
-#include "server/pages/form.h"
-#include "server/pages/heat_map.h"
-#include "server/pages/pages.h"
-#include "server/pages/shifts.h"
+#include "server/pages/private.h"
 #include "server/store/history/overview.h"
 #include "server/store/state/default_branch.h"
 #include "server/store/trends/noise.h"

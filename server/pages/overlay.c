@@ -1,10 +1,8 @@
-#include "server/pages/overlay.h"
-
 #include <inttypes.h>
 #include <math.h>
 
 #include "server/pages/chart.h"
-#include "server/pages/points.h"
+#include "server/pages/private.h"
 #include "validators/base/statistics.h"
 
 /* More lines than charts.css has colours could not be told apart. */

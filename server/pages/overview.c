@@ -7,8 +7,7 @@
 
 #include "server/api/projects.h"
 #include "server/pages/chart.h"
-#include "server/pages/form.h"
-#include "server/pages/pages.h"
+#include "server/pages/private.h"
 #include "server/store/state/state.h"
 
 enum { PROJECTS_PER_PAGE = 20, CAUSES_SHOWN = 12 };

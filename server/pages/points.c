@@ -1,11 +1,8 @@
-#include "server/pages/points.h"
-
 #include <inttypes.h>
 
 #include "server/api/series.h"
 #include "server/background.h"
-#include "server/pages/pages.h"
-#include "server/pages/shifts.h"
+#include "server/pages/private.h"
 #include "server/store/trends/exclusions.h"
 
 enum { POINTS_SHOWN = 10, DAY = 24 * 3600 };

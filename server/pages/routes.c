@@ -1,5 +1,5 @@
 /* The dashboard's routes. */
-#include "server/pages/pages.h"
+#include "server/pages/private.h"
 
 /* clang-format off */
 #define PARAMETERS(...) ((const struct kg_option[]){ __VA_ARGS__, { 0 } })

@@ -1,6 +1,5 @@
 /* The reference of rules, made from the checkers' tables. */
-#include "server/pages/pages.h"
-#include "server/pages/view.h"
+#include "server/pages/private.h"
 #include "validators/engine/model/checker.h"
 
 static void write_rules(const struct kg_view *view, const char *owner, const struct kg_rule *rule)

@@ -6,11 +6,7 @@
 #include "server/background.h"
 #include "server/history/corrections.h"
 #include "server/history/diff.h"
-#include "server/pages/comparison.h"
-#include "server/pages/form.h"
-#include "server/pages/pages.h"
-#include "server/pages/points.h"
-#include "server/pages/waivers.h"
+#include "server/pages/private.h"
 #include "server/store/runs/waivers.h"
 #include "validators/engine/model/checker.h"
 

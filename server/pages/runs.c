@@ -3,8 +3,7 @@
 
 #include <inttypes.h>
 
-#include "server/pages/form.h"
-#include "server/pages/pages.h"
+#include "server/pages/private.h"
 
 static void write_filters(const struct kg_view *view)
 {

@@ -5,12 +5,7 @@
 #include <math.h>
 
 #include "server/pages/chart.h"
-#include "server/pages/form.h"
-#include "server/pages/overlay.h"
-#include "server/pages/pages.h"
-#include "server/pages/points.h"
-#include "server/pages/series_chart.h"
-#include "server/pages/shifts.h"
+#include "server/pages/private.h"
 #include "server/trends/threshold.h"
 #include "validators/report/json.h"
 

@@ -1,10 +1,8 @@
-#include "server/pages/series_chart.h"
-
 #include <inttypes.h>
 #include <math.h>
 
 #include "server/pages/chart.h"
-#include "server/pages/points.h"
+#include "server/pages/private.h"
 
 /* Thinning keeps at most four points of each slot: both metrics' lowest and highest. */
 enum { SLOTS = 160, MOST_POINTS = 4 * SLOTS, MOST_DOTS = 100, MOST_MARKERS = 40 };

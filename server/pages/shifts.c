@@ -1,7 +1,7 @@
-#include "server/pages/shifts.h"
-
 #include <inttypes.h>
 #include <math.h>
+
+#include "server/pages/private.h"
 
 enum { ATTRIBUTE_BYTES = 40 };
 

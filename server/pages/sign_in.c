@@ -2,8 +2,7 @@
 #include <string.h>
 
 #include "server/http/session.h"
-#include "server/pages/pages.h"
-#include "server/pages/view.h"
+#include "server/pages/private.h"
 
 /* The form posts the token to `action`, beside the fields. `complaint` may be NULL. */
 static struct kg_reply sign_in_page(struct kg_request *req, const char *action,

@@ -1,7 +1,6 @@
 /* The upload page. static/upload.js sends its files to the API. */
 #include "server/branch.h"
-#include "server/pages/form.h"
-#include "server/pages/pages.h"
+#include "server/pages/private.h"
 #include "server/store/history/projects.h"
 #include "server/store/state/default_branch.h"
 

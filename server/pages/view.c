@@ -1,6 +1,4 @@
-#include "server/pages/view.h"
-
-#include "server/routes.h"
+#include "server/pages/private.h"
 
 static const struct {
     const char *path, *label;

@@ -4,9 +4,7 @@
 
 #include "server/api/runs.h"
 #include "server/api/violations.h"
-#include "server/pages/pages.h"
-#include "server/pages/violations.h"
-#include "server/pages/waivers.h"
+#include "server/pages/private.h"
 #include "server/store/history/overview.h"
 #include "validators/engine/model/checker.h"
 

@@ -1,12 +1,10 @@
 /* The list of violations. */
-#include "server/pages/violations.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "server/api/violations.h"
-#include "server/pages/form.h"
-#include "server/pages/pages.h"
+#include "server/pages/private.h"
 #include "server/store/history/overview.h"
 
 void kg_violations_write_state(const struct kg_view *view, const struct kg_violation *violation)

@@ -1,12 +1,8 @@
-#include "server/pages/waivers.h"
-
 #include <inttypes.h>
 
 #include "server/api/violations.h"
 #include "server/api/waivers.h"
-#include "server/pages/form.h"
-#include "server/pages/pages.h"
-#include "server/pages/violations.h"
+#include "server/pages/private.h"
 
 enum { WAIVERS_SHOWN = 10 };
 

@@ -4,8 +4,7 @@
 #include <unistd.h>
 
 #include "server/store/db/database.h"
-#include "server/store/db/migrate.h"
-#include "server/store/db/snapshot.h"
+#include "server/store/db/private.h"
 #include "validators/base/path.h"
 #include "validators/base/text.h"
 

@@ -5,8 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "server/store/db/migrate.h"
-#include "server/store/db/sql.h"
+#include "server/store/db/private.h"
 
 /* The readers are all opened at the start and stay open. Memory and descriptors then do not follow
  * the number of clients, and reads go on when the disk has no room for a new WAL index. */

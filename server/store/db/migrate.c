@@ -1,10 +1,8 @@
-#include "server/store/db/migrate.h"
-
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "server/log.h"
-#include "server/store/db/snapshot.h"
+#include "server/store/db/private.h"
 #include "validators/base/asset.h"
 
 extern const struct kg_asset kg_migrations[];

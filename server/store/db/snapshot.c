@@ -1,11 +1,10 @@
-#include "server/store/db/snapshot.h"
-
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "server/files.h"
+#include "server/store/db/private.h"
 #include "validators/base/path.h"
 
 const char *kg_snapshot_plain_path(const char *path, struct kg_arena *arena)

@@ -1,4 +1,4 @@
-/* Scopes, and the order of their runs. server/history/order.h is the rule for that order. These
+/* Scopes, and the order of their runs. server/history/order.c has the rule for that order. These
  * functions run inside a write transaction. */
 #ifndef KG_STORE_RUNS_SCOPES_H
 #define KG_STORE_RUNS_SCOPES_H

@@ -5,8 +5,7 @@
 #include "validators/engine/compare/change.h"
 #include "validators/engine/compare/earlier_faults.h"
 #include "validators/engine/compare/losses.h"
-#include "validators/engine/compare/match.h"
-#include "validators/engine/compare/new_places.h"
+#include "validators/engine/compare/private.h"
 #include "validators/engine/model/checker.h"
 #include "validators/engine/model/parts.h"
 

@@ -1,9 +1,6 @@
-#include "validators/engine/compare/match.h"
-
 #include <string.h>
 
-#include "validators/engine/compare/renames.h"
-#include "validators/engine/compare/similarity.h"
+#include "validators/engine/compare/private.h"
 #include "validators/engine/model/checker.h"
 
 /* A finding is held against this many of its like, so that the cost stays linear. */

@@ -1,8 +1,7 @@
-#include "validators/engine/compare/new_places.h"
-
 #include <string.h>
 
 #include "validators/base/map.h"
+#include "validators/engine/compare/private.h"
 
 /* The old places that are still unpaired. */
 struct unpaired {

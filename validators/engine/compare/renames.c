@@ -1,11 +1,9 @@
-#include "validators/engine/compare/renames.h"
-
 #include <string.h>
 
 #include "validators/base/map.h"
 #include "validators/base/path.h"
 #include "validators/base/text.h"
-#include "validators/engine/compare/similarity.h"
+#include "validators/engine/compare/private.h"
 
 /* A file is held against this many that share a key with it, so that the cost stays linear. */
 enum { MAX_CANDIDATES = 64 };

@@ -1,8 +1,7 @@
-#include "validators/engine/compare/similarity.h"
-
 #include <string.h>
 
 #include "validators/base/buffer.h"
+#include "validators/engine/compare/private.h"
 
 size_t kg_similarity_of_names(const char *a, const char *b)
 {
