@@ -47,19 +47,6 @@ struct command {
     struct kg_progress progress;
 };
 
-static enum kg_result add_gate(struct command *command, struct kg_error *err)
-{
-    enum kg_gate gate = command->output.options.gate;
-
-    if (gate == KG_GATE_NEW && !kg_settings_find(&command->query, "base"))
-        return command->baseline
-                   ? KG_OK
-                   : kg_error_set(err, "--gate new needs a branch to compare with, and this is "
-                                       "not the build of a pull request: give --base BRANCH");
-    kg_settings_add(&command->query, command->arena, "gate", kg_gate_name(gate));
-    return KG_OK;
-}
-
 static enum kg_result prepare(struct command *command, struct kg_error *err)
 {
     const struct kg_arguments *arguments = &command->arguments;
@@ -73,10 +60,10 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
     command->client = kg_client_new(arguments, err);
     if (!command->client)
         return KG_FAILED;
-    kg_labels_add(arguments, command->arena, &command->query);
     /* Waiting is left to GET, which costs nothing to repeat. */
     kg_settings_add(&command->query, command->arena, "wait", "0");
-    return add_gate(command, err);
+    return kg_labels_add(arguments, command->output.options.gate, command->arena, &command->query,
+                         err);
 }
 
 /* Takes the report, and returns that of the run when it has ended; or NULL. */

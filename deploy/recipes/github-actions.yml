@@ -10,6 +10,7 @@ on:
     branches: [main] # these runs are what pull requests are compared with
 
 permissions:
+  actions: read # upload-sarif needs it in a private repository
   contents: read
   security-events: write
 
@@ -35,13 +36,9 @@ jobs:
           KERNELGATE_SERVER: ${{ vars.KERNELGATE_SERVER }}
           KERNELGATE_TOKEN: ${{ secrets.KERNELGATE_TOKEN }}
         run: |
-          case $GITHUB_REF in
-            refs/heads/gh-readonly-queue/*) base= ;; # a merge queue names its own base
-            *) base=${GITHUB_BASE_REF:-main} ;;
-          esac
           status=0
           kernelgate submit tensile-logic "$LOGIC" --path-prefix "$LOGIC" \
-            --gate new --base "$base" --format github \
+            --gate new --format github \
             --also markdown="$GITHUB_STEP_SUMMARY" --also sarif=kernelgate.sarif || status=$?
           echo "status=$status" >> "$GITHUB_OUTPUT"
           exit "$status"

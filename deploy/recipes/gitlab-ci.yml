@@ -7,7 +7,8 @@ kernelgate:
     KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.2.0-linux-x86_64.tar.gz
     LOGIC: library/logic
   rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_MERGE_REQUEST_ID # set in a child pipeline too
+    - if: $CI_EXTERNAL_PULL_REQUEST_IID
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH # what merge requests are compared with
   before_script:
     - tools=$(mktemp -d)
@@ -15,8 +16,7 @@ kernelgate:
     - export PATH="$tools/bin:$PATH"
   script:
     - >-
-      kernelgate submit tensile-logic "$LOGIC" --path-prefix "$LOGIC"
-      --gate new --base "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}"
+      kernelgate submit tensile-logic "$LOGIC" --path-prefix "$LOGIC" --gate new
       --also codequality=kernelgate-quality.json --also junit=kernelgate-junit.xml
   artifacts:
     when: always

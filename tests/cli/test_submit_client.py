@@ -187,12 +187,27 @@ PULL = {"branch": "pr/3", "base": "main"}
 
 @pytest.mark.parametrize("variables, flags, expected", [
     (GITHUB | {"GITHUB_SERVER_URL": "https://example.com", "GITHUB_RUN_ID": "9"}, [],
-     {"branch": "main", "build-url": "https://example.com/o/r/actions/runs/9"}),
+     {"branch": "main", "base-commit": "c0", "build-url": "https://example.com/o/r/actions/runs/9"}),
     (GITHUB, ["--base=main"], {"branch": "main", "base": "main", "base-commit": "c0"}),
     (GITHUB, ["--base=stable", "--project=p", "--suite=s"], {"branch": "main", "base": "stable", "project": "p", "suite": "s"}),
     (GITHUB_PULL | {"GITHUB_REF": "refs/pull/3/merge", "GITHUB_EVENT_PATH": "absent"}, [], PULL),
     (GITHUB_PULL, [], PULL | {"base-commit": "b1"}),
-    (GITHUB_PULL, ["--base=stable"], PULL | {"base": "stable"}),
+    (GITHUB_PULL, ["--base=stable", "--base-commit=s1"], PULL | {"base-commit": "b1"}),
+    (GITHUB, ["--commit=old"], {"branch": "main", "commit": "old"}),
+    (GITHUB | {"GITHUB_EVENT_PATH": "trunk.json"}, ["--gate=new"],
+     {"branch": "main", "base": "trunk", "default-branch": "trunk"}),
+    (GITHUB, ["--gate=new", "--default-branch=main"],
+     {"branch": "main", "base": "main", "base-commit": "c0", "default-branch": "main"}),
+    (GITLAB | {"CI_DEFAULT_BRANCH": "trunk"}, [], {"branch": "main", "default-branch": "trunk"}),
+    (GITLAB | {"CI_DEFAULT_BRANCH": "mine", "CI_PROJECT_PATH": "fork/r", "CI_MERGE_REQUEST_PROJECT_PATH": "o/r",
+               "CI_MERGE_REQUEST_IID": "3", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}, [], PULL),
+    (JENKINS | {"BRANCH_NAME": "a", "BRANCH_IS_PRIMARY": "true"}, ["--gate=new"],
+     {"branch": "a", "base": "a", "default-branch": "a"}),
+    (JENKINS | {"gitlabBranch": "a", "gitlabTargetBranch": "a", "gitlabMergeRequestIid": "", "gitlabBefore": "c0"},
+     ["--gate=new"], {"branch": "a", "base-commit": "c0"}),
+    (JENKINS | {"GIT_BRANCH": "origin/b", "GERRIT_REFNAME": "refs/heads/a", "GERRIT_OLDREV": "c0"}, [], {"branch": "b"}),
+    (JENKINS | {"GERRIT_EVENT_TYPE": "change-merged", "GERRIT_CHANGE_NUMBER": "3", "GERRIT_BRANCH": "a"}, [], {"branch": "a"}),
+    (AZURE, ["--gate=new"], {"branch": "a/b"}),
     (GITHUB_PULL | {"GITHUB_EVENT_PATH": ""}, [], PULL | {"branch": "pr/main"}),
     (GITLAB, ["--base=main"], {"branch": "main", "base": "main"}),
     (GITLAB | {"CI_MERGE_REQUEST_IID": "3", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
@@ -206,6 +221,7 @@ PULL = {"branch": "pr/3", "base": "main"}
 ])
 def test_labels_come_from_the_ci_unless_given(server, tmp_path, variables, flags, expected):
     write_files(tmp_path, {"lib/a.yaml": "", ".git": "", "push.json": '{"before": "c0"}',
+                           "trunk.json": '{"before": "c0", "repository": {"default_branch": "trunk"}}',
                            "pull.json": '{"pull_request": {"number": 3, "base": {"ref": "main", "sha": "b1"}}}'})
     submit(server, *flags, path="./lib/", cwd=tmp_path, **variables)
     labels = {name: value for name, value in server.requests[0].query.items()

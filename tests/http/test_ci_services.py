@@ -1,5 +1,6 @@
 """What a build is filed under and compared with, given each service's variables and its kind of checkout."""
 import json
+import shutil
 
 import pytest
 from support import BUILD, write_files
@@ -46,13 +47,13 @@ class Project(Checkout):
         self.top = clone
 
     def build(self, service, *flags, event=None, **variables):
-        """Gives the run, and the exit status as its `exit`."""
+        """Gives the run, with the exit status as its `exit` and standard error as its `said`."""
         write_files(self.top, {"event.json": json.dumps(event or {})})
         place = dict(zip(COMMIT_AND_FOLDER[service], (self.head, str(self.top))), GITHUB_EVENT_PATH="event.json")
         done = self.run(BUILD / "kernelgate", "submit", "tensile-logic", "library/logic", "--format=json", *flags,
                         **SERVICES[service] | place | variables)
         assert done.returncode != 2, done.stderr
-        return json.loads(done.stdout) | {"exit": done.returncode}
+        return json.loads(done.stdout) | {"exit": done.returncode, "said": done.stderr}
 
 
 @pytest.fixture
@@ -91,9 +92,9 @@ def gitlab_fork(project):
     return gitlab_request(project, CI_MERGE_REQUEST_TARGET_BRANCH_SHA="", CI_PROJECT_PATH="fork/r")
 
 
-def gitlab_external(project):
+def gitlab_external(project, **variables):
     return project.build("gitlab", "--gate=new", CI_COMMIT_REF_NAME="topic", CI_EXTERNAL_PULL_REQUEST_IID="3",
-                         CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME="main")
+                         CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME="main", **variables)
 
 
 def azure_pull(project):
@@ -170,3 +171,160 @@ def test_a_tag_joins_no_branchs_history(project, daemon):
 def test_jenkins_spells_one_branch_in_several_ways(project):
     for spelling in "main", "origin/main", "refs/heads/main", "refs/remotes/origin/main":
         assert project.build("jenkins", GIT_BRANCH=spelling)["branch"] == "main"
+
+
+REPOSITORY = {"id": 1, "full_name": "o/r", "default_branch": "main"}
+COMMENT = {"issue": {"number": 3, "pull_request": {"url": "https://example.com/pulls/3"}}}
+
+
+def github_indirect(project, event, *flags):
+    """An event whose variables are those of the default branch."""
+    return project.build("github", "--gate=new", *flags, event=event | {"repository": REPOSITORY}, GITHUB_REF="refs/heads/main",
+                         GITHUB_REF_NAME="main", GITHUB_SHA=project.git("rev-parse", "main"))
+
+
+def listed_pull(project, base="main", repository=1):
+    return {"number": 3, "head": {"sha": project.proposed}, "base": {"ref": base, "sha": project.tip, "repo": {"id": repository}}}
+
+
+def earlier_build(project, **changes):
+    return {"head_branch": "topic", "head_sha": project.proposed, "pull_requests": [listed_pull(project)]} | changes
+
+
+def workflow_run(project, **changes):
+    return {"workflow_run": earlier_build(project, event="pull_request", head_repository=REPOSITORY) | changes}
+
+
+def bring_back_an_error(project):
+    """Checks out a change to `tip` that brings back the errors of `start`, in a workspace whose origin/main is stale."""
+    project.git("update-ref", "refs/remotes/origin/main", project.start)
+    project.git("checkout", "--detach", project.tip)
+    project.commit("broken", OLD)
+    project.proposed = project.head
+
+
+def assert_fails_against_tip(run, project):
+    assert (run["branch"], run["commit"], run["base"], run["base_commit"]) == ("pr/3", project.head, "main", project.tip)
+    assert run["exit"] == 1 and {f["path"] for f in run["findings"] if f["new"]} == {OLD}
+
+
+def test_an_indirect_github_event_is_filed_under_its_pull_request(project):
+    bring_back_an_error(project)
+    for event in [
+        workflow_run(project),
+        workflow_run(project, pull_requests=[listed_pull(project, "other", repository=2), listed_pull(project)]),
+        {"check_suite": earlier_build(project)},
+        {"check_run": {"check_suite": earlier_build(project)}},
+        {"client_payload": {"pull_request": listed_pull(project)}},
+    ]:
+        assert_fails_against_tip(github_indirect(project, event), project)
+
+
+def test_a_job_that_checks_only_the_earlier_runs_files_has_that_runs_commit(project):
+    project.git("checkout", "main")
+    run = github_indirect(project, workflow_run(project))
+    assert (run["branch"], run["commit"], run["base_commit"]) == ("pr/3", project.proposed, project.start)
+
+
+def test_an_indirect_github_event_of_a_branch_is_filed_under_it(project):
+    for event, branch in [
+        (workflow_run(project, event="push"), "topic"),
+        ({"check_suite": earlier_build(project, pull_requests=[])}, "topic"),
+        ({"issue": {"number": 3}}, "main"),
+    ]:
+        assert github_indirect(project, event)["branch"] == branch
+
+
+def test_with_no_known_target_an_error_that_main_has_does_not_pass(project, daemon):
+    project.git("checkout", "main")
+    project.commit("broken", OLD)
+    project.push()
+    project.git("checkout", "--detach", project.proposed)
+    fork = {"head_branch": "main", "head_repository": {"full_name": "fork/r"}, "pull_requests": []}
+    for event, branch in [
+        (COMMENT, "pr/3"),
+        (workflow_run(project, **fork), "pr/main"),
+        (workflow_run(project, **fork, event="push"), "pr/main"),
+        (workflow_run(project, head_branch="main", event="issue_comment"), "pr/main"),
+        (workflow_run(project, pull_requests=[listed_pull(project), listed_pull(project, "release")]), "pr/topic"),
+        ({"check_suite": earlier_build(project, head_branch=None, pull_requests=[])}, f"pr/{project.proposed}"),
+    ]:
+        run = github_indirect(project, event)
+        assert (run["branch"], run["gate"], run["exit"]) == (branch, "failed", 1) and "--base" in run["said"]
+    run = project.build("azure", "--gate=new", BUILD_SOURCEBRANCH="refs/pull/8/merge")
+    assert (run["branch"], run["exit"]) == ("pr/8", 1)
+    assert github_indirect(project, COMMENT, "--base=main")["exit"] == 0
+    project.commit("good", OLD)
+    assert github_indirect(project, COMMENT)["exit"] == 0
+    assert len(daemon.items("/runs", branch="main")) == 4
+
+
+def test_a_merge_with_no_known_target_is_compared_with_its_first_parent(project):
+    bring_back_an_error(project)
+    project.merge(project.tip, project.proposed)
+    assert_fails_against_tip(project.build("azure", "--gate=new", "--base=main", BUILD_SOURCEBRANCH="refs/pull/3/merge"), project)
+    project.git("update-ref", "refs/remotes/pull/3/merge", "HEAD")
+    for event in COMMENT, {"inputs": {"number": "3"}}:
+        assert_fails_against_tip(github_indirect(project, event, "--base=main"), project)
+
+
+def test_a_stale_origin_does_not_hide_an_error_of_an_external_pull_request(project):
+    bring_back_an_error(project)
+    for tip in project.tip, project.git("rev-parse", "main"):
+        assert_fails_against_tip(gitlab_external(project, CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_SHA=tip), project)
+    unfetched = gitlab_external(project, CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_SHA="f" * 40)
+    assert (unfetched["base_commit"], unfetched["exit"]) == ("f" * 40, 1)
+
+
+def test_each_jenkins_plugin_names_its_change(project):
+    def build(number, target, **others):
+        return project.build("jenkins", "--gate=new", JENKINS_URL="", JENKINS_HOME="/var/lib/jenkins", GIT_BRANCH="origin/main",
+                             **{number: "3", target: "main"}, **others)
+
+    bring_back_an_error(project)
+    assert_fails_against_tip(build("GERRIT_CHANGE_NUMBER", "GERRIT_BRANCH", GERRIT_PATCHSET_REVISION=project.head), project)
+    project.merge(project.tip, project.proposed)
+    for number, target, tip in [("ghprbPullId", "ghprbTargetBranch", "ghprbActualCommit"),
+                                ("GITHUB_PR_NUMBER", "GITHUB_PR_TARGET_BRANCH", "GITHUB_PR_HEAD_SHA"),
+                                ("gitlabMergeRequestIid", "gitlabTargetBranch", "gitlabMergeRequestLastCommit")]:
+        assert_fails_against_tip(build(number, target, **{tip: project.proposed}), project)
+    project.git("update-ref", "refs/remotes/origin/main", "main")
+    for number, target in ("CHANGE_ID", "CHANGE_TARGET"), ("BITBUCKET_PULL_REQUEST_ID", "BITBUCKET_TARGET_BRANCH"):
+        assert_fails_against_tip(build(number, target), project)
+
+
+def test_a_pull_request_is_compared_with_its_own_target_whatever_base_says(project):
+    project.git("checkout", "--detach", "main")
+    project.build("gitlab", CI_COMMIT_REF_NAME="release")
+    project.commit("broken", OLD)
+    project.push()
+    run = project.build("jenkins", "--gate=new", "--base=main", CHANGE_ID="3", CHANGE_TARGET="release")
+    assert (run["base"], run["exit"]) == ("release", 1) and "--base main" in run["said"]
+
+
+def test_a_push_is_compared_with_the_default_branch(project):
+    project.git("checkout", "--detach", "main")
+    project.commit("broken", OLD)
+    for _ in range(2):
+        assert project.build("gitlab", "--gate=new", CI_COMMIT_REF_NAME="topic", CI_DEFAULT_BRANCH="main")["exit"] == 1
+        assert project.build("azure", "--gate=new", BUILD_SOURCEBRANCH="refs/heads/topic")["exit"] == 1
+    project.push()
+    project.commit("broken", OLD)
+    assert project.build("azure", "--gate=new", BUILD_SOURCEBRANCH="refs/heads/other")["exit"] == 0
+
+
+def test_outside_a_ci_the_branch_is_that_of_the_checkout_that_holds_the_path(project, tmp_path):
+    def branch_of(path, *flags):
+        done = project.run(BUILD / "kernelgate", "submit", "tensile-logic", path, "--project=o/r", "--format=json", *flags)
+        return json.loads(done.stdout)["branch"]
+
+    assert branch_of("library/logic") == "main"  # The checkout is detached.
+    project.git("checkout", "-b", "me/tuning")
+    project.git("tag", "me/tuning")
+    project.git("worktree", "add", "-b", "second", str(tmp_path / "second"))
+    (tmp_path / "link").symlink_to(tmp_path / "second/library")
+    shutil.copytree(project.top / "library", tmp_path / "copy")
+    assert branch_of("library/logic") == "me/tuning"
+    assert branch_of("library/logic", "--branch=named") == "named"
+    assert branch_of("../second/library/logic") == branch_of(tmp_path / "link/logic") == "second"
+    assert branch_of(tmp_path / "copy/logic") == "main"

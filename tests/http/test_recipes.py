@@ -115,6 +115,23 @@ def test_a_pull_request_fails_only_on_what_it_adds(checkout, daemon, build, asse
     assert runs[0]["commit"] == checkout.head
 
 
+@pytest.mark.parametrize("variables, runs", [
+    ({"CI_PIPELINE_SOURCE": "merge_request_event", "CI_MERGE_REQUEST_ID": "9"}, True),
+    ({"CI_PIPELINE_SOURCE": "parent_pipeline", "CI_MERGE_REQUEST_ID": "9"}, True),
+    ({"CI_PIPELINE_SOURCE": "external_pull_request_event", "CI_EXTERNAL_PULL_REQUEST_IID": "3", "CI_COMMIT_BRANCH": "a"}, True),
+    ({"CI_PIPELINE_SOURCE": "push", "CI_COMMIT_BRANCH": "main"}, True),
+    ({"CI_PIPELINE_SOURCE": "push", "CI_COMMIT_BRANCH": "topic"}, False),
+])
+def test_gitlabs_rules_take_every_proposed_change_and_the_default_branch(variables, runs):
+    def holds(condition):
+        known = variables | {"CI_DEFAULT_BRANCH": "main"}
+        values = {known.get(word[1:]) if word[0] == "$" else word.strip('"') for word in condition.split(" == ")}
+        return len(values) == 1 and None not in values
+
+    rules = yaml.safe_load((RECIPES / "gitlab-ci.yml").read_text())["kernelgate"]["rules"]
+    assert any(holds(rule["if"]) for rule in rules) == runs
+
+
 def test_github_with_no_server_compares_with_the_merges_first_parent(checkout):
     for sample, status in ("good", 0), ("broken", 1):
         checkout.pull_request(sample)
@@ -179,7 +196,9 @@ def test_the_manuals_commands_gate_as_they_say(checkout, daemon):
 
     def status_of(script):
         commands = re.sub("^export .*", "", script)
-        return checkout.run("sh", "-ec", commands, KERNELGATE_SERVER=daemon.url, KERNELGATE_TOKEN=daemon.token).returncode
+        checkout.git("commit", "--all", "--allow-empty", "--message", "a push")
+        return checkout.run("sh", "-ec", commands, KERNELGATE_SERVER=daemon.url, KERNELGATE_TOKEN=daemon.token,
+                            TF_BUILD="True", BUILD_SOURCEBRANCH="refs/heads/main").returncode
 
     assert checkout.run("sh", "-ec", install, **bare_runner(checkout)).stdout.startswith("kernelgate ")
     assert [status_of(with_submit), status_of(with_submit), status_of(with_curl)] == [1, 0, 0]

@@ -11,6 +11,11 @@ bool kg_text_equal(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+const char *kg_text_or(const char *text, const char *fallback)
+{
+    return text && *text ? text : fallback;
+}
+
 bool kg_text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

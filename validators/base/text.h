@@ -15,6 +15,8 @@ struct kg_texts {
 
 /* NULL equals only NULL. */
 bool kg_text_equal(const char *a, const char *b);
+/* `text`, unless it is NULL or empty. */
+const char *kg_text_or(const char *text, const char *fallback);
 bool kg_text_starts_with(const char *text, const char *prefix);
 bool kg_text_ends_with(const char *text, const char *suffix);
 /* For sorting an array of strings bytewise. */
