@@ -1,4 +1,4 @@
-#include "cli/baseline.h"
+#include "cli/private.h"
 
 #include "validators/engine/compare/compare.h"
 #include "validators/formats/builder.h"

@@ -1,8 +1,5 @@
 /* kernelgate check: runs a checker here, with no daemon. */
-#include "cli/baseline.h"
-#include "cli/commands.h"
-#include "cli/output.h"
-#include "cli/request.h"
+#include "cli/private.h"
 #include "validators/engine/run/engine.h"
 
 enum { MAX_THREADS = 1024 };

@@ -1,4 +1,4 @@
-#include "cli/client.h"
+#include "cli/private.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>
@@ -9,7 +9,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/terminal.h"
 #include "validators/base/clock.h"
 #include "validators/report/json.h"
 
@@ -221,7 +220,7 @@ const char *kg_client_server(const struct kg_client *client)
     return client->server;
 }
 
-static void aim(struct kg_client *client, const char *route, const struct kg_settings *query)
+static void set_url(struct kg_client *client, const char *route, const struct kg_settings *query)
 {
     struct kg_buffer url = { 0 };
     char separator = '?';
@@ -238,7 +237,7 @@ static void aim(struct kg_client *client, const char *route, const struct kg_set
     kg_buffer_free(&url);
 }
 
-static void attempt(struct kg_client *client, struct request *request)
+static void send_once(struct kg_client *client, struct request *request)
 {
     curl_off_t connected_after = 0;
 
@@ -292,7 +291,7 @@ static bool is_answer(struct kg_client *client, const struct request *request, s
     return false;
 }
 
-static bool may_pass(const struct request *request)
+static bool is_transient(const struct request *request)
 {
     switch (request->code) {
     case CURLE_OK:
@@ -325,25 +324,26 @@ static double pause_after(struct kg_client *client, double back_off)
     return ((double)asked > back_off ? (double)asked : back_off) * (1 + chance / 1024.0);
 }
 
-static double patience(const struct kg_client *client)
+static double retry_seconds(const struct kg_client *client)
 {
     if (client->retry_seconds >= 0)
         return (double)client->retry_seconds;
     return client->has_connected ? RETRY_SECONDS : FIRST_CONTACT_SECONDS;
 }
 
-static bool persist(struct kg_client *client, struct request *request, struct kg_error *err)
+static bool send_with_retries(struct kg_client *client, struct request *request,
+                              struct kg_error *err)
 {
     double back_off = first_pause, failing_since = 0;
 
     for (;;) {
-        attempt(client, request);
+        send_once(client, request);
         bool answered = is_answer(client, request, err);
-        if (answered || !may_pass(request))
+        if (answered || !is_transient(request))
             return answered;
         double now = kg_clock_monotonic(), pause = pause_after(client, back_off);
         failing_since = failing_since > 0 ? failing_since : now;
-        if (now + pause > failing_since + patience(client))
+        if (now + pause > failing_since + retry_seconds(client))
             return false;
         kg_terminal_complain("%s; trying again in %.1f s", err->message, pause);
         time_t whole = (time_t)pause;
@@ -360,7 +360,8 @@ static void add_header(struct request *request, const char *line)
 }
 
 /* Gives the reply's text in the client's arena, or NULL. It releases what the request holds. */
-static const char *exchange(struct kg_client *client, struct request *request, struct kg_error *err)
+static const char *send_request(struct kg_client *client, struct request *request,
+                                struct kg_error *err)
 {
     add_header(request, "Accept: application/json");
     if (client->authorization)
@@ -370,7 +371,7 @@ static const char *exchange(struct kg_client *client, struct request *request, s
     curl_easy_setopt(client->curl, CURLOPT_READDATA, request);
     curl_easy_setopt(client->curl, CURLOPT_SEEKDATA, request);
     curl_easy_setopt(client->curl, CURLOPT_XFERINFODATA, &request->progress);
-    bool answered = persist(client, request, err);
+    bool answered = send_with_retries(client, request, err);
     const char *text = kg_buffer_finish(&request->reply, &client->arena);
     curl_slist_free_all(request->headers);
     return answered ? text : NULL;
@@ -381,9 +382,9 @@ static const char *get(struct kg_client *client, const char *route, const struct
 {
     struct request request = { .fd = -1 };
 
-    aim(client, route, query);
+    set_url(client, route, query);
     curl_easy_setopt(client->curl, CURLOPT_HTTPGET, 1L);
-    return exchange(client, &request, err);
+    return send_request(client, &request, err);
 }
 
 json_t *kg_client_get(struct kg_client *client, const char *route, const struct kg_settings *query,
@@ -435,8 +436,8 @@ struct kg_report *kg_client_post_run(struct kg_client *client, const struct kg_s
     add_header(&request, "Expect: 100-continue");
     /* Otherwise a gated run is answered only at its end, long after a proxy has given up. */
     add_header(&request, "Prefer: respond-async");
-    aim(client, "/runs", query);
+    set_url(client, "/runs", query);
     curl_easy_setopt(client->curl, CURLOPT_POST, 1L);
     curl_easy_setopt(client->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.st_size);
-    return read_run(exchange(client, &request, err), err);
+    return read_run(send_request(client, &request, err), err);
 }

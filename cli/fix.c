@@ -1,7 +1,6 @@
 /* kernelgate fix: has a checker mend files in place, and lists what it leaves. */
 #include "validators/engine/run/fix.h"
-#include "cli/commands.h"
-#include "cli/request.h"
+#include "cli/private.h"
 #include "validators/engine/run/flags.h"
 #include "validators/report/text.h"
 

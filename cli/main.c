@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "cli/commands.h"
+#include "cli/private.h"
 #include "validators/base/process.h"
 #include "validators/engine/model/checker.h"
 

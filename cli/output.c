@@ -1,8 +1,7 @@
-#include "cli/output.h"
+#include "cli/private.h"
 
 #include <string.h>
 
-#include "cli/submit_labels.h"
 #include "validators/report/outcome.h"
 
 const struct kg_option kg_output_flags[] = {
@@ -98,7 +97,7 @@ static bool write_copy(const struct kg_output *output, struct kg_copy copy,
     return kg_terminal_write(&text, copy.file) == KG_EXIT_PASSED;
 }
 
-/* For a log that does not get the text report: why the step failed, and where to read more. */
+/* For a log that does not get the text report: why the command failed, and where to read more. */
 static void tell_outcome(const struct kg_output *output, const struct kg_report *report,
                          bool passes)
 {

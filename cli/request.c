@@ -1,4 +1,4 @@
-#include "cli/request.h"
+#include "cli/private.h"
 
 const struct kg_option kg_request_flags[] = {
     { "target", .help = "What to check inside an archive. Default: found by content.",

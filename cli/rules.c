@@ -1,7 +1,7 @@
 /* kernelgate rules: the rule tables, for a terminal. */
 #include <string.h>
 
-#include "cli/commands.h"
+#include "cli/private.h"
 #include "validators/engine/model/checker.h"
 
 static const char usage[] = "Usage: kernelgate rules [RULE|CHECKER]\n"

@@ -2,13 +2,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "cli/baseline.h"
-#include "cli/client.h"
-#include "cli/commands.h"
-#include "cli/output.h"
-#include "cli/request.h"
-#include "cli/submit_labels.h"
-#include "cli/submit_upload.h"
+#include "cli/private.h"
 #include "validators/base/clock.h"
 #include "validators/engine/model/parts.h"
 #include "validators/engine/run/engine.h"

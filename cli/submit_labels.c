@@ -1,12 +1,10 @@
-#include "cli/submit_labels.h"
+#include "cli/private.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/ci_build.h"
-#include "cli/git.h"
-#include "cli/terminal.h"
 #include "validators/base/path.h"
 #include "validators/engine/model/parts.h"
 

@@ -1,4 +1,4 @@
-#include "cli/submit_upload.h"
+#include "cli/private.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -34,7 +34,7 @@ static bool names_a_file(const struct kg_setting *setting)
 }
 
 /* The top lies above each path, not at it, because a folder's own name can matter. */
-static void raise_top(struct upload *upload, const char *path)
+static void widen_top(struct upload *upload, const char *path)
 {
     const char *folder = kg_path_folder(upload->arena, path);
 
@@ -93,12 +93,12 @@ static enum kg_result add_in_place(struct upload *upload, const char **name, str
     const struct kg_tree *target = &upload->plan.top.tree;
     struct kg_texts paths = paths_to_send(upload);
 
-    raise_top(upload, outermost_folder(upload));
+    widen_top(upload, outermost_folder(upload));
     for (size_t i = 0; i < paths.count; i++)
-        raise_top(upload, paths.items[i]);
+        widen_top(upload, paths.items[i]);
     for (size_t i = 0; i < upload->settings.count; i++) {
         if (names_a_file(&upload->settings.items[i]))
-            raise_top(upload, upload->settings.items[i].place.path);
+            widen_top(upload, upload->settings.items[i].place.path);
     }
     *name = kg_path_below(upload->top, target->path);
     for (size_t i = 0; i < paths.count; i++) {

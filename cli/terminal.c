@@ -1,4 +1,4 @@
-#include "cli/terminal.h"
+#include "cli/private.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

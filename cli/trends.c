@@ -1,7 +1,5 @@
 /* kernelgate trends: a daemon's noisiest series and open alerts. */
-#include "cli/client.h"
-#include "cli/commands.h"
-#include "cli/trends_text.h"
+#include "cli/private.h"
 #include "validators/base/clock.h"
 #include "validators/report/json.h"
 
@@ -35,7 +33,7 @@ static const struct kg_option own_flags[] = {
 
 static const struct kg_option *const flags[] = { kg_client_flags, filter_flags, own_flags, NULL };
 
-struct inquiry {
+struct command {
     struct kg_client *client;
     const struct kg_arguments *arguments;
     struct kg_arena *arena;
@@ -43,21 +41,21 @@ struct inquiry {
 };
 
 /* `extra` ends with a NULL name. */
-static json_t *ask(const struct inquiry *inquiry, const char *route, const struct kg_setting *extra,
-                   struct kg_error *err)
+static json_t *get_list(const struct command *command, const char *route,
+                        const struct kg_setting *extra, struct kg_error *err)
 {
     struct kg_settings query = { 0 };
 
     for (const struct kg_option *flag = filter_flags; flag->name; flag++)
-        KG_PUSH(inquiry->arena, &query,
+        KG_PUSH(command->arena, &query,
                 (struct kg_setting){ .name = flag->name,
-                                     .value = kg_arguments_flag(inquiry->arguments, flag->name) });
-    if (!kg_arguments_flag(inquiry->arguments, "branch"))
-        KG_PUSH(inquiry->arena, &query,
+                                     .value = kg_arguments_flag(command->arguments, flag->name) });
+    if (!kg_arguments_flag(command->arguments, "branch"))
+        KG_PUSH(command->arena, &query,
                 (struct kg_setting){ .name = "pull-requests", .value = "false" });
     for (; extra->name; extra++)
-        KG_PUSH(inquiry->arena, &query, *extra);
-    json_t *page = kg_client_get(inquiry->client, route, &query, err);
+        KG_PUSH(command->arena, &query, *extra);
+    json_t *page = kg_client_get(command->client, route, &query, err);
     if (page && !json_is_array(json_object_get(page, "items"))) {
         kg_error_set(err, "the server's answer to %s is not a list", route);
         json_decref(page);
@@ -66,28 +64,28 @@ static json_t *ask(const struct inquiry *inquiry, const char *route, const struc
     return page;
 }
 
-static enum kg_result fetch_series(const struct inquiry *inquiry, json_t *answer,
+static enum kg_result fetch_series(const struct command *command, json_t *answer,
                                    struct kg_error *err)
 {
-    const char *limit = kg_arguments_flag(inquiry->arguments, "limit");
+    const char *limit = kg_arguments_flag(command->arguments, "limit");
     const struct kg_setting query[] = { { .name = "sort", .value = "noise" },
                                         { .name = "limit", .value = limit ? limit : "20" },
                                         { 0 } };
-    json_t *page = ask(inquiry, "/series", query, err);
+    json_t *page = get_list(command, "/series", query, err);
 
     if (!page)
         return KG_FAILED;
     json_object_set(answer, "series", json_object_get(page, "items"));
     json_decref(page);
     /* A misspelt name must not keep a nightly job green. */
-    if (inquiry->gates && json_array_size(json_object_get(answer, "series")) == 0)
+    if (command->gates && json_array_size(json_object_get(answer, "series")) == 0)
         return kg_error_set(err, "no series matches, so no alert could be raised; check the names, "
                                  "and give --branch for a pull request");
     return KG_OK;
 }
 
 /* One pass over all pages. Sets "alerts", and "pending" as the first page has it. */
-static enum kg_result fetch_alerts(const struct inquiry *inquiry, json_t *answer,
+static enum kg_result fetch_alerts(const struct command *command, json_t *answer,
                                    struct kg_error *err)
 {
     json_t *alerts = json_array();
@@ -97,31 +95,31 @@ static enum kg_result fetch_alerts(const struct inquiry *inquiry, json_t *answer
     do {
         const struct kg_setting query[] = {
             { .name = "state", .value = "open" },
-            { .name = "wait", .value = inquiry->gates && !cursor ? "20" : NULL },
-            { .name = "distinct", .value = inquiry->as_json ? NULL : "true" },
+            { .name = "wait", .value = command->gates && !cursor ? "20" : NULL },
+            { .name = "distinct", .value = command->as_json ? NULL : "true" },
             { .name = "cursor", .value = cursor },
             { 0 },
         };
-        json_t *page = ask(inquiry, "/alerts", query, err);
+        json_t *page = get_list(command, "/alerts", query, err);
         if (!page)
             return KG_FAILED;
         if (!cursor)
             json_object_set(answer, "pending", json_object_get(page, "pending"));
         json_array_extend(alerts, json_object_get(page, "items"));
-        cursor = kg_arena_strdup(inquiry->arena, json_string_value(json_object_get(page, "next")));
+        cursor = kg_arena_strdup(command->arena, json_string_value(json_object_get(page, "next")));
         json_decref(page);
     } while (cursor);
     return KG_OK;
 }
 
-static enum kg_result fetch(const struct inquiry *inquiry, json_t *answer, struct kg_error *err)
+static enum kg_result fetch(const struct command *command, json_t *answer, struct kg_error *err)
 {
     double deadline = kg_clock_monotonic() + MAX_ANALYSIS_SECONDS;
 
-    if (fetch_series(inquiry, answer, err) != KG_OK)
+    if (fetch_series(command, answer, err) != KG_OK)
         return KG_FAILED;
-    while (fetch_alerts(inquiry, answer, err) == KG_OK) {
-        if (!inquiry->gates || json_integer_value(json_object_get(answer, "pending")) == 0)
+    while (fetch_alerts(command, answer, err) == KG_OK) {
+        if (!command->gates || json_integer_value(json_object_get(answer, "pending")) == 0)
             return KG_OK;
         if (kg_clock_monotonic() > deadline)
             return kg_error_set(err, "the server is still analysing uploads after %d seconds",
@@ -130,18 +128,18 @@ static enum kg_result fetch(const struct inquiry *inquiry, json_t *answer, struc
     return KG_FAILED;
 }
 
-static enum kg_exit show(const struct inquiry *inquiry, json_t *answer)
+static enum kg_exit show(const struct command *command, json_t *answer)
 {
     struct kg_buffer text = { 0 };
 
-    if (inquiry->as_json) {
+    if (command->as_json) {
         kg_json_append(&text, json_incref(answer));
         kg_buffer_putc(&text, '\n');
     } else {
-        kg_trends_text_write(answer, &text, inquiry->arena);
+        kg_trends_text_write(answer, &text, command->arena);
     }
     enum kg_exit status = kg_terminal_write(&text, NULL);
-    bool fails = inquiry->gates && json_array_size(json_object_get(answer, "alerts")) > 0;
+    bool fails = command->gates && json_array_size(json_object_get(answer, "alerts")) > 0;
     return status == KG_EXIT_PASSED && fails ? KG_EXIT_FAILED : status;
 }
 
@@ -149,7 +147,7 @@ enum kg_exit kg_command_trends(int argc, char **argv, struct kg_arena *arena)
 {
     struct kg_arguments arguments = kg_arguments_parse_flags(argc, argv, flags, arena);
     const char *format = kg_arguments_flag(&arguments, "format");
-    struct inquiry inquiry = { .arguments = &arguments,
+    struct command command = { .arguments = &arguments,
                                .arena = arena,
                                .gates = kg_arguments_flag(&arguments, "fail-on-alert"),
                                .as_json = kg_text_equal(format, "json") };
@@ -165,15 +163,15 @@ enum kg_exit kg_command_trends(int argc, char **argv, struct kg_arena *arena)
         return kg_terminal_complain("%s; see `kernelgate trends --help`", arguments.mistake);
     if (format && !kg_text_equal(format, "text") && !kg_text_equal(format, "json"))
         return kg_terminal_complain("unknown format '%s'; expected text or json", format);
-    inquiry.client = kg_client_new(&arguments, &err);
-    if (!inquiry.client)
+    command.client = kg_client_new(&arguments, &err);
+    if (!command.client)
         return kg_terminal_complain("%s", err.message);
 
     json_t *answer = json_object();
-    enum kg_exit status = fetch(&inquiry, answer, &err) == KG_OK
-                              ? show(&inquiry, answer)
+    enum kg_exit status = fetch(&command, answer, &err) == KG_OK
+                              ? show(&command, answer)
                               : kg_terminal_complain("%s", err.message);
     json_decref(answer);
-    kg_client_free(inquiry.client);
+    kg_client_free(command.client);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "cli/trends_text.h"
+#include "cli/private.h"
 
 #include <math.h>
 
