@@ -139,8 +139,9 @@ const char *kg_git_merge_base(const char *checkout, const char *commit, const ch
 
 extern const struct kg_option kg_labels_flags[];
 
-/* Adds the labels that are known, and the gate, as query parameters. */
-enum kg_result kg_labels_add(const struct kg_arguments *arguments, enum kg_gate gate,
+/* Adds the labels that are known, and the gate, as query parameters. The gate `new` becomes
+ * `error` for a proposed change whose target is not known. */
+enum kg_result kg_labels_add(const struct kg_arguments *arguments, enum kg_gate *gate,
                              struct kg_arena *arena, struct kg_settings *query,
                              struct kg_error *err);
 

@@ -56,7 +56,7 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
         return KG_FAILED;
     /* Waiting is left to GET, which costs nothing to repeat. */
     kg_settings_add(&command->query, command->arena, "wait", "0");
-    return kg_labels_add(arguments, command->output.options.gate, command->arena, &command->query,
+    return kg_labels_add(arguments, &command->output.options.gate, command->arena, &command->query,
                          err);
 }
 

@@ -151,7 +151,7 @@ const char *kg_labels_place(const struct kg_arguments *arguments, struct kg_aren
 struct labels {
     const char *branch, *commit, *default_branch;
     const char *base, *base_commit;
-    const char *gate;
+    enum kg_gate gate;
 };
 
 /* A proposed change is compared with its own target. */
@@ -180,7 +180,7 @@ static enum kg_result compare_with_default(const struct kg_ci_build *build, stru
     if (build->is_proposed && kg_text_starts_with(labels->branch, "pr/")) {
         kg_terminal_complain("the CI does not say which branch this change is for, so every error "
                              "fails the gate; give that branch as --base");
-        labels->gate = kg_gate_name(KG_GATE_ERROR);
+        labels->gate = KG_GATE_ERROR;
     }
     return KG_OK;
 }
@@ -208,7 +208,7 @@ static const char *base_commit_of(const struct kg_ci_build *build, const struct 
                               : find_base_commit(build, labels->base, repository, arena);
 }
 
-enum kg_result kg_labels_add(const struct kg_arguments *arguments, enum kg_gate gate,
+enum kg_result kg_labels_add(const struct kg_arguments *arguments, enum kg_gate *gate,
                              struct kg_arena *arena, struct kg_settings *query,
                              struct kg_error *err)
 {
@@ -224,15 +224,14 @@ enum kg_result kg_labels_add(const struct kg_arguments *arguments, enum kg_gate 
         .default_branch = flag_or(arguments, "default-branch", build.default_branch),
         .base = flag_or(arguments, "base", NULL),
         .base_commit = flag_or(arguments, "base-commit", NULL),
-        .gate = kg_gate_name(gate),
+        .gate = *gate,
     };
     choose_base(&build, &labels);
-    if (gate == KG_GATE_NEW && !labels.base) {
-        if (kg_arguments_flag(arguments, "baseline"))
-            labels.gate = NULL;
-        else if (compare_with_default(&build, &labels, err) != KG_OK)
-            return KG_FAILED;
-    }
+    bool lacks_base = *gate == KG_GATE_NEW && !labels.base;
+    bool is_gated_here = lacks_base && kg_arguments_flag(arguments, "baseline");
+    if (lacks_base && !is_gated_here && compare_with_default(&build, &labels, err) != KG_OK)
+        return KG_FAILED;
+    *gate = labels.gate;
     if (!labels.base_commit)
         labels.base_commit = base_commit_of(&build, &labels, repository, arena);
 
@@ -243,7 +242,7 @@ enum kg_result kg_labels_add(const struct kg_arguments *arguments, enum kg_gate 
         { "base", labels.base },
         { "base-commit", labels.base_commit },
         { "default-branch", labels.default_branch },
-        { "gate", labels.gate },
+        { "gate", is_gated_here ? NULL : kg_gate_name(labels.gate) },
         { "suite", flag_or(arguments, "suite", suite_of(path, &build, arena)) },
         { "testbed", flag_or(arguments, "testbed", NULL) },
         { "time", flag_or(arguments, "time", NULL) },

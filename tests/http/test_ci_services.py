@@ -328,3 +328,11 @@ def test_outside_a_ci_the_branch_is_that_of_the_checkout_that_holds_the_path(pro
     assert branch_of("library/logic", "--branch=named") == "named"
     assert branch_of("../second/library/logic") == branch_of(tmp_path / "link/logic") == "second"
     assert branch_of(tmp_path / "copy/logic") == "main"
+
+
+def test_a_push_that_moves_main_back_gives_the_project_that_commits_state(project, daemon):
+    newest = project.git("rev-parse", "main")
+    project.git("checkout", "--detach", project.tip)
+    run = project.build("gitlab", CI_COMMIT_REF_NAME="main", CI_COMMIT_BEFORE_SHA=newest)
+    assert run["base_commit"] == newest
+    assert [found["state"] for found in daemon.items("/projects")] == ["failing"]
