@@ -11,7 +11,7 @@ struct kg_daemon {
     struct kg_allowed *allowed;
     struct kg_spool *spool;
     struct kg_dispatcher *dispatcher;
-    struct kg_background *analyst;
+    struct kg_background *alerts_thread;
     struct kg_webhooks *webhooks;
     struct kg_metrics *metrics;
 };

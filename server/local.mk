@@ -28,8 +28,6 @@ tests_tools_list_routes_DEPENDENCIES = $(kernelgated_DEPENDENCIES)
 tests_tools_list_routes_LDADD = $(kernelgated_LDADD)
 tests_tools_with_landlock_LDADD = $(SERVER_LIBS)
 
-check_PROGRAMS += tests/unit/machine_test tests/unit/steps_test
-tests_unit_machine_test_DEPENDENCIES = $(kernelgated_DEPENDENCIES)
-tests_unit_machine_test_LDADD = server/trends/machine.o $(LDADD)
-tests_unit_steps_test_DEPENDENCIES = $(kernelgated_DEPENDENCIES)
-tests_unit_steps_test_LDADD = server/trends/partition.o server/trends/steps.o $(LDADD)
+check_PROGRAMS += tests/unit/levels_test
+tests_unit_levels_test_DEPENDENCIES = $(kernelgated_DEPENDENCIES)
+tests_unit_levels_test_LDADD = server/trends/partition.o server/trends/levels.o $(LDADD)

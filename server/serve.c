@@ -20,7 +20,7 @@
 #include "server/log.h"
 #include "server/metrics.h"
 #include "server/routes.h"
-#include "server/trends/analyst.h"
+#include "server/trends/alerts_thread.h"
 #include "server/webhooks/webhooks.h"
 
 /* Every thread that starts later inherits the blocked signals. */
@@ -83,9 +83,9 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     daemon->metrics = kg_metrics_new();
     daemon->webhooks = kg_webhooks_start(
         daemon->database, receivers, public_url(daemon->config, kg_listener_url(listener), arena));
-    daemon->analyst = kg_background_start(kg_analyst_round, daemon->database);
+    daemon->alerts_thread = kg_background_start(kg_alerts_thread_round, daemon->database);
     struct kg_background *cleanup = kg_background_start(kg_cleanup_round, daemon);
-    if (!daemon->analyst || !cleanup)
+    if (!daemon->alerts_thread || !cleanup)
         kg_memory_exhausted();
     daemon->dispatcher = kg_dispatcher_start(daemon, err);
     if (daemon->dispatcher && kg_listener_start(listener, daemon, &kg_site, err) == KG_OK) {
@@ -103,7 +103,7 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
     kg_listener_stop(listener);
     kg_dispatcher_free(daemon->dispatcher);
     kg_background_stop(cleanup);
-    kg_background_stop(daemon->analyst);
+    kg_background_stop(daemon->alerts_thread);
     kg_webhooks_stop(daemon->webhooks);
     kg_metrics_free(daemon->metrics);
     return result;

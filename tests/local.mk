@@ -10,6 +10,7 @@ check_PROGRAMS += \
 	tests/unit/json_schema_test \
 	tests/unit/json_test \
 	tests/unit/logic_history_test \
+	tests/unit/machine_test \
 	tests/unit/measurement_test \
 	tests/unit/regex_test \
 	tests/unit/statistics_test \

@@ -6,7 +6,7 @@
 #include "server/api/private.h"
 #include "server/api/series.h"
 #include "server/store/trends/analyses.h"
-#include "server/store/trends/machine.h"
+#include "server/trends/machine.h"
 #include "validators/report/json_timing.h"
 
 enum { CHANGES_SHOWN = 10, DEFAULT_WAIT_SECONDS = 2 };
@@ -18,7 +18,7 @@ static json_t *changes_to_json(struct kg_request *req, const struct kg_alert_cha
 
     for (size_t i = 0; i < changes->count && i < limit; i++) {
         const struct kg_alert_change *change = &changes->items[i];
-        struct kg_circumstances why = kg_changes_explain(req->store, &change->shift, req->arena);
+        struct kg_change_context why = kg_changes_explain(req->store, &change->point, req->arena);
         json_array_append_new(items, kg_alert_change_to_json(change, &why, req->arena));
     }
     return items;
@@ -41,9 +41,9 @@ static json_t *describe(struct kg_request *req, const struct kg_alert *alert)
     json_t *json =
         kg_alert_to_json(alert, changes_to_json(req, &largest, CHANGES_SHOWN), req->arena);
 
-    json_object_set_new(json, "machine",
-                        machine_to_json(kg_store_get_alert_machine(req->store, alert,
-                                                                   filter.of.testbed, req->arena)));
+    json_object_set_new(
+        json, "machine",
+        machine_to_json(kg_machine_of_alert(req->store, alert, filter.of.testbed, req->arena)));
     return json;
 }
 

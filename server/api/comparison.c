@@ -1,14 +1,12 @@
 #include "server/api/comparison.h"
 
-#include <math.h>
-
 #include "server/api/runs.h"
 #include "validators/report/json_timing.h"
 
 struct kg_timed_list kg_comparison_series(struct kg_request *req, int64_t run)
 {
     struct kg_timed_list all = kg_store_list_timed_series(
-        req->store, run, kg_pace_named(kg_request_text(req, "verdict")), req->arena);
+        req->store, run, kg_verdict_named(kg_request_text(req, "verdict")), req->arena);
     size_t skipped = (size_t)kg_request_page(req).cursor[0];
 
     if (skipped >= all.count)
@@ -16,22 +14,9 @@ struct kg_timed_list kg_comparison_series(struct kg_request *req, int64_t run)
     return (struct kg_timed_list){ all.items + skipped, .count = all.count - skipped };
 }
 
-struct kg_machines kg_comparison_machines(struct kg_request *req, int64_t run)
-{
-    struct kg_machines machines = kg_store_list_machines(req->store, run, req->arena);
-    size_t known = 0;
-
-    for (size_t i = 0; i < machines.count; i++) {
-        if (!isnan(machines.items[i].shift))
-            machines.items[known++] = machines.items[i];
-    }
-    machines.count = known;
-    return machines;
-}
-
 static json_t *without_base(struct kg_request *req, int64_t run)
 {
-    struct kg_machines machines = kg_comparison_machines(req, run);
+    struct kg_timed_suites machines = kg_machine_of_run(req->store, run, req->arena);
     json_t *json = kg_json_timing_write(&(struct kg_timing){ 0 });
 
     json_object_set_new(json, "note",
@@ -40,7 +25,7 @@ static json_t *without_base(struct kg_request *req, int64_t run)
     for (size_t i = 0; i < machines.count; i++)
         json_array_append_new(json_object_get(json, "machines"),
                               json_pack("{ss so}", "testbed", machines.items[i].testbed, "factor",
-                                        kg_json_figure(exp(machines.items[i].shift))));
+                                        kg_json_figure(machines.items[i].factor)));
     return json;
 }
 

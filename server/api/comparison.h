@@ -3,13 +3,10 @@
 #define KG_API_COMPARISON_H
 
 #include "server/http/route.h"
-#include "server/store/trends/machine.h"
 #include "server/store/trends/timings.h"
+#include "server/trends/machine.h"
 
 /* The run's series that the request's `verdict` asks for, from its cursor on. */
 struct kg_timed_list kg_comparison_series(struct kg_request *req, int64_t run);
-
-/* For a run that was not compared: the testbeds that have a machine factor on its own branch. */
-struct kg_machines kg_comparison_machines(struct kg_request *req, int64_t run);
 
 #endif

@@ -17,10 +17,10 @@ json_t *kg_series_to_json(const struct kg_series *series, const struct kg_sample
 json_t *kg_point_to_json(const struct kg_point *point, struct kg_arena *arena);
 json_t *kg_bucket_to_json(const struct kg_bucket *bucket, struct kg_arena *arena);
 json_t *kg_trend_to_json(const struct kg_trend *trend, struct kg_arena *arena);
-json_t *kg_change_to_json(const struct kg_change *change, const struct kg_circumstances *why,
+json_t *kg_change_to_json(const struct kg_found_change *change, const struct kg_change_context *why,
                           struct kg_arena *arena);
 json_t *kg_alert_change_to_json(const struct kg_alert_change *change,
-                                const struct kg_circumstances *why, struct kg_arena *arena);
+                                const struct kg_change_context *why, struct kg_arena *arena);
 /* Takes the reference to `changes`, a list of its largest. */
 json_t *kg_alert_to_json(const struct kg_alert *alert, json_t *changes, struct kg_arena *arena);
 

@@ -200,7 +200,7 @@ static struct kg_reply patch_run(struct kg_request *req)
         return kg_reply_problem(req, KG_BAD_REQUEST, "expected {\"excluded\": true or false}: %s",
                                 failure.text);
     kg_history_exclude_run(req->store, run.id, excluded);
-    kg_background_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->alerts_thread);
     run.excluded = excluded;
     return kg_reply_json(200, head_of(req, &run));
 }
@@ -222,7 +222,7 @@ static struct kg_reply delete_run(struct kg_request *req)
     if (cancelled.spool)
         kg_dispatcher_cancel(req->daemon->dispatcher, &cancelled);
     kg_store_sweep(req->store);
-    kg_background_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->alerts_thread);
     return kg_reply_empty(204);
 }
 

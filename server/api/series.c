@@ -190,14 +190,14 @@ struct kg_reply kg_series_changes(struct kg_request *req)
 
     if (!kg_series_find(req, &series))
         return kg_series_unknown(req);
-    struct kg_changes changes = kg_changes_of_series(req->store, series.id, metric_of(req),
-                                                     kg_request_time(req, "to"), req->arena);
+    struct kg_found_changes changes = kg_changes_of_series(req->store, series.id, metric_of(req),
+                                                           kg_request_time(req, "to"), req->arena);
     size_t first = page.has_cursor ? (size_t)page.cursor[0] : 0;
     size_t found = first < changes.count ? changes.count - first : 0;
     json_t *items = json_array();
     for (size_t i = 0; i < found && i < page.limit; i++) {
-        const struct kg_change *change = &changes.items[first + i];
-        struct kg_circumstances why = kg_changes_explain(req->store, &change->shift, req->arena);
+        const struct kg_found_change *change = &changes.items[first + i];
+        struct kg_change_context why = kg_changes_explain(req->store, &change->point, req->arena);
         json_array_append_new(items, kg_change_to_json(change, &why, req->arena));
     }
     return kg_reply_list(items, kg_series_next_offset(req, &page, found));
@@ -233,7 +233,7 @@ static struct kg_reply exclude(struct kg_request *req, struct kg_point_choice *c
         return kg_reply_problem(req, KG_BAD_REQUEST, "expected {\"excluded\": true or false}: %s",
                                 failure.text);
     int64_t changed = kg_store_exclude_points(req->store, choice, excluded);
-    kg_background_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->alerts_thread);
     return kg_reply_json(200, json_pack("{sI}", "changed", (json_int_t)changed));
 }
 

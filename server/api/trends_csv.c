@@ -57,17 +57,17 @@ void kg_points_to_csv(const struct kg_series *series, const struct kg_points *po
         const struct kg_point *point = &points->items[row];
         kg_buffer_printf(out, "%" PRId64 ",%s,", point->sample.run,
                          kg_clock_format(arena, point->sample.time));
-        put_text(out, point->origin.commit);
+        put_text(out, point->facts.commit);
         for (size_t i = 0; i < KG_METRICS; i++)
             put_number(out, point->sample.values[i]);
         kg_buffer_puts(out, point->noisy ? "true," : "false,");
-        put_number(out, point->origin.threshold);
+        put_number(out, point->facts.threshold);
         put_number(out, point->samples ? (double)point->samples : NAN);
         kg_buffer_puts(out, point->timed_out ? "true," : "false,");
         put_number(out, point->start_celsius);
         put_number(out, point->end_celsius);
         for (size_t i = 0; i < KG_ATTRIBUTES; i++)
-            put_text(out, point->origin.attributes[i]);
+            put_text(out, point->facts.attributes[i]);
         end_row(out, series);
     }
 }

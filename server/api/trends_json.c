@@ -48,23 +48,23 @@ static json_t *moment_or_null(const struct kg_moment *of, struct kg_arena *arena
 
 json_t *kg_point_to_json(const struct kg_point *point, struct kg_arena *arena)
 {
-    const struct kg_origin *origin = &point->origin;
-    json_t *json = moment(point->sample.run, point->sample.time, origin->commit, arena);
+    const struct kg_result_facts *facts = &point->facts;
+    json_t *json = moment(point->sample.run, point->sample.time, facts->commit, arena);
     json_t *attributes = json_object();
 
     for (size_t i = 0; i < KG_METRICS; i++)
         json_object_set_new(json, kg_metric_names[i], real_or_null(point->sample.values[i]));
     for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
-        if (origin->attributes[i])
+        if (facts->attributes[i])
             json_object_set_new(attributes, kg_attribute_names[i],
-                                json_string(origin->attributes[i]));
+                                json_string(facts->attributes[i]));
     }
     json_object_update_new(json, json_pack("{sb so? so? sb so? so? ss? so}", "noisy", point->noisy,
-                                           "threshold", json_real(origin->threshold), "samples",
+                                           "threshold", json_real(facts->threshold), "samples",
                                            point->samples ? json_integer(point->samples) : NULL,
                                            "noise_timeout", point->timed_out, "start_celsius",
                                            json_real(point->start_celsius), "end_celsius",
-                                           json_real(point->end_celsius), "format", origin->format,
+                                           json_real(point->end_celsius), "format", facts->format,
                                            "attributes", attributes));
     return json;
 }
@@ -91,8 +91,8 @@ json_t *kg_trend_to_json(const struct kg_trend *trend, struct kg_arena *arena)
     return json;
 }
 
-static json_t *with_shift(json_t *object, const struct kg_shift *shift,
-                          const struct kg_circumstances *why, struct kg_arena *arena)
+static json_t *with_change_point(json_t *object, const struct kg_change_point *point,
+                                 const struct kg_change_context *why, struct kg_arena *arena)
 {
     json_t *attributes = json_object();
 
@@ -102,29 +102,29 @@ static json_t *with_shift(json_t *object, const struct kg_shift *shift,
                                 json_pack("{ss ss}", "before", why->attributes[i].before, "after",
                                           why->attributes[i].after));
     }
-    json_object_update_new(object, moment(shift->run, shift->time, why->commit, arena));
+    json_object_update_new(object, moment(point->run, point->time, why->commit, arena));
     json_object_set_new(object, "last_good", moment_or_null(&why->last_good, arena));
     json_object_update_new(
-        object, json_pack("{ss sf sf so}", "metric", kg_metric_names[shift->metric], "before",
-                          shift->before, "after", shift->after, "attributes", attributes));
+        object, json_pack("{ss sf sf so}", "metric", kg_metric_names[point->metric], "before",
+                          point->before, "after", point->after, "attributes", attributes));
     return object;
 }
 
-json_t *kg_change_to_json(const struct kg_change *change, const struct kg_circumstances *why,
+json_t *kg_change_to_json(const struct kg_found_change *change, const struct kg_change_context *why,
                           struct kg_arena *arena)
 {
-    return with_shift(json_pack("{sI sb sb}", "index", (json_int_t)change->index, "alert",
-                                change->alert, "worse", change->worse),
-                      &change->shift, why, arena);
+    return with_change_point(json_pack("{sI sb sb}", "index", (json_int_t)change->index, "alert",
+                                       change->alert, "worse", change->worse),
+                             &change->point, why, arena);
 }
 
 json_t *kg_alert_change_to_json(const struct kg_alert_change *change,
-                                const struct kg_circumstances *why, struct kg_arena *arena)
+                                const struct kg_change_context *why, struct kg_arena *arena)
 {
     json_t *json = json_pack("{sI ss so}", "series", (json_int_t)change->series.id, "state",
                              kg_alert_state_name(change->state), "recovery",
                              moment_or_null(&change->recovery, arena));
-    return with_shift(with_names(json, &change->series), &change->shift, why, arena);
+    return with_change_point(with_names(json, &change->series), &change->point, why, arena);
 }
 
 json_t *kg_alert_to_json(const struct kg_alert *alert, json_t *changes, struct kg_arena *arena)

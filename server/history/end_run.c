@@ -13,7 +13,7 @@
 #include "server/store/state/default_branch.h"
 #include "server/store/state/state.h"
 #include "server/store/trends/measurements.h"
-#include "server/trends/slower.h"
+#include "server/trends/comparison.h"
 #include "validators/base/clock.h"
 #include "validators/engine/compare/compare.h"
 #include "validators/engine/compare/gate.h"
@@ -157,7 +157,7 @@ static void judge(struct ending *ending)
             kg_losses_continue(ending->report, part->report, part->previous,
                                part->previous != part->baseline && !has_other_base(run));
         if (has_other_base(run))
-            kg_slower_compare(ending->store, ending->request, run, part->report);
+            kg_trends_compare(ending->store, ending->request, run, part->report);
         kg_store_apply_waivers(ending->store, run->project, part->report);
         run->gate_passed = kg_gate_passes(part->report, run->gate_on);
     }

@@ -232,7 +232,7 @@ static void carry_out(struct runner *runner, const struct kg_queued *queued, str
     kg_metrics_count_run(daemon->metrics, report->checker, status, seconds);
     release_run(runner);
     release_waiters(runner->dispatcher, queued->run.id);
-    kg_background_wake(daemon->analyst);
+    kg_background_wake(daemon->alerts_thread);
     kg_report_free(report);
 }
 

@@ -6,7 +6,7 @@
 
 #include "server/api/series.h"
 #include "server/pages/private.h"
-#include "server/store/trends/machine.h"
+#include "server/trends/machine.h"
 
 enum { ALERTS_PER_PAGE = 15, CHANGES_IN_BRIEF = 5 };
 
@@ -58,13 +58,13 @@ static void write_moment(const struct kg_view *view, const char *term,
     if (!moment->run)
         return;
     kg_markup(view->out, "<div><dt>%s</dt><dd>%s, ", term, kg_html_date(view->arena, moment->time));
-    kg_shifts_write_run(view, moment->run, moment->commit);
+    kg_changes_write_run(view, moment->run, moment->commit);
     kg_markup(view->out, "</dd></div>");
 }
 
 static void write_machine(const struct kg_view *view, const struct kg_alert *alert)
 {
-    struct kg_alert_machine machine = kg_store_get_alert_machine(
+    struct kg_alert_machine machine = kg_machine_of_alert(
         view->req->store, alert, kg_alerts_filter(view->req).of.testbed, view->arena);
 
     if (!machine.text)
@@ -99,11 +99,11 @@ static void write_change(const struct kg_view *view, const struct kg_alert *aler
                          const struct kg_alert_change *change)
 {
     kg_markup(view->out, "<tr><td class='name'>");
-    kg_shifts_write_series(view, &change->series);
+    kg_changes_write_series(view, &change->series);
     if (change->state != alert->state)
         write_state(view, change->state);
     kg_markup(view->out, "</td>");
-    kg_shifts_write_cells(view, &change->shift, true);
+    kg_changes_write_cells(view, &change->point, true);
     kg_markup(view->out, "</tr>\n");
 }
 

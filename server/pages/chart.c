@@ -62,13 +62,13 @@ static const char *scale_label(struct kg_arena *arena, const struct kg_panel *pa
 
     if (panel->unit == KG_UNIT_SECONDS)
         return kg_arena_printf(arena, "%.5g %s", value * factor, unit);
-    if (panel->unit == KG_UNIT_COUNT && panel->step >= 1000 && value > 0)
+    if (panel->unit == KG_UNIT_COUNT && panel->interval >= 1000 && value > 0)
         return kg_arena_printf(arena, "%gk", value / 1000);
     return kg_arena_printf(arena, panel->unit == KG_UNIT_PERCENT ? "%g%%" : "%g", value);
 }
 
 /* 1, 2 or 5 times a power of ten, and at least `rough`. */
-static double round_step(double rough)
+static double round_interval(double rough)
 {
     double power = pow(10, floor(log10(rough))), digit = rough / power;
 
@@ -77,18 +77,19 @@ static double round_step(double rough)
 
 void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double low, double high)
 {
-    enum { PIXELS_PER_STEP = 32, MOST_LINES = 14 };
+    enum { PIXELS_PER_INTERVAL = 32, MOST_LINES = 14 };
     /* A flat line still needs a scale, and a wobble of a thousandth must not look like a cliff. */
     double range = fmax(high - low, high > 1e-300 ? high / 50 : 1);
 
-    panel->step = round_step(range * PIXELS_PER_STEP / panel->height);
+    panel->interval = round_interval(range * PIXELS_PER_INTERVAL / panel->height);
     if (panel->unit == KG_UNIT_COUNT)
-        panel->step = fmax(1, panel->step);
-    panel->low = floor(low / panel->step) * panel->step;
-    panel->high = fmax(ceil(high / panel->step) * panel->step, panel->low + panel->step);
+        panel->interval = fmax(1, panel->interval);
+    panel->low = floor(low / panel->interval) * panel->interval;
+    panel->high =
+        fmax(ceil(high / panel->interval) * panel->interval, panel->low + panel->interval);
     for (int i = 0; i < MOST_LINES; i++) {
-        double value = panel->low + i * panel->step, y = round(kg_chart_y(panel, value)) + 0.5;
-        if (!(value <= panel->high + panel->step / 2))
+        double value = panel->low + i * panel->interval, y = round(kg_chart_y(panel, value)) + 0.5;
+        if (!(value <= panel->high + panel->interval / 2))
             break;
         kg_markup(chart->view->out,
                   "<line class='grid' x2='100%%' y1='%.1f' y2='%.1f'/>"

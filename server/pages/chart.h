@@ -18,7 +18,7 @@ enum kg_unit { KG_UNIT_COUNT, KG_UNIT_PERCENT, KG_UNIT_SECONDS };
 struct kg_panel {
     int top, height;
     enum kg_unit unit;
-    double low, high, step;
+    double low, high, interval;
 };
 
 struct kg_vertex {

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <math.h>
 
 #include "server/api/comparison.h"
 #include "server/api/runs.h"
@@ -13,31 +12,31 @@ void kg_comparison_write_section(const struct kg_view *view, const struct kg_htm
         kg_html_timing(html);
         return;
     }
-    struct kg_machines machines = kg_comparison_machines(view->req, html->report->run->id);
+    struct kg_timed_suites machines =
+        kg_machine_of_run(view->req->store, html->report->run->id, view->req->arena);
 
     if (machines.count == 0)
         return;
     kg_markup(view->out, "<h2>Times</h2>\n<p class='note'>");
     for (size_t i = 0; i < machines.count && i < MACHINES_SHOWN; i++)
         kg_markup(view->out, "The machine factor on %s is %.2f. ",
-                  kg_html_name(view->arena, machines.items[i].testbed),
-                  exp(machines.items[i].shift));
+                  kg_html_name(view->arena, machines.items[i].testbed), machines.items[i].factor);
     kg_markup(view->out, "That is how long the median series took, against its usual time on this "
                          "branch.</p>\n");
 }
 
 static void write_tabs(const struct kg_view *view, const struct kg_timing *timing)
 {
-    static const char *const labels[KG_PACES] = { "Slower", "Faster", "Same", "New" };
+    static const char *const labels[KG_VERDICTS] = { "Slower", "Faster", "Same", "New" };
     const char *current = kg_request_text(view->req, "verdict");
 
     kg_markup(view->out, "<div class='toolbar'><nav class='tabs' aria-label='Series by verdict'>");
     kg_view_tab(view, KG_LINK_HERE(view->req, { "verdict", NULL }), "All", !current);
-    for (size_t i = 0; i < KG_PACES; i++)
-        kg_view_tab(view, KG_LINK_HERE(view->req, { "verdict", kg_pace_names[i] }),
+    for (size_t i = 0; i < KG_VERDICTS; i++)
+        kg_view_tab(view, KG_LINK_HERE(view->req, { "verdict", kg_verdict_names[i] }),
                     kg_arena_printf(view->arena, "%s %s", labels[i],
                                     kg_html_count(view->arena, (size_t)timing->counts[i])),
-                    kg_text_equal(current, kg_pace_names[i]));
+                    kg_text_equal(current, kg_verdict_names[i]));
     kg_markup(view->out, "</nav></div>\n");
 }
 

@@ -74,7 +74,7 @@ static int shade_of(const struct kg_trend *trend)
 /* A cell whose run --keep-days has removed is no link. */
 static void write_cell(const struct kg_view *view, const struct kg_trend *trend)
 {
-    const char *link = kg_shifts_run_link(view, trend->run);
+    const char *link = kg_changes_run_link(view, trend->run);
     const char *verdict = trend->judged
                               ? kg_arena_printf(view->arena, "%" PRId64 " of %" PRId64 " too noisy",
                                                 trend->noisy, trend->total)

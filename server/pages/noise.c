@@ -25,30 +25,30 @@ static void write_filters(const struct kg_view *view, const struct kg_benchmark_
                       { "branch", filter->branch }, { "testbed", filter->testbed }));
 }
 
-/* The round leads to the shard with the most noisy entries, or else with the most noise. */
-static void add_shard(struct kg_trend *round, const struct kg_trend *shard, int64_t *most_noisy)
+/* The night leads to the shard with the most noisy entries, or else with the most noise. */
+static void add_shard(struct kg_trend *night, const struct kg_trend *shard, int64_t *most_noisy)
 {
-    if (shard->noisy > *most_noisy || (!round->noisy && shard->max > round->max)) {
-        round->run = shard->run;
+    if (shard->noisy > *most_noisy || (!night->noisy && shard->max > night->max)) {
+        night->run = shard->run;
         *most_noisy = shard->noisy;
     }
-    double share = (double)shard->total / (double)(round->total + shard->total);
+    double share = (double)shard->total / (double)(night->total + shard->total);
     if (!isnan(shard->mean))
-        round->mean =
-            isnan(round->mean) ? shard->mean : round->mean + share * (shard->mean - round->mean);
-    round->max = fmax(round->max, shard->max);
-    round->noisy += shard->noisy;
-    round->total += shard->total;
-    round->judged |= shard->judged;
+        night->mean =
+            isnan(night->mean) ? shard->mean : night->mean + share * (shard->mean - night->mean);
+    night->max = fmax(night->max, shard->max);
+    night->noisy += shard->noisy;
+    night->total += shard->total;
+    night->judged |= shard->judged;
 }
 
-/* A round is one pass over a benchmark's series, which a night's sizes or shards make together.
+/* A night is one pass over a benchmark's series, which its sizes or shards make together.
  * Runs that measured more than it has series between them are repeats, and stay apart. */
-static struct kg_trends recent_rounds(const struct kg_view *view, const struct kg_noise *noise)
+static struct kg_trends recent_nights(const struct kg_view *view, const struct kg_noise *noise)
 {
     struct kg_span span = kg_span_last(RECENT_RUNS);
     struct kg_trends runs = kg_store_list_trends(view->req->store, &noise->of, &span, view->arena);
-    size_t rounds = 0,
+    size_t nights = 0,
            shards =
                runs.count ? (size_t)((noise->total - 1) / runs.items[runs.count - 1].total + 1) : 1;
     int64_t most_noisy = 0;
@@ -58,18 +58,18 @@ static struct kg_trends recent_rounds(const struct kg_view *view, const struct k
         runs = kg_store_list_trends(view->req->store, &noise->of, &span, view->arena);
     }
     for (size_t i = 0; i < runs.count; i++) {
-        struct kg_trend *round = &runs.items[rounds ? rounds - 1 : 0], run = runs.items[i];
-        if (rounds && run.time - round->time < ONE_NIGHT &&
-            round->total + run.total <= noise->total) {
-            add_shard(round, &run, &most_noisy);
+        struct kg_trend *night = &runs.items[nights ? nights - 1 : 0], run = runs.items[i];
+        if (nights && run.time - night->time < ONE_NIGHT &&
+            night->total + run.total <= noise->total) {
+            add_shard(night, &run, &most_noisy);
             continue;
         }
-        runs.items[rounds++] = run;
+        runs.items[nights++] = run;
         most_noisy = run.noisy;
     }
-    runs.count = rounds < RECENT_RUNS ? rounds : RECENT_RUNS;
-    if (rounds)
-        runs.items += rounds - runs.count;
+    runs.count = nights < RECENT_RUNS ? nights : RECENT_RUNS;
+    if (nights)
+        runs.items += nights - runs.count;
     return runs;
 }
 
@@ -91,14 +91,14 @@ static void write_verdict(const struct kg_view *view, const struct kg_noise *noi
 }
 
 static void write_row(const struct kg_view *view, const struct kg_noise *noise,
-                      const struct kg_trends *rounds)
+                      const struct kg_trends *nights)
 {
-    const char *run = kg_shifts_run_link(view, noise->run),
+    const char *run = kg_changes_run_link(view, noise->run),
                *date = kg_html_date(view->arena, noise->time);
     double means[RECENT_RUNS];
 
-    for (size_t i = 0; i < rounds->count; i++)
-        means[i] = rounds->items[i].mean;
+    for (size_t i = 0; i < nights->count; i++)
+        means[i] = nights->items[i].mean;
     kg_markup(view->out,
               "<tr><td class='name'><a href='%s'><strong>%s</strong></a>"
               "<span class='second'>%s%s</span></td><td>",
@@ -115,7 +115,7 @@ static void write_row(const struct kg_view *view, const struct kg_noise *noise,
         kg_html_percent(view->arena, noise->spread.max),
         kg_html_percent(view->arena, noise->spread.mean),
         kg_html_percent(view->arena, noise->spread.median));
-    kg_chart_sparkline(view, means, rounds->count);
+    kg_chart_sparkline(view, means, nights->count);
     if (run)
         kg_markup(view->out, "</td><td class='number'><a href='%s'>%s</a></td></tr>\n", run, date);
     else
@@ -138,7 +138,7 @@ static void write_benchmarks(const struct kg_view *view, const struct kg_benchma
         view->out, "Benchmarks",
         "Benchmark|Too noisy|#Max|#Mean|#Median|Mean noise, last 40 runs|#Latest run");
     for (; kg_view_takes_row(view, shown, ranked.count - first, page.limit); shown++) {
-        rows[shown] = recent_rounds(view, &ranked.items[first + shown]);
+        rows[shown] = recent_nights(view, &ranked.items[first + shown]);
         if (rows[shown].count == 0)
             break;
         write_row(view, &ranked.items[first + shown], &rows[shown]);

@@ -21,7 +21,7 @@ static const char *link_to_row(const struct kg_view *view, int64_t series, int64
 const char *kg_points_link(const struct kg_view *view, int64_t series,
                            const struct kg_sample *sample)
 {
-    const char *run = kg_shifts_run_link(view, sample->run);
+    const char *run = kg_changes_run_link(view, sample->run);
 
     return run ? run : link_to_row(view, series, sample->time);
 }
@@ -50,7 +50,7 @@ static void write_row(const struct kg_view *view, int64_t series, const struct k
 
     kg_markup(view->out, "<tr><td class='name'><span>%s, ",
               kg_html_time(view->arena, sample->time));
-    kg_shifts_write_run(view, sample->run, point->origin.commit);
+    kg_changes_write_run(view, sample->run, point->facts.commit);
     if (point->excluded)
         kg_markup(view->out, " <span class='tag'>%s</span>",
                   point->excluded & KG_EXCLUDED_WITH_RUN ? "excluded with its run" : "excluded");
@@ -123,7 +123,7 @@ void kg_points_write_contribution(const struct kg_view *view, const struct kg_ru
                              "so excluding it changes no chart or alert.</p>\n");
     if (gave.first_run || gave.excluded_by) {
         kg_markup(view->out, "<p class='notice plain'>The same files came with ");
-        kg_shifts_write_run(view, gave.excluded_by ? gave.excluded_by : gave.first_run, NULL);
+        kg_changes_write_run(view, gave.excluded_by ? gave.excluded_by : gave.first_run, NULL);
         kg_markup(view->out,
                   "%s. Their measurements count once, and not at all while either run is "
                   "excluded.</p>\n",
@@ -156,7 +156,7 @@ struct kg_reply kg_pages_exclude_points(struct kg_request *req)
     };
     kg_store_exclude_points(req->store, run ? &point : &day,
                             kg_text_equal(kg_request_text(req, "excluded"), "true"));
-    kg_background_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->alerts_thread);
     return kg_link_redirect(req,
                             kg_arena_printf(req->arena, "%s#points",
                                             next ? next : kg_link_id(req, "/series", series.id)));

@@ -197,18 +197,19 @@ const char *kg_points_link(const struct kg_view *view, int64_t series,
 /* For a benchmark run's page: says what excluding the run would do, unless that is plain. */
 void kg_points_write_contribution(const struct kg_view *view, const struct kg_run *run);
 
-/* shifts.c: how a change of level reads, on a series' page and in an alert. */
+/* changes.c: how a change of level reads, on a series' page and in an alert. */
 
 /* A series' benchmark, variant and specialization as a link, with its testbed below. */
-void kg_shifts_write_series(const struct kg_view *view, const struct kg_series *series);
+void kg_changes_write_series(const struct kg_view *view, const struct kg_series *series);
 
 /* "run 7" and its commit. The run is a link unless --keep-days has removed it. */
-void kg_shifts_write_run(const struct kg_view *view, int64_t run, const char *commit);
+void kg_changes_write_run(const struct kg_view *view, int64_t run, const char *commit);
 /* A run's address; NULL if --keep-days has removed it. */
-const char *kg_shifts_run_link(const struct kg_view *view, int64_t run);
+const char *kg_changes_run_link(const struct kg_view *view, int64_t run);
 
 /* Three cells: the metric and by how much it moved; both levels; what else changed there. */
-void kg_shifts_write_cells(const struct kg_view *view, const struct kg_shift *shift, bool worse);
+void kg_changes_write_cells(const struct kg_view *view, const struct kg_change_point *point,
+                            bool worse);
 
 /* heat_map.c: benchmarks down, runs across, and in each cell how many entries were too noisy. */
 
@@ -221,7 +222,7 @@ void kg_heat_map_write(const struct kg_view *view, const struct kg_trends *rows,
 void kg_overlay_write(const struct kg_view *view, const struct kg_series *series,
                       enum kg_across across);
 
-/* series_chart.c: one series' whole story on one chart: noise and time, and what changed when. */
+/* series_chart.c: a chart of one series' noise and time, and of what changed when. */
 
 /* Where the driver, the compiler or the runtime is another than at the point before. */
 struct kg_upgrade {
@@ -239,6 +240,7 @@ struct kg_upgrades kg_series_chart_upgrades(const struct kg_points *points, stru
 
 /* There is at least one point, and the changes lie among the points. */
 void kg_series_chart_write(const struct kg_view *view, const struct kg_points *points,
-                           const struct kg_changes *changes, const struct kg_upgrades *upgrades);
+                           const struct kg_found_changes *changes,
+                           const struct kg_upgrades *upgrades);
 
 #endif

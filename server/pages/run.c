@@ -411,6 +411,6 @@ struct kg_reply kg_pages_exclude_run(struct kg_request *req)
         return refusal;
     kg_history_exclude_run(req->store, run.id,
                            kg_text_equal(kg_request_text(req, "excluded"), "true"));
-    kg_background_wake(req->daemon->analyst);
+    kg_background_wake(req->daemon->alerts_thread);
     return kg_link_redirect(req, kg_link_id(req, "/runs", run.id));
 }

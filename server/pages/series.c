@@ -26,7 +26,7 @@ static void write_row(const struct kg_view *view, const struct kg_series *series
         noise[i] = samples.items[i].values[KG_NOISE_PERCENT];
     const double *values = latest.items[0].sample.values;
     kg_markup(view->out, "<tr><td class='name'>");
-    kg_shifts_write_series(view, series);
+    kg_changes_write_series(view, series);
     kg_markup(view->out, "</td><td>");
     kg_chart_sparkline(view, noise, samples.count);
     kg_markup(view->out, "</td><td class='number'>%s</td><td class='number'>",
@@ -115,7 +115,7 @@ static void write_head(const struct kg_view *view, const struct kg_series *serie
     if (latest) {
         const double *values = latest->sample.values;
         kg_html_fact(out, "Latest noise", kg_html_percent(arena, values[KG_NOISE_PERCENT]), NULL);
-        kg_html_fact(out, "Threshold", kg_html_percent(arena, latest->origin.threshold), NULL);
+        kg_html_fact(out, "Threshold", kg_html_percent(arena, latest->facts.threshold), NULL);
         kg_html_fact(out, "Latest time",
                      kg_metric_format(arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]), NULL);
     }
@@ -163,24 +163,24 @@ static void write_views(const struct kg_view *view, const char *across)
 
 static int newest_first(const void *left, const void *right)
 {
-    const struct kg_shift *a = &((const struct kg_change *)left)->shift;
-    const struct kg_shift *b = &((const struct kg_change *)right)->shift;
+    const struct kg_change_point *a = &((const struct kg_found_change *)left)->point;
+    const struct kg_change_point *b = &((const struct kg_found_change *)right)->point;
 
     return a->time != b->time ? (a->time < b->time) - (a->time > b->time)
                               : (int)a->metric - (int)b->metric;
 }
 
-static struct kg_changes changes_within(const struct kg_view *view, const struct kg_points *points,
-                                        int64_t to)
+static struct kg_found_changes changes_within(const struct kg_view *view,
+                                              const struct kg_points *points, int64_t to)
 {
     static const enum kg_metric charted[] = { KG_NOISE_PERCENT, KG_TIME_SECONDS };
-    struct kg_changes within = { 0 };
+    struct kg_found_changes within = { 0 };
 
     for (size_t m = 0; m < KG_COUNT(charted); m++) {
-        struct kg_changes changes =
+        struct kg_found_changes changes =
             kg_changes_of_series(view->req->store, view->req->id, charted[m], to, view->arena);
         for (size_t i = 0; i < changes.count; i++) {
-            if (changes.items[i].shift.time >= points->items[0].sample.time)
+            if (changes.items[i].point.time >= points->items[0].sample.time)
                 KG_PUSH(view->arena, &within, changes.items[i]);
         }
     }
@@ -191,7 +191,7 @@ static struct kg_changes changes_within(const struct kg_view *view, const struct
 static void write_when(const struct kg_view *view, int64_t time, int64_t run, const char *commit)
 {
     kg_markup(view->out, "<td>%s</td><td>", kg_html_date(view->arena, time));
-    kg_shifts_write_run(view, run, commit);
+    kg_changes_write_run(view, run, commit);
     kg_markup(view->out, "</td>");
 }
 
@@ -204,7 +204,7 @@ static void end_table(const struct kg_view *view, size_t count)
     kg_markup(view->out, "</div>");
 }
 
-static void write_changes(const struct kg_view *view, const struct kg_changes *changes,
+static void write_changes(const struct kg_view *view, const struct kg_found_changes *changes,
                           size_t points)
 {
     kg_markup(view->out, "<div class='section'><h2>Change points</h2>");
@@ -218,11 +218,11 @@ static void write_changes(const struct kg_view *view, const struct kg_changes *c
     }
     kg_html_table_begin(view->out, "Change points", "Date|First run|Change|Level|Changed with it");
     for (size_t i = 0; i < changes->count && i < ROWS_SHOWN; i++) {
-        const struct kg_shift *shift = &changes->items[i].shift;
+        const struct kg_change_point *point = &changes->items[i].point;
         kg_markup(view->out, "<tr>");
-        write_when(view, shift->time, shift->run,
-                   kg_store_get_origin(view->req->store, shift->result, view->arena).commit);
-        kg_shifts_write_cells(view, shift, changes->items[i].worse);
+        write_when(view, point->time, point->run,
+                   kg_store_get_result_facts(view->req->store, point->result, view->arena).commit);
+        kg_changes_write_cells(view, point, changes->items[i].worse);
         kg_markup(view->out, "</tr>\n");
     }
     end_table(view, changes->count);
@@ -238,11 +238,11 @@ static void write_upgrades(const struct kg_view *view, const struct kg_upgrades 
         const struct kg_upgrade *upgrade = &upgrades->items[upgrades->count - 1 - i];
         const struct kg_point *point = upgrade->point;
         kg_markup(view->out, "<tr>");
-        write_when(view, point->sample.time, point->sample.run, point->origin.commit);
+        write_when(view, point->sample.time, point->sample.run, point->facts.commit);
         kg_markup(view->out, "<td>%s</td><td>%s → %s</td></tr>\n",
                   kg_attribute_names[upgrade->attribute],
                   kg_html_clip(view->arena, upgrade->before, 60),
-                  kg_html_clip(view->arena, point->origin.attributes[upgrade->attribute], 60));
+                  kg_html_clip(view->arena, point->facts.attributes[upgrade->attribute], 60));
     }
     end_table(view, upgrades->count);
 }
@@ -289,7 +289,7 @@ static void write_threshold(const struct kg_view *view, const struct kg_series *
               threshold_line(view->arena, series, advice.percent));
 }
 
-static void write_story(const struct kg_view *view)
+static void write_history(const struct kg_view *view)
 {
     const struct kg_request *req = view->req;
     struct kg_span span = kg_chart_span(view);
@@ -298,7 +298,7 @@ static void write_story(const struct kg_view *view)
         kg_view_empty(view, "No measurements", "There are none in this range.");
         return;
     }
-    struct kg_changes changes = changes_within(view, &points, span.to);
+    struct kg_found_changes changes = changes_within(view, &points, span.to);
     struct kg_upgrades upgrades = kg_series_chart_upgrades(&points, view->arena);
     if (points.count == KG_CHARTED_POINTS)
         kg_markup(view->out, "<p class='notice plain'>These are the range’s newest %s points.</p>",
@@ -324,7 +324,7 @@ static void write_body(const struct kg_view *view, const struct kg_series *serie
                                                            : KG_ACROSS_BRANCHES);
         return;
     }
-    write_story(view);
+    write_history(view);
     write_threshold(view, series);
     kg_points_write_table(view, series);
 }

@@ -18,7 +18,7 @@ struct kg_upgrades kg_series_chart_upgrades(const struct kg_points *points, stru
 
     for (size_t i = 0; i < points->count; i++) {
         for (size_t k = 0; k < KG_COUNT(watched); k++) {
-            const char *now = points->items[i].origin.attributes[watched[k]];
+            const char *now = points->items[i].facts.attributes[watched[k]];
             if (now && known[k] && !kg_text_equal(now, known[k]))
                 KG_PUSH(arena, &upgrades,
                         (struct kg_upgrade){ &points->items[i], watched[k], known[k] });
@@ -97,7 +97,7 @@ static void write_panel(const struct kg_chart *chart, struct kg_panel *panel,
         KG_PUSH(chart->view->arena, &curve, vertex);
         low = fmin(low, vertex.value);
         high = fmax(high, vertex.value);
-        vertex.value = point->origin.threshold;
+        vertex.value = point->facts.threshold;
         KG_PUSH(chart->view->arena, &threshold, vertex);
         limit = fmax(limit, vertex.value);
     }
@@ -133,14 +133,14 @@ static void write_upgrades(const struct kg_chart *chart, const struct kg_upgrade
                   x, leftwards ? -5 : 5, 11 + row * 14, leftwards ? "end" : "start",
                   kg_attribute_names[upgrade->attribute],
                   kg_html_clip(chart->view->arena,
-                               upgrade->point->origin.attributes[upgrade->attribute], 14));
+                               upgrade->point->facts.attributes[upgrade->attribute], 14));
     }
 }
 
 static void write_change(const struct kg_chart *chart, const struct kg_panel *panel,
-                         const struct kg_change *change)
+                         const struct kg_found_change *change)
 {
-    double x = kg_chart_x(chart, change->shift.time);
+    double x = kg_chart_x(chart, change->point.time);
 
     kg_markup(chart->view->out,
               "<g class='%s'><line class='shift' x1='%.2f%%' x2='%.2f%%' y1='%d' y2='%d'/>"
@@ -152,7 +152,7 @@ static void write_change(const struct kg_chart *chart, const struct kg_panel *pa
 static const char *tip_of(struct kg_arena *arena, const struct kg_point *point)
 {
     const struct kg_sample *sample = &point->sample;
-    const char *commit = kg_html_commit(arena, point->origin.commit);
+    const char *commit = kg_html_commit(arena, point->facts.commit);
 
     return kg_arena_printf(
         arena, "%s\nNoise %s%s\nTime %s\nRun %" PRId64 "%s%s", kg_html_time(arena, sample->time),
@@ -204,7 +204,8 @@ static bool has_noise(const struct kg_points *points)
 }
 
 void kg_series_chart_write(const struct kg_view *view, const struct kg_points *points,
-                           const struct kg_changes *changes, const struct kg_upgrades *upgrades)
+                           const struct kg_found_changes *changes,
+                           const struct kg_upgrades *upgrades)
 {
     struct kg_chart chart = { view, points->items[0].sample.time,
                               points->items[points->count - 1].sample.time, .height = 400 };
@@ -219,7 +220,7 @@ void kg_series_chart_write(const struct kg_view *view, const struct kg_points *p
     kg_chart_begin(&chart, "Noise and time of each run");
     write_upgrades(&chart, upgrades);
     for (size_t i = 0; i < changes->count; i++)
-        write_change(&chart, &panels[changes->items[i].shift.metric], &changes->items[i]);
+        write_change(&chart, &panels[changes->items[i].point.metric], &changes->items[i]);
     for (enum kg_metric metric = 0; (int)metric < PANELS; metric++)
         write_panel(&chart, &panels[metric], &drawn, metric);
     write_marks(&chart, &drawn);

@@ -2,39 +2,39 @@
 
 #include <math.h>
 
-#include "server/trends/steps.h"
+#include "server/trends/private.h"
 #include "validators/base/text.h"
 
-struct kg_changes kg_changes_among(const struct kg_samples *samples, enum kg_metric metric,
-                                   struct kg_arena *arena)
+struct kg_found_changes kg_changes_among(const struct kg_samples *samples, enum kg_metric metric,
+                                         struct kg_arena *arena)
 {
     double *values = kg_arena_alloc(arena, samples->count, sizeof *values);
-    size_t *places = kg_arena_alloc(arena, samples->count, sizeof *places), count = 0;
+    size_t *positions = kg_arena_alloc(arena, samples->count, sizeof *positions), count = 0;
     bool more_is_worse = metric == KG_NOISE_PERCENT || metric == KG_TIME_SECONDS;
-    struct kg_changes changes = { 0 };
+    struct kg_found_changes changes = { 0 };
 
     for (size_t i = 0; i < samples->count; i++) {
         values[count] = samples->items[i].values[metric];
-        places[count] = i;
+        positions[count] = i;
         count += !isnan(values[count]);
     }
-    struct kg_steps steps = kg_steps_find(values, count, arena);
-    for (size_t i = 0; i < steps.count; i++) {
-        const struct kg_step *step = &steps.items[i];
-        const struct kg_sample *first = &samples->items[places[step->index]];
-        struct kg_change change = {
-            .index = step->index,
-            .length = step->length,
-            .tolerance = step->tolerance,
-            .shift = { .metric = metric,
+    struct kg_levels levels = kg_levels_find(values, count, arena);
+    for (size_t i = 0; i < levels.count; i++) {
+        const struct kg_level *level = &levels.items[i];
+        const struct kg_sample *first = &samples->items[positions[level->index]];
+        struct kg_found_change change = {
+            .index = level->index,
+            .length = level->length,
+            .tolerance = level->tolerance,
+            .point = { .metric = metric,
                        .time = first->time,
                        .run = first->run,
                        .result = first->result,
-                       .previous_result = samples->items[places[step->index - 1]].result,
-                       .before = step->before,
-                       .after = step->after },
-            .alert = step->alert,
-            .worse = more_is_worse ? step->after > step->before : step->after < step->before,
+                       .previous_result = samples->items[positions[level->index - 1]].result,
+                       .before = level->before,
+                       .after = level->after },
+            .alert = level->alert,
+            .worse = more_is_worse ? level->after > level->before : level->after < level->before,
         };
         KG_PUSH(arena, &changes, change);
     }
@@ -58,13 +58,14 @@ static struct kg_samples samples_around(struct kg_store *store, int64_t series, 
     return samples;
 }
 
-struct kg_changes kg_changes_of_series(struct kg_store *store, int64_t series,
-                                       enum kg_metric metric, int64_t to, struct kg_arena *arena)
+struct kg_found_changes kg_changes_of_series(struct kg_store *store, int64_t series,
+                                             enum kg_metric metric, int64_t to,
+                                             struct kg_arena *arena)
 {
     struct kg_samples samples = samples_around(store, series, to, arena);
-    struct kg_changes changes = kg_changes_among(&samples, metric, arena);
+    struct kg_found_changes changes = kg_changes_among(&samples, metric, arena);
 
-    while (to != KG_NO_TIME && changes.count && changes.items[changes.count - 1].shift.time > to)
+    while (to != KG_NO_TIME && changes.count && changes.items[changes.count - 1].point.time > to)
         changes.count--;
     size_t earlier =
         changes.count ? kg_store_count_values_before(store, series, metric, samples.items) : 0;
@@ -73,14 +74,15 @@ struct kg_changes kg_changes_of_series(struct kg_store *store, int64_t series,
     return changes;
 }
 
-struct kg_circumstances kg_changes_explain(struct kg_store *store, const struct kg_shift *shift,
-                                           struct kg_arena *arena)
+struct kg_change_context kg_changes_explain(struct kg_store *store,
+                                            const struct kg_change_point *point,
+                                            struct kg_arena *arena)
 {
-    struct kg_origin before = kg_store_get_origin(store, shift->previous_result, arena);
-    struct kg_origin after = kg_store_get_origin(store, shift->result, arena);
-    struct kg_circumstances circumstances = {
+    struct kg_result_facts before = kg_store_get_result_facts(store, point->previous_result, arena);
+    struct kg_result_facts after = kg_store_get_result_facts(store, point->result, arena);
+    struct kg_change_context circumstances = {
         .commit = after.commit,
-        .last_good = kg_store_get_moment(store, shift->previous_result, arena),
+        .last_good = kg_store_get_moment(store, point->previous_result, arena),
     };
 
     for (size_t i = 0; i < KG_ATTRIBUTES; i++) {

@@ -1,19 +1,25 @@
-/* The machine factor: how far all the series of one run moved together. On a shared runner that is
- * most of their scatter.
- *
- * A shift is the logarithm of a time over its series' usual level, or NaN where there is none. */
+/* The machine factor of a stored run, against the earlier runs of its own branch. */
 #ifndef KG_TRENDS_MACHINE_H
 #define KG_TRENDS_MACHINE_H
 
-#include "validators/base/memory.h"
+#include "server/store/trends/alerts.h"
+#include "validators/engine/model/timing.h"
 
-/* Among fewer series, a change to one or two of them would pass for the machine's. */
-enum { KG_FEWEST_FOR_MACHINE = 5 };
+/* Gives the testbeds that have a factor in time, with no judgement. */
+struct kg_timed_suites kg_machine_of_run(struct kg_store *store, int64_t run,
+                                         struct kg_arena *arena);
 
-/* The median of the shifts, or NaN if too few are known. It overwrites them. */
-double kg_machine_factor(double *shifts, size_t count);
+/* What the rest of an alert's run did, on the testbed and in the metric of most of its changes. */
+struct kg_alert_machine {
+    const char *text; /* "the whole machine moved" or "only these"; NULL if too few series tell */
+    bool moved;
+    const char *testbed;
+    enum kg_metric metric;
+    double factor; /* or NaN */
+};
 
-/* Whether the factor accounts for at least half of a shift. A factor of NaN accounts for none. */
-bool kg_machine_explains(double factor, double shift);
+/* With a testbed, the alert's other changes are left out. */
+struct kg_alert_machine kg_machine_of_alert(struct kg_store *store, const struct kg_alert *alert,
+                                            const char *testbed, struct kg_arena *arena);
 
 #endif

@@ -2,7 +2,7 @@
  * one start is cheapest, and stays ahead of the starts before it whatever values follow. A start
  * that is cheapest for no level is forgotten. That leaves about ten to try at each step, on flat
  * series too, where PELT prunes nothing. The result is that of trying them all. */
-#include "server/trends/partition.h"
+#include "server/trends/private.h"
 
 #include <math.h>
 

@@ -1,10 +1,8 @@
-#include "server/trends/review.h"
+#include "server/trends/private.h"
 
 #include <math.h>
 
 #include "server/trends/changes.h"
-#include "server/trends/partition.h"
-#include "server/trends/steps.h"
 #include "validators/base/statistics.h"
 
 /* As values arrive a change point wanders. Within this many positions it is the same one. */
@@ -15,7 +13,7 @@ enum { SETTLED_POSITIONS = 50 };
 
 /* A change that has raised an alert, and where its first few values lie among the samples. */
 struct known {
-    struct kg_raised raised;
+    struct kg_raised_change raised;
     size_t start, end;
     bool confirmed;
 };
@@ -23,10 +21,10 @@ struct known {
 /* The review of one metric. */
 struct review {
     struct kg_arena *arena;
-    struct kg_raised_list *updates;
+    struct kg_raised_changes *updates;
     size_t first_judged;
     struct kg_samples samples; /* only those with a value of the metric */
-    struct kg_changes changes;
+    struct kg_found_changes changes;
     KG_VECTOR(struct known) known;
 };
 
@@ -46,24 +44,24 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static double size_of(const struct kg_shift *shift)
+static double size_of(const struct kg_change_point *point)
 {
-    return fabs(log(shift->after / shift->before));
+    return fabs(log(point->after / point->before));
 }
 
 /* An acknowledgement must not pass to another step, such as one that follows excluded runs, or a
  * far larger one that swallows the first. */
-static bool could_be(const struct known *known, const struct kg_change *change)
+static bool could_be(const struct known *known, const struct kg_found_change *change)
 {
     size_t first_shared = known->start > change->index ? known->start : change->index;
 
     return first_shared < smaller(known->end, change->index + change->length) &&
            (known->start == change->index ||
-            !(size_of(&change->shift) > 2 * size_of(&known->raised.shift)));
+            !(size_of(&change->point) > 2 * size_of(&known->raised.point)));
 }
 
 /* The nearest known change that this one could be; or NULL. */
-static struct known *match_of(const struct review *review, const struct kg_change *change)
+static struct known *match_of(const struct review *review, const struct kg_found_change *change)
 {
     size_t nearest = SAME_CHANGE_POSITIONS + 1;
     struct known *match = NULL;
@@ -81,24 +79,25 @@ static struct known *match_of(const struct review *review, const struct kg_chang
 }
 
 /* How far a value lies from the old level, towards the new one. */
-static double excess_of(const struct kg_shift *shift, double value)
+static double excess_of(const struct kg_change_point *point, double value)
 {
-    return shift->after > shift->before ? value - shift->before : shift->before - value;
+    return point->after > point->before ? value - point->before : point->before - value;
 }
 
-static bool is_nearer_old_level(const struct kg_shift *shift, double value)
+static bool is_nearer_old_level(const struct kg_change_point *point, double value)
 {
-    return excess_of(shift, value) < excess_of(shift, shift->after) / 2;
+    return excess_of(point, value) < excess_of(point, point->after) / 2;
 }
 
 /* The first result of a later level that is as good as the old one, as far as can be told; or 0. */
-static int64_t recovery_of(const struct review *review, const struct kg_shift *shift, size_t start)
+static int64_t recovery_of(const struct review *review, const struct kg_change_point *point,
+                           size_t start)
 {
     for (size_t i = 0; i < review->changes.count; i++) {
-        const struct kg_change *later = &review->changes.items[i];
-        if (later->index > start && is_nearer_old_level(shift, later->shift.after) &&
-            excess_of(shift, later->shift.after) <= later->tolerance)
-            return later->shift.result;
+        const struct kg_found_change *later = &review->changes.items[i];
+        if (later->index > start && is_nearer_old_level(point, later->point.after) &&
+            excess_of(point, later->point.after) <= later->tolerance)
+            return later->point.result;
     }
     return 0;
 }
@@ -107,37 +106,38 @@ static int64_t recovery_of(const struct review *review, const struct kg_shift *s
  * the same, so its alert resolves and does not vanish. */
 static int64_t recovery_of_brief(const struct review *review, const struct known *known)
 {
-    const struct kg_shift *shift = &known->raised.shift;
+    const struct kg_change_point *point = &known->raised.point;
     const struct kg_sample *samples = review->samples.items;
     double next[KG_SHORTEST_SEGMENT];
     size_t end = known->start;
 
     while (end < review->samples.count &&
-           !is_nearer_old_level(shift, samples[end].values[shift->metric]))
+           !is_nearer_old_level(point, samples[end].values[point->metric]))
         end++;
     if (smaller(end, known->end) < known->start + KG_SHORTEST_SEGMENT ||
         end + KG_COUNT(next) > review->samples.count)
         return 0;
     for (size_t i = 0; i < KG_COUNT(next); i++)
-        next[i] = samples[end + i].values[shift->metric];
-    return is_nearer_old_level(shift, kg_statistics_median(next, KG_COUNT(next)))
+        next[i] = samples[end + i].values[point->metric];
+    return is_nearer_old_level(point, kg_statistics_median(next, KG_COUNT(next)))
                ? samples[end].result
                : 0;
 }
 
-static void update(struct review *review, const struct kg_raised *old, struct kg_raised raised)
+static void update(struct review *review, const struct kg_raised_change *old,
+                   struct kg_raised_change raised)
 {
     raised.id = old->id;
     raised.alert = old->alert;
     if (!old->id || old->vanished != raised.vanished || old->recovery != raised.recovery ||
         old->reach_time != raised.reach_time || old->reach_run != raised.reach_run ||
-        old->shift.result != raised.shift.result ||
-        old->shift.previous_result != raised.shift.previous_result ||
-        old->shift.before != raised.shift.before || old->shift.after != raised.shift.after)
+        old->point.result != raised.point.result ||
+        old->point.previous_result != raised.point.previous_result ||
+        old->point.before != raised.point.before || old->point.after != raised.point.after)
         KG_PUSH(review->arena, review->updates, raised);
 }
 
-static void confirm(struct review *review, const struct kg_change *change)
+static void confirm(struct review *review, const struct kg_found_change *change)
 {
     const struct kg_sample *reach =
         &review->samples.items[change->index + smaller(change->length - 1, SAME_CHANGE_POSITIONS)];
@@ -147,28 +147,29 @@ static void confirm(struct review *review, const struct kg_change *change)
         return;
     if (match)
         match->confirmed = true;
-    update(review, match ? &match->raised : &(struct kg_raised){ 0 },
-           (struct kg_raised){ .shift = change->shift,
-                               .reach_time = reach->time,
-                               .reach_run = reach->run,
-                               .recovery = recovery_of(review, &change->shift, change->index) });
+    update(review, match ? &match->raised : &(struct kg_raised_change){ 0 },
+           (struct kg_raised_change){ .point = change->point,
+                                      .reach_time = reach->time,
+                                      .reach_run = reach->run,
+                                      .recovery =
+                                          recovery_of(review, &change->point, change->index) });
 }
 
 static void judge_unconfirmed(struct review *review, const struct known *known)
 {
-    struct kg_raised raised = known->raised;
+    struct kg_raised_change raised = known->raised;
 
     if (known->start >= review->first_judged) {
         raised.recovery = recovery_of_brief(review, known);
         raised.vanished = !raised.recovery;
     } else if (!raised.recovery) {
-        raised.recovery = recovery_of(review, &raised.shift, known->start);
+        raised.recovery = recovery_of(review, &raised.point, known->start);
     }
     update(review, &known->raised, raised);
 }
 
 static void review_metric(struct review *review, const struct kg_samples *samples,
-                          const struct kg_raised_list *all, enum kg_metric metric,
+                          const struct kg_raised_changes *all, enum kg_metric metric,
                           struct kg_arena *scratch)
 {
     for (size_t i = 0; i < samples->count; i++) {
@@ -176,12 +177,12 @@ static void review_metric(struct review *review, const struct kg_samples *sample
             KG_PUSH(scratch, &review->samples, samples->items[i]);
     }
     for (size_t i = 0; i < all->count; i++) {
-        const struct kg_raised *raised = &all->items[i];
-        if (raised->shift.metric != metric)
+        const struct kg_raised_change *raised = &all->items[i];
+        if (raised->point.metric != metric)
             continue;
         struct known known = {
             .raised = *raised,
-            .start = count_before(&review->samples, raised->shift.time, raised->shift.run),
+            .start = count_before(&review->samples, raised->point.time, raised->point.run),
             .end = count_before(&review->samples, raised->reach_time, raised->reach_run + 1),
         };
         KG_PUSH(scratch, &review->known, known);
@@ -202,7 +203,7 @@ void kg_review_series(struct kg_store *store, struct kg_analysis *analysis, stru
 {
     struct kg_arena scratch = { 0 };
     struct kg_span span = kg_span_last(KG_SEARCHED_POINTS);
-    struct kg_raised_list known = kg_store_list_raised(store, analysis->series, &scratch);
+    struct kg_raised_changes known = kg_store_list_raised(store, analysis->series, &scratch);
     struct kg_samples samples = { 0 };
 
     if (analysis->points >= KG_FEWEST_FOR_ALERT)

@@ -21,15 +21,15 @@ struct kg_threshold_advice kg_threshold_advise(struct kg_store *store, int64_t s
 {
     struct kg_span span = kg_span_last(KG_SEARCHED_POINTS);
     struct kg_samples samples = kg_store_list_samples(store, series, &span, arena);
-    struct kg_changes changes = kg_changes_among(&samples, KG_NOISE_PERCENT, arena);
+    struct kg_found_changes changes = kg_changes_among(&samples, KG_NOISE_PERCENT, arena);
     struct kg_threshold_advice advice = { .percent = NAN, .since = KG_NO_TIME };
     double values[MOST_VALUES];
     size_t wanted = MOST_VALUES;
 
     if (changes.count && changes.items[changes.count - 1].length < wanted) {
-        const struct kg_change *last = &changes.items[changes.count - 1];
+        const struct kg_found_change *last = &changes.items[changes.count - 1];
         wanted = last->length;
-        advice.since = last->shift.time;
+        advice.since = last->point.time;
         advice.is_worse = last->worse;
     }
     for (size_t i = samples.count; i-- > 0 && advice.values < wanted;) {

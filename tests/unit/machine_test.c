@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "server/trends/machine.h"
 #include "tests/unit/support.h"
+#include "validators/engine/compare/machine_factor.h"
 
 START_TEST(the_factor_is_what_most_series_did)
 {

@@ -15,8 +15,8 @@ void kg_html_timing_sentences(const struct kg_html *html)
 
 static void write_row(const struct kg_html *html, const struct kg_timed_series *series)
 {
-    static const enum kg_tone tones[KG_PACES] = {
-        [KG_PACE_SLOWER] = KG_TONE_BAD, [KG_PACE_FASTER] = KG_TONE_GOOD
+    static const enum kg_tone tones[KG_VERDICTS] = {
+        [KG_VERDICT_SLOWER] = KG_TONE_BAD, [KG_VERDICT_FASTER] = KG_TONE_GOOD
     };
     struct kg_timing_cells cells = kg_timing_cells(series, html->arena);
     const char *name = kg_html_name(html->arena, kg_timing_subject(series, html->arena));
@@ -27,7 +27,8 @@ static void write_row(const struct kg_html *html, const struct kg_timed_series *
     else
         kg_markup(html->out, "%s", name);
     kg_markup(html->out, "</td><td>");
-    kg_html_badge(html->out, tones[series->ruling.pace], kg_pace_names[series->ruling.pace]);
+    kg_html_badge(html->out, tones[series->judgement.verdict],
+                  kg_verdict_names[series->judgement.verdict]);
     kg_markup(html->out,
               "</td><td class='number'>%s</td><td class='number'>%s</td>"
               "<td class='number'>%s</td><td class='number'>%s</td></tr>\n",

@@ -13,25 +13,25 @@ json_t *kg_json_figure(double value)
     return isfinite(value) ? json_real(strtod(text, NULL)) : json_null();
 }
 
-static json_t *with_ruling(json_t *object, const struct kg_ruling *ruling)
+static json_t *with_judgement(json_t *object, const struct kg_judgement *judgement)
 {
-    json_object_update_new(object,
-                           json_pack("{ss so sI sb}", "verdict", kg_pace_names[ruling->pace],
-                                     "limit", kg_json_figure(ruling->limit), "history",
-                                     (json_int_t)ruling->history, "fallback", ruling->fallback));
+    json_object_update_new(
+        object, json_pack("{ss so sI sb}", "verdict", kg_verdict_names[judgement->verdict], "limit",
+                          kg_json_figure(judgement->limit), "history",
+                          (json_int_t)judgement->history, "fallback", judgement->fallback));
     return object;
 }
 
 json_t *kg_json_timed_series(const struct kg_timed_series *series)
 {
-    return with_ruling(
+    return with_judgement(
         json_pack("{ss ss ss ss so? so so so sI}", "testbed", series->testbed, "benchmark",
                   series->benchmark, "variant", series->variant, "specialization",
                   series->specialization, "base_series",
                   series->base_series ? json_integer(series->base_series) : NULL, "before",
                   kg_json_figure(series->before), "after", kg_json_figure(series->after), "ratio",
                   kg_json_figure(series->after / series->before), "runs", (json_int_t)series->runs),
-        &series->ruling);
+        &series->judgement);
 }
 
 json_t *kg_json_timing_write(const struct kg_timing *timing)
@@ -43,14 +43,14 @@ json_t *kg_json_timing_write(const struct kg_timing *timing)
     struct kg_timed_list digest = kg_timing_digest(&timing->series, &arena);
     json_t *counts = json_object(), *machines = json_array(), *items = json_array();
 
-    for (size_t i = 0; i < KG_PACES; i++)
-        json_object_set_new(counts, kg_pace_names[i], json_integer(timing->counts[i]));
+    for (size_t i = 0; i < KG_VERDICTS; i++)
+        json_object_set_new(counts, kg_verdict_names[i], json_integer(timing->counts[i]));
     for (size_t i = 0; i < timing->suites.count; i++) {
         const struct kg_timed_suite *suite = &timing->suites.items[i];
         json_array_append_new(machines,
-                              with_ruling(json_pack("{ss so}", "testbed", suite->testbed, "factor",
-                                                    kg_json_figure(suite->factor)),
-                                          &suite->ruling));
+                              with_judgement(json_pack("{ss so}", "testbed", suite->testbed,
+                                                       "factor", kg_json_figure(suite->factor)),
+                                             &suite->judgement));
     }
     for (size_t i = 0; i < digest.count; i++)
         json_array_append_new(items, kg_json_timed_series(&digest.items[i]));
@@ -79,13 +79,14 @@ static double number_at(const json_t *object, const char *key)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-static struct kg_ruling read_ruling(const json_t *object)
+static struct kg_judgement read_judgement(const json_t *object)
 {
-    enum kg_pace pace = kg_pace_named(json_string_value(json_object_get(object, "verdict")));
+    enum kg_verdict verdict =
+        kg_verdict_named(json_string_value(json_object_get(object, "verdict")));
 
-    return (struct kg_ruling){ pace == KG_PACES ? KG_PACE_SAME : pace, number_at(object, "limit"),
-                               integer_at(object, "history"),
-                               json_is_true(json_object_get(object, "fallback")) };
+    return (struct kg_judgement){ verdict == KG_VERDICTS ? KG_VERDICT_SAME : verdict,
+                                  number_at(object, "limit"), integer_at(object, "history"),
+                                  json_is_true(json_object_get(object, "fallback")) };
 }
 
 static struct kg_timed_series read_series(const json_t *item, struct kg_arena *arena)
@@ -99,7 +100,7 @@ static struct kg_timed_series read_series(const json_t *item, struct kg_arena *a
         .runs = integer_at(item, "runs"),
         .before = number_at(item, "before"),
         .after = number_at(item, "after"),
-        .ruling = read_ruling(item),
+        .judgement = read_judgement(item),
     };
 }
 
@@ -114,13 +115,13 @@ struct kg_timing *kg_json_timing_read(const json_t *json, struct kg_arena *arena
                                 .fallbacks = integer_at(json, "fallbacks"),
                                 .runs = integer_at(json, "runs") };
 
-    for (size_t i = 0; i < KG_PACES; i++)
-        timing.counts[i] = integer_at(json_object_get(json, "counts"), kg_pace_names[i]);
+    for (size_t i = 0; i < KG_VERDICTS; i++)
+        timing.counts[i] = integer_at(json_object_get(json, "counts"), kg_verdict_names[i]);
     for (size_t i = 0; i < json_array_size(machines); i++) {
         const json_t *item = json_array_get(machines, i);
         KG_PUSH(arena, &timing.suites,
                 (struct kg_timed_suite){ text_at(item, "testbed", arena), number_at(item, "factor"),
-                                         read_ruling(item) });
+                                         read_judgement(item) });
     }
     for (size_t i = 0; i < json_array_size(items); i++)
         KG_PUSH(arena, &timing.series, read_series(json_array_get(items, i), arena));

@@ -143,12 +143,12 @@ static void write_parts(struct page *page)
 static void write_timed_series(struct page *page, const struct kg_timed_series *series)
 {
     struct kg_timing_cells cells = kg_timing_cells(series, &page->arena);
-    const char *stress = series->ruling.pace == KG_PACE_SLOWER ? "**" : "";
+    const char *stress = series->judgement.verdict == KG_VERDICT_SLOWER ? "**" : "";
 
     kg_buffer_puts(page->out, "| ");
     put_text(page, kg_timing_subject(series, &page->arena));
     kg_buffer_printf(page->out, " | %s%s%s | %s | %s | %s | %s |\n", stress,
-                     kg_pace_names[series->ruling.pace], stress, cells.ratio, cells.limit,
+                     kg_verdict_names[series->judgement.verdict], stress, cells.ratio, cells.limit,
                      cells.before, cells.after);
 }
 

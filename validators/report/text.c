@@ -93,7 +93,7 @@ static void write_timed_series(struct page *page, const struct kg_timed_series *
 {
     struct kg_timing_cells cells = kg_timing_cells(series, &page->arena);
 
-    kg_buffer_printf(page->out, "  %-7s", kg_pace_names[series->ruling.pace]);
+    kg_buffer_printf(page->out, "  %-7s", kg_verdict_names[series->judgement.verdict]);
     put_cell(page, cells.ratio, 7);
     put_cell(page, cells.limit, 7);
     put_cell(page, cells.before, 10);

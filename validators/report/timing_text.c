@@ -9,9 +9,9 @@ enum { SUITES_SHOWN = 10 };
 
 const char *kg_timing_note(const struct kg_timing *timing, struct kg_arena *arena)
 {
-    int64_t compared = kg_timing_left_out(timing, 0) - timing->counts[KG_PACE_NEW];
+    int64_t compared = kg_timing_left_out(timing, 0) - timing->counts[KG_VERDICT_NEW];
 
-    if (compared == 0 && timing->counts[KG_PACE_NEW])
+    if (compared == 0 && timing->counts[KG_VERDICT_NEW])
         return kg_arena_printf(arena,
                                "No time was compared: %s has no history of these benchmarks on "
                                "this testbed.",
@@ -29,10 +29,11 @@ static const char *counts_of(const struct kg_timing *timing, struct kg_arena *ar
 {
     struct kg_texts counts = { 0 };
 
-    for (size_t i = 0; i < KG_PACES; i++) {
-        if (timing->counts[i] || i == KG_PACE_SLOWER)
-            KG_PUSH(arena, &counts,
-                    kg_arena_printf(arena, "%" PRId64 " %s", timing->counts[i], kg_pace_names[i]));
+    for (size_t i = 0; i < KG_VERDICTS; i++) {
+        if (timing->counts[i] || i == KG_VERDICT_SLOWER)
+            KG_PUSH(
+                arena, &counts,
+                kg_arena_printf(arena, "%" PRId64 " %s", timing->counts[i], kg_verdict_names[i]));
     }
     return kg_arena_printf(
         arena, "Times against %s%s: %s.", timing->base,
@@ -44,15 +45,16 @@ static const char *counts_of(const struct kg_timing *timing, struct kg_arena *ar
 
 static const char *suite_sentence(const struct kg_timed_suite *suite, struct kg_arena *arena)
 {
-    if (suite->ruling.pace == KG_PACE_SAME)
+    if (suite->judgement.verdict == KG_VERDICT_SAME)
         return kg_arena_printf(arena,
                                "The machine factor on %s is %.2f; up to %.2f is put down to the "
                                "machine.",
-                               suite->testbed, suite->factor, suite->ruling.limit);
+                               suite->testbed, suite->factor, suite->judgement.limit);
     return kg_arena_printf(arena,
                            "The whole suite on %s is %s: it takes %.2f times as long, which the "
                            "machine does not explain.",
-                           suite->testbed, kg_pace_names[suite->ruling.pace], suite->factor);
+                           suite->testbed, kg_verdict_names[suite->judgement.verdict],
+                           suite->factor);
 }
 
 struct kg_texts kg_timing_sentences(const struct kg_timing *timing, struct kg_arena *arena)
@@ -80,14 +82,14 @@ struct kg_timing_cells kg_timing_cells(const struct kg_timed_series *series, str
     return (struct kg_timing_cells){ kg_metric_format(arena, KG_TIME_SECONDS, series->before),
                                      kg_metric_format(arena, KG_TIME_SECONDS, series->after),
                                      ratio_text(series->after / series->before, arena),
-                                     ratio_text(series->ruling.limit, arena) };
+                                     ratio_text(series->judgement.limit, arena) };
 }
 
 int64_t kg_timing_left_out(const struct kg_timing *timing, size_t rows)
 {
     int64_t total = 0;
 
-    for (size_t i = 0; i < KG_PACES; i++)
+    for (size_t i = 0; i < KG_VERDICTS; i++)
         total += timing->counts[i];
     return total - (int64_t)rows;
 }

@@ -1,6 +1,6 @@
 #include "server/store/trends/alerts.h"
 
-#include "server/store/db/sql.h"
+#include "server/store/trends/private.h"
 #include "validators/base/text.h"
 
 #define JOIN_BENCHMARK                                                                             \
@@ -107,19 +107,19 @@ struct kg_alerts kg_store_list_alerts(struct kg_store *store, const struct kg_al
     return alerts;
 }
 
-struct kg_shift kg_shift_from(struct kg_query *row)
+struct kg_change_point kg_change_point_from(struct kg_query *row)
 {
-    struct kg_shift shift = { 0 };
+    struct kg_change_point point = { 0 };
 
-    if (!kg_metric_named(kg_sql_text(row, NULL), &shift.metric))
+    if (!kg_metric_named(kg_sql_text(row, NULL), &point.metric))
         kg_sql_corrupt(row->store, "an alert has an unknown metric");
-    shift.time = kg_sql_int(row);
-    shift.run = kg_sql_int(row);
-    shift.result = kg_sql_int(row);
-    shift.previous_result = kg_sql_int(row);
-    shift.before = kg_sql_real(row);
-    shift.after = kg_sql_real(row);
-    return shift;
+    point.time = kg_sql_int(row);
+    point.run = kg_sql_int(row);
+    point.result = kg_sql_int(row);
+    point.previous_result = kg_sql_int(row);
+    point.before = kg_sql_real(row);
+    point.after = kg_sql_real(row);
+    return point;
 }
 
 struct kg_alert_changes kg_store_list_alert_changes(struct kg_store *store, int64_t alert,
@@ -131,7 +131,7 @@ struct kg_alert_changes kg_store_list_alert_changes(struct kg_store *store, int6
     struct kg_clauses clauses = { 0 };
 
     KG_CLAUSE(&clauses,
-              "SELECT c.series, " STATE ", recovery, " KG_SHIFT_COLUMNS
+              "SELECT c.series, " STATE ", recovery, " KG_CHANGE_POINT_COLUMNS
               " FROM alert_change AS c" JOIN_BENCHMARK " WHERE c.alert = ? AND vanished = false",
               INT(alert));
     kg_benchmark_filter_clauses(&clauses, &filter->of);
@@ -148,7 +148,7 @@ struct kg_alert_changes kg_store_list_alert_changes(struct kg_store *store, int6
             continue;
         change.state = (enum kg_alert_state)kg_sql_int(&row);
         change.recovery = kg_store_get_moment(store, kg_sql_int(&row), arena);
-        change.shift = kg_shift_from(&row);
+        change.point = kg_change_point_from(&row);
         KG_PUSH(arena, &changes, change);
     }
     return changes;

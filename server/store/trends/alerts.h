@@ -38,7 +38,7 @@ struct kg_alert_filter {
 };
 
 /* Where a series took a new level. */
-struct kg_shift {
+struct kg_change_point {
     enum kg_metric metric;
     int64_t time, run;
     int64_t result, previous_result; /* of the first value of the level, and of the one before */
@@ -46,9 +46,9 @@ struct kg_shift {
 };
 
 /* A change of one series that has raised an alert, or is to raise one. */
-struct kg_raised {
+struct kg_raised_change {
     int64_t id, alert; /* 0 for a new one */
-    struct kg_shift shift;
+    struct kg_change_point point;
     int64_t reach_time, reach_run; /* the last of the new level's first few measurements */
     int64_t recovery;              /* the first result at the old level again; or 0 */
     bool vanished;
@@ -56,7 +56,7 @@ struct kg_raised {
 
 struct kg_alert_change {
     struct kg_series series;
-    struct kg_shift shift;
+    struct kg_change_point point;
     enum kg_alert_state state;
     struct kg_moment recovery;
 };
@@ -82,11 +82,5 @@ struct kg_alert_changes kg_store_list_alert_changes(struct kg_store *store, int6
  */
 void kg_store_acknowledge_alert(struct kg_store *store, int64_t id,
                                 const struct kg_benchmark_filter *filter, bool acknowledged);
-
-/* For the store's own files: reads KG_SHIFT_COLUMNS of `alert_change AS c`. */
-#define KG_SHIFT_COLUMNS                                                                           \
-    "c.metric, c.time, c.run, c.result, c.previous_result, c.level_before, c.level_after"
-struct kg_query;
-struct kg_shift kg_shift_from(struct kg_query *row);
 
 #endif

@@ -1,7 +1,6 @@
 #include "server/store/trends/analyses.h"
 
-#include "server/store/db/sql.h"
-#include "server/store/trends/alert_life.h"
+#include "server/store/trends/private.h"
 
 int64_t kg_store_count_unanalysed(struct kg_store *store, const struct kg_benchmark_filter *filter)
 {
@@ -36,24 +35,24 @@ struct kg_analyses kg_store_list_unanalysed(struct kg_store *store, int64_t afte
     return analyses;
 }
 
-struct kg_raised_list kg_store_list_raised(struct kg_store *store, int64_t series,
-                                           struct kg_arena *arena)
+struct kg_raised_changes kg_store_list_raised(struct kg_store *store, int64_t series,
+                                              struct kg_arena *arena)
 {
-    struct kg_raised_list list = { 0 };
-    struct kg_query row =
-        KG_QUERY(store,
-                 "SELECT id, alert, vanished, recovery, reach_time, reach_run, " KG_SHIFT_COLUMNS
-                 " FROM alert_change AS c WHERE series = ? ORDER BY id",
-                 INT(series));
+    struct kg_raised_changes list = { 0 };
+    struct kg_query row = KG_QUERY(
+        store,
+        "SELECT id, alert, vanished, recovery, reach_time, reach_run, " KG_CHANGE_POINT_COLUMNS
+        " FROM alert_change AS c WHERE series = ? ORDER BY id",
+        INT(series));
 
     while (kg_sql_next(&row)) {
-        struct kg_raised raised = { .id = kg_sql_int(&row) };
+        struct kg_raised_change raised = { .id = kg_sql_int(&row) };
         raised.alert = kg_sql_int(&row);
         raised.vanished = kg_sql_int(&row);
         raised.recovery = kg_sql_int(&row);
         raised.reach_time = kg_sql_int(&row);
         raised.reach_run = kg_sql_int(&row);
-        raised.shift = kg_shift_from(&row);
+        raised.point = kg_change_point_from(&row);
         KG_PUSH(arena, &list, raised);
     }
     return list;
@@ -74,9 +73,9 @@ void kg_store_keep_analyses(struct kg_store *store, const struct kg_analyses *an
                         INT(analysis->series), INT(analysis->revision)))
             continue;
         for (size_t update = 0; update < analysis->updates.count; update++)
-            kg_alert_life_keep(store, analysis->series, &analysis->updates.items[update]);
+            kg_alert_groups_put_change(store, analysis->series, &analysis->updates.items[update]);
     }
-    kg_alert_life_settle(store,
-                         analyses->count ? analyses->items[analyses->count - 1].series : INT64_MAX);
+    kg_alert_groups_settle(store, analyses->count ? analyses->items[analyses->count - 1].series
+                                                  : INT64_MAX);
     kg_store_commit(store);
 }

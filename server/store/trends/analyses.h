@@ -4,14 +4,14 @@
 
 #include "server/store/trends/alerts.h"
 
-struct kg_raised_list {
-    struct kg_raised *items;
+struct kg_raised_changes {
+    struct kg_raised_change *items;
     size_t count, capacity;
 };
 
 struct kg_analysis {
     int64_t series, revision, points;
-    struct kg_raised_list updates; /* for the analyst to fill */
+    struct kg_raised_changes updates; /* the alerts thread fills these in */
 };
 
 struct kg_analyses {
@@ -26,8 +26,8 @@ struct kg_analyses kg_store_list_unanalysed(struct kg_store *store, int64_t afte
                                             struct kg_arena *arena);
 
 /* Vanished ones included. */
-struct kg_raised_list kg_store_list_raised(struct kg_store *store, int64_t series,
-                                           struct kg_arena *arena);
+struct kg_raised_changes kg_store_list_raised(struct kg_store *store, int64_t series,
+                                              struct kg_arena *arena);
 
 /* Whether an alert has changed and has not been opened or resolved accordingly. */
 bool kg_store_has_unsettled_alerts(struct kg_store *store);

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-#include "server/store/db/sql.h"
-#include "server/store/trends/measurements.h"
+#include "server/store/trends/private.h"
 #include "validators/base/statistics.h"
 
 /* The measurements of the trend row whose benchmark, time and run are the first three values. */
@@ -21,7 +20,7 @@ struct trend {
     int64_t id, benchmark, time, run;
 };
 
-struct tally {
+struct point_count {
     int64_t series, added;
 };
 
@@ -29,8 +28,8 @@ struct exclusion {
     struct kg_store *store;
     struct kg_arena arena;
     KG_VECTOR(struct trend) trends;
-    struct kg_map tally_by_series;
-    KG_VECTOR(struct tally *) tallies;
+    struct kg_map count_by_series;
+    KG_VECTOR(struct point_count *) counts;
     KG_VECTOR(double) noise;
 };
 
@@ -51,14 +50,14 @@ static struct exclusion begin(struct kg_query trends)
 static void count_change(struct exclusion *exclusion, int64_t series, int64_t added)
 {
     void **slot =
-        kg_map_slot(&exclusion->tally_by_series, &exclusion->arena, &series, sizeof series);
+        kg_map_slot(&exclusion->count_by_series, &exclusion->arena, &series, sizeof series);
 
     if (!*slot) {
-        *slot =
-            kg_arena_copy(&exclusion->arena, &(struct tally){ series, 0 }, sizeof(struct tally));
-        KG_PUSH(&exclusion->arena, &exclusion->tallies, *slot);
+        *slot = kg_arena_copy(&exclusion->arena, &(struct point_count){ series, 0 },
+                              sizeof(struct point_count));
+        KG_PUSH(&exclusion->arena, &exclusion->counts, *slot);
     }
-    ((struct tally *)*slot)->added += added;
+    ((struct point_count *)*slot)->added += added;
 }
 
 /* A row with no measurement left is excluded itself, and keeps the figures that it last had. */
@@ -109,10 +108,10 @@ static int64_t finish(struct exclusion *exclusion)
 {
     int64_t changed = 0;
 
-    for (size_t i = 0; i < exclusion->tallies.count; i++) {
-        const struct tally *tally = exclusion->tallies.items[i];
-        kg_store_refresh_series(exclusion->store, tally->series, tally->added);
-        changed += tally->added < 0 ? -tally->added : tally->added;
+    for (size_t i = 0; i < exclusion->counts.count; i++) {
+        const struct point_count *count = exclusion->counts.items[i];
+        kg_store_refresh_series(exclusion->store, count->series, count->added);
+        changed += count->added < 0 ? -count->added : count->added;
     }
     kg_arena_free(&exclusion->arena);
     return changed;

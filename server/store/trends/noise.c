@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "server/store/db/sql.h"
+#include "server/store/trends/private.h"
 
 static struct kg_query select_latest(struct kg_store *store, int64_t benchmark, int64_t due)
 {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "server/store/db/sql.h"
+#include "server/store/trends/private.h"
 
 #define SAMPLE_COLUMNS                                                                             \
     "time, run, result, noise_percent, time_seconds, bytes_per_second, items_per_second"
@@ -93,7 +93,7 @@ struct kg_points kg_store_list_points(struct kg_store *store, int64_t series,
         point.timed_out = kg_sql_int(&row);
         point.start_celsius = kg_sql_real(&row);
         point.end_celsius = kg_sql_real(&row);
-        point.origin = kg_store_get_origin(store, point.sample.result, arena);
+        point.facts = kg_store_get_result_facts(store, point.sample.result, arena);
         KG_PUSH(arena, &points, point);
     }
     if (span->last)
@@ -116,9 +116,10 @@ size_t kg_store_count_values_before(struct kg_store *store, int64_t series, enum
     return count;
 }
 
-struct kg_origin kg_store_get_origin(struct kg_store *store, int64_t result, struct kg_arena *arena)
+struct kg_result_facts kg_store_get_result_facts(struct kg_store *store, int64_t result,
+                                                 struct kg_arena *arena)
 {
-    struct kg_origin origin = { .threshold = NAN };
+    struct kg_result_facts facts = { .threshold = NAN };
     struct kg_query row =
         KG_QUERY(store,
                  "SELECT commit_id, format, threshold, host, architecture, pci_id, runtime, driver,"
@@ -127,15 +128,15 @@ struct kg_origin kg_store_get_origin(struct kg_store *store, int64_t result, str
                  INT(result));
 
     while (kg_sql_next(&row)) {
-        origin.commit = kg_sql_text(&row, arena);
-        origin.format = kg_sql_text(&row, arena);
-        origin.threshold = kg_sql_real(&row);
+        facts.commit = kg_sql_text(&row, arena);
+        facts.format = kg_sql_text(&row, arena);
+        facts.threshold = kg_sql_real(&row);
         for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
             const char *text = kg_sql_text(&row, arena);
-            origin.attributes[i] = text && *text ? text : NULL;
+            facts.attributes[i] = text && *text ? text : NULL;
         }
     }
-    return origin;
+    return facts;
 }
 
 struct kg_moment kg_store_get_moment(struct kg_store *store, int64_t result, struct kg_arena *arena)

@@ -24,7 +24,7 @@ static inline struct kg_span kg_span_last(size_t count)
 }
 
 /* What the result file of a measurement said. The texts may be NULL. */
-struct kg_origin {
+struct kg_result_facts {
     const char *commit, *format;
     double threshold; /* or NaN */
     const char *attributes[KG_ATTRIBUTES];
@@ -47,7 +47,7 @@ struct kg_point {
     bool noisy, timed_out;
     unsigned excluded;                 /* kg_exclusion flags */
     double start_celsius, end_celsius; /* or NaN */
-    struct kg_origin origin;
+    struct kg_result_facts facts;
 };
 
 struct kg_points {
@@ -66,8 +66,8 @@ size_t kg_store_count_values_before(struct kg_store *store, int64_t series, enum
                                     const struct kg_sample *sample);
 
 /* Empty if the result's run has been deleted. */
-struct kg_origin kg_store_get_origin(struct kg_store *store, int64_t result,
-                                     struct kg_arena *arena);
+struct kg_result_facts kg_store_get_result_facts(struct kg_store *store, int64_t result,
+                                                 struct kg_arena *arena);
 
 /* When a result was measured, and in which run. */
 struct kg_moment {
@@ -77,10 +77,5 @@ struct kg_moment {
 
 struct kg_moment kg_store_get_moment(struct kg_store *store, int64_t result,
                                      struct kg_arena *arena);
-
-/* For the store's own files: appends a span's conditions, order and limit, for rows that are in
- * order of `time` and then of the column `tie`. */
-struct kg_clauses;
-void kg_span_clauses(struct kg_clauses *clauses, const struct kg_span *span, const char *tie);
 
 #endif

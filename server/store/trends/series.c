@@ -1,8 +1,7 @@
 #include "server/store/trends/series.h"
 
 #include "server/branch.h"
-#include "server/store/db/sql.h"
-#include "server/store/trends/series_search.h"
+#include "server/store/trends/private.h"
 
 #define SELECT_SERIES                                                                              \
     "SELECT s.id, b.project, b.branch, b.testbed, b.name, variant, specialization, points,"        \

@@ -70,11 +70,4 @@ struct kg_trends kg_store_list_trends(struct kg_store *store,
                                       const struct kg_benchmark_filter *filter,
                                       const struct kg_span *span, struct kg_arena *arena);
 
-/* For the store's own files: appends the filter's conditions on `benchmark AS b`. */
-void kg_benchmark_filter_clauses(struct kg_clauses *clauses,
-                                 const struct kg_benchmark_filter *filter);
-/* When the branch of `benchmark AS b` was last measured. A series that was due before is stale. */
-#define KG_BRANCH_TIME                                                                             \
-    "(SELECT max(last_time) FROM benchmark WHERE project = b.project AND branch = b.branch)"
-
 #endif

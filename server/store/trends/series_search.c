@@ -1,4 +1,4 @@
-#include "server/store/trends/series_search.h"
+#include "server/store/trends/private.h"
 
 #include <string.h>
 #include <unicase.h>

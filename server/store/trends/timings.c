@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "server/store/db/content.h"
-#include "server/store/db/sql.h"
+#include "server/store/trends/private.h"
 
 void kg_store_put_slowdown(struct kg_store *store, int64_t run, const struct kg_finding *finding,
                            double seconds, double least_seconds)
@@ -17,7 +17,7 @@ void kg_store_put_slowdown(struct kg_store *store, int64_t run, const struct kg_
 }
 
 /* A stored series is these 64-bit little-endian words, and then its four names, each with a NUL. */
-enum { PACE, FALLBACK, HISTORY, RUNS, BASE_SERIES, BEFORE, AFTER, LIMIT, WORDS };
+enum { VERDICT, FALLBACK, HISTORY, RUNS, BASE_SERIES, BEFORE, AFTER, LIMIT, WORDS };
 
 union word {
     int64_t integer;
@@ -30,14 +30,14 @@ static void encode(struct kg_buffer *out, const struct kg_timed_series *series)
     const char *names[] = { series->testbed, series->benchmark, series->variant,
                             series->specialization };
     union word words[WORDS] = {
-        [PACE].integer = series->ruling.pace,
-        [FALLBACK].integer = series->ruling.fallback,
-        [HISTORY].integer = series->ruling.history,
+        [VERDICT].integer = series->judgement.verdict,
+        [FALLBACK].integer = series->judgement.fallback,
+        [HISTORY].integer = series->judgement.history,
         [RUNS].integer = series->runs,
         [BASE_SERIES].integer = series->base_series,
         [BEFORE].real = series->before,
         [AFTER].real = series->after,
-        [LIMIT].real = series->ruling.limit,
+        [LIMIT].real = series->judgement.limit,
     };
 
     for (size_t i = 0; i < WORDS; i++)
@@ -65,14 +65,14 @@ static bool decode(const char **at, const char *end, struct kg_timed_series *ser
         .runs = words[RUNS].integer,
         .before = words[BEFORE].real,
         .after = words[AFTER].real,
-        .ruling = { (enum kg_pace)words[PACE].integer, words[LIMIT].real, words[HISTORY].integer,
-                    words[FALLBACK].integer },
+        .judgement = { (enum kg_verdict)words[VERDICT].integer, words[LIMIT].real,
+                       words[HISTORY].integer, words[FALLBACK].integer },
     };
     for (size_t i = 0; i < KG_COUNT(names) && *at <= end; i++) {
         *names[i] = *at;
         *at += strlen(*at) + 1;
     }
-    return *at <= end && words[PACE].bits < KG_PACES;
+    return *at <= end && words[VERDICT].bits < KG_VERDICTS;
 }
 
 int64_t kg_store_put_timed_series(struct kg_store *store, const struct kg_timing *timing)
@@ -89,7 +89,7 @@ int64_t kg_store_put_timed_series(struct kg_store *store, const struct kg_timing
 }
 
 struct kg_timed_list kg_store_list_timed_series(struct kg_store *store, int64_t run,
-                                                enum kg_pace pace, struct kg_arena *arena)
+                                                enum kg_verdict verdict, struct kg_arena *arena)
 {
     struct kg_query row = KG_QUERY(store,
                                    "SELECT timed_series FROM run JOIN report ON report.run = id"
@@ -103,7 +103,7 @@ struct kg_timed_list kg_store_list_timed_series(struct kg_store *store, int64_t 
         const char *at = kg_content_get(store, kg_sql_int(&row), arena, &size), *end = at + size;
         bool is_sound = true;
         while (at < end && (is_sound = decode(&at, end, &series))) {
-            if (pace == KG_PACES || series.ruling.pace == pace)
+            if (verdict == KG_VERDICTS || series.judgement.verdict == verdict)
                 KG_PUSH(arena, &list, series);
         }
         if (!is_sound)

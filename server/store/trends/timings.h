@@ -13,9 +13,9 @@ void kg_store_put_slowdown(struct kg_store *store, int64_t run, const struct kg_
 /* Stores every series of a timing, which may be NULL, and gives the content's id; or 0. */
 int64_t kg_store_put_timed_series(struct kg_store *store, const struct kg_timing *timing);
 
-/* Every series of a run, or of all its parts, slowest first; only those of that pace, unless it is
- * KG_PACES. */
+/* Every series of a run, or of all its parts, slowest first; only those of that verdict, unless it
+ * is KG_VERDICTS. */
 struct kg_timed_list kg_store_list_timed_series(struct kg_store *store, int64_t run,
-                                                enum kg_pace pace, struct kg_arena *arena);
+                                                enum kg_verdict verdict, struct kg_arena *arena);
 
 #endif

@@ -9,11 +9,11 @@ double kg_noise_percent(double deviation, double mean)
 }
 
 struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
-                                        struct kg_noise_place place, const char *testbed,
+                                        struct kg_noise_position position, const char *testbed,
                                         const char *benchmark, const char *specialization)
 {
     return (struct kg_noise_entry){
-        .place = place,
+        .position = position,
         .measurement = { .testbed = kg_field_or(file->testbed, kg_field_or(testbed, "unknown")),
                          .benchmark = kg_field_or(benchmark, file->stem),
                          .variant = "",
@@ -29,13 +29,14 @@ void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples)
     entry->measurement.samples = samples > 0 && samples < 0x1p63 ? (int64_t)samples : 0;
 }
 
-static const char *pointer_to(const struct kg_noise_file *file, struct kg_noise_place place)
+static const char *pointer_to(const struct kg_noise_file *file, struct kg_noise_position position)
 {
-    const char *item = kg_arena_printf(file->arena, "/%s/%zu", file->list_key, place.index);
+    const char *item = kg_arena_printf(file->arena, "/%s/%zu", file->list_key, position.index);
 
-    if (!place.inner_key)
+    if (!position.inner_key)
         return item;
-    return kg_arena_printf(file->arena, "%s/%s/%zu", item, place.inner_key, place.inner_index);
+    return kg_arena_printf(file->arena, "%s/%s/%zu", item, position.inner_key,
+                           position.inner_index);
 }
 
 /* The names that are not empty, with " / " between them. */
@@ -59,13 +60,13 @@ static void report_entry(struct kg_noise_file *file, enum kg_noise_rule rule,
 {
     const struct kg_measurement *measurement = &entry->measurement;
     struct kg_where where = { .path = file->path,
-                              .line = entry->place.node->line,
-                              .column = entry->place.node->column,
+                              .line = entry->position.node->line,
+                              .column = entry->position.node->column,
                               .subject = subject_of(file, measurement),
                               .extra = entry->has_default_threshold };
 
     kg_check_report(file->check, &kg_noise_rules[rule], &where, "%s at %s: %s '%s'", problem,
-                    pointer_to(file, entry->place), measurement->benchmark,
+                    pointer_to(file, entry->position), measurement->benchmark,
                     measurement->specialization);
 }
 
@@ -195,15 +196,15 @@ void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entr
                  kg_arena_printf(file->arena, "it failed (%s)", how));
 }
 
-void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_place place,
+void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_position position,
                              const char *key, const char *expected)
 {
-    bool has_fields = kg_node_is_map(place.node);
-    const struct kg_node *found = has_fields ? kg_node_get(place.node, key) : place.node;
+    bool has_fields = kg_node_is_map(position.node);
+    const struct kg_node *found = has_fields ? kg_node_get(position.node, key) : position.node;
 
     file->faulty++;
-    kg_noise_file_report(file, KG_NOISE_MALFORMED, found ? found : place.node,
-                         "%s%s%s is %s; expected %s", pointer_to(file, place),
+    kg_noise_file_report(file, KG_NOISE_MALFORMED, found ? found : position.node,
+                         "%s%s%s is %s; expected %s", pointer_to(file, position),
                          has_fields ? "/" : "", has_fields ? key : "",
                          kg_node_describe(file->arena, found), has_fields ? expected : "an object");
 }

@@ -7,7 +7,7 @@
 
 struct instance {
     const char *name;
-    KG_VECTOR(struct kg_noise_place) rows;
+    KG_VECTOR(struct kg_noise_position) rows;
 };
 
 struct instances {
@@ -23,7 +23,7 @@ struct timings {
 };
 
 static void add_row(struct kg_noise_file *file, struct instances *instances,
-                    struct kg_noise_place row)
+                    struct kg_noise_position row)
 {
     static const char *const index_keys[] = { "family_index", "per_family_instance_index" };
     struct kg_buffer *key = &instances->key;
@@ -69,7 +69,7 @@ static double time_in(double unit, const struct kg_node *row)
     return kg_field_number(row, "real_time") * (seconds_per_unit(row) / unit);
 }
 
-static const struct kg_noise_place *row_with(const struct instance *instance, const char *flag)
+static const struct kg_noise_position *row_with(const struct instance *instance, const char *flag)
 {
     for (size_t i = 0; i < instance->rows.count; i++) {
         if (kg_field_is_true(instance->rows.items[i].node, flag))
@@ -83,14 +83,14 @@ static bool sort_rows(struct kg_noise_file *file, const struct instance *instanc
                       struct timings *timings)
 {
     for (size_t i = 0; i < instance->rows.count; i++) {
-        struct kg_noise_place place = instance->rows.items[i];
-        const struct kg_node *row = place.node, *aggregate = kg_node_get(row, "aggregate_name");
+        struct kg_noise_position position = instance->rows.items[i];
+        const struct kg_node *row = position.node, *aggregate = kg_node_get(row, "aggregate_name");
         if (!kg_number_is(kg_node_get(row, "real_time"))) {
-            kg_noise_file_malformed(file, place, "real_time", "a number");
+            kg_noise_file_malformed(file, position, "real_time", "a number");
             return false;
         }
         if (isnan(seconds_per_unit(row))) {
-            kg_noise_file_malformed(file, place, "time_unit", "ns, us, ms or s");
+            kg_noise_file_malformed(file, position, "time_unit", "ns, us, ms or s");
             return false;
         }
         if (!kg_node_is_text(kg_node_get(row, "run_type"), "aggregate"))
@@ -141,20 +141,21 @@ static void read_figures(struct kg_noise_file *file, struct kg_noise_entry *entr
             column[i] = kg_field_number(rows[i], kg_metric_names[metric]);
         values[metric] = kg_statistics_mean(column, count);
     }
-    kg_noise_entry_set_samples(
-        entry, iterations ? (double)iterations : kg_field_number(entry->place.node, "repetitions"));
+    kg_noise_entry_set_samples(entry, iterations
+                                          ? (double)iterations
+                                          : kg_field_number(entry->position.node, "repetitions"));
     entry->if_unmeasured = iterations == 1 ? "it ran only once" : "its rows give none";
 }
 
 static void read_instance(struct kg_noise_file *file, const struct instance *instance,
                           struct kg_noise_entry entry)
 {
-    const struct kg_noise_place *failed = row_with(instance, "error_occurred");
+    const struct kg_noise_position *failed = row_with(instance, "error_occurred");
     struct timings timings = { 0 };
 
     if (failed) {
         const char *message = kg_field_text(file->arena, failed->node, "error_message");
-        entry.place = *failed;
+        entry.position = *failed;
         kg_noise_file_failed(file, &entry, kg_field_or(message, "with no message"));
     } else if (row_with(instance, "skipped")) {
         file->skipped++;
@@ -224,7 +225,7 @@ static void read_file(struct kg_noise_file *file)
                              "cpu_scaling_enabled is true, so the clock rate may have varied");
     for (size_t i = 0; i < file->list->size; i++)
         add_row(file, &instances,
-                (struct kg_noise_place){ .node = &file->list->items[i], .index = i });
+                (struct kg_noise_position){ .node = &file->list->items[i], .index = i });
     kg_buffer_free(&instances.key);
     for (size_t i = 0; i < instances.in_order.count; i++) {
         const struct instance *instance = instances.in_order.items[i];

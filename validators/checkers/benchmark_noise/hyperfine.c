@@ -28,14 +28,14 @@ static const struct kg_node *failing_code(const struct kg_node *item)
     return code;
 }
 
-static void read_command(struct kg_noise_file *file, struct kg_noise_place place,
+static void read_command(struct kg_noise_file *file, struct kg_noise_position position,
                          const char *command)
 {
-    const struct kg_node *item = place.node, *times = kg_node_get(item, "times");
+    const struct kg_node *item = position.node, *times = kg_node_get(item, "times");
     const struct kg_node *code = failing_code(item);
     double mean = kg_field_number(item, "mean"), deviation = kg_field_number(item, "stddev");
     struct kg_noise_entry entry =
-        kg_noise_entry_at(file, place, NULL, NULL, name_of(file->arena, item, command));
+        kg_noise_entry_at(file, position, NULL, NULL, name_of(file->arena, item, command));
 
     if (code) {
         kg_noise_file_failed(
@@ -53,14 +53,14 @@ static void read_command(struct kg_noise_file *file, struct kg_noise_place place
 static void read_file(struct kg_noise_file *file)
 {
     for (size_t i = 0; i < file->list->size; i++) {
-        struct kg_noise_place place = { .node = &file->list->items[i], .index = i };
-        const char *command = kg_field_text(file->arena, place.node, "command");
+        struct kg_noise_position position = { .node = &file->list->items[i], .index = i };
+        const char *command = kg_field_text(file->arena, position.node, "command");
         if (!command)
-            kg_noise_file_malformed(file, place, "command", "a command");
-        else if (!kg_number_is(kg_node_get(place.node, "mean")))
-            kg_noise_file_malformed(file, place, "mean", "a number");
+            kg_noise_file_malformed(file, position, "command", "a command");
+        else if (!kg_number_is(kg_node_get(position.node, "mean")))
+            kg_noise_file_malformed(file, position, "mean", "a number");
         else
-            read_command(file, place, command);
+            read_command(file, position, command);
     }
 }
 

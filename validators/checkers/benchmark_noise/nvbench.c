@@ -56,7 +56,7 @@ static double value_of(struct kg_arena *arena, const struct kg_node *summaries, 
 
 static void read_figures(struct kg_arena *arena, struct kg_noise_entry *entry)
 {
-    const struct kg_node *summaries = kg_node_get(entry->place.node, "summaries");
+    const struct kg_node *summaries = kg_node_get(entry->position.node, "summaries");
     const struct tags *tags =
         item_with(summaries, "tag", gpu_tags.metrics[KG_TIME_SECONDS]) ? &gpu_tags : &cpu_tags;
     double *values = entry->measurement.values;
@@ -88,18 +88,18 @@ static struct kg_map device_names(struct kg_noise_file *file)
 }
 
 static void read_state(struct kg_noise_file *file, const struct kg_map *devices,
-                       const char *benchmark, struct kg_noise_place place)
+                       const char *benchmark, struct kg_noise_position position)
 {
-    const char *name = kg_field_text(file->arena, place.node, "name");
-    double device = kg_field_number(place.node, "device");
+    const char *name = kg_field_text(file->arena, position.node, "name");
+    double device = kg_field_number(position.node, "device");
     struct kg_noise_entry entry =
-        kg_noise_entry_at(file, place, kg_map_find(devices, &device, sizeof device), benchmark,
-                          name ? name : kg_arena_printf(file->arena, "#%zu", place.inner_index));
-    const char *reason = kg_field_text(file->arena, place.node, "skip_reason");
+        kg_noise_entry_at(file, position, kg_map_find(devices, &device, sizeof device), benchmark,
+                          name ? name : kg_arena_printf(file->arena, "#%zu", position.inner_index));
+    const char *reason = kg_field_text(file->arena, position.node, "skip_reason");
 
-    if (!kg_node_is_map(place.node)) {
-        kg_noise_file_malformed(file, place, "summaries", "a list");
-    } else if (!kg_field_is_true(place.node, "is_skipped")) {
+    if (!kg_node_is_map(position.node)) {
+        kg_noise_file_malformed(file, position, "summaries", "a list");
+    } else if (!kg_field_is_true(position.node, "is_skipped")) {
         read_figures(file->arena, &entry);
         kg_noise_file_judge(file, &entry);
     } else if (reason && kg_text_starts_with(reason, "Unexpected error")) {
@@ -112,18 +112,18 @@ static void read_state(struct kg_noise_file *file, const struct kg_map *devices,
 
 static void read_benchmark(struct kg_noise_file *file, const struct kg_map *devices, size_t index)
 {
-    struct kg_noise_place place = { .node = &file->list->items[index], .index = index };
-    const struct kg_node *states = kg_node_get(place.node, "states");
-    const char *name = kg_field_text(file->arena, place.node, "name");
+    struct kg_noise_position position = { .node = &file->list->items[index], .index = index };
+    const struct kg_node *states = kg_node_get(position.node, "states");
+    const char *name = kg_field_text(file->arena, position.node, "name");
 
     if (!name) {
-        kg_noise_file_malformed(file, place, "name", "a name");
+        kg_noise_file_malformed(file, position, "name", "a name");
     } else if (kg_node_is_list(states)) {
         for (size_t i = 0; i < states->size; i++)
             read_state(file, devices, name,
-                       (struct kg_noise_place){ &states->items[i], index, "states", i });
+                       (struct kg_noise_position){ &states->items[i], index, "states", i });
     } else if (kg_node_type(states) > KG_NULL) {
-        kg_noise_file_malformed(file, place, "states", "a list");
+        kg_noise_file_malformed(file, position, "states", "a list");
     }
 }
 

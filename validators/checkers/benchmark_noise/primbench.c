@@ -140,12 +140,12 @@ static void read_figures(struct kg_noise_entry *entry, const struct kg_node *ite
     kg_noise_entry_set_samples(entry, kg_field_number(calls, "batches"));
 }
 
-static const char *name_of(struct kg_arena *arena, struct kg_noise_place place)
+static const char *name_of(struct kg_arena *arena, struct kg_noise_position position)
 {
-    const char *name = kg_field_text(arena, place.node, "human_name");
+    const char *name = kg_field_text(arena, position.node, "human_name");
 
-    name = name ? name : kg_field_text(arena, place.node, "name");
-    return name ? name : kg_arena_printf(arena, "#%zu", place.index);
+    name = name ? name : kg_field_text(arena, position.node, "name");
+    return name ? name : kg_arena_printf(arena, "#%zu", position.index);
 }
 
 static void read_entries(struct kg_noise_file *file, const struct kg_node *general)
@@ -156,21 +156,21 @@ static void read_entries(struct kg_noise_file *file, const struct kg_node *gener
                                       kg_field_text(arena, general, "gpu_name"));
 
     for (size_t i = 0; i < file->list->size; i++) {
-        struct kg_noise_place place = { .node = &file->list->items[i], .index = i };
-        const struct kg_node *noise = kg_node_get(place.node, "noise_percent");
+        struct kg_noise_position position = { .node = &file->list->items[i], .index = i };
+        const struct kg_node *noise = kg_node_get(position.node, "noise_percent");
         if (!kg_number_is(noise)) {
-            kg_noise_file_malformed(file, place, "noise_percent", "a number");
+            kg_noise_file_malformed(file, position, "noise_percent", "a number");
             continue;
         }
         struct kg_noise_entry entry =
-            kg_noise_entry_at(file, place, testbed, benchmark, name_of(arena, place));
+            kg_noise_entry_at(file, position, testbed, benchmark, name_of(arena, position));
         entry.measurement.variant = variant;
         entry.measurement.values[KG_NOISE_PERCENT] = kg_number_double(noise);
-        entry.measurement.timed_out = kg_field_is_true(place.node, "noise_timeout");
+        entry.measurement.timed_out = kg_field_is_true(position.node, "noise_timeout");
         entry.if_unmeasured = "it is NaN";
         entry.infinity_is_noisy = true;
         if (kg_noise_file_wants_figures(file, entry.measurement.values[KG_NOISE_PERCENT]))
-            read_figures(&entry, place.node);
+            read_figures(&entry, position.node);
         kg_noise_file_judge(file, &entry);
     }
 }

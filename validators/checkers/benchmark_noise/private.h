@@ -112,7 +112,7 @@ struct kg_noise_file {
 };
 
 /* Where an entry stands in the file. */
-struct kg_noise_place {
+struct kg_noise_position {
     const struct kg_node *node;
     size_t index;          /* in the entry list */
     const char *inner_key; /* for an entry in a list of that item; else NULL */
@@ -120,7 +120,7 @@ struct kg_noise_place {
 };
 
 struct kg_noise_entry {
-    struct kg_noise_place place;
+    struct kg_noise_position position;
     struct kg_measurement measurement; /* as read: the figures may be any number */
     const char *if_unmeasured;         /* the likely cause, for when the noise is NaN */
     bool infinity_is_noisy;
@@ -133,7 +133,7 @@ double kg_noise_percent(double deviation, double mean);
 
 /* An entry with no figures yet. `testbed` may be NULL. */
 struct kg_noise_entry kg_noise_entry_at(const struct kg_noise_file *file,
-                                        struct kg_noise_place place, const char *testbed,
+                                        struct kg_noise_position position, const char *testbed,
                                         const char *benchmark, const char *specialization);
 void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples);
 
@@ -147,7 +147,7 @@ void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entr
 void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entry *entry,
                           const char *how);
 /* Blames the field `key`, or the entry itself if that is no object. */
-void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_place place,
+void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_position position,
                              const char *key, const char *expected);
 
 /* A finding about the whole file, at `node` if there is one. */

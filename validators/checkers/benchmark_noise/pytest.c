@@ -19,15 +19,15 @@ static const char *known_text(struct kg_arena *arena, const struct kg_node *map,
 }
 
 /* The test's module is the benchmark, because --benchmark-autosave numbers its files. */
-static void read_test(struct kg_noise_file *file, struct kg_noise_place place, const char *testbed,
-                      const char *name)
+static void read_test(struct kg_noise_file *file, struct kg_noise_position position,
+                      const char *testbed, const char *name)
 {
-    const struct kg_node *stats = kg_node_get(place.node, "stats");
+    const struct kg_node *stats = kg_node_get(position.node, "stats");
     const char *separator = strstr(name, "::");
     bool has_module = separator && separator > name && separator[2];
     double mean = kg_field_number(stats, "mean"), rounds = kg_field_number(stats, "rounds");
     struct kg_noise_entry entry = kg_noise_entry_at(
-        file, place, testbed,
+        file, position, testbed,
         has_module ? kg_arena_strndup(file->arena, name, (size_t)(separator - name)) : NULL,
         has_module ? separator + 2 : name);
 
@@ -66,15 +66,15 @@ static void read_file(struct kg_noise_file *file)
 
     read_attributes(file, machine);
     for (size_t i = 0; i < file->list->size; i++) {
-        struct kg_noise_place place = { .node = &file->list->items[i], .index = i };
-        const char *name = kg_field_or(kg_field_text(arena, place.node, "fullname"),
-                                       kg_field_text(arena, place.node, "name"));
+        struct kg_noise_position position = { .node = &file->list->items[i], .index = i };
+        const char *name = kg_field_or(kg_field_text(arena, position.node, "fullname"),
+                                       kg_field_text(arena, position.node, "name"));
         if (!name)
-            kg_noise_file_malformed(file, place, "fullname", "a name");
-        else if (!kg_number_is(kg_node_get(kg_node_get(place.node, "stats"), "mean")))
-            kg_noise_file_malformed(file, place, "stats", "an object with a numeric mean");
+            kg_noise_file_malformed(file, position, "fullname", "a name");
+        else if (!kg_number_is(kg_node_get(kg_node_get(position.node, "stats"), "mean")))
+            kg_noise_file_malformed(file, position, "stats", "an object with a numeric mean");
         else
-            read_test(file, place, testbed, name);
+            read_test(file, position, testbed, name);
     }
 }
 

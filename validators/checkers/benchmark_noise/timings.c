@@ -32,14 +32,14 @@ static double *times_of(struct kg_arena *arena, const struct kg_node *list)
 
 static void read_entry(struct kg_noise_file *file, struct kg_noise_entry entry, double unit)
 {
-    const char *failure = kg_field_text(file->arena, entry.place.node, "error");
-    const struct kg_node *list = kg_node_get(entry.place.node, "times");
+    const char *failure = kg_field_text(file->arena, entry.position.node, "error");
+    const struct kg_node *list = kg_node_get(entry.position.node, "times");
     const double *times = times_of(file->arena, list);
 
     if (failure) {
         kg_noise_file_failed(file, &entry, failure);
     } else if (!times) {
-        kg_noise_file_malformed(file, entry.place, "times", "a list of numbers of 0 or more");
+        kg_noise_file_malformed(file, entry.position, "times", "a list of numbers of 0 or more");
     } else {
         double mean = kg_statistics_mean(times, list->size);
         entry.measurement.values[KG_NOISE_PERCENT] =
@@ -64,12 +64,12 @@ static void read_file(struct kg_noise_file *file)
     for (size_t i = 0; i < KG_ATTRIBUTES; i++)
         file->record.attributes[i] = kg_field_text(arena, file->top, kg_attribute_names[i]);
     for (size_t i = 0; i < file->list->size; i++) {
-        struct kg_noise_place place = { .node = &file->list->items[i], .index = i };
-        const char *name = kg_field_text(arena, place.node, "name");
+        struct kg_noise_position position = { .node = &file->list->items[i], .index = i };
+        const char *name = kg_field_text(arena, position.node, "name");
         if (name)
-            read_entry(file, kg_noise_entry_at(file, place, testbed, benchmark, name), unit);
+            read_entry(file, kg_noise_entry_at(file, position, testbed, benchmark, name), unit);
         else
-            kg_noise_file_malformed(file, place, "name", "a name");
+            kg_noise_file_malformed(file, position, "name", "a name");
     }
 }
 

@@ -7,25 +7,26 @@
 
 enum { SLOWER_SHOWN = 20, OTHERS_SHOWN = 5 };
 
-const char *const kg_pace_names[KG_PACES] = { "slower", "faster", "same", "new" };
+const char *const kg_verdict_names[KG_VERDICTS] = { "slower", "faster", "same", "new" };
 
-enum kg_pace kg_pace_named(const char *name)
+enum kg_verdict kg_verdict_named(const char *name)
 {
-    enum kg_pace pace = 0;
+    enum kg_verdict verdict = 0;
 
-    while (pace < KG_PACES && !kg_text_equal(name, kg_pace_names[pace]))
-        pace++;
-    return pace;
+    while (verdict < KG_VERDICTS && !kg_text_equal(name, kg_verdict_names[verdict]))
+        verdict++;
+    return verdict;
 }
 
 static int slowest_first(const void *left, const void *right)
 {
-    static const int ranks[KG_PACES] = {
-        [KG_PACE_SLOWER] = 0, [KG_PACE_SAME] = 1, [KG_PACE_FASTER] = 2, [KG_PACE_NEW] = 3
-    };
+    static const int ranks[KG_VERDICTS] = { [KG_VERDICT_SLOWER] = 0,
+                                            [KG_VERDICT_SAME] = 1,
+                                            [KG_VERDICT_FASTER] = 2,
+                                            [KG_VERDICT_NEW] = 3 };
     const struct kg_timed_series *a = left, *b = right;
     double ratio_a = a->after / a->before, ratio_b = b->after / b->before;
-    int order = ranks[a->ruling.pace] - ranks[b->ruling.pace];
+    int order = ranks[a->judgement.verdict] - ranks[b->judgement.verdict];
 
     order = order ? order : (ratio_a < ratio_b) - (ratio_a > ratio_b);
     order = order ? order : strcmp(a->testbed, b->testbed);
@@ -44,12 +45,12 @@ struct kg_timed_list kg_timing_digest(const struct kg_timed_list *series, struct
     struct kg_timed_list digest = { 0 };
     size_t compared = series->count;
 
-    while (compared > 0 && series->items[compared - 1].ruling.pace == KG_PACE_NEW)
+    while (compared > 0 && series->items[compared - 1].judgement.verdict == KG_VERDICT_NEW)
         compared--;
     for (size_t i = 0; i < compared; i++) {
-        enum kg_pace pace = series->items[i].ruling.pace;
-        if (i < (pace == KG_PACE_SLOWER ? SLOWER_SHOWN : OTHERS_SHOWN) ||
-            (pace == KG_PACE_FASTER && i + OTHERS_SHOWN >= compared))
+        enum kg_verdict verdict = series->items[i].judgement.verdict;
+        if (i < (verdict == KG_VERDICT_SLOWER ? SLOWER_SHOWN : OTHERS_SHOWN) ||
+            (verdict == KG_VERDICT_FASTER && i + OTHERS_SHOWN >= compared))
             KG_PUSH(arena, &digest, series->items[i]);
     }
     return digest;
@@ -64,7 +65,7 @@ void kg_timing_add(struct kg_report *whole, const struct kg_timing *part)
     struct kg_timing *sum = whole->timing;
 
     sum->base = part->base;
-    for (size_t i = 0; i < KG_PACES; i++)
+    for (size_t i = 0; i < KG_VERDICTS; i++)
         sum->counts[i] += part->counts[i];
     sum->fallbacks += part->fallbacks;
     sum->runs = part->runs > sum->runs ? part->runs : sum->runs;

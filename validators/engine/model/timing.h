@@ -1,20 +1,25 @@
-/* How a run's times compare with the history of its base branch. Only the daemon has that history;
- * server/trends/judge.h is the method. */
+/* How a run's times compare with those of its base. compare/time_judge.h is the method. */
 #ifndef KG_ENGINE_MODEL_TIMING_H
 #define KG_ENGINE_MODEL_TIMING_H
 
 #include "validators/engine/model/report.h"
 
-enum kg_pace { KG_PACE_SLOWER, KG_PACE_FASTER, KG_PACE_SAME, KG_PACE_NEW, KG_PACES };
+enum kg_verdict {
+    KG_VERDICT_SLOWER,
+    KG_VERDICT_FASTER,
+    KG_VERDICT_SAME,
+    KG_VERDICT_NEW,
+    KG_VERDICTS
+};
 
-extern const char *const kg_pace_names[KG_PACES];
+extern const char *const kg_verdict_names[KG_VERDICTS];
 
-/* KG_PACES for any other name. */
-enum kg_pace kg_pace_named(const char *name);
+/* KG_VERDICTS for any other name. */
+enum kg_verdict kg_verdict_named(const char *name);
 
 /* What is said of one series, or of a whole suite. */
-struct kg_ruling {
-    enum kg_pace pace;
+struct kg_judgement {
+    enum kg_verdict verdict;
     double limit;    /* the ratio above which it is slower; NaN if it is new */
     int64_t history; /* how many of the base's values it was judged by */
     bool fallback;   /* they were too few to show their scatter */
@@ -25,14 +30,14 @@ struct kg_timed_series {
     int64_t base_series;  /* or 0 */
     int64_t runs;         /* how many runs of the commit measured it */
     double before, after; /* in seconds; `before` is NaN if it is new */
-    struct kg_ruling ruling;
+    struct kg_judgement judgement;
 };
 
 /* All the series of one testbed. */
 struct kg_timed_suite {
     const char *testbed;
     double factor; /* the median ratio */
-    struct kg_ruling ruling;
+    struct kg_judgement judgement;
 };
 
 struct kg_timed_list {
@@ -47,7 +52,7 @@ struct kg_timed_suites {
 
 struct kg_timing {
     const char *base;
-    int64_t counts[KG_PACES];
+    int64_t counts[KG_VERDICTS];
     int64_t fallbacks;             /* how many series had little history */
     int64_t runs;                  /* the most that any series has */
     struct kg_timed_suites suites; /* those with enough series for a machine factor */

@@ -1,25 +1,23 @@
-#include "server/store/trends/alert_life.h"
-
-#include "server/store/db/sql.h"
-#include "server/store/trends/alert_news.h"
+#include "server/store/trends/private.h"
 
 /* One run may backfill many nights. The files of one night lie within 12 hours. */
-#define AT_ONE_PLACE(one, other)                                                                   \
+#define IN_ONE_NIGHT(one, other)                                                                   \
     " " one ".run = " other ".run AND abs(" one ".time - " other ".time) < 12 * 3600"
 
 #define HAS_CHANGES(alert)                                                                         \
     " EXISTS (SELECT 1 FROM alert_change WHERE alert = " alert ".id AND vanished = false)"
 
-static int64_t alert_for(struct kg_store *store, int64_t series, const struct kg_shift *shift)
+static int64_t alert_for(struct kg_store *store, int64_t series,
+                         const struct kg_change_point *point)
 {
 #define NEW_CHANGE                                                                                 \
     "(SELECT project, branch, ?1 AS run, ?2 AS time, ?3 AS result FROM series"                     \
     " JOIN benchmark ON benchmark.id = series.benchmark WHERE series.id = ?4) AS new"
     const struct kg_value *values =
-        KG_VALUES(INT(shift->run), INT(shift->time), INT(shift->result), INT(series));
+        KG_VALUES(INT(point->run), INT(point->time), INT(point->result), INT(series));
     static const char find[] =
         "SELECT a.id FROM " NEW_CHANGE " CROSS JOIN alert AS a ON a.branch = new.branch"
-        " AND" AT_ONE_PLACE("a", "new") " WHERE" HAS_CHANGES("a") " ORDER BY a.id";
+        " AND" IN_ONE_NIGHT("a", "new") " WHERE" HAS_CHANGES("a") " ORDER BY a.id";
     static const char add[] =
         "INSERT INTO alert (project, branch, run, time, result) SELECT * FROM " NEW_CHANGE;
     int64_t alert = kg_sql_select_int(store, find, values);
@@ -40,10 +38,11 @@ static bool joins_acknowledged(struct kg_store *store, int64_t alert, int64_t se
                          INT(series), INT(alert));
 }
 
-void kg_alert_life_keep(struct kg_store *store, int64_t series, const struct kg_raised *raised)
+void kg_alert_groups_put_change(struct kg_store *store, int64_t series,
+                                const struct kg_raised_change *raised)
 {
-    const struct kg_shift *shift = &raised->shift;
-    int64_t alert = raised->id ? raised->alert : alert_for(store, series, shift);
+    const struct kg_change_point *point = &raised->point;
+    int64_t alert = raised->id ? raised->alert : alert_for(store, series, point);
     bool acknowledged = !raised->id && joins_acknowledged(store, alert, series);
 
     KG_EXECUTE(store,
@@ -53,9 +52,9 @@ void kg_alert_life_keep(struct kg_store *store, int64_t series, const struct kg_
                " ON CONFLICT (id) DO UPDATE SET (time, run, result, previous_result, level_before,"
                " level_after, vanished, recovery, reach_time, reach_run)"
                " = (?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
-               ID(raised->id), INT(alert), INT(series), TEXT(kg_metric_names[shift->metric]),
-               INT(acknowledged), INT(shift->time), INT(shift->run), INT(shift->result),
-               INT(shift->previous_result), REAL(shift->before), REAL(shift->after),
+               ID(raised->id), INT(alert), INT(series), TEXT(kg_metric_names[point->metric]),
+               INT(acknowledged), INT(point->time), INT(point->run), INT(point->result),
+               INT(point->previous_result), REAL(point->before), REAL(point->after),
                INT(raised->vanished), ID(raised->recovery), INT(raised->reach_time),
                INT(raised->reach_run));
     KG_EXECUTE(store, "UPDATE alert SET unsettled = true WHERE id = ? AND NOT unsettled",
@@ -71,14 +70,14 @@ static bool follow_changes(struct kg_store *store, int64_t alert)
         "  GROUP BY run, time ORDER BY count(*) DESC, time)"
         " WHERE id = ?1 AND" HAS_CHANGES("a") " AND NOT EXISTS (SELECT 1 FROM alert_change AS c"
                                               "  WHERE c.alert = ?1 AND vanished = false"
-                                              "  AND" AT_ONE_PLACE("c", "a") ")";
+                                              "  AND" IN_ONE_NIGHT("c", "a") ")";
 
     return KG_EXECUTE(store, sql, INT(alert));
 }
 
-#define OTHER_ALERT_AT(place)                                                                      \
+#define OTHER_ALERT_AT(night)                                                                      \
     "SELECT other.id FROM alert AS other WHERE other.id != a.id AND other.branch = a.branch"       \
-    " AND" AT_ONE_PLACE("other", place) " AND" HAS_CHANGES("other")
+    " AND" IN_ONE_NIGHT("other", night) " AND" HAS_CHANGES("other")
 
 /* The older alert stays, since people have seen it. One that they have not seen yet is taken as
  * changes that join it. */
@@ -101,60 +100,41 @@ static void merge(struct kg_store *store, int64_t older, int64_t newer)
 }
 
 /* A change that has moved to the run of another alert belongs there. */
-static void hand_over_strays(struct kg_store *store, int64_t alert)
+static void hand_over_moved_changes(struct kg_store *store, int64_t alert)
 {
-    static const char sql[] = "WITH strays AS MATERIALIZED (SELECT c.id, (" OTHER_ALERT_AT(
-        "c") ") AS home"
+    static const char sql[] = "WITH moved AS MATERIALIZED (SELECT c.id, (" OTHER_ALERT_AT(
+        "c") ") AS destination"
              "  FROM alert AS a CROSS JOIN alert_change AS c ON c.alert = a.id"
-             "  WHERE a.id = ? AND vanished = false AND NOT (" AT_ONE_PLACE(
+             "  WHERE a.id = ? AND vanished = false AND NOT (" IN_ONE_NIGHT(
                  "c", "a") "))"
-                           " SELECT * FROM strays WHERE home";
+                           " SELECT * FROM moved WHERE destination";
 
     for (struct kg_query row = KG_QUERY(store, sql, INT(alert)); kg_sql_next(&row);) {
-        int64_t change = kg_sql_int(&row), home = kg_sql_int(&row);
-        KG_EXECUTE(store, "UPDATE alert_change SET alert = ? WHERE id = ?", INT(home), INT(change));
-        KG_EXECUTE(store, "UPDATE alert SET unsettled = true WHERE id = ?", INT(home));
+        int64_t change = kg_sql_int(&row), destination = kg_sql_int(&row);
+        KG_EXECUTE(store, "UPDATE alert_change SET alert = ? WHERE id = ?", INT(destination),
+                   INT(change));
+        KG_EXECUTE(store, "UPDATE alert SET unsettled = true WHERE id = ?", INT(destination));
     }
 }
 
 static void regroup(struct kg_store *store, int64_t alert)
 {
-    static const char find_twin[] =
+    static const char find_other[] =
         "SELECT (" OTHER_ALERT_AT("a") ") FROM alert AS a WHERE id = ? AND" HAS_CHANGES("a");
     bool has_arrived =
         follow_changes(store, alert) ||
         KG_SELECT_INT(store, "SELECT standing IS NOT true FROM alert WHERE id = ?", INT(alert));
-    int64_t twin = has_arrived ? KG_SELECT_INT(store, find_twin, INT(alert)) : 0;
-    int64_t older = twin && twin < alert ? twin : alert;
+    int64_t other = has_arrived ? KG_SELECT_INT(store, find_other, INT(alert)) : 0;
+    int64_t older = other && other < alert ? other : alert;
 
-    if (twin)
-        merge(store, older, older == alert ? twin : alert);
-    hand_over_strays(store, older);
+    if (other)
+        merge(store, older, older == alert ? other : alert);
+    hand_over_moved_changes(store, older);
 }
 
-static void set_standing(struct kg_store *store, int64_t alert, bool standing)
-{
-    KG_EXECUTE(store, "UPDATE alert SET standing = ?, unsettled = false WHERE id = ?",
-               INT(standing), INT(alert));
-}
-
-/* The one place where an alert opens: it is new, or its series have got worse again. */
-static void open_alert(struct kg_store *store, int64_t alert)
-{
-    set_standing(store, alert, true);
-    kg_store_tell_of_alert(store, alert, KG_ALERT_OPEN);
-}
-
-/* The one place where an alert resolves: its series have recovered. Or its changes have vanished,
- * as when their runs are excluded, and then it is no longer listed. */
-static void resolve_alert(struct kg_store *store, int64_t alert)
-{
-    set_standing(store, alert, false);
-    kg_store_tell_of_alert(store, alert, KG_ALERT_RESOLVED);
-}
-
-/* An alert that had recovered when it was found, as in a backfill, neither opens nor resolves. */
-static void conclude(struct kg_store *store, int64_t alert)
+/* Only this opens or resolves an alert. One that had recovered when it was found, as in a backfill,
+ * does neither. */
+static void open_or_resolve(struct kg_store *store, int64_t alert)
 {
     bool stood = KG_SELECT_INT(store, "SELECT standing FROM alert WHERE id = ?", INT(alert));
     bool stands = KG_SELECT_INT(
@@ -162,12 +142,10 @@ static void conclude(struct kg_store *store, int64_t alert)
         "SELECT 1 FROM alert_change WHERE alert = ? AND vanished = false AND recovery IS NULL",
         INT(alert));
 
-    if (stands == stood)
-        set_standing(store, alert, stands);
-    else if (stands)
-        open_alert(store, alert);
-    else
-        resolve_alert(store, alert);
+    KG_EXECUTE(store, "UPDATE alert SET standing = ?, unsettled = false WHERE id = ?", INT(stands),
+               INT(alert));
+    if (stands != stood)
+        kg_alert_events_add(store, alert, stands ? KG_ALERT_OPEN : KG_ALERT_RESOLVED);
 }
 
 static void for_each_ready(struct kg_store *store, int64_t analysed_to,
@@ -184,8 +162,8 @@ static void for_each_ready(struct kg_store *store, int64_t analysed_to,
         act(store, kg_sql_int(&row));
 }
 
-void kg_alert_life_settle(struct kg_store *store, int64_t analysed_to)
+void kg_alert_groups_settle(struct kg_store *store, int64_t analysed_to)
 {
     for_each_ready(store, analysed_to, regroup);
-    for_each_ready(store, analysed_to, conclude);
+    for_each_ready(store, analysed_to, open_or_resolve);
 }

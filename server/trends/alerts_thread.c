@@ -1,7 +1,7 @@
-#include "server/trends/analyst.h"
+#include "server/trends/alerts_thread.h"
 
 #include "server/log.h"
-#include "server/trends/review.h"
+#include "server/trends/private.h"
 
 /* A batch is small, so that an upload hardly waits for its commit, nor a shutdown for its end. */
 enum { SERIES_AT_ONCE = 200, RETRY_SECONDS = 30 };
@@ -24,7 +24,7 @@ static int64_t analyse_after(struct kg_store *store, int64_t series)
     return series;
 }
 
-double kg_analyst_round(struct kg_background *thread, void *database)
+double kg_alerts_thread_round(struct kg_background *thread, void *database)
 {
     struct kg_store *store = kg_store_acquire(database);
     struct kg_error err;

@@ -1,9 +1,8 @@
-#include "server/store/trends/alert_news.h"
+#include "server/store/trends/private.h"
 
 #include <inttypes.h>
 
 #include "server/branch.h"
-#include "server/store/db/sql.h"
 #include "server/store/state/events.h"
 #include "server/store/state/state.h"
 #include "validators/report/html_text.h"
@@ -36,15 +35,15 @@ static const char *describe(struct kg_store *store, const struct kg_alert *alert
                                at_commit(alert->recovery.commit, arena), where);
     return kg_arena_printf(arena, "%" PRId64 " series got worse%s%s (%s from %.3g to %.3g)",
                            alert->series_count, at_commit(alert->commit, arena), where,
-                           kg_metric_names[worst->shift.metric], worst->shift.before,
-                           worst->shift.after);
+                           kg_metric_names[worst->point.metric], worst->point.before,
+                           worst->point.after);
 }
 
-void kg_store_tell_of_alert(struct kg_store *store, int64_t alert, enum kg_alert_state state)
+void kg_alert_events_add(struct kg_store *store, int64_t alert, enum kg_alert_state state)
 {
-    struct kg_webhook_event notice = { .alert = alert,
-                                       .state = kg_alert_state_name(state),
-                                       .detail = "The measurements no longer show it" };
+    struct kg_webhook_event event = { .alert = alert,
+                                      .state = kg_alert_state_name(state),
+                                      .detail = "The measurements no longer show it" };
     struct kg_arena arena = { 0 };
     struct kg_alerts listed = kg_store_list_alerts(store, &(struct kg_alert_filter){ .id = alert },
                                                    &(struct kg_page){ .limit = 1 }, &arena);
@@ -52,15 +51,15 @@ void kg_store_tell_of_alert(struct kg_store *store, int64_t alert, enum kg_alert
     for (struct kg_query row =
              KG_QUERY(store, "SELECT project, branch FROM alert WHERE id = ?", INT(alert));
          kg_sql_next(&row);) {
-        notice.project = kg_sql_text(&row, &arena);
-        notice.branch = kg_sql_text(&row, &arena);
+        event.project = kg_sql_text(&row, &arena);
+        event.branch = kg_sql_text(&row, &arena);
     }
     if (listed.count) {
-        notice.run = listed.items->run;
-        notice.detail = describe(store, listed.items, &arena);
+        event.run = listed.items->run;
+        event.detail = describe(store, listed.items, &arena);
     }
-    if (notice.project && !kg_branch_is_pull_request(notice.branch) &&
-        !kg_store_is_being_removed(store, notice.project))
-        kg_store_add_webhook_event(store, &notice);
+    if (event.project && !kg_branch_is_pull_request(event.branch) &&
+        !kg_store_is_being_removed(store, event.project))
+        kg_store_add_webhook_event(store, &event);
     kg_arena_free(&arena);
 }

@@ -1,8 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "server/trends/partition.h"
-#include "server/trends/steps.h"
+#include "server/trends/private.h"
 #include "tests/unit/support.h"
 
 enum { LONGEST = 150 };
@@ -59,19 +58,19 @@ START_TEST(pruning_loses_no_better_split)
 END_TEST
 
 /* `before` values around 100, then `after` values around 100 * factor, with that scatter. */
-static struct kg_steps steps_of(size_t before, size_t after, double factor, double sigma)
+static struct kg_levels steps_of(size_t before, size_t after, double factor, double sigma)
 {
     unsigned short seed[3] = { 4, 5, 6 };
     double values[LONGEST];
 
     for (size_t i = 0; i < before + after; i++)
         values[i] = 100 * (i < before ? 1 : factor) * exp(sigma * normal(seed));
-    return kg_steps_find(values, before + after, test_arena);
+    return kg_levels_find(values, before + after, test_arena);
 }
 
 START_TEST(a_step_is_found_where_it_begins)
 {
-    struct kg_steps steps = steps_of(60, 30, 1.2, 0.02);
+    struct kg_levels steps = steps_of(60, 30, 1.2, 0.02);
 
     ck_assert_uint_eq(steps.count, 1);
     ck_assert_uint_eq(steps.items[0].index, 60);
@@ -91,7 +90,7 @@ END_TEST
 
 START_TEST(a_tiny_or_early_step_is_shown_but_raises_no_alert)
 {
-    struct kg_steps tiny = steps_of(60, 60, 1.01, 0.001), early = steps_of(10, 9, 2, 0.02);
+    struct kg_levels tiny = steps_of(60, 60, 1.01, 0.001), early = steps_of(10, 9, 2, 0.02);
 
     ck_assert(tiny.count == 1 && !tiny.items[0].alert);
     ck_assert(early.count == 1 && !early.items[0].alert);
@@ -100,13 +99,13 @@ END_TEST
 
 START_TEST(zeros_and_extremes_are_values_too)
 {
-    struct kg_steps steps = steps_of(60, 10, 0, 0.02);
+    struct kg_levels steps = steps_of(60, 10, 0, 0.02);
     double extremes[40];
 
     ck_assert(steps.count == 1 && steps.items[0].index == 60 && steps.items[0].after == 0);
     for (size_t i = 0; i < KG_COUNT(extremes); i++)
         extremes[i] = i < 30 ? (double)(i % 2) * 1e-300 : 1e308;
-    steps = kg_steps_find(extremes, KG_COUNT(extremes), test_arena);
+    steps = kg_levels_find(extremes, KG_COUNT(extremes), test_arena);
     for (size_t i = 0; i < steps.count; i++)
         ck_assert(steps.items[i].index < KG_COUNT(extremes) && isfinite(steps.items[i].after));
 }

@@ -5,7 +5,7 @@
 
 enum { ATTRIBUTE_BYTES = 40 };
 
-void kg_shifts_write_series(const struct kg_view *view, const struct kg_series *series)
+void kg_changes_write_series(const struct kg_view *view, const struct kg_series *series)
 {
     kg_markup(view->out,
               "<a href='/series/%" PRId64 "'><strong>%s</strong> %s</a>"
@@ -16,16 +16,16 @@ void kg_shifts_write_series(const struct kg_view *view, const struct kg_series *
               kg_html_name(view->arena, series->variant));
 }
 
-const char *kg_shifts_run_link(const struct kg_view *view, int64_t run)
+const char *kg_changes_run_link(const struct kg_view *view, int64_t run)
 {
     struct kg_run found;
 
     return kg_store_get_run(view->req->store, run, NULL, view->arena, &found) ? found.url : NULL;
 }
 
-void kg_shifts_write_run(const struct kg_view *view, int64_t run, const char *commit)
+void kg_changes_write_run(const struct kg_view *view, int64_t run, const char *commit)
 {
-    const char *link = kg_shifts_run_link(view, run);
+    const char *link = kg_changes_run_link(view, run);
 
     if (link)
         kg_markup(view->out, "<a href='%s'>run %" PRId64 "</a>", link, run);
@@ -35,9 +35,9 @@ void kg_shifts_write_run(const struct kg_view *view, int64_t run, const char *co
         kg_markup(view->out, " <code>%s</code>", kg_html_commit(view->arena, commit));
 }
 
-static const char *size_of(struct kg_arena *arena, const struct kg_shift *shift)
+static const char *size_of(struct kg_arena *arena, const struct kg_change_point *point)
 {
-    double ratio = shift->after / shift->before;
+    double ratio = point->after / point->before;
 
     if (!isfinite(ratio))
         return "up";
@@ -45,19 +45,20 @@ static const char *size_of(struct kg_arena *arena, const struct kg_shift *shift)
                       : kg_arena_printf(arena, "%+.1f%%", (ratio - 1) * 100);
 }
 
-void kg_shifts_write_cells(const struct kg_view *view, const struct kg_shift *shift, bool worse)
+void kg_changes_write_cells(const struct kg_view *view, const struct kg_change_point *point,
+                            bool worse)
 {
     static const char *const names[KG_METRICS] = { "Noise", "Time", "Bytes/s", "Items/s" };
-    struct kg_circumstances why = kg_changes_explain(view->req->store, shift, view->arena);
+    struct kg_change_context why = kg_changes_explain(view->req->store, point, view->arena);
     bool explained = false;
 
     kg_markup(view->out, "<td>");
     kg_html_badge(
         view->out, worse ? KG_TONE_WARNING : KG_TONE_GOOD,
-        kg_arena_printf(view->arena, "%s %s", names[shift->metric], size_of(view->arena, shift)));
+        kg_arena_printf(view->arena, "%s %s", names[point->metric], size_of(view->arena, point)));
     kg_markup(view->out, "</td><td>%s → %s</td><td class='name'>",
-              kg_metric_format(view->arena, shift->metric, shift->before),
-              kg_metric_format(view->arena, shift->metric, shift->after));
+              kg_metric_format(view->arena, point->metric, point->before),
+              kg_metric_format(view->arena, point->metric, point->after));
     for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
         if (!why.attributes[i].after)
             continue;

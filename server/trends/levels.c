@@ -1,12 +1,11 @@
-#include "server/trends/steps.h"
+#include "server/trends/private.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "server/trends/partition.h"
 #include "validators/base/statistics.h"
 
-enum { FEWEST_FOR_STEP = 10, MAX_REFITS = 20 };
+enum { FEWEST_FOR_CHANGE = 10, MAX_REFITS = 20 };
 
 /* The median and mean distance between two standard normal values. */
 static const double normal_median_gap = 0.9539, normal_mean_gap = 1.1284;
@@ -19,7 +18,7 @@ static const double same_level_sigmas = 4, same_level_values = 20;
 struct sequence {
     struct kg_arena *arena;
     size_t count;
-    const double *levels; /* the logarithms of the values, if all have one; else the values */
+    const double *logs; /* the logarithms of the values, if all have one; else the values */
     double sigma;
     double *scratch;
 };
@@ -34,7 +33,7 @@ static double median_of(const struct sequence *sequence, const double *values, s
     return kg_statistics_median(memcpy(sequence->scratch, values, count * sizeof *values), count);
 }
 
-static const double *levels_of(const double *values, size_t count, struct kg_arena *arena)
+static const double *logs_of(const double *values, size_t count, struct kg_arena *arena)
 {
     double *logarithms = kg_arena_alloc(arena, count, sizeof *logarithms);
 
@@ -53,19 +52,19 @@ static double sigma_of(const struct sequence *sequence)
     double *gaps = sequence->scratch;
 
     for (size_t i = 0; i < count; i++)
-        gaps[i] = fabs(sequence->levels[i + 1] - sequence->levels[i]);
+        gaps[i] = fabs(sequence->logs[i + 1] - sequence->logs[i]);
     double sigma = kg_statistics_median(gaps, count) / normal_median_gap;
     /* A coarse clock makes most gaps zero. */
     return sigma > 0 ? sigma : 2 * kg_statistics_mean(gaps, count) / normal_mean_gap;
 }
 
-/* The median of the seven levels around an index, or of the five at that end. */
+/* The median of the seven values around an index, or of the five at that end. */
 static double local_level(const struct sequence *sequence, size_t index)
 {
     size_t count = sequence->count;
     bool at_end = index < 3 || index + 3 >= count;
     size_t width = at_end ? 5 : 7, first = index < 3 ? 0 : at_end ? count - 5 : index - 3;
-    const double *window = sequence->levels + first;
+    const double *window = sequence->logs + first;
     double median = -INFINITY;
 
     /* It is the largest that has no more than half of the others below it. */
@@ -83,13 +82,13 @@ static double local_level(const struct sequence *sequence, size_t index)
 static double *standardise(const struct sequence *sequence)
 {
     double *scores = kg_arena_alloc(sequence->arena, sequence->count, sizeof *scores);
-    double centre = median_of(sequence, sequence->levels, sequence->count);
+    double centre = median_of(sequence, sequence->logs, sequence->count);
     double reach = outlier_sigmas * sequence->sigma;
 
     for (size_t i = 0; i < sequence->count; i++) {
         double local = local_level(sequence, i);
         scores[i] =
-            (clamp(sequence->levels[i], local - reach, local + reach) - centre) / sequence->sigma;
+            (clamp(sequence->logs[i], local - reach, local + reach) - centre) / sequence->sigma;
     }
     return scores;
 }
@@ -133,32 +132,32 @@ static struct kg_bounds split(const struct sequence *sequence)
     return bounds;
 }
 
-/* The step between the segments that bounds[0], bounds[1] and bounds[2] enclose. */
-static struct kg_step weigh(const struct sequence *sequence, const double *values,
-                            const size_t *bounds)
+/* Gives the level from bounds[1] to bounds[2]. The one before it begins at bounds[0]. */
+static struct kg_level level_at(const struct sequence *sequence, const double *values,
+                                const size_t *bounds)
 {
     size_t earlier = bounds[1] - bounds[0], later = bounds[2] - bounds[1];
-    struct kg_step step = { .index = bounds[1],
-                            .length = later,
-                            .before = median_of(sequence, values + bounds[0], earlier),
-                            .after = median_of(sequence, values + bounds[1], later) };
-    double shift = median_of(sequence, sequence->levels + bounds[1], later) -
-                   median_of(sequence, sequence->levels + bounds[0], earlier);
+    struct kg_level level = { .index = bounds[1],
+                              .length = later,
+                              .before = median_of(sequence, values + bounds[0], earlier),
+                              .after = median_of(sequence, values + bounds[1], later) };
+    double shift = median_of(sequence, sequence->logs + bounds[1], later) -
+                   median_of(sequence, sequence->logs + bounds[0], earlier);
     double weight = sqrt((double)earlier * (double)later / (double)(earlier + later));
 
-    step.alert = sequence->count >= KG_FEWEST_FOR_ALERT &&
-                 fabs(step.after - step.before) >= alert_fraction * fabs(step.before) &&
-                 fabs(shift) / sequence->sigma * weight >= alert_sigmas;
-    double scatter = sequence->sigma * (sequence->levels == values ? 1 : step.after);
-    step.tolerance =
-        fmax(alert_fraction * fabs(step.after),
+    level.alert = sequence->count >= KG_FEWEST_FOR_ALERT &&
+                  fabs(level.after - level.before) >= alert_fraction * fabs(level.before) &&
+                  fabs(shift) / sequence->sigma * weight >= alert_sigmas;
+    double scatter = sequence->sigma * (sequence->logs == values ? 1 : level.after);
+    level.tolerance =
+        fmax(alert_fraction * fabs(level.after),
              same_level_sigmas * scatter / sqrt(fmin((double)later, same_level_values)));
-    return step;
+    return level;
 }
 
 /* A large step shows after two values, and the split then adds one or two from before it to make up
  * a segment. Those are nearer the old level, so their runs are not the ones to blame. */
-static void drop_padding(struct kg_step *last, const double *values)
+static void drop_padding(struct kg_level *last, const double *values)
 {
     const double *level = values + last->index;
     size_t padding = last->length - 2;
@@ -176,23 +175,23 @@ static void drop_padding(struct kg_step *last, const double *values)
     last->after = after;
 }
 
-struct kg_steps kg_steps_find(const double *values, size_t count, struct kg_arena *arena)
+struct kg_levels kg_levels_find(const double *values, size_t count, struct kg_arena *arena)
 {
-    struct kg_steps steps = { 0 };
+    struct kg_levels levels = { 0 };
 
-    if (count < FEWEST_FOR_STEP)
-        return steps;
+    if (count < FEWEST_FOR_CHANGE)
+        return levels;
     struct sequence sequence = { .arena = arena,
                                  .count = count,
-                                 .levels = levels_of(values, count, arena),
+                                 .logs = logs_of(values, count, arena),
                                  .scratch = kg_arena_alloc(arena, count, sizeof(double)) };
     sequence.sigma = sigma_of(&sequence);
     if (sequence.sigma == 0)
-        return steps;
+        return levels;
     struct kg_bounds bounds = split(&sequence);
     for (size_t i = 0; i + 2 < bounds.count; i++)
-        KG_PUSH(arena, &steps, weigh(&sequence, values, bounds.items + i));
-    if (steps.count)
-        drop_padding(&steps.items[steps.count - 1], values);
-    return steps;
+        KG_PUSH(arena, &levels, level_at(&sequence, values, bounds.items + i));
+    if (levels.count)
+        drop_padding(&levels.items[levels.count - 1], values);
+    return levels;
 }
