@@ -103,7 +103,7 @@ def main() -> None:
                 daemon.submit(body, checker="tensile-logic", branch=f"pr/{number}", base="main", time=start + RUNS * DAY, wait=0)
                 eventually(lambda: len(daemon.items("/runs", status="queued")) < 4)
             eventually(lambda: not daemon.items("/runs", status="queued") + daemon.items("/runs", status="running"))
-            report("added by an unchanged pull request", (size_of(database) - before) / PULL_REQUESTS / 1e3, "kB", at_most=100)
+            report("added by an unchanged pull request", (size_of(database) - before) / PULL_REQUESTS / 1e3, "kB", at_most=10)
             corrections(daemon, runs, one_run)
             report(f"a small run's wait behind {QUEUED} large ones", behind_a_queue(daemon, body) / one_run, "runs", at_most=1.5)
         with serving(database.parent, "--keep-days=30") as daemon:

@@ -28,7 +28,7 @@ def report_speed(what: str, folder: Path, at_least: float | None = None) -> None
 def report_against_release(corpus: Path) -> None:
     released = [build_released(), *check(corpus)[1:]]
     before, now = in_turn(released, check(corpus), rounds=40)
-    name = "tensile-logic, corpus: one thread beside 0.1.0, CPU time,"
+    name = "tensile-logic, corpus: one thread beside 0.2.0, CPU time,"
     report(f"{name} best times", best(before).cpu_seconds / best(now).cpu_seconds, "times", at_least=1)
     report(f"{name} median round", statistics.median(a.cpu_seconds / b.cpu_seconds for a, b in zip(before, now)), "times", 1)
 

@@ -66,8 +66,8 @@ def seconds(action: Callable[..., object], *arguments: object, **options: object
 
 
 @contextmanager
-def serving(folder: Path, *flags: str) -> Iterator[Daemon]:
-    daemon = Daemon(folder, *flags, validate=False)
+def serving(folder: Path, *flags: str, build: Path = BUILD) -> Iterator[Daemon]:
+    daemon = Daemon(folder, *flags, validate=False, build=build)
     try:
         yield daemon
     finally:
@@ -92,14 +92,9 @@ def skip(reason: str) -> NoReturn:
 def build_released() -> Path:
     source = released_source()
     if not source:
-        skip("the commit of 0.1.0 is not in this checkout")
-    program = source / "build/kernelgate"
-    if program.exists():
-        return program
-    if subprocess.run(["pkg-config", "--exists", "mpack"]).returncode != 0:
-        skip("building 0.1.0 needs libmpack-dev")
-    subprocess.run([source / "deploy/build", source / "build", "kernelgate"], stdout=subprocess.DEVNULL, check=True)
-    return program
+        skip("the commit of 0.2.0 is not in this checkout")
+    subprocess.run([source / "deploy/build", source / "build", "all"], stdout=subprocess.DEVNULL, check=True)
+    return source / "build/kernelgate"
 
 
 def require_shared() -> None:

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from history import FILES, FINDINGS_EACH, PULL_REQUESTS, SMALL, longest_wait, store, tree
-from measure import report, seconds, serving
+from measure import build_released, report, seconds, serving
 from support.daemon import API, Daemon
 
 PROJECTS = 50
@@ -17,7 +17,20 @@ def read_all(daemon: Daemon, when: str, one_run: float) -> None:
         report(f"{name}, {when}", taken * 1000, "ms", at_most=round(one_run * 1000 / 5))
 
 
+def beside_the_release() -> None:
+    """The two daemons take turns, so that both meet the same machine."""
+    with (tempfile.TemporaryDirectory() as top, serving(Path(top, "old"), build=build_released().parent) as old,
+          serving(Path(top, "new")) as new):
+        changed = [[seconds(store, daemon, body) for daemon in (old, new)] for body in map(tree, range(15))]
+        unchanged = [[seconds(store, daemon, body) for daemon in (old, new)] for body in [tree(14)] * 15]
+        overviews = [[seconds(daemon.request, "GET", "/") for daemon in (old, new)] for _ in range(41)]
+    for name, rounds, goal in (("checking and storing a changed run", changed, 1), ("the same, unchanged", unchanged, 1),
+                               ("the overview", overviews, 2)):
+        report(f"{name}, against 0.2.0", statistics.median(now / before for before, now in rounds), "times", at_most=goal)
+
+
 def main() -> None:
+    beside_the_release()
     with tempfile.TemporaryDirectory() as top, serving(Path(top, "data")) as daemon:
         one_run = statistics.median([seconds(store, daemon, body) for body in map(tree, range(5))])
         report("checking and storing one large run", one_run, "s")

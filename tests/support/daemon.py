@@ -49,15 +49,16 @@ def kernelgated(*arguments):
 class Daemon:
     """Query parameters are keyword arguments: build_url= sends build-url=, and from_= sends from=."""
 
-    def __init__(self, data_dir, *flags, validate=True, launcher=()):
+    def __init__(self, data_dir, *flags, validate=True, launcher=(), build=BUILD):
         self.data_dir, self.flags, self.validate, self.launcher = Path(data_dir), [*map(str, flags)], validate, launcher
+        self.program = build / "kernelgated"
         self.log_file = self.data_dir.with_suffix(".log")
         self.port, self.process, self.openapi = 0, None, None
         self.start()
 
     def start(self):
         """Starts it; after stop or kill, on the same port and data."""
-        command = [*self.launcher, BUILD / "kernelgated", "--listen", f"127.0.0.1:{self.port}", "--data-dir", self.data_dir]
+        command = [*self.launcher, self.program, "--listen", f"127.0.0.1:{self.port}", "--data-dir", self.data_dir]
         with open(self.log_file, "a") as log:
             self.process = subprocess.Popen([*command, *self.flags], stdout=subprocess.PIPE, stderr=log, text=True)
         with self.process.stdout as output:

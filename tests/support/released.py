@@ -1,9 +1,9 @@
-"""The last release, 0.1.0, which upgrades and speed are held against."""
+"""The last release, 0.2.0, which upgrades and speed are held against."""
 import subprocess
 
 from support import BUILD, TOP
 
-COMMIT = "acfe3c8"
+COMMIT = "bce641e"
 
 
 def released_source():
