@@ -13,7 +13,7 @@
 
 enum { SECONDS_A_DAY = 86400, ROUND_SECONDS = 3600, RETRY_SECONDS = 60 };
 
-/* An event that a webhook has not taken by then is no news any more. */
+/* An event that a webhook has not taken by then is dropped. */
 enum { EVENT_DAYS = 7 };
 
 /* Uploads wait while a batch is written, and get their turn in the pause after it. */

@@ -70,13 +70,13 @@ struct kg_webhooks *kg_webhooks_start(struct kg_database *database,
                 kg_webhook_sender_start(database, &receivers->items[i], i + 1, address));
     if (!(webhooks->thread = kg_background_start(wake_senders, webhooks)))
         kg_memory_exhausted();
-    kg_database_report_news(database, webhooks->thread);
+    kg_database_wake_on_events(database, webhooks->thread);
     return webhooks;
 }
 
 void kg_webhooks_stop(struct kg_webhooks *webhooks)
 {
-    kg_database_report_news(webhooks->database, NULL);
+    kg_database_wake_on_events(webhooks->database, NULL);
     kg_background_stop(webhooks->thread);
     for (size_t i = 0; i < webhooks->senders.count; i++)
         kg_webhook_sender_stop(webhooks->senders.items[i]);

@@ -77,7 +77,7 @@ struct kg_pool *kg_database_pool(struct kg_database *database)
     return &database->pool;
 }
 
-void kg_database_report_news(struct kg_database *database, struct kg_background *thread)
+void kg_database_wake_on_events(struct kg_database *database, struct kg_background *thread)
 {
     database->pool.webhook_thread = thread;
 }

@@ -13,7 +13,8 @@ void kg_database_close(struct kg_database *database);
 
 struct kg_pool *kg_database_pool(struct kg_database *database);
 
-/* From now on that thread is woken after each transaction that has news for it. NULL ends that. */
-void kg_database_report_news(struct kg_database *database, struct kg_background *thread);
+/* From now on that thread is woken after each transaction that adds an event, or changes when a
+ * waiver expires. NULL ends that. */
+void kg_database_wake_on_events(struct kg_database *database, struct kg_background *thread);
 
 #endif

@@ -240,6 +240,21 @@ static void find_last_seen(struct kg_replay *replay, int64_t end)
     }
 }
 
+/* Most runs of a healthy project repeat the one before, and then no violation changes. */
+static bool repeats_current_run(struct kg_store *store, int64_t run, int64_t arrival)
+{
+    return KG_SELECT_INT(
+        store,
+        "SELECT 1 FROM run AS own JOIN scope ON scope.id = own.scope JOIN run ON run.id = "
+        "current_run"
+        " JOIN report AS a ON a.run = own.id JOIN report AS b ON b.run = run.id"
+        " WHERE own.id = ?1 AND own.arrival = ?2 AND run.arrival = ?2 - 1 AND NOT run.excluded"
+        " AND ?2 = (SELECT max(arrival) FROM run WHERE scope = own.scope)"
+        " AND NOT own.relative AND NOT run.relative AND own.truncated = run.truncated"
+        " AND a.findings = b.findings AND a.coverage = b.coverage",
+        INT(run), INT(arrival));
+}
+
 void kg_ledger_update(struct kg_store *store, int64_t scope, int64_t first, int64_t last)
 {
     int64_t current_run = KG_SELECT_INT(store,
@@ -248,9 +263,11 @@ void kg_ledger_update(struct kg_store *store, int64_t scope, int64_t first, int6
                                         INT(scope));
     struct kg_replay replay;
 
-    kg_replay_load(&replay, store, scope, first);
-    find_last_seen(&replay, replay_runs(&replay, last));
-    kg_replay_save(&replay, current_run);
+    if (!repeats_current_run(store, current_run, first)) {
+        kg_replay_load(&replay, store, scope, first);
+        find_last_seen(&replay, replay_runs(&replay, last));
+        kg_replay_save(&replay, current_run);
+    }
     KG_EXECUTE(store, "UPDATE scope SET current_run = ? WHERE id = ?", ID(current_run), INT(scope));
     kg_store_forget_sums(store, scope);
 }
