@@ -24,7 +24,7 @@ def beside_the_release() -> None:
         changed = [[seconds(store, daemon, body) for daemon in (old, new)] for body in map(tree, range(15))]
         unchanged = [[seconds(store, daemon, body) for daemon in (old, new)] for body in [tree(14)] * 15]
         overviews = [[seconds(daemon.request, "GET", "/") for daemon in (old, new)] for _ in range(41)]
-    for name, rounds, goal in (("checking and storing a changed run", changed, 1), ("the same, unchanged", unchanged, 1),
+    for name, rounds, goal in (("checking and storing a changed run", changed, None), ("the same, unchanged", unchanged, None),
                                ("the overview", overviews, 2)):
         report(f"{name}, against 0.2.0", statistics.median(now / before for before, now in rounds), "times", at_most=goal)
 

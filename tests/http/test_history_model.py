@@ -245,7 +245,8 @@ class Game:
         for run, count, rule in rows:
             assert int(count) == errors[int(run)].total() and rule in errors[int(run)]
         if rows:
-            self.check_run_page(next(run for run in model.runs if run.id == int(self.chance.choice(rows)[0])))
+            linked = int(self.chance.choice(rows)[0])
+            self.check_run_page(next(run for run in model.runs if run.id == linked))
 
     def check_run_page(self, run):
         stored = self.replies[run.id]
