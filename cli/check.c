@@ -2,19 +2,11 @@
 #include "cli/private.h"
 #include "validators/engine/run/engine.h"
 
-enum { MAX_THREADS = 1024 };
-
 static const char usage[] = "Usage: kernelgate check CHECKER|auto PATH [OPTION]...\n"
                             "Checks a folder, file or archive.";
 
-static const struct kg_option own_flags[] = {
-    { "jobs", KG_OPTION_TEXT, .help = "Threads to check with. Default: one a core.",
-      .value_name = "N", .letter = 'j' },
-    { 0 },
-};
-
-static const struct kg_option *const flags[] = { own_flags, kg_baseline_flags, kg_request_flags,
-                                                 kg_output_flags, NULL };
+static const struct kg_option *const flags[] = { kg_request_thread_flags, kg_baseline_flags,
+                                                 kg_request_flags, kg_output_flags, NULL };
 
 struct command {
     struct kg_arena *arena;
@@ -25,28 +17,17 @@ struct command {
     struct kg_progress progress;
 };
 
-static enum kg_result read_threads(struct command *command, struct kg_error *err)
-{
-    const char *jobs = kg_arguments_flag(&command->arguments, "jobs");
-    int64_t threads = 0;
-
-    /* Upstream's -1 means every core. */
-    if (jobs && !kg_text_equal(jobs, "-1") && !kg_text_to_integer(jobs, 0, MAX_THREADS, &threads))
-        return kg_error_set(err, "bad value for jobs: expected 1 to %d", MAX_THREADS);
-    command->job.threads = (unsigned)threads;
-    return KG_OK;
-}
-
 static enum kg_result prepare(struct command *command, struct kg_error *err)
 {
     const struct kg_arguments *arguments = &command->arguments;
 
     if (kg_output_from(arguments, &command->output, command->arena, err) != KG_OK ||
-        read_threads(command, err) != KG_OK ||
+        kg_request_threads(arguments, &command->job, err) != KG_OK ||
         kg_baseline_read(arguments, &command->baseline, err) != KG_OK)
         return KG_FAILED;
-    if (command->output.options.gate == KG_GATE_NEW && !command->baseline)
-        return kg_error_set(err, "--gate new needs --baseline");
+    if (kg_gate_is_on_new(command->output.options.gate) && !command->baseline)
+        return kg_error_set(err, "--gate %s needs --baseline",
+                            kg_gate_name(command->output.options.gate));
     command->job.stands_alone = !command->baseline;
     return KG_OK;
 }

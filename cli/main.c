@@ -10,6 +10,8 @@ static const struct command {
 } commands[] = {
     { "check", "CHECKER|auto PATH [OPTION]...", "Check a folder, file or archive here.",
       kg_command_check },
+    { "diff", "[CHECKER] OLD NEW | --rev REV PATH [OPTION]...",
+      "Show what a change does, and fail on what it breaks.", kg_command_diff },
     { "fix", "CHECKER PATH [--dry-run] [OPTION]...", "Mend in place what is safe to mend.",
       kg_command_fix },
     { "submit", "CHECKER|auto PATH --server URL [OPTION]...",

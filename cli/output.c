@@ -13,8 +13,8 @@ const struct kg_option kg_output_flags[] = {
       .value_name = "FORMAT=FILE" },
     { "path-prefix", KG_OPTION_TEXT,
       .help = "Put DIR before each path, to make it repository-relative.", .value_name = "DIR" },
-    { "gate", KG_OPTION_TEXT, .help = "What fails the command. Default: error.",
-      .value_name = "error|warning|new" },
+    { "gate", KG_OPTION_TEXT, .help = "What fails the command. Default: error, and for diff, new.",
+      .value_name = KG_GATE_CHOICES },
     { "quiet", KG_OPTION_SWITCH, .help = "Print no text report when the gate passes.",
       .letter = 'q' },
     { "help", KG_OPTION_SWITCH, .help = "Show this help.", .letter = 'h' },
@@ -79,7 +79,8 @@ enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_ou
     if (arguments->mistake)
         return kg_error_set(err, "%s; see --help", arguments->mistake);
     if (gate && !kg_gate_named(gate, &output->options.gate))
-        return kg_error_set(err, "bad value for gate: expected one of error, warning, new");
+        return kg_error_set(err,
+                            "bad value for gate: expected one of error, warning, new, new-warning");
     if (!arguments->checker || arguments->paths.count == 0)
         return kg_error_set(err, "expected a checker (or auto) and a path; see --help");
     output->options.place = kg_labels_place(arguments, arena);

@@ -69,11 +69,14 @@ void kg_arguments_describe_options(const char *checker, struct kg_buffer *out);
 
 /* request.c: turns a command line into a job for the engine. */
 
-extern const struct kg_option kg_request_flags[];
+extern const struct kg_option kg_request_flags[], kg_request_thread_flags[];
 
 /* The job shows its work on *progress, which the caller clears afterwards. */
 struct kg_job kg_request_job(const struct kg_arguments *arguments, struct kg_progress *progress,
                              struct kg_arena *arena);
+/* Reads --jobs. */
+enum kg_result kg_request_threads(const struct kg_arguments *arguments, struct kg_job *job,
+                                  struct kg_error *err);
 
 /* baseline.c: compares with the JSON report of --baseline, in place of a daemon's history. */
 
@@ -87,7 +90,7 @@ enum kg_result kg_baseline_read(const struct kg_arguments *arguments, struct kg_
 void kg_baseline_apply(const struct kg_report *baseline, const struct kg_job *job,
                        struct kg_report *report);
 
-/* output.c: writes the report of `check` or `submit` as asked, and gives the exit status. */
+/* output.c: writes the report as asked, and gives the exit status. */
 
 extern const struct kg_option kg_output_flags[];
 
@@ -122,6 +125,9 @@ struct kg_git_head {
     const char *commit, *first_parent, *second_parent;
 };
 
+/* The nearest folder at or above `path` that has a .git. */
+const char *kg_git_checkout(const char *path, struct kg_arena *arena);
+
 /* `checkout` is the folder that has the .git. The parents are known in a shallow clone too. */
 struct kg_git_head kg_git_read_head(const char *checkout, struct kg_arena *arena);
 
@@ -134,6 +140,15 @@ const char *kg_git_pull_ref(const char *checkout, struct kg_arena *arena);
 /* The newest commit that `commit` shares with either tip. `other_tip` may be NULL. */
 const char *kg_git_merge_base(const char *checkout, const char *commit, const char *tip,
                               const char *other_tip, struct kg_arena *arena);
+
+/* Sets the id of a revision's tree, or says why there is none. */
+enum kg_result kg_git_find_tree(const char *checkout, const char *revision, struct kg_arena *arena,
+                                const char **tree, struct kg_error *err);
+/* Writes those of the paths that the tree has below an empty folder, as a checkout would, and sets
+ * *top to the folder that stands for the checkout. The repository stays as it is. */
+enum kg_result kg_git_copy(const char *checkout, const char *tree, const struct kg_texts *paths,
+                           const char *folder, struct kg_arena *arena, const char **top,
+                           struct kg_error *err);
 
 /* submit_labels.c: chooses a run's labels, from the flags, the CI and the checkout. */
 
@@ -193,6 +208,7 @@ void kg_trends_text_write(json_t *answer, struct kg_buffer *out, struct kg_arena
 /* The subcommands each have a file. argv[0] is the subcommand's name. */
 
 enum kg_exit kg_command_check(int argc, char **argv, struct kg_arena *arena);
+enum kg_exit kg_command_diff(int argc, char **argv, struct kg_arena *arena);
 enum kg_exit kg_command_fix(int argc, char **argv, struct kg_arena *arena);
 enum kg_exit kg_command_submit(int argc, char **argv, struct kg_arena *arena);
 enum kg_exit kg_command_trends(int argc, char **argv, struct kg_arena *arena);

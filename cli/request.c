@@ -1,5 +1,13 @@
 #include "cli/private.h"
 
+enum { MAX_THREADS = 1024 };
+
+const struct kg_option kg_request_thread_flags[] = {
+    { "jobs", KG_OPTION_TEXT, .help = "Threads to check with. Default: one a core.",
+      .value_name = "N", .letter = 'j' },
+    { 0 },
+};
+
 const struct kg_option kg_request_flags[] = {
     { "target", .help = "What to check inside an archive. Default: found by content.",
       .value_name = "DIR" },
@@ -21,4 +29,17 @@ struct kg_job kg_request_job(const struct kg_arguments *arguments, struct kg_pro
         KG_PUSH(arena, &job.paths, (struct kg_source){ kg_tree_local(arena, path), path });
     }
     return job;
+}
+
+enum kg_result kg_request_threads(const struct kg_arguments *arguments, struct kg_job *job,
+                                  struct kg_error *err)
+{
+    const char *jobs = kg_arguments_flag(arguments, "jobs");
+    int64_t threads = 0;
+
+    /* Upstream's -1 means every core. */
+    if (jobs && !kg_text_equal(jobs, "-1") && !kg_text_to_integer(jobs, 0, MAX_THREADS, &threads))
+        return kg_error_set(err, "bad value for jobs: expected 1 to %d", MAX_THREADS);
+    job->threads = (unsigned)threads;
+    return KG_OK;
 }

@@ -40,18 +40,6 @@ static const char *flag_or(const struct kg_arguments *arguments, const char *nam
     return kg_text_or(kg_arguments_flag(arguments, name), fallback);
 }
 
-/* The nearest folder at or above `path` that has a .git, or NULL. */
-static const char *find_checkout(const char *path, struct kg_arena *arena)
-{
-    struct kg_tree folder = kg_tree_local(arena, path);
-
-    while (!kg_tree_has_entry(&folder, ".git")) {
-        if (!kg_tree_parent(&folder, arena, &folder))
-            return NULL;
-    }
-    return kg_path_join(arena, folder.boundary, folder.path);
-}
-
 /* In a CI it is the one in the job's folder, since the target may lie in a submodule of it. Where
  * the job has cloned elsewhere, it is the one that holds the target. */
 static const char *repository_of(const char *path, const struct kg_ci_build *build,
@@ -64,8 +52,8 @@ static const char *repository_of(const char *path, const struct kg_ci_build *bui
     if (build->is_in_ci && kg_tree_has_entry(&top, ".git"))
         return folder;
     /* A link may lead into a checkout, or out of one. */
-    const char *linked = realpath(path, resolved) ? find_checkout(resolved, arena) : NULL;
-    return kg_text_or(linked, find_checkout(path, arena));
+    const char *linked = realpath(path, resolved) ? kg_git_checkout(resolved, arena) : NULL;
+    return kg_text_or(linked, kg_git_checkout(path, arena));
 }
 
 /* Most services do not name the commit that a proposed change was built on, so git is asked. */
@@ -125,7 +113,7 @@ static const char *suite_of(const char *path, const struct kg_ci_build *build,
 {
     struct kg_tree target = kg_tree_local(arena, path);
     struct kg_tree checkout = kg_tree_local(
-        arena, kg_text_or(build->checkout, kg_text_or(find_checkout(".", arena), ".")));
+        arena, kg_text_or(build->checkout, kg_text_or(kg_git_checkout(".", arena), ".")));
     const char *suite = kg_path_below(checkout.path, target.path);
     char resolved[PATH_MAX];
 
@@ -180,7 +168,7 @@ static enum kg_result compare_with_default(const struct kg_ci_build *build, stru
     if (build->is_proposed && kg_text_starts_with(labels->branch, "pr/")) {
         kg_terminal_complain("the CI does not say which branch this change is for, so every error "
                              "fails the gate; give that branch as --base");
-        labels->gate = KG_GATE_ERROR;
+        labels->gate = labels->gate == KG_GATE_NEW ? KG_GATE_ERROR : KG_GATE_WARNING;
     }
     return KG_OK;
 }
@@ -227,7 +215,7 @@ enum kg_result kg_labels_add(const struct kg_arguments *arguments, enum kg_gate 
         .gate = *gate,
     };
     choose_base(&build, &labels);
-    bool lacks_base = *gate == KG_GATE_NEW && !labels.base;
+    bool lacks_base = kg_gate_is_on_new(*gate) && !labels.base;
     bool is_gated_here = lacks_base && kg_arguments_flag(arguments, "baseline");
     if (lacks_base && !is_gated_here && compare_with_default(&build, &labels, err) != KG_OK)
         return KG_FAILED;

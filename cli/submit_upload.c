@@ -209,6 +209,8 @@ static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
         const struct kg_task *task = &upload->plan.tasks.items[i];
         choose_settings(upload, &task->settings);
         upload->pack.takes_linked_folders |= task->checker->follows_linked_folders;
+        if (task->checker->reads_linked_file)
+            upload->pack.takes_linked_file = task->checker->reads_linked_file;
     }
     if (kg_checker_validate(NULL, &upload->settings, false, err) != KG_OK)
         return KG_FAILED;

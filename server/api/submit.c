@@ -118,7 +118,9 @@ static const char *branch_of(struct kg_request *req)
 
 static bool gates_on_new(const struct kg_request *req)
 {
-    return kg_text_equal(kg_request_text(req, "gate"), "new");
+    enum kg_gate gate;
+
+    return kg_gate_named(kg_request_text(req, "gate"), &gate) && kg_gate_is_on_new(gate);
 }
 
 static const char *base_of(struct kg_request *req)
@@ -341,7 +343,7 @@ static const struct kg_option parameters[] = {
     { "wait", KG_OPTION_INTEGER, "Seconds to wait for the verdict. Default: 60.",
       .max = KG_MAX_WAIT_SECONDS },
     { "gate", KG_OPTION_CHOICE, "Wait to the end, and answer 422 if this gate fails.",
-      .value_name = "error|warning|new" },
+      .value_name = KG_GATE_CHOICES },
     KG_FORMAT_PARAMETERS,
     { 0 },
 };

@@ -188,4 +188,4 @@ def test_a_file_with_a_broken_header_is_read_to_the_end(tmp_path, start, change)
     assert (report["counts"]["errors"], report["counts"]["new"]) == (2, 1)
     assert (report["summary"]["total"], report["summary"]["chip_id_failures"]) == (0, 1)
     assert check_files(tmp_path, {}, "--extra-checks=warn")["counts"]["errors"] == 1
-    assert check_files(tmp_path, {"logic/a.yaml": ""}, "--baseline=base.json")["counts"]["new"] == 1
+    assert ("logic.header", True) in found(check_files(tmp_path, {"logic/a.yaml": ""}, "--baseline=base.json"), "rule", "new")

@@ -143,11 +143,11 @@ def test_progress_shows_only_on_a_terminal(server):
 
 def test_the_upload_holds_what_is_needed_and_no_more(server, tmp_path):
     write_files(tmp_path, {"repo/lib/a.yaml": "", "repo/lib/.git/config": "", "repo/ci/bugs.yaml": "", "repo/ci/key": "",
-                           "home/key": ""})
+                           "home/key": "", "home/secrets.yaml": "a: b", "home/x/Cijk_a.yaml": ""})
     os.symlink(tmp_path / "home", tmp_path / "repo/lib/home")
     submit(server, "--known-bugs=../ci/bugs.yaml", path=".", cwd=tmp_path / "repo/lib")
     (request,) = server.requests
-    assert names_in(request) == ["ci/bugs.yaml", "lib/", "lib/a.yaml", "lib/home", ".elsewhere-1/"]
+    assert names_in(request) == ["ci/bugs.yaml", "lib/", "lib/a.yaml", "lib/home", ".elsewhere-1/", ".elsewhere-1/x/Cijk_a.yaml"]
     assert (request.query["target"], request.query["known-bugs"]) == ("lib", "ci/bugs.yaml")
 
 

@@ -37,6 +37,15 @@ def test_a_bad_commit_does_not_pass_against_itself(build, base_commit):
         assert run["baseline"] == good["id"]
 
 
+def test_the_gate_new_warning_fails_on_any_new_finding_and_on_no_old_one(daemon):
+    files = {"a.yaml": logic("x"), "a copy.yaml": logic("x")}
+    daemon.submit(files | {"b.yml": logic()}, commit="A")
+    assert daemon.submit(files | {"b.yml": logic()}, branch="pr/1", gate="new-warning")["gate_on"] == "new-warning"
+    assert daemon.submit(files | {"c.yml": logic(), "d.yml": logic()}, branch="pr/1", gate="new")["gate"] == "passed"
+    daemon.submit(files | {"c.yml": logic(), "d.yml": logic()}, branch="pr/1", gate="new-warning", expect=422)
+    daemon.submit(files, branch="main", gate="new-warning", expect=400)
+
+
 def test_a_repeat_of_the_newest_commit_moves_history(daemon, build):
     build("A", "flaky")
     build("A")

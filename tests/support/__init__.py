@@ -30,6 +30,11 @@ def check(checker, target, *flags, **options):
     return json.loads(kernelgate("check", checker, target, "--format=json", *flags, **options).stdout)
 
 
+def diff(*arguments, **options):
+    """The JSON report of `kernelgate diff`."""
+    return json.loads(kernelgate("diff", *arguments, "--format=json", **options).stdout)
+
+
 def write_files(top, files):
     """Writes {path: text or bytes} below top, and returns top."""
     for name, content in files.items():

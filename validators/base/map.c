@@ -36,6 +36,23 @@ uint64_t kg_map_hash(const void *bytes, size_t length)
     return mix(hash, 0x9e3779b97f4a7c15U);
 }
 
+/* The lanes do not wait for each other's multiplications. */
+uint64_t kg_map_hash_long(const void *bytes, size_t length)
+{
+    const char *at = bytes;
+    uint64_t lanes[4], words[2 * KG_COUNT(lanes)], seed = kg_map_hash(&length, sizeof length);
+
+    for (size_t i = 0; i < KG_COUNT(lanes); i++)
+        lanes[i] = mix(seed + i, 0x9e3779b97f4a7c15U);
+    for (; length >= sizeof words; at += sizeof words, length -= sizeof words) {
+        memcpy(words, at, sizeof words);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < KG_COUNT(lanes); i++)
+            lanes[i] = mix(lanes[i] ^ words[2 * i], seed ^ words[2 * i + 1]);
+    }
+    return kg_map_hash(lanes, sizeof lanes) + kg_map_hash(at, length);
+}
+
 static struct kg_map_entry *probe(const struct kg_map *map, const void *key, size_t length,
                                   uint64_t hash)
 {

@@ -18,6 +18,8 @@ void *kg_map_find(const struct kg_map *map, const void *key, size_t length);
 /* The hash that maps use. It differs from process to process, so no input can aim at a collision.
  */
 uint64_t kg_map_hash(const void *bytes, size_t length);
+/* Another such hash, which is several times as fast on whole files. */
+uint64_t kg_map_hash_long(const void *bytes, size_t length);
 
 /* The same for text keys. */
 void kg_map_put(struct kg_map *map, struct kg_arena *arena, const char *key, const void *value);

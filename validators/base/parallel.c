@@ -12,6 +12,13 @@ struct loop {
     atomic_size_t next;
 };
 
+void kg_scratch_free(struct kg_scratch *scratch)
+{
+    kg_arena_free(&scratch->arena);
+    kg_buffer_free(&scratch->file);
+    kg_buffer_free(&scratch->rewritten);
+}
+
 static void *work(void *argument)
 {
     struct loop *loop = argument;
@@ -23,9 +30,7 @@ static void *work(void *argument)
         kg_buffer_truncate(&scratch.rewritten, 0);
         loop->fn(loop->context, index, &scratch);
     }
-    kg_arena_free(&scratch.arena);
-    kg_buffer_free(&scratch.file);
-    kg_buffer_free(&scratch.rewritten);
+    kg_scratch_free(&scratch);
     return NULL;
 }
 

@@ -9,6 +9,8 @@ struct kg_scratch {
     struct kg_buffer file, rewritten;
 };
 
+void kg_scratch_free(struct kg_scratch *scratch);
+
 typedef void kg_parallel_fn(void *context, size_t index, struct kg_scratch *scratch);
 
 /* Calls fn once for each index below count, on up to `threads` threads, the caller's included. */

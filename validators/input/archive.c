@@ -532,3 +532,21 @@ enum kg_result kg_archive_unpack(int fd, struct kg_writer *writer, struct kg_err
         return kg_error_set(err, "it is not a tar, zip, .deb or .rpm archive");
     return unpack_with(unpackers[packing], fd, writer, err);
 }
+
+enum kg_result kg_archive_read_compressed(int fd, size_t max_bytes, struct kg_buffer *content,
+                                          struct kg_error *err)
+{
+    struct kg_decompressor *decompressor = kg_decompressor_new(fd, err);
+    const void *block;
+    ssize_t size = 1;
+
+    if (!decompressor)
+        return KG_FAILED;
+    while (content->length <= max_bytes &&
+           (size = kg_decompressor_read(decompressor, &block, err)) > 0)
+        kg_buffer_append(content, block, (size_t)size);
+    kg_decompressor_free(decompressor);
+    if (size > 0)
+        return kg_error_set(err, "it holds over %zu MiB, which is the limit", max_bytes >> 20);
+    return size == 0 ? KG_OK : KG_FAILED;
+}

@@ -10,4 +10,8 @@ enum kg_result kg_archive_unpack(int fd, struct kg_writer *writer, struct kg_err
  * the content is only verified. */
 enum kg_result kg_archive_expand(int fd, int to, struct kg_writer *writer, struct kg_error *err);
 
+/* Appends one compressed file's content, and fails for one over max_bytes. */
+enum kg_result kg_archive_read_compressed(int fd, size_t max_bytes, struct kg_buffer *content,
+                                          struct kg_error *err);
+
 #endif

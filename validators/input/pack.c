@@ -118,12 +118,35 @@ enum kg_result kg_pack_add(struct kg_pack *pack, const struct kg_tree *tree, con
     return KG_OK;
 }
 
+/* Its links to further folders go along, since those may lead to such files too. */
+static enum kg_result add_chosen_files(struct kg_pack *pack, struct kg_tar_entry folder,
+                                       const char *real_path, struct kg_error *err)
+{
+    struct kg_entries found;
+
+    KG_PUSH(pack->arena, &pack->roots, (struct kg_pack_root){ real_path, folder.name });
+    if (kg_tree_walk(&folder.source, pack->arena, &found, err) != KG_OK)
+        return kg_tar_cannot_read(&folder, err);
+    for (const struct kg_entry *item = found.items; found.count--; item++) {
+        struct kg_tar_entry entry = { kg_path_join(pack->arena, folder.name, item->name),
+                                      kg_tree_at(&folder.source, pack->arena, item->name),
+                                      item->kind == KG_FILE ? S_IFREG : S_IFLNK, NULL };
+        if (item->failure) {
+            kg_error_set(err, "%s", item->failure);
+            return kg_tar_cannot_read(&entry, err);
+        }
+        if (item->kind == KG_FILE ? pack->takes_linked_file(&folder.source, item->name)
+                                  : item->kind == KG_FOLDER && item->is_link)
+            push(pack, entry);
+    }
+    return KG_OK;
+}
+
 /* Where in the archive the folder is that a link leads to; it is added if need be. */
 static const char *destination_of(struct kg_pack *pack, struct kg_tar_entry link,
                                   struct kg_error *err)
 {
     const char *real_path = real_path_of(pack, &link, err);
-    bool takes_content = pack->takes_linked_folders;
 
     if (!real_path)
         return NULL;
@@ -133,12 +156,15 @@ static const char *destination_of(struct kg_pack *pack, struct kg_tar_entry link
             return kg_path_join(pack->arena, pack->roots.items[i].name, below);
     }
     /* A link to what lies above the target could bring the whole disk. */
-    if (kg_path_below(real_path, pack->roots.items[0].real_path))
-        takes_content = false;
+    bool is_above = kg_path_below(real_path, pack->roots.items[0].real_path);
     struct kg_tar_entry folder = { spare_name(pack), link.source, S_IFDIR, NULL };
-    if (!takes_content)
-        push(pack, folder);
-    return !takes_content || add_root(pack, folder, err) == KG_OK ? folder.name : NULL;
+    if (pack->takes_linked_folders && !is_above)
+        return add_root(pack, folder, err) == KG_OK ? folder.name : NULL;
+    push(pack, folder);
+    if (pack->takes_linked_file && !is_above &&
+        add_chosen_files(pack, folder, real_path, err) != KG_OK)
+        return NULL;
+    return folder.name;
 }
 
 static enum kg_result resolve_links(struct kg_pack *pack, struct kg_error *err)

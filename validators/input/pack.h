@@ -7,11 +7,13 @@
 #include "validators/base/map.h"
 #include "validators/input/tar.h"
 
-/* Set up to the first four members, and leave the rest zero. Its memory is the arena's. */
+/* Set up to the first five members, and leave the rest zero. Its memory is the arena's. */
 struct kg_pack {
     struct kg_arena *arena;
-    /* Whether to take along a folder that only a link leads to. If not, it arrives empty. */
+    /* Whether to take along a folder that only a link leads to. If not, it arrives with only
+     * the files that `takes_linked_file` accepts, which may be NULL. */
     bool takes_linked_folders;
+    bool (*takes_linked_file)(const struct kg_tree *folder, const char *name);
     struct kg_watcher watcher;
     struct kg_texts first; /* names that go before the others, with all below them */
 

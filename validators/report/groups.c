@@ -62,3 +62,18 @@ struct kg_groups kg_groups_for_log(const struct kg_findings *findings, struct kg
     kg_arena_sort(groups.items, groups.count, sizeof *groups.items, compare_for_log);
     return groups;
 }
+
+const char *kg_group_in_one_line(const struct kg_report *report, const struct kg_group *group,
+                                 struct kg_arena *arena)
+{
+    const struct kg_finding *first = group->findings[0];
+
+    if (!report->compared || !group->rule || !group->rule->is_routine ||
+        first->severity != KG_WARNING)
+        return NULL;
+    return kg_arena_printf(arena, "%zu %s warning%s of %s. %s", group->count,
+                           first->waived   ? "waived"
+                           : first->is_new ? "new"
+                                           : "known",
+                           kg_text_plural(group->count), first->rule, group->rule->remedy);
+}

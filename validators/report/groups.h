@@ -21,4 +21,9 @@ struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_aren
 /* A log is read from its end, so here what matters most comes last. */
 struct kg_groups kg_groups_for_log(const struct kg_findings *findings, struct kg_arena *arena);
 
+/* For the warnings of a routine rule in a comparison, the one line that stands for them all. For
+ * any other group, NULL. */
+const char *kg_group_in_one_line(const struct kg_report *report, const struct kg_group *group,
+                                 struct kg_arena *arena);
+
 #endif

@@ -46,6 +46,9 @@ static void write_build(const struct kg_html *html, const char *url)
 
 static void write_labels(const struct kg_html *html)
 {
+    static const char *const fails_on[] = { [KG_GATE_WARNING] = "Any finding",
+                                            [KG_GATE_NEW] = "New errors",
+                                            [KG_GATE_NEW_WARNING] = "Any new finding" };
     const struct kg_report *report = html->report;
     const struct kg_run *run = report->run ? report->run : &(struct kg_run){ .time = KG_NO_TIME };
 
@@ -60,7 +63,7 @@ static void write_labels(const struct kg_html *html)
     if (run->time != KG_NO_TIME)
         kg_html_fact(html->out, "Time (UTC)", kg_html_time(html->arena, run->time), NULL);
     if (run->gate_on != KG_GATE_ERROR)
-        write_label(html, "Fails on", run->gate_on == KG_GATE_NEW ? "New errors" : "Any finding");
+        write_label(html, "Fails on", fails_on[run->gate_on]);
     write_build(html, run->build_url);
     if (kg_outcome_link(report))
         kg_html_fact(html->out, "Dashboard", "Open this run", kg_outcome_link(report));
@@ -114,6 +117,8 @@ void kg_html_verdict(const struct kg_html *html)
 
     kg_markup(html->out, "<section class='card verdict %s'><div class='banner'><h1>%s</h1>",
               kg_html_tone_class(tone_of(html)), headline(html));
+    if (html->tables.totals)
+        kg_markup(html->out, "<p><strong>%s</strong></p>", html->tables.totals);
     kg_markup(html->out, "<p>%s</p>", kg_html_clip(html->arena, detail, KG_HTML_PROSE_BYTES));
     if (changes)
         kg_markup(html->out, "<p>%s</p>", kg_html_clip(html->arena, changes, KG_HTML_PROSE_BYTES));
@@ -123,6 +128,20 @@ void kg_html_verdict(const struct kg_html *html)
     kg_markup(html->out, "</section>\n");
 }
 
+/* The change tables may be of any size, so what follows them has a page's room of its own. */
+static void write_after_changes(struct kg_html html, const struct kg_groups *groups)
+{
+    struct kg_buffer *page = html.out, rest = { 0 };
+
+    html.out = html.tables.count ? &rest : page;
+    kg_html_timing(&html);
+    if (groups->count)
+        kg_markup(html.out, "<h2>Findings</h2>\n");
+    kg_html_digest(&html, groups);
+    kg_html_summary_table(&html);
+    kg_buffer_puts(page, kg_buffer_finish(&rest, html.arena));
+}
+
 void kg_html_report_write(const struct kg_report *report, const struct kg_format_options *options,
                           struct kg_buffer *out)
 {
@@ -130,17 +149,16 @@ void kg_html_report_write(const struct kg_report *report, const struct kg_format
     struct kg_html html = { .out = out, .arena = &arena, .report = report, .options = options };
     struct kg_groups groups = kg_groups_of(&report->findings, &arena);
 
+    html.tables = kg_changes_tables(report, &arena);
+    kg_changes_drop_groups(&html.tables, &groups);
     kg_html_begin_document(out, headline(&html));
     kg_markup(out, "<link rel='icon' href='data:,'><style>\n");
     kg_buffer_puts(out, kg_html_style[0].bytes);
     kg_markup(out, "</style></head>\n<body><main>\n");
     kg_html_verdict(&html);
     kg_html_parts(&html);
-    kg_html_timing(&html);
-    if (groups.count)
-        kg_markup(out, "<h2>Findings</h2>\n");
-    kg_html_digest(&html, &groups);
-    kg_html_summary_table(&html);
+    kg_html_changes(&html);
+    write_after_changes(html, &groups);
     kg_markup(out, "</main><footer>kernelgate " PACKAGE_VERSION "</footer></body></html>\n");
     kg_arena_free(&arena);
 }

@@ -3,7 +3,7 @@
 #define KG_REPORT_HTML_H
 
 #include "validators/engine/model/timing.h"
-#include "validators/report/groups.h"
+#include "validators/report/changes.h"
 #include "validators/report/html_text.h"
 #include "validators/report/options.h"
 
@@ -18,6 +18,7 @@ struct kg_html {
     struct kg_arena *arena;
     const struct kg_report *report;
     const struct kg_format_options *options;
+    struct kg_change_tables tables; /* only a file has any */
 
     /* The rest is the dashboard's; a file leaves it zero. */
     bool fixed; /* the findings are those that the run no longer has */
@@ -44,6 +45,9 @@ void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups);
 /* At most `limit` findings, after the first `skipped`. Returns how many there was room for. */
 size_t kg_html_listing(const struct kg_html *html, const struct kg_groups *groups, size_t skipped,
                        size_t limit);
+
+/* html_changes.c: the change tables, with every row. */
+void kg_html_changes(const struct kg_html *html);
 
 /* html_timing.c: A comparison in time, for the HTML report and the dashboard. */
 

@@ -123,7 +123,7 @@ static bool starts_open(const struct kg_html *html, const struct kg_finding *fir
 
     return place == 0 || !report->compared ||
            (!first->waived &&
-            (first->is_new || (first->severity == KG_ERROR && gate != KG_GATE_NEW)));
+            (first->is_new || (first->severity == KG_ERROR && !kg_gate_is_on_new(gate))));
 }
 
 void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups)
@@ -139,7 +139,10 @@ void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups)
             left_out += group->count;
             continue;
         }
-        begin_group(html, group, starts_open(html, group->findings[0], i));
+        begin_group(
+            html, group,
+            starts_open(html, group->findings[0], i) &&
+                !(html->tables.totals && kg_group_in_one_line(html->report, group, html->arena)));
         size_t limit = in_bulk ? BULK_ROWS_SHOWN : ROWS_SHOWN;
         /* "and 1 more" would take the room of the row that it stands for. */
         size_t shown =

@@ -4,17 +4,18 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "validators/report/groups.h"
+#include "validators/report/changes.h"
 #include "validators/report/outcome.h"
 
 /* A comment on a GitHub pull request holds 65,536 characters. */
-enum { MAX_BYTES = 60000, ROWS_SHOWN = 20, BULK_ROWS_SHOWN = 3 };
+enum { MAX_BYTES = 60000, ROWS_SHOWN = 20, BULK_ROWS_SHOWN = 3, CHANGES_SHOWN = 30 };
 
 struct page {
     struct kg_buffer *out;
     const struct kg_report *report;
     const struct kg_format_options *options;
     struct kg_arena arena;
+    struct kg_change_tables tables;
     size_t start;
 };
 
@@ -90,6 +91,13 @@ static void write_paragraph(struct page *page, const char *text)
     kg_buffer_puts(page->out, "\n\n");
 }
 
+static void put_remedy(struct page *page, const char *for_what, const struct kg_rule *rule)
+{
+    kg_buffer_printf(page->out, "\nRemedy%s: ", for_what);
+    put_text(page, rule->remedy);
+    kg_buffer_putc(page->out, '\n');
+}
+
 static void write_head(struct page *page)
 {
     const struct kg_report *report = page->report;
@@ -97,8 +105,13 @@ static void write_head(struct page *page)
 
     kg_buffer_printf(page->out, "### %s ", sign_of(page, report));
     put_text(page, report->checker);
-    kg_buffer_printf(page->out, " %s\n\n%s", kg_outcome_verdict(report, page->options),
-                     failure ? "Cause: " : "");
+    kg_buffer_printf(page->out, " %s\n\n", kg_outcome_verdict(report, page->options));
+    if (page->tables.totals) {
+        kg_buffer_puts(page->out, "**");
+        put_text(page, page->tables.totals);
+        kg_buffer_puts(page->out, "**\n\n");
+    }
+    kg_buffer_puts(page->out, failure ? "Cause: " : "");
     put_text(page, kg_outcome_detail(report, &page->arena));
     kg_buffer_puts(page->out, "\n\n");
     write_paragraph(page, kg_outcome_changes(report, &page->arena));
@@ -182,6 +195,51 @@ static void write_timing(struct page *page)
     kg_buffer_putc(page->out, '\n');
 }
 
+/* `first` is a cell to put before the others, or NULL. */
+static void write_cells(struct page *page, const char *first, const char *const *cells,
+                        size_t count)
+{
+    for (size_t i = first ? 0 : 1; i <= count; i++) {
+        kg_buffer_puts(page->out, "| ");
+        put_text(page, i ? cells[i - 1] : first);
+        kg_buffer_putc(page->out, ' ');
+    }
+    kg_buffer_puts(page->out, "|\n");
+}
+
+/* The tables share half of the room equally, so that each shows its worst rows. */
+static void write_change_table(struct page *page, const struct kg_change_table *table)
+{
+    size_t columns = kg_changes_column_count(table), shown = 0;
+    size_t end = page->out->length + MAX_BYTES / 2 / page->tables.count;
+
+    kg_buffer_puts(page->out, "#### ");
+    put_text(page, table->title);
+    kg_buffer_printf(page->out, " (%zu)\n\n%s", table->total,
+                     table->is_folded ? "<details><summary>Show</summary>\n\n" : "");
+    write_cells(page, table->is_of_files ? "File" : NULL, table->columns, columns);
+    for (size_t i = 0; i < columns + table->is_of_files; i++)
+        kg_buffer_puts(page->out, "|---");
+    kg_buffer_puts(page->out, "|\n");
+    for (; shown < table->rows.count && shown < CHANGES_SHOWN; shown++) {
+        const struct kg_change_row *row = &table->rows.items[shown];
+        size_t mark = page->out->length;
+        write_cells(page,
+                    table->is_of_files ? kg_format_path(page->options, row->path, &page->arena)
+                                       : NULL,
+                    row->cells, columns);
+        if (page->out->length > end) {
+            kg_buffer_truncate(page->out, mark);
+            break;
+        }
+    }
+    if (shown < table->total)
+        kg_buffer_printf(page->out, "\nAnd %zu more; see the HTML report.\n", table->total - shown);
+    if (table->rule)
+        put_remedy(page, kg_arena_printf(&page->arena, " for %s", table->rule->id), table->rule);
+    kg_buffer_puts(page->out, table->is_folded ? "\n</details>\n\n" : "\n");
+}
+
 static bool write_row(struct page *page, const struct kg_finding *finding)
 {
     size_t mark = page->out->length;
@@ -204,7 +262,13 @@ static bool write_group(struct page *page, const struct kg_group *group)
     bool folded = page->report->compared && (first->waived || !first->is_new);
     size_t limit = group->rule && group->rule->in_bulk ? BULK_ROWS_SHOWN : ROWS_SHOWN;
     size_t mark = page->out->length, shown = 0;
+    const char *one_line = kg_group_in_one_line(page->report, group, &page->arena);
 
+    /* It holds only our own words, whose backticks are Markdown's. */
+    if (one_line) {
+        kg_buffer_printf(page->out, "%s\n\n", one_line);
+        return fits(page, mark);
+    }
     kg_buffer_printf(page->out, "**%zu %s%s%s: ", group->count, page->report->compared ? age : "",
                      kg_severity_name(first->severity), kg_text_plural(group->count));
     put_text(page, first->rule);
@@ -218,11 +282,8 @@ static bool write_group(struct page *page, const struct kg_group *group)
         shown++;
     if (shown < group->count)
         kg_buffer_printf(page->out, "| | and %zu more |\n", group->count - shown);
-    if (group->rule) {
-        kg_buffer_puts(page->out, "\nRemedy: ");
-        put_text(page, group->rule->remedy);
-        kg_buffer_putc(page->out, '\n');
-    }
+    if (group->rule)
+        put_remedy(page, "", group->rule);
     kg_buffer_puts(page->out, folded ? "\n</details>\n\n" : "\n");
     return true;
 }
@@ -234,8 +295,12 @@ void kg_markdown_report_write(const struct kg_report *report,
     struct kg_groups groups = kg_groups_of(&report->findings, &page.arena);
     size_t next = 0, left_out = 0;
 
+    page.tables = kg_changes_tables(report, &page.arena);
+    kg_changes_drop_groups(&page.tables, &groups);
     write_head(&page);
     write_parts(&page);
+    for (size_t i = 0; i < page.tables.count && !is_half_full(&page); i++)
+        write_change_table(&page, &page.tables.items[i]);
     write_timing(&page);
     while (next < groups.count && write_group(&page, &groups.items[next]))
         next++;

@@ -5,14 +5,15 @@
 #include <unistr.h>
 
 #include "validators/engine/model/checker.h"
-#include "validators/report/groups.h"
+#include "validators/report/changes.h"
 #include "validators/report/outcome.h"
 #include "validators/report/private.h"
 
 /* Every error that fails the gate is listed, unless its rule comes in bulk. */
-enum { FEW_SHOWN = 3, WARNINGS_SHOWN = 20 };
+enum { FEW_SHOWN = 3, WARNINGS_SHOWN = 20, CHANGES_SHOWN = 20 };
 
-static const char red[] = "\033[1;31m", yellow[] = "\033[1;33m", green[] = "\033[1;32m";
+static const char red[] = "\033[1;31m", yellow[] = "\033[1;33m", green[] = "\033[1;32m",
+                  bold[] = "\033[1m";
 
 struct page {
     struct kg_buffer *out;
@@ -47,7 +48,7 @@ static void write_finding(struct page *page, const struct kg_finding *finding)
 static size_t how_many_to_show(const struct page *page, const struct kg_group *group)
 {
     const struct kg_finding *first = group->findings[0];
-    bool excused = first->waived || (page->options->gate == KG_GATE_NEW && !first->is_new);
+    bool excused = first->waived || (kg_gate_is_on_new(page->options->gate) && !first->is_new);
 
     if ((group->rule && group->rule->in_bulk) || (page->report->compared && excused))
         return FEW_SHOWN;
@@ -57,8 +58,13 @@ static size_t how_many_to_show(const struct page *page, const struct kg_group *g
 static void write_group(struct page *page, const struct kg_group *group)
 {
     const struct kg_finding *first = group->findings[0];
+    const char *one_line = kg_group_in_one_line(page->report, group, &page->arena);
     size_t shown = how_many_to_show(page, group);
 
+    if (one_line) {
+        kg_buffer_printf(page->out, "%s\n\n", one_line);
+        return;
+    }
     if (page->report->compared)
         kg_buffer_puts(page->out, first->waived ? "waived " : first->is_new ? "new " : "known ");
     put_coloured(page, first->severity == KG_ERROR ? red : yellow,
@@ -79,6 +85,44 @@ static void write_line(struct page *page, const char *text)
 {
     if (text)
         kg_buffer_printf(page->out, "%s\n", kg_text_printable(&page->arena, text));
+}
+
+/* Rows of one file follow each other under its path, and its first cell, which they share. */
+static void write_change_row(struct page *page, const struct kg_change_table *table, size_t number)
+{
+    const struct kg_change_row *row = &table->rows.items[number];
+    const struct kg_texts cells = { (const char **)row->cells + 1,
+                                    .count = kg_changes_column_count(table) - 1 };
+    const char *path = row->path ? kg_format_path(page->options, row->path, &page->arena) : NULL;
+
+    if (number == 0 || !kg_text_equal(row[-1].path, row->path) ||
+        !kg_text_equal(row[-1].cells[0], row->cells[0]))
+        write_line(page,
+                   kg_arena_printf(&page->arena, "  %s%s%s", row->cells[0],
+                                   path && *row->cells[0] ? ", in " : "", kg_text_or(path, "")));
+    kg_buffer_puts(page->out, "    ");
+    if (row->line)
+        kg_buffer_printf(page->out, "line %u: ", row->line);
+    write_line(page, kg_text_join(&page->arena, &cells, " | "));
+}
+
+static void write_change_table(struct page *page, const struct kg_change_table *table)
+{
+    const struct kg_texts columns = { (const char **)table->columns + 1,
+                                      .count = kg_changes_column_count(table) - 1 };
+    size_t shown = 0, most = table->is_folded ? FEW_SHOWN : CHANGES_SHOWN;
+
+    put_coloured(page, table->rule ? yellow : bold, kg_text_printable(&page->arena, table->title));
+    kg_buffer_printf(page->out, " (%zu): %s\n", table->total,
+                     kg_text_join(&page->arena, &columns, " | "));
+    for (; shown < table->rows.count && shown < most; shown++)
+        write_change_row(page, table, shown);
+    if (shown < table->total)
+        kg_buffer_printf(page->out, "  ... and %zu more; see the html format\n",
+                         table->total - shown);
+    if (table->rule)
+        kg_buffer_printf(page->out, "  Remedy for %s: %s\n", table->rule->id, table->rule->remedy);
+    kg_buffer_putc(page->out, '\n');
 }
 
 /* Units such as µs take more bytes than columns. */
@@ -203,7 +247,13 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
     struct kg_buffer text = { 0 };
     struct page page = { .out = &text, .report = report, .options = options };
     struct kg_groups groups = kg_groups_for_log(&report->findings, &page.arena);
+    struct kg_change_tables tables = kg_changes_tables(report, &page.arena);
 
+    if (tables.totals)
+        kg_buffer_printf(&text, "%s\n\n", kg_text_printable(&page.arena, tables.totals));
+    for (size_t i = 0; i < tables.count; i++)
+        write_change_table(&page, &tables.items[i]);
+    kg_changes_drop_groups(&tables, &groups);
     for (size_t i = 0; i < groups.count; i++)
         write_group(&page, &groups.items[i]);
     write_timing(&page);

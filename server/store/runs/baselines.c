@@ -89,7 +89,7 @@ static void find_candidates(struct search *search)
     bool is_own_branch = !run->base || strcmp(run->base, run->branch) == 0;
     const char *avoided = is_own_branch ? run->commit : NULL;
 
-    if (is_own_branch && !run->commit && run->gate_on == KG_GATE_NEW)
+    if (is_own_branch && !run->commit && kg_gate_is_on_new(run->gate_on))
         return;
     if (run->base_commit)
         add_candidates(search, list_usable(search, run->base_commit, avoided, !run->base), true);

@@ -1,9 +1,12 @@
 /* tensile-logic: its row, and the order of its work. */
 #include "validators/checkers/tensile_logic/cross_file/cross_file.h"
+#include "validators/checkers/tensile_logic/diff/diff.h"
+#include "validators/checkers/tensile_logic/document/sidecar.h"
 #include "validators/checkers/tensile_logic/file/check.h"
 #include "validators/checkers/tensile_logic/private.h"
 #include "validators/checkers/tensile_logic/selection/architectures.h"
 #include "validators/checkers/tensile_logic/selection/folders.h"
+#include "validators/checkers/tensile_logic/selection/links.h"
 #include "validators/checkers/tensile_logic/selection/selection.h"
 #include "validators/engine/compare/inventory.h"
 
@@ -53,6 +56,7 @@ static const struct kg_option options[] = {
         .kind = KG_OPTION_PATH,
         .value_name = "FILE",
         .help = "A YAML list of solutions whose errors are excused.",
+        .is_versioned = true,
     },
     [BUNDLED_KNOWN_BUGS] = {
         .name = "use-bundled-known-bugs",
@@ -71,6 +75,7 @@ static const struct kg_option options[] = {
         .kind = KG_OPTION_PATH,
         .value_name = "DIR",
         .help = "The folder of the custom kernels' .s files.",
+        .is_versioned = true,
     },
     [ONLY_CUSTOM] = {
         .name = "check-only-custom-kernels",
@@ -90,6 +95,7 @@ static const struct kg_option options[] = {
         .kind = KG_OPTION_PATH,
         .value_name = "FILE",
         .help = "JSON tables of GPUs, chip IDs and instructions, in place of the built-in ones.",
+        .is_versioned = true,
     },
     { 0 },
 };
@@ -183,8 +189,12 @@ static enum kg_result check_files(struct kg_logic_run *run, struct kg_error *err
     kg_logic_siblings_check(run);
     kg_logic_range_pairs_compare(run);
     kg_logic_uids_compare(run);
+    kg_logic_copies_compare(run);
+    kg_logic_bias_types_compare(run);
     if (result != KG_OK)
         return result;
+    if (run->check->job->is_for_diff)
+        kg_logic_diff_note_files(run);
 
     struct kg_logic_counts counts = kg_logic_summary_count(run);
     kg_logic_summary_fill(run->check->summary, &counts);
@@ -199,6 +209,7 @@ static void release_files(struct kg_logic_run *run)
         kg_buffer_free(&file->sibling.devices);
         kg_buffer_free(&file->uids);
         kg_buffer_free(&file->range_facts);
+        kg_buffer_free(&file->bias.problem);
     }
 }
 
@@ -250,8 +261,10 @@ static enum kg_result run_fix(struct kg_check *check, struct kg_fix *fix, struct
 static void add_companions(const struct kg_task *task, struct kg_arena *arena,
                            struct kg_texts *paths)
 {
-    struct kg_tree bundled;
+    struct kg_tree bundled, sidecar = kg_logic_sidecar_of(&task->targets.items->tree, ".", arena);
 
+    if (kg_tree_kind(&sidecar, ".") == KG_FILE)
+        KG_PUSH(arena, paths, sidecar.path);
     if (kg_settings_find(&task->settings, options[BUNDLED_KNOWN_BUGS].name) &&
         kg_logic_known_bugs_find_bundled(&task->targets.items->tree, arena, &bundled))
         KG_PUSH(arena, paths, bundled.path);
@@ -268,9 +281,12 @@ const struct kg_checker kg_logic_checker = {
     .streams = &kg_logic_streamed_files,
     .fix = run_fix,
     .figures = figures,
-    .compare = kg_inventory_compare,
+    .compare = kg_logic_diff_compare,
+    .change_rules = kg_logic_change_rules,
+    .describe_changes = kg_logic_diff_describe,
     .has_again = kg_inventory_has_again,
     .closing_lines = kg_logic_summary_closing_lines,
     .companions = add_companions,
     .outermost_folder = kg_logic_folders_outermost,
+    .reads_linked_file = kg_logic_links_read_file,
 };

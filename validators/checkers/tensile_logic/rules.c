@@ -43,7 +43,8 @@ const struct kg_rule kg_logic_rules[] = {
         .id = "logic.unsupported-isa",
         .severity = KG_ERROR,
         .summary = "A solution is for an instruction set that the build does not support.",
-        .remedy = "Correct ISA or remove the solution; for a new GPU, pass newer tables with --tables.",
+        .remedy = "Upstream has dropped gfx940 and gfx941: delete their files, or name the GPUs that you build with --architecture. Otherwise correct ISA.",
+        .in_bulk = true,
         .rank = 2,
     },
     [KG_LOGIC_MI_MISMATCH] = {
@@ -165,6 +166,7 @@ const struct kg_rule kg_logic_rules[] = {
         .remedy = "Run `kernelgate fix tensile-logic PATH`, and correct by hand what it lists.",
         .extra = true,
         .in_bulk = true,
+        .is_routine = true,
     },
     [KG_LOGIC_XCC_HEADER] = {
         .id = "logic.xcc-header",
@@ -306,6 +308,52 @@ const struct kg_rule kg_logic_rules[] = {
         .severity = KG_WARNING,
         .summary = "No file is for an architecture that was asked for.",
         .remedy = "Add its logic files, or take it out of --architecture.",
+        .extra = true,
+    },
+    [KG_LOGIC_COPIED_FILE] = {
+        .id = "logic.copied-file",
+        .severity = KG_WARNING,
+        .summary = "A file is a copy of another in its folder, and the build reads both.",
+        .remedy = "Delete the copy.",
+        .extra = true,
+    },
+    [KG_LOGIC_BIAS_TYPES] = {
+        .id = "logic.bias-types",
+        .severity = KG_WARNING,
+        .summary = "A GridBased problem type lacks a bias type that its other transposes take, or that is its 16-bit output type.",
+        .remedy = "Add the type to BiasDataTypeList, or problems with such a bias may find no solution.",
+        .extra = true,
+    },
+    [KG_LOGIC_CU_FOLDER] = {
+        .id = "logic.cu-folder",
+        .severity = KG_WARNING,
+        .summary = "A file lies in a folder such as gfx942_80cu, and its header does not give that CU count.",
+        .remedy = "Give the header the folder's CUCount, or move the file. The build goes by the header alone.",
+        .extra = true,
+    },
+    { 0 },
+};
+
+const struct kg_rule kg_logic_change_rules[] = {
+    [KG_LOGIC_SLOWER_SIZE] = {
+        .id = "change.slower-size",
+        .severity = KG_WARNING,
+        .summary = "The speed that a size table records for a size has fallen by over 3%.",
+        .remedy = "Keep the old kernel for these sizes, or time both on one machine: these speeds are the tuner's, and may come from different machines.",
+        .extra = true,
+    },
+    [KG_LOGIC_DROPPED_SIZE] = {
+        .id = "change.dropped-size",
+        .severity = KG_WARNING,
+        .summary = "A size has lost its row in a size table.",
+        .remedy = "Restore the rows unless this was meant: these sizes now get a kernel that was not tuned for them.",
+        .extra = true,
+    },
+    [KG_LOGIC_CHANGED_HEADER] = {
+        .id = "change.header",
+        .severity = KG_WARNING,
+        .summary = "A file's header or problem type has changed.",
+        .remedy = "Make sure that this was meant: it changes which GPUs or problems get the file's kernels.",
         .extra = true,
     },
     { 0 },

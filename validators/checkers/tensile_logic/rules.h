@@ -50,10 +50,18 @@ enum kg_logic_rule {
     KG_LOGIC_MI_MNEMONIC,
     KG_LOGIC_YML_SUFFIX,
     KG_LOGIC_ARCHITECTURE_ABSENT,
+    KG_LOGIC_COPIED_FILE,
+    KG_LOGIC_BIAS_TYPES,
+    KG_LOGIC_CU_FOLDER,
     KG_LOGIC_RULE_COUNT,
 };
 
 extern const struct kg_rule kg_logic_rules[KG_LOGIC_RULE_COUNT + 1];
+
+enum kg_logic_change_rule { KG_LOGIC_SLOWER_SIZE, KG_LOGIC_DROPPED_SIZE, KG_LOGIC_CHANGED_HEADER };
+
+/* Only `kernelgate diff` reports these. */
+extern const struct kg_rule kg_logic_change_rules[];
 
 /* A broken rule that is not reported yet: a known bug may still excuse it. */
 struct kg_logic_fault {

@@ -19,6 +19,13 @@ struct kg_logic_sibling {
     uint32_t line;
 };
 
+/* The bias types of a GridBased file; see bias_types.c. */
+struct kg_logic_bias {
+    struct kg_buffer problem; /* bytes from malloc; empty if the file lists none */
+    uint64_t types, output;
+    uint32_t line;
+};
+
 /* One file of the target. Only the thread that checks it writes here. */
 struct kg_logic_file {
     const char *path;        /* in findings */
@@ -34,6 +41,9 @@ struct kg_logic_file {
     struct kg_buffer uids;           /* see uids.c */
     bool is_of_range_pair;
     struct kg_buffer range_facts; /* see range_pairs.c */
+    struct kg_logic_bias bias;
+    /* Hashes of its start and of all of it. The second may be 0, unless the job is for a diff. */
+    uint64_t start, content;
 };
 
 struct kg_logic_run {

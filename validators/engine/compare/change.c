@@ -33,6 +33,15 @@ struct kg_finding *kg_change_note(struct kg_changes *changes, const struct kg_ru
     return &changes->findings.items[changes->findings.count - 1];
 }
 
+void kg_change_place(struct kg_changes *changes, struct kg_finding *finding, const char *path,
+                     uint32_t line)
+{
+    if (!finding)
+        return;
+    finding->path = kg_arena_strdup(&changes->report->arena, path);
+    finding->line = line;
+}
+
 const char *kg_change_subject(const struct kg_changes *changes, const char *thing)
 {
     return changes->lost_part ? kg_arena_printf(&changes->report->arena, "%s%s%s", thing, in_part,

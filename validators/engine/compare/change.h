@@ -18,6 +18,10 @@ struct kg_changes {
 KG_PRINTF(4)
 struct kg_finding *kg_change_note(struct kg_changes *changes, const struct kg_rule *rule,
                                   const char *subject, const char *format, ...);
+/* Points a finding that was just noted at a line of a file, or with 0 at the file. It takes NULL.
+ */
+void kg_change_place(struct kg_changes *changes, struct kg_finding *finding, const char *path,
+                     uint32_t line);
 /* The subject for a thing that is lost: "gfx942", or "gfx942 in PART" if it went with a part. */
 const char *kg_change_subject(const struct kg_changes *changes, const char *thing);
 /* Splits that again. Gives the part's name, or NULL. */

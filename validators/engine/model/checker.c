@@ -44,6 +44,7 @@ const struct kg_rule *kg_checker_rule(const char *id)
     for (const struct kg_checker *const *checker = kg_checkers; *checker && !rule; checker++) {
         rule = rule_in((*checker)->rules, id);
         rule = rule ? rule : rule_in((*checker)->shared_rules, id);
+        rule = rule ? rule : rule_in((*checker)->change_rules, id);
     }
     return rule;
 }
@@ -76,6 +77,11 @@ struct kg_rule_sets kg_checker_rule_sets(const struct kg_checker *only, struct k
                 (struct kg_rule_set){ (*checker)->name, *checker, (*checker)->rules });
         if ((*checker)->shared_rules)
             add_shared_rules(&sets, (*checker)->shared_rules, arena);
+        if ((*checker)->change_rules)
+            KG_PUSH(
+                arena, &sets,
+                (struct kg_rule_set){ kg_arena_printf(arena, "comparisons of %s", (*checker)->name),
+                                      *checker, (*checker)->change_rules });
     }
     KG_PUSH(arena, &sets, (struct kg_rule_set){ "every checker", NULL, kg_input_rules });
     KG_PUSH(arena, &sets, (struct kg_rule_set){ "comparisons", NULL, kg_change_rules });

@@ -4,11 +4,14 @@
 #ifndef KG_ENGINE_MODEL_CHECKER_H
 #define KG_ENGINE_MODEL_CHECKER_H
 
+#include <jansson.h>
+
 #include "validators/base/text.h"
 #include "validators/engine/model/option.h"
 #include "validators/engine/model/rule.h"
 #include "validators/engine/model/summary.h"
 
+struct kg_change_tables;
 struct kg_changes;
 struct kg_check;
 struct kg_fix;
@@ -21,6 +24,9 @@ struct kg_streamed_files {
     const char *suffix;
     /* True only for a text that makes `find` claim the top, wherever it lies. */
     bool (*recognises)(const struct kg_buffer *text);
+    /* Optional. A file with this suffix is read together with one of those, so it ends streaming.
+     */
+    const char *sidecar_suffix;
 };
 
 struct kg_checker {
@@ -49,6 +55,11 @@ struct kg_checker {
      * `after` is empty for a part that has gone. Either may come from the database. */
     void (*compare)(struct kg_changes *changes, const struct kg_report *before,
                     const struct kg_report *after);
+    /* Optional. These are the rules that only its `compare` can report. */
+    const struct kg_rule *change_rules;
+    /* Optional. Words what its `compare` has put in a report's `changes`, which may be NULL. */
+    void (*describe_changes)(const json_t *changes, struct kg_change_tables *tables,
+                             struct kg_arena *arena);
     /* With `compare`. Whether the report has the subject of a `change.lost-*` finding. */
     bool (*has_again)(const struct kg_report *report, const char *subject);
 
@@ -70,6 +81,8 @@ struct kg_checker {
     const char *(*outermost_folder)(const struct kg_tree *target, struct kg_arena *arena);
     /* It enters links to folders, so `kernelgate submit` must send what lies behind them. */
     bool follows_linked_folders;
+    /* Optional. It enters them only for the files of which this is true, and no other is sent. */
+    bool (*reads_linked_file)(const struct kg_tree *folder, const char *name);
 
     /* It masks secrets, so no name may be shown or stored before it has run. */
     bool masks;

@@ -44,6 +44,7 @@ struct kg_option {
     /* These matter only for a checker's option. */
     const char *command_only; /* a value that the daemon refuses */
     bool narrows;             /* less is checked, so history keeps such runs apart */
+    bool is_versioned; /* the file changes with the target, so each side of a diff has its own */
 };
 
 #define KG_STANDS_FOR_NOTHING ""

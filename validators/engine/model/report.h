@@ -39,6 +39,7 @@ struct kg_report {
     const char *suite; /* the job's, masked */
     struct kg_coverage coverage;
     struct kg_result_files *result_files; /* measurements, or NULL; see measurement.h */
+    void *side; /* in a diff, what the checker needs to read its files again; else NULL */
 };
 
 struct kg_report *kg_report_new(const char *checker, const char *target);

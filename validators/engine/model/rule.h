@@ -16,6 +16,7 @@ struct kg_rule {
     bool extra;      /* it goes beyond upstream's script, so extra-checks governs it */
     bool hides_path; /* nothing else at or below the finding's path could be checked */
     bool in_bulk;    /* one cause gives hundreds of these, so reports for people show a few */
+    bool is_routine; /* most changes add some, so a comparison gives its warnings one line */
     bool unwaivable;
     /* Rules with a rank, from 1, are tried on a subject in that order until one fails. */
     int rank;

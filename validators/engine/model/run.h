@@ -13,7 +13,7 @@ enum kg_status {
     KG_STATUS_RUNNING,
 };
 
-enum kg_gate { KG_GATE_ERROR, KG_GATE_WARNING, KG_GATE_NEW };
+enum kg_gate { KG_GATE_ERROR, KG_GATE_WARNING, KG_GATE_NEW, KG_GATE_NEW_WARNING };
 
 struct kg_run {
     int64_t id;

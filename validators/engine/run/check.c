@@ -49,6 +49,11 @@ void kg_check_add_mask(struct kg_check *check, struct kg_mask mask)
     KG_PUSH(&check->state->masks->arena, &check->state->masks->list, mask);
 }
 
+const struct kg_masks *kg_check_masks(const struct kg_check *check)
+{
+    return check->state->masks;
+}
+
 static char *publish(const struct kg_check *check, const char *text, bool is_path,
                      struct kg_arena *arena)
 {

@@ -80,6 +80,8 @@ void kg_check_list_subjects(struct kg_check *check, const char *path,
 /* Hides secrets in every text of the report. Call it before any finding is reported, and before
  * any thread starts. Masks add up. */
 void kg_check_add_mask(struct kg_check *check, struct kg_mask mask);
+/* For texts that are published after the check. In a diff, they last as long as the files. */
+const struct kg_masks *kg_check_masks(const struct kg_check *check);
 
 /* kg_tree_walk of the target, with the files that were streamed from an archive. */
 enum kg_result kg_check_walk(const struct kg_check *check, struct kg_arena *arena,

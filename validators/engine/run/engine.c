@@ -54,31 +54,42 @@ static struct kg_report *run_parts(const struct kg_job *job, const struct kg_pla
     return whole;
 }
 
-static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan *plan)
+static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan *plan,
+                                  struct kg_masks *masks)
 {
-    struct kg_masks masks = { 0 };
-    struct kg_report *report = plan->tasks.count == 1 ? run_task(job, plan->tasks.items, &masks)
-                                                      : run_parts(job, plan, &masks);
+    struct kg_report *report = plan->tasks.count == 1 ? run_task(job, plan->tasks.items, masks)
+                                                      : run_parts(job, plan, masks);
 
     report->suite =
-        kg_masks_publish(&masks, job->suite ? job->suite : plan->top.name, true, &report->arena);
-    kg_masks_release(&masks);
+        kg_masks_publish(masks, job->suite ? job->suite : plan->top.name, true, &report->arena);
     return report;
+}
+
+void kg_engine_run_side(const struct kg_job *job, struct kg_side *side)
+{
+    struct kg_plan *plan = &side->plan;
+    struct kg_error err;
+    enum kg_result result = job->is_for_diff
+                                ? kg_plan_make(job, &side->arena, plan, &err)
+                                : kg_plan_make_streaming(job, &side->arena, plan, &err);
+    const char *checker = plan->tasks.count == 1 ? plan->tasks.items->checker->name : job->checker;
+
+    side->report = result == KG_OK ? run_plan(job, plan, &side->masks)
+                                   : refuse(job, checker, plan->holds_secrets, err.message);
+}
+
+void kg_engine_release_side(struct kg_side *side)
+{
+    kg_masks_release(&side->masks);
+    kg_plan_discard(&side->plan);
+    kg_arena_free(&side->arena);
 }
 
 struct kg_report *kg_engine_run(const struct kg_job *job)
 {
-    struct kg_arena arena = { 0 };
-    struct kg_report *report;
-    struct kg_plan plan;
-    struct kg_error err;
+    struct kg_side side = { 0 };
 
-    if (kg_plan_make_streaming(job, &arena, &plan, &err) == KG_OK)
-        report = run_plan(job, &plan);
-    else
-        report = refuse(job, plan.tasks.count == 1 ? plan.tasks.items->checker->name : job->checker,
-                        plan.holds_secrets, err.message);
-    kg_plan_discard(&plan);
-    kg_arena_free(&arena);
-    return report;
+    kg_engine_run_side(job, &side);
+    kg_engine_release_side(&side);
+    return side.report;
 }

@@ -85,7 +85,9 @@ static void note_change(void *context, const char *name)
 
     if (stream->stage != TAKING)
         return;
-    stream->needs_taken_file |= kg_map_get(&stream->taken, name) != NULL;
+    const char *sidecar_suffix = stream->task.checker->streams->sidecar_suffix;
+    stream->needs_taken_file |= kg_map_get(&stream->taken, name) ||
+                                (sidecar_suffix && kg_text_ends_with(name, sidecar_suffix));
     KG_PUSH(&stream->arena, &stream->changed, kg_arena_strdup(&stream->arena, name));
 }
 

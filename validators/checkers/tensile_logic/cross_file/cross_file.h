@@ -32,4 +32,18 @@ void kg_logic_uids_check(struct kg_logic_context *ctx);
 /* Call it once every file is done. */
 void kg_logic_uids_compare(struct kg_logic_run *run);
 
+/* copies.c: the build reads a stray copy of a file too, and so has its solutions twice. */
+
+/* Fills the file's hashes. */
+void kg_logic_copies_note(const struct kg_logic_context *ctx, const struct kg_buffer *text);
+/* Call it once every file is done. */
+void kg_logic_copies_compare(const struct kg_logic_run *run);
+
+/* bias_types.c: GridBased files serve every size, so a bias type that one lacks has no solution. */
+
+/* Fills file->bias. */
+void kg_logic_bias_types_note(const struct kg_logic_context *ctx);
+/* Call it once every file is done. */
+void kg_logic_bias_types_compare(const struct kg_logic_run *run);
+
 #endif

@@ -59,6 +59,7 @@ static void find_parts(struct kg_logic_document *document, const struct kg_node 
     document->schedule = part(root, SCHEDULE);
     document->architecture = part(root, ARCHITECTURE);
     document->cu_count = kg_node_get(root, "CUCount");
+    document->is_apu = kg_node_get(is_list ? document->architecture : root, "IsAPU");
     document->device_names = part(root, DEVICE_NAMES);
     document->problem_type = part(root, PROBLEM_TYPE);
     document->solution_list = part(root, SOLUTIONS);
@@ -89,8 +90,7 @@ static bool has_rocblas_sign(const struct kg_logic_document *document)
             return true;
     }
     return kg_node_get(document->problem_type, "NumIndicesC") ||
-           kg_node_is_text(document->architecture, "fallback") ||
-           kg_node_get(kg_node_is_list(root) ? part(root, ARCHITECTURE) : root, "IsAPU") ||
+           kg_node_is_text(document->architecture, "fallback") || document->is_apu ||
            kg_node_is_text(part(root, LIBRARY_TYPE), "Fp16AltImpl") ||
            kg_node_is_text(part(root, LIBRARY_TYPE), "DecisionTree") ||
            kg_node_type(kg_node_item(root, ROCBLAS_LIBRARY_TYPE)) == KG_STRING;
@@ -119,7 +119,8 @@ struct collector {
     const struct kg_node **values;     /* by slot; all NULL between solutions */
     struct kg_logic_setting *settings; /* room for one solution's */
     struct kg_logic_key_scan *scan;
-    size_t sizes_capacity; /* in rows */
+    size_t sizes_capacity, speeds_capacity; /* in rows */
+    bool keeps_all;
     enum place list;
 };
 
@@ -134,6 +135,24 @@ static void detach(struct kg_node *node, struct kg_arena *arena)
             detach(&items[i], arena);
     }
     node->items = items;
+}
+
+static const struct kg_node *copy_solution(const struct kg_node *item, struct kg_arena *arena)
+{
+    struct kg_node *copy = kg_arena_copy(arena, item, sizeof *item);
+    struct kg_member *members = kg_arena_copy(arena, item->members, item->size * sizeof *members);
+
+    for (struct kg_member *member = members; member < members + item->size; member++) {
+        if (kg_node_is_collection(&member->key))
+            detach(&member->key, arena);
+        if (!kg_node_is_collection(&member->value))
+            continue;
+        if (kg_node_is_text(&member->key, part_names[PROBLEM_TYPE]))
+            member->value.size = 0;
+        detach(&member->value, arena);
+    }
+    copy->members = members;
+    return copy;
 }
 
 static void take_solution(struct collector *collector, const struct kg_node *item)
@@ -154,7 +173,20 @@ static void take_solution(struct collector *collector, const struct kg_node *ite
         entry.count++;
     }
     entry.settings = kg_arena_copy(collector->arena, settings, entry.count * sizeof *settings);
+    if (collector->keeps_all && kg_node_is_map(item))
+        entry.whole = copy_solution(item, collector->arena);
     KG_PUSH(collector->arena, &collector->document->solutions, entry);
+}
+
+static void keep_speed(struct collector *collector, const struct kg_node *speed)
+{
+    struct kg_logic_document *document = collector->document;
+
+    document->speeds = kg_arena_regrow(collector->arena, document->speeds, document->rows.count,
+                                       &collector->speeds_capacity, sizeof *speed);
+    document->speeds[document->rows.count] = speed && !kg_node_is_collection(speed)
+                                                 ? *speed
+                                                 : (struct kg_node){ .text = "", .tag = KG_NULL };
 }
 
 static void take_row(struct collector *collector, const struct kg_node *item)
@@ -176,6 +208,8 @@ static void take_row(struct collector *collector, const struct kg_node *item)
     while (row.whole_count < kept && row.whole_count < count &&
            kg_logic_value_whole(&sizes->items[row.whole_count], &numbers[row.whole_count]))
         row.whole_count++;
+    if (collector->keeps_all)
+        keep_speed(collector, speed);
     document->rows.items =
         kg_arena_regrow(collector->arena, document->rows.items, document->rows.count,
                         &document->rows.capacity, sizeof row);
@@ -243,7 +277,7 @@ static enum kg_result limit_defaults(const struct collector *collector, uint64_t
 static void begin(struct collector *collector, size_t kept_sizes)
 {
     *collector->document = (struct kg_logic_document){ .kept_sizes = kept_sizes };
-    collector->sizes_capacity = 0;
+    collector->sizes_capacity = collector->speeds_capacity = 0;
     collector->scan = kg_arena_alloc(collector->arena, 1, sizeof *collector->scan);
     collector->scan->tables = collector->tables;
 }
@@ -286,18 +320,32 @@ static enum kg_result load(const struct kg_buffer *text, struct collector collec
     return limit_defaults(&collector, options_for(text).max_nodes, err);
 }
 
+static enum kg_result load_any_type(const struct kg_buffer *text, struct collector collector,
+                                    struct kg_error *err)
+{
+    if (load(text, collector, KG_LOGIC_SIZES, err) != KG_OK)
+        return KG_FAILED;
+    /* The type comes after the table. Range files are few, so it is they that are read twice. */
+    if (kg_node_is_text(collector.document->library_type, "Range"))
+        return load(text, collector, KG_LOGIC_RANGE_SIZES, err);
+    return KG_OK;
+}
+
 enum kg_result kg_logic_document_load(const struct kg_buffer *text,
                                       const struct kg_logic_tables *tables, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err)
 {
-    struct collector collector = { document, tables, .arena = arena };
+    return load_any_type(text, (struct collector){ document, tables, .arena = arena }, err);
+}
 
-    if (load(text, collector, KG_LOGIC_SIZES, err) != KG_OK)
-        return KG_FAILED;
-    /* The type comes after the table. Range files are few, so it is they that are read twice. */
-    if (kg_node_is_text(document->library_type, "Range"))
-        return load(text, collector, KG_LOGIC_RANGE_SIZES, err);
-    return KG_OK;
+enum kg_result kg_logic_document_load_whole(const struct kg_buffer *text,
+                                            const struct kg_logic_tables *tables,
+                                            struct kg_arena *arena,
+                                            struct kg_logic_document *document,
+                                            struct kg_error *err)
+{
+    return load_any_type(text, (struct collector){ document, tables, arena, .keeps_all = true },
+                         err);
 }
 
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,

@@ -16,7 +16,8 @@ struct kg_logic_entry {
     struct kg_logic_setting {
         size_t slot;
         struct kg_node value;
-    } * settings; /* by rising slot */
+    } * settings;                /* by rising slot */
+    const struct kg_node *whole; /* only in a whole document: all but its own problem type */
 };
 
 /* A row of the size table: [sizes, [position, speed]]. */
@@ -31,7 +32,7 @@ struct kg_logic_row {
 /* Any node may be NULL. The two long lists may look empty; their items are in the vectors. */
 struct kg_logic_document {
     const struct kg_node *root, *version;
-    const struct kg_node *schedule, *architecture, *cu_count, *device_names;
+    const struct kg_node *schedule, *architecture, *cu_count, *is_apu, *device_names;
     const struct kg_node *problem_type, *default_solution, *solution_list;
     const struct kg_node *index_order, *size_table, *metric, *library_type;
     bool is_rocblas;
@@ -41,6 +42,8 @@ struct kg_logic_document {
     /* Each row has `kept_sizes` numbers here, of which its first `whole_count` are set. */
     int64_t *sizes;
     size_t kept_sizes;
+    struct kg_node *speeds;   /* only in a whole document: by row, for those that have one */
+    uint64_t sidecar_content; /* a hash of the sidecar that gave the rows, or 0 */
     struct kg_logic_faulty_keys repeated_keys, unknown_asserts;
 };
 
@@ -49,6 +52,12 @@ struct kg_logic_document {
 enum kg_result kg_logic_document_load(const struct kg_buffer *text,
                                       const struct kg_logic_tables *tables, struct kg_arena *arena,
                                       struct kg_logic_document *document, struct kg_error *err);
+/* The same, but it keeps every key of each solution, and the speeds. */
+enum kg_result kg_logic_document_load_whole(const struct kg_buffer *text,
+                                            const struct kg_logic_tables *tables,
+                                            struct kg_arena *arena,
+                                            struct kg_logic_document *document,
+                                            struct kg_error *err);
 /* Reads no further than the architecture, which may be absent. Fails if the YAML breaks before. */
 enum kg_result kg_logic_document_peek(const struct kg_buffer *text, struct kg_arena *arena,
                                       const struct kg_node **architecture);

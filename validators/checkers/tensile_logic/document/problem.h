@@ -30,4 +30,20 @@ struct kg_logic_problem kg_logic_problem_read(const struct kg_logic_tables *tabl
 const char *kg_logic_problem_name(const struct kg_logic_tables *tables,
                                   const struct kg_node *problem_type, struct kg_arena *arena);
 
+/* These say the same for people: "bf16 TN" or "f8/bf8 to f16 NN", and "bias and activation" or "".
+ */
+const char *kg_logic_problem_types_in_words(const struct kg_logic_tables *tables,
+                                            const struct kg_node *problem_type,
+                                            struct kg_arena *arena);
+const char *kg_logic_problem_features_in_words(const struct kg_node *problem_type,
+                                               struct kg_arena *arena);
+/* The value of one of its keys, with data types in words. */
+const char *kg_logic_problem_value_in_words(const struct kg_logic_tables *tables, const char *key,
+                                            const struct kg_node *value, struct kg_arena *arena);
+
+/* The type that a number, name or code stands for, or NULL. */
+const struct kg_logic_data_type *kg_logic_problem_data_type(const struct kg_logic_tables *tables,
+                                                            const struct kg_node *node,
+                                                            struct kg_arena *arena);
+
 #endif

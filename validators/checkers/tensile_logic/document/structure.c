@@ -88,7 +88,8 @@ struct kg_logic_fault kg_logic_structure_check_whole(const struct kg_logic_docum
         return lacking(arena, "Solutions", document->solution_list, "a list of solutions");
     *part = "library type";
     struct kg_logic_fault fault = check_library_type(document, tables, arena);
-    if (fault.message || kg_node_truthy(document->architecture))
+    if (fault.message ||
+        (kg_node_truthy(document->architecture) && !kg_node_is_collection(document->architecture)))
         return fault;
     *part = "architecture";
     return lacking(arena, "the architecture", document->architecture, "a name such as gfx942");

@@ -46,3 +46,24 @@ char *kg_logic_value_spell(struct kg_arena *arena, const int64_t *values, size_t
     kg_buffer_putc(&text, ']');
     return kg_buffer_finish(&text, arena);
 }
+
+const char *kg_logic_value_describe(const struct kg_node *value, struct kg_arena *arena)
+{
+    if (!kg_logic_value_is_given(value))
+        return "none";
+    return value->size && !kg_node_is_collection(value) ? kg_node_text(arena, value)
+                                                        : kg_node_describe(arena, value);
+}
+
+void kg_logic_value_index(const struct kg_node *map, struct kg_map *values, struct kg_texts *keys,
+                          struct kg_arena *arena)
+{
+    for (size_t i = 0; kg_node_is_map(map) && i < map->size; i++) {
+        const struct kg_member *member = &map->members[i];
+        if (kg_node_is_collection(&member->key))
+            continue;
+        const char *key = kg_arena_strndup(arena, member->key.text, member->key.size);
+        kg_map_put(values, arena, key, &member->value);
+        KG_PUSH(arena, keys, key);
+    }
+}

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "validators/base/map.h"
+#include "validators/base/text.h"
 #include "validators/formats/number.h"
 
 /* An integer, a boolean, or a float without a fraction. */
@@ -37,5 +39,11 @@ static inline enum kg_type kg_logic_value_type(const struct kg_node *node)
 
 /* "[1, 2, 3]" */
 char *kg_logic_value_spell(struct kg_arena *arena, const int64_t *values, size_t count);
+
+/* A value as a reader would say it: a scalar without quotes, and "none" for what is not given. */
+const char *kg_logic_value_describe(const struct kg_node *value, struct kg_arena *arena);
+/* Puts a mapping's values in `values` by key, and appends its keys. It takes any node. */
+void kg_logic_value_index(const struct kg_node *map, struct kg_map *values, struct kg_texts *keys,
+                          struct kg_arena *arena);
 
 #endif

@@ -1,6 +1,8 @@
 #include "validators/checkers/tensile_logic/file/check.h"
 
+#include "validators/base/path.h"
 #include "validators/checkers/tensile_logic/cross_file/cross_file.h"
+#include "validators/checkers/tensile_logic/document/sidecar.h"
 #include "validators/checkers/tensile_logic/document/structure.h"
 #include "validators/checkers/tensile_logic/file/private.h"
 #include "validators/checkers/tensile_logic/file/value_types.h"
@@ -71,6 +73,7 @@ static void check_hipblaslt(struct kg_logic_context *ctx)
     note_faulty_keys(ctx, KG_LOGIC_ASSERT_KEY, &ctx->document.unknown_asserts,
                      "is not an assertion that the build knows");
     kg_logic_range_pairs_note(ctx);
+    kg_logic_bias_types_note(ctx);
     if (!ctx->upstream_stopped)
         kg_logic_siblings_note(ctx->file, &ctx->document, &folders, ctx->arena);
 }
@@ -86,12 +89,27 @@ static void check_whole(struct kg_logic_context *ctx)
         kg_logic_report(ctx, fault, where);
 }
 
+static void check_size_table(struct kg_logic_context *ctx)
+{
+    const struct kg_node *table = ctx->document.size_table;
+    struct kg_error err;
+
+    if (kg_logic_sidecar_attach(&ctx->check->target, ctx->file->name, &ctx->document, ctx->arena,
+                                &err) != KG_FAILED)
+        kg_logic_size_table_check(ctx);
+    else
+        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_SIZE_TABLE, kg_place_key(NULL, "sidecar"),
+                           table ? table->line : 0,
+                           "the build cannot take the table in %s" KG_LOGIC_SIDECAR_SUFFIX ": %s",
+                           kg_path_name(ctx->file->path), err.message);
+}
+
 static void check_content(struct kg_logic_context *ctx)
 {
     struct kg_logic_counts *counts = &ctx->file->counts;
 
     check_whole(ctx);
-    kg_logic_size_table_check(ctx);
+    check_size_table(ctx);
     kg_logic_numbering_check(ctx);
     note_faulty_keys(ctx, KG_LOGIC_REPEATED_KEY, &ctx->document.repeated_keys,
                      "is written twice in one mapping, and the last counts");
@@ -149,5 +167,6 @@ void kg_logic_file_check(const struct kg_logic_run *run, struct kg_logic_file *f
         ctx.document = (struct kg_logic_document){ 0 };
         report_invalid_yaml(&ctx, text, &err);
     }
+    kg_logic_copies_note(&ctx, text);
     kg_logic_inventory_add(&ctx, text->data);
 }

@@ -1,5 +1,8 @@
 #include "validators/checkers/tensile_logic/file/private.h"
 
+#include <inttypes.h>
+
+#include "validators/checkers/tensile_logic/document/value.h"
 #include "validators/checkers/tensile_logic/selection/folders.h"
 
 KG_PRINTF(4)
@@ -39,6 +42,21 @@ static void check_architecture(struct kg_logic_context *ctx)
         report(ctx, KG_LOGIC_SCHEDULE, document->schedule,
                "the schedule %s is for %s, and the architecture is %s", schedule,
                scheduled ? scheduled : schedule, architecture);
+}
+
+static void check_cu_count(struct kg_logic_context *ctx)
+{
+    const struct kg_logic_document *document = &ctx->document;
+    int64_t cus = kg_logic_folders_cus(&ctx->folders);
+
+    if (cus && !kg_logic_value_equals(document->cu_count, cus))
+        report(ctx, KG_LOGIC_CU_FOLDER,
+               document->cu_count ? document->cu_count : document->architecture,
+               "the folder is for %" PRId64 " CUs, and the header's CUCount is %s%s", cus,
+               kg_node_describe(ctx->arena, document->cu_count),
+               kg_node_truthy(document->cu_count)
+                   ? ""
+                   : ", so this tuning is offered to GPUs with any number");
 }
 
 static bool suits_folder(const char *type, const char *folder)
@@ -83,6 +101,7 @@ static void check_overlay_header(struct kg_logic_context *ctx)
 void kg_logic_placement_check(struct kg_logic_context *ctx)
 {
     check_architecture(ctx);
+    check_cu_count(ctx);
     check_library_type(ctx);
     check_overlay_header(ctx);
 }

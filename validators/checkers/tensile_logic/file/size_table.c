@@ -188,11 +188,16 @@ static void check_row(struct table *table, size_t number)
         check_bounds(table, number);
     const struct kg_logic_row *first = &rows[first_with_key(table, number)];
     if (first->position != row->position)
-        KG_LOGIC_ADD_PLACE(ctx, KG_LOGIC_REPEATED_SIZE, key_of(table, row), row->line,
-                           "the row gives %s to position %" PRId64
-                           ", and the row at line %u gives it to %" PRId64,
-                           kg_logic_value_spell(ctx->arena, sizes_of(table, number), table->width),
-                           row->position, first->line, first->position);
+        KG_LOGIC_ADD_PLACE(
+            ctx, KG_LOGIC_REPEATED_SIZE, key_of(table, row), row->line,
+            "the row gives %s to position %" PRId64 ", and the row at line %u gives it to %" PRId64
+            "%s",
+            kg_logic_value_spell(ctx->arena, sizes_of(table, number), table->width), row->position,
+            first->line, first->position,
+            memcmp(sizes_of(table, number), sizes_of(table, (size_t)(first - rows)),
+                   table->width * sizeof(int64_t)) == 0
+                ? ""
+                : " (its batch differs, but a table of this type ignores the batch)");
 }
 
 static void make_buckets(struct table *table)
@@ -211,7 +216,8 @@ void kg_logic_size_table_check(struct kg_logic_context *ctx)
     const struct kg_logic_document *document = &ctx->document;
     struct table table = { ctx, document,
                            .is_range = has_type(document, "Range") && !document->is_rocblas,
-                           .needs_speed = !has_type(document, "GridBased") };
+                           .needs_speed =
+                               !has_type(document, "GridBased") && !document->sidecar_content };
 
     if (!has_rows(document) || !is_list(&table, document->size_table, "size table") ||
         !is_list(&table, document->index_order, "index order"))

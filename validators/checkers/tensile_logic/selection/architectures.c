@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "validators/checkers/tensile_logic/document/document.h"
+#include "validators/checkers/tensile_logic/selection/folders.h"
 #include "validators/formats/builder.h"
 #include "validators/formats/number.h"
 
@@ -90,9 +91,18 @@ bool kg_logic_architectures_select(const struct kg_logic_run *run, struct kg_log
             kg_node_is_text(architecture, without_features(target, &scratch->arena)))
             file->selected_as = target;
     }
+    /* The overlay's files say gfx1250, and the build takes them for the target of its name. */
+    struct kg_texts folders = kg_logic_folders_of(&run->outer_folders, file->path, &scratch->arena);
+    for (size_t i = 0; i < run->architectures.count && kg_logic_folders_in_overlay(&folders); i++) {
+        const char *target = run->architectures.items[i];
+        if (strcmp(without_features(target, &scratch->arena), KG_LOGIC_OVERLAY_NAME) == 0)
+            file->selected_as = target;
+    }
     /* A file that has lost its architecture may have been for any. */
-    return file->selected_as || (!architecture && !run->as_upstream &&
-                                 kg_logic_recognition_look(&scratch->file) != KG_LOOKS_LIKE_OTHER);
+    return file->selected_as ||
+           (!architecture && !run->as_upstream &&
+            (kg_logic_recognition_is_named_so(file->path) ||
+             kg_logic_recognition_look(&scratch->file) != KG_LOOKS_LIKE_OTHER));
 }
 
 static bool is_known(const struct kg_logic_tables *tables, const char *name)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "validators/base/path.h"
 #include "validators/checkers/tensile_logic/document/lines.h"
 
 /* Tensile's tuning configurations have these keys too, but indented. */
@@ -48,4 +49,19 @@ enum kg_logic_look kg_logic_recognition_look(const struct kg_buffer *text)
         has_solution = has_solution || is_solution_line(line);
     }
     return has_yaml && !has_solution ? KG_LOOKS_LIKE_OTHER : KG_LOOKS_UNCLEAR;
+}
+
+bool kg_logic_recognition_is_named_so(const char *path)
+{
+    return strstr(kg_path_name(path), "Cijk_");
+}
+
+enum kg_logic_look kg_logic_recognition_look_at(const struct kg_tree *target, const char *name,
+                                                struct kg_buffer *text)
+{
+    struct kg_error unused;
+
+    if (kg_tree_read_start(target, name, KG_LOGIC_RECOGNISED_BYTES, text, &unused) != KG_OK)
+        return KG_LOOKS_UNCLEAR;
+    return kg_logic_recognition_look(text);
 }

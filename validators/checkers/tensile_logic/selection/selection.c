@@ -7,13 +7,12 @@
 #include <sys/param.h>
 
 #include "validators/base/path.h"
+#include "validators/checkers/tensile_logic/document/sidecar.h"
 #include "validators/checkers/tensile_logic/selection/architectures.h"
 #include "validators/checkers/tensile_logic/selection/folders.h"
+#include "validators/checkers/tensile_logic/selection/links.h"
 #include "validators/engine/run/stream.h"
 #include "validators/formats/builder.h"
-
-/* Every form of logic has a line of its header within this many bytes. */
-enum { RECOGNISED_BYTES = 1 << 20 };
 
 static const char suffix[] = ".yaml";
 
@@ -32,25 +31,16 @@ static bool is_misnamed(const struct kg_entry *entry)
            (strcasecmp(dot, suffix) == 0 || strcasecmp(dot, ".yml") == 0);
 }
 
-static enum kg_logic_look look_at(const struct kg_tree *target, const char *name,
-                                  struct kg_buffer *text)
-{
-    struct kg_error unused;
-
-    if (kg_tree_read_start(target, name, RECOGNISED_BYTES, text, &unused) != KG_OK)
-        return KG_LOOKS_UNCLEAR;
-    return kg_logic_recognition_look(text);
-}
-
 /* An emptied file may be the only logic there is, and then only its place tells. */
 static bool is_sign_of_logic(const struct kg_search *search, const char *name,
                              struct kg_buffer *text)
 {
-    enum kg_logic_look look = look_at(search->top, name, text);
+    enum kg_logic_look look = kg_logic_recognition_look_at(search->top, name, text);
     struct kg_texts folders = kg_logic_folders_of(NULL, name, search->arena);
 
     return look == KG_LOOKS_LIKE_LOGIC ||
-           (look == KG_LOOKS_UNCLEAR && kg_logic_folders_library_type(&folders));
+           ((look == KG_LOOKS_UNCLEAR || kg_logic_recognition_is_named_so(name)) &&
+            kg_logic_folders_library_type(&folders));
 }
 
 void kg_logic_selection_find(struct kg_search *search)
@@ -71,11 +61,12 @@ void kg_logic_selection_find(struct kg_search *search)
 
 static bool is_surely_logic(const struct kg_buffer *text)
 {
-    struct kg_buffer start = { text->data, .length = MIN(text->length, RECOGNISED_BYTES) };
+    struct kg_buffer start = { text->data, .length = MIN(text->length, KG_LOGIC_RECOGNISED_BYTES) };
     return kg_logic_recognition_look(&start) == KG_LOOKS_LIKE_LOGIC;
 }
 
-const struct kg_streamed_files kg_logic_streamed_files = { suffix, is_surely_logic };
+const struct kg_streamed_files kg_logic_streamed_files = { suffix, is_surely_logic,
+                                                           KG_LOGIC_SIDECAR_SUFFIX };
 
 /* Upstream leaves such a folder out of the build. */
 static bool is_experimental(const char *path)
@@ -129,8 +120,6 @@ static void add_entry(struct kg_logic_run *run, const struct kg_entry *entry,
         /* Any file may have had a sibling in the folder that could not be listed. */
         kg_check_skipped(check, &kg_logic_rules[KG_LOGIC_SIBLING_DEVICE_NAMES], NULL, NULL);
     }
-    if (entry->kind == KG_FOLDER && entry->is_link)
-        kg_check_skipped(check, NULL, entry->name, NULL);
     note_overlay(run, entry);
     if ((is_candidate(entry) || is_misnamed(entry)) && !kg_map_get(streamed, entry->name) &&
         passes_filter(run, entry->name, check->arena))
@@ -164,6 +153,7 @@ enum kg_result kg_logic_selection_list(struct kg_logic_run *run, struct kg_error
     }
     if (kg_check_walk(check, check->arena, &entries, err) != KG_OK)
         return kg_error_set(err, "the target cannot be listed: %s", err->message);
+    kg_logic_links_enter(run, &entries);
     for (size_t i = 0; i < run->files.count; i++)
         kg_map_add(&streamed, check->arena, run->files.items[i].path);
     for (size_t i = 0; i < entries.count; i++)
@@ -184,7 +174,8 @@ static void check_misnamed(const struct kg_logic_run *run, struct kg_logic_file 
 {
     file->look = KG_LOOKS_LIKE_OTHER;
     if (!run->fix && !is_experimental(file->path) &&
-        look_at(&run->check->target, file->name, &scratch->file) == KG_LOOKS_LIKE_LOGIC &&
+        kg_logic_recognition_look_at(&run->check->target, file->name, &scratch->file) ==
+            KG_LOOKS_LIKE_LOGIC &&
         kg_logic_architectures_select(run, file, scratch))
         kg_check_report(run->check, &kg_logic_rules[KG_LOGIC_YML_SUFFIX],
                         &(struct kg_where){ .path = file->path },
@@ -274,12 +265,20 @@ static const char *top_of_logic(const struct kg_logic_run *run)
 }
 
 /* Folders such as .github hold a repository's own settings. */
-static bool lies_among_logic(const struct kg_logic_run *run, const char *top, const char *path)
+static bool lies_among_logic(const struct kg_logic_run *run, const char *top,
+                             const struct kg_logic_file *file)
 {
+    const char *path = file->path;
     struct kg_texts folders = kg_logic_folders_of(&run->outer_folders, path, run->check->arena);
     const char *below = top ? kg_path_below(top, path) : NULL;
 
-    return strstr(kg_path_name(path), "Cijk_") || kg_logic_folders_are_of_logic(&folders) ||
+    bool is_named_so = kg_logic_recognition_is_named_so(path);
+
+    /* Tuning configurations are named like logic too, but they lie elsewhere. */
+    if (file->look == KG_LOOKS_LIKE_OTHER)
+        return is_named_so && !file->is_misnamed &&
+               (kg_logic_folders_are_of_logic(&folders) || (below && !strchr(below, '/')));
+    return is_named_so || kg_logic_folders_are_of_logic(&folders) ||
            (below && *below != '.' && !strstr(below, "/."));
 }
 
@@ -292,7 +291,7 @@ static void process_unclear_files(struct batch *batch)
     batch->takes_unclear = true;
     for (struct kg_logic_file *file = run->files.items; file < run->files.items + run->files.count;
          file++) {
-        if (file->look == KG_LOOKS_UNCLEAR && lies_among_logic(run, top, file->path))
+        if (file->look != KG_LOOKS_LIKE_LOGIC && lies_among_logic(run, top, file))
             KG_PUSH(run->check->arena, &batch->files, file);
     }
     if (batch->files.count)

@@ -34,6 +34,15 @@ static void pass_over(struct solution_loop *loop, const struct kg_logic_solution
                      kg_logic_solution_subject(solution));
 }
 
+/* Its generator writes the kernel, so the instruction, work group and XCC rules do not describe it.
+ */
+static bool has_generator(const struct kg_logic_context *ctx,
+                          const struct kg_logic_solution *solution)
+{
+    return !ctx->run->as_upstream &&
+           kg_node_get(solution->values[KG_KEY_CUSTOM_KERNEL], "generator");
+}
+
 /* Returns whether the solution passes, for the counters and the known bugs. */
 static bool validate(struct solution_loop *loop, const struct kg_logic_solution *solution,
                      bool excused, const char *note)
@@ -47,7 +56,8 @@ static bool validate(struct solution_loop *loop, const struct kg_logic_solution 
     bool valid = true;
 
     for (size_t i = 0; i < KG_COUNT(faults); i++) {
-        if (!faults[i].message)
+        if (!faults[i].message ||
+            (has_generator(loop->ctx, solution) && faults[i].rule != KG_LOGIC_MARKED_INVALID))
             continue;
         bool extra = faults[i].rule == KG_LOGIC_XCC && loop->cus_are_extra;
         valid = valid && extra && loop->ctx->run->as_upstream;
@@ -106,6 +116,13 @@ static void check_with_kernel(struct solution_loop *loop, struct kg_logic_soluti
     const char *name = kg_logic_kernels_name(solution->values, solution->arena);
     const struct kg_logic_kernel *kernel = name ? kg_logic_kernels_find(run->kernels, name) : NULL;
 
+    if (has_generator(loop->ctx, solution)) {
+        const struct kg_node *generator =
+            kg_node_get(solution->values[KG_KEY_CUSTOM_KERNEL], "generator");
+        note_unresolved(loop->ctx, solution, kg_node_describe(solution->arena, generator),
+                        "only that generator can check its parameters");
+        kernel = NULL;
+    }
     if (!kernel) {
         if (!run->only_custom)
             count_verdict(loop, solution, "");

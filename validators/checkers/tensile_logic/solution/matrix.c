@@ -106,7 +106,9 @@ static bool check_isa(struct steps *steps)
         if (memcmp(steps->isa->version, version, sizeof version) == 0)
             return true;
     }
-    return FAIL(steps, KG_LOGIC_UNSUPPORTED_ISA, KG_KEY_ISA, "that of a supported GPU");
+    bool is_dropped = is_whole && version[0] == 9 && version[1] == 4 && version[2] < 2;
+    return FAIL(steps, KG_LOGIC_UNSUPPORTED_ISA, KG_KEY_ISA, "that of a supported GPU%s",
+                is_dropped ? "" : " (for a new one, pass newer tables with --tables)");
 }
 
 static bool check_data_types(struct steps *steps)
