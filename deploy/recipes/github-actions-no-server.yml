@@ -1,5 +1,5 @@
 # Copy to .github/workflows/kernelgate.yml, and set KERNELGATE_ARCHIVE and LOGIC. It needs no
-# daemon or secret: it checks the pull request's base, then fails on what the change adds.
+# daemon or secret: it shows what a pull request does, and fails on the errors that it adds.
 name: kernelgate
 
 on:
@@ -28,19 +28,12 @@ jobs:
           curl -fsSL "$KERNELGATE_ARCHIVE" | tar -xz --strip-components=1 -C "$tools"
           echo "$tools/bin" >> "$GITHUB_PATH"
 
-      - name: Fail on new errors
+      - name: Show the change, and fail on new errors
         run: |
           commit=HEAD^1
           if [ "$GITHUB_EVENT_NAME" = merge_group ]; then
             commit=$QUEUE_BASE # a queue that rebases puts several commits on it
             git fetch --quiet --depth=1 origin "$commit"
           fi
-          base=$(mktemp -d -p "$RUNNER_TEMP")
-          git worktree add --quiet --detach "$base/tree" "$commit"
-          # The base may have errors (status 1), but it must have been checked (not 2).
-          kernelgate check tensile-logic "$base/tree/$LOGIC" \
-            --format json --output "$base/report.json" || [ $? -eq 1 ]
-          git worktree remove "$base/tree"
-          kernelgate check tensile-logic "$LOGIC" --path-prefix "$LOGIC" \
-            --gate new --baseline "$base/report.json" --format github \
-            --also markdown="$GITHUB_STEP_SUMMARY"
+          kernelgate diff tensile-logic --rev "$commit" "$LOGIC" --path-prefix "$LOGIC" \
+            --format github --also markdown="$GITHUB_STEP_SUMMARY"

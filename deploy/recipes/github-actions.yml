@@ -22,6 +22,8 @@ jobs:
       LOGIC: library/logic
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2 # the merge commit, whose first parent is the base
 
       - name: Install kernelgate
         shell: bash
@@ -40,6 +42,11 @@ jobs:
           kernelgate submit tensile-logic "$LOGIC" --path-prefix "$LOGIC" \
             --gate new --format github \
             --also markdown="$GITHUB_STEP_SUMMARY" --also sarif=kernelgate.sarif || status=$?
+          # What the change does. The daemon's verdict is the one that counts, as it knows the waivers.
+          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
+            kernelgate diff tensile-logic --rev HEAD^1 "$LOGIC" --path-prefix "$LOGIC" \
+              --format markdown >> "$GITHUB_STEP_SUMMARY" || true
+          fi
           echo "status=$status" >> "$GITHUB_OUTPUT"
           exit "$status"
 

@@ -1,6 +1,6 @@
 # Add to .gitlab-ci.yml, and set KERNELGATE_ARCHIVE and LOGIC. It needs the CI/CD variables
 # KERNELGATE_SERVER and KERNELGATE_TOKEN (role write; masked, not protected), and an image or runner
-# that has curl. With kernelgate's own image as `image`, leave out before_script.
+# that has curl, and git for the summary. With kernelgate's own image, leave out before_script.
 kernelgate:
   stage: test
   variables:
@@ -15,11 +15,21 @@ kernelgate:
     - curl -fsSL "$KERNELGATE_ARCHIVE" | tar -xz --strip-components=1 -C "$tools"
     - export PATH="$tools/bin:$PATH"
   script:
+    # What the change does. The daemon's verdict is the one that counts, as it knows the waivers.
+    - |
+      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}
+      if [ -n "$base" ]; then
+        git cat-file -e "$base" || git fetch --quiet --depth=1 origin "$base" || true
+        kernelgate diff tensile-logic --rev "$base" "$LOGIC" --path-prefix "$LOGIC" \
+          --also html=kernelgate-diff.html || true
+      fi
     - >-
       kernelgate submit tensile-logic "$LOGIC" --path-prefix "$LOGIC" --gate new
       --also codequality=kernelgate-quality.json --also junit=kernelgate-junit.xml
   artifacts:
     when: always
+    expose_as: What the change does
+    paths: [kernelgate-diff.html]
     reports:
       codequality: kernelgate-quality.json
       junit: kernelgate-junit.xml

@@ -11,6 +11,7 @@ from support import BUILD, TOP, write_files
 from support.checkout import NEW, OLD, Checkout
 
 RECIPES = TOP / "deploy/recipes"
+CHANGED = "with another kernel"
 
 
 @pytest.fixture
@@ -62,6 +63,7 @@ def jenkins(checkout, daemon, is_pull):
     variables = dict(re.findall(r"(\w+) = (?:credentials\()?'(.*)'", text))
     assert variables.keys() >= {"KERNELGATE_SERVER", "KERNELGATE_TOKEN"}
     variables |= {"KERNELGATE_SERVER": daemon.url, "KERNELGATE_TOKEN": daemon.token} | bare_runner(checkout)
+    checkout.git("update-ref", "refs/remotes/origin/main", "main")
     variables |= {"BRANCH_NAME": "PR-3", "CHANGE_ID": "3", "CHANGE_TARGET": "main"} if is_pull else {"BRANCH_NAME": "main"}
     return checkout.run("sh", "-ec", re.search("sh '''(.*?)'''", text, re.DOTALL)[1], **variables, JENKINS_URL="set",
                         GIT_URL="git@example.com:o/r.git", GIT_COMMIT=checkout.head, WORKSPACE=str(checkout.top))
@@ -79,6 +81,7 @@ def assert_annotated(checkout, done):
 
 def assert_github_reports(checkout, done):
     assert_annotated(checkout, done)
+    assert CHANGED in checkout.read("summary")
     (run,) = json.loads(checkout.read(named_in("github-actions.yml", "sarif_file")))["runs"]
     paths = {result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in run["results"]}
     assert paths == {f"library/logic/{OLD}", f"library/logic/{NEW}"} and checkout.read("output") == "status=1\n"
@@ -93,10 +96,12 @@ def assert_gitlab_reports(checkout, done):
     entries = json.loads(checkout.read(named_in("gitlab-ci.yml", "codequality")))
     assert {entry["location"]["path"] for entry in entries} == {f"library/logic/{OLD}", f"library/logic/{NEW}"}
     assert_failed_case(checkout, named_in("gitlab-ci.yml", "junit"))
+    assert CHANGED in checkout.read("kernelgate-diff.html")
 
 
 def assert_jenkins_reports(checkout, done):
     assert_failed_case(checkout, named_in("Jenkinsfile", "testResults"))
+    assert CHANGED in checkout.read(named_in("Jenkinsfile", "artifacts"))
 
 
 @pytest.mark.parametrize("build, assert_reports", [
@@ -138,7 +143,7 @@ def test_github_with_no_server_compares_with_the_merges_first_parent(checkout):
         done = github(checkout, None, True, "github-actions-no-server.yml")
         assert done.returncode == status, done.stdout + done.stderr
     assert_annotated(checkout, done)
-    assert len(checkout.git("worktree", "list").splitlines()) == 1
+    assert CHANGED in checkout.read("summary")
 
 
 @pytest.mark.parametrize("recipe", ["github-actions.yml", "github-actions-no-server.yml"])
@@ -155,6 +160,14 @@ def test_a_merge_queue_is_gated_against_the_branch_that_it_is_for(checkout, daem
         done = github(checkout, daemon, False, recipe, GITHUB_EVENT_NAME="merge_group", GITHUB_EVENT_PATH="queue.json",
                       GITHUB_REF=f"refs/heads/{entry}", GITHUB_REF_NAME=entry, QUEUE_BASE=base)
         assert done.returncode == status, done.stdout + done.stderr
+
+
+def test_the_cmake_step_can_pass_the_errors_of_a_commit(checkout):
+    write_files(checkout.top, {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.18)\nproject(library NONE)\n"
+                               f"include({RECIPES}/Kernelgate.cmake)\nkernelgate_check_logic(logic library/logic SINCE HEAD)\n"})
+    assert checkout.run("cmake", "-B", "build").returncode == checkout.run("cmake", "--build", "build").returncode == 0
+    checkout.put("broken", NEW)
+    assert checkout.run("cmake", "--build", "build").returncode != 0
 
 
 def test_the_cmake_step_stops_the_build_unless_the_error_is_excused_or_not_built(checkout):
@@ -185,7 +198,8 @@ def test_pre_commit_refuses_a_commit_that_breaks_the_logic(checkout):
     assert checkout.run("pre-commit", "install").returncode == 0
     checkout.git("add", ".pre-commit-config.yaml")
     checkout.git("commit", "--message", "no logic is touched, so its old errors do not matter")
-    checkout.commit("good", OLD)
+    write_files(checkout.top, {f"library/logic/{NEW}": checkout.read(f"library/logic/{NEW}") + "# Nor do they now.\n"})
+    checkout.git("commit", "--all", "--message", "harmless")
     checkout.put("broken", NEW)
     refused = checkout.run("git", "commit", "--all", "--message", "broken")
     assert refused.returncode == 1 and f"library/logic/{NEW}:" in refused.stderr
