@@ -45,6 +45,7 @@ UPDATE project SET usual_branch = oldest_branch WHERE usual_branch IS NULL
 DROP TABLE checked;
 DROP TABLE target;
 DROP INDEX run_with_base;
+CREATE INDEX run_by_base_commit ON run (scope, base_commit) WHERE base_commit IS NOT NULL;
 
 -- A trial has no scope, and so no violations.
 CREATE TEMP TABLE trial AS SELECT id FROM scope WHERE branch = 'pr/trial';

@@ -24,6 +24,10 @@ static void exclude(struct kg_store *store, const struct kg_run *run, bool exclu
         return;
     if (run->scope)
         replay(store, run->scope, run->id);
+    /* A run that could not check may have given its commit's later runs their rank. */
+    for (int64_t scope = 0; run->status == KG_STATUS_ERROR &&
+                            (scope = kg_store_next_scope_of_attempt(store, run->id, scope));)
+        replay(store, scope, 0);
     kg_store_exclude_measurements(store, run->id);
 }
 

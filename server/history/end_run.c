@@ -39,8 +39,17 @@ struct ending {
     struct kg_report *report;
     KG_VECTOR(struct part) parts;
     struct kg_baselines baselines;
-    struct kg_report *baseline_parts;
+    /* The parts of its baseline, and those of the run before it. Either may be NULL. */
+    struct kg_report *baseline_parts, *previous_parts;
+    /* Whether it answers for all that the run before it had, whatever its baseline is. */
+    bool follows_previous;
 };
+
+static const char *default_branch(struct ending *ending)
+{
+    return kg_store_default_branch(ending->store, ending->whole.project,
+                                   ending->request->default_branch, &ending->arena);
+}
 
 /* The labels that the request left open come from the part's result files. */
 static void label_part(const struct kg_queued *request, struct part *part)
@@ -58,20 +67,32 @@ static void label_part(const struct kg_queued *request, struct part *part)
         run->time = time;
 }
 
-static void file_part(struct ending *ending, size_t index)
+/* A part that has moved within its package keeps its suite. `earlier` may be NULL. */
+static const char *suite_of_part(struct ending *ending, size_t index,
+                                 const struct kg_report *earlier)
+{
+    const struct kg_report *old = earlier && earlier->parts.count
+                                      ? kg_parts_counterpart(ending->report, index, earlier)
+                                      : NULL;
+
+    return old ? kg_arena_strdup(&ending->arena, old->run->suite)
+               : kg_store_suite_of_part(ending->store, &ending->whole, ending->report, index,
+                                        &ending->arena);
+}
+
+static void file_part(struct ending *ending, size_t index, const struct kg_report *earlier)
 {
     struct kg_store *store = ending->store;
     struct part part = { ending->whole, .report = kg_parts_at(ending->report, index) };
 
     if (ending->report->parts.count)
         part.run = kg_store_add_part(store, &ending->whole, part.report);
-    part.run.suite =
-        kg_store_suite_of_part(store, &ending->whole, ending->report, index, &ending->arena);
+    part.run.suite = suite_of_part(ending, index, earlier);
     label_part(ending->request, &part);
     if (part.report->status != KG_STATUS_ERROR && !kg_branch_is_trial(part.run.branch))
         part.arrival = kg_store_enter_scope(store, &part.run,
                                             kg_report_narrowing(part.report, &ending->arena));
-    if (part.arrival && kg_store_repeats_commit(store, &part.run))
+    if (part.arrival && kg_store_may_know_commit(store, &part.run))
         kg_order_update(store, part.run.scope, part.run.id);
     KG_PUSH(&ending->arena, &ending->parts, part);
 }
@@ -84,14 +105,30 @@ static void file(struct ending *ending)
 
     /* The runs that were ahead in the queue may have given the project its default branch. */
     if (!request->branch_given)
-        whole->branch = kg_store_default_branch(ending->store, whole->project,
-                                                request->default_branch, &ending->arena);
+        whole->branch = default_branch(ending);
     whole->suite = request->suite_given ? whole->suite : ending->report->suite;
     if (request->finds_suite)
         whole->suite =
             kg_store_find_suite(ending->store, whole, ending->report->checker, &ending->arena);
+    int64_t last_whole =
+        ending->report->parts.count ? kg_store_find_earlier_whole(ending->store, whole) : 0;
+    struct kg_report *earlier = kg_store_get_parts_report(ending->store, last_whole, whole->suite);
+
     for (size_t i = 0; i < kg_parts_count(ending->report); i++)
-        file_part(ending, i);
+        file_part(ending, i, earlier);
+    kg_report_free(earlier);
+}
+
+static bool has_other_base(const struct kg_run *run)
+{
+    return run->base && strcmp(run->base, run->branch) != 0;
+}
+
+/* The run before it on a branch that is no pull request, or NULL. */
+static const struct kg_report *predecessor_of(const struct part *part)
+{
+    bool is_of_scope = part->previous && part->previous->run->scope == part->run.scope;
+    return is_of_scope && !kg_branch_is_pull_request(part->run.branch) ? part->previous : NULL;
 }
 
 static struct kg_baseline gather_for_part(struct ending *ending, struct part *part)
@@ -110,7 +147,7 @@ static struct kg_baseline gather_for_part(struct ending *ending, struct part *pa
 }
 
 /* A whole's baseline is the latest whole in which a part found its own. */
-static void gather(struct ending *ending)
+static void gather_baselines(struct ending *ending)
 {
     struct kg_baselines *baselines = &ending->baselines;
     struct kg_run *whole = &ending->whole;
@@ -140,22 +177,38 @@ static void gather(struct ending *ending)
             kg_store_get_parts_report(ending->store, whole->baseline, whole->suite);
 }
 
-static bool has_other_base(const struct kg_run *run)
+/* Another branch with a base answers only for what that base has. */
+static void gather_previous_parts(struct ending *ending)
 {
-    return run->base && strcmp(run->base, run->branch) != 0;
+    const struct kg_run *whole = &ending->whole;
+    int64_t latest = 0;
+
+    ending->follows_previous =
+        !has_other_base(whole) || kg_text_equal(whole->branch, default_branch(ending));
+    for (size_t i = 0; i < ending->parts.count; i++) {
+        const struct kg_report *previous = predecessor_of(&ending->parts.items[i]);
+        int64_t its_whole = previous ? kg_store_find_whole(ending->store, previous->run->id) : 0;
+        latest = its_whole > latest ? its_whole : latest;
+    }
+    if (ending->follows_previous && kg_text_equal(ending->request->run.checker, "auto"))
+        ending->previous_parts = kg_store_get_parts_report(ending->store, latest, whole->suite);
 }
 
 static void judge(struct ending *ending)
 {
     kg_compare(ending->report, &ending->baselines, NULL);
     for (size_t i = 0; i < ending->parts.count; i++) {
+        const struct part *part = &ending->parts.items[i];
+        if (predecessor_of(part))
+            kg_losses_continue(ending->report, part->report, part->previous,
+                               ending->follows_previous && part->previous != part->baseline);
+    }
+    if (ending->previous_parts)
+        kg_losses_note_parts(ending->report, ending->previous_parts);
+    for (size_t i = 0; i < ending->parts.count; i++) {
         struct part *part = &ending->parts.items[i];
         struct kg_run *run = &part->run;
         kg_identities_continue(ending->store, run, part->report, part->previous);
-        if (part->previous && part->previous->run->scope == run->scope &&
-            !kg_branch_is_pull_request(run->branch))
-            kg_losses_continue(ending->report, part->report, part->previous,
-                               part->previous != part->baseline && !has_other_base(run));
         if (has_other_base(run))
             kg_trends_compare(ending->store, ending->request, run, part->report);
         kg_store_apply_waivers(ending->store, run->project, part->report);
@@ -188,7 +241,7 @@ static bool store_part(struct ending *ending, const struct part *part)
         kg_ledger_update(store, run->scope, part->arrival, part->arrival);
     if (part->report->result_files)
         kg_store_add_measurements(store, ending->request, run, part->report->result_files);
-    return kg_store_bound_waivers(store, run->project, part->report);
+    return kg_store_bound_waivers(store, run, part->report);
 }
 
 static void store_all(struct ending *ending)
@@ -215,6 +268,7 @@ static void release(struct ending *ending)
         kg_report_free(ending->parts.items[i].baseline);
     }
     kg_report_free(ending->baseline_parts);
+    kg_report_free(ending->previous_parts);
     kg_arena_free(&ending->arena);
 }
 
@@ -226,7 +280,8 @@ void kg_history_end_run(struct kg_store *store, const struct kg_queued *request,
     kg_store_begin_write(store);
     if (kg_store_dequeue(store, request->run.id)) {
         file(&ending);
-        gather(&ending);
+        gather_baselines(&ending);
+        gather_previous_parts(&ending);
         judge(&ending);
         store_all(&ending);
     }

@@ -15,18 +15,50 @@ static struct kg_rank higher(struct kg_rank a, struct kg_rank b)
     return is_above(a, b) ? a : b;
 }
 
-/* `known` is the last run of its commit, and `newest` the scope's newest so far. */
-static struct kg_rank rank_of(const struct kg_ranked_run *run, const struct kg_ranked_run *known,
-                              const struct kg_ranked_run *newest)
+/* The runs so far that are not excluded. */
+struct earlier_runs {
+    const struct kg_ranked_run *newest;
+    struct kg_map by_commit;      /* the last of each */
+    struct kg_map by_base_commit; /* the first of each */
+};
+
+/* It is zero for a commit that is not known. A request's own time outweighs the weaker evidence. */
+static struct kg_rank rank_of_commit(const struct kg_ranked_run *run,
+                                     const struct earlier_runs *earlier)
 {
-    if (!known)
+    const struct kg_ranked_run *same = kg_map_get(&earlier->by_commit, run->commit);
+    const struct kg_ranked_run *next = kg_map_get(&earlier->by_base_commit, run->commit);
+
+    if (same || run->time_given)
+        return same ? same->rank : (struct kg_rank){ 0 };
+    return next && !run->attempt.run ? (struct kg_rank){ next->rank.time, next->rank.run - 1 }
+                                     : run->attempt;
+}
+
+static struct kg_rank rank_of(const struct kg_ranked_run *run, const struct earlier_runs *earlier)
+{
+    const struct kg_ranked_run *newest = earlier->newest;
+    struct kg_rank known = run->commit ? rank_of_commit(run, earlier) : (struct kg_rank){ 0 };
+
+    if (!known.time && !known.run)
         return (struct kg_rank){ run->time, run->id };
-    if (!run->base_commit || !kg_text_equal(run->base_commit, newest->commit) ||
+    if (!newest || !run->base_commit || !kg_text_equal(run->base_commit, newest->commit) ||
         kg_text_equal(run->commit, newest->commit))
-        return known->rank;
+        return known;
     /* The run may be dated by its old commit. */
     struct kg_rank own = { run->time > newest->rank.time ? run->time : newest->rank.time, run->id };
     return is_above(own, newest->rank) ? own : (struct kg_rank){ own.time + 1, own.run };
+}
+
+static void add_run(struct earlier_runs *earlier, const struct kg_ranked_run *run,
+                    struct kg_arena *arena)
+{
+    if (!earlier->newest || !is_above(earlier->newest->rank, run->rank))
+        earlier->newest = run;
+    if (run->commit)
+        kg_map_put(&earlier->by_commit, arena, run->commit, run);
+    if (run->base_commit && !kg_map_get(&earlier->by_base_commit, run->base_commit))
+        kg_map_put(&earlier->by_base_commit, arena, run->base_commit, run);
 }
 
 /* Gives the highest rank that a changed run had or has. */
@@ -34,18 +66,14 @@ static struct kg_rank rank_all(struct kg_store *store, struct kg_ranked_runs *ru
                                struct kg_arrivals *affected, struct kg_arena *arena)
 {
     struct kg_rank highest = { INT64_MIN, 0 };
-    const struct kg_ranked_run *newest = NULL;
-    struct kg_map by_commit = { 0 };
+    struct earlier_runs earlier = { 0 };
 
     for (struct kg_ranked_run *run = runs->items; run < runs->items + runs->count; run++) {
         struct kg_rank stored = run->rank;
         if (!run->excluded) {
-            run->rank =
-                rank_of(run, run->commit ? kg_map_get(&by_commit, run->commit) : NULL, newest);
-            newest = newest && is_above(newest->rank, run->rank) ? newest : run;
+            run->rank = rank_of(run, &earlier);
+            add_run(&earlier, run, arena);
         }
-        if (!run->excluded && run->commit)
-            kg_map_put(&by_commit, arena, run->commit, run);
         bool has_moved = memcmp(&stored, &run->rank, sizeof stored) != 0;
         if (has_moved)
             kg_store_set_rank(store, run->id, run->rank);

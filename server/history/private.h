@@ -16,7 +16,8 @@ void kg_identities_continue(struct kg_store *store, const struct kg_run *run,
 /* order.c: order follows the branch. A scope's runs are in the order of their time. A run of a
  * known commit takes that commit's rank, so repeating an old job moves nothing; but if its
  * `base-commit` is the newest commit, the branch was moved back, and the run is the newest.
- * Excluded runs do not count.
+ * A commit is known from a run of it, an attempt that could not check, or a run that has it as
+ * `base-commit`. Excluded runs do not count.
  */
 
 /* The runs of a scope that arrived from the first of these through the last. */

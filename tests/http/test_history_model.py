@@ -46,6 +46,8 @@ def draw_logic(chance):
         if path in ("twin1.yaml", "b.yaml") and chance.random() < (0.5 if path == "twin1.yaml" else 0.15):
             continue
         broken, mistyped = some(names), len(some("12")) * (path == "a.yaml")
+        if names == "t" and chance.random() < 0.25:
+            broken = ["t"]
         files[path] = logic(*broken, mistyped=mistyped, padding=padding, arch="gfx90a" if path == "b.yaml" else "gfx942")
         if not broken:
             files[path] = files[path].replace("Min: sound", f"Min: {names[0]}")
@@ -114,6 +116,8 @@ class Game:
         if chance.random() < 0.1:
             runs = [run for run in self.model.runs if run.scope.branch == (labels["branch"] or self.model.default_branch)]
             labels |= {"commit": chance.choice(runs[-5:]).commit, "base_commit": runs[-1].commit} if runs else {}
+        elif self.model.runs and self.model.runs[-1].excluded:
+            labels |= {"commit": self.model.runs[-1].commit, "branch": self.model.runs[-1].scope.branch}
         return labels
 
     def send(self):

@@ -9,9 +9,9 @@ from support import SAMPLES, check, kernelgate, write_files
 from support.comparing import WAYS, compare, new_findings
 from support.history import day
 from support.library_trees import below, tensile_tree
-from support.operating import eventually
+from support.operating import eventually, sql
 from support.pages import page, post
-from support.parts import two_libraries
+from support.parts import folders, two_libraries
 from support.results import primbench
 from support.solutions import UNPARSABLE, logic, overflowing, with_rows
 from support.state import badge, state
@@ -152,6 +152,42 @@ def test_a_lost_library_fails_the_branch_until_it_is_back(daemon):
         assert state(daemon) == expected
 
 
+def test_a_run_with_the_rule_off_ends_no_loss(daemon):
+    for files, extra_checks in (TWO_GPUS, None), (GOOD, None), (GOOD, "off"), (GOOD, None):
+        daemon.submit(files, extra_checks=extra_checks)
+    assert state(daemon) == "failing"
+
+
+def test_the_default_branch_answers_for_its_own_losses_whatever_its_base(daemon):
+    daemon.submit(GOOD, branch="main")
+    for files in TWO_GPUS, GOOD:
+        daemon.submit(files, branch="develop", base="main", default_branch="develop")
+    assert state(daemon) == "failing"
+
+
+def test_a_second_build_of_a_commit_can_lose_a_library(daemon):
+    for files in below("a", tensile_tree()) | below("b", tensile_tree(["gfx90a"])), below("a", tensile_tree()):
+        daemon.submit(files, commit="c1")
+    assert [item["subject"] for item in open_errors(daemon)] == ["gfx90a in b"]
+
+
+def in_lib64(files):
+    return {name.replace("/lib/", "/lib64/"): content for name, content in files.items()}
+
+
+def test_a_library_that_moves_keeps_its_history(daemon):
+    daemon.submit(two_libraries(1))
+    assert [daemon.submit(in_lib64(two_libraries(1)))["counts"]["new"] for _ in range(2)] == [0, 0]
+    daemon.submit(in_lib64(two_libraries()))
+    assert state(daemon) == "passing"
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_libraries_that_move_can_lose_an_architecture(change, way):
+    base = two_libraries() | below(folders()[1], tensile_tree(["gfx90a", "gfx942"]))
+    assert [finding[::2] for finding in new_findings(change(way, base, in_lib64(two_libraries()))[1])] == [(LOST, "gfx90a")]
+
+
 def test_a_second_build_of_a_commit_can_lose_an_architecture(daemon):
     for files in TWO_GPUS, GOOD:
         daemon.submit(files, commit="c1")
@@ -206,6 +242,13 @@ def test_a_waiver_covers_only_the_places_that_it_saw_even_under_other_names(daem
     assert [gate(logic(mistyped=2).replace("mistyped", name)) for name in ("renamed", "again")] == ["passed"] * 2
     rows = [1, 3]
     assert gate(logic()) == "failed" and state(daemon) == "failing"
+
+
+def test_a_pull_request_gives_no_places_to_a_waiver_that_has_none(daemon):
+    waive(daemon, daemon.submit({"a.yaml": with_rows(1)}))
+    sql(daemon.data_dir / "kernelgate.db", "UPDATE waiver SET places = NULL")
+    daemon.submit({"a.yaml": with_rows(2)}, **PULL)
+    assert [daemon.submit({"a.yaml": with_rows(row)})["gate"] for row in (1, 2)] == ["passed", "failed"]
 
 
 @pytest.mark.parametrize("changed, status", [
@@ -264,6 +307,20 @@ def test_a_known_commit_is_the_newest_again_only_if_the_branch_was_moved_back(da
         daemon.submit(files, commit=f"c{number}", time=day(number))
     daemon.submit(BAD, commit="c1", base_commit=base_commit, time=day(1))
     assert state(daemon) == expected
+
+
+def test_a_commit_that_arrives_after_its_successor_clears_nothing(daemon):
+    daemon.submit(BAD, commit="c2", base_commit="c1")
+    daemon.submit(GOOD, commit="c1", base_commit="c0")
+    assert state(daemon) == "failing"
+
+
+def test_retrying_an_old_commit_that_could_not_check_clears_nothing(daemon):
+    for files, commit in ({"README": ""}, "c1"), (BAD, "c2"), (GOOD, "c1"):
+        daemon.submit(files, commit=commit)
+    assert state(daemon) == "failing"
+    daemon.api("DELETE", "/runs/1")
+    assert state(daemon) == "passing"
 
 
 # Excluding equals deleting

@@ -159,6 +159,13 @@ class Model:
         run.findings |= dict.fromkeys(keys, Finding())
         run.new |= keys if is_new else set()
 
+    def lose_parts(self, parts, whole):
+        olds = {old.scope.suite: old for old in whole.parts if not old.hidden and not old.excluded}
+        noted = {key[2].partition(" in ")[2] for part in parts for key in part.findings if key[0] == LOST}
+        gone = olds.keys() - {part.scope.suite for part in parts} - noted
+        for holder in [part for part in parts if part.architectures and part.scope.suite in olds][:1]:
+            self.lose(holder, {f"{name} in {suite}" for suite in gone for name in olds[suite].architectures})
+
     def add(self, request, named_branch, gives_branch):
         """Takes a lone run or a whole, and gives how many findings it fixed."""
         parts = [part for part in request.parts or [request] if part.findings is not None]
@@ -168,15 +175,17 @@ class Model:
                   for part, same in zip(request.parts, is_same_check) if part.baseline]
         if wholes:
             same, _, request.baseline = max(wholes, key=lambda entry: entry[:2])
-            olds = [old for old in request.baseline.parts if not old.hidden and not old.excluded]
-            stayed = [part for part in parts if part.architectures and part.scope.suite in {old.scope.suite for old in olds}]
-            if same and stayed and not is_trial(request.scope.branch):
-                self.lose(stayed[0], {f"{name} in {old.scope.suite}" for old in olds for name in old.architectures
-                                      if old.scope.suite not in {part.scope.suite for part in parts}})
-        for part, before in zip(parts, previous):
-            if before and not is_pull_request(part.scope.branch):
-                self.lose(part, {key[2] for key in before.findings if key[0] == LOST} - part.architectures - held, is_new=False)
-                self.lose(part, set() if part.has_other_base else before.architectures - part.architectures)
+            if same and not is_trial(request.scope.branch):
+                self.lose_parts(parts, request.baseline)
+        if not is_pull_request(request.scope.branch):
+            follows = not request.has_other_base or request.scope.branch == (
+                self.chosen_branch or named_branch or self.default_branch)
+            for part, before in zip(parts, previous):
+                losses = {key[2] for key in before.findings if key[0] == LOST} if before else set()
+                self.lose(part, losses - part.architectures - held, is_new=False)
+                self.lose(part, before.architectures - part.architectures if before and follows else set())
+            if follows and request.parts and any(previous):
+                self.lose_parts(parts, max((before.whole for before in previous if before), key=lambda whole: whole.id))
         self.runs += [request, *request.parts]
         if not is_trial(request.scope.branch):
             self.branches += [request.scope.branch] if gives_branch or parts else []

@@ -60,7 +60,7 @@ void kg_replay_toggle(struct kg_replay *replay, struct kg_replayed_violation *vi
                       int64_t run);
 /* Passes the stored events up to this arrival, which the new ones replace. */
 void kg_replay_advance(struct kg_replay *replay, int64_t arrival);
-/* Ends the replay_runsing: the stored turns that have not been passed stay. */
+/* Ends the replay. The stored events that have not been passed stay. */
 void kg_replay_finish(struct kg_replay *replay);
 /* Writes what differs, and frees all. Each violation's `last` must be the last run of all to see
  * it. */

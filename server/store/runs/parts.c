@@ -72,6 +72,17 @@ const char *kg_store_suite_of_part(struct kg_store *store, const struct kg_run *
     return report->parts.count || follows(store, run, own, part, arena) ? own : run->suite;
 }
 
+int64_t kg_store_find_earlier_whole(struct kg_store *store, const struct kg_run *run)
+{
+    return KG_SELECT_INT(
+        store,
+        "SELECT whole.id FROM scope CROSS JOIN run ON run.id = current_run"
+        " CROSS JOIN run AS whole ON whole.id = run.part_of"
+        " WHERE scope.project = ?1 AND scope.branch IN (?2, ?3) AND whole.suite = ?4"
+        " ORDER BY scope.branch IS NOT ?2, whole.id DESC",
+        TEXT(run->project), TEXT(run->base), TEXT(run->branch), TEXT(run->suite));
+}
+
 const char *kg_store_find_suite(struct kg_store *store, const struct kg_run *run,
                                 const char *checker, struct kg_arena *arena)
 {

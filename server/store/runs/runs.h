@@ -21,7 +21,7 @@ struct kg_runs kg_store_list_parts(struct kg_store *store, int64_t whole, struct
 /* These run inside a write transaction. The first stores a run's final labels and its verdict. */
 void kg_store_put_verdict(struct kg_store *store, const struct kg_run *run,
                           const struct kg_report *report, bool holds_difference);
-/* False if it was so already. */
+/* Excludes a run or includes it again. Gives whether that changed anything. */
 bool kg_store_set_excluded(struct kg_store *store, int64_t run, bool excluded);
 /* For a run that is excluded, and has no report or measurements any more. */
 void kg_store_delete_run(struct kg_store *store, const struct kg_run *run);

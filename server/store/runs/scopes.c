@@ -29,20 +29,41 @@ int64_t kg_store_enter_scope(struct kg_store *store, struct kg_run *run, const c
     return arrival;
 }
 
-bool kg_store_repeats_commit(struct kg_store *store, const struct kg_run *run)
+#define FIRST_ATTEMPT                                                                              \
+    "(SELECT min(id) FROM run INDEXED BY run_unchecked WHERE status = 'error' AND project = "      \
+    "own.project"                                                                                  \
+    " AND branch = own.branch AND job = own.job AND commit_id = own.commit_id AND id < own.id "    \
+    "AND NOT excluded)"
+
+bool kg_store_may_know_commit(struct kg_store *store, const struct kg_run *run)
 {
-    return KG_SELECT_INT(store, "SELECT 1 FROM run WHERE scope = ? AND commit_id = ? AND id != ?",
-                         INT(run->scope), TEXT(run->commit), INT(run->id));
+    return KG_SELECT_INT(
+        store,
+        "SELECT EXISTS (SELECT 1 FROM run WHERE scope = ?1 AND commit_id = ?2 AND id != ?3)"
+        " OR EXISTS (SELECT 1 FROM run WHERE scope = ?1 AND base_commit = ?2)"
+        " OR " FIRST_ATTEMPT " FROM run AS own WHERE id = ?3",
+        INT(run->scope), TEXT(run->commit), INT(run->id));
+}
+
+int64_t kg_store_next_scope_of_attempt(struct kg_store *store, int64_t attempt, int64_t after)
+{
+    return KG_SELECT_INT(
+        store,
+        "SELECT min(run.scope) FROM run AS own JOIN run USING (job, commit_id, project)"
+        " WHERE own.id = ? AND run.scope > ?",
+        INT(attempt), INT(after));
 }
 
 struct kg_ranked_runs kg_store_list_ranks(struct kg_store *store, int64_t scope,
                                           struct kg_arena *arena)
 {
-    struct kg_query row =
-        KG_QUERY(store,
-                 "SELECT id, time, arrival, commit_id, base_commit, excluded, place_time,"
-                 " place_run FROM run WHERE scope = ? ORDER BY arrival",
-                 INT(scope));
+    struct kg_query row = KG_QUERY(
+        store,
+        "SELECT own.id, own.time, own.arrival, own.commit_id, own.base_commit, own.excluded,"
+        " own.time_given, attempt.time, attempt.id, own.place_time, own.place_run FROM run AS own"
+        " LEFT JOIN run AS attempt ON attempt.id = " FIRST_ATTEMPT
+        " WHERE own.scope = ? ORDER BY own.arrival",
+        INT(scope));
     struct kg_ranked_runs runs = { 0 };
 
     while (kg_sql_next(&row)) {
@@ -52,6 +73,9 @@ struct kg_ranked_runs kg_store_list_ranks(struct kg_store *store, int64_t scope,
         run.commit = kg_sql_text(&row, arena);
         run.base_commit = kg_sql_text(&row, arena);
         run.excluded = kg_sql_int(&row);
+        run.time_given = kg_sql_int(&row);
+        run.attempt.time = kg_sql_int(&row);
+        run.attempt.run = kg_sql_int(&row);
         run.rank.time = kg_sql_int(&row);
         run.rank.run = kg_sql_int(&row);
         KG_PUSH(arena, &runs, run);

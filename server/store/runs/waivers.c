@@ -1,5 +1,6 @@
 #include "server/store/runs/waivers.h"
 
+#include "server/branch.h"
 #include "server/store/db/sql.h"
 #include "validators/engine/model/checker.h"
 
@@ -125,9 +126,10 @@ void kg_store_apply_waivers(struct kg_store *store, const char *project, struct 
     }
 }
 
-bool kg_store_bound_waivers(struct kg_store *store, const char *project,
+bool kg_store_bound_waivers(struct kg_store *store, const struct kg_run *run,
                             const struct kg_report *report)
 {
+    const char *project = run->project;
     bool lacks_counts =
         report->waived_count &&
         KG_SELECT_INT(
@@ -138,7 +140,11 @@ bool kg_store_bound_waivers(struct kg_store *store, const char *project,
 
     for (size_t i = 0; i < report->findings.count; i++) {
         const struct kg_finding *finding = &report->findings.items[i];
-        if (!finding->waived || (!lacks_counts && !finding->places))
+        /* A waiver from before places were kept is for the branch's, not for a pull request's new
+         * ones. */
+        bool gives_places =
+            finding->places && !(finding->is_new && kg_branch_is_pull_request(run->branch));
+        if (!finding->waived || (!lacks_counts && !gives_places))
             continue;
         bounded += KG_EXECUTE(
             store,
@@ -148,11 +154,11 @@ bool kg_store_bound_waivers(struct kg_store *store, const char *project,
                 "?7") ")"
                       " WHERE id IN (SELECT id FROM waiver WHERE project = ?1 AND fingerprint = ?2"
                       "  UNION SELECT id FROM waiver WHERE project = ?1 AND identity = ?3)"
-                      " AND withdrawn IS NULL AND (count IS NULL OR (places IS NULL AND ?6 NOT "
-                      "NULL))",
+                      " AND withdrawn IS NULL AND (count IS NULL OR (places IS NULL AND ?8))",
             TEXT(project), TEXT(finding->fingerprint), TEXT(kg_finding_identity(finding)),
             INT(finding->count), TEXT(kg_severity_name(finding->severity)),
-            TEXT(kg_places_encode(finding->places, &arena)), TEXT(finding->message));
+            TEXT(kg_places_encode(finding->places, &arena)), TEXT(finding->message),
+            INT(gives_places));
     }
     kg_arena_free(&arena);
     return bounded;

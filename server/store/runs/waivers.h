@@ -58,7 +58,7 @@ void kg_store_apply_waivers(struct kg_store *store, const char *project, struct 
 
 /* A waiver that was made before its finding was seen gets its bounds from this report. True if one
  * did. */
-bool kg_store_bound_waivers(struct kg_store *store, const char *project,
+bool kg_store_bound_waivers(struct kg_store *store, const struct kg_run *run,
                             const struct kg_report *report);
 
 #endif

@@ -1,4 +1,4 @@
-/* Rules with a `step` stop at a subject's first fault, so that fault hides the later ones. The
+/* Rules with a `rank` stop at a subject's first fault, so that fault hides the later ones. The
  * findings themselves tell where, which saves a mark in the coverage for each of them. */
 #ifndef KG_ENGINE_COMPARE_EARLIER_FAULTS_H
 #define KG_ENGINE_COMPARE_EARLIER_FAULTS_H

@@ -48,6 +48,21 @@ static struct kg_report *part_that_stayed(const struct kg_report *report,
     return found;
 }
 
+static bool is_noted(const struct kg_report *report, const char *lost_part, struct kg_arena *arena)
+{
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        const struct kg_findings *findings = &kg_parts_at(report, i)->findings;
+        const char *thing;
+        for (size_t j = 0; j < findings->count; j++) {
+            if (kg_finding_is_change(&findings->items[j]) &&
+                kg_text_equal(kg_change_part_of(findings->items[j].subject, &thing, arena),
+                              lost_part))
+                return true;
+        }
+    }
+    return false;
+}
+
 void kg_losses_note_parts(const struct kg_report *report, const struct kg_report *baseline)
 {
     struct kg_report *holder = part_that_stayed(report, baseline);
@@ -61,7 +76,8 @@ void kg_losses_note_parts(const struct kg_report *report, const struct kg_report
         if (kg_parts_counterpart(baseline, i, report) || has_moved(old, report, baseline, holder))
             continue;
         changes.lost_part = kg_parts_name(baseline, i, &holder->arena);
-        changes = changes_between(changes, old, nothing);
+        if (!is_noted(report, changes.lost_part, &holder->arena))
+            changes = changes_between(changes, old, nothing);
     }
     kg_change_add(&changes);
     kg_report_free(nothing);
@@ -99,19 +115,17 @@ void kg_losses_continue(const struct kg_report *report, struct kg_report *part,
     struct kg_map noted = { 0 };
 
     for (size_t i = 0; i < part->findings.count; i++) {
-        if (kg_finding_is_change(&part->findings.items[i]))
+        if (kg_finding_is_loss(&part->findings.items[i]))
             add_to_set(&noted, &part->findings.items[i], &part->arena);
     }
     for (size_t i = 0; i < previous->findings.count; i++) {
         const struct kg_finding *loss = &previous->findings.items[i];
-        const struct kg_rule *rule = kg_finding_is_loss(loss) ? kg_checker_rule(loss->rule) : NULL;
-        if (!rule || is_back(report, part, loss->subject) ||
+        if (!kg_finding_is_loss(loss) || is_back(report, part, loss->subject) ||
             !add_to_set(&noted, loss, &part->arena))
             continue;
-        struct kg_finding *repeated =
-            kg_change_note(&changes, rule, loss->subject, "%s", loss->message);
-        if (repeated)
-            repeated->is_new = false;
+        struct kg_finding repeated = kg_finding_copy(loss, &part->arena);
+        repeated.is_new = false;
+        KG_PUSH(&part->arena, &changes.findings, repeated);
     }
     if (compares)
         since = changes_between(since, previous, part);

@@ -10,8 +10,8 @@
 void kg_losses_note_parts(const struct kg_report *report, const struct kg_report *baseline);
 
 /* Repeats in a compared part each loss of `previous`, the run before it on its branch, that is not
- * back yet. With `compares`, it also adds the losses since that run, where the baseline was
- * another. */
+ * back yet, whatever the options now say of its rule. With `compares`, it also adds the losses
+ * since that run, where the baseline was another. */
 void kg_losses_continue(const struct kg_report *report, struct kg_report *part,
                         const struct kg_report *previous, bool compares);
 

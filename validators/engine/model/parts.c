@@ -144,26 +144,42 @@ static bool is_same_location(const struct kg_report *a, size_t in_a, const struc
     return same;
 }
 
-static size_t count_of_checker(const struct kg_report *report, const char *checker)
+/* The last two names of a part's folder, such as rocblas/library. */
+static const char *end_of(const char *folder)
 {
-    size_t count = 0;
+    const char *last = strrchr(folder, '/');
+    const char *before = last ? memrchr(folder, '/', (size_t)(last - folder)) : NULL;
 
-    for (size_t i = 0; i < kg_parts_count(report); i++)
-        count += strcmp(kg_parts_at(report, i)->checker, checker) == 0;
-    return count;
+    return before ? before + 1 : folder;
+}
+
+/* The report's only part of that checker, and if `end` is given with that end; else NULL. */
+static struct kg_report *only_part(const struct kg_report *report, const char *checker,
+                                   const char *end)
+{
+    struct kg_report *found = NULL;
+
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        struct kg_report *part = kg_parts_at(report, i);
+        if (strcmp(part->checker, checker) != 0 || (end && strcmp(end_of(part->folder), end) != 0))
+            continue;
+        if (found)
+            return NULL;
+        found = part;
+    }
+    return found;
 }
 
 struct kg_report *kg_parts_counterpart(const struct kg_report *report, size_t index,
                                        const struct kg_report *other)
 {
-    const char *checker = kg_parts_at(report, index)->checker;
-    bool is_only = count_of_checker(report, checker) == 1 && count_of_checker(other, checker) == 1;
+    const struct kg_report *part = kg_parts_at(report, index);
+    const char *end = report->parts.count && other->parts.count ? end_of(part->folder) : NULL;
 
     for (size_t i = 0; i < kg_parts_count(other); i++) {
-        struct kg_report *candidate = kg_parts_at(other, i);
-        if (strcmp(candidate->checker, checker) == 0 &&
-            (is_only || is_same_location(report, index, other, i)))
-            return candidate;
+        if (strcmp(kg_parts_at(other, i)->checker, part->checker) == 0 &&
+            is_same_location(report, index, other, i))
+            return kg_parts_at(other, i);
     }
-    return NULL;
+    return only_part(report, part->checker, end) ? only_part(other, part->checker, end) : NULL;
 }

@@ -23,7 +23,9 @@ void kg_parts_scatter(struct kg_report *whole);
 const char *kg_parts_location(const char *path, struct kg_arena *arena);
 /* What tells this part from the whole's others, from one release to the next. */
 const char *kg_parts_name(const struct kg_report *whole, size_t index, struct kg_arena *arena);
-/* The part of `other` that checked the same thing as this part of `report`, or NULL. */
+/* The part of `other` that checked the same thing as this part of `report`, or NULL. It is in the
+ * same location; or each is the only one whose folder ends alike, or beside a lone report, the only
+ * one of its checker. */
 struct kg_report *kg_parts_counterpart(const struct kg_report *report, size_t index,
                                        const struct kg_report *other);
 
