@@ -7,7 +7,8 @@ from collections import Counter
 
 import pytest
 from support import check, kernelgate, needs_shared, unpack_shared, write_files
-from support.library_trees import HEADER, INDEX, below, bundle, compressed, elf, hipblaslt_tree, shard, tensile_tree
+from support.library_trees import (HEADER, INDEX, below, bundle, compressed, elf, hipblaslt_shard, hipblaslt_tree, shard,
+                                   tensile_tree)
 
 ARCH = "lib/hipblaslt/library/gfx942"
 STRICT = "--extra-checks=error"
@@ -153,7 +154,7 @@ MASTER, TUNED = "TensileLibrary_lazy_gfx942.dat", "TensileLibrary_Type_HH_gfx942
     (in_arch, NO_CODE, {"TensileLibrary_HH_gfx942.dat": b"cut"}, []),
     (in_arch, NO_CODE, {"TensileLibrary_HH_gfx942.dat": None}, []),
     (in_arch, NO_CODE, {}, ["--extra-checks=off"]),
-    (in_arch, {"TensileLibrary_HH_gfx942.dat": shard([9])}, {"TensileLiteLibrary_lazy_gfx942_Mapping.dat": None}, []),
+    (in_arch, {"TensileLibrary_HH_gfx942.dat": hipblaslt_shard([9])}, {"TensileLiteLibrary_lazy_gfx942_Mapping.dat": None}, []),
     (in_arch, {"TensileLibrary_SS_gfx942.co": compressed(bundle("gfx90a"))}, {}, ["--max-decoded-bytes=200"]),
     (in_library, NO_HSACO, {MASTER: b"cut"}, []),
     (in_library, NO_HSACO, {MASTER: None}, []),

@@ -5,8 +5,8 @@ import zlib
 
 import pytest
 from support import check, write_files
-from support.library_trees import (INDEX, KERNELS, bundle, bundle_of, compressed, elf, hipblaslt_tree, lone_master_tree, master,
-                                   matching, pack, shard, solution, tensile_tree)
+from support.library_trees import (ALWAYS, INDEX, KERNELS, bundle, bundle_of, compressed, elf, hipblaslt_shard, hipblaslt_tree,
+                                   lone_master_tree, master, matching, pack, shard, solution, tensile_tree)
 
 ROCBLAS = {name: data for name, data in tensile_tree(["gfx90a", "gfx942"]).items() if name != INDEX}
 TUNED, CODE = "TensileLibrary_Type_HH_gfx942.dat", "TensileLibrary_Type_HH_gfx942.co"
@@ -49,29 +49,50 @@ def sized(**fields):
     return tuned(sizeMapping=solution(0)["sizeMapping"] | fields)
 
 
+def lite(library=None, sizes=None, **fields):
+    """As `tuned`, for HIPBLASLT."""
+    fields = LITE | {"sizeMapping": solution(0)["sizeMapping"] | {"waveNum": 4} | (sizes or {})} | fields
+    sound = solution(10, **LITE, sizeMapping=solution(0)["sizeMapping"] | {"waveNum": 4})
+    return {TUNED: pack({"solutions": [sound, solution(11, **fields)], "library": library or matching([10, 11])})}
+
+
 def single(index):
     return {"type": "Single", "index": index}
+
+
+def decision_tree(chosen, default):
+    tree = [{"featureIdx": 0, "threshold": 1.5, "nextIdxLTE": -1, "nextIdxGT": -2}]
+    return {"type": "DecisionTree", "features": [{"type": "FreeSizeA", "index": 0}],
+            "trees": [{"tree": tree, "value": single(chosen)}], "nullValue": single(default)}
+
+
+def no_table():
+    return {key: value for key, value in matching([]).items() if key != "table"}
 
 
 NODES = {
     "Single": single,
     "Matching": lambda index: matching([10, index]),
-    "row with a node": lambda index: {"table": [{"key": [], "index": -1, "value": single(index)}], "type": "Matching"},
-    "table_bin": lambda index: {"type": "Matching", "table_count": 1, "table_bin": struct.pack("<5i", 1, 2, 3, 4, index)},
+    "row with a node": lambda index: {"table": [{"key": [1], "index": -1, "value": single(index)}]} | no_table(),
+    "GranularitySelection": lambda index: {"type": "GranularitySelection", "indices": [index], "exact": []},
+    "tree": lambda index: decision_tree(index, 10),
+    "nullValue": lambda index: decision_tree(10, index),
+    "ProblemMap": lambda index: {"type": "ProblemMap", "property": {"type": "OperationIdentifier"},
+                                 "map": {"a": {"type": "Problem", "rows": [{"predicate": ALWAYS, "library": single(index)}]}}},
+}
+HIPBLASLT_NODES = {
+    "table_bin": lambda index: no_table() | {"table_count": 1, "table_bin": struct.pack("<5i", 1, 2, 3, 4, index)},
     "FreeSize": lambda index: {"type": "FreeSize", "table": [{"index": index}]},
     "Prediction": lambda index: {"type": "Prediction", "table": [10, index]},
     "MLPClassification": lambda index: {"type": "MLPClassification", "table": [index]},
-    "GranularitySelection": lambda index: {"type": "GranularitySelection", "indices": [index]},
-    "tree": lambda index: {"type": "DecisionTree", "trees": [{"value": single(index)}], "nullValue": single(10)},
-    "nullValue": lambda index: {"type": "DecisionTree", "trees": [], "nullValue": single(index)},
-    "ProblemMap": lambda index: {"type": "ProblemMap", "map": {"a": {"type": "Problem", "rows": [{"library": single(index)}]}}},
 }
 
 
-@pytest.mark.parametrize("node", NODES)
+@pytest.mark.parametrize("node", NODES | HIPBLASLT_NODES)
 def test_every_kind_of_node_must_resolve(report_of, node):
-    assert_one(report_of(tuned(NODES[node](11))), None, None)
-    assert_one(report_of(tuned(NODES[node](0))), "dangling-index", TUNED, says="index 0")
+    make, catalog, base = (NODES[node], tuned, ROCBLAS) if node in NODES else (HIPBLASLT_NODES[node], lite, HIPBLASLT)
+    assert_one(report_of(catalog(make(11)), base=base), None, None)
+    assert_one(report_of(catalog(make(0)), base=base), "dangling-index", TUNED, says="index 0")
 
 
 @pytest.mark.parametrize("changes, rule, count, says", [
@@ -79,21 +100,27 @@ def test_every_kind_of_node_must_resolve(report_of, node):
     (tuned({"type": "Prediction", "table": []}), "dangling-index", 1, "names no solution"),
     (tuned(matching([])), None, 0, ""),
     (tuned(matching([10]), index=10), "duplicate-index", 1, "index 10"),
-    (tuned(matching([10, 11]) | {"properties": [{}, {}]}), "key-arity", 2, "a key of 1 for 2 properties"),
+    (tuned(matching([10, 11]) | {"properties": matching([])["properties"] * 2}), "key-arity", 2, "a key of 1 for 2 properties"),
     (sized(sourceKernel=0), "field-type", 1, "solutions[1].sizeMapping.sourceKernel is the integer 0, not a boolean"),
-    (sized(depthU=-1, globalSplitU=True, streamK=1 << 31, workGroup=[16, 16], macroTile=[1.0]), "field-type", 5, "workGroup"),
-    (sized(globalSplitU=-1, somethingNew=[None]), None, 0, ""),
-    (tuned(problemType={}), "field-type", 6, "has no operationIdentifier"),
-    (tuned({"type": "Matching", "table": [{"index": 10, "speed": "1"}, {"index": 11.0}]}), "field-type", 2, "speed"),
+    (sized(depthU=-1, globalSplitU=True, streamK=1 << 31, workGroup=[16, 16], threadTile=[1.0]), "field-type", 5, "workGroup"),
+    (sized(workGroupMapping=-1, somethingNew=[None]), None, 0, ""),
+    (tuned(problemType={}), "field-type", 7, "has no operationIdentifier"),
+    (tuned(no_table() | {"table": [{"key": [1], "index": 10, "speed": "1"}]}), "field-type", 1, "speed"),
     (tuned({"type": "Problem"}), "field-type", 1, "has no rows"),
     (sized(workGroup=[16, 16, 2]), "work-group-size", 1, "512 threads, and its kernel allows 256"),
-    (sized(waveNum=2), "work-group-size", 1, "2 wavefronts of 64"),
-    (sized(waveNum=2, workGroup=[128, 1, 1]), None, 0, ""),
-    (sized(waveNum=2, customKernel={"name": "k"}), None, 0, ""),
-    (sized(waveNum=2, customKernel={"name": "k", "generated": True}), "work-group-size", 1, KERNELS[1]),
 ])
 def test_a_fault_in_a_catalog(report_of, changes, rule, count, says):
     assert_one(report_of(changes), rule, TUNED, count, says)
+
+
+@pytest.mark.parametrize("sizes, rule, says", [
+    ({"waveNum": 2}, "work-group-size", "2 wavefronts of 64"),
+    ({"waveNum": 2, "workGroup": [128, 1, 1]}, None, ""),
+    ({"waveNum": 2, "customKernel": {"name": "k"}}, None, ""),
+    ({"waveNum": 2, "customKernel": {"name": "k", "generated": True}}, "work-group-size", KERNELS[0]),
+])
+def test_a_work_group_of_hipblaslt_is_whole_wavefronts(report_of, sizes, rule, says):
+    assert_one(report_of(lite(sizes=sizes), base=HIPBLASLT), rule, TUNED, says=says)
 
 
 def replaced(old, new):
@@ -165,7 +192,7 @@ def test_a_fault_across_files(report_of, changes, rule, path):
     ({EXTOP: pack({"gfx942": {"AMax": {"S": [{"func_name": 1}]}}})}, "missing-extop-kernel", EXTOP),
     ({TRANSFORM: bundle("gfx90a")}, "transform-arch", TRANSFORM),
     *[({name: None}, "missing-file", name) for name in (MAPPING, EXTOP, TRANSFORM)],
-    ({MAPPING: None, TRANSFORM: None, TUNED: shard([10, 11])}, None, None),
+    ({MAPPING: None, TRANSFORM: None, TUNED: hipblaslt_shard([10, 11])}, None, None),
 ])
 def test_a_fault_in_a_flat_hipblaslt(report_of, changes, rule, path):
     assert_one(report_of(changes, base=HIPBLASLT), rule, path)
@@ -219,7 +246,7 @@ def test_a_lowered_rule_hides_no_error_in_the_same_file(report_of):
     ({CODE: elf("gfx942", ["other"])}, {TUNED: b"\x82"}),
     ({CODE: elf("gfx942", ["other"])}, {CODE: elf("gfx942", ["other"], stripped=True)}),
     ({CODE: elf("gfx942", ["other"])}, {"TensileLibrary_lazy_gfx942.dat": None}),
-    (sized(waveNum=2), {CODE: None}),
+    (sized(workGroup=[16, 16, 2]), {CODE: None}),
     ({CODE: elf("gfx942", xnack="-")}, {f"{HELPERS}.hsaco": None}),
     (tuned(single(7)), tuned(single(7) | {"type": "Oracle"})),
 ])

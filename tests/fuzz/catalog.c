@@ -29,16 +29,32 @@ static void require_solutions(const struct kg_content_source *source,
         REQUIRE(catalog->faults[i].count == 0 || catalog->faults[i].first);
 }
 
+/* Whatever a finding may be made of has its text. */
+static void require_notes(const struct kg_loader_notes *notes)
+{
+    REQUIRE(notes->faults.count == 0 || *notes->faults.first);
+    for (size_t i = 0; i < notes->uses.count; i++) {
+        const struct kg_loader_use *use = &notes->uses.items[i];
+        REQUIRE(use->absences.count > 0 ? *use->absences.first : use->is_present);
+    }
+    for (size_t i = 0; i < notes->unknown_names.count; i++)
+        REQUIRE(*notes->unknown_names.items[i].places.first &&
+                notes->unknown_names.items[i].type->noun);
+}
+
 struct verdict {
     enum kg_damage damage;
     uint32_t faults[KG_FAULT_KINDS];
+    uint32_t refused, uses, unknown_names;
 };
 
 static struct verdict verdict_of(struct bytes file, enum kg_content_kind kind, bool zlib,
                                  struct kg_arena *arena)
 {
     struct kg_expectation expected = { kind, zlib, .arch = "gfx942" };
-    struct kg_content_source source = { file_of(file), file.size, MAX_DECODED_BYTES, &expected };
+    struct kg_content_source source = { file_of(file), file.size, MAX_DECODED_BYTES, &expected, 0 };
+    enum kg_runtime told = kg_content_runtime(&source);
+    source.runtime = told ? told : KG_HIPBLASLT_7;
     struct kg_scratch scratch = { 0 };
     struct kg_content content;
     struct kg_error err = { 0 };
@@ -49,6 +65,10 @@ static struct verdict verdict_of(struct bytes file, enum kg_content_kind kind, b
     if (verdict.damage == KG_DAMAGE_NONE) {
         require_solutions(&source, &content.catalog, arena);
         require_shards(&content.mapping);
+        require_notes(&content.notes);
+        verdict.refused = content.notes.faults.count;
+        verdict.uses = (uint32_t)content.notes.uses.count;
+        verdict.unknown_names = (uint32_t)content.notes.unknown_names.count;
         for (size_t i = 0; i < KG_FAULT_KINDS; i++)
             verdict.faults[i] = content.catalog.faults[i].count;
     } else {

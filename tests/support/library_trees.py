@@ -12,6 +12,7 @@ Files = dict[str, bytes]
 INDEX = "TensileMasterSolutionIndex.csv"
 HEADER = "architectureName,libraryName,libraryIndex,solutionIndex,solutionName"
 KERNELS = ("Cijk_0", "Cijk_1")
+ALWAYS = {"type": "TruePred"}
 XNACK = {"any": 0x100, "-": 0x200, "+": 0x300}
 MACHINES = {"gfx90a": 0x3F, "gfx942": 0x4C, "gfx950": 0x4F, "gfx1100": 0x41, "gfx1201": 0x4E}
 
@@ -74,30 +75,44 @@ def compressed(plain: bytes, version: int = 3, method: str = "zlib", declared: i
 
 
 def solution(index: int, /, source: bool = False, **fields: Any) -> dict[str, Any]:
-    """It has the fields that every runtime requires, and one of KERNELS."""
-    types = {f"{tensor}Type": "Half" for tensor in "abcd"}
-    return {"name": KERNELS[index % 2], "index": index, "debugKernel": False, "hardwarePredicate": {}, "problemPredicate": {},
-            "problemType": {"operationIdentifier": "Contraction", "useBeta": True} | types,
-            "sizeMapping": {"sourceKernel": source, "workGroup": [16, 16, 1]}} | fields
+    """It has the fields that every release requires, and one of KERNELS. A `kernelName` makes it hipBLASLt's."""
+    problem = {"operationIdentifier": "Contraction", "useBeta": True, "highPrecisionAccumulate": False}
+    sizes = {"sourceKernel": source, "workGroup": [16, 16, 1], "macroTile": [64, 64, 1], "threadTile": [4, 4], "depthU": 8,
+             "staggerU": 0, "staggerStrideShift": 0, "globalSplitU": 1, "workGroupMapping": 1, "globalAccumulation": 0,
+             "workspaceSizePerElemC": 0}
+    return {"name": KERNELS[index % 2], "index": index, "debugKernel": False, "hardwarePredicate": ALWAYS,
+            "problemPredicate": ALWAYS, "problemType": problem | {f"{tensor}Type": "Half" for tensor in "abcd"},
+            "sizeMapping": sizes} | fields
 
 
 def matching(indices: Iterable[int]) -> dict[str, Any]:
     table = [{"key": [64], "index": index, "speed": 1.5} for index in indices]
-    return {"type": "Matching", "properties": [{"type": "FreeSizeA", "index": 0}], "table": table}
+    return {"type": "Matching", "properties": [{"type": "FreeSizeA", "index": 0}], "table": table, "distance": "Euclidean"}
 
 
 def shard(indices: Sequence[int], source: bool = False) -> bytes:
     return pack({"solutions": [solution(index, source) for index in indices], "library": matching(indices)})
 
 
-def hardware_row(arch: str | None, library: Any) -> dict[str, Any]:
-    return {"predicate": {"type": "Processor", "value": arch} if arch else {"type": "TruePred"}, "library": library}
+def hipblaslt_shard(indices: Sequence[int]) -> bytes:
+    return pack({"solutions": [solution(index, kernelName=KERNELS[index % 2]) for index in indices],
+                 "library": matching(indices)})
+
+
+def hardware_row(arch: str | None, library: Any, cu_count: int = 0) -> dict[str, Any]:
+    gpu: dict[str, Any] = {"type": "Processor", "value": arch}
+    if cu_count:
+        gpu = {"type": "And", "value": [gpu, {"type": "CUCount", "value": cu_count}]}
+    return {"predicate": {"type": "AMDGPU", "value": gpu} if arch else ALWAYS, "library": library}
+
+
+def placeholders(shards: Iterable[str]) -> dict[str, Any]:
+    return {"type": "Problem", "rows": [{"predicate": ALWAYS, "library": {"type": "Placeholder", "value": name}}
+                                        for name in shards]}
 
 
 def master(arch: str, shards: Iterable[str]) -> bytes:
-    rows = [{"library": {"type": "Placeholder", "value": name}} for name in shards]
-    return pack({"solutions": [],
-                 "library": {"type": "Hardware", "rows": [hardware_row(arch, {"type": "Problem", "rows": rows})]}})
+    return pack({"solutions": [], "library": {"type": "Hardware", "rows": [hardware_row(arch, placeholders(shards))]}})
 
 
 def below(folder: str, files: Mapping[str, bytes]) -> Files:
@@ -112,9 +127,9 @@ def hipblaslt_tree(archs: Sequence[str] = ("gfx942",), library: str = "lib/hipbl
         files |= below(f"{library}/{arch}", {
             f"TensileLibrary_lazy_{arch}.dat": master(arch, [half, single]),
             f"TensileLiteLibrary_lazy_{arch}_Mapping.dat": pack({0: half, 2: single}),
-            f"{half}.dat": shard([0, 1]),
+            f"{half}.dat": hipblaslt_shard([0, 1]),
             f"{half}.co": elf(arch),
-            f"{single}.dat.zlib": zlib.compress(shard([2, 3])),
+            f"{single}.dat.zlib": zlib.compress(hipblaslt_shard([2, 3])),
             f"{single}.co": compressed(bundle(arch)),
             f"Kernels.so-000-{arch}.hsaco": elf(arch),
             f"hipblasltTransform_{arch}.hsaco": bundle(arch),

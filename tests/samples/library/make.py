@@ -36,12 +36,16 @@ def write_catalog(stem: str, solutions: list[Json], library: Json) -> None:
 
 def write_shard(stem: str, data_type: str, first_index: int, source: bool) -> list[str]:
     """Returns the names of the kernels that it needs."""
-    problem = {"operationIdentifier": OPERATION, "useBeta": True} | {f"{tensor}Type": data_type for tensor in "abcd"}
+    problem = {"operationIdentifier": OPERATION, "useBeta": True, "highPrecisionAccumulate": False}
+    problem |= {f"{tensor}Type": data_type for tensor in "abcd"}
+    sizes = {"sourceKernel": source, "workGroup": [16, 16, 1], "depthU": 8, "staggerU": 0, "staggerStrideShift": 0,
+             "globalSplitU": 1, "workGroupMapping": 1, "globalAccumulation": 0, "workspaceSizePerElemC": 0,
+             "persistentKernel": 0, "persistentKernelAlongBatch": False}
     tiles = dict(enumerate((32, 64), first_index))
     kernels = [f"Cijk_Ailk_Bljk_{data_type[0]}B_MT{tile}x{tile}x8" for tile in tiles.values()]
     solutions = [{"name": kernel, "index": index, "debugKernel": False, "problemType": problem,
-                  "hardwarePredicate": ALWAYS, "problemPredicate": ALWAYS,
-                  "sizeMapping": {"sourceKernel": source, "workGroup": [16, 16, 1], "macroTile": [tile, tile, 1]}}
+                  "hardwarePredicate": ALWAYS, "problemPredicate": ALWAYS, "taskPredicate": ALWAYS,
+                  "sizeMapping": sizes | {"macroTile": [tile, tile, 1], "threadTile": [tile // 16, tile // 16]}}
                  for kernel, (index, tile) in zip(kernels, tiles.items())]
     table = [{"key": [tile * 16, tile * 16], "index": index, "speed": 1.0} for index, tile in tiles.items()]
     properties = [{"type": "FreeSizeA", "index": 0}, {"type": "FreeSizeB", "index": 0}]

@@ -114,8 +114,7 @@ bool kg_arch_has_generic_code(const struct kg_code_object *object)
     return false;
 }
 
-/* NULL for a machine number that is not known. */
-static const char *target_of(const struct kg_device_code *code)
+const char *kg_arch_target(const struct kg_device_code *code)
 {
     const char *arch = arch_of_machine[code->machine];
     return arch ? arch : family_of_machine[code->machine].name;
@@ -127,7 +126,7 @@ const char *kg_arch_describe(const struct kg_code_object *object, struct kg_aren
 
     for (size_t i = 0; i < object->count; i++) {
         const struct kg_device_code *code = &object->items[i];
-        const char *name = target_of(code);
+        const char *name = kg_arch_target(code);
         if (!name)
             name = kg_arena_printf(arena, "machine 0x%02x", code->machine);
         if (code->id_arch && strcmp(code->id_arch, name) != 0)
@@ -140,7 +139,7 @@ const char *kg_arch_describe(const struct kg_code_object *object, struct kg_aren
 
 uint32_t kg_arch_lds_bytes(const struct kg_device_code *code)
 {
-    const char *target = target_of(code);
+    const char *target = kg_arch_target(code);
 
     if (!target || kg_text_starts_with(target, "gfx13") || strcmp(target, "gfx1251") == 0 ||
         strcmp(target, "gfx12-5-generic") == 0)
@@ -152,6 +151,6 @@ uint32_t kg_arch_lds_bytes(const struct kg_device_code *code)
 
 bool kg_arch_lacks_wave32(const struct kg_device_code *code)
 {
-    const char *target = target_of(code);
+    const char *target = kg_arch_target(code);
     return target && (kg_text_starts_with(target, "gfx8") || kg_text_starts_with(target, "gfx9"));
 }

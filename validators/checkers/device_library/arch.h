@@ -23,6 +23,8 @@ bool kg_arch_runs(const char *arch, const struct kg_code_object *object, size_t 
 bool kg_arch_is_served(const char *arch, const struct kg_code_object *object);
 /* Whether some entry is for a whole family, such as gfx11-generic. */
 bool kg_arch_has_generic_code(const struct kg_code_object *object);
+/* The architecture or family that the code is for; NULL if its machine number is not known. */
+const char *kg_arch_target(const struct kg_device_code *code);
 /* What the object was built for, for a message. */
 const char *kg_arch_describe(const struct kg_code_object *object, struct kg_arena *arena);
 

@@ -35,7 +35,8 @@ const struct kg_rule kg_library_rules[] = {
     [KG_LIBRARY_FIELD_TYPE] = {
         .id = "library.field-type",
         .severity = KG_ERROR,
-        .summary = "A field of a catalog is absent, or has a type that the runtime cannot read.",
+        .summary = "A field of a catalog is absent, or has a type or value that the runtime cannot "
+                   "take.",
         .remedy = "Correct the value in the logic file, often 1 for true, and build the library "
                   "again with the Tensile version that the host library uses.",
         .extra = true,
@@ -72,6 +73,16 @@ const struct kg_rule kg_library_rules[] = {
         .severity = KG_WARNING,
         .summary = "A selection node has a type that kernelgate does not know.",
         .remedy = "Update kernelgate, or confirm that the host library knows this type.",
+        .extra = true,
+        .in_bulk = true,
+    },
+    [KG_LIBRARY_UNKNOWN_NAME] = {
+        .id = "library.unknown-name",
+        .severity = KG_WARNING,
+        .summary = "A catalog names a predicate, data type or processor that kernelgate does not "
+                   "know.",
+        .remedy = "Check its spelling. If it is new, update kernelgate, or confirm that the "
+                  "host library knows it.",
         .extra = true,
         .in_bulk = true,
     },

@@ -5,6 +5,7 @@
 /* These are the first bytes of values. The fixed kinds hold their length in the same byte. */
 enum { FIXMAP = 0x80, FIXARRAY = 0x90, FIXSTR = 0xa0, NIL = 0xc0, UNUSED = 0xc1, TRUE = 0xc3 };
 enum { EXT8 = 0xc7, EXT32 = 0xc9, INT8 = 0xd0, FIXEXT1 = 0xd4, FIXEXT16 = 0xd8, NEGATIVE = 0xe0 };
+enum { MAP16 = 0xde, MAP32 = 0xdf };
 enum { LONGEST_SHORT_TOKEN = 32 };
 
 /* For each first byte from NIL on, this gives the type and the width of the number that follows. */
@@ -206,6 +207,33 @@ bool kg_msgpack_enter(struct kg_msgpack *reader, unsigned depth, enum kg_msgpack
     if (token.type != type)
         kg_msgpack_skip(reader, depth, token);
     return token.type == type;
+}
+
+struct kg_stream kg_msgpack_content(struct kg_msgpack *reader, unsigned depth,
+                                    struct kg_msgpack_token token, struct kg_buffer *copy)
+{
+    uint64_t start = kg_stream_begin_record(reader->stream, copy);
+
+    kg_msgpack_skip(reader, depth, token);
+    return kg_stream_end_record(reader->stream, start);
+}
+
+bool kg_msgpack_take_key(struct kg_msgpack *reader, const char *key)
+{
+    struct kg_stream *stream = reader->stream;
+    size_t length = strlen(key);
+
+    if (!has_at_hand(stream, 1 + length) || *stream->next != FIXSTR + length ||
+        memcmp(stream->next + 1, key, length) != 0)
+        return false;
+    stream->next += 1 + length;
+    return true;
+}
+
+bool kg_msgpack_next_is_map(struct kg_msgpack *reader)
+{
+    uint8_t first = has_at_hand(reader->stream, 1) ? *reader->stream->next : NIL;
+    return (first >= FIXMAP && first < FIXARRAY) || first == MAP16 || first == MAP32;
 }
 
 void kg_msgpack_finish(struct kg_msgpack *reader)

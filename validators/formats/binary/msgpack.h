@@ -50,6 +50,13 @@ struct kg_msgpack_token kg_msgpack_value(struct kg_msgpack *reader, unsigned dep
  * type is passed over, and has none. */
 bool kg_msgpack_enter(struct kg_msgpack *reader, unsigned depth, enum kg_msgpack_type type,
                       uint32_t *length);
+/* Passes over the content of the token just read, and gives it as a stream in memory. That may need
+ * the buffer, which the caller frees. */
+struct kg_stream kg_msgpack_content(struct kg_msgpack *reader, unsigned depth,
+                                    struct kg_msgpack_token token, struct kg_buffer *copy);
+/* Reads the next token only if it is this string, of under 32 bytes, in its shortest form. */
+bool kg_msgpack_take_key(struct kg_msgpack *reader, const char *key);
+bool kg_msgpack_next_is_map(struct kg_msgpack *reader);
 /* Fails if bytes are left. */
 void kg_msgpack_finish(struct kg_msgpack *reader);
 

@@ -43,6 +43,7 @@ void kg_stream_open(struct kg_stream *stream, const struct kg_byte_source *sourc
         kg_memory_exhausted();
     stream->next = stream->end = decoder->window;
     stream->state = KG_STREAM_OK;
+    stream->record = NULL;
     stream->decoder = decoder;
     if (decoder->md5 && !EVP_DigestInit_ex(decoder->md5, EVP_md5(), NULL))
         fail(stream, KG_STREAM_UNREADABLE, "this system's OpenSSL has no MD5 to verify it with");
@@ -149,7 +150,9 @@ bool kg_stream_need(struct kg_stream *stream, size_t count)
 
     if (held >= count || !decoder)
         return held >= count;
-    stream->next = memmove(decoder->window, stream->next, held);
+    if (stream->record)
+        kg_buffer_append(stream->record, stream->start, (size_t)(stream->next - stream->start));
+    stream->start = stream->next = memmove(decoder->window, stream->next, held);
     while (held < count && got > 0 && stream->state == KG_STREAM_OK) {
         uint8_t *free_space = decoder->window + held;
         size_t room = KG_STREAM_WINDOW_BYTES - held;
@@ -183,7 +186,7 @@ bool kg_stream_seek(struct kg_stream *stream, uint64_t position)
         kg_stream_open(stream, &source);
     }
     struct kg_decoder *decoder = stream->decoder;
-    if (position > decoder->decoded && !decoder->packed && !decoder->md5) {
+    if (position > decoder->decoded && !decoder->packed && !decoder->md5 && !stream->record) {
         decoder->taken = decoder->decoded = MIN(position, source.size);
         stream->next = stream->end;
     }
@@ -205,6 +208,26 @@ bool kg_stream_copy(struct kg_stream *stream, uint64_t count, struct kg_buffer *
         count -= piece;
     }
     return count == 0;
+}
+
+uint64_t kg_stream_begin_record(struct kg_stream *stream, struct kg_buffer *copy)
+{
+    if (stream->decoder) {
+        stream->record = copy;
+        stream->start = stream->next;
+    }
+    return kg_stream_position(stream);
+}
+
+struct kg_stream kg_stream_end_record(struct kg_stream *stream, uint64_t begun_at)
+{
+    struct kg_buffer *copy = stream->record;
+
+    if (!copy)
+        return kg_stream_of_bytes(stream->start + begun_at, kg_stream_position(stream) - begun_at);
+    kg_buffer_append(copy, stream->start, (size_t)(stream->next - stream->start));
+    stream->record = NULL;
+    return kg_stream_of_bytes(copy->data, copy->length);
 }
 
 uint64_t kg_stream_drain(struct kg_stream *stream)

@@ -27,6 +27,8 @@ struct kg_stream {
     struct kg_error failure;
     struct kg_decoder *decoder; /* NULL for bytes in memory */
     const uint8_t *start;       /* of bytes in memory */
+    /* While this is set, the bytes from `start` on are appended to it as they leave the window. */
+    struct kg_buffer *record;
 };
 
 void kg_stream_open(struct kg_stream *stream, const struct kg_byte_source *source);
@@ -42,6 +44,10 @@ uint64_t kg_stream_position(const struct kg_stream *stream);
 bool kg_stream_seek(struct kg_stream *stream, uint64_t position);
 /* Appends the next `count` bytes. The buffer grows only as they arrive. False if they do not. */
 bool kg_stream_copy(struct kg_stream *stream, uint64_t count, struct kg_buffer *out);
+/* Gives what is read between these two calls as a stream in memory. Bytes from a file are copied to
+ * the buffer for that. Between the calls, the stream must only go forward. */
+uint64_t kg_stream_begin_record(struct kg_stream *stream, struct kg_buffer *copy);
+struct kg_stream kg_stream_end_record(struct kg_stream *stream, uint64_t begun_at);
 /* Goes to the end, where checksums are, and returns the decoded size. */
 uint64_t kg_stream_drain(struct kg_stream *stream);
 /* The digest of a drained stream. */

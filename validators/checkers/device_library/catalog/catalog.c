@@ -17,6 +17,7 @@ struct slice {
 
 /* Each format has its own list of solutions, and the version may be stated after them. */
 struct walk {
+    struct kg_loader *loader;
     struct kg_msgpack *reader;
     struct kg_arena *scratch;
     struct kg_msgpack_token version, blob;
@@ -24,7 +25,6 @@ struct walk {
     struct kg_solutions solutions;
     KG_VECTOR(struct slice) slices;
     const char *solutions_fault, *slices_fault; /* NULL when that list is sound */
-    struct kg_faults wrong_types;
     struct kg_selection selection;
 };
 
@@ -34,15 +34,14 @@ static void read_solutions(struct walk *walk)
     bool is_array = kg_msgpack_enter(walk->reader, MEMBER, KG_MSGPACK_ARRAY, &count);
 
     walk->solutions_fault = is_array ? NULL : "`solutions` is not an array";
-    walk->solutions.count = walk->wrong_types.count = 0;
+    walk->solutions.count = 0;
     for (uint32_t i = 0; i < count && !walk->reader->failed; i++) {
-        struct kg_solution solution =
-            kg_solution_read(walk->reader, ITEM, i, walk->scratch, &walk->wrong_types);
+        struct kg_solution solution = kg_solution_read(walk->loader, i);
         if (solution.has_index)
             KG_PUSH(walk->scratch, &walk->solutions, solution);
         else if (!walk->solutions_fault)
             walk->solutions_fault = kg_arena_printf(
-                walk->scratch, "`solutions`[%u] is not a map with an integer `index`", i);
+                walk->scratch, "`solutions`[%u] is not a map with a 32-bit `index`", i);
     }
 }
 
@@ -72,11 +71,12 @@ static void read_slices(struct walk *walk)
 
 static void read_member(struct walk *walk)
 {
+    static const struct kg_loader_type string = { .kind = KG_LOAD_STRING };
     struct kg_msgpack *reader = walk->reader;
     struct kg_msgpack_token key = kg_msgpack_value(reader, MEMBER);
 
     if (kg_msgpack_is(key, "library")) {
-        walk->selection = kg_selection_read(reader, MEMBER, walk->scratch);
+        walk->selection = kg_selection_read(walk->loader);
     } else if (kg_msgpack_is(key, "solutions")) {
         read_solutions(walk);
     } else if (kg_msgpack_is(key, "solutions_index")) {
@@ -85,6 +85,8 @@ static void read_member(struct walk *walk)
         walk->blob = kg_msgpack_next(reader, MEMBER);
         walk->blob_at = kg_stream_position(reader->stream);
         kg_msgpack_skip(reader, MEMBER, walk->blob);
+    } else if (kg_msgpack_is(key, "version")) {
+        kg_loader_read_at(walk->loader, "version", 0, &string);
     } else if (kg_msgpack_is(key, "format_version")) {
         walk->version = kg_msgpack_value(reader, MEMBER);
     } else {
@@ -112,13 +114,15 @@ static struct kg_solution read_slice(struct walk *walk, size_t place)
     struct kg_solution solution = { .problem_type = "" };
     uint64_t start = walk->blob_at + slice->offset;
 
+    walk->loader->reader = &reader;
     if (kg_stream_position(reader.stream) <= start && kg_stream_seek(reader.stream, start))
-        solution = kg_solution_read(&reader, 0, place, walk->scratch, &walk->wrong_types);
+        solution = kg_solution_read(walk->loader, (uint32_t)place);
+    walk->loader->reader = walk->reader;
     if (reader.failed || !solution.has_index ||
         kg_stream_position(reader.stream) != start + slice->length) {
-        KG_FAULTS_ADD(&walk->wrong_types, walk->scratch,
-                      "the bytes of solution %" PRId64 " in solutions_blob are not one solution",
-                      slice->index);
+        kg_loader_fault(walk->loader, KG_EFFECT_REFUSAL,
+                        "the bytes of solution %" PRId64 " in solutions_blob are not one solution",
+                        slice->index);
         solution = (struct kg_solution){ .problem_type = "" };
     }
     solution.index = slice->index;
@@ -140,7 +144,7 @@ static const char *read_blob(struct walk *walk)
     if (walk->slices_fault)
         return walk->slices_fault;
     KG_SORT(&walk->slices, compare_offsets);
-    walk->solutions.count = walk->wrong_types.count = 0;
+    walk->solutions.count = 0;
     kg_stream_seek(stream, walk->blob_at);
     for (size_t i = 0; i < walk->slices.count; i++) {
         struct kg_solution solution = read_slice(walk, i);
@@ -215,16 +219,16 @@ static void keep_placeholders(const struct walk *walk, struct kg_arena *arena,
 
     for (struct kg_placeholder *each = all->items; each != all->items + all->count; each++) {
         void **first = kg_map_slot(&first_of_name, walk->scratch, each->shard, strlen(each->shard));
-        if (*first)
-            ((struct kg_placeholder *)*first)->archs |= each->archs;
-        else
-            *first = each;
+        struct kg_placeholder *merged = *first = *first ? *first : each;
+        merged->archs |= each->archs;
+        merged->cu_count = merged->cu_count == each->cu_count ? each->cu_count : 0;
     }
     for (size_t i = 0; i < all->count; i++) {
         const struct kg_placeholder *each = &all->items[i];
         if (kg_map_get(&first_of_name, each->shard) == each)
             KG_PUSH(arena, kept,
-                    (struct kg_placeholder){ kg_arena_strdup(arena, each->shard), each->archs });
+                    (struct kg_placeholder){ kg_arena_strdup(arena, each->shard), each->archs,
+                                             each->cu_count });
     }
 }
 
@@ -249,14 +253,8 @@ static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_cata
         .solutions = { kg_arena_copy(arena, walk->solutions.items,
                                      count * sizeof(struct kg_solution)),
                        count, count },
-        .faults = { [KG_FAULT_WRONG_TYPE] = { walk->wrong_types.count +
-                                                  selection->wrong_types.count,
-                                              walk->wrong_types.count
-                                                  ? walk->wrong_types.first
-                                                  : selection->wrong_types.first },
-                    [KG_FAULT_DANGLING_INDEX] = selection->empty_tables,
-                    [KG_FAULT_KEY_ARITY] = selection->wrong_keys,
-                    [KG_FAULT_UNKNOWN_NODE] = selection->unknown_nodes },
+        .faults = { [KG_FAULT_DANGLING_INDEX] = selection->empty_tables,
+                    [KG_FAULT_KEY_ARITY] = selection->wrong_keys },
     };
     resolve_indices(walk, catalog);
     keep_problem_types(walk, arena, &catalog->solutions);
@@ -269,12 +267,13 @@ static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_cata
         catalog->faults[i].first = kg_arena_strdup(arena, catalog->faults[i].first);
 }
 
-enum kg_result kg_catalog_read(struct kg_msgpack *reader, struct kg_arena *scratch,
-                               struct kg_arena *arena, struct kg_catalog *catalog,
-                               struct kg_error *err)
+enum kg_result kg_catalog_read(struct kg_loader *loader, struct kg_arena *arena,
+                               struct kg_catalog *catalog, struct kg_error *err)
 {
-    struct walk walk = { .reader = reader,
-                         .scratch = scratch,
+    struct kg_msgpack *reader = loader->reader;
+    struct walk walk = { loader,
+                         reader,
+                         loader->arena,
                          .version = { .type = KG_MSGPACK_INTEGER, .integer = 1 },
                          .solutions_fault = "it has no `solutions`",
                          .slices_fault = "it has no `solutions_index`",
@@ -292,4 +291,43 @@ enum kg_result kg_catalog_read(struct kg_msgpack *reader, struct kg_arena *scrat
         return kg_error_set(err, "%s", fault);
     keep(&walk, arena, catalog);
     return KG_OK;
+}
+
+static bool mentions(const struct kg_stream *bytes, const char *key)
+{
+    return memmem(bytes->next, (size_t)(bytes->end - bytes->next), key, strlen(key));
+}
+
+/* Two keys are looked for, so that a solution that has lost one is still told. */
+static enum kg_runtime runtime_of_solution(struct kg_msgpack *reader)
+{
+    struct kg_buffer copy = { 0 };
+    struct kg_stream bytes = kg_msgpack_content(reader, ITEM, kg_msgpack_next(reader, ITEM), &copy);
+    enum kg_runtime runtime = 0;
+
+    if (mentions(&bytes, "computeInputTypeA") || mentions(&bytes, "computeInputTypeB"))
+        runtime = KG_HIPBLASLT_NEWER;
+    else if (mentions(&bytes, "kernelName") || mentions(&bytes, "internalArgsSupport"))
+        runtime = KG_HIPBLASLT_7;
+    else if (mentions(&bytes, "sizeMapping"))
+        runtime = KG_ROCBLAS;
+    kg_buffer_free(&copy);
+    return reader->failed ? 0 : runtime;
+}
+
+enum kg_runtime kg_catalog_runtime(struct kg_msgpack *reader)
+{
+    uint32_t pairs;
+
+    for (kg_msgpack_enter(reader, 0, KG_MSGPACK_MAP, &pairs); pairs && !reader->failed; pairs--) {
+        struct kg_msgpack_token key = kg_msgpack_value(reader, MEMBER);
+        bool is_list = kg_msgpack_is(key, "solutions");
+        bool is_blob = kg_msgpack_is(key, "solutions_blob");
+        struct kg_msgpack_token value = kg_msgpack_next(reader, MEMBER);
+        if (value.length > 0 && ((is_list && value.type == KG_MSGPACK_ARRAY) ||
+                                 (is_blob && value.type == KG_MSGPACK_BINARY)))
+            return runtime_of_solution(reader);
+        kg_msgpack_skip(reader, MEMBER, value);
+    }
+    return 0;
 }

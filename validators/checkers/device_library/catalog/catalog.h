@@ -4,18 +4,7 @@
 #define KG_DEVICE_LIBRARY_CATALOG_CATALOG_H
 
 #include "validators/base/text.h"
-#include "validators/formats/binary/msgpack.h"
-
-/* This counts the faults of one kind in a file, and describes the first. */
-struct kg_faults {
-    uint32_t count;
-    const char *first;
-};
-
-/* The message's arguments are evaluated for the first only. */
-#define KG_FAULTS_ADD(faults, arena, ...)                                                          \
-    ((faults)->count++ == 0 ? (void)((faults)->first = kg_arena_printf(arena, __VA_ARGS__))        \
-                            : (void)0)
+#include "validators/checkers/device_library/loader/loader.h"
 
 /* A set of architectures has bit N for the catalog's processor N. The last bit stands for a top
  * row that names no processor, and so serves them all. LLVM knows about 50. */
@@ -25,6 +14,7 @@ enum { KG_MAX_PROCESSORS = 63 };
 struct kg_placeholder {
     const char *shard;
     uint64_t archs;
+    uint32_t cu_count; /* that its top row asks for; 0 if GPUs with any count reach it */
 };
 
 struct kg_placeholders {
@@ -43,13 +33,12 @@ struct kg_solution {
     /* Its operation and the types of A and D. Within a catalog, equal ones are one pointer. */
     const char *problem_type;
     uint32_t sizes;   /* how many places in the tables select it */
-    uint32_t threads; /* in a work group, if `has_threads` */
+    uint32_t threads; /* in a work group; 0 if that is not known */
     uint32_t waves;   /* in a work group, if `has_waves` */
     enum kg_origin origin;
-    bool has_index, has_threads, has_waves;
+    bool has_index, has_waves;
     bool is_custom; /* its kernel was written by hand, and has a launch shape of its own */
-    bool is_lite;   /* it is for the runtime of hipBLASLt and hipSPARSELt */
-    bool is_recent; /* it has a field that came after that runtime began to need a Mapping */
+    bool is_recent; /* it has a field that came after hipBLASLt began to need a Mapping */
 };
 
 struct kg_solutions {
@@ -57,13 +46,12 @@ struct kg_solutions {
     size_t count, capacity;
 };
 
-/* These are the faults that a catalog of the right shape can have within itself. */
+/* These are the faults that a catalog of the right shape can have within itself, beyond those
+ * that the loader's tables find. */
 enum kg_catalog_fault {
-    KG_FAULT_WRONG_TYPE,
     KG_FAULT_DUPLICATE_INDEX,
     KG_FAULT_DANGLING_INDEX,
     KG_FAULT_KEY_ARITY,
-    KG_FAULT_UNKNOWN_NODE, /* its text is the node's type */
     KG_FAULT_KINDS,
 };
 
@@ -74,10 +62,12 @@ struct kg_catalog {
     struct kg_faults faults[KG_FAULT_KINDS];
 };
 
-/* The catalog lives in the arena, and needs nothing in the scratch arena. */
-enum kg_result kg_catalog_read(struct kg_msgpack *reader, struct kg_arena *scratch,
-                               struct kg_arena *arena, struct kg_catalog *catalog,
-                               struct kg_error *err);
+/* Set the loader's reader, runtime and arena. The catalog lives in `arena`, and needs nothing in
+ * the loader's. */
+enum kg_result kg_catalog_read(struct kg_loader *loader, struct kg_arena *arena,
+                               struct kg_catalog *catalog, struct kg_error *err);
+/* Reads as far as the first solution, whose keys tell the runtime. It is 0 if there is none. */
+enum kg_runtime kg_catalog_runtime(struct kg_msgpack *reader);
 
 /* Whether the bytes can name a file beside the catalog: not empty, and no slash, \ or NUL. */
 bool kg_catalog_is_plain_name(const char *bytes, size_t length);

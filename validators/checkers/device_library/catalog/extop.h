@@ -3,7 +3,7 @@
 #define KG_DEVICE_LIBRARY_CATALOG_EXTOP_H
 
 #include "validators/base/text.h"
-#include "validators/formats/binary/msgpack.h"
+#include "validators/checkers/device_library/loader/loader.h"
 
 struct kg_extop_kernel {
     const char *arch;
@@ -16,7 +16,7 @@ struct kg_extop_catalog {
 };
 
 /* It works as kg_catalog_read does. */
-enum kg_result kg_extop_read(struct kg_msgpack *reader, struct kg_arena *arena,
+enum kg_result kg_extop_read(struct kg_loader *loader, struct kg_arena *arena,
                              struct kg_extop_catalog *catalog, struct kg_error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* The readers of a catalog's two parts: its solutions, and the selection tree that leads from a
- * problem to a solution or a shard. */
+ * problem to a solution or a shard. Each keeps what the proof needs while the loader reads. */
 #ifndef KG_DEVICE_LIBRARY_CATALOG_PRIVATE_H
 #define KG_DEVICE_LIBRARY_CATALOG_PRIVATE_H
 
@@ -17,16 +17,12 @@ struct kg_selection {
     struct kg_texts processors;          /* distinct */
     struct kg_placeholders placeholders; /* a shard may be there more than once */
     KG_VECTOR(struct kg_reference) references;
-    struct kg_faults wrong_types, empty_tables, wrong_keys, unknown_nodes;
+    struct kg_faults empty_tables, wrong_keys;
 };
 
-/* Reads one whole value. The result lives in the arena. */
-struct kg_selection kg_selection_read(struct kg_msgpack *reader, unsigned depth,
-                                      struct kg_arena *arena);
-
-/* Reads one whole value. `place` counts the catalog's solutions from 0, for messages. The
- * problem type is in the arena. */
-struct kg_solution kg_solution_read(struct kg_msgpack *reader, unsigned depth, size_t place,
-                                    struct kg_arena *arena, struct kg_faults *wrong_types);
+/* Reads the value of `library`. The result lives in the loader's arena. */
+struct kg_selection kg_selection_read(struct kg_loader *loader);
+/* Reads the solution that has this place in the catalog's list. */
+struct kg_solution kg_solution_read(struct kg_loader *loader, uint32_t place);
 
 #endif

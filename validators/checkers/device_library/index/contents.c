@@ -63,7 +63,7 @@ static void compare_solutions(struct kg_library *model, struct kg_listed_library
     kg_arena_free(&scratch);
 }
 
-static void require_files(struct kg_check *check, const struct kg_library_folder *folder)
+static void require_files(const struct kg_library *model, const struct kg_library_folder *folder)
 {
     static const char *const kinds[] = { [KG_ABSENT] = "a link that leads to nothing",
                                          [KG_FOLDER] = "a folder",
@@ -72,7 +72,8 @@ static void require_files(struct kg_check *check, const struct kg_library_folder
     for (size_t i = 0; i < folder->files.count; i++) {
         const struct kg_library_file *file = folder->files.items[i];
         if (file->expected.kind && file->kind != KG_FILE)
-            KG_INDEX_REPORT(check, KG_INDEX_NOT_A_FILE, file->path, "it is %s", kinds[file->kind]);
+            KG_INDEX_REPORT(model->check, KG_INDEX_NOT_A_FILE, file->path, "it is %s; %s",
+                            kinds[file->kind], kg_library_without(model, file));
     }
 }
 
@@ -81,7 +82,7 @@ void kg_index_check_contents(struct kg_indexed_library *indexed)
     struct kg_library *model = &indexed->model;
 
     for (size_t i = 0; i < model->folders.count; i++)
-        require_files(model->check, model->folders.items[i]);
+        require_files(model, model->folders.items[i]);
     for (size_t i = 0; i < indexed->listing.libraries.count; i++) {
         struct kg_listed_library *listed = indexed->listing.libraries.items[i];
         struct kg_library_file *shard = kg_library_find(indexed->top, listed->name, ".dat");

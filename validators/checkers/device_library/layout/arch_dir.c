@@ -83,7 +83,8 @@ static void check_required_files(struct kg_library *library, const struct kg_arc
                                         : !kg_library_find(dir->folder, stem, suffix))
             kg_library_report_missing(library, kg_library_path(library, dir->folder, stem, suffix),
                                       &kg_layout_rules[KG_LAYOUT_MISSING_REQUIRED_FILE], 1,
-                                      "%s has no %s", dir->name, required[i].purpose);
+                                      "%s has no %s, so the calls that need them will fail there",
+                                      dir->name, required[i].purpose);
     }
 }
 
@@ -98,8 +99,10 @@ static void require_master(struct kg_check *check, const struct kg_arch_dir *dir
     const char *lazy = kg_arena_printf(check->arena, KG_LAZY_MASTER_PREFIX "%s", dir->arch);
 
     if (!has_catalog(dir, plain) && !has_catalog(dir, lazy))
-        KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_MASTER, dir->folder->path,
-                         "expected %s or %s, as .dat, .dat.zlib or .yaml", lazy, plain);
+        KG_LAYOUT_REPORT(
+            check, KG_LAYOUT_MISSING_MASTER, dir->folder->path,
+            "expected %s or %s, as .dat, .dat.zlib or .yaml; on %s the runtime will fail to start",
+            lazy, plain, dir->name);
 }
 
 void kg_layout_check_custom_kernels(struct kg_check *check, const char *path)

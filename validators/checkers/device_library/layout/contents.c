@@ -43,8 +43,9 @@ static void check_first_index(struct kg_library *library, const struct kg_catalo
     const char *mapped = kg_mapping_shard(&use->arch->mapping->content.mapping, index);
     if (!kg_text_equal(mapped, use->shard))
         kg_library_report(library, shard, &kg_layout_rules[KG_LAYOUT_MAPPING_MISMATCH], 1,
-                          "the Mapping sends its first solution, index %" PRId64 ", to %s", index,
-                          mapped ? mapped : "no shard");
+                          "the Mapping sends its first solution, index %" PRId64
+                          ", to %s; on %s asking for it by its index will fail",
+                          index, mapped ? mapped : "no shard", use->arch->name);
 }
 
 static bool is_orphan(struct kg_arena *arena, const struct kg_library_folder *folder,
@@ -68,7 +69,9 @@ static void check_lazy_master(struct kg_library *library, const struct kg_librar
     if (!kg_library_find_dat(folder, mapping))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_MAPPING,
                          kg_library_path(library, folder, mapping, ".dat"),
-                         "%s has no Mapping, as .dat or .dat.zlib", arch->master->stem);
+                         "%s has no Mapping, as .dat or .dat.zlib; on %s finding a solution by its "
+                         "index will fail",
+                         arch->master->stem, arch->name);
     if (!arch->master->sound || !arch->mapping) {
         skip(library, KG_LAYOUT_MISSING_SHARD, folder->path);
         skip(library, KG_LAYOUT_MISSING_CODE_OBJECT, folder->path);
@@ -83,7 +86,7 @@ static void check_lazy_master(struct kg_library *library, const struct kg_librar
     for (size_t i = 0; i < folder->files.count; i++) {
         if (is_orphan(check->arena, folder, folder->files.items[i]))
             KG_LAYOUT_REPORT(check, KG_LAYOUT_ORPHAN_FILE, folder->files.items[i]->path,
-                             "nothing leads the runtime to this file");
+                             "nothing leads the runtime to this file on %s", arch->name);
     }
 }
 

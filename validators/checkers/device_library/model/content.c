@@ -10,6 +10,7 @@
 struct reading {
     struct kg_byte_source source;
     const struct kg_expectation *expected;
+    enum kg_runtime runtime;
     struct kg_scratch *scratch;
     struct kg_arena *arena;
     struct kg_content *content;
@@ -53,6 +54,7 @@ static enum kg_damage read_value(const struct reading *reading, struct kg_msgpac
     struct kg_content *content = reading->content;
     struct kg_error *err = reading->err;
     const struct kg_texts *processors = &content->catalog.processors;
+    struct kg_loader loader = { reader, &reading->scratch->arena, .runtime = reading->runtime };
     enum kg_result result;
 
     switch (reading->expected->kind) {
@@ -61,18 +63,18 @@ static enum kg_damage read_value(const struct reading *reading, struct kg_msgpac
             return explain(KG_DAMAGE_MAPPING, "not a Mapping: ", err, err);
         return KG_DAMAGE_NONE;
     case KG_CONTENT_EXTOP:
-        result = kg_extop_read(reader, reading->arena, &content->extop, err);
+        result = kg_extop_read(&loader, reading->arena, &content->extop, err);
         processors = &content->extop.archs;
         break;
     case KG_CONTENT_SHARD:
     case KG_CONTENT_MASTER:
-        result = kg_catalog_read(reader, &reading->scratch->arena, reading->arena,
-                                 &content->catalog, err);
+        result = kg_catalog_read(&loader, reading->arena, &content->catalog, err);
         break;
     default:
         kg_msgpack_value(reader, 0);
         return KG_DAMAGE_NONE;
     }
+    content->notes = kg_loader_copy_notes(&loader, reading->arena);
     return result == KG_OK ? judge_processors(reading, processors)
                            : explain(KG_DAMAGE_CATALOG, "not a catalog: ", err, err);
 }
@@ -146,7 +148,8 @@ enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg
                                struct kg_error *err)
 {
     const struct kg_expectation *expected = source->expected;
-    struct reading reading = { bytes_of(source), expected, scratch, arena, content, err };
+    struct reading reading = { bytes_of(source), expected, source->runtime, scratch, arena,
+                               content,          err };
 
     *content = (struct kg_content){ 0 };
     if (source->size == 0) {
@@ -157,6 +160,17 @@ enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg
         return KG_DAMAGE_NONE;
     return expected->kind == KG_CONTENT_CODE_OBJECT ? read_code_object(&reading)
                                                     : read_metadata(&reading);
+}
+
+enum kg_runtime kg_content_runtime(const struct kg_content_source *source)
+{
+    struct kg_byte_source bytes = bytes_of(source);
+    struct kg_stream stream;
+
+    kg_stream_open(&stream, &bytes);
+    enum kg_runtime runtime = kg_catalog_runtime(&(struct kg_msgpack){ .stream = &stream });
+    kg_stream_close(&stream);
+    return runtime;
 }
 
 const char *kg_content_kernel_name(const struct kg_content_source *source,

@@ -48,6 +48,7 @@ struct kg_content {
     struct kg_extop_catalog extop;
     struct kg_mapping mapping;
     struct kg_code_object code;
+    struct kg_loader_notes notes; /* of a catalog or an ExtOp catalog */
 };
 
 /* An open file. Any seekable descriptor will do, a memfd too. */
@@ -55,12 +56,15 @@ struct kg_content_source {
     int fd;
     uint64_t size, max_decoded;
     const struct kg_expectation *expected;
+    enum kg_runtime runtime;
 };
 
 /* *content is in the arena and means something only for KG_DAMAGE_NONE; else *err says why not. */
 enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
                                struct kg_arena *arena, struct kg_content *content,
                                struct kg_error *err);
+/* The runtime that a catalog's solutions are for, or 0 if it has none that tells. */
+enum kg_runtime kg_content_runtime(const struct kg_content_source *source);
 /* Reads a solution's kernel name from its catalog again. NULL if it is no longer there. */
 const char *kg_content_kernel_name(const struct kg_content_source *source,
                                    const struct kg_solution *solution, struct kg_arena *arena);

@@ -106,6 +106,7 @@ void kg_library_add_file(struct kg_library *library, struct kg_library_folder *f
     struct kg_arena *arena = library->check->arena;
     struct kg_library_file *file = kg_arena_alloc(arena, 1, sizeof *file);
 
+    file->folder = folder;
     file->name = entry->name;
     file->path = kg_path_join(arena, folder->path, entry->name);
     file->kind = entry->kind;
@@ -219,6 +220,38 @@ void kg_library_report_missing(struct kg_library *library, const char *path,
     va_start(arguments, format);
     report_once(library->check, rule, &where, reported_at(library, path), format, arguments);
     va_end(arguments);
+}
+
+const char *kg_library_gpus_of(const struct kg_library *library, const struct kg_library_file *file)
+{
+    struct kg_arena *arena = library->check->arena;
+    const struct kg_library_folder *folder = file->folder;
+    const char *named = folder->only_arch ? folder->only_arch : kg_arch_last_in(arena, file->name);
+    struct kg_texts gpus = { 0 };
+
+    if (named)
+        return named;
+    for (size_t i = 0; i < file->uses.count; i++)
+        KG_PUSH(arena, &gpus, file->uses.items[i].arch->name);
+    for (size_t i = 0; i < folder->archs.count && file->uses.count == 0; i++)
+        KG_PUSH(arena, &gpus, folder->archs.items[i]->name);
+    kg_text_sort_unique(&gpus);
+    return gpus.count > 0 ? kg_text_join(arena, &gpus, ", ") : "any GPU";
+}
+
+const char *kg_library_without(const struct kg_library *library, const struct kg_library_file *file)
+{
+    static const char *const consequences[] = {
+        [KG_CONTENT_YAML] = "the runtime cannot load it",
+        [KG_CONTENT_MSGPACK] = "the runtime cannot load it",
+        [KG_CONTENT_SHARD] = "the process will crash at the first problem that needs it",
+        [KG_CONTENT_MASTER] = "the runtime will fail to start",
+        [KG_CONTENT_EXTOP] = "softmax, layer norm and amax will fail",
+        [KG_CONTENT_MAPPING] = "the runtime will fail to start, or to find a solution by its index",
+        [KG_CONTENT_CODE_OBJECT] = "its kernels will fail to launch",
+    };
+    return kg_arena_printf(library->check->arena, "on %s %s", kg_library_gpus_of(library, file),
+                           consequences[file->expected.kind]);
 }
 
 const char *kg_library_first_of(const struct kg_library *library, size_t count)

@@ -38,6 +38,7 @@ struct kg_catalog_uses {
 };
 
 struct kg_library_file {
+    struct kg_library_folder *folder;
     const char *name, *path;
     /* This is the name without .dat, .dat.zlib or .yaml, or without an xnack variant and .co or
      * .hsaco. It is NULL for any other file. */
@@ -47,7 +48,9 @@ struct kg_library_file {
     struct kg_expectation expected;
     bool sound; /* it was read, and `content` says what it holds */
     struct kg_content content;
-    struct kg_catalog_uses uses; /* of this catalog */
+    enum kg_damage damage;
+    const char *damage_text;
+    struct kg_catalog_uses uses; /* of this catalog, sound or not */
     enum kg_severity reported;   /* the gravest finding about it so far */
 };
 
@@ -74,6 +77,7 @@ struct kg_library_folder {
      * checker then reports a missing master itself. Catalogs may use the alias instead. */
     const char *only_arch, *arch_alias;
 
+    enum kg_runtime runtime;       /* that its solutions are for */
     struct kg_library_files files; /* in the order added */
     struct kg_map by_name;
     struct kg_library_files masters;
@@ -132,6 +136,12 @@ void kg_library_report(struct kg_library *library, struct kg_library_file *file,
 KG_PRINTF(5)
 void kg_library_report_missing(struct kg_library *library, const char *path,
                                const struct kg_rule *rule, size_t count, const char *format, ...);
+/* The architectures that a file is for, for a message. */
+const char *kg_library_gpus_of(const struct kg_library *library,
+                               const struct kg_library_file *file);
+/* Ends a message about a file that the runtime cannot load, with what then happens and where. */
+const char *kg_library_without(const struct kg_library *library,
+                               const struct kg_library_file *file);
 /* Starts a message that describes only the first of several places. It is "" for one. */
 const char *kg_library_first_of(const struct kg_library *library, size_t count);
 /* Says that a library.* rule could not be applied at or below the path. */

@@ -134,15 +134,15 @@ static void require_code(struct kg_library *library, const struct kg_catalog_use
 }
 
 static void add_use(struct kg_library *library, struct kg_library_arch *arch,
-                    struct kg_catalog_use use)
+                    struct kg_library_file *file, struct kg_catalog_use use)
 {
     KG_PUSH(library->check->arena, &arch->uses, use);
-    if (!use.catalog) {
+    if (file)
+        KG_PUSH(library->check->arena, &file->uses, use);
+    if (use.catalog)
+        require_code(library, &use);
+    else
         skip_code(library, &use);
-        return;
-    }
-    KG_PUSH(library->check->arena, &use.catalog->uses, use);
-    require_code(library, &use);
 }
 
 static void follow_shard(struct kg_library *library, struct kg_library_arch *arch, const char *stem,
@@ -154,8 +154,9 @@ static void follow_shard(struct kg_library *library, struct kg_library_arch *arc
         kg_library_report_missing(
             library, kg_library_path(library, arch->folder, stem, ".dat"),
             library->rule_ids->missing_shard, 1,
-            "%s names this shard; the process will crash when it first needs it", from->name);
-    add_use(library, arch,
+            "%s names this shard; on %s the process will crash when it first needs it", from->name,
+            arch->name);
+    add_use(library, arch, shard,
             (struct kg_catalog_use){ arch, stem, shard && shard->sound ? shard : NULL, 0 });
 }
 
@@ -181,7 +182,8 @@ static void follow_master(struct kg_library *library, struct kg_library_arch *ar
     struct kg_map followed = { 0 };
 
     if (catalog->solutions.count > 0)
-        add_use(library, arch, (struct kg_catalog_use){ arch, NULL, arch->master, bits });
+        add_use(library, arch, arch->master,
+                (struct kg_catalog_use){ arch, NULL, arch->master, bits });
     for (size_t i = 0; i < catalog->placeholders.count; i++) {
         const struct kg_placeholder *placeholder = &catalog->placeholders.items[i];
         if (bits && !(bits & placeholder->archs))
@@ -210,7 +212,10 @@ static void require_helpers(struct kg_library *library, const struct kg_library_
             library, kg_library_path(library, arch->folder, helpers.stem, helpers.extension),
             kg_lookup_is_lazy(arch) ? library->rule_ids->missing_helpers
                                     : &kg_library_rules[KG_LIBRARY_MISSING_FILE],
-            1, "the helper kernels for %s are missing, in every xnack variant", arch->name);
+            1,
+            "the helper kernels are missing, in every xnack variant; on %s each problem that needs "
+            "one will fail",
+            arch->name);
 }
 
 static void add_arch(struct kg_library *library, struct kg_library_folder *folder,

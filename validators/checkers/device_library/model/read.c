@@ -19,27 +19,62 @@ static enum kg_result open_file(const struct kg_library *library,
                                 struct kg_content_source *source, struct kg_error *err)
 {
     *source = (struct kg_content_source){ .max_decoded = library->max_decoded,
-                                          .expected = &file->expected };
+                                          .expected = &file->expected,
+                                          .runtime = file->folder->runtime };
     return kg_tree_open(&library->check->target, file->path, &source->fd, &source->size, err);
 }
 
 static void read_into(struct kg_library *library, struct kg_library_file *file,
                       struct kg_scratch *scratch, struct kg_arena *arena)
 {
-    enum kg_damage damage = KG_DAMAGE_UNREADABLE;
     struct kg_content_source source;
     struct kg_error err;
 
+    file->damage = KG_DAMAGE_UNREADABLE;
     if (open_file(library, file, &source, &err) == KG_OK) {
-        damage = kg_content_read(&source, scratch, arena, &file->content, &err);
+        file->damage = kg_content_read(&source, scratch, arena, &file->content, &err);
         close(source.fd);
     }
-    file->sound = damage == KG_DAMAGE_NONE;
-    if (damage == KG_DAMAGE_UNREADABLE)
+    file->sound = file->damage == KG_DAMAGE_NONE;
+    if (file->damage == KG_DAMAGE_UNREADABLE)
         kg_check_report_input(library->check, KG_INPUT_UNREADABLE, file->path, &err);
     else if (!file->sound)
-        kg_check_report(library->check, library->rule_ids->damage[damage],
-                        &(struct kg_where){ .path = file->path }, "%s", err.message);
+        file->damage_text = kg_arena_strdup(arena, err.message);
+}
+
+/* A master has no solutions as a rule, so the first solution in the folder speaks for all of it.
+ * With none, the names of every runtime will do. */
+static enum kg_runtime runtime_of(const struct kg_library *library,
+                                  const struct kg_library_folder *folder)
+{
+    enum kg_runtime runtime = 0;
+    struct kg_content_source source;
+    struct kg_error unused;
+
+    for (size_t i = 0; i < folder->files.count && !runtime; i++) {
+        const struct kg_library_file *file = folder->files.items[i];
+        bool is_catalog =
+            file->expected.kind == KG_CONTENT_SHARD || file->expected.kind == KG_CONTENT_MASTER;
+        if (is_catalog && open_file(library, file, &source, &unused) == KG_OK) {
+            runtime = kg_content_runtime(&source);
+            close(source.fd);
+        }
+    }
+    return runtime ? runtime : KG_EVERY_RUNTIME;
+}
+
+/* This waits until the masters have been followed, which tells the GPUs of a shared file. */
+static void report_damage(struct kg_library *library, const struct kg_library_folder *folder)
+{
+    for (size_t i = 0; i < folder->files.count; i++) {
+        const struct kg_library_file *file = folder->files.items[i];
+        bool may_load = file->damage == KG_DAMAGE_TOO_LARGE;
+        if (file->damage_text)
+            kg_check_report(library->check, library->rule_ids->damage[file->damage],
+                            &(struct kg_where){ .path = file->path }, "%s%s%s", file->damage_text,
+                            may_load ? "" : "; ",
+                            may_load ? "" : kg_library_without(library, file));
+    }
 }
 
 static void read_file(void *context, size_t index, struct kg_scratch *scratch)
@@ -62,7 +97,9 @@ static void read_files(struct kg_library *library)
     struct reading reading = { .library = library, .lock = PTHREAD_MUTEX_INITIALIZER };
 
     for (size_t i = 0; i < library->folders.count; i++) {
-        const struct kg_library_files *files = &library->folders.items[i]->files;
+        struct kg_library_folder *folder = library->folders.items[i];
+        const struct kg_library_files *files = &folder->files;
+        folder->runtime = runtime_of(library, folder);
         for (size_t j = 0; j < files->count; j++) {
             if (files->items[j]->kind == KG_FILE && files->items[j]->expected.kind)
                 KG_PUSH(&reading.bookkeeping, &reading.files, files->items[j]);
@@ -80,8 +117,10 @@ void kg_library_read(struct kg_library *library)
 
     if (opens_files)
         read_files(library);
-    for (size_t i = 0; i < library->folders.count; i++)
+    for (size_t i = 0; i < library->folders.count; i++) {
         kg_lookup_masters(library, library->folders.items[i]);
+        report_damage(library, library->folders.items[i]);
+    }
     if (opens_files)
         kg_library_add_inventory(library);
 }

@@ -6,8 +6,6 @@ static const struct {
     enum kg_library_rule rule;
     const char *consequence;
 } fault_rules[] = {
-    [KG_FAULT_WRONG_TYPE] = { KG_LIBRARY_FIELD_TYPE,
-                              "loading this file will fail, with std::bad_cast for a wrong type" },
     [KG_FAULT_DUPLICATE_INDEX] = { KG_LIBRARY_DUPLICATE_INDEX,
                                    "the runtime will lose the earlier one, or refuse the file" },
     [KG_FAULT_DANGLING_INDEX] = { KG_LIBRARY_DANGLING_INDEX,
@@ -21,9 +19,9 @@ static void report_faults(struct kg_library *library, struct kg_library_file *fi
     for (size_t kind = 0; kind < KG_COUNT(fault_rules); kind++) {
         const struct kg_faults *faults = &file->content.catalog.faults[kind];
         if (faults->count > 0)
-            KG_PROOF_REPORT(library, file, fault_rules[kind].rule, faults->count, "%s%s; %s",
+            KG_PROOF_REPORT(library, file, fault_rules[kind].rule, faults->count, "%s%s; on %s %s",
                             kg_library_first_of(library, faults->count), faults->first,
-                            fault_rules[kind].consequence);
+                            kg_library_gpus_of(library, file), fault_rules[kind].consequence);
     }
 }
 
@@ -84,13 +82,14 @@ static void check_indices_across_shards(struct kg_library *library,
         if (!arch->uses.items[i].catalog)
             kg_library_skip(library, KG_LIBRARY_DUPLICATE_INDEX, arch->folder->path);
         else if (duplicates_of_use[i].count > 0)
-            KG_PROOF_REPORT(library, arch->uses.items[i].catalog, KG_LIBRARY_DUPLICATE_INDEX,
-                            duplicates_of_use[i].count,
-                            "%sindex %" PRId64 " is also in %s; asked for it, the runtime may give "
-                            "the wrong solution",
-                            kg_library_first_of(library, duplicates_of_use[i].count),
-                            duplicates_of_use[i].first.index,
-                            arch->uses.items[duplicates_of_use[i].first.use].catalog->name);
+            KG_PROOF_REPORT(
+                library, arch->uses.items[i].catalog, KG_LIBRARY_DUPLICATE_INDEX,
+                duplicates_of_use[i].count,
+                "%sindex %" PRId64 " is also in %s; asked for it on %s, the runtime may give "
+                "the wrong solution",
+                kg_library_first_of(library, duplicates_of_use[i].count),
+                duplicates_of_use[i].first.index,
+                arch->uses.items[duplicates_of_use[i].first.use].catalog->name, arch->name);
     }
     kg_arena_free(&scratch);
 }
@@ -110,8 +109,8 @@ static void find_wrongly_mapped(struct kg_library *library, const struct kg_cata
         const char *mapped = kg_mapping_shard(&mapping->content.mapping, index);
         if (!kg_text_equal(mapped, use->shard))
             KG_FAULTS_ADD(wrongly_mapped, library->check->arena,
-                          "index %" PRId64 " of %s leads to %s", index, shard->name,
-                          mapped ? mapped : "no shard");
+                          "index %" PRId64 " of %s leads on %s to %s", index, shard->name,
+                          use->arch->name, mapped ? mapped : "no shard");
     }
 }
 
@@ -142,20 +141,5 @@ void kg_prove_catalogs(struct kg_library *library, struct kg_library_folder *fol
     for (size_t i = 0; i < folder->files.count; i++) {
         if (folder->files.items[i]->expected.kind == KG_CONTENT_MAPPING)
             check_mapping(library, folder, folder->files.items[i]);
-    }
-}
-
-void kg_prove_nodes_known(struct kg_library *library, struct kg_library_folder *folder)
-{
-    for (size_t i = 0; i < folder->files.count; i++) {
-        struct kg_library_file *file = folder->files.items[i];
-        const struct kg_faults *unknown = &file->content.catalog.faults[KG_FAULT_UNKNOWN_NODE];
-        if (!kg_library_is_catalog(folder, file) || unknown->count == 0)
-            continue;
-        kg_library_skip(library, KG_LIBRARY_DANGLING_INDEX, file->path);
-        kg_library_skip(library, KG_LIBRARY_KEY_ARITY, file->path);
-        KG_PROOF_REPORT(library, file, KG_LIBRARY_UNKNOWN_NODE, unknown->count,
-                        "%sthe indices and keys in a node of type %s went unchecked",
-                        kg_library_first_of(library, unknown->count), unknown->first);
     }
 }

@@ -20,6 +20,7 @@ static void check_launch_limits(struct kg_library *library, struct kg_library_fi
                                 const struct kg_device_code *code)
 {
     uint32_t limit = kg_arch_lds_bytes(code), most = 0;
+    const char *gpu = kg_arch_target(code);
     size_t too_large = 0, narrow = 0;
 
     for (size_t i = 0; i < code->kernels.count; i++) {
@@ -31,34 +32,35 @@ static void check_launch_limits(struct kg_library *library, struct kg_library_fi
     if (too_large > 0)
         KG_PROOF_REPORT(library, file, KG_LIBRARY_LDS_SIZE, too_large,
                         "%zu kernel%s will fail to launch, asking for up to %u bytes of LDS where "
-                        "the GPU has %u: %s",
-                        too_large, kg_text_plural(too_large), most, limit, code->most_lds);
+                        "%s has %u: %s",
+                        too_large, kg_text_plural(too_large), most, gpu, limit, code->most_lds);
     if (narrow > 0 && kg_arch_lacks_wave32(code))
-        KG_PROOF_REPORT(
-            library, file, KG_LIBRARY_WAVEFRONT_SIZE, narrow,
-            "%sthis GPU has only wavefronts of 64, so it cannot run a kernel for 32: %s",
-            kg_library_first_of(library, narrow), code->first_wave32);
+        KG_PROOF_REPORT(library, file, KG_LIBRARY_WAVEFRONT_SIZE, narrow,
+                        "%s%s has only wavefronts of 64, so it cannot run a kernel for 32: %s",
+                        kg_library_first_of(library, narrow), gpu, code->first_wave32);
 }
 
 static void check_entry(struct kg_library *library, struct kg_library_file *file,
                         const struct kg_device_code *code)
 {
     if (code->stripped)
-        KG_PROOF_REPORT(
-            library, file, KG_LIBRARY_STRIPPED, 1,
-            "it has no .symtab with its .strtab, so the runtime will refuse to load it");
+        KG_PROOF_REPORT(library, file, KG_LIBRARY_STRIPPED, 1,
+                        "it has no .symtab with its .strtab, so it will not load; %s",
+                        kg_library_without(library, file));
     if (!(code->xnack & mode_in_name(file)))
         KG_PROOF_REPORT(library, file, KG_LIBRARY_XNACK, 1,
-                        "its code is for %s, so it will not load on a GPU in mode %s",
-                        mode_name(code->xnack), mode_name(mode_in_name(file)));
+                        "its code is for %s, so it will not load on %s in mode %s",
+                        mode_name(code->xnack), kg_library_gpus_of(library, file),
+                        mode_name(mode_in_name(file)));
     check_launch_limits(library, file, code);
     /* The runtime makes up the names of these kernels, so only their absence can be seen. */
     if ((kg_text_starts_with(file->name, KG_HELPERS_PREFIX) ||
          kg_text_starts_with(file->name, KG_TRANSFORM_PREFIX)) &&
         !kg_device_code_has_kernels(code))
         KG_PROOF_REPORT(library, file, KG_LIBRARY_MISSING_KERNEL, 1,
-                        "it holds no kernel, so each launch from it will fail with \"named symbol "
-                        "not found\"");
+                        "it holds no kernel, so on %s each launch from it will fail with \"named "
+                        "symbol not found\"",
+                        kg_library_gpus_of(library, file));
 }
 
 static void check_file(struct kg_library *library, struct kg_library_file *file)
@@ -101,8 +103,8 @@ static void report_lost_mode(struct kg_library *library, const struct kg_library
     struct kg_arena *arena = library->check->arena;
     struct kg_library_file *plain = code->variants[KG_VARIANTS - 1];
     const char *message = kg_arena_printf(
-        arena, "on a GPU in mode %s these kernels will not be found, though %s serves that mode",
-        mode_name(mode), other);
+        arena, "on %s in mode %s these kernels will not be found, though %s serves that mode",
+        arch->name, mode_name(mode), other);
     const char *suffix = kg_arena_printf(arena, "-%s%s", mode_name(mode), code->extension);
 
     if (plain)

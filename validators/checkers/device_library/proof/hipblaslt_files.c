@@ -16,7 +16,7 @@ static bool has_kernel(const struct kg_library_file *file, const struct kg_extop
 
 /* The kernels that one code object lacks, or all those of one that is absent. */
 struct absent_kernels {
-    const char *name;
+    const char *name, *arch;
     struct kg_library_file *file;
     struct kg_faults kernels;
 };
@@ -37,7 +37,8 @@ static void look_for(struct extop_proof *proof, const struct kg_extop_kernel *ke
     if (file && file->expected.kind && (!file->sound || has_kernel(file, kernel)))
         return;
     if (!absent) {
-        absent = kg_arena_copy(arena, &(struct absent_kernels){ kernel->path, file, { 0 } },
+        absent = kg_arena_copy(arena,
+                               &(struct absent_kernels){ kernel->path, kernel->arch, file, { 0 } },
                                sizeof *absent);
         kg_map_put(&proof->absent_by_file, arena, kernel->path, absent);
         KG_PUSH(arena, &proof->absences, absent);
@@ -51,8 +52,9 @@ static void report_absent(const struct extop_proof *proof, const struct kg_libra
     struct kg_library *library = proof->library;
     const char *message = kg_arena_printf(
         library->check->arena,
-        "%s%s names a kernel that is not here, so that operation will fail: %s",
-        kg_library_first_of(library, absent->kernels.count), catalog->name, absent->kernels.first);
+        "%s%s names a kernel that is not here, so that operation will fail on %s: %s",
+        kg_library_first_of(library, absent->kernels.count), catalog->name, absent->arch,
+        absent->kernels.first);
 
     if (absent->file)
         KG_PROOF_REPORT(library, absent->file, KG_LIBRARY_MISSING_EXTOP_KERNEL,
@@ -68,21 +70,22 @@ static void check_extop(struct kg_library *library, struct kg_library_folder *fo
                         struct kg_library_file *catalog, const struct kg_map *archs)
 {
     struct extop_proof proof = { library, folder, .absences.count = 0 };
+    const char *malformed_arch = NULL;
     size_t malformed = 0;
 
     for (size_t i = 0; i < catalog->content.extop.kernels.count; i++) {
         const struct kg_extop_kernel *kernel = &catalog->content.extop.kernels.items[i];
         if (!kernel->name || !kernel->path ||
             !kg_catalog_is_plain_name(kernel->path, strlen(kernel->path)))
-            malformed++;
+            malformed_arch = malformed++ == 0 ? kernel->arch : malformed_arch;
         else if (kg_map_get(archs, kernel->arch))
             look_for(&proof, kernel);
     }
     if (malformed > 0)
         KG_PROOF_REPORT(library, catalog, KG_LIBRARY_MISSING_EXTOP_KERNEL, malformed,
                         "%san entry has no func_name, or no co_path that names a file beside it; "
-                        "that operation will fail",
-                        kg_library_first_of(library, malformed));
+                        "that operation will fail on %s",
+                        kg_library_first_of(library, malformed), malformed_arch);
     for (size_t i = 0; i < proof.absences.count; i++)
         report_absent(&proof, catalog, proof.absences.items[i]);
 }
@@ -114,7 +117,7 @@ static bool is_recent(const struct kg_library_arch *arch)
         const struct kg_solutions *solutions = file ? &file->content.catalog.solutions : NULL;
         if (solutions && solutions->count > 0)
             return solutions->items[0].is_recent ||
-                   (solutions->items[0].is_lite && arch->folder->searched_for);
+                   (!(arch->folder->runtime & KG_ROCBLAS) && arch->folder->searched_for);
     }
     return false;
 }
@@ -123,7 +126,8 @@ static void report_lost(struct kg_library *library, const struct kg_library_arch
                         const char *stem, const char *suffix, const char *consequence)
 {
     KG_PROOF_REPORT_MISSING(library, kg_library_path(library, arch->folder, stem, suffix),
-                            KG_LIBRARY_MISSING_FILE, 1, "without it, %s will fail", consequence);
+                            KG_LIBRARY_MISSING_FILE, 1, "without it, %s will fail on %s",
+                            consequence, arch->name);
 }
 
 /* Each file has the architecture in its name where that has a folder of its own. */

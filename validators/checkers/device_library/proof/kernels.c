@@ -35,24 +35,24 @@ static bool is_new(struct proof *proof, struct kg_map *seen, uint64_t key)
 }
 
 static void check_work_group(struct proof *proof, const struct kg_solution *solution,
-                             const struct kg_kernel *kernel)
+                             const struct kg_kernel *kernel, const char *arch)
 {
     bool too_large = kernel->max_threads && solution->threads > kernel->max_threads;
     bool wrong_waves = solution->has_waves && kernel->wavefront &&
                        (uint64_t)solution->waves * kernel->wavefront != solution->threads;
 
-    if (!solution->has_threads || solution->is_custom || !(too_large || wrong_waves) ||
+    if (!solution->threads || solution->is_custom || !(too_large || wrong_waves) ||
         !is_new(proof, &proof->wrong_group_solutions, solution->name_at))
         return;
     KG_FAULTS_ADD(
         &proof->wrong_groups, &proof->scratch,
-        "solution %" PRId64 " has a work group of %u threads, %s, so its launch will %s: %s",
+        "solution %" PRId64 " has a work group of %u threads, %s, so on %s its launch will %s: %s",
         solution->index, solution->threads,
         too_large
             ? kg_arena_printf(&proof->scratch, "and its kernel allows %u", kernel->max_threads)
             : kg_arena_printf(&proof->scratch, "but %u wavefronts of %u", solution->waves,
                               kernel->wavefront),
-        too_large ? "fail" : "go wrong",
+        arch, too_large ? "fail" : "go wrong",
         kg_library_kernel_name(proof->library, proof->catalog, solution));
 }
 
@@ -75,7 +75,7 @@ static void search_file(struct proof *proof, const struct kg_catalog_use *use,
                 kg_device_code_find(&object->items[entry], solution->kernel);
             if (kernel && kernel->parts == KG_KERNEL_WHOLE) {
                 absent.has_others = true;
-                check_work_group(proof, solution, kernel);
+                check_work_group(proof, solution, kernel, absent.arch);
             } else if (is_new(proof, &missing, solution->kernel) && absent.missing++ == 0) {
                 absent.first = solution;
                 absent.parts_of_first = kernel ? kernel->parts : 0;
@@ -114,7 +114,7 @@ static void search_use(struct proof *proof, const struct kg_catalog_use *use, en
                 use->arch->master->name, use->arch->name,
                 kg_arch_describe(&file->content.code, &proof->scratch));
         /* A solution with a field of the wrong type may have been passed over. */
-        if (file && proof->catalog->content.catalog.faults[KG_FAULT_WRONG_TYPE].count > 0)
+        if (file && proof->catalog->content.notes.faults.count > 0)
             kg_library_skip(proof->library, KG_LIBRARY_MISSING_KERNEL, file->path);
     }
 }
@@ -177,7 +177,7 @@ void kg_prove_kernels(struct kg_library *library, struct kg_library_folder *fold
 {
     for (size_t i = 0; i < folder->files.count; i++) {
         struct proof proof = { library, .catalog = folder->files.items[i] };
-        for (size_t j = 0; j < proof.catalog->uses.count; j++) {
+        for (size_t j = 0; proof.catalog->sound && j < proof.catalog->uses.count; j++) {
             const struct kg_catalog_use *use = &proof.catalog->uses.items[j];
             for (enum kg_origin origin = KG_ORIGIN_ASSEMBLY; origin <= KG_ORIGIN_SOURCE; origin++) {
                 if (kg_use_count(use, origin) > 0)

@@ -66,9 +66,10 @@ static void judge_file(struct search *search, struct kg_library_file *file)
         (kg_library_is_fallback(file->stem) && !strstr(file->stem, "gfx")))
         return;
     if (master ? is_read(master) : search->all_masters_read && folder->masters.count > 0)
-        KG_PROOF_REPORT(search->library, file, KG_LIBRARY_UNREACHED_SHARD, solutions,
-                        "no master names it, so the runtime will never select its %zu solution%s",
-                        solutions, kg_text_plural(solutions));
+        KG_PROOF_REPORT(
+            search->library, file, KG_LIBRARY_UNREACHED_SHARD, solutions,
+            "no master names it, so on %s the runtime will never select its %zu solution%s",
+            kg_library_gpus_of(search->library, file), solutions, kg_text_plural(solutions));
 }
 
 static void report_missing_master(const struct search *search, const struct missing_master *missing)
@@ -114,7 +115,8 @@ static void note_master(struct search *search, struct kg_library_file *master)
         kg_map_put(&search->master_of_arch, search->library->check->arena, arch, master);
     if (master->is_yaml_master)
         KG_PROOF_REPORT(search->library, master, KG_LIBRARY_YAML_CATALOG, 1,
-                        "its solutions, shards and kernels went unchecked");
+                        "its solutions, shards and kernels for %s went unchecked",
+                        kg_library_gpus_of(search->library, master));
 }
 
 /* A master for all architectures that turns out to serve none leaves its solutions unchecked. */

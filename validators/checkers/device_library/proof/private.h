@@ -8,7 +8,9 @@
 
 /* Every shard has a master that reaches it. */
 void kg_prove_masters(struct kg_library *library, struct kg_library_folder *folder);
-/* Each catalog loads, and each index leads to one solution. */
+/* The loader takes each catalog's keys, types and names. */
+void kg_prove_fields(struct kg_library *library, struct kg_library_folder *folder);
+/* Each index leads to one solution. */
 void kg_prove_catalogs(struct kg_library *library, struct kg_library_folder *folder);
 /* Each code object loads, in every xnack mode that is shipped. */
 void kg_prove_code_objects(struct kg_library *library, struct kg_library_folder *folder);
@@ -16,8 +18,8 @@ void kg_prove_code_objects(struct kg_library *library, struct kg_library_folder 
 void kg_prove_kernels(struct kg_library *library, struct kg_library_folder *folder);
 /* hipBLASLt's Mapping, ExtOp and Transform files serve every architecture. */
 void kg_prove_hipblaslt_files(struct kg_library *library, struct kg_library_folder *folder);
-/* Warns of the nodes that were passed over. It comes last, so that it hides no fault. */
-void kg_prove_nodes_known(struct kg_library *library, struct kg_library_folder *folder);
+/* Warns of the names that the tables lack. It comes last, so that it hides no fault. */
+void kg_prove_names_known(struct kg_library *library, struct kg_library_folder *folder);
 
 #define KG_PROOF_REPORT(library, file, rule, ...)                                                  \
     kg_library_report(library, file, &kg_library_rules[rule], __VA_ARGS__)
