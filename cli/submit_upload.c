@@ -211,6 +211,8 @@ static enum kg_result lay_out(struct upload *upload, struct kg_error *err)
         upload->pack.takes_linked_folders |= task->checker->follows_linked_folders;
         if (task->checker->reads_linked_file)
             upload->pack.takes_linked_file = task->checker->reads_linked_file;
+        if (task->checker->excerpt)
+            upload->pack.excerpt = task->checker->excerpt;
     }
     if (kg_checker_validate(NULL, &upload->settings, false, err) != KG_OK)
         return KG_FAILED;

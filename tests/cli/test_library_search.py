@@ -38,6 +38,8 @@ def catalogs_as(files, suffix, compress):
     (catalogs_as(flat("gfx90a", "gfx942"), "", zstd), 5),
 ], ids=["flat", "foldered", "mixed", "lone", "zlib", "zstd"])
 def test_any_folder_of_catalogs_is_one_library_that_needs_no_index(tmp_path, folder, files, solutions):
+    if any(name.endswith(".zlib") for name in files):
+        folder = folder.replace("rocblas", "hipsparselt")  # rocBLAS opens no .dat.zlib
     write_files(tmp_path, below(folder, files))
     assert parts_of(tmp_path, "--expect-archs=gfx90a,gfx942") == [("tensile-index", folder, "passed")]
     report = check("auto", tmp_path)

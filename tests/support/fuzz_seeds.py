@@ -56,7 +56,8 @@ QUERIES = [
 WORDS = {
     "embedded": "(dp0 (lp0 NUMPY {'descr': '<U4' '|S8' arn:aws:",
     "archive": "../ /. __MACOSX/ ._ data.tar control.tar.gz TRAILER!!!",
-    "catalog": "solutions library index type value rows Placeholder Processor predicate gfx942",
+    "catalog": "solutions library index type value rows Placeholder Processor predicate gfx942 Matching table key Equality"
+               " And Not TypesEqual SizeInRange DecisionTree kernelName computeInputTypeA taskPredicate Softmax",
     "code_object": "amdgcn gfx942 :xnack+ CCOB __CLANG_OFFLOAD_BUNDLE__",
     "csv": 'sep=; "" \r\n \ufeff',
     "json": "NaN -Infinity 1e999 \\ud83d \\ude00 \\u0000 \ufeff",
@@ -65,6 +66,7 @@ WORDS = {
     "python_scan": "@nki.jit @jit async lambda match case import from TYPE_CHECKING __name__ coding: exec( := ''' \\\n"
                    " type with as try: except* finally: else class yield await del not ** -> f'{ t'{ rb' !r \\N{ 0x 1e sjis",
     "regex": r"(?P< (?P= (?<= (?<! (?( (?# (?a) (?x) (?-i: \N{ \Q \E \K \g [[:alpha:]] {,9} (* (?R) (?|",
+    "shared_library": ".rodata .dynstr .hip_fatbin amdgcnspirv gfx942 CCOB __CLANG_OFFLOAD_BUNDLE__",
     "yaml": "--- ... <<: &a *a !!str !!int !!pairs !!timestamp .nan null \r\n \ufeff \u0085",
 }
 
@@ -130,6 +132,12 @@ def catalogs() -> Iterator[bytes]:
     yield b"\4" + zlib.compress(library_trees.master("gfx942", ["a" * 900] * 80))
 
 
+def shared_libraries() -> list[bytes]:
+    code = library_trees.bundle("gfx90a", "gfx942")
+    hosts = [library_trees.host_library(["problemPredicate"], fatbin) for fatbin in (b"", code, library_trees.compressed(code))]
+    return [*hosts, hosts[1][:-1]]
+
+
 def code_objects() -> Iterator[bytes]:
     yield from contents(".co", ".hsaco")
     bundle = library_trees.bundle("gfx942", "gfx950")
@@ -164,6 +172,7 @@ SEEDS: dict[str, Callable[[], Iterator[bytes] | list[bytes]]] = {
     "parameters": requests,
     "python_scan": lambda: contents(".py"),
     "regex": lambda: [parts(pattern, "at 10.1.2.3 the The abac é\nx\n") for pattern in PATTERNS],
+    "shared_library": shared_libraries,
     "yaml": lambda: [YAML.encode(), *contents(".yaml")],
 }
 

@@ -74,6 +74,20 @@ def compressed(plain: bytes, version: int = 3, method: str = "zlib", declared: i
     return b"CCOB" + struct.pack("<HH", version, method == "zstd") + sizes + hashlib.md5(plain).digest()[:8] + data
 
 
+def host_library(strings: Iterable[str] = (), fatbin: bytes = b"", code: bytes = b"") -> bytes:
+    """An x86-64 shared library with one segment. `code` follows the sections that are read."""
+    sections = {".shstrtab": b"\0.shstrtab\0.rodata\0.hip_fatbin\0.text\0",
+                ".rodata": b"".join(text.encode() + b"\0" for text in strings), ".hip_fatbin": fatbin, ".text": code}
+    body, table = b"", bytes(64)
+    for name, data in sections.items():
+        table += struct.pack("<IIQQQQIIQQ", sections[".shstrtab"].index(name.encode()), 1, 0, 0, 120 + len(body), len(data),
+                             0, 0, 1, 0)
+        body += data
+    fields = struct.pack("<HHIQQQIHHHHHH", 3, 62, 1, 0, 64, 120 + len(body), 0, 64, 56, 1, 64, len(table) // 64, 1)
+    segment = struct.pack("<IIQQQQQQ", 1, 4, 0, 0, 0, 120 + len(body), 120 + len(body), 4096)
+    return b"\x7fELF\x02\x01\x01".ljust(16, b"\0") + fields + segment + body + table
+
+
 def solution(index: int, /, source: bool = False, **fields: Any) -> dict[str, Any]:
     """It has the fields that every release requires, and one of KERNELS. A `kernelName` makes it hipBLASLt's."""
     problem = {"operationIdentifier": "Contraction", "useBeta": True, "highPrecisionAccumulate": False}
@@ -155,6 +169,16 @@ def tensile_tree(archs: Sequence[str] = ("gfx942",)) -> Files:
         }
         lines += [f"{arch},{name},{index},{index},Cijk_{index}" for name, index in ((fallback, 0), (tuned, 10), (tuned, 11))]
     return files | {INDEX: "".join(line + "\n" for line in lines).encode()}
+
+
+# These are the longer names that the trees here use, as a host library that loads them has them.
+LOADER = ("problemPredicate", "Placeholder", "TargetProcessor", "FreeSizeA", "Euclidean")
+
+
+def rocblas_install(archs: Sequence[str] = ("gfx942",), folder: str = "lib/rocblas/library") -> Files:
+    """A release's kernel files, and the host library in lib/ that they belong to."""
+    kernels = {name: data for name, data in tensile_tree(archs).items() if name != INDEX}
+    return below(folder, kernels) | {"lib/librocblas.so.5": host_library(LOADER, bundle(*archs))}
 
 
 def lone_master_tree() -> Files:

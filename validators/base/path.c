@@ -89,3 +89,21 @@ const char *kg_path_below(const char *folder, const char *path)
     size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
+
+const char *kg_path_relative(struct kg_arena *arena, const char *folder, const char *path)
+{
+    const char *up = ".", *below;
+
+    while (!(below = kg_path_below(folder, path)) && !is_empty(folder) && *folder != '/') {
+        folder = kg_path_folder(arena, folder);
+        up = kg_path_join(arena, up, "..");
+    }
+    return below ? kg_path_join(arena, up, below) : path;
+}
+
+char *kg_path_follow(struct kg_arena *arena, const char *folder, const char *path)
+{
+    for (; strncmp(path, "../", 3) == 0 && !is_empty(folder); path += 3)
+        folder = kg_path_folder(arena, folder);
+    return kg_path_join(arena, folder, path);
+}

@@ -19,5 +19,9 @@ bool kg_path_has_component(const char *path, const char *component);
 bool kg_path_stays_below(const char *path);
 /* What path is called from within folder, or NULL when it lies elsewhere. Both are normalised. */
 const char *kg_path_below(const char *folder, const char *path);
+/* The same, with a leading ".." for each step out of the folder. Both are relative to one place. */
+const char *kg_path_relative(struct kg_arena *arena, const char *folder, const char *path);
+/* As kg_path_join, but each leading ".." takes a component off the folder while it has one. */
+char *kg_path_follow(struct kg_arena *arena, const char *folder, const char *path);
 
 #endif

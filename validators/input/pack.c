@@ -36,6 +36,15 @@ static const char *spare_name(struct kg_pack *pack)
 
 static void push(struct kg_pack *pack, struct kg_tar_entry entry)
 {
+    struct kg_buffer excerpt = { 0 };
+
+    if (entry.type == S_IFREG && pack->excerpt)
+        pack->excerpt(&entry.source, &excerpt);
+    if (excerpt.length > 0) {
+        entry.content = kg_arena_copy(pack->arena, excerpt.data, excerpt.length);
+        entry.content_length = excerpt.length;
+    }
+    kg_buffer_free(&excerpt);
     kg_map_put(&pack->names, pack->arena, entry.name, entry.type == S_IFLNK ? is_link : is_packed);
     KG_PUSH(pack->arena, &pack->entries, entry);
 }
@@ -52,7 +61,7 @@ static enum kg_result add_folder(struct kg_pack *pack, struct kg_tar_entry folde
         struct kg_tar_entry entry = { kg_path_join(pack->arena, folder.name, item->name),
                                       kg_tree_at(&folder.source, pack->arena, item->name),
                                       item->kind == KG_FILE ? S_IFREG : S_IFLNK,
-                                      item->kind == KG_FOLDER ? NULL : nowhere };
+                                      .link = item->kind == KG_FOLDER ? NULL : nowhere };
         const char *taken = kg_map_get(&pack->names, entry.name);
         if (strcmp(item->name, ".git") == 0 || (taken && taken != is_parent))
             continue;
@@ -113,8 +122,8 @@ enum kg_result kg_pack_add(struct kg_pack *pack, const struct kg_tree *tree, con
             kg_map_put(&pack->names, pack->arena, above, is_parent);
     }
     if (kind == KG_FOLDER)
-        return add_root(pack, (struct kg_tar_entry){ *name, *tree, S_IFDIR, NULL }, err);
-    push(pack, (struct kg_tar_entry){ *name, *tree, S_IFREG, NULL });
+        return add_root(pack, (struct kg_tar_entry){ *name, *tree, .type = S_IFDIR }, err);
+    push(pack, (struct kg_tar_entry){ *name, *tree, .type = S_IFREG });
     return KG_OK;
 }
 
@@ -157,7 +166,7 @@ static const char *destination_of(struct kg_pack *pack, struct kg_tar_entry link
     }
     /* A link to what lies above the target could bring the whole disk. */
     bool is_above = kg_path_below(real_path, pack->roots.items[0].real_path);
-    struct kg_tar_entry folder = { spare_name(pack), link.source, S_IFDIR, NULL };
+    struct kg_tar_entry folder = { spare_name(pack), link.source, .type = S_IFDIR };
     if (pack->takes_linked_folders && !is_above)
         return add_root(pack, folder, err) == KG_OK ? folder.name : NULL;
     push(pack, folder);

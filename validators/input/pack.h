@@ -16,6 +16,8 @@ struct kg_pack {
     bool (*takes_linked_file)(const struct kg_tree *folder, const char *name);
     struct kg_watcher watcher;
     struct kg_texts first; /* names that go before the others, with all below them */
+    /* Optional. If it appends anything, that is packed in place of the file. */
+    void (*excerpt)(const struct kg_tree *file, struct kg_buffer *out);
 
     struct kg_tar_entries entries; /* a link to a folder has no `link` until its place is known */
     KG_VECTOR(struct kg_pack_root) roots;

@@ -53,7 +53,8 @@ static enum kg_result begin_entry(struct tar *tar, struct kg_error *err)
     if (tar->fd >= 0)
         close(tar->fd);
     tar->fd = -1;
-    if (S_ISREG(entry->type) &&
+    tar->left = entry->content_length;
+    if (S_ISREG(entry->type) && !entry->content &&
         kg_tree_open(&entry->source, ".", &tar->fd, &tar->left, err) != KG_OK)
         return kg_tar_cannot_read(entry, err);
     kg_watcher_tell(tar->watcher, "packing", tar->begun_count, tar->entries.count);
@@ -71,13 +72,16 @@ static enum kg_result begin_entry(struct tar *tar, struct kg_error *err)
 
 static enum kg_result add_data(struct tar *tar, struct kg_error *err)
 {
+    const struct kg_tar_entry *entry = &tar->entries.items[tar->begun_count - 1];
     size_t size = MIN(tar->left, KG_COMPRESS_PIECE_BYTES - tar->piece->length);
     char *place = kg_buffer_reserve(tar->piece, size);
-    ssize_t got = read(tar->fd, place, size);
+    ssize_t got = entry->content ? (ssize_t)size : read(tar->fd, place, size);
 
+    if (entry->content)
+        memcpy(place, entry->content + entry->content_length - tar->left, size);
     if (got <= 0) {
         kg_error_set(err, "%s", got ? strerror(errno) : "it shrank meanwhile");
-        return kg_tar_cannot_read(&tar->entries.items[tar->begun_count - 1], err);
+        return kg_tar_cannot_read(entry, err);
     }
     tar->left -= (uint64_t)got;
     return archive_write_data(tar->writer, place, (size_t)got) == got

@@ -10,8 +10,10 @@
 struct kg_tar_entry {
     const char *name;
     struct kg_tree source;
-    mode_t type;      /* S_IFREG, S_IFDIR or S_IFLNK */
-    const char *link; /* where a link leads */
+    mode_t type;         /* S_IFREG, S_IFDIR or S_IFLNK */
+    const char *link;    /* where a link leads */
+    const char *content; /* if not NULL, a file has these bytes and not those of its source */
+    size_t content_length;
 };
 
 struct kg_tar_entries {

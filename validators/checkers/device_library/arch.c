@@ -69,6 +69,36 @@ const char *kg_arch_last_in(struct kg_arena *arena, const char *name)
     return arch;
 }
 
+static const struct family *family_named(const char *name)
+{
+    if (!kg_text_ends_with(name, "-generic"))
+        return NULL;
+    for (size_t machine = 0; machine < KG_COUNT(family_of_machine); machine++) {
+        if (kg_text_equal(family_of_machine[machine].name, name))
+            return &family_of_machine[machine];
+    }
+    return NULL;
+}
+
+static bool is_in_family(const char *arch, const struct family *family)
+{
+    return family && (family_named(arch) ? family_named(arch) == family
+                                         : fnmatch(family->pattern, arch, FNM_EXTMATCH) == 0);
+}
+
+bool kg_arch_overlaps(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0 || is_in_family(a, family_named(b)) ||
+           is_in_family(b, family_named(a));
+}
+
+const char *kg_arch_processor(struct kg_arena *arena, const char *arch)
+{
+    if (!kg_text_ends_with(arch, strict_suffix))
+        return arch;
+    return kg_arena_strndup(arena, arch, strlen(arch) - strlen(strict_suffix));
+}
+
 bool kg_arch_is_known(const char *arch)
 {
     for (size_t machine = 0; machine < KG_COUNT(arch_of_machine); machine++) {

@@ -14,6 +14,10 @@ bool kg_arch_is(const char *text, const char *suffix);
 bool kg_arch_is_name(const char *text);
 /* The last architecture in a file's name, or NULL. */
 const char *kg_arch_last_in(struct kg_arena *arena, const char *name);
+/* Whether some GPU is both: they are equal, or one is the other's generic family. */
+bool kg_arch_overlaps(const char *a, const char *b);
+/* The processor that its catalogs name, which for gfx1250-strict is gfx1250. */
+const char *kg_arch_processor(struct kg_arena *arena, const char *arch);
 /* Whether its machine number is known here. */
 bool kg_arch_is_known(const char *arch);
 

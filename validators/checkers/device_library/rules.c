@@ -172,5 +172,53 @@ const struct kg_rule kg_library_rules[] = {
                   "one of them overwrites it.",
         .extra = true,
     },
+    [KG_LIBRARY_COMPRESSED_CATALOG] = {
+        .id = "library.compressed-catalog",
+        .severity = KG_ERROR,
+        .summary = "A catalog is compressed in a way that its runtime does not read.",
+        .remedy = "Install it as a plain .dat file, or ship the host library that it was built "
+                  "with.",
+        .extra = true,
+        .in_bulk = true,
+    },
+    [KG_LIBRARY_BAD_HOST] = {
+        .id = "library.bad-host",
+        .severity = KG_ERROR,
+        .summary = "The host library is empty or damaged.",
+        .remedy = "Install it again from the build; look for a cut-short copy, or a link that was "
+                  "packed as a file.",
+        .extra = true,
+    },
+    [KG_LIBRARY_HOST_RELEASE] = {
+        .id = "library.host-release",
+        .severity = KG_ERROR,
+        .summary = "The host library and the catalogs are from different releases.",
+        .remedy = "Install the host library and its kernel files from one build.",
+        .extra = true,
+    },
+    [KG_LIBRARY_HOST_LACKS_GPU] = {
+        .id = "library.host-lacks-gpu",
+        .severity = KG_ERROR,
+        .summary = "There are kernel files for a GPU that the host library has no code for.",
+        .remedy = "Build the host library for that GPU too; adding kernel files is not enough.",
+        .extra = true,
+        .in_bulk = true,
+    },
+    [KG_LIBRARY_HOST_EXTRA_GPU] = {
+        .id = "library.host-extra-gpu",
+        .severity = KG_WARNING,
+        .summary = "The host library has code for a GPU that has no kernel files.",
+        .remedy = "Install the kernel files for that GPU, unless the bundle leaves it out on "
+                  "purpose.",
+        .extra = true,
+        .in_bulk = true,
+    },
+    [KG_LIBRARY_HOST_WITHOUT_KERNELS] = {
+        .id = "library.host-without-kernels",
+        .severity = KG_ERROR,
+        .summary = "A host library has no kernel folder beside it.",
+        .remedy = "Ship the library folder with it, or leave the host library out.",
+        .extra = true,
+    },
     { 0 },
 };

@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
@@ -51,22 +50,10 @@ bool kg_library_is_own_file(const char *name)
            (kg_text_starts_with(name, "hipblaslt") && is_hipblaslt_file(name));
 }
 
-/* A library is installed in PRODUCT/library, or on Debian in PRODUCT/VERSION/library. */
-static bool belongs_to(const struct kg_tree *library, struct kg_arena *arena, const char *product)
-{
-    struct kg_tree parent, grandparent;
-
-    if (!kg_tree_parent(library, arena, &parent))
-        return false;
-    const char *name = kg_tree_name(&parent);
-    if (*name >= '0' && *name <= '9' && kg_tree_parent(&parent, arena, &grandparent))
-        name = kg_tree_name(&grandparent);
-    return strcasecmp(name, product) == 0;
-}
-
 bool kg_library_is_not_hipblaslt(const struct kg_tree *library, struct kg_arena *arena)
 {
-    return belongs_to(library, arena, "rocblas") || belongs_to(library, arena, "hipsparselt");
+    const char *product = kg_install_of(library, arena).product;
+    return product && strcmp(product, "hipblaslt") != 0;
 }
 
 /* The folder must be inside the boundary, as every listed one is. */
@@ -199,7 +186,7 @@ static void judge(struct walk *walk, const char *folder, struct kg_found_librari
 {
     struct kg_tree tree = kg_tree_at(walk->top, walk->arena, folder);
     struct contents contents = look_into(walk, folder);
-    bool of_hipblaslt = belongs_to(&tree, walk->arena, "hipblaslt");
+    bool of_hipblaslt = kg_text_equal(kg_install_of(&tree, walk->arena).product, "hipblaslt");
     bool of_another = kg_library_is_not_hipblaslt(&tree, walk->arena);
     /* An install that has lost every file is known by its path. A source tree has other things. */
     bool is_emptied = (of_hipblaslt || of_another) && !contents.has_flat_files &&

@@ -76,6 +76,10 @@ struct kg_checker {
      * so that `kernelgate submit` can send it along. */
     void (*companions)(const struct kg_task *task, struct kg_arena *arena,
                        struct kg_texts *paths_in_boundary);
+    /* Optional. For a huge file of which the check reads little, this appends a small one that
+     * gives the same report, which `kernelgate submit` sends instead. For any other it appends
+     * nothing. */
+    void (*excerpt)(const struct kg_tree *file, struct kg_buffer *out);
     /* Optional. Gives the path of the outermost folder around the target whose name has a meaning,
      * or the target's own, so that `kernelgate submit` keeps those names. */
     const char *(*outermost_folder)(const struct kg_tree *target, struct kg_arena *arena);

@@ -23,7 +23,7 @@ void kg_parts_lift(const struct kg_report *whole, size_t index, const struct kg_
     struct kg_finding lifted = *finding;
 
     if (whole->parts.count) {
-        lifted.path = kg_path_join(arena, whole->parts.items[index]->folder, finding->path);
+        lifted.path = kg_path_follow(arena, whole->parts.items[index]->folder, finding->path);
         lifted.part = (uint16_t)(index + 1);
     }
     KG_PUSH(arena, list, lifted);
@@ -73,8 +73,7 @@ void kg_parts_scatter(struct kg_report *whole)
         if (finding.part == 0)
             continue;
         struct kg_report *part = whole->parts.items[finding.part - 1];
-        const char *own_path = kg_path_below(part->folder, finding.path);
-        finding.path = own_path ? own_path : finding.path;
+        finding.path = kg_path_relative(&part->arena, part->folder, finding.path);
         finding.part = 0;
         KG_PUSH(&part->arena, &part->findings, finding);
     }

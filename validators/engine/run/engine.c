@@ -1,5 +1,6 @@
 #include "validators/engine/run/engine.h"
 
+#include "validators/base/path.h"
 #include "validators/engine/model/parts.h"
 #include "validators/engine/run/plan.h"
 #include "validators/engine/run/stream.h"
@@ -54,10 +55,24 @@ static struct kg_report *run_parts(const struct kg_job *job, const struct kg_pla
     return whole;
 }
 
+/* A file beside the target, such as a host library, is named from the top, as it is in a whole. */
+static struct kg_report *run_alone(const struct kg_job *job, const struct kg_task *task,
+                                   struct kg_masks *masks)
+{
+    struct kg_report *report = run_task(job, task, masks);
+
+    for (size_t i = 0; i < report->findings.count && task->targets.count == 1; i++) {
+        const char **path = &report->findings.items[i].path;
+        if (kg_text_starts_with(*path, "../"))
+            *path = kg_path_follow(&report->arena, report->folder, *path);
+    }
+    return report;
+}
+
 static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan *plan,
                                   struct kg_masks *masks)
 {
-    struct kg_report *report = plan->tasks.count == 1 ? run_task(job, plan->tasks.items, masks)
+    struct kg_report *report = plan->tasks.count == 1 ? run_alone(job, plan->tasks.items, masks)
                                                       : run_parts(job, plan, masks);
 
     report->suite =

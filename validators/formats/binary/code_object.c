@@ -5,10 +5,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "validators/base/text.h"
-
 /* A bundle has an entry for each target, with an id of some 40 bytes. These bound its memory. */
 enum { MAX_DEVICE_ENTRIES = 4096, MAX_ID_BYTES = 4096 };
+
+/* A longer name than this is no GPU's. */
+enum { MAX_TARGET_BYTES = 64 };
 
 /* Going back in a compressed bundle decodes it from the start. Linkers write none that needs it. */
 enum { MAX_REWINDS = 16 };
@@ -24,6 +25,7 @@ struct reading {
     uint64_t size;
     struct kg_arena *arena;
     struct kg_code_object *object;
+    bool has_spirv;
     struct kg_error *err;
 };
 
@@ -71,7 +73,9 @@ static enum kg_result read_descriptor(struct reading *reading)
         return kg_error_set(
             reading->err, "%" PRIu64 " bytes at offset %" PRIu64 " run past the bundle's %" PRIu64,
             code.size, code.offset, reading->size);
-    if (memmem(stream->next, id_length, "amdgcn", 6)) {
+    if (memmem(stream->next, id_length, KG_SPIRV_TARGET, strlen(KG_SPIRV_TARGET))) {
+        reading->has_spirv = true;
+    } else if (memmem(stream->next, id_length, "amdgcn", 6)) {
         code.id_arch = arch_of_id(reading->arena, stream->next, id_length);
         KG_PUSH(reading->arena, reading->object, code);
     }
@@ -101,7 +105,7 @@ static enum kg_result read_entry(struct reading *reading, size_t place)
     return KG_OK;
 }
 
-static enum kg_result read_bundle(struct reading *reading)
+static enum kg_result read_descriptors(struct reading *reading)
 {
     struct kg_stream *stream = &reading->stream;
     struct kg_code_object *object = reading->object;
@@ -114,9 +118,20 @@ static enum kg_result read_bundle(struct reading *reading)
         if (read_descriptor(reading) != KG_OK)
             return kg_error_set(err, "bundle entry %" PRIu64 " of %" PRIu64 ": %s", i + 1, count,
                                 err->message);
-        if (object->count > MAX_DEVICE_ENTRIES)
-            return kg_error_set(err, "the bundle has over %d device entries", MAX_DEVICE_ENTRIES);
+        if (object->count > MAX_DEVICE_ENTRIES || i - object->count + 1 > MAX_DEVICE_ENTRIES)
+            return kg_error_set(err, "the bundle has over %d entries of one kind",
+                                MAX_DEVICE_ENTRIES);
     }
+    return KG_OK;
+}
+
+static enum kg_result read_bundle(struct reading *reading)
+{
+    struct kg_code_object *object = reading->object;
+    struct kg_error *err = reading->err;
+
+    if (read_descriptors(reading) != KG_OK)
+        return KG_FAILED;
     /* The entries are read in the order of their offsets, so that a compressed bundle is decoded
      * once. */
     KG_SORT(object, compare_offsets);
@@ -158,12 +173,11 @@ static enum kg_result read_ccob_header(struct reading *reading, struct ccob_head
 }
 
 /* From here on, the stream gives the decompressed data. */
-static enum kg_result read_ccob_body(struct reading *reading, int fd,
+static enum kg_result open_ccob_body(struct reading *reading, int fd, uint64_t offset,
                                      const struct ccob_header *header)
 {
     struct kg_stream *stream = &reading->stream;
     struct kg_error *err = reading->err;
-    uint8_t digest[KG_MD5_BYTES];
 
     if (header->method > 1)
         return kg_error_set(err, "its CCOB method is %" PRIu64 ", not 0 (zlib) or 1 (zstd)",
@@ -174,13 +188,25 @@ static enum kg_result read_ccob_body(struct reading *reading, int fd,
     kg_stream_close(stream);
     kg_stream_open(
         stream, &(struct kg_byte_source){ .fd = fd,
-                                          .offset = header->bytes,
+                                          .offset = offset + header->bytes,
                                           .size = header->total - header->bytes,
                                           .codec = header->method ? KG_CODEC_ZSTD : KG_CODEC_ZLIB,
                                           .max_decoded = header->decoded,
                                           .padded = true,
                                           .hashed = true });
     reading->size = header->decoded;
+    return KG_OK;
+}
+
+static enum kg_result read_ccob_body(struct reading *reading, int fd,
+                                     const struct ccob_header *header)
+{
+    struct kg_stream *stream = &reading->stream;
+    struct kg_error *err = reading->err;
+    uint8_t digest[KG_MD5_BYTES];
+
+    if (open_ccob_body(reading, fd, 0, header) != KG_OK)
+        return KG_FAILED;
     reading->elf.rewinds_left = MAX_REWINDS;
     enum kg_result result = read_bundle(reading);
     uint64_t decoded = kg_stream_drain(stream);
@@ -233,4 +259,47 @@ enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_dec
     }
     kg_stream_close(&reading.stream);
     return state;
+}
+
+enum kg_result kg_code_object_targets(int fd, uint64_t offset, uint64_t size,
+                                      struct kg_arena *arena, struct kg_texts *targets,
+                                      struct kg_error *err)
+{
+    struct kg_code_object object = { 0 };
+    struct reading reading = { .size = size, .arena = arena, .object = &object, .err = err };
+    struct ccob_header header = { 0 };
+    bool is_sound = true;
+
+    kg_stream_open(&reading.stream, &(struct kg_byte_source){ fd, offset, .size = size });
+    if (starts_with(&reading.stream, "CCOB"))
+        is_sound = read_ccob_header(&reading, &header) == KG_OK &&
+                   open_ccob_body(&reading, fd, offset, &header) == KG_OK &&
+                   read_descriptors(&reading) == KG_OK;
+    else if (starts_with(&reading.stream, bundle_magic))
+        is_sound = read_descriptors(&reading) == KG_OK;
+    kg_stream_close(&reading.stream);
+    *targets = (struct kg_texts){ 0 };
+    for (size_t i = 0; i < object.count; i++) {
+        size_t length = strlen(object.items[i].id_arch);
+        if (length > 0 && length <= MAX_TARGET_BYTES)
+            KG_PUSH(arena, targets, object.items[i].id_arch);
+    }
+    if (reading.has_spirv)
+        KG_PUSH(arena, targets, KG_SPIRV_TARGET);
+    kg_text_sort_unique(targets);
+    return is_sound ? KG_OK : kg_error_set(err, "its GPU code is damaged: %s", err->message);
+}
+
+void kg_code_object_write_targets(const struct kg_texts *targets, struct kg_buffer *out)
+{
+    static const char prefix[] = "amdgcn-";
+    uint64_t count = htole64(targets->count);
+
+    kg_buffer_puts(out, bundle_magic);
+    kg_buffer_append(out, &count, sizeof count);
+    for (size_t i = 0; i < targets->count; i++) {
+        uint64_t descriptor[] = { 0, 0, htole64(strlen(prefix) + strlen(targets->items[i])) };
+        kg_buffer_append(out, descriptor, sizeof descriptor);
+        kg_buffer_printf(out, "%s%s", prefix, targets->items[i]);
+    }
 }

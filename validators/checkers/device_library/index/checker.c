@@ -152,6 +152,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
 
     if (kg_tree_list(&check->target, ".", check->arena, &entries, err) != KG_OK)
         return kg_error_set(err, "the target is not a folder that can be read: %s", err->message);
+    library.model.install = kg_install_of(&check->target, check->arena);
     library.top = add_folder(&library.model, ".", &entries);
     add_arch_dirs(&library.model, &entries);
 
@@ -187,6 +188,11 @@ static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
     }
 }
 
+static void companions(const struct kg_task *task, struct kg_arena *arena, struct kg_texts *paths)
+{
+    kg_install_companions(&task->targets.items->tree, task, arena, paths);
+}
+
 static const struct kg_figure figures[] = {
     { "libraries", "Libraries", true },
     { "rows", "Index rows", true },
@@ -206,6 +212,9 @@ const struct kg_checker kg_index_checker = {
     .shared_rules = kg_library_rules,
     .find = find,
     .run = run,
+    .companions = companions,
+    .excerpt = kg_install_excerpt,
+    .outermost_folder = kg_install_outermost_folder,
     .follows_linked_folders = true,
     .figures = figures,
     .compare = kg_inventory_compare,

@@ -217,6 +217,8 @@ static struct kg_arch_dirs check_names(struct kg_library *model, const char *lib
     struct kg_entries entries;
     struct kg_error err;
 
+    struct kg_tree tree = kg_tree_at(&check->target, check->arena, library);
+    model->install = kg_install_of(&tree, check->arena);
     if (kg_tree_list(&check->target, library, check->arena, &entries, &err) != KG_OK) {
         kg_check_report_input(check, KG_INPUT_UNREADABLE, library, &err);
         return dirs;
@@ -291,6 +293,29 @@ static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
     kg_buffer_putc(out, '\n');
 }
 
+static struct kg_tree library_in(const struct kg_tree *target, const char *given,
+                                 struct kg_arena *arena)
+{
+    const char *library = find_library(target, given);
+    return kg_tree_at(target, arena, library ? library : ".");
+}
+
+static void companions(const struct kg_task *task, struct kg_arena *arena, struct kg_texts *paths)
+{
+    const char *given = kg_settings_value(&task->settings, options[LIBRARY_DIR].name);
+    struct kg_tree library = library_in(&task->targets.items->tree, given, arena);
+
+    kg_install_companions(&library, task, arena, paths);
+}
+
+static const char *outermost_folder(const struct kg_tree *target, struct kg_arena *arena)
+{
+    struct kg_tree library = library_in(target, NULL, arena);
+    const char *folder = kg_install_outermost_folder(&library, arena);
+
+    return kg_path_below(folder, target->path) ? folder : target->path;
+}
+
 static const struct kg_figure figures[] = {
     { "files", "Files", false },
     { "solutions", "Solutions", true },
@@ -306,6 +331,9 @@ const struct kg_checker kg_layout_checker = {
     .shared_rules = kg_library_rules,
     .find = find,
     .run = run,
+    .companions = companions,
+    .excerpt = kg_install_excerpt,
+    .outermost_folder = outermost_folder,
     .follows_linked_folders = true,
     .figures = figures,
     .compare = kg_inventory_compare,

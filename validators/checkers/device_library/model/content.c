@@ -85,6 +85,7 @@ static enum kg_damage read_metadata(const struct reading *reading)
     struct kg_stream stream;
     struct kg_msgpack reader = { .stream = &stream };
 
+    reading->content->is_zstd = reading->source.codec == KG_CODEC_ZSTD;
     kg_stream_open(&stream, &reading->source);
     enum kg_damage damage = read_value(reading, &reader);
     kg_msgpack_finish(&reader);

@@ -48,6 +48,7 @@ struct kg_content {
     struct kg_extop_catalog extop;
     struct kg_mapping mapping;
     struct kg_code_object code;
+    bool is_zstd;
     struct kg_loader_notes notes; /* of a catalog or an ExtOp catalog */
 };
 

@@ -131,7 +131,7 @@ struct kg_library_file *kg_library_find_dat(const struct kg_library_folder *fold
     struct kg_library_file *zlib = kg_library_find(folder, stem, ".dat.zlib");
     struct kg_library_file *plain = kg_library_find(folder, stem, ".dat");
 
-    return zlib && (zlib->sound || !plain) ? zlib : plain;
+    return zlib && ((zlib->sound && !folder->ignores_zlib) || !plain) ? zlib : plain;
 }
 
 bool kg_library_is_catalog(const struct kg_library_folder *folder,

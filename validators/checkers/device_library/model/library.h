@@ -6,6 +6,7 @@
 #define KG_DEVICE_LIBRARY_MODEL_LIBRARY_H
 
 #include "validators/base/map.h"
+#include "validators/checkers/device_library/install.h"
 #include "validators/checkers/device_library/model/content.h"
 #include "validators/checkers/device_library/rules.h"
 #include "validators/engine/run/check.h"
@@ -77,6 +78,7 @@ struct kg_library_folder {
      * checker then reports a missing master itself. Catalogs may use the alias instead. */
     const char *only_arch, *arch_alias;
 
+    bool ignores_zlib;             /* the runtime opens no .dat.zlib */
     enum kg_runtime runtime;       /* that its solutions are for */
     struct kg_library_files files; /* in the order added */
     struct kg_map by_name;
@@ -95,6 +97,9 @@ struct kg_library {
     struct kg_check *check;
     const struct kg_library_rule_ids *rule_ids;
     uint64_t max_decoded;
+    struct kg_install install;
+    struct kg_host host;
+    struct kg_faults host_refusals; /* the files that are from another release than the host */
     KG_VECTOR(struct kg_library_folder *) folders;
     struct kg_map reported_missing; /* by path, the severity of the gravest finding so far */
 };
@@ -108,7 +113,7 @@ void kg_library_add_file(struct kg_library *library, struct kg_library_folder *f
 struct kg_library_file *kg_library_find(const struct kg_library_folder *folder, const char *stem,
                                         const char *suffix);
 /* The file that stands for stem.dat, sound or not, or NULL. As in the runtime, .dat.zlib comes
- * first unless it is damaged. */
+ * first unless it is damaged or ignored. */
 struct kg_library_file *kg_library_find_dat(const struct kg_library_folder *folder,
                                             const char *stem);
 /* Whether this is a sound master or shard that no other form of the same file stands in for. */

@@ -92,13 +92,24 @@ static void read_file(void *context, size_t index, struct kg_scratch *scratch)
     pthread_mutex_unlock(&reading->lock);
 }
 
+/* No release of rocBLAS is known to open a .dat.zlib. */
+static bool ignores_zlib(const struct kg_library *library)
+{
+    if (!library->host.has_loader)
+        return kg_text_equal(library->install.product, "rocblas");
+    return !kg_host_mentions(&library->host, ".zlib") &&
+           !kg_host_has_string(&library->host, "inflate");
+}
+
 static void read_files(struct kg_library *library)
 {
     struct reading reading = { .library = library, .lock = PTHREAD_MUTEX_INITIALIZER };
 
+    library->host = kg_install_host(&library->install, library->check->arena);
     for (size_t i = 0; i < library->folders.count; i++) {
         struct kg_library_folder *folder = library->folders.items[i];
         const struct kg_library_files *files = &folder->files;
+        folder->ignores_zlib = ignores_zlib(library);
         folder->runtime = runtime_of(library, folder);
         for (size_t j = 0; j < files->count; j++) {
             if (files->items[j]->kind == KG_FILE && files->items[j]->expected.kind)

@@ -4,11 +4,14 @@
 struct evidence {
     struct kg_library *library;
     struct kg_map present; /* the rows that some file of the folder uses */
+    struct kg_map in_host; /* by name, whether the host library has that string */
+    bool file_is_refused;  /* the present file has been counted among the host's refusals */
 };
 
 static bool has_notes(const struct kg_library_file *file)
 {
-    return file->sound && kg_library_find_dat(file->folder, file->stem) == file;
+    return file->sound && file->expected.kind != KG_CONTENT_MSGPACK &&
+           kg_library_find_dat(file->folder, file->stem) == file;
 }
 
 /* A GPU that is newer than kernelgate is known by the master that is named for it. */
@@ -50,30 +53,94 @@ static void report(struct kg_library *library, struct kg_library_file *file,
                     consequence_of(library, file, effect));
 }
 
-static void judge_key(struct evidence *evidence, struct kg_library_file *file,
-                      const struct kg_loader_use *use)
+enum answer { NO_EVIDENCE, KNOWS, LACKS };
+
+static enum answer ask_host(struct evidence *evidence, const char *name)
+{
+    static const enum answer answers[] = { NO_EVIDENCE, KNOWS, LACKS };
+    struct kg_library *library = evidence->library;
+
+    if (!library->host.has_loader)
+        return NO_EVIDENCE;
+    void **answer = kg_map_slot(&evidence->in_host, library->check->arena, name, strlen(name));
+    if (!*answer)
+        *answer = (void *)&answers[kg_host_has_string(&library->host, name) ? KNOWS
+                                   : strlen(name) > KG_MAX_INLINED_BYTES    ? LACKS
+                                                                            : NO_EVIDENCE];
+    return *(enum answer *)*answer;
+}
+
+/* Another release is one fault and not hundreds, so it is reported once, on the host library. */
+static void add_refusal(struct evidence *evidence, const struct kg_library_file *file,
+                        const char *how, const char *name, const char *but)
 {
     struct kg_library *library = evidence->library;
 
-    if (kg_map_find(&evidence->present, &use->row, sizeof(void *)))
+    if (!evidence->file_is_refused)
+        KG_FAULTS_ADD(&library->host_refusals, library->check->arena,
+                      "its loader %s %s, which %s %s, so the two are from different releases; %s",
+                      how, name, file->name, but, kg_library_without(library, file));
+    evidence->file_is_refused = true;
+}
+
+static void judge_absent_key(struct evidence *evidence, struct kg_library_file *file,
+                             const struct kg_loader_use *use)
+{
+    struct kg_library *library = evidence->library;
+    enum answer answer = ask_host(evidence, use->row->name);
+
+    if (answer != LACKS && kg_map_find(&evidence->present, &use->row, sizeof(void *)))
         report(library, file, &use->absences,
                kg_arena_printf(library->check->arena, " has no %s, which %s", use->row->name,
                                use->is_present
                                    ? "others in this file have"
                                    : "other files have, so they may be from different releases"),
                KG_EFFECT_REFUSAL);
+    else if (answer == KNOWS)
+        add_refusal(evidence, file, "requires the key", use->row->name, "lacks");
 }
 
 static void judge_file(struct evidence *evidence, struct kg_library_file *file)
 {
+    struct kg_library *library = evidence->library;
     const struct kg_loader_notes *notes = &file->content.notes;
 
+    evidence->file_is_refused = false;
     if (notes->faults.count > 0)
-        report(evidence->library, file, &notes->faults, "", notes->effect);
+        report(library, file, &notes->faults, "", notes->effect);
     for (size_t i = 0; i < notes->uses.count; i++) {
-        if (notes->uses.items[i].absences.count > 0)
-            judge_key(evidence, file, &notes->uses.items[i]);
+        const struct kg_loader_use *use = &notes->uses.items[i];
+        if (use->absences.count > 0)
+            judge_absent_key(evidence, file, use);
+        else if (use->row->need == KG_NEED_NAME && ask_host(evidence, use->row->name) == LACKS)
+            add_refusal(evidence, file, "does not know the name", use->row->name, "uses");
     }
+    for (size_t i = 0; i < notes->unknown_names.count; i++) {
+        const struct kg_unknown_name *name = &notes->unknown_names.items[i];
+        if (ask_host(evidence, name->name) != LACKS)
+            continue;
+        report(library, file, &name->places,
+               kg_arena_printf(library->check->arena,
+                               " has the %s '%s', which %s does not know, so it is misspelt or the "
+                               "two are from different releases",
+                               name->type->noun, name->name, library->host.name),
+               KG_EFFECT_REFUSAL);
+        break;
+    }
+}
+
+/* Only a loader that a distribution has patched reads zstd. */
+static void judge_compression(struct kg_library *library, struct kg_library_file *file)
+{
+    const struct kg_host *host = &library->host;
+    bool is_zlib = file->expected.zlib && file->folder->ignores_zlib;
+
+    if (is_zlib || (file->content.is_zstd && host->has_loader && !kg_host_mentions(host, "ZSTD_") &&
+                    !kg_host_mentions(host, "zstd")))
+        KG_PROOF_REPORT(library, file, KG_LIBRARY_COMPRESSED_CATALOG, 1, "%s does not read %s; %s",
+                        host->has_loader ? host->name : "rocBLAS",
+                        is_zlib ? "a .dat.zlib" : "a catalog that is compressed with zstd",
+                        kg_library_without(library, file));
 }
 
 void kg_prove_fields(struct kg_library *library, struct kg_library_folder *folder)
@@ -90,8 +157,10 @@ void kg_prove_fields(struct kg_library *library, struct kg_library_folder *folde
         }
     }
     for (size_t i = 0; i < folder->files.count; i++) {
-        if (has_notes(folder->files.items[i]))
-            judge_file(&evidence, folder->files.items[i]);
+        if (!has_notes(folder->files.items[i]))
+            continue;
+        judge_compression(library, folder->files.items[i]);
+        judge_file(&evidence, folder->files.items[i]);
     }
 }
 
@@ -116,7 +185,7 @@ static void warn_of_names(struct kg_library *library, struct kg_library_file *fi
     }
     KG_PROOF_REPORT(
         library, file, of_nodes ? KG_LIBRARY_UNKNOWN_NODE : KG_LIBRARY_UNKNOWN_NAME, count,
-        "%sat %s, the %s%s %s went unchecked; if the host library does not know it, then %s",
+        "%sat %s, the %s%s %s went unchecked; if the loader does not take it there, then %s",
         kg_library_first_of(library, count), first->places.first, first->type->noun,
         of_nodes ? " of type" : "", first->name, kg_library_without(library, file));
 }

@@ -21,6 +21,9 @@ void kg_prove_hipblaslt_files(struct kg_library *library, struct kg_library_fold
 /* Warns of the names that the tables lack. It comes last, so that it hides no fault. */
 void kg_prove_names_known(struct kg_library *library, struct kg_library_folder *folder);
 
+/* The host library loads, and suits the kernel files. This comes after every folder. */
+void kg_prove_host(struct kg_library *library);
+
 #define KG_PROOF_REPORT(library, file, rule, ...)                                                  \
     kg_library_report(library, file, &kg_library_rules[rule], __VA_ARGS__)
 #define KG_PROOF_REPORT_MISSING(library, path, rule, ...)                                          \
