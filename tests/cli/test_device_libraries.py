@@ -85,7 +85,8 @@ def test_options_have_one_spelling(tmp_path):
     write_files(tmp_path, hipblaslt_tree(["gfx90a", "gfx942"]))
     report = check("hipblaslt-layout", tmp_path, "--expect-archs=gfx942; gfx90a:xnack+,gfx90a:xnack-",
                    "--library-dir=./lib//hipblaslt/library/")
-    assert report["options"] == {"library-dir": "lib/hipblaslt/library", "expect-archs": "gfx90a,gfx942"}
+    assert report["options"] == {"library-dir": "lib/hipblaslt/library",
+                                 "expect-archs": "gfx90a:xnack+,gfx90a:xnack-,gfx942"}
     assert report["findings"] == []
 
 

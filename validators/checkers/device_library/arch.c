@@ -31,7 +31,7 @@ static const struct family {
     [0x63] = { "gfx13-generic", "gfx13??" },
 };
 
-static const char strict_suffix[] = "-strict";
+static const char strict_suffix[] = "-strict", generic_suffix[] = "-generic";
 
 size_t kg_arch_word_length(const char *text)
 {
@@ -50,9 +50,39 @@ bool kg_arch_is(const char *text, const char *suffix)
     return length > 0 && strcmp(text + length, suffix) == 0;
 }
 
+size_t kg_arch_name_length(const char *text)
+{
+    size_t length = kg_arch_length(text), minor = 0;
+
+    if (length == 0 || kg_text_starts_with(text + length, strict_suffix))
+        return length ? length + strlen(strict_suffix) : 0;
+    if (text[length] == '-' && (minor = strspn(text + length + 1, "0123456789")) > 0)
+        minor++;
+    return kg_text_starts_with(text + length + minor, generic_suffix)
+               ? length + minor + strlen(generic_suffix)
+               : length;
+}
+
 bool kg_arch_is_name(const char *text)
 {
-    return kg_arch_is(text, "") || kg_arch_is(text, strict_suffix);
+    return *text && !text[kg_arch_name_length(text)];
+}
+
+bool kg_arch_is_generic(const char *text)
+{
+    return kg_arch_is_name(text) && kg_text_ends_with(text, generic_suffix);
+}
+
+unsigned kg_arch_modes_in(const char *name)
+{
+    if (strstr(name, "xnack-"))
+        return KG_XNACK_OFF;
+    return strstr(name, "xnack+") ? KG_XNACK_ON : KG_XNACK_ANY;
+}
+
+const char *kg_arch_mode_name(unsigned xnack)
+{
+    return xnack == KG_XNACK_ON ? "xnack+" : "xnack-";
 }
 
 const char *kg_arch_last_in(struct kg_arena *arena, const char *name)
@@ -60,18 +90,15 @@ const char *kg_arch_last_in(struct kg_arena *arena, const char *name)
     const char *arch = NULL;
 
     for (size_t length; *name; name += length ? length : 1) {
-        if ((length = kg_arch_length(name)) == 0)
-            continue;
-        if (kg_text_starts_with(name + length, strict_suffix))
-            length += strlen(strict_suffix);
-        arch = kg_arena_strndup(arena, name, length);
+        if ((length = kg_arch_name_length(name)) > 0)
+            arch = kg_arena_strndup(arena, name, length);
     }
     return arch;
 }
 
 static const struct family *family_named(const char *name)
 {
-    if (!kg_text_ends_with(name, "-generic"))
+    if (!kg_text_ends_with(name, generic_suffix))
         return NULL;
     for (size_t machine = 0; machine < KG_COUNT(family_of_machine); machine++) {
         if (kg_text_equal(family_of_machine[machine].name, name))
@@ -99,22 +126,27 @@ const char *kg_arch_processor(struct kg_arena *arena, const char *arch)
     return kg_arena_strndup(arena, arch, strlen(arch) - strlen(strict_suffix));
 }
 
+const char *kg_arch_in_file_names(const char *arch)
+{
+    return strcmp(arch, "gfx1250v0") == 0 ? "gfx1250" : arch;
+}
+
 bool kg_arch_is_known(const char *arch)
 {
     for (size_t machine = 0; machine < KG_COUNT(arch_of_machine); machine++) {
         if (kg_text_equal(arch_of_machine[machine], arch))
             return true;
     }
-    return false;
+    return family_named(arch) != NULL;
 }
 
 bool kg_arch_runs(const char *arch, const struct kg_code_object *object, size_t entry)
 {
     const struct kg_device_code *code = &object->items[entry];
-    const char *pattern = family_of_machine[code->machine].pattern;
+    const struct family *family = &family_of_machine[code->machine];
 
-    if (pattern)
-        return fnmatch(pattern, arch, FNM_EXTMATCH) == 0;
+    if (family->name)
+        return is_in_family(arch, family);
     if (kg_text_equal(arch_of_machine[code->machine], arch))
         return !code->id_arch || strcmp(code->id_arch, arch) == 0;
     if (kg_arch_is_known(arch))

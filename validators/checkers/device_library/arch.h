@@ -10,14 +10,23 @@ size_t kg_arch_length(const char *text);
 size_t kg_arch_word_length(const char *text);
 /* Whether all of the text is `gfx[0-9a-z]+`, then the suffix. */
 bool kg_arch_is(const char *text, const char *suffix);
-/* Whether all of the text is an architecture, which may be a -strict one. */
+/* The same length with any suffix, as in gfx1250-strict and gfx10-3-generic. */
+size_t kg_arch_name_length(const char *text);
+/* Whether all of the text is an architecture, with or without such a suffix. */
 bool kg_arch_is_name(const char *text);
+bool kg_arch_is_generic(const char *text);
+/* The xnack modes that a file, a folder or a target of this name is for. */
+unsigned kg_arch_modes_in(const char *name);
+/* "xnack+" or "xnack-". */
+const char *kg_arch_mode_name(unsigned xnack);
 /* The last architecture in a file's name, or NULL. */
 const char *kg_arch_last_in(struct kg_arena *arena, const char *name);
 /* Whether some GPU is both: they are equal, or one is the other's generic family. */
 bool kg_arch_overlaps(const char *a, const char *b);
 /* The processor that its catalogs name, which for gfx1250-strict is gfx1250. */
 const char *kg_arch_processor(struct kg_arena *arena, const char *arch);
+/* The name that its files have, which for the stepping gfx1250v0 is gfx1250. */
+const char *kg_arch_in_file_names(const char *arch);
 /* Whether its machine number is known here. */
 bool kg_arch_is_known(const char *arch);
 

@@ -220,5 +220,13 @@ const struct kg_rule kg_library_rules[] = {
         .remedy = "Ship the library folder with it, or leave the host library out.",
         .extra = true,
     },
+    [KG_LIBRARY_MISPLACED_MASTER] = {
+        .id = "library.misplaced-master",
+        .severity = KG_ERROR,
+        .summary = "A master lies in a folder where the runtime does not look for it.",
+        .remedy = "Move it, with its shards and code objects, to its own architecture's folder or "
+                  "to the library folder.",
+        .extra = true,
+    },
     { 0 },
 };

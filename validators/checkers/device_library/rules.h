@@ -31,6 +31,7 @@ enum kg_library_rule {
     KG_LIBRARY_HOST_LACKS_GPU,
     KG_LIBRARY_HOST_EXTRA_GPU,
     KG_LIBRARY_HOST_WITHOUT_KERNELS,
+    KG_LIBRARY_MISPLACED_MASTER,
 };
 
 extern const struct kg_rule kg_library_rules[];

@@ -129,7 +129,8 @@ static void follow_link(struct walk *walk, const char *link)
 
 /* What the names in a candidate and in its architectures' folders show. */
 struct contents {
-    bool has_entries, has_flat_files, has_gfx_dirs, has_files_in_dirs, has_hipblaslt_files;
+    bool has_entries, has_build_script, has_flat_files, has_gfx_dirs, has_files_in_dirs,
+        has_hipblaslt_files;
     struct kg_texts folders; /* those that hold library files */
 };
 
@@ -161,6 +162,7 @@ static struct contents look_into(const struct walk *walk, const char *folder)
 
     for (size_t i = 0; i < entries.count; i++) {
         const struct kg_entry *entry = &entries.items[i];
+        contents.has_build_script |= strcmp(entry->name, "CMakeLists.txt") == 0;
         contents.has_gfx_dirs = contents.has_gfx_dirs || kg_library_is_gfx_dir(entry);
         if (kg_library_is_arch_dir(entry))
             look_into_dir(walk, kg_path_join(walk->arena, folder, entry->name), &contents);
@@ -182,16 +184,28 @@ static bool covers_something_new(struct walk *walk, const struct contents *conte
     return is_new;
 }
 
+static bool has_candidate_below(const struct walk *walk, const char *folder)
+{
+    for (size_t i = 0; i < walk->candidates.count; i++) {
+        const char *below = kg_path_below(folder, walk->candidates.items[i]);
+        if (below && strcmp(below, ".") != 0)
+            return true;
+    }
+    return false;
+}
+
 static void judge(struct walk *walk, const char *folder, struct kg_found_libraries *found)
 {
     struct kg_tree tree = kg_tree_at(walk->top, walk->arena, folder);
     struct contents contents = look_into(walk, folder);
     bool of_hipblaslt = kg_text_equal(kg_install_of(&tree, walk->arena).product, "hipblaslt");
     bool of_another = kg_library_is_not_hipblaslt(&tree, walk->arena);
-    /* An install that has lost every file is known by its path. A source tree has other things. */
+    /* An install that has lost every file, or has them too deep, is known by its path. A source
+     * tree has other things. */
     bool is_emptied = (of_hipblaslt || of_another) && !contents.has_flat_files &&
                       strcmp(kg_tree_name(&tree), KG_BUILT_DIR) == 0 &&
-                      (contents.has_gfx_dirs || !contents.has_entries);
+                      (contents.has_gfx_dirs || !contents.has_entries ||
+                       (!contents.has_build_script && has_candidate_below(walk, folder)));
     bool has_layout = (contents.has_files_in_dirs || is_emptied) &&
                       (of_hipblaslt || (contents.has_hipblaslt_files && !of_another));
 

@@ -42,6 +42,12 @@ static enum kg_result validate_setting(const struct kg_checker *checker,
     if (!from_command && kg_text_equal(option->command_only, setting->value))
         return kg_error_set(err, "%s=%s works only in a local `kernelgate check`", option->name,
                             option->command_only);
+    /* Checkers may share a name, and until one is chosen, a value for any of them will do. */
+    for (const struct kg_checker *const *owner = kg_checkers; !checker && *owner; owner++) {
+        const struct kg_option *own = kg_option_find((*owner)->options, setting->name);
+        if (own && kg_option_normalise(own, setting->value, arena, err))
+            return KG_OK;
+    }
     return kg_option_normalise(option, setting->value, arena, err) ? KG_OK : KG_FAILED;
 }
 

@@ -7,7 +7,7 @@
 #include "validators/checkers/device_library/proof/proof.h"
 #include "validators/engine/compare/inventory.h"
 
-enum { REQUIRE_INDEX, EXPECT_ARCHS, MAX_DECODED_BYTES };
+enum { REQUIRE_INDEX, EXPECT_ARCHS, ARCHITECTURE, MAX_DECODED_BYTES };
 
 static const struct kg_option options[] = {
     [REQUIRE_INDEX] = {
@@ -17,6 +17,7 @@ static const struct kg_option options[] = {
         .help = "Fail without the CSV. With false, a library is checked from its masters.",
     },
     [EXPECT_ARCHS] = KG_OPTION_EXPECT_ARCHS,
+    [ARCHITECTURE] = KG_OPTION_ARCHITECTURE,
     [MAX_DECODED_BYTES] = KG_OPTION_MAX_DECODED_BYTES,
     { 0 },
 };
@@ -118,13 +119,14 @@ static void add_arch_dirs(struct kg_library *model, const struct kg_entries *top
 
     for (size_t i = 0; i < top->count; i++) {
         const char *name = top->items[i].name, *arch = kg_arch_last_in(check->arena, name);
-        if (!kg_library_is_arch_dir(&top->items[i]) ||
+        if (!kg_library_is_arch_dir(&top->items[i]) || !kg_library_selects_name(model, name) ||
             (check->task->detected && has_index_in(check, name)))
             continue;
         if (kg_tree_list(&check->target, name, check->arena, &entries, &err) != KG_OK)
             kg_check_report_input(check, KG_INPUT_UNREADABLE, name, &err);
         else
-            add_folder(model, name, &entries)->searched_for = kg_arch_is_known(arch) ? arch : NULL;
+            add_folder(model, name, &entries)->searched_for =
+                kg_arch_is_known(kg_arch_in_file_names(arch)) ? kg_arch_in_file_names(arch) : NULL;
     }
 }
 
@@ -143,29 +145,30 @@ static bool has_library_files(const struct kg_library *model)
 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_indexed_library library = { .model = { check, &kg_index_rule_ids,
-                                                     .max_decoded = kg_library_max_decoded(
-                                                         check, MAX_DECODED_BYTES) } };
-    struct kg_texts expected = kg_library_expected_archs(check, EXPECT_ARCHS);
+    struct kg_indexed_library library = {
+        .model = { check, &kg_index_rule_ids, kg_library_max_decoded(check, MAX_DECODED_BYTES),
+                   kg_library_gpus(check, ARCHITECTURE), kg_library_gpus(check, EXPECT_ARCHS),
+                   .install = kg_install_of(&check->target, check->arena) }
+    };
     bool has_index = has_index_in(check, ".");
     struct kg_entries entries;
 
     if (kg_tree_list(&check->target, ".", check->arena, &entries, err) != KG_OK)
         return kg_error_set(err, "the target is not a folder that can be read: %s", err->message);
-    library.model.install = kg_install_of(&check->target, check->arena);
     library.top = add_folder(&library.model, ".", &entries);
     add_arch_dirs(&library.model, &entries);
 
     if (has_index)
-        kg_index_read_listing(check, &library.listing);
+        kg_index_read_listing(&library.model, &library.listing);
     else if (requires_index(check))
         KG_INDEX_REPORT(check, KG_INDEX_MISSING_INDEX, KG_INDEX_CSV, "there is no such file");
-    else if (!check->task->detected && !has_library_files(&library.model))
+    else if (!check->task->detected && library.model.selected.count == 0 &&
+             !has_library_files(&library.model))
         return kg_error_set(err, "the target has neither " KG_INDEX_CSV " nor a .dat file; "
                                  "in a package of several libraries, name one with target");
     compare_with_listing(&library);
     kg_library_read(&library.model);
-    kg_index_require_archs(&library, &expected);
+    kg_index_require_archs(&library.model);
     kg_index_check_contents(&library);
     kg_library_prove(&library.model);
     summarise(&library, has_index);

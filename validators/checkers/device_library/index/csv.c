@@ -156,6 +156,18 @@ static const char *why_malformed(struct reading *reading, const struct cells *ce
     return NULL;
 }
 
+/* A data frame with a blank cell in the column writes 9000 as 9000.0. */
+static bool read_index(struct reading *reading, const char *cell, int64_t *index)
+{
+    const char *point = strchr(cell, '.');
+
+    if (point && point[1] && !point[1 + strspn(point + 1, "0")]) {
+        note_deviation(reading, "solution indices with a decimal point");
+        cell = kg_arena_strndup(reading->arena, cell, (size_t)(point - cell));
+    }
+    return kg_text_to_integer(cell, 0, INT32_MAX, index);
+}
+
 static void take_record(struct reading *reading, uint32_t line)
 {
     struct cells cells = pick_cells(reading);
@@ -175,8 +187,7 @@ static void take_record(struct reading *reading, uint32_t line)
         note_deviation(reading, "spaces around names");
     if (reading->csv.cell_count > reading->width && cells.last_filled <= reading->width)
         note_deviation(reading, "empty cells beyond the last column");
-    bool bad_index =
-        reading->places[INDEX] && !kg_text_to_integer(cells.of[INDEX], 0, INT32_MAX, &index);
+    bool bad_index = reading->places[INDEX] && !read_index(reading, cells.of[INDEX], &index);
     struct kg_index_record record = {
         .arch = intern(reading, cells.of[ARCH]),
         .library = intern(reading, cells.of[LIBRARY]),

@@ -1,10 +1,12 @@
 /* Reads the index's rows, and applies the rules about them. */
 #include <unistd.h>
 
+#include "validators/checkers/device_library/arch.h"
 #include "validators/checkers/device_library/index/csv.h"
 #include "validators/checkers/device_library/index/private.h"
 
 struct reading {
+    const struct kg_library *model;
     struct kg_check *check;
     struct kg_listing *listing;
     struct kg_arena arena, scratch;
@@ -68,10 +70,17 @@ static void add_row(struct reading *reading, struct kg_index_record *row)
     struct kg_arena *arena = reading->check->arena;
     struct kg_listed_library *library = kg_map_get(&listing->by_name, row->library);
 
+    if (!kg_library_selected_modes(
+            reading->model,
+            kg_arena_strndup(&reading->scratch, row->arch, kg_arch_name_length(row->arch)))) {
+        kg_map_add(&listing->of_other_gpus, arena, row->library);
+        return;
+    }
     listing->rows++;
     if (!library) {
         library = kg_arena_alloc(arena, 1, sizeof *library);
         library->name = kg_arena_strdup(arena, row->library);
+        library->arch = kg_arena_strdup(arena, row->arch);
         library->line = row->line;
         kg_map_put(&listing->by_name, arena, row->library, library);
         KG_PUSH(arena, &listing->libraries, library);
@@ -113,13 +122,14 @@ static void take_table(struct reading *reading, struct kg_index_csv *table)
     if (table->deviations.count > 0)
         KG_INDEX_REPORT(check, KG_INDEX_NONSTANDARD_CSV, KG_INDEX_CSV, "it has %s",
                         kg_text_join(&reading->arena, &table->deviations, ", "));
-    if (reading->listing->rows == 0)
+    if (reading->listing->rows + reading->listing->of_other_gpus.count == 0)
         KG_INDEX_REPORT(check, KG_INDEX_EMPTY_INDEX, KG_INDEX_CSV, "no row follows the header");
 }
 
-void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing)
+void kg_index_read_listing(const struct kg_library *model, struct kg_listing *listing)
 {
-    struct reading reading = { .check = check, .listing = listing };
+    struct kg_check *check = model->check;
+    struct reading reading = { model, check, .listing = listing };
     struct kg_byte_source source = { 0 };
     struct kg_index_csv table;
     struct kg_stream stream;

@@ -30,10 +30,11 @@ static bool match(struct kg_indexed_library *library, const struct file_kind *fi
         if (!needs(listed, file_kind) ||
             (kg_library_find(library->top, name, "") && !is_lazy_file(name)))
             continue;
-        kg_library_report_missing(&library->model, name, &kg_index_rules[file_kind->missing], 1,
-                                  "line %u of the index lists %s", listed->line,
-                                  is_lazy_file(name) ? "a lazy master as a library"
-                                                     : "this library");
+        kg_library_report_missing(
+            &library->model, name, &kg_index_rules[file_kind->missing], 1,
+            "line %u of the index lists %s; on %s each problem that needs it will fail",
+            listed->line, is_lazy_file(name) ? "a lazy master as a library" : "this library",
+            listed->arch);
         matched = false;
     }
     for (size_t i = 0; i < library->top->files.count; i++) {
@@ -42,7 +43,8 @@ static bool match(struct kg_indexed_library *library, const struct file_kind *fi
         if (!stem || is_lazy_file(name))
             continue;
         const struct kg_listed_library *listed = kg_map_get(&library->listing.by_name, stem);
-        if (needs(listed, file_kind))
+        if (needs(listed, file_kind) ||
+            (!listed && kg_map_get(&library->listing.of_other_gpus, stem)))
             continue;
         KG_INDEX_REPORT(check, file_kind->extra, name, "%s",
                         listed ? "a fallback library's code belongs in .hsaco files"
@@ -100,7 +102,8 @@ bool kg_index_match_lazy_count(struct kg_indexed_library *library)
             continue;
         kg_lookup_skip(&library->model, NULL);
         report_master(&library->model, agree, KG_INDEX_MISSING_LAZY_LIBRARY, name,
-                      "the index has rows for this architecture, but its master is missing");
+                      "the index has rows for this architecture, but its master is missing, so the "
+                      "runtime will fail to start there");
     }
     for (size_t i = 0; i < lazy.count; i++) {
         if (!kg_map_get(&wanted, lazy.items[i]))
@@ -110,21 +113,25 @@ bool kg_index_match_lazy_count(struct kg_indexed_library *library)
     return agree;
 }
 
-void kg_index_require_archs(struct kg_indexed_library *library, const struct kg_texts *archs)
+void kg_index_require_archs(struct kg_library *model)
 {
-    struct kg_check *check = library->model.check;
-    struct kg_texts present = kg_library_arch_names(&library->model);
-    struct kg_map has_master = { 0 };
+    struct kg_check *check = model->check;
+    struct kg_gpus demands = kg_library_demands(model);
+    struct kg_map reported = { 0 };
 
-    if (archs->count == 0)
+    if (demands.count == 0)
         kg_check_skipped(check, &kg_index_rules[KG_INDEX_MISSING_ARCH], NULL, NULL);
-    for (size_t i = 0; i < present.count; i++)
-        kg_map_add(&has_master, check->arena, present.items[i]);
-    for (size_t i = 0; i < archs->count; i++) {
-        if (kg_map_get(&has_master, archs->items[i]))
+    for (size_t i = 0; i < demands.count; i++) {
+        const struct kg_gpu *gpu = &demands.items[i];
+        bool is_served = false;
+        for (size_t j = 0; j < model->folders.count; j++)
+            is_served = is_served || kg_lookup_serves(model->folders.items[j], gpu);
+        if (is_served)
             continue;
-        kg_lookup_skip(&library->model, NULL);
-        KG_INDEX_REPORT(check, KG_INDEX_MISSING_ARCH, master_name(check->arena, archs->items[i]),
-                        "expect-archs lists %s", archs->items[i]);
+        kg_lookup_skip(model, NULL);
+        if (kg_map_add(&reported, check->arena, gpu->arch))
+            KG_INDEX_REPORT(check, KG_INDEX_MISSING_ARCH, master_name(check->arena, gpu->arch),
+                            "%s lists %s; there the runtime will fail to start", gpu->option,
+                            gpu->text);
     }
 }

@@ -13,7 +13,8 @@ struct kg_indices {
 
 struct kg_listed_library {
     const char *name;
-    uint32_t line; /* of its first row */
+    const char *arch; /* of its first row */
+    uint32_t line;    /* of the same */
     struct kg_indices indices;
     bool lacks_an_index; /* in some row */
 };
@@ -25,10 +26,11 @@ struct kg_listing {
     struct kg_texts archs; /* sorted */
     KG_VECTOR(struct kg_listed_library *) libraries;
     struct kg_map by_name;
+    struct kg_map of_other_gpus; /* the libraries of the rows that `architecture` leaves out */
 };
 
 /* Reads the CSV, which exists, and reports what is wrong within it. */
-void kg_index_read_listing(struct kg_check *check, struct kg_listing *listing);
+void kg_index_read_listing(const struct kg_library *model, struct kg_listing *listing);
 
 struct kg_indexed_library {
     struct kg_library model;
@@ -42,7 +44,7 @@ bool kg_index_match_code_objects(struct kg_indexed_library *library);
 bool kg_index_match_lazy_count(struct kg_indexed_library *library);
 
 /* These two need a library that has been read. */
-void kg_index_require_archs(struct kg_indexed_library *library, const struct kg_texts *archs);
+void kg_index_require_archs(struct kg_library *model);
 void kg_index_check_contents(struct kg_indexed_library *indexed);
 
 extern const struct kg_library_rule_ids kg_index_rule_ids;

@@ -9,20 +9,19 @@ static const struct kg_arch_dir steppings[] = {
       .arch = "gfx1250",
       .other_stepping = "gfx1250-strict",
       .is_overlay = true },
-    { .name = "gfx1250-strict", .arch = "gfx1250-strict", .arch_alias = "gfx1250" },
+    { .name = "gfx1250-strict", .arch = "gfx1250-strict" },
 };
 
 static const char custom_kernels[] = "rr_custom_kernels_gfx950.co";
 static const char custom_kernels_arch[] = "gfx950";
 
-bool kg_layout_name_dir(struct kg_arch_dir *dir, const char *name, bool allow_steppings)
+struct kg_arch_dir kg_layout_name_dir(const char *name, bool allow_steppings)
 {
-    *dir = (struct kg_arch_dir){ .name = name, .arch = kg_arch_is(name, "") ? name : NULL };
     for (size_t i = 0; i < KG_COUNT(steppings) && allow_steppings; i++) {
         if (strcmp(name, steppings[i].name) == 0)
-            *dir = steppings[i];
+            return steppings[i];
     }
-    return dir->arch != NULL;
+    return (struct kg_arch_dir){ .name = name, .arch = kg_arch_is(name, "") ? name : NULL };
 }
 
 /* An architecture with its features, as in gfx942-xnack. */
@@ -140,7 +139,6 @@ void kg_layout_check_names(struct kg_library *library, struct kg_arch_dir *dir, 
 
     dir->folder = kg_library_add_folder(library, path);
     dir->folder->only_arch = dir->arch;
-    dir->folder->arch_alias = dir->arch_alias;
     if (kg_tree_list(&check->target, path, check->arena, &entries, &err) != KG_OK) {
         kg_check_report_input(check, KG_INPUT_UNREADABLE, path, &err);
         return;

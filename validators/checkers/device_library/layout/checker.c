@@ -1,6 +1,8 @@
 /* hipblaslt-layout: its row, and the rules about the library folder itself. */
 #include "validators/base/path.h"
+#include "validators/checkers/device_library/arch.h"
 #include "validators/checkers/device_library/layout/private.h"
+#include "validators/checkers/device_library/model/lookup.h"
 #include "validators/checkers/device_library/model/read.h"
 #include "validators/checkers/device_library/options.h"
 #include "validators/checkers/device_library/proof/proof.h"
@@ -18,7 +20,7 @@ static const char *normalise_library_dir(const char *value, struct kg_arena *are
     return NULL;
 }
 
-enum { LIBRARY_DIR, EXPECT_ARCHS, ALLOW_STEPPINGS, MAX_DECODED_BYTES };
+enum { LIBRARY_DIR, EXPECT_ARCHS, ARCHITECTURE, ALLOW_STEPPINGS, MAX_DECODED_BYTES };
 
 static const struct kg_option options[] = {
     [LIBRARY_DIR] = {
@@ -29,11 +31,12 @@ static const struct kg_option options[] = {
         .narrows = true,
     },
     [EXPECT_ARCHS] = KG_OPTION_EXPECT_ARCHS,
+    [ARCHITECTURE] = KG_OPTION_ARCHITECTURE,
     [ALLOW_STEPPINGS] = {
         .name = "allow-steppings",
         .kind = KG_OPTION_BOOLEAN,
         .default_value = "false",
-        .help = "Accept the gfx1250v0 and gfx1250-strict folders of newer builds.",
+        .help = "Accept the gfx1250v0 and gfx1250-strict folders of newer builds, as auto does.",
     },
     [MAX_DECODED_BYTES] = KG_OPTION_MAX_DECODED_BYTES,
     { 0 },
@@ -170,9 +173,14 @@ static void check_gfx_dir(struct kg_library *library, const char *path, const ch
                           struct kg_arch_dirs *dirs)
 {
     struct kg_check *check = library->check;
-    struct kg_arch_dir dir;
+    /* `auto` takes every folder that a runtime looks in, unless the user says otherwise. */
+    bool takes_all = check->task->detected && !kg_check_was_given(check, ALLOW_STEPPINGS);
+    struct kg_arch_dir dir =
+        kg_layout_name_dir(name, takes_all || kg_check_flag(check, ALLOW_STEPPINGS));
 
-    if (kg_layout_name_dir(&dir, name, kg_check_flag(check, ALLOW_STEPPINGS))) {
+    if (takes_all && kg_arch_is_generic(name))
+        dir.arch = name;
+    if (dir.arch) {
         kg_layout_check_names(library, &dir, path);
         KG_PUSH(check->arena, dirs, dir);
         return;
@@ -182,31 +190,47 @@ static void check_gfx_dir(struct kg_library *library, const char *path, const ch
     kg_layout_check_custom_kernels(check, path);
 }
 
-static void check_expected_archs(struct kg_check *check, const char *library,
-                                 const struct kg_arch_dirs *dirs)
+static bool is_for(const struct kg_arch_dir *dir, const struct kg_gpu *gpu)
 {
-    struct kg_texts expected = kg_library_expected_archs(check, EXPECT_ARCHS);
-    struct kg_map wanted = { 0 }, found = { 0 };
+    return kg_arch_overlaps(dir->name, gpu->arch);
+}
 
-    if (expected.count == 0) {
+static void check_unexpected_archs(const struct kg_library *model, const struct kg_arch_dirs *dirs)
+{
+    if (model->expected.count == 0)
+        kg_check_skipped(model->check, &kg_layout_rules[KG_LAYOUT_UNEXPECTED_ARCH], NULL, NULL);
+    for (size_t i = 0; i < dirs->count && model->expected.count > 0; i++) {
+        bool is_expected = false;
+        for (size_t j = 0; j < model->expected.count; j++)
+            is_expected = is_expected || is_for(&dirs->items[i], &model->expected.items[j]);
+        if (!is_expected)
+            KG_LAYOUT_REPORT(model->check, KG_LAYOUT_UNEXPECTED_ARCH, dirs->items[i].folder->path,
+                             "%s is not in expect-archs", dirs->items[i].name);
+    }
+}
+
+/* A folder without a master has a finding of its own. */
+static void require_archs(const struct kg_library *model, const char *library,
+                          const struct kg_arch_dirs *dirs)
+{
+    struct kg_check *check = model->check;
+    struct kg_gpus demands = kg_library_demands(model);
+    struct kg_map reported = { 0 };
+
+    if (demands.count == 0)
         kg_check_skipped(check, &kg_layout_rules[KG_LAYOUT_MISSING_ARCH], NULL, NULL);
-        kg_check_skipped(check, &kg_layout_rules[KG_LAYOUT_UNEXPECTED_ARCH], NULL, NULL);
-        return;
-    }
-    for (size_t i = 0; i < expected.count; i++)
-        kg_map_add(&wanted, check->arena, expected.items[i]);
-    for (size_t i = 0; i < dirs->count; i++) {
-        const struct kg_arch_dir *dir = &dirs->items[i];
-        kg_map_add(&found, check->arena, dir->name);
-        if (!kg_map_get(&wanted, dir->name))
-            KG_LAYOUT_REPORT(check, KG_LAYOUT_UNEXPECTED_ARCH, dir->folder->path,
-                             "%s is not in expect-archs", dir->name);
-    }
-    for (size_t i = 0; i < expected.count; i++) {
-        if (!kg_map_get(&found, expected.items[i]))
-            KG_LAYOUT_REPORT(check, KG_LAYOUT_MISSING_ARCH,
-                             kg_path_join(check->arena, library, expected.items[i]),
-                             "expect-archs lists %s", expected.items[i]);
+    for (size_t i = 0; i < demands.count; i++) {
+        const struct kg_gpu *gpu = &demands.items[i];
+        bool is_served = false;
+        for (size_t j = 0; j < dirs->count; j++) {
+            const struct kg_library_folder *folder = dirs->items[j].folder;
+            is_served |= is_for(&dirs->items[j], gpu) &&
+                         (folder->archs.count == 0 || kg_lookup_serves(folder, gpu));
+        }
+        if (!is_served && kg_map_add(&reported, check->arena, gpu->arch))
+            KG_LAYOUT_REPORT(
+                check, KG_LAYOUT_MISSING_ARCH, kg_path_join(check->arena, library, gpu->arch),
+                "%s lists %s; there the runtime will fail to start", gpu->option, gpu->text);
     }
 }
 
@@ -226,6 +250,8 @@ static struct kg_arch_dirs check_names(struct kg_library *model, const char *lib
     for (size_t i = 0; i < entries.count; i++) {
         const struct kg_entry *entry = &entries.items[i];
         const char *path = kg_path_join(check->arena, library, entry->name);
+        if (!kg_library_selects_name(model, entry->name))
+            continue;
         if (entry->kind == KG_FILE)
             check_root_file(check, path, entry->name);
         else if (kg_library_is_gfx_dir(entry))
@@ -236,7 +262,7 @@ static struct kg_arch_dirs check_names(struct kg_library *model, const char *lib
     if (!has_gfx_dir(&entries))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_NO_ARCH_DIRS, library,
                          "expected a folder for each architecture, such as gfx942");
-    check_expected_archs(check, library, &dirs);
+    check_unexpected_archs(model, &dirs);
     return dirs;
 }
 
@@ -260,7 +286,9 @@ static void summarise(struct kg_check *check, const char *library, const struct 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
     struct kg_library model = { check, &kg_layout_rule_ids,
-                                .max_decoded = kg_library_max_decoded(check, MAX_DECODED_BYTES) };
+                                kg_library_max_decoded(check, MAX_DECODED_BYTES),
+                                kg_library_gpus(check, ARCHITECTURE),
+                                .expected = kg_library_gpus(check, EXPECT_ARCHS) };
     const char *given = kg_check_option(check, LIBRARY_DIR);
     struct kg_arch_dirs dirs = { 0 };
 
@@ -275,6 +303,8 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     else
         report_no_library(check);
     kg_library_read(&model);
+    if (library)
+        require_archs(&model, library, &dirs);
     for (size_t i = 0; i < dirs.count; i++)
         kg_layout_check_contents(&model, dirs.items[i].folder);
     kg_library_prove(&model);

@@ -9,7 +9,6 @@
 struct kg_arch_dir {
     const char *name;
     const char *arch;           /* as file names spell it; the name, except for a stepping */
-    const char *arch_alias;     /* what catalogs may call it instead, or NULL */
     bool is_overlay;            /* it holds only what differs from the base architecture's folder */
     const char *other_stepping; /* a stepping whose file names would pass for this one's, or NULL */
     struct kg_library_folder *folder;
@@ -20,8 +19,8 @@ struct kg_arch_dirs {
     size_t count, capacity;
 };
 
-/* False if a folder of that name is no architecture's. */
-bool kg_layout_name_dir(struct kg_arch_dir *dir, const char *name, bool allow_steppings);
+/* Its `arch` is NULL if a folder of that name is no architecture's. */
+struct kg_arch_dir kg_layout_name_dir(const char *name, bool allow_steppings);
 /* Adds the folder at `path` to the library, and checks the names in it. */
 void kg_layout_check_names(struct kg_library *library, struct kg_arch_dir *dir, const char *path);
 /* This applies to any gfx* folder, whatever its name. */

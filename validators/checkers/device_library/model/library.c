@@ -30,6 +30,7 @@ struct kg_library_folder *kg_library_add_folder(struct kg_library *library, cons
     struct kg_library_folder *folder = kg_arena_alloc(library->check->arena, 1, sizeof *folder);
 
     folder->path = path;
+    folder->xnack = kg_arch_modes_in(kg_path_name(path));
     KG_PUSH(library->check->arena, &library->folders, folder);
     return folder;
 }
@@ -97,15 +98,51 @@ static void expect(struct kg_arena *arena, const struct kg_library_folder *folde
         if (folder->only_arch && strcmp(name, "metadata.yaml") != 0)
             expected->kind = KG_CONTENT_YAML;
     }
-    expected->arch_alias = folder->arch_alias;
+    expected->arch_alias = expected->arch ? kg_arch_processor(arena, expected->arch) : NULL;
+}
+
+unsigned kg_library_selected_modes(const struct kg_library *library, const char *arch)
+{
+    unsigned modes = library->selected.count > 0 ? 0 : KG_XNACK_ANY;
+
+    for (size_t i = 0; i < library->selected.count; i++) {
+        if (kg_arch_overlaps(kg_arch_in_file_names(library->selected.items[i].arch),
+                             kg_arch_in_file_names(arch)))
+            modes |= library->selected.items[i].xnack;
+    }
+    return modes;
+}
+
+bool kg_library_selects_name(const struct kg_library *library, const char *name)
+{
+    const char *arch = kg_arch_last_in(library->check->arena, name);
+    return !arch || kg_library_selected_modes(library, arch) & kg_arch_modes_in(name);
+}
+
+struct kg_gpus kg_library_demands(const struct kg_library *library)
+{
+    struct kg_gpus demands = { 0 };
+
+    for (size_t i = 0; i < library->selected.count; i++)
+        KG_PUSH(library->check->arena, &demands, library->selected.items[i]);
+    for (size_t i = 0; i < library->expected.count; i++) {
+        const struct kg_gpu *gpu = &library->expected.items[i];
+        if (kg_library_selected_modes(library, gpu->arch) & gpu->xnack)
+            KG_PUSH(library->check->arena, &demands, *gpu);
+    }
+    return demands;
 }
 
 void kg_library_add_file(struct kg_library *library, struct kg_library_folder *folder,
                          const struct kg_entry *entry)
 {
     struct kg_arena *arena = library->check->arena;
-    struct kg_library_file *file = kg_arena_alloc(arena, 1, sizeof *file);
+    /* In a folder for one architecture, a file that is named for another is a fault of that one. */
+    const char *arch = folder->only_arch ? folder->only_arch : kg_arch_last_in(arena, entry->name);
 
+    if (arch && !(kg_library_selected_modes(library, arch) & kg_arch_modes_in(entry->name)))
+        return;
+    struct kg_library_file *file = kg_arena_alloc(arena, 1, sizeof *file);
     file->folder = folder;
     file->name = entry->name;
     file->path = kg_path_join(arena, folder->path, entry->name);

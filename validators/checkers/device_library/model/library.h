@@ -8,6 +8,7 @@
 #include "validators/base/map.h"
 #include "validators/checkers/device_library/install.h"
 #include "validators/checkers/device_library/model/content.h"
+#include "validators/checkers/device_library/options.h"
 #include "validators/checkers/device_library/rules.h"
 #include "validators/engine/run/check.h"
 
@@ -72,11 +73,12 @@ struct kg_library_arch {
 
 struct kg_library_folder {
     const char *path;
-    /* Optional. The runtime looks here, and no further, for this architecture's master. */
+    /* Optional. The runtime looks here for this architecture's master, and for no other. */
     const char *searched_for;
+    unsigned xnack; /* the modes that its name allows */
     /* Optional. This is hipBLASLt's rule that all files of a folder are for one architecture. The
-     * checker then reports a missing master itself. Catalogs may use the alias instead. */
-    const char *only_arch, *arch_alias;
+     * checker then reports a missing master itself. */
+    const char *only_arch;
 
     bool ignores_zlib;             /* the runtime opens no .dat.zlib */
     enum kg_runtime runtime;       /* that its solutions are for */
@@ -85,6 +87,7 @@ struct kg_library_folder {
     struct kg_library_files masters;
     KG_VECTOR(struct kg_library_arch *) archs;
     struct kg_map named_by_master, named_by_mapping; /* the stems of shards */
+    struct kg_map for_other_gpus; /* the same, of those that `architecture` leaves out */
 };
 
 /* Each checker reports these faults under rule ids of its own. */
@@ -97,6 +100,7 @@ struct kg_library {
     struct kg_check *check;
     const struct kg_library_rule_ids *rule_ids;
     uint64_t max_decoded;
+    struct kg_gpus selected, expected; /* by `architecture`, and by `expect-archs` */
     struct kg_install install;
     struct kg_host host;
     struct kg_faults host_refusals; /* the files that are from another release than the host */
@@ -105,9 +109,17 @@ struct kg_library {
 };
 
 struct kg_library_folder *kg_library_add_folder(struct kg_library *library, const char *path);
-/* Set the folder's `only_arch` first. */
+/* Set the folder's `only_arch` first. A file that is named for a GPU that is not selected is left
+ * out. */
 void kg_library_add_file(struct kg_library *library, struct kg_library_folder *folder,
                          const struct kg_entry *entry);
+
+/* The xnack modes in which `architecture` selects this architecture; 0 if it does not. */
+unsigned kg_library_selected_modes(const struct kg_library *library, const char *arch);
+/* Whether a file or folder of this name may be for a selected GPU. */
+bool kg_library_selects_name(const struct kg_library *library, const char *name);
+/* These are the selected GPUs, and the expected ones among them. The library must serve each. */
+struct kg_gpus kg_library_demands(const struct kg_library *library);
 
 /* The file named stem + suffix, or NULL. */
 struct kg_library_file *kg_library_find(const struct kg_library_folder *folder, const char *stem,

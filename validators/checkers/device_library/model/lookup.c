@@ -69,6 +69,17 @@ size_t kg_use_count(const struct kg_catalog_use *use, enum kg_origin origin)
     return count;
 }
 
+bool kg_lookup_serves(const struct kg_library_folder *folder, const struct kg_gpu *gpu)
+{
+    for (size_t i = 0; i < folder->archs.count && folder->xnack & gpu->xnack; i++) {
+        const struct kg_library_arch *arch = folder->archs.items[i];
+        bool is_for_other_counts = gpu->cu_count && arch->master->sound && arch->uses.count == 0;
+        if (kg_arch_overlaps(arch->name, kg_arch_in_file_names(gpu->arch)) && !is_for_other_counts)
+            return true;
+    }
+    return false;
+}
+
 void kg_lookup_skip(struct kg_library *library, const char *path)
 {
     static const enum kg_library_rule rules[] = {
@@ -150,6 +161,8 @@ static void follow_shard(struct kg_library *library, struct kg_library_arch *arc
 {
     struct kg_library_file *shard = kg_library_find_dat(arch->folder, stem);
 
+    if (kg_map_get(&arch->folder->for_other_gpus, stem))
+        return;
     if (!shard)
         kg_library_report_missing(
             library, kg_library_path(library, arch->folder, stem, ".dat"),
@@ -274,6 +287,47 @@ static bool stands_as_master(const struct kg_library_folder *folder,
     return kg_library_find_dat(folder, file->stem) == (file->is_yaml_master ? NULL : file);
 }
 
+/* A GPU whose CU count is not given may have any, so it reaches every row. */
+static bool is_reached(const struct kg_library *library, const struct kg_library_file *master,
+                       const struct kg_placeholder *placeholder)
+{
+    for (size_t i = 0; i < library->selected.count; i++) {
+        const struct kg_gpu *gpu = &library->selected.items[i];
+        if ((!master->expected.arch ||
+             kg_arch_overlaps(master->expected.arch, kg_arch_in_file_names(gpu->arch))) &&
+            (!gpu->cu_count || !placeholder->cu_count || gpu->cu_count == placeholder->cu_count))
+            return true;
+    }
+    return false;
+}
+
+void kg_lookup_leave_out_others(struct kg_library *library, struct kg_library_folder *folder)
+{
+    struct kg_arena *arena = library->check->arena;
+    struct kg_map reached = { 0 };
+
+    for (size_t i = 0; i < folder->files.count; i++) {
+        const struct kg_library_file *master = folder->files.items[i];
+        const struct kg_placeholders *shards = &master->content.catalog.placeholders;
+        for (size_t j = 0; master->sound && j < shards->count; j++) {
+            const char *shard = shards->items[j].shard;
+            if (is_reached(library, master, &shards->items[j]))
+                kg_map_add(&reached, arena, shard);
+            kg_map_put(&folder->for_other_gpus, arena, shard,
+                       kg_map_get(&reached, shard) ? NULL : shard);
+        }
+    }
+    for (size_t i = 0; i < folder->files.count; i++) {
+        struct kg_library_file *file = folder->files.items[i];
+        bool is_shared_shard = file->expected.kind == KG_CONTENT_SHARD && !folder->only_arch &&
+                               !kg_arch_last_in(arena, file->name);
+        if (file->stem && file->expected.kind != KG_CONTENT_MASTER &&
+            !kg_map_get(&reached, file->stem) &&
+            (is_shared_shard || kg_map_get(&folder->for_other_gpus, file->stem)))
+            file->expected.kind = KG_CONTENT_NONE;
+    }
+}
+
 void kg_lookup_masters(struct kg_library *library, struct kg_library_folder *folder)
 {
     bool followed_all = true;
@@ -289,8 +343,10 @@ void kg_lookup_masters(struct kg_library *library, struct kg_library_folder *fol
             continue;
         }
         struct kg_texts archs = archs_of_shared_master(library->check->arena, folder, file);
-        for (size_t j = 0; j < archs.count; j++)
-            add_arch(library, folder, file, archs.items[j]);
+        for (size_t j = 0; j < archs.count; j++) {
+            if (kg_library_selected_modes(library, archs.items[j]))
+                add_arch(library, folder, file, archs.items[j]);
+        }
     }
     /* The top of a library that keeps its architectures in folders has no master to miss. */
     bool is_mere_top = library->folders.count > 1 && strcmp(folder->path, ".") == 0;

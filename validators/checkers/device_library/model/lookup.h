@@ -11,6 +11,8 @@ struct kg_library_code {
     bool exists;
 };
 
+/* Whether a master in the folder is for this GPU. */
+bool kg_lookup_serves(const struct kg_library_folder *folder, const struct kg_gpu *gpu);
 /* Says that at or below this path, nothing that depends on a master could be checked. */
 void kg_lookup_skip(struct kg_library *library, const char *path);
 

@@ -101,18 +101,17 @@ static bool ignores_zlib(const struct kg_library *library)
            !kg_host_has_string(&library->host, "inflate");
 }
 
-static void read_files(struct kg_library *library)
+/* Reads the masters, or the other files, or both. */
+static void read_files(struct kg_library *library, bool masters, bool others)
 {
     struct reading reading = { .library = library, .lock = PTHREAD_MUTEX_INITIALIZER };
 
-    library->host = kg_install_host(&library->install, library->check->arena);
     for (size_t i = 0; i < library->folders.count; i++) {
-        struct kg_library_folder *folder = library->folders.items[i];
-        const struct kg_library_files *files = &folder->files;
-        folder->ignores_zlib = ignores_zlib(library);
-        folder->runtime = runtime_of(library, folder);
+        const struct kg_library_files *files = &library->folders.items[i]->files;
         for (size_t j = 0; j < files->count; j++) {
-            if (files->items[j]->kind == KG_FILE && files->items[j]->expected.kind)
+            enum kg_content_kind kind = files->items[j]->expected.kind;
+            if (files->items[j]->kind == KG_FILE && kind &&
+                (kind == KG_CONTENT_MASTER ? masters : others))
                 KG_PUSH(&reading.bookkeeping, &reading.files, files->items[j]);
         }
     }
@@ -122,12 +121,30 @@ static void read_files(struct kg_library *library)
     kg_arena_free(&reading.bookkeeping);
 }
 
+static void read_all(struct kg_library *library)
+{
+    bool is_narrowed = library->selected.count > 0;
+
+    library->host = kg_install_host(&library->install, library->check->arena);
+    for (size_t i = 0; i < library->folders.count; i++) {
+        struct kg_library_folder *folder = library->folders.items[i];
+        folder->ignores_zlib = ignores_zlib(library);
+        folder->runtime = runtime_of(library, folder);
+    }
+    read_files(library, true, !is_narrowed);
+    if (!is_narrowed)
+        return;
+    for (size_t i = 0; i < library->folders.count; i++)
+        kg_lookup_leave_out_others(library, library->folders.items[i]);
+    read_files(library, false, true);
+}
+
 void kg_library_read(struct kg_library *library)
 {
     bool opens_files = kg_check_has_extras(library->check);
 
     if (opens_files)
-        read_files(library);
+        read_all(library);
     for (size_t i = 0; i < library->folders.count; i++) {
         kg_lookup_masters(library, library->folders.items[i]);
         report_damage(library, library->folders.items[i]);

@@ -41,6 +41,7 @@ static void compare_gpus(struct kg_library *library)
     for (size_t i = 0; i < of_host->count; i++) {
         struct kg_where where = host_at(library, library->host.name, of_host->items[i]);
         if (strcmp(where.subject, KG_SPIRV_TARGET) != 0 &&
+            kg_library_selected_modes(library, where.subject) &&
             !has_gpu(check->arena, &of_kernels, where.subject))
             kg_check_report(check, &kg_library_rules[KG_LIBRARY_HOST_EXTRA_GPU], &where,
                             "it has code for %s, but there are no kernel files for it; on %s the "

@@ -1,3 +1,4 @@
+#include "validators/base/path.h"
 #include "validators/checkers/device_library/arch.h"
 #include "validators/checkers/device_library/proof/private.h"
 
@@ -91,17 +92,23 @@ static void report_missing_master(const struct search *search, const struct miss
                                 missing->first);
 }
 
-/* A folder that holds only an index, or only other folders, needs no master. */
+/* A folder that holds only an index, or only other folders, needs no master, unless it is where
+ * the runtime looks. */
 static bool needs_a_master(const struct kg_library *library, const struct kg_library_folder *folder)
 {
-    bool is_alone = library->folders.count == 1;
+    bool is_alone = library->folders.count == 1, has_arch_dirs = false;
 
+    /* The GPU that was asked for has a finding already. */
+    if (library->selected.count > 0)
+        return false;
     for (size_t i = 0; i < folder->files.count; i++) {
         enum kg_content_kind kind = folder->files.items[i]->expected.kind;
         if (kind == KG_CONTENT_SHARD || (is_alone && kind != KG_CONTENT_NONE))
             return true;
+        has_arch_dirs = has_arch_dirs || kg_arch_length(folder->files.items[i]->name) > 0;
     }
-    return is_alone ? folder->files.count == 0 : strcmp(folder->path, ".") != 0;
+    return is_alone ? folder->files.count == 0 || (library->install.is_searched && !has_arch_dirs)
+                    : strcmp(folder->path, ".") != 0;
 }
 
 static void note_master(struct search *search, struct kg_library_file *master)
@@ -126,6 +133,51 @@ static bool serves_an_arch(const struct kg_library_folder *folder)
            (folder->masters.count > 0 && !is_read(folder->masters.items[0]));
 }
 
+/* The runtime tries ARCH-xnack+ or ARCH-xnack-, then ARCH, then the flat files. */
+static bool is_searched_for(const struct kg_library_folder *folder, const char *arch)
+{
+    return !folder->searched_for || (kg_arch_overlaps(folder->searched_for, arch) &&
+                                     !strchr(kg_path_name(folder->path), ':'));
+}
+
+/* Gives another folder in which the runtime finds this architecture in all of this folder's modes.
+ */
+static const struct kg_library_folder *other_folder_of(const struct kg_library *library,
+                                                       const struct kg_library_folder *folder,
+                                                       const char *arch)
+{
+    for (size_t i = 0; i < library->folders.count; i++) {
+        const struct kg_library_folder *other = library->folders.items[i];
+        if (other != folder && is_searched_for(other, arch) && !(folder->xnack & ~other->xnack) &&
+            kg_lookup_serves(other, &(struct kg_gpu){ arch, .xnack = folder->xnack }))
+            return other;
+    }
+    return NULL;
+}
+
+static void check_place(struct kg_library *library, const struct kg_library_arch *arch)
+{
+    if (!is_searched_for(arch->folder, arch->name) &&
+        !other_folder_of(library, arch->folder, arch->name))
+        KG_PROOF_REPORT(library, arch->master, KG_LIBRARY_MISPLACED_MASTER, 1,
+                        "on %s the runtime never looks in %s, so it will fail to start", arch->name,
+                        arch->folder->path);
+}
+
+/* Only rocBLAS stops at a folder without a master, and only at the architecture's own. */
+static bool is_passed_over(const struct search *search)
+{
+    const struct kg_library *library = search->library;
+    const struct kg_library_folder *folder = search->folder;
+    const struct kg_library_folder *other =
+        folder->searched_for ? other_folder_of(library, folder, folder->searched_for) : NULL;
+
+    if (!other || search->missing.count > 0)
+        return false;
+    return folder->xnack != KG_XNACK_ANY || !(other->runtime & KG_ROCBLAS) ||
+           kg_text_equal(library->install.product, "hipblaslt");
+}
+
 void kg_prove_masters(struct kg_library *library, struct kg_library_folder *folder)
 {
     struct search search = { library, folder, .all_masters_read = true };
@@ -139,13 +191,18 @@ void kg_prove_masters(struct kg_library *library, struct kg_library_folder *fold
     }
     if (folder->only_arch)
         return;
+    for (size_t i = 0; i < folder->archs.count; i++)
+        check_place(library, folder->archs.items[i]);
+    if (is_passed_over(&search))
+        return;
     if (folder->searched_for && !search.has_shared_master &&
         !kg_map_get(&search.master_of_arch, folder->searched_for))
         missing_master_of(&search, folder->searched_for);
     for (size_t i = 0; i < search.missing.count; i++)
         report_missing_master(&search, search.missing.items[i]);
     if (search.missing.count == 0 && !serves_an_arch(folder) && needs_a_master(library, folder))
-        KG_PROOF_REPORT_MISSING(library, folder->path, KG_LIBRARY_NO_MASTER, 1,
-                                "this folder has no master for any architecture, so the runtime "
-                                "will fail to start");
+        KG_PROOF_REPORT_MISSING(
+            library, folder->path, KG_LIBRARY_NO_MASTER, 1,
+            "this folder has no master for any architecture, so on every GPU the runtime "
+            "will fail to start");
 }

@@ -21,7 +21,9 @@ void kg_prove_hipblaslt_files(struct kg_library *library, struct kg_library_fold
 /* Warns of the names that the tables lack. It comes last, so that it hides no fault. */
 void kg_prove_names_known(struct kg_library *library, struct kg_library_folder *folder);
 
-/* The host library loads, and suits the kernel files. This comes after every folder. */
+/* These two come after every folder. The library has each xnack mode that an option names. */
+void kg_prove_demanded_modes(struct kg_library *library);
+/* The host library loads, and suits the kernel files. */
 void kg_prove_host(struct kg_library *library);
 
 #define KG_PROOF_REPORT(library, file, rule, ...)                                                  \

@@ -14,5 +14,6 @@ void kg_library_prove(struct kg_library *library)
         kg_prove_hipblaslt_files(library, folder);
         kg_prove_names_known(library, folder);
     }
+    kg_prove_demanded_modes(library);
     kg_prove_host(library);
 }
