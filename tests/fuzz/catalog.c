@@ -52,7 +52,8 @@ static struct verdict verdict_of(struct bytes file, enum kg_content_kind kind, b
                                  struct kg_arena *arena)
 {
     struct kg_expectation expected = { kind, zlib, .arch = "gfx942" };
-    struct kg_content_source source = { file_of(file), file.size, MAX_DECODED_BYTES, &expected, 0 };
+    struct kg_content_source source = { file_of(file), file.size, MAX_DECODED_BYTES,
+                                        .expected = &expected };
     enum kg_runtime told = kg_content_runtime(&source);
     source.runtime = told ? told : KG_HIPBLASLT_7;
     struct kg_scratch scratch = { 0 };

@@ -34,8 +34,9 @@ static bool is_sound(struct bytes file, struct kg_arena *arena)
     struct kg_error err;
     int fd = file_of(file);
 
-    enum kg_stream_state state =
-        kg_code_object_read(fd, file.size, MAX_DECODED_BYTES, &scratch, arena, &object, &err);
+    enum kg_stream_state state = kg_code_object_read(
+        &(struct kg_byte_source){ fd, .size = file.size, .max_decoded = MAX_DECODED_BYTES },
+        &scratch, arena, &object, &err);
     kg_arena_free(&scratch.arena);
     kg_buffer_free(&scratch.file);
     close(fd);

@@ -23,6 +23,7 @@ struct reading {
     struct kg_stream stream;
     struct kg_elf_reader elf;
     uint64_t size;
+    struct kg_decoder_cache *cache;
     struct kg_arena *arena;
     struct kg_code_object *object;
     bool has_spirv;
@@ -193,7 +194,8 @@ static enum kg_result open_ccob_body(struct reading *reading, int fd, uint64_t o
                                           .codec = header->method ? KG_CODEC_ZSTD : KG_CODEC_ZLIB,
                                           .max_decoded = header->decoded,
                                           .padded = true,
-                                          .hashed = true });
+                                          .hashed = true,
+                                          .cache = reading->cache });
     reading->size = header->decoded;
     return KG_OK;
 }
@@ -243,16 +245,18 @@ static enum kg_stream_state read_any(struct reading *reading, int fd, uint64_t m
     return result == KG_OK ? KG_STREAM_OK : KG_STREAM_CORRUPT;
 }
 
-enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_decoded,
+enum kg_stream_state kg_code_object_read(const struct kg_byte_source *file,
                                          struct kg_scratch *scratch, struct kg_arena *arena,
                                          struct kg_code_object *object, struct kg_error *err)
 {
-    struct reading reading = { .size = size, .arena = arena, .object = object, .err = err };
+    struct reading reading = {
+        .size = file->size, .cache = file->cache, .arena = arena, .object = object, .err = err
+    };
 
     reading.elf = (struct kg_elf_reader){ &reading.stream, scratch, arena, MAX_DEVICE_ENTRIES };
     *object = (struct kg_code_object){ 0 };
-    kg_stream_open(&reading.stream, &(struct kg_byte_source){ .fd = fd, .size = size });
-    enum kg_stream_state state = read_any(&reading, fd, max_decoded);
+    kg_stream_open(&reading.stream, &(struct kg_byte_source){ .fd = file->fd, .size = file->size });
+    enum kg_stream_state state = read_any(&reading, file->fd, file->max_decoded);
     if (reading.stream.state == KG_STREAM_UNREADABLE) {
         state = KG_STREAM_UNREADABLE;
         *err = reading.stream.failure;

@@ -14,8 +14,9 @@ struct kg_code_object {
 };
 
 /* KG_STREAM_CORRUPT stands for anything that is not a sound code object. KG_STREAM_TOO_LARGE
- * leaves *err alone. The object lives in the arena. */
-enum kg_stream_state kg_code_object_read(int fd, uint64_t size, uint64_t max_decoded,
+ * leaves *err alone. Of the file, `fd`, `size`, `max_decoded` and `cache` count. The object lives
+ * in the arena. */
+enum kg_stream_state kg_code_object_read(const struct kg_byte_source *file,
                                          struct kg_scratch *scratch, struct kg_arena *arena,
                                          struct kg_code_object *object, struct kg_error *err);
 

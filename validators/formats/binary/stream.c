@@ -29,6 +29,23 @@ static void fail(struct kg_stream *stream, enum kg_stream_state state, const cha
     kg_error_set(&stream->failure, "%s", why);
 }
 
+void kg_decoder_cache_free(struct kg_decoder_cache *cache)
+{
+    ZSTD_freeDStream(cache->zstd);
+    cache->zstd = NULL;
+}
+
+static ZSTD_DStream *take_zstd(struct kg_decoder_cache *cache)
+{
+    ZSTD_DStream *zstd = cache ? cache->zstd : NULL;
+
+    if (!zstd)
+        return ZSTD_createDStream();
+    cache->zstd = NULL;
+    ZSTD_DCtx_reset(zstd, ZSTD_reset_session_only);
+    return zstd;
+}
+
 void kg_stream_open(struct kg_stream *stream, const struct kg_byte_source *source)
 {
     struct kg_decoder *decoder = kg_memory_alloc(1, sizeof *decoder);
@@ -38,7 +55,7 @@ void kg_stream_open(struct kg_stream *stream, const struct kg_byte_source *sourc
     if (source->codec != KG_CODEC_NONE)
         decoder->input.src = decoder->packed = kg_memory_resize(NULL, 1, KG_STREAM_WINDOW_BYTES);
     if ((source->codec == KG_CODEC_ZLIB && inflateInit(&decoder->zlib) != Z_OK) ||
-        (source->codec == KG_CODEC_ZSTD && !(decoder->zstd = ZSTD_createDStream())) ||
+        (source->codec == KG_CODEC_ZSTD && !(decoder->zstd = take_zstd(source->cache))) ||
         (source->hashed && !(decoder->md5 = EVP_MD_CTX_new())))
         kg_memory_exhausted();
     stream->next = stream->end = decoder->window;
@@ -54,7 +71,10 @@ void kg_stream_close(struct kg_stream *stream)
     struct kg_decoder *decoder = stream->decoder;
 
     inflateEnd(&decoder->zlib);
-    ZSTD_freeDStream(decoder->zstd);
+    if (decoder->source.cache && !decoder->source.cache->zstd)
+        decoder->source.cache->zstd = decoder->zstd;
+    else
+        ZSTD_freeDStream(decoder->zstd);
     EVP_MD_CTX_free(decoder->md5);
     free(decoder->window);
     free(decoder->packed);

@@ -9,13 +9,22 @@ enum { KG_STREAM_WINDOW_BYTES = 64 * 1024, KG_MD5_BYTES = 16 };
 
 enum kg_codec { KG_CODEC_NONE, KG_CODEC_ZLIB, KG_CODEC_ZSTD };
 
+/* This keeps a zstd decoder from one stream for the next. Its history can take 128 MiB, and having
+ * the kernel clear that for each file costs a fifth of a check. A zeroed one is empty. */
+struct kg_decoder_cache {
+    struct ZSTD_DCtx_s *zstd;
+};
+
+void kg_decoder_cache_free(struct kg_decoder_cache *cache);
+
 struct kg_byte_source {
     int fd; /* stays the caller's */
     uint64_t offset, size;
     enum kg_codec codec;
-    uint64_t max_decoded; /* unless KG_CODEC_NONE */
-    bool padded;          /* bytes may follow a zlib stream */
-    bool hashed;          /* for kg_stream_md5 */
+    uint64_t max_decoded;           /* unless KG_CODEC_NONE */
+    bool padded;                    /* bytes may follow a zlib stream */
+    bool hashed;                    /* for kg_stream_md5 */
+    struct kg_decoder_cache *cache; /* or NULL */
 };
 
 enum kg_stream_state { KG_STREAM_OK, KG_STREAM_UNREADABLE, KG_STREAM_TOO_LARGE, KG_STREAM_CORRUPT };

@@ -108,13 +108,11 @@ static enum kg_damage read_metadata(const struct reading *reading)
 
 static enum kg_damage read_code_object(const struct reading *reading)
 {
-    const struct kg_byte_source *source = &reading->source;
     const char *arch = reading->expected->arch;
     struct kg_code_object *object = &reading->content->code;
 
-    enum kg_stream_state state =
-        kg_code_object_read(source->fd, source->size, source->max_decoded, reading->scratch,
-                            reading->arena, object, reading->err);
+    enum kg_stream_state state = kg_code_object_read(&reading->source, reading->scratch,
+                                                     reading->arena, object, reading->err);
     if (state == KG_STREAM_UNREADABLE)
         return KG_DAMAGE_UNREADABLE;
     if (state == KG_STREAM_TOO_LARGE)
@@ -133,7 +131,7 @@ static enum kg_damage read_code_object(const struct reading *reading)
 static struct kg_byte_source bytes_of(const struct kg_content_source *source)
 {
     struct kg_byte_source bytes = { source->fd, .size = source->size,
-                                    .max_decoded = source->max_decoded };
+                                    .max_decoded = source->max_decoded, .cache = source->cache };
     uint32_t magic;
 
     if (source->expected->zlib)

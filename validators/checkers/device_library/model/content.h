@@ -58,6 +58,7 @@ struct kg_content_source {
     uint64_t size, max_decoded;
     const struct kg_expectation *expected;
     enum kg_runtime runtime;
+    struct kg_decoder_cache *cache; /* or NULL */
 };
 
 /* *content is in the arena and means something only for KG_DAMAGE_NONE; else *err says why not. */

@@ -5,13 +5,19 @@
 
 #include "validators/checkers/device_library/model/private.h"
 
+/* An arena for each file would waste a chunk each, so the threads take turns with a few of these.
+ */
+struct memory {
+    struct kg_arena arena;
+    struct kg_decoder_cache cache;
+};
+
 struct reading {
     struct kg_library *library;
     struct kg_library_files files;
-    /* An arena for each file would waste a chunk each, so the threads take turns with a few. */
     pthread_mutex_t lock;
     struct kg_arena bookkeeping;
-    KG_VECTOR(struct kg_arena) idle_arenas;
+    KG_VECTOR(struct memory) idle;
 };
 
 static enum kg_result open_file(const struct kg_library *library,
@@ -25,13 +31,15 @@ static enum kg_result open_file(const struct kg_library *library,
 }
 
 static void read_into(struct kg_library *library, struct kg_library_file *file,
-                      struct kg_scratch *scratch, struct kg_arena *arena)
+                      struct kg_scratch *scratch, struct memory *memory)
 {
+    struct kg_arena *arena = &memory->arena;
     struct kg_content_source source;
     struct kg_error err;
 
     file->damage = KG_DAMAGE_UNREADABLE;
     if (open_file(library, file, &source, &err) == KG_OK) {
+        source.cache = &memory->cache;
         file->damage = kg_content_read(&source, scratch, arena, &file->content, &err);
         close(source.fd);
     }
@@ -80,15 +88,15 @@ static void report_damage(struct kg_library *library, const struct kg_library_fo
 static void read_file(void *context, size_t index, struct kg_scratch *scratch)
 {
     struct reading *reading = context;
-    struct kg_arena arena = { 0 };
+    struct memory memory = { 0 };
 
     pthread_mutex_lock(&reading->lock);
-    if (reading->idle_arenas.count > 0)
-        arena = reading->idle_arenas.items[--reading->idle_arenas.count];
+    if (reading->idle.count > 0)
+        memory = reading->idle.items[--reading->idle.count];
     pthread_mutex_unlock(&reading->lock);
-    read_into(reading->library, reading->files.items[index], scratch, &arena);
+    read_into(reading->library, reading->files.items[index], scratch, &memory);
     pthread_mutex_lock(&reading->lock);
-    KG_PUSH(&reading->bookkeeping, &reading->idle_arenas, arena);
+    KG_PUSH(&reading->bookkeeping, &reading->idle, memory);
     pthread_mutex_unlock(&reading->lock);
 }
 
@@ -116,8 +124,10 @@ static void read_files(struct kg_library *library, bool masters, bool others)
         }
     }
     kg_check_for_each(library->check, reading.files.count, read_file, &reading);
-    for (size_t i = 0; i < reading.idle_arenas.count; i++)
-        kg_arena_absorb(library->check->arena, &reading.idle_arenas.items[i]);
+    for (size_t i = 0; i < reading.idle.count; i++) {
+        kg_arena_absorb(library->check->arena, &reading.idle.items[i].arena);
+        kg_decoder_cache_free(&reading.idle.items[i].cache);
+    }
     kg_arena_free(&reading.bookkeeping);
 }
 
