@@ -15,7 +15,7 @@ AM_CONDITIONAL([DAEMON], [test "$enable_daemon" != no])
 
 # The command's versions are those of Debian 11 or RHEL 9, and the daemon's those of Ubuntu 22.04.
 PKG_CHECK_MODULES([LIBRARY], [jansson >= 2.13 yaml-0.1 >= 0.2.2 libpcre2-8 >= 10.36 \
-    libcrypto >= 1.1.1 libarchive >= 3.4.3 zlib libzstd >= 1.4.8])
+    libcrypto >= 1.1.1 libarchive >= 3.4.3 liblzma zlib libzstd >= 1.4.8])
 PKG_CHECK_MODULES([CLI], [libcurl >= 7.74])
 AM_COND_IF([DAEMON], [PKG_CHECK_MODULES([SERVER],
     [libmicrohttpd >= 0.9.75 sqlite3 >= 3.37 libseccomp libsystemd libcurl], [],

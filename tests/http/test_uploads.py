@@ -12,7 +12,7 @@ from support.results import primbench
 GOOD = (SAMPLES / "logic/good/gfx950/hgemm.yaml").read_bytes()
 BROKEN = (SAMPLES / "logic/broken/gfx950/hgemm.yaml").read_bytes()
 QUIET, NOISY = (primbench({"sort": noise}).encode() for noise in (0.1, 58.0))
-SEVEN_ZIP = b"7z\xbc\xaf\x27\x1c\x00\x04" + bytes(24)
+RAR = b"Rar!\x1a\x07\x01\x00" + bytes(24)
 ARCH = "lib/hipblaslt/library/gfx942"
 
 
@@ -57,7 +57,7 @@ def test_uploaded_archives_may_share_folders(daemon):
 
 def test_a_folder_that_is_sent_file_by_file_keeps_its_archives_in_place(daemon):
     files = {"ci/1.tgz": tar_of({"gfx950/a.yaml": BROKEN}), "ci/2.tgz": tar_of({"gfx950/a.yaml": GOOD}),
-             "ci/share/doc/old.7z": SEVEN_ZIP}
+             "ci/share/doc/old.rar": RAR}
     assert faults(send_files(daemon, files)) == ("failed", ["ci/1.tgz/gfx950/a.yaml"])
 
 
@@ -95,26 +95,26 @@ def test_a_named_checker_takes_its_targets_from_every_archive_of_an_upload(daemo
 
 
 @pytest.mark.parametrize("name, content, reason", [
-    ("more.7z", SEVEN_ZIP, "7z format"),
+    ("more.rar", RAR, "RAR format"),
     ("more.deb", b"<html>Not found</html>", "named like an archive"),
     ("more.tar.gz", tar_of({"a": "text"})[:-3], "damaged"),
     ("more.json.gz", gzip.compress(NOISY)[:-3], "damaged"),
-], ids=["7z", "html", "cut-tar", "cut-json"])
+], ids=["rar", "html", "cut-tar", "cut-json"])
 def test_an_archive_that_cannot_be_opened_is_named_in_an_error(every_way, name, content, reason):
     for report in every_way({"quiet.json": QUIET, name: content}):
         assert report["status"] == "error" and name in report["error"] and reason in report["error"]
 
 
-def test_a_7z_is_refused_for_what_it_is(daemon, tmp_path):
-    write_files(tmp_path, {"logic.7z": SEVEN_ZIP})
-    for report in (check("auto", tmp_path / "logic.7z"), check("tensile-logic", tmp_path / "logic.7z"), daemon.submit(SEVEN_ZIP),
-                   send_files(daemon, {"quiet.json": QUIET, "logic.7z": SEVEN_ZIP})):
-        assert report["status"] == "error" and "7z format" in report["error"]
+def test_a_rar_is_refused_for_what_it_is(daemon, tmp_path):
+    write_files(tmp_path, {"logic.rar": RAR})
+    for report in (check("auto", tmp_path / "logic.rar"), check("tensile-logic", tmp_path / "logic.rar"), daemon.submit(RAR),
+                   send_files(daemon, {"quiet.json": QUIET, "logic.rar": RAR})):
+        assert report["status"] == "error" and "RAR format" in report["error"]
 
 
 def test_attachments_change_nothing(every_way):
     example = tar_of({"gfx950/a.yaml": BROKEN})
-    attachments = {"usr/share/doc/kernels/examples.tar.gz": example, "opt/rocm/share/doc/old.7z": SEVEN_ZIP,
+    attachments = {"usr/share/doc/kernels/examples.tar.gz": example, "opt/rocm/share/doc/old.rar": RAR,
                    ".venv/lib/site-packages/tests/bad.zip": b"text",
                    "changelog.gz": gzip.compress(b"news")[:-3], "tool.jar": zip_of({"a.json": NOISY}), "libx.a": b"!<arch>\n\0",
                    "logs.zip": zip_of({"build.log": "text"}), "logs.zip.sha256": "digest", "trace.json.gz": gzip.compress(b"{}")}

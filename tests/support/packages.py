@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-KINDS = ("tar", "tar.gz", "tar.zst", "tar.xz", "tar.bz2", "tar.lz4", "zip", "whl", "deb", "rpm")
+KINDS = ("tar", "tar.gz", "tar.zst", "tar.xz", "tar.bz2", "tar.lz4", "zip", "whl", "7z", "deb", "rpm")
 
 CONTROL = """Package: kernels
 Version: 1.0
@@ -79,6 +79,8 @@ def package_of(folder: Path, kind: str, compression: str = "zstd") -> bytes:
         elif kind in ("zip", "whl"):
             # A wheel lists no folders.
             run("zip", "-qry" if kind == "zip" else "-qryD", package, ".", cwd=folder)
+        elif kind == "7z":
+            run("env", "LC_ALL=C.UTF-8", "cmake", "-E", "tar", "cf", package, "--format=7zip", ".", cwd=folder)
         elif kind == "tar.lz4":
             run("tar", "--sort=name", "-Ilz4", "-cf", package, "-C", folder, ".")
         else:

@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -56,9 +57,17 @@ struct unpack {
     struct kg_error *err;
 };
 
+static enum kg_result encrypted(const struct unpack *unpack)
+{
+    return kg_error_set(unpack->err, "it is encrypted; repack it without a password");
+}
+
 static enum kg_result damaged(const struct unpack *unpack)
 {
     const char *failure = archive_error_string(unpack->reader);
+
+    if (archive_read_has_encrypted_entries(unpack->reader) > 0)
+        return encrypted(unpack);
     return kg_error_set(unpack->err, "it is damaged: %s", failure ? failure : "cut short");
 }
 
@@ -84,7 +93,8 @@ static bool is_only_counting(const struct unpack *unpack)
 /* A package's outer layer is left out, since its payload follows and takes nearly all the time. */
 static void tell_progress(const struct unpack *unpack)
 {
-    if (unpack->decompressor || unpack->zip)
+    if (unpack->decompressor || unpack->zip ||
+        archive_format(unpack->reader) == ARCHIVE_FORMAT_7ZIP)
         kg_watcher_tell(&kg_writer_unpacking(unpack->writer)->watcher,
                         is_only_counting(unpack) ? "measuring" : "unpacking",
                         (uint64_t)lseek(unpack->fd, 0, SEEK_CUR), (uint64_t)unpack->file_bytes);
@@ -227,7 +237,7 @@ static enum kg_result extract_entry(const struct unpack *unpack, struct archive_
     struct block first = next_block(unpack);
 
     if (archive_entry_is_encrypted(entry))
-        return kg_error_set(unpack->err, "it is encrypted; repack it without a password");
+        return encrypted(unpack);
     if (!name)
         return kg_error_set(unpack->err, "an entry has no name");
     if (unpack->zip && kg_text_ends_with(name, "/"))
@@ -435,6 +445,21 @@ static enum kg_result unpack_zip(struct unpack *unpack, int fd)
     return result;
 }
 
+/* A 7z has its names in UTF-16, which libarchive gives only in the thread's own encoding. */
+static enum kg_result unpack_7z(struct unpack *unpack, int fd)
+{
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+
+    archive_read_support_format_7zip(unpack->reader);
+    enum kg_result result = archive_read_open_fd(unpack->reader, fd, BLOCK_BYTES) == ARCHIVE_OK
+                                ? extract_entries(unpack)
+                                : damaged(unpack);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return result;
+}
+
 enum kg_result kg_archive_expand(int fd, int to, struct kg_writer *writer, struct kg_error *err)
 {
     struct unpack unpack = { fd, lseek(fd, 0, SEEK_END), .writer = writer };
@@ -519,6 +544,7 @@ enum kg_result kg_archive_unpack(int fd, struct kg_writer *writer, struct kg_err
 {
     static unpack_fn *const unpackers[KG_PACKED_FOREIGN] = { [KG_PACKED_TAR] = unpack_tar,
                                                              [KG_PACKED_ZIP] = unpack_zip,
+                                                             [KG_PACKED_7Z] = unpack_7z,
                                                              [KG_PACKED_DEB] = unpack_deb,
                                                              [KG_PACKED_RPM] = unpack_rpm };
     enum kg_packing packing = kg_packing_of(fd);
@@ -529,7 +555,7 @@ enum kg_result kg_archive_unpack(int fd, struct kg_writer *writer, struct kg_err
                             "a tar or a zip",
                             kg_packing_foreign_name(fd));
     if (!unpackers[packing])
-        return kg_error_set(err, "it is not a tar, zip, .deb or .rpm archive");
+        return kg_error_set(err, "it is not a tar, zip, 7z, .deb or .rpm archive");
     return unpack_with(unpackers[packing], fd, writer, err);
 }
 

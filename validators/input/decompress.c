@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <lzma.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -14,6 +15,7 @@
 #include <zstd_errors.h>
 
 #include "validators/base/memory.h"
+#include "validators/base/parallel.h"
 
 /* The ring has room for either thread to run ahead while the other meets slower work. */
 enum { BLOCK_BYTES = 256 * 1024, RING_BLOCKS = 16 };
@@ -31,11 +33,23 @@ struct zstd_reader {
     char bytes[BLOCK_BYTES / 2];
 };
 
-/* libarchive neither checks a gzip stream's CRC nor takes a zstd window over 128 MiB, so those two
- * formats are read with their own libraries. */
+struct xz_reader {
+    lzma_stream stream;
+    int fd;
+    bool is_input_over, is_over;
+    uint8_t bytes[BLOCK_BYTES];
+};
+
+/* Each thread holds a block, packed and unpacked: 40 MB in a .deb. Past this, fewer threads work.
+ */
+enum { MAX_XZ_THREADS_BYTES = 512 << 20 };
+
+/* libarchive neither checks a gzip stream's CRC, nor takes a zstd window over 128 MiB, nor decodes
+ * xz on several threads, so those formats are read with their own libraries. */
 struct kg_decompressor {
     gzFile gzip;
     struct zstd_reader *zstd;
+    struct xz_reader *xz;
     struct archive *other;
 
     /* A thread fills the ring's blocks in turn, while the caller writes out those it is given. */
@@ -70,7 +84,27 @@ static struct zstd_reader *zstd_reader_new(int fd)
     return reader;
 }
 
-struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
+static struct xz_reader *xz_reader_new(int fd, unsigned threads)
+{
+    struct xz_reader *reader = kg_memory_alloc(1, sizeof *reader);
+
+    reader->fd = fd;
+#if LZMA_VERSION >= 50040002
+    lzma_ret code = lzma_stream_decoder_mt(
+        &reader->stream, &(lzma_mt){ .flags = LZMA_CONCATENATED,
+                                     .threads = threads,
+                                     .memlimit_threading = threads > 1 ? MAX_XZ_THREADS_BYTES : 0,
+                                     .memlimit_stop = UINT64_MAX });
+#else
+    (void)threads;
+    lzma_ret code = lzma_stream_decoder(&reader->stream, UINT64_MAX, LZMA_CONCATENATED);
+#endif
+    if (code != LZMA_OK)
+        kg_memory_exhausted();
+    return reader;
+}
+
+static struct kg_decompressor *open_with(int fd, unsigned threads, struct kg_error *err)
 {
     struct kg_decompressor *decompressor = kg_memory_alloc(1, sizeof *decompressor);
     struct archive_entry *entry;
@@ -90,9 +124,12 @@ struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
         gzbuffer(decompressor->gzip, BLOCK_BYTES / 4);
         return decompressor;
     }
+    if (has_magic && memcmp(magic, "\3757zX", 4) == 0) {
+        decompressor->xz = xz_reader_new(fd, threads);
+        return decompressor;
+    }
     decompressor->other = archive_read_new();
     archive_read_support_filter_lz4(decompressor->other);
-    archive_read_support_filter_xz(decompressor->other);
     archive_read_support_filter_bzip2(decompressor->other);
     archive_read_support_format_raw(decompressor->other);
     if (archive_read_open_fd(decompressor->other, fd, BLOCK_BYTES) == ARCHIVE_OK &&
@@ -101,6 +138,11 @@ struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
     kg_error_set(err, "%s", failure_of(decompressor->other));
     kg_decompressor_free(decompressor);
     return NULL;
+}
+
+struct kg_decompressor *kg_decompressor_new(int fd, struct kg_error *err)
+{
+    return open_with(fd, kg_parallel_cores(), err);
 }
 
 static ssize_t read_gzip(gzFile gzip, char *bytes, size_t room, struct kg_error *err)
@@ -145,6 +187,37 @@ static ssize_t read_zstd(struct zstd_reader *reader, ZSTD_outBuffer output, stru
     return (ssize_t)output.pos;
 }
 
+static ssize_t read_xz(struct xz_reader *reader, char *bytes, size_t room, struct kg_error *err)
+{
+    lzma_stream *stream = &reader->stream;
+
+    stream->next_out = (uint8_t *)bytes;
+    stream->avail_out = room;
+    while (stream->avail_out > 0 && !reader->is_over) {
+        if (stream->avail_in == 0 && !reader->is_input_over) {
+            ssize_t size = read(reader->fd, reader->bytes, sizeof reader->bytes);
+            if (size < 0) {
+                kg_error_set(err, "xz: %m");
+                return -1;
+            }
+            stream->next_in = reader->bytes;
+            stream->avail_in = (size_t)size;
+            reader->is_input_over = size == 0;
+        }
+        lzma_ret code = lzma_code(stream, reader->is_input_over ? LZMA_FINISH : LZMA_RUN);
+        reader->is_over = code == LZMA_STREAM_END;
+        if (code != LZMA_OK && !reader->is_over) {
+            kg_error_set(err, "xz: %s",
+                         code == LZMA_MEM_ERROR
+                             ? "it needs more memory than there is (--max-run-memory)"
+                         : code == LZMA_BUF_ERROR ? "it is cut short"
+                                                  : "the data is corrupt");
+            return -1;
+        }
+    }
+    return (ssize_t)(room - stream->avail_out);
+}
+
 static ssize_t read_some(struct kg_decompressor *decompressor, char *bytes, size_t room)
 {
     if (decompressor->gzip)
@@ -152,6 +225,8 @@ static ssize_t read_some(struct kg_decompressor *decompressor, char *bytes, size
     if (decompressor->zstd)
         return read_zstd(decompressor->zstd, (ZSTD_outBuffer){ bytes, room, 0 },
                          &decompressor->failure);
+    if (decompressor->xz)
+        return read_xz(decompressor->xz, bytes, room, &decompressor->failure);
     ssize_t size = archive_read_data(decompressor->other, bytes, room);
     if (size < 0)
         kg_error_set(&decompressor->failure, "%s", failure_of(decompressor->other));
@@ -229,6 +304,9 @@ void kg_decompressor_free(struct kg_decompressor *decompressor)
     if (decompressor->zstd)
         ZSTD_freeDCtx(decompressor->zstd->context);
     free(decompressor->zstd);
+    if (decompressor->xz)
+        lzma_end(&decompressor->xz->stream);
+    free(decompressor->xz);
     archive_read_free(decompressor->other);
     free(decompressor);
 }
@@ -236,7 +314,7 @@ void kg_decompressor_free(struct kg_decompressor *decompressor)
 void kg_decompressor_peek(int fd, char *start, size_t size)
 {
     struct kg_error unused;
-    struct kg_decompressor *decompressor = kg_decompressor_new(fd, &unused);
+    struct kg_decompressor *decompressor = open_with(fd, 1, &unused);
 
     for (ssize_t got;
          decompressor && size > 0 && (got = read_some(decompressor, start, size)) > 0;) {

@@ -29,7 +29,7 @@ static const struct signature signatures[] = {
     /* A static library is an ar archive too. */
     { 0, "!<arch>\ndebian-binary", .packing = KG_PACKED_DEB },
     { 0, "\xed\xab\xee\xdb", .packing = KG_PACKED_RPM },
-    { 0, "7z\xbc\xaf\x27\x1c", KG_PACKED_FOREIGN, "7z" },
+    { 0, "7z\xbc\xaf\x27\x1c", .packing = KG_PACKED_7Z },
     { 0, "Rar!\x1a\x07", KG_PACKED_FOREIGN, "RAR" },
     { 0, "LZIP\1", KG_PACKED_FOREIGN, "lzip" },
     { 0, "\x89LZO", KG_PACKED_FOREIGN, "lzop" },

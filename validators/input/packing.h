@@ -8,10 +8,11 @@ enum kg_packing {
     KG_NOT_PACKED,
     KG_PACKED_TAR, /* plain or compressed; also a compressed cpio */
     KG_PACKED_ZIP,
+    KG_PACKED_7Z,
     KG_PACKED_DEB,
     KG_PACKED_RPM,
     KG_PACKED_ALONE,   /* one compressed file that is no tar, or whose start cannot be read */
-    KG_PACKED_FOREIGN, /* a format that is not opened here, such as 7z */
+    KG_PACKED_FOREIGN, /* a format that is not opened here, such as RAR */
 };
 
 enum kg_packing kg_packing_of(int fd);

@@ -32,7 +32,7 @@ static enum kg_result copy_file(struct placing *placing, int from, const char *n
     int to;
 
     if (!*name)
-        return kg_error_set(placing->err, "it is not a tar, zip, .deb or .rpm archive; "
+        return kg_error_set(placing->err, "it is not a tar, zip, 7z, .deb or .rpm archive; "
                                           "to check a single file, give its `filename`");
     if (kg_writer_file(placing->writer, name, NULL, &to, placing->err) != KG_OK)
         return KG_FAILED;
