@@ -93,6 +93,7 @@ PREDICATE, SIZES = "solutions.1.problemPredicate", "solutions.1.sizeMapping"
     ("rocblas", "library.properties.0.index", 1, "field-type", "can fail or crash"),
     ("rocblas", "library", matching([]) | {"distance": "Equality"}, "field-type", "empty Equality table"),
     ("hipblaslt", "library", placeholders([]), "field-type", "will find no solution"),
+    ("rocblas", "solutions.1.libraryLogicIndex", 1 << 32, "field-type", "not a 32-bit integer"),
     ("rocblas", "version", 4, "field-type", "version is the integer 4"),
 ], ids=lambda value: value if isinstance(value, str) and " " not in value else "")
 def test_one_changed_place(findings, runtime, place, value, rule, says):

@@ -49,7 +49,7 @@ def any_value(rng, depth=0):
 
 INDEXED = {"format_version": 2, "library": {}, "solutions_blob": bytes(40), "solutions_index": [7, 0, 30, 300, 30, 10]}
 WHOLE = {
-    "shard": (".dat", "bad-msgpack", lambda: shard([300, 1 << 30])),
+    "shard": (".dat", "bad-msgpack", lambda: shard([300, 1 << 40])),
     "master": (".dat", "bad-msgpack", lambda: master("gfx942", ["TensileLibrary_" + "long" * 9])),
     "zstd": (".dat", "bad-msgpack", lambda: zstd(shard([1, 2]))),
     "indexed": (".dat", "bad-msgpack", lambda: pack(INDEXED)),
@@ -154,7 +154,7 @@ def test_well_formedness_agrees_with_python_msgpack(faults):
 def test_a_token_may_straddle_the_read_window(faults):
     def catalog(padding, name):
         library = {"value": name, "long": "y" * 1100, "type": "Placeholder"}
-        return pack({"pad": bytes(padding), "solutions": [{"index": 1 << 30}], "library": library})
+        return pack({"pad": bytes(padding), "solutions": [{"index": 1 << 40}], "library": library})
 
     paddings = [*range(65536 - 100, 65536), *range(65536 - 1200, 65536 - 1140)]
     variants = [zlib.compress(catalog(padding, name), 1) for padding in paddings for name in ("plain", "a/path")]

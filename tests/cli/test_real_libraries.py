@@ -50,6 +50,30 @@ def test_a_whole_release_passes_with_no_flags(host_library, package):
         assert report["summary"]["solutions"] == KNOWN_RELEASES[host_library, package]
 
 
+def unpacked_release(host_library):
+    hosts = sorted(Path(RELEASES).glob(f"*/usr/lib/*/{host_library}"))
+    if not hosts:
+        pytest.skip(f"no folder in KG_RELEASES has {host_library}")
+    return hosts[0]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not RELEASES, reason="KG_RELEASES does not name a folder of ROCm packages")
+@pytest.mark.parametrize("catalogs_of, host_library, says", [
+    ("libhipblaslt.so.1.1", "libhipblaslt.so.1.2", "requires the key useSFC"),
+    ("librocblas.so.0.1", "librocblas.so.5.2", "requires the key taskPredicate"),
+    ("librocblas.so.4.4", "librocblas.so.5.2", None),
+    ("librocblas.so.5.2", "librocblas.so.0.1", "does not know the name"),
+])
+def test_kernel_files_under_the_host_library_of_another_release(tmp_path, catalogs_of, host_library, says):
+    product = host_library.split(".")[0].removeprefix("lib")
+    (tmp_path / product).symlink_to(unpacked_release(catalogs_of).parent / product)
+    (tmp_path / host_library).symlink_to(unpacked_release(host_library))
+    report = check("auto", tmp_path, "--architecture=gfx908")
+    assert [(f["rule"], f["path"]) for f in report["findings"]] == [("library.host-release", host_library)] * bool(says)
+    assert all(says in f["message"] and "different releases" in f["message"] for f in report["findings"])
+
+
 class Victim:
     """A library of links, and one shard of it with one of its solutions and the code object that holds its kernel."""
 

@@ -28,3 +28,10 @@ def test_submit_agrees_with_check_and_leaves_the_code_behind(start_daemon, tmp_p
     assert verdict(sent) == verdict(check("auto", top / target))
     rules = {"library.host-release", "library.host-lacks-gpu", "library.host-extra-gpu"}
     assert {f["rule"] for f in sent["findings"]} == rules | ({"library.host-without-kernels"} if target == "." else set())
+
+
+def test_a_path_on_the_daemon_sees_the_host_library_only_inside_the_allowed_folder(start_daemon, tmp_path):
+    top = write_files(tmp_path / "top", rocblas_install() | {"lib/librocblas.so.5": b""})
+    for allowed, rules in (top, ["library.bad-host"]), (top / "lib/rocblas", []):
+        run = start_daemon("--allow-path", allowed).submit(path=top / "lib/rocblas/library")
+        assert [f["rule"] for f in run["findings"]] == rules

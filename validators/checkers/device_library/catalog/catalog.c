@@ -41,7 +41,7 @@ static void read_solutions(struct walk *walk)
             KG_PUSH(walk->scratch, &walk->solutions, solution);
         else if (!walk->solutions_fault)
             walk->solutions_fault = kg_arena_printf(
-                walk->scratch, "`solutions`[%u] is not a map with a 32-bit `index`", i);
+                walk->scratch, "`solutions`[%u] is not a map with an integer `index`", i);
     }
 }
 

@@ -2,6 +2,10 @@
 #include "validators/checkers/device_library/loader/private.h"
 
 #define KERNEL_NAME TYPE(KG_LOAD_STRING, .role = KG_ROLE_KERNEL_NAME)
+/* A solution whose index is too large is still a solution. */
+#define SOLUTION_INDEX                                                                             \
+    TYPE(KG_LOAD_INT64, KG_ROLE_SOLUTION_INDEX,                                                    \
+         .range = { BOTH, INT32_MIN, INT32_MAX, KG_EFFECT_BAD_CAST })
 #define WORK_GROUP_SIZE                                                                            \
     TYPE(KG_LOAD_UINT64, KG_ROLE_WORK_GROUP_SIZE,                                                  \
          .range = { BOTH, 1, INT64_MAX, KG_EFFECT_FAILED_LAUNCH })
@@ -159,7 +163,7 @@ static const struct kg_loader_row solution[] = {
     BY_RELEASE(HIPBLASLT, "internalArgsSupport", TYPE(KG_LOAD_RECORD, .rows = internal_args)),
     REQUIRED(BOTH, "debugKernel", BOOLEAN),
     OPTIONAL(BOTH, "libraryLogicIndex", INT32),
-    REQUIRED(BOTH, "index", TYPE(KG_LOAD_INT32, .role = KG_ROLE_SOLUTION_INDEX)),
+    REQUIRED(BOTH, "index", SOLUTION_INDEX),
     OPTIONAL(BOTH, "ideals", TYPE(KG_LOAD_MAP, .item = NUMBER)),
     OPTIONAL(BOTH, "linearModel", TYPE(KG_LOAD_RECORD, .rows = linear_model)),
     { 0 },
@@ -187,7 +191,7 @@ static const struct kg_loader_row softmax[] = {
     EXTOP_KERNEL,
     BY_RELEASE(BOTH, "io_type", EXTOP_TYPE),
     BY_RELEASE(BOTH, "num_workitems", UINT64),
-    BY_RELEASE(BOTH, "num_rows", DIVISOR(BOTH)),
+    BY_RELEASE(BOTH, "num_rows", UINT64),
     BY_RELEASE(BOTH, "num_cols", UINT64),
     { 0 },
 };
