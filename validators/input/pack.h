@@ -7,7 +7,7 @@
 #include "validators/base/map.h"
 #include "validators/input/tar.h"
 
-/* Set up to the first five members, and leave the rest zero. Its memory is the arena's. */
+/* Set the members before the blank line, and leave the rest zero. Its memory is the arena's. */
 struct kg_pack {
     struct kg_arena *arena;
     /* Whether to take along a folder that only a link leads to. If not, it arrives with only
