@@ -115,6 +115,11 @@ def test_one_changed_byte_of_a_file_is_refused(check_bytes, tmp_path, kind):
     assert_refused(check_bytes(package), "damaged")
 
 
+def test_an_rpm_that_ends_with_its_headers_is_refused(check_bytes):
+    lead, empty_header = b"\xed\xab\xee\xdb\x03".ljust(96, b"\0"), b"\x8e\xad\xe8\x01" + bytes(12)
+    assert_refused(check_bytes(lead + empty_header * 2), "damaged")
+
+
 def test_a_changed_name_in_a_zip_is_refused(check_bytes):
     package = zip_of(hipblaslt_tree()).replace(b"HH_gfx942.co", b"HI_gfx942.co", 1)
     assert_refused(check_bytes(package), "TensileLibrary_HH_gfx942.co")

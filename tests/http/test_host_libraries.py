@@ -35,3 +35,14 @@ def test_a_path_on_the_daemon_sees_the_host_library_only_inside_the_allowed_fold
     for allowed, rules in (top, ["library.bad-host"]), (top / "lib/rocblas", []):
         run = start_daemon("--allow-path", allowed).submit(path=top / "lib/rocblas/library")
         assert [f["rule"] for f in run["findings"]] == rules
+
+
+@pytest.mark.parametrize("is_link", [False, True], ids=["cut", "dangling"])
+def test_submit_keeps_the_damage_of_a_host_library(start_daemon, tmp_path, is_link):
+    top = write_files(tmp_path / "top", rocblas_install() | {"lib/librocblas.so.5": host_library(LOADER)[:-1]})
+    if is_link:
+        (top / "lib/librocblas.so.5").unlink()
+        (top / "lib/librocblas.so.5").symlink_to("librocblas.so.5.2")
+    sent = json.loads(kernelgate("submit", "auto", top, "--project=p", "--format=json",
+                                 env={"KERNELGATE_SERVER": start_daemon("--no-auth").url}).stdout)
+    assert verdict(sent) == verdict(check("auto", top)) and sent["findings"][0]["rule"] == "library.bad-host"

@@ -66,7 +66,9 @@ static enum kg_result damaged(const struct unpack *unpack)
 {
     const char *failure = archive_error_string(unpack->reader);
 
-    if (archive_read_has_encrypted_entries(unpack->reader) > 0)
+    /* The second call crashes on a reader that has found no format. */
+    if (archive_format(unpack->reader) == ARCHIVE_FORMAT_7ZIP &&
+        archive_read_has_encrypted_entries(unpack->reader) > 0)
         return encrypted(unpack);
     return kg_error_set(unpack->err, "it is damaged: %s", failure ? failure : "cut short");
 }

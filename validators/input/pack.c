@@ -114,7 +114,8 @@ enum kg_result kg_pack_add(struct kg_pack *pack, const struct kg_tree *tree, con
 
     if (!*name || passes_through_link(pack, *name))
         *name = kg_path_join(pack->arena, spare_name(pack), kg_tree_name(tree));
-    if (kg_map_get(&pack->names, *name) == is_packed || kind == KG_ABSENT)
+    if (kg_map_get(&pack->names, *name) == is_packed ||
+        (kind == KG_ABSENT && !kg_tree_has_entry(tree, ".")))
         return KG_OK;
     for (const char *above = *name; strchr(above, '/');) {
         above = kg_path_folder(pack->arena, above);
@@ -123,7 +124,10 @@ enum kg_result kg_pack_add(struct kg_pack *pack, const struct kg_tree *tree, con
     }
     if (kind == KG_FOLDER)
         return add_root(pack, (struct kg_tar_entry){ *name, *tree, .type = S_IFDIR }, err);
-    push(pack, (struct kg_tar_entry){ *name, *tree, .type = S_IFREG });
+    if (kind == KG_ABSENT)
+        push(pack, (struct kg_tar_entry){ *name, *tree, S_IFLNK, .link = nowhere });
+    else
+        push(pack, (struct kg_tar_entry){ *name, *tree, .type = S_IFREG });
     return KG_OK;
 }
 

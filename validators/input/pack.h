@@ -25,8 +25,8 @@ struct kg_pack {
     unsigned spare_count;
 };
 
-/* Adds a file or folder, following it if it is a link; one that is absent stays absent. *name is
- * where it should go. That is changed if it is NULL or has been taken by a link. */
+/* Adds a file or folder, following it if it is a link; one that is absent or dangling stays so.
+ * *name is where it should go. That is changed if it is NULL or has been taken by a link. */
 enum kg_result kg_pack_add(struct kg_pack *pack, const struct kg_tree *tree, const char **name,
                            struct kg_error *err);
 
