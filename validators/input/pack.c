@@ -143,7 +143,7 @@ static enum kg_result add_chosen_files(struct kg_pack *pack, struct kg_tar_entry
     for (const struct kg_entry *item = found.items; found.count--; item++) {
         struct kg_tar_entry entry = { kg_path_join(pack->arena, folder.name, item->name),
                                       kg_tree_at(&folder.source, pack->arena, item->name),
-                                      item->kind == KG_FILE ? S_IFREG : S_IFLNK, NULL };
+                                      item->kind == KG_FILE ? S_IFREG : S_IFLNK, .link = NULL };
         if (item->failure) {
             kg_error_set(err, "%s", item->failure);
             return kg_tar_cannot_read(&entry, err);
