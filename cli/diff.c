@@ -204,9 +204,9 @@ static void compare_with_nothing(struct kg_report *report, struct kg_arena *aren
     kg_report_free(nothing);
 }
 
-static enum kg_result compare(struct command *command, struct kg_error *err)
+static enum kg_result compare(struct command *command, struct kg_report *report,
+                              struct kg_error *err)
 {
-    struct kg_report *report = command->new.report;
     struct kg_job job = command->job;
 
     job.paths.items = kg_arena_copy(command->arena, job.paths.items, sizeof *job.paths.items);
@@ -216,13 +216,14 @@ static enum kg_result compare(struct command *command, struct kg_error *err)
         compare_with_nothing(report, command->arena);
     if (result != KG_OK)
         return result == KG_FAILED ? KG_FAILED : KG_OK;
-    kg_engine_run_side(&job, &command->old);
-    const struct kg_report *baseline = command->old.report;
+    struct kg_report *baseline = kg_engine_run_side(&job, &command->old);
     if (baseline->error || baseline->truncated)
-        return kg_error_set(err, "OLD cannot be checked in full: %s",
-                            kg_text_or(baseline->error, "it has too many findings"));
-    kg_baseline_apply(baseline, &command->job, report);
-    return KG_OK;
+        result = kg_error_set(err, "OLD cannot be checked in full: %s",
+                              kg_text_or(baseline->error, "it has too many findings"));
+    else
+        kg_baseline_apply(baseline, &command->job, report);
+    kg_report_free(baseline);
+    return result;
 }
 
 static bool has_compared_a_time(const struct kg_timing *timing)
@@ -248,16 +249,14 @@ static void require_times(struct kg_report *report)
 /* The caller frees the report. */
 static struct kg_report *run(struct command *command)
 {
+    struct kg_report *report = kg_engine_run_side(&command->job, &command->new);
+    bool has_checked = !report->error || report->parts.count;
     struct kg_error err;
 
-    kg_engine_run_side(&command->job, &command->new);
-    struct kg_report *report = command->new.report;
-    bool has_checked = !report->error || report->parts.count;
-    if (has_checked && compare(command, &err) != KG_OK)
+    if (has_checked && compare(command, report, &err) != KG_OK)
         kg_report_fail(report, err.message);
     require_times(report);
     kg_progress_clear(&command->progress);
-    kg_report_free(command->old.report);
     kg_engine_release_side(&command->old);
     kg_temporary_folder_remove(&command->copy);
     kg_engine_release_side(&command->new);

@@ -86,7 +86,8 @@ def test_a_changed_header_or_problem_type_is_a_warning(tmp_path, change, message
 def test_files_are_paired_by_path_and_then_by_what_they_hold(tmp_path):
     other = edited(MAPPING, ("  DataType", "  TransposeA: true\n  DataType"))
     old = {"kept.yaml": LIST, "moved.yaml": FREE_SIZE, "edited.yaml": MAPPING, "gone.yaml": other}
-    new = {"kept.yaml": LIST, "sub/b.yaml": FREE_SIZE, "sub/a.yaml": SLOWER, "novel.yaml": other.replace("TransposeA", "TransposeB")}
+    new = {"kept.yaml": LIST, "sub/b.yaml": FREE_SIZE, "sub/a.yaml": SLOWER,
+           "novel.yaml": other.replace("TransposeA", "TransposeB")}
     report = diff(*sides(tmp_path, old, new))
     assert [(file["change"], file["old_path"], file["path"]) for file in report["changes"]["files"]] == [
         ("added", None, "novel.yaml"), ("renamed", "edited.yaml", "sub/a.yaml"), ("renamed", "moved.yaml", "sub/b.yaml"),
@@ -172,7 +173,7 @@ def test_mistyped_values_of_version_4_take_one_line_that_names_fix(tmp_path):
     mistyped = LIST.replace("BufferStore: true", "BufferStore: 1")
     paths = sides(tmp_path, {f"{n}/a.yaml": LIST for n in range(5)}, {f"{n}/a.yaml": mistyped for n in range(5)})
     for form in "text", "markdown":
-        (line,) = [line for line in kernelgate("diff", *paths, "--format", form).stdout.splitlines() if re.search("value|fix ", line)]
+        (line,) = re.findall(".*(?:value|fix ).*", kernelgate("diff", *paths, "--format", form).stdout)
         assert line.startswith("5 new warnings of logic.value-type. Run `kernelgate fix ")
 
 
@@ -217,7 +218,8 @@ def since(checkout, *arguments, rev="HEAD", **variables):
     return done.returncode, json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("path", [".", "library/logic", "library/logic/gfx950/", f"library/logic/{NEW}", "link", "library/../library"])
+@pytest.mark.parametrize("path", [".", "library/logic", "library/logic/gfx950/", f"library/logic/{NEW}",
+                                  "link", "library/../library"])
 def test_rev_takes_old_from_git_and_leaves_the_checkout_alone(checkout, path):
     write_files(checkout.top, {f"library/logic/{NEW}": SLOWER, ".git/info/attributes": "*.yaml export-ignore\n",
                                ".git/hooks/post-checkout": "#!/bin/sh\nexit 1\n"})

@@ -15,7 +15,8 @@ NO_ROWS = {"added": 0, "removed": 0, "other_kernel": 0, "slower": 0}
 
 
 @pytest.mark.parametrize("commit, rows, worry", [
-    ("c05394c6", {"added": 1, "other_kernel": 22, "slower": 6}, "| bf16 NN on gfx942 | 8192 x 2048 x 1 x 8192 | 81.54 → 68.541 (-15.9%) |"),
+    ("c05394c6", {"added": 1, "other_kernel": 22, "slower": 6},
+     "| bf16 NN on gfx942 | 8192 x 2048 x 1 x 8192 | 81.54 → 68.541 (-15.9%) |"),
     ("258a2162", {"added": 68, "other_kernel": 6}, "7 speeds no longer measured"),
     ("4f1215af", {"removed": 21}, "| bf16 NT on gfx942 | 28672 x 8192 x 1 x 57344 |"),
     ("8c5619ca", {}, "| f16 NT on gfx90a | CUCount | 104 | none, so"),
@@ -33,7 +34,8 @@ def files():
     top = corpus_folder()
     paths = [top / path for path, file in expected_result()["files"].items()
              if path.startswith("hip") and not file.get("errors") and file["total"] > 1 and file["bytes"] < 40_000]
-    rocblas = [path for path in sorted(unpack_shared("logic/rocblas-logic.tar.zst").rglob("*.yaml")) if path.stat().st_size < 40_000]
+    rocblas = [path for path in sorted(unpack_shared("logic/rocblas-logic.tar.zst").rglob("*.yaml"))
+               if path.stat().st_size < 40_000]
     seeded, chosen = random.Random(28), {}
     for number, path in enumerate(seeded.sample(paths, 24) + seeded.sample(rocblas, 6)):
         document = yaml.load(path.read_text(), yaml.CSafeLoader)
@@ -76,7 +78,8 @@ def as_mapping(document, _):
 
 
 @pytest.mark.parametrize("renames_files", [False, True])
-@pytest.mark.parametrize("steps", [[reorder], [rename_solutions], [as_mapping], [reorder, rename_solutions, as_mapping], "fix", "CRLF"],
+@pytest.mark.parametrize("steps", [[reorder], [rename_solutions], [as_mapping], [reorder, rename_solutions, as_mapping],
+                                   "fix", "CRLF"],
                          ids=["reorder", "rename", "mapping", "all", "fix", "CRLF"])
 def test_a_change_of_form_changes_no_row(tmp_path, files, steps, renames_files):
     seeded, new = random.Random(1), {}

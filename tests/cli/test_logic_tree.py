@@ -28,7 +28,7 @@ def test_a_copy_beside_its_original_is_a_warning(tmp_path):
 
 def with_bias(types, transposed):
     return edited(GRID, ("  DataType: Half\n", "  DataType: Half\n  DestDataType: 4\n  UseBias: 1\n"
-                                              f"  BiasDataTypeList: {types}\n  TransposeA: {transposed}\n"))
+                                             f"  BiasDataTypeList: {types}\n  TransposeA: {transposed}\n"))
 
 
 @pytest.mark.parametrize("files, messages", [
@@ -98,7 +98,8 @@ def test_other_yaml_is_logic_if_it_lies_and_is_named_as_logic(tmp_path, path, fl
 
 def test_a_linked_folder_is_checked_once_whatever_circles_the_links_make(tmp_path):
     write_files(tmp_path, {"tree/sub/a.yaml": MAPPING, "beside/a.yaml": (SAMPLES / "logic/broken/gfx950/hgemm.yaml").read_text()})
-    for link, target in {"tree/a": "../beside", "tree/b": "../beside", "tree/c": "sub", "tree/d": "..", "beside/e": "../tree"}.items():
+    links = {"tree/a": "../beside", "tree/b": "../beside", "tree/c": "sub", "tree/d": "..", "beside/e": "../tree"}
+    for link, target in links.items():
         (tmp_path / link).symlink_to(target)
     report = check("auto", tmp_path / "tree")
     assert (report["summary"]["files"], set(found(report, "path"))) == (2, {("a/a.yaml",)})

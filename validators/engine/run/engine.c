@@ -80,7 +80,7 @@ static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan
     return report;
 }
 
-void kg_engine_run_side(const struct kg_job *job, struct kg_side *side)
+struct kg_report *kg_engine_run_side(const struct kg_job *job, struct kg_side *side)
 {
     struct kg_plan *plan = &side->plan;
     struct kg_error err;
@@ -89,8 +89,8 @@ void kg_engine_run_side(const struct kg_job *job, struct kg_side *side)
                                 : kg_plan_make_streaming(job, &side->arena, plan, &err);
     const char *checker = plan->tasks.count == 1 ? plan->tasks.items->checker->name : job->checker;
 
-    side->report = result == KG_OK ? run_plan(job, plan, &side->masks)
-                                   : refuse(job, checker, plan->holds_secrets, err.message);
+    return result == KG_OK ? run_plan(job, plan, &side->masks)
+                           : refuse(job, checker, plan->holds_secrets, err.message);
 }
 
 void kg_engine_release_side(struct kg_side *side)
@@ -103,8 +103,8 @@ void kg_engine_release_side(struct kg_side *side)
 struct kg_report *kg_engine_run(const struct kg_job *job)
 {
     struct kg_side side = { 0 };
+    struct kg_report *report = kg_engine_run_side(job, &side);
 
-    kg_engine_run_side(job, &side);
     kg_engine_release_side(&side);
-    return side.report;
+    return report;
 }

@@ -11,17 +11,16 @@ struct kg_report *kg_engine_run(const struct kg_job *job);
 /* The report of a job that could not start. The caller frees it. */
 struct kg_report *kg_engine_refuse(const struct kg_job *job, const char *why);
 
-/* One side of a diff: a report, with what was unpacked for it still there. */
+/* One side of a diff: what was unpacked for its report, which the comparison may read again. */
 struct kg_side {
-    struct kg_report *report;
     struct kg_plan plan;
     struct kg_masks masks;
     struct kg_arena arena;
 };
 
-/* For a zeroed side. It always sets the report. */
-void kg_engine_run_side(const struct kg_job *job, struct kg_side *side);
-/* Frees all but the report. Of two sides, release the later one first. */
+/* For a zeroed side. It always gives a report, which the caller frees. */
+struct kg_report *kg_engine_run_side(const struct kg_job *job, struct kg_side *side);
+/* Of two sides, release the later one first. */
 void kg_engine_release_side(struct kg_side *side);
 
 #endif
