@@ -85,17 +85,13 @@ bool kg_logic_architectures_select(const struct kg_logic_run *run, struct kg_log
     if (run->architectures.count == 0 ||
         peek(&run->check->target, file, scratch, &architecture) != KG_OK)
         return true;
-    for (size_t i = 0; i < run->architectures.count && !file->selected_as; i++) {
-        const char *target = run->architectures.items[i];
-        if (kg_node_is_text(architecture, target) ||
-            kg_node_is_text(architecture, without_features(target, &scratch->arena)))
-            file->selected_as = target;
-    }
-    /* The overlay's files say gfx1250, and the build takes them for the target of its name. */
+    /* The overlay's files say gfx1250, and the build takes them for the target of its name too. */
     struct kg_texts folders = kg_logic_folders_of(&run->outer_folders, file->path, &scratch->arena);
-    for (size_t i = 0; i < run->architectures.count && kg_logic_folders_in_overlay(&folders); i++) {
-        const char *target = run->architectures.items[i];
-        if (strcmp(without_features(target, &scratch->arena), KG_LOGIC_OVERLAY_NAME) == 0)
+    for (size_t i = 0; i < run->architectures.count && !file->selected_as; i++) {
+        const char *target = run->architectures.items[i],
+                   *name = without_features(target, &scratch->arena);
+        if (kg_node_is_text(architecture, target) || kg_node_is_text(architecture, name) ||
+            (strcmp(name, KG_LOGIC_OVERLAY_NAME) == 0 && kg_logic_folders_in_overlay(&folders)))
             file->selected_as = target;
     }
     /* A file that has lost its architecture may have been for any. */
