@@ -84,9 +84,9 @@ def main() -> None:
         for copy in range(8):
             copy_tree(corpus / "converted-mapping", mapping / str(copy))
         for copy in range(4):
-            write(tables / f"{copy}.yaml", large_file(solutions=100, rows=250_000))
+            write(tables / f"{copy}.yaml", large_file(solutions=100, rows=250_000 + copy))
         for what, folder in (("CRLF", crlf), ("mapping dialect", mapping), ("size tables", tables)):
-            report_speed(what, folder)
+            report_speed(what, folder, at_least=13)
             report_fast_share(what, folder)
     report_against_release(corpus)
 

@@ -23,7 +23,7 @@ struct kg_arena_chunk {
     char bytes[];
 };
 
-static char *add_chunk(struct kg_arena *arena, size_t size)
+__attribute__((noinline)) static char *add_chunk(struct kg_arena *arena, size_t size)
 {
     struct kg_arena_chunk *chunk = arena->spare;
 
@@ -38,7 +38,7 @@ static char *add_chunk(struct kg_arena *arena, size_t size)
     return chunk->bytes;
 }
 
-static void *take(struct kg_arena *arena, size_t size)
+static inline void *take(struct kg_arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         kg_memory_exhausted();
@@ -62,6 +62,11 @@ void *kg_arena_alloc(struct kg_arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes))
         kg_memory_exhausted();
     return memset(take(arena, bytes), 0, bytes);
+}
+
+void *kg_arena_reserve(struct kg_arena *arena, size_t most)
+{
+    return take(arena, most);
 }
 
 void *kg_arena_copy(struct kg_arena *arena, const void *bytes, size_t size)

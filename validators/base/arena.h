@@ -18,6 +18,16 @@ void *kg_arena_alloc(struct kg_arena *arena, size_t count, size_t size)
     __attribute__((returns_nonnull));
 void *kg_arena_copy(struct kg_arena *arena, const void *bytes, size_t size)
     __attribute__((returns_nonnull));
+/* Not zeroed. It is for a block whose size is known only once it is filled. */
+void *kg_arena_reserve(struct kg_arena *arena, size_t most) __attribute__((returns_nonnull));
+/* Keeps only the start of the block that was just reserved. Both sizes are multiples of 8. */
+static inline void kg_arena_keep(struct kg_arena *arena, char *block, size_t most, size_t used)
+{
+    if (arena->next != block + most)
+        return;
+    arena->next = block + used;
+    arena->left += most - used;
+}
 /* NULL gives NULL. */
 char *kg_arena_strdup(struct kg_arena *arena, const char *text);
 /* Copies exactly length bytes and adds a NUL. */

@@ -79,8 +79,11 @@ static bool same_keys(const struct kg_node *a, const struct kg_node *b, enum kg_
 
 bool kg_equality_holds(const struct kg_node *a, const struct kg_node *b, enum kg_equality equality)
 {
-    enum kg_type class = class_of(a, equality);
+    int64_t left, right;
 
+    if (kg_number_is_short(a, &left) && kg_number_is_short(b, &right))
+        return left == right;
+    enum kg_type class = class_of(a, equality);
     if (class != class_of(b, equality))
         return false;
     if (class == KG_NULL)

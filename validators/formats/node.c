@@ -33,26 +33,21 @@ static bool is_scalar(const struct kg_node *node)
     return node && !kg_node_is_collection(node);
 }
 
-static bool spells(const struct kg_node *node, const char *text, size_t length)
+static inline bool spells(const struct kg_node *node, const char *text, size_t length)
 {
-    return node->size == length && is_scalar(node) && memcmp(node->text, text, length) == 0 &&
-           kg_node_type(node) == KG_STRING;
+    return node->size == length && is_scalar(node) && (length == 0 || *node->text == *text) &&
+           memcmp(node->text, text, length) == 0 && kg_node_type(node) == KG_STRING;
 }
 
 const struct kg_node *kg_node_get(const struct kg_node *map, const char *key)
 {
-    size_t length = strlen(key);
-
-    for (size_t i = kg_node_is_map(map) ? map->size : 0; i-- > 0;) {
+    if (!kg_node_is_map(map))
+        return NULL;
+    for (size_t length = strlen(key), i = map->size; i-- > 0;) {
         if (spells(&map->members[i].key, key, length))
             return &map->members[i].value;
     }
     return NULL;
-}
-
-const struct kg_node *kg_node_item(const struct kg_node *list, size_t index)
-{
-    return kg_node_is_list(list) && index < list->size ? &list->items[index] : NULL;
 }
 
 bool kg_node_is_text(const struct kg_node *node, const char *text)

@@ -49,7 +49,11 @@ static inline size_t kg_node_child_count(const struct kg_node *collection)
 
 /* The last member with that string key; NULL if there is none, or `map` is no mapping. */
 const struct kg_node *kg_node_get(const struct kg_node *map, const char *key);
-const struct kg_node *kg_node_item(const struct kg_node *list, size_t index);
+
+static inline const struct kg_node *kg_node_item(const struct kg_node *list, size_t index)
+{
+    return kg_node_is_list(list) && index < list->size ? &list->items[index] : NULL;
+}
 
 /* Whether it is a string with exactly this text. */
 bool kg_node_is_text(const struct kg_node *node, const char *text);

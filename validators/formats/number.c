@@ -111,25 +111,6 @@ bool kg_number_is(const struct kg_node *node)
     return type == KG_INT || type == KG_FLOAT;
 }
 
-/* Nearly every number is a few decimal digits, which need neither typing nor a check for overflow.
- */
-static inline bool is_short_decimal(const struct kg_node *node, int64_t *value)
-{
-    const size_t safe_digits = 15;
-    int64_t sum = 0;
-
-    if (!node || (node->tag != KG_INT && node->tag != KG_UNTYPED) || node->size == 0 ||
-        node->size > safe_digits || (node->text[0] == '0' && node->size > 1))
-        return false;
-    for (size_t i = 0; i < node->size; i++) {
-        if (node->text[i] < '0' || node->text[i] > '9')
-            return false;
-        sum = 10 * sum + (node->text[i] - '0');
-    }
-    *value = sum;
-    return true;
-}
-
 /* It is kept out of line, so that the common case saves no registers for it. */
 __attribute__((noinline)) static bool is_other_int64(const struct kg_node *node, int64_t *value)
 {
@@ -142,7 +123,7 @@ __attribute__((noinline)) static bool is_other_int64(const struct kg_node *node,
 
 bool kg_number_int64(const struct kg_node *node, int64_t *value)
 {
-    return is_short_decimal(node, value) || is_other_int64(node, value);
+    return kg_number_is_short(node, value) || is_other_int64(node, value);
 }
 
 double kg_number_double(const struct kg_node *node)
@@ -150,7 +131,7 @@ double kg_number_double(const struct kg_node *node)
     struct kg_buffer decimal = { 0 };
     int64_t integer;
 
-    if (is_short_decimal(node, &integer))
+    if (kg_number_is_short(node, &integer))
         return (double)integer;
     enum kg_type type = kg_node_type(node);
     if (type == KG_FLOAT)

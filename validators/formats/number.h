@@ -6,6 +6,25 @@
 
 enum kg_order { KG_LESS = -1, KG_SAME, KG_GREATER, KG_UNORDERED };
 
+/* Nearly every number is a few decimal digits, which need no typing and cannot overflow. */
+static inline bool kg_number_is_short(const struct kg_node *node, int64_t *value)
+{
+    const size_t safe_digits = 15;
+    int64_t sum = 0;
+
+    if (!node || (node->tag != KG_INT && node->tag != KG_UNTYPED) || node->size == 0 ||
+        node->size > safe_digits || (node->text[0] == '0' && node->size > 1))
+        return false;
+    for (size_t i = 0; i < node->size; i++) {
+        unsigned digit = (unsigned char)node->text[i] - (unsigned)'0';
+        if (digit > 9)
+            return false;
+        sum = 10 * sum + digit;
+    }
+    *value = sum;
+    return true;
+}
+
 /* An integer or a float; a boolean is neither. */
 bool kg_number_is(const struct kg_node *node);
 /* False unless it is an integer or boolean that fits. */

@@ -13,12 +13,14 @@ enum { END_INDENT = -1 };
 enum { ITEM_DEPTH = 2 };
 /* This many of an item's blocks are remembered. A solution has up to three. */
 enum { REPEATS = 4 };
+/* A list of numbers has at most this many in a real file. */
+enum { MAX_NUMBERS = 12 };
 
 /* A line "Key: word" that was read before. Its size runs from the key to the next line. */
 struct simple_line {
     const char *text;
-    uint32_t indent;
-    uint8_t key_size, value_size, size;
+    const char *key; /* where it was first met, so that equal keys have equal pointers */
+    uint32_t indent, key_size, value_size, size;
 };
 
 /* Functions take a place in the text and return the place after what they read, or NULL to give up.
@@ -109,28 +111,47 @@ static const char *read_key(struct reader *reader, const char *at, bool in_flow)
     return end + 1;
 }
 
-/* Most lists are like [128, 256, 1.5]. This reads such items, and returns the closing bracket or
- * the first item that is not one. One look at the text finds the ends of several. */
-static const char *read_numbers(struct reader *reader, const char *at)
+/* Gives the closing bracket after items like "128, 256, 1.5", or NULL if there are others or too
+ * many. One look at the text finds the ends of several. */
+static inline const char *scan_numbers(const struct kg_scanner scanner, const char *at,
+                                       struct kg_node *items, uint32_t *count)
 {
-    const struct kg_scanner scanner = reader->scanner;
+    struct kg_node *item = items;
 
     for (const char *window = NULL; window != at;) {
         window = at;
         for (uint32_t stops = kg_runs_number_stops(window); stops; stops &= stops - 1) {
             const char *end = window + (unsigned)__builtin_ctz(stops);
-            bool is_last = *end == ']';
-            if (*at < '0' || *at > '9' || !(is_last || (memcmp(end, ", ", 2) == 0 && end[2] > '#')))
-                return at;
-            kg_builder_push(&reader->builder,
-                            kg_scanner_node(&scanner, at, (size_t)(end - at), KG_UNTYPED));
-            if (is_last)
-                return end;
+            if (*at < '0' || *at > '9' || item == items + MAX_NUMBERS)
+                return NULL;
+            *item++ = kg_scanner_node(&scanner, at, (size_t)(end - at), KG_UNTYPED);
+            if (memcmp(end, ", ", 2) != 0) {
+                *count = (uint32_t)(item - items);
+                return *end == ']' ? end : NULL;
+            }
             at = end + 2;
             stops &= stops - 1;
         }
     }
-    return at;
+    return NULL;
+}
+
+/* Most lists are a few numbers on one line. Their nodes go straight to the arena, and not by way of
+ * the stack. For any other list this gives NULL, and has read nothing. */
+static inline const char *read_numbers(struct reader *reader, const char *at)
+{
+    struct kg_builder *builder = &reader->builder;
+    struct kg_node list = kg_scanner_node(&reader->scanner, at, 0, KG_LIST);
+    struct kg_node *items = kg_arena_reserve(builder->arena, MAX_NUMBERS * sizeof *items);
+    const char *end = scan_numbers(reader->scanner, at + 1, items, &list.size);
+
+    kg_arena_keep(builder->arena, (char *)items, MAX_NUMBERS * sizeof *items,
+                  end ? list.size * sizeof *items : 0);
+    if (!end)
+        return NULL;
+    list.items = items;
+    kg_builder_push(builder, list);
+    return end + 1;
 }
 
 /* From the first item of a flow collection to its closing bracket. */
@@ -140,8 +161,6 @@ static const char *read_flow_items(struct reader *reader, const char *at, bool i
         if (is_map) {
             at = read_key(reader, at, true);
             at = at ? skip_gap(reader, at) : NULL;
-        } else {
-            at = read_numbers(reader, at);
         }
         /* A list may end in a comma. */
         if (!at || (*at == ']' && !is_map))
@@ -156,13 +175,16 @@ static const char *read_flow_items(struct reader *reader, const char *at, bool i
 }
 
 /* An item for the sink need not last, so its nodes stay on the stack, below it. */
-static void close_in_place(struct kg_builder *builder, size_t start, struct kg_node collection)
+static inline void close_in_place(struct kg_builder *builder, size_t start,
+                                  struct kg_node collection)
 {
     size_t count = builder->count - start;
 
     collection.size = (uint32_t)(collection.tag == KG_LIST ? count : count / 2);
-    kg_builder_push(builder, collection);
-    builder->stack[builder->count - 1].items = builder->stack + start;
+    if (builder->count == builder->capacity)
+        kg_builder_grow(builder);
+    collection.items = builder->stack + start;
+    builder->stack[builder->count++] = collection;
 }
 
 static inline const char *close_collection(struct reader *reader, const char *at, size_t start,
@@ -180,7 +202,7 @@ static inline const char *close_collection(struct reader *reader, const char *at
     return at;
 }
 
-static const char *read_flow(struct reader *reader, const char *at)
+__attribute__((noinline)) static const char *read_any_flow(struct reader *reader, const char *at)
 {
     bool is_map = *at == '{';
     char closer = is_map ? '}' : ']';
@@ -193,6 +215,12 @@ static const char *read_flow(struct reader *reader, const char *at)
     if (at && *at != closer)
         at = read_flow_items(reader, at, is_map);
     return close_collection(reader, at && *at == closer ? at + 1 : NULL, start, node);
+}
+
+static const char *read_flow(struct reader *reader, const char *at)
+{
+    const char *end = *at == '[' && reader->depth < KG_MAX_DEPTH ? read_numbers(reader, at) : NULL;
+    return end ? end : read_any_flow(reader, at);
 }
 
 /* A scalar or a flow collection. */
@@ -305,26 +333,37 @@ static const char *read_value(struct reader *reader, const char *at, ptrdiff_t i
     return push_null(reader, at, null);
 }
 
-/* False unless the line is "Key: word", with another member below at this indent. */
-static inline bool measure_line(const char *at, ptrdiff_t indent, struct simple_line *measured)
+/* False unless the line is "Key: word", with another member below at this indent. Otherwise it
+ * takes the place of *seen, with which it has its first `same` bytes in common. */
+static inline bool measure_line(const char *at, ptrdiff_t indent, size_t same,
+                                struct simple_line *seen)
 {
-    struct kg_runs_line parts = kg_runs_line(at);
-    const char *colon = at + parts.first_end, *value = colon + 2, *end = at + parts.second_end;
-    const char *line = at + parts.end + 1;
+    const char *key = seen->key, *value = at + seen->key_size + 2;
 
-    if (parts.end >= KG_RUNS_LONG_LINE || kg_scanner_starts[(unsigned char)*at] != KG_STARTS_NAME ||
-        memcmp(colon, ": ", 2) != 0 || parts.second_end + (*end == '\r') != parts.end ||
-        !kg_scanner_is_simple(value, end) || kg_runs_spaces_end(line) - line != indent ||
-        line[indent] <= '#')
+    if (same < seen->key_size + 2) {
+        const char *colon = kg_runs_word_end(at, false);
+        if (kg_scanner_starts[(unsigned char)*at] != KG_STARTS_NAME ||
+            memcmp(colon, ": ", 2) != 0 || colon - at > MAX_KEY_BYTES)
+            return false;
+        key = at;
+        value = colon + 2;
+    }
+    const char *end = kg_runs_word_end(value, false), *line = end + (*end == '\r') + 1;
+    if (line[-1] != '\n' || !kg_scanner_is_simple(value, end) ||
+        kg_runs_spaces_end(line) - line != indent || line[indent] <= '#')
         return false;
-    *measured = (struct simple_line){ at, (uint32_t)indent, (uint8_t)parts.first_end,
-                                      (uint8_t)(end - value), (uint8_t)(parts.end + 1) };
+    *seen = (struct simple_line){ at,
+                                  key,
+                                  (uint32_t)indent,
+                                  (uint32_t)(value - at) - 2,
+                                  (uint32_t)(end - value),
+                                  (uint32_t)(line - at) };
     return true;
 }
 
-/* Nine lines in ten are simple, and most are the same as in the mapping before. This reads all
- * such, and returns the first member that is not one. It works on copies, which the compiler can
- * keep in registers. */
+/* Nine lines in ten are simple, and most have the key, or all the text, that the mapping before had
+ * there. This reads all such, and returns the first member that is not one. It works on copies,
+ * which the compiler can keep in registers. */
 static const char *read_simple_members(struct reader *reader, const char *at, ptrdiff_t indent)
 {
     struct kg_scanner scanner = reader->scanner;
@@ -334,12 +373,11 @@ static const char *read_simple_members(struct reader *reader, const char *at, pt
 
     while (count + 2 <= capacity) {
         struct simple_line *seen = &reader->lines[count / 2 % KG_COUNT(reader->lines)];
-        bool is_same = seen->text && seen->indent == indent &&
-                       kg_runs_same(at, seen->text) > seen->size + (size_t)indent;
-        if (!is_same && !measure_line(at, indent, seen))
+        size_t same = seen->text && seen->indent == indent ? kg_runs_same(at, seen->text) : 0;
+        if (same <= seen->size + (size_t)indent && !measure_line(at, indent, same, seen))
             break;
         stack[count] = kg_scanner_node(&scanner, at, seen->key_size, KG_UNTYPED);
-        stack[count++].text = seen->text;
+        stack[count++].text = seen->key;
         stack[count++] =
             kg_scanner_node(&scanner, at + seen->key_size + 2, seen->value_size, KG_UNTYPED);
         scanner.line++;

@@ -13,16 +13,7 @@ static inline const char *kg_runs_spaces_end(const char *at);
 /* A bit for each of the next 32 bytes that is not a digit, a dot or the slash between them. */
 static inline uint32_t kg_runs_number_stops(const char *at);
 
-/* What a short line "key: value" would be made of, outside a flow collection. */
-struct kg_runs_line {
-    size_t first_end;  /* of the word at the start */
-    size_t second_end; /* of the word that starts two bytes after that */
-    size_t end;        /* the LF; the others mean nothing if this is KG_RUNS_LONG_LINE or more */
-};
-
 enum { KG_RUNS_LONG_LINE = 48 };
-
-static inline struct kg_runs_line kg_runs_line(const char *at);
 
 /* How many bytes two texts have in common at their starts, up to KG_RUNS_LONG_LINE. */
 static inline size_t kg_runs_same(const char *a, const char *b);
@@ -75,26 +66,6 @@ static inline uint32_t kg_runs_number_stops(const char *at)
     return ~(kg_runs_number_bytes(at) | kg_runs_number_bytes(at + 16) << 16);
 }
 
-static inline uint64_t kg_runs_breaks(const char *at)
-{
-    return (uint32_t)_mm_movemask_epi8(kg_runs_equal(_mm_loadu_si128((const __m128i *)at), '\n'));
-}
-
-/* The end is found apart from the words, so the processor can start on the next line at once. */
-static inline struct kg_runs_line kg_runs_line(const char *at)
-{
-    const uint64_t unseen = UINT64_MAX << KG_RUNS_LONG_LINE;
-    uint64_t breaks = kg_runs_breaks(at) | kg_runs_breaks(at + 16) << 16 |
-                      (kg_runs_breaks(at + 32) << 32 | unseen);
-    uint64_t stops = kg_runs_stops(at, false) | kg_runs_stops(at + 16, false) << 16 |
-                     (uint64_t)kg_runs_stops(at + 32, false) << 32 | unseen;
-    unsigned first_end = (unsigned)__builtin_ctzll(stops);
-
-    return (struct kg_runs_line){ first_end,
-                                  (unsigned)__builtin_ctzll(stops & UINT64_MAX << 2 << first_end),
-                                  (unsigned)__builtin_ctzll(breaks) };
-}
-
 static inline uint64_t kg_runs_same_bytes(const char *a, const char *b)
 {
     return (uint32_t)_mm_movemask_epi8(
@@ -120,8 +91,6 @@ static inline const char *kg_runs_spaces_end(const char *at)
 
 #else
 
-#include <string.h>
-
 static inline const char *kg_runs_word_end(const char *at, bool in_flow)
 {
     for (;; at++) {
@@ -139,15 +108,6 @@ static inline uint32_t kg_runs_number_stops(const char *at)
     for (unsigned i = 0; i < 32; i++)
         stops |= (uint32_t)(at[i] < '.' || at[i] > '9') << i;
     return stops;
-}
-
-static inline struct kg_runs_line kg_runs_line(const char *at)
-{
-    const char *first_end = kg_runs_word_end(at, false), *end = memchr(at, '\n', KG_RUNS_LONG_LINE);
-
-    return (struct kg_runs_line){ (size_t)(first_end - at),
-                                  (size_t)(kg_runs_word_end(first_end + 2, false) - at),
-                                  end ? (size_t)(end - at) : KG_RUNS_LONG_LINE };
 }
 
 static inline size_t kg_runs_same(const char *a, const char *b)

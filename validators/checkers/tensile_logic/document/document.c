@@ -119,7 +119,6 @@ struct collector {
     const struct kg_node **values;     /* by slot; all NULL between solutions */
     struct kg_logic_setting *settings; /* room for one solution's */
     struct kg_logic_key_scan *scan;
-    size_t sizes_capacity, speeds_capacity; /* in rows */
     bool keeps_all;
     enum place list;
 };
@@ -178,15 +177,19 @@ static void take_solution(struct collector *collector, const struct kg_node *ite
     KG_PUSH(collector->arena, &collector->document->solutions, entry);
 }
 
-static void keep_speed(struct collector *collector, const struct kg_node *speed)
+/* The rows, their sizes and their speeds grow together. */
+static void grow_rows(struct collector *collector)
 {
     struct kg_logic_document *document = collector->document;
+    size_t count = document->rows.count;
 
-    document->speeds = kg_arena_regrow(collector->arena, document->speeds, document->rows.count,
-                                       &collector->speeds_capacity, sizeof *speed);
-    document->speeds[document->rows.count] = speed && !kg_node_is_collection(speed)
-                                                 ? *speed
-                                                 : (struct kg_node){ .text = "", .tag = KG_NULL };
+    document->sizes = kg_arena_regrow(collector->arena, document->sizes, count, &(size_t){ count },
+                                      document->kept_sizes * sizeof *document->sizes);
+    if (collector->keeps_all)
+        document->speeds = kg_arena_regrow(collector->arena, document->speeds, count,
+                                           &(size_t){ count }, sizeof *document->speeds);
+    document->rows.items = kg_arena_regrow(collector->arena, document->rows.items, count,
+                                           &document->rows.capacity, sizeof *document->rows.items);
 }
 
 static void take_row(struct collector *collector, const struct kg_node *item)
@@ -194,26 +197,30 @@ static void take_row(struct collector *collector, const struct kg_node *item)
     struct kg_logic_document *document = collector->document;
     const struct kg_node *sizes = kg_node_item(item, 0), *choice = kg_node_item(item, 1);
     const struct kg_node *position = kg_node_item(choice, 0), *speed = kg_node_item(choice, 1);
-    size_t count = kg_node_is_list(sizes) ? sizes->size : 0, kept = document->kept_sizes;
-    struct kg_logic_row row = { .position = INT64_MAX,
-                                .line = item->line,
-                                .position_line = position ? position->line : 0,
-                                .size_count = count < UINT16_MAX ? (uint16_t)count : UINT16_MAX,
-                                .has_speed = kg_logic_value_is_given(speed) };
+    size_t count = kg_node_is_list(sizes) ? sizes->size : 0, kept = document->kept_sizes,
+           wholes = 0;
 
-    row.has_position = kg_number_int64(position, &row.position) || kg_node_type(position) == KG_INT;
-    document->sizes = kg_arena_regrow(collector->arena, document->sizes, document->rows.count,
-                                      &collector->sizes_capacity, kept * sizeof *document->sizes);
-    int64_t *numbers = document->sizes + document->rows.count * kept;
-    while (row.whole_count < kept && row.whole_count < count &&
-           kg_logic_value_whole(&sizes->items[row.whole_count], &numbers[row.whole_count]))
-        row.whole_count++;
+    if (document->rows.count == document->rows.capacity)
+        grow_rows(collector);
+    size_t number = document->rows.count++;
+    struct kg_logic_row *row = &document->rows.items[number];
+    int64_t *numbers = document->sizes + number * kept;
+    while (wholes < kept && wholes < count &&
+           kg_logic_value_whole(&sizes->items[wholes], &numbers[wholes]))
+        wholes++;
+    *row = (struct kg_logic_row){ .position = INT64_MAX,
+                                  .line = item->line,
+                                  .position_line = position ? position->line : 0,
+                                  .size_count = count < UINT16_MAX ? (uint16_t)count : UINT16_MAX,
+                                  .whole_count = (uint8_t)wholes,
+                                  .has_speed = kg_logic_value_is_given(speed) };
+    row->has_position = kg_number_is_short(position, &row->position) ||
+                        kg_number_int64(position, &row->position) ||
+                        kg_node_type(position) == KG_INT;
     if (collector->keeps_all)
-        keep_speed(collector, speed);
-    document->rows.items =
-        kg_arena_regrow(collector->arena, document->rows.items, document->rows.count,
-                        &document->rows.capacity, sizeof row);
-    document->rows.items[document->rows.count++] = row;
+        document->speeds[number] = speed && !kg_node_is_collection(speed)
+                                       ? *speed
+                                       : (struct kg_node){ .text = "", .tag = KG_NULL };
 }
 
 static void take(void *context, const struct kg_node *item)
@@ -277,7 +284,6 @@ static enum kg_result limit_defaults(const struct collector *collector, uint64_t
 static void begin(struct collector *collector, size_t kept_sizes)
 {
     *collector->document = (struct kg_logic_document){ .kept_sizes = kept_sizes };
-    collector->sizes_capacity = collector->speeds_capacity = 0;
     collector->scan = kg_arena_alloc(collector->arena, 1, sizeof *collector->scan);
     collector->scan->tables = collector->tables;
 }

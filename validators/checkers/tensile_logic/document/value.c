@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-bool kg_logic_value_whole(const struct kg_node *node, int64_t *value)
+bool kg_logic_value_other_whole(const struct kg_node *node, int64_t *value)
 {
     if (kg_number_int64(node, value))
         return true;
@@ -17,12 +17,6 @@ bool kg_logic_value_whole(const struct kg_node *node, int64_t *value)
 bool kg_logic_value_integer(const struct kg_node *node, int64_t *value)
 {
     return kg_node_type(node) == KG_INT && kg_number_int64(node, value);
-}
-
-bool kg_logic_value_equals(const struct kg_node *node, int64_t number)
-{
-    int64_t value;
-    return kg_logic_value_whole(node, &value) && value == number;
 }
 
 bool kg_logic_value_wholes(const struct kg_node *list, size_t count, int64_t *values)

@@ -8,11 +8,23 @@
 #include "validators/base/text.h"
 #include "validators/formats/number.h"
 
+/* The rare part of kg_logic_value_whole. */
+bool kg_logic_value_other_whole(const struct kg_node *node, int64_t *value);
+
 /* An integer, a boolean, or a float without a fraction. */
-bool kg_logic_value_whole(const struct kg_node *node, int64_t *value);
+static inline bool kg_logic_value_whole(const struct kg_node *node, int64_t *value)
+{
+    return kg_number_is_short(node, value) || kg_logic_value_other_whole(node, value);
+}
+
+static inline bool kg_logic_value_equals(const struct kg_node *node, int64_t number)
+{
+    int64_t value;
+    return kg_logic_value_whole(node, &value) && value == number;
+}
+
 /* Only what is written as an integer. */
 bool kg_logic_value_integer(const struct kg_node *node, int64_t *value);
-bool kg_logic_value_equals(const struct kg_node *node, int64_t number);
 /* A list of exactly `count` whole numbers. */
 bool kg_logic_value_wholes(const struct kg_node *list, size_t count, int64_t *values);
 
