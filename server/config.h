@@ -7,7 +7,7 @@
 struct kg_config {
     const char *listen, *data_dir;
     struct kg_texts allow_paths; /* as given: [PROJECT=]DIR */
-    int64_t workers;
+    int64_t workers, webhook_rate;
     bool no_auth, public_read, demo, help, version;
     const char *tls_cert, *tls_key;        /* or NULL */
     struct kg_texts webhooks;              /* as given: [PROJECT=]URL */

@@ -82,7 +82,8 @@ static enum kg_result run_until_stopped(struct kg_daemon *daemon, struct kg_list
 
     daemon->metrics = kg_metrics_new();
     daemon->webhooks = kg_webhooks_start(
-        daemon->database, receivers, public_url(daemon->config, kg_listener_url(listener), arena));
+        daemon->database, receivers, public_url(daemon->config, kg_listener_url(listener), arena),
+        daemon->config->webhook_rate);
     daemon->alerts_thread = kg_background_start(kg_alerts_thread_round, daemon->database);
     struct kg_background *cleanup = kg_background_start(kg_cleanup_round, daemon);
     if (!daemon->alerts_thread || !cleanup)

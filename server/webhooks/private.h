@@ -20,7 +20,7 @@ struct kg_webhook_sender;
  * will send is fixed before this returns. It borrows the receiver and the address. */
 struct kg_webhook_sender *kg_webhook_sender_start(struct kg_database *database,
                                                   const struct kg_receiver *receiver, size_t number,
-                                                  const char *address);
+                                                  const char *address, int64_t rate);
 void kg_webhook_sender_wake(struct kg_webhook_sender *sender);
 /* A request that hangs is given up, and is sent again at the next start. */
 void kg_webhook_sender_stop(struct kg_webhook_sender *sender);

@@ -13,6 +13,9 @@
 
 enum { REQUEST_SECONDS = 10, LONGEST_PAUSE_SECONDS = 60 };
 
+/* Newer versions of libcurl cut Retry-After to this themselves. */
+enum { LONGEST_RETRY_AFTER_SECONDS = 6 * 3600 };
+
 /* An event that the receiver refuses as malformed this often is skipped, so that later ones get
  * through. */
 enum { MAX_REFUSALS = 8 };
@@ -22,6 +25,7 @@ struct kg_webhook_sender {
     struct kg_database *database;
     const struct kg_receiver *receiver;
     size_t number;
+    int64_t rate;
     const char *address, *projects;
     struct kg_background *thread;
     _Atomic int64_t served;
@@ -33,6 +37,7 @@ struct request {
     double start;
     CURLcode code;
     long status;
+    curl_off_t retry_after; /* in seconds, also where the header gave a date */
 };
 
 static size_t discard(char *bytes, size_t size, size_t count, void *context)
@@ -75,13 +80,14 @@ static void post(const struct kg_receiver *receiver, const char *body, struct re
         curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     request->code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &request->status);
+    curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &request->retry_after);
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
 }
 
-/* False if the event is to be sent again. libcurl's own message would name the host. */
-static bool deliver(struct kg_webhook_sender *sender, struct kg_background *thread,
-                    const struct kg_webhook_event *event, struct kg_arena *arena)
+/* Gives the seconds until the next request. libcurl's own message would name the host. */
+static double deliver(struct kg_webhook_sender *sender, struct kg_background *thread,
+                      const struct kg_webhook_event *event, struct kg_arena *arena)
 {
     struct request request = { thread, .start = kg_clock_monotonic() };
 
@@ -90,17 +96,26 @@ static bool deliver(struct kg_webhook_sender *sender, struct kg_background *thre
     sender->refusals += request.status == 400 || request.status == 413 || request.status == 422;
     const char *why = request.status ? kg_arena_printf(arena, "status %ld", request.status)
                                      : curl_easy_strerror(request.code);
+    double pause = fmax(1.0 / (double)sender->rate,
+                        fmin((double)request.retry_after, LONGEST_RETRY_AFTER_SECONDS));
 
+    if (request.status == 410) {
+        kg_log("webhook %zu is gone (%s); it gets nothing more until the daemon starts again",
+               sender->number, why);
+        return INFINITY;
+    }
     if (!taken && sender->refusals < MAX_REFUSALS) {
+        pause = fmax(pause, fmin(exp2(sender->failures), LONGEST_PAUSE_SECONDS));
         if (sender->failures++ == 0 && request.code != CURLE_ABORTED_BY_CALLBACK)
-            kg_log("webhook %zu: event %" PRId64 " failed (%s); trying again", sender->number,
-                   event->id, why);
-        return false;
+            kg_log("webhook %zu: event %" PRId64 " failed (%s); trying again in %.0f s",
+                   sender->number, event->id, why, pause);
+        return pause;
     }
     kg_log("webhook %zu: event %" PRId64 " %s (%s)", sender->number, event->id,
            taken ? "delivered" : "is refused, and so skipped", why);
     sender->failures = sender->refusals = 0;
-    return true;
+    sender->served = event->id;
+    return pause;
 }
 
 static struct kg_webhook_event_filter filter_of(const struct kg_webhook_sender *sender)
@@ -134,15 +149,16 @@ static double send_next(struct kg_background *thread, void *context)
     struct kg_store *store = kg_store_acquire(sender->database);
     struct kg_arena arena = { 0 };
     struct kg_webhook_event event;
+    double pause = 0;
     bool succeeded = true, found = kg_store_next_webhook_event(store, &filter, &arena, &event);
 
     release(sender, store, &succeeded);
-    if (found && deliver(sender, thread, &event, &arena))
-        sender->served = event.id;
-    else if (found)
-        kg_background_pause(thread, fmin(exp2(sender->failures - 1.0), LONGEST_PAUSE_SECONDS));
+    if (found)
+        pause = deliver(sender, thread, &event, &arena);
     note_progress(sender, &succeeded);
     kg_arena_free(&arena);
+    /* A new event would end a rest, but not a pause. */
+    kg_background_pause(thread, pause);
     return found ? 0 : succeeded ? KG_UNTIL_WOKEN : LONGEST_PAUSE_SECONDS;
 }
 
@@ -159,7 +175,7 @@ static const char *projects_of(const struct kg_receiver *receiver, struct kg_are
 
 struct kg_webhook_sender *kg_webhook_sender_start(struct kg_database *database,
                                                   const struct kg_receiver *receiver, size_t number,
-                                                  const char *address)
+                                                  const char *address, int64_t rate)
 {
     struct kg_webhook_sender *sender = kg_memory_alloc(1, sizeof *sender);
     struct kg_store *store = kg_store_acquire(database);
@@ -168,6 +184,7 @@ struct kg_webhook_sender *kg_webhook_sender_start(struct kg_database *database,
     *sender = (struct kg_webhook_sender){ .database = database,
                                           .receiver = receiver,
                                           .number = number,
+                                          .rate = rate,
                                           .address = address,
                                           .served = kg_store_get_served(store, receiver->digest) };
     release(sender, store, &succeeded);

@@ -57,7 +57,8 @@ static void forget_other_receivers(struct kg_webhooks *webhooks,
 }
 
 struct kg_webhooks *kg_webhooks_start(struct kg_database *database,
-                                      const struct kg_receivers *receivers, const char *address)
+                                      const struct kg_receivers *receivers, const char *address,
+                                      int64_t rate)
 {
     struct kg_webhooks *webhooks = kg_memory_alloc(1, sizeof *webhooks);
 
@@ -67,7 +68,7 @@ struct kg_webhooks *kg_webhooks_start(struct kg_database *database,
     forget_other_receivers(webhooks, receivers);
     for (size_t i = 0; i < receivers->count; i++)
         KG_PUSH(&webhooks->arena, &webhooks->senders,
-                kg_webhook_sender_start(database, &receivers->items[i], i + 1, address));
+                kg_webhook_sender_start(database, &receivers->items[i], i + 1, address, rate));
     if (!(webhooks->thread = kg_background_start(wake_senders, webhooks)))
         kg_memory_exhausted();
     kg_database_wake_on_events(database, webhooks->thread);

@@ -9,9 +9,10 @@
 struct kg_webhooks;
 
 /* Start it before anything can cause an event, and stop it after. It borrows the receivers and the
- * daemon's address. */
+ * daemon's address. `rate` is the most messages a second for each receiver. */
 struct kg_webhooks *kg_webhooks_start(struct kg_database *database,
-                                      const struct kg_receivers *receivers, const char *address);
+                                      const struct kg_receivers *receivers, const char *address,
+                                      int64_t rate);
 void kg_webhooks_stop(struct kg_webhooks *webhooks);
 
 /* A gauge of the events that each webhook has yet to take. */

@@ -1,5 +1,6 @@
 """Webhooks, with receivers on loopback."""
 import contextlib
+import email.utils
 import os
 import re
 import signal
@@ -14,12 +15,13 @@ from support.solutions import logic
 from support.state import Receiver
 
 GOOD, BAD, NOTHING = {"a.yaml": logic()}, {"a.yaml": logic("x")}, {"README": "nothing to check"}
+QUICK = "--webhook-rate=1000"
 
 
 @pytest.fixture
 def listen():
     with contextlib.ExitStack() as stack:
-        yield lambda status=200: stack.enter_context(Receiver(status))
+        yield lambda *answer: stack.enter_context(Receiver(*answer))
 
 
 def states(events):
@@ -28,7 +30,7 @@ def states(events):
 
 def test_a_change_of_state_is_told_once_and_a_pull_request_never(start_daemon, listen):
     receiver = listen()
-    daemon = start_daemon("--webhook", receiver.url, "--public-url", "https://gate.example/")
+    daemon = start_daemon(QUICK, "--webhook", receiver.url, "--public-url", "https://gate.example/")
     daemon.submit(BAD, project="unmerged", branch="pr/1")
     for files, query in [(GOOD, {}), (BAD, {"branch": "pr/1", "base": "main"}), (BAD, {"branch": "feature"}), (BAD, {}),
                          (BAD, {}), ({"a.yaml": logic("x", "y")}, {}), (GOOD, {}), (GOOD, {}), (NOTHING, {})]:
@@ -47,7 +49,7 @@ def test_a_change_of_state_is_told_once_and_a_pull_request_never(start_daemon, l
 
 def test_every_cause_of_a_change_is_told(start_daemon, listen):
     receiver = listen()
-    daemon = start_daemon("--webhook", receiver.url)
+    daemon = start_daemon(QUICK, "--webhook", receiver.url)
 
     def told(*expected):
         assert [event["state"] for event in receiver.take(len(expected))] == list(expected)
@@ -74,7 +76,7 @@ def test_every_cause_of_a_change_is_told(start_daemon, listen):
 
 def test_an_alert_is_told_when_it_opens_and_resolves_but_not_for_a_pull_request(start_daemon, listen):
     receiver = listen()
-    daemon = start_daemon("--webhook", receiver.url)
+    daemon = start_daemon(QUICK, "--webhook", receiver.url)
 
     def send(first, count, noise, **query):
         run = daemon.submit(nights({name: level(count, noise, name) for name in "ab"}, first=first), recursive=True, **query)
@@ -98,7 +100,7 @@ def test_an_alert_is_told_when_it_opens_and_resolves_but_not_for_a_pull_request(
 
 def test_an_alert_whose_series_are_deleted_resolves_and_one_that_was_past_is_never_told(start_daemon, listen):
     receiver = listen()
-    daemon = start_daemon("--webhook", receiver.url)
+    daemon = start_daemon(QUICK, "--webhook", receiver.url)
     daemon.submit(nights({"past": level(30, 0.2, "a") + level(10, 0.8, "a") + level(10, 0.2, "a")}), recursive=True)
     run = daemon.submit(nights({"now": level(30, 0.2, "a") + level(10, 0.8, "a")}, first=50), recursive=True)
     assert len(alerts(daemon)) == 2
@@ -110,12 +112,12 @@ def test_an_alert_whose_series_are_deleted_resolves_and_one_that_was_past_is_nev
 @pytest.mark.parametrize("end", ["stop", "kill"])
 def test_a_receiver_that_hangs_or_fails_holds_up_nothing_and_is_served_after_a_restart(start_daemon, listen, end):
     hanging, failing, moved, prompt = receivers = listen(None), listen(503), listen(307), listen()
-    daemon = start_daemon(*[f"--webhook={receiver.url}" for receiver in receivers])
+    daemon = start_daemon(QUICK, *[f"--webhook={receiver.url}" for receiver in receivers])
     daemon.submit(BAD)
     eventually(lambda: hanging.tries and failing.tries and moved.tries)
     daemon.submit(GOOD)
     expected = [("default", "failing"), ("default", "passing")]
-    assert states(prompt.take(2)) == expected and hanging.tries == 1
+    assert states(prompt.take(2)) == expected and len(hanging.tries) == 1
     waiting = [f'kernelgate_webhook_events_waiting{{webhook="{number}"}}' for number in (1, 2, 3, 4)]
     eventually(lambda: list(map(metrics(daemon).get, waiting)) == [2, 2, 2, 0])
     daemon.submit(GOOD)
@@ -130,12 +132,25 @@ def test_a_receiver_that_hangs_or_fails_holds_up_nothing_and_is_served_after_a_r
     assert not any(part in daemon.log for receiver in receivers for part in (Receiver.SECRET, f":{receiver.server_port}"))
 
 
-def test_a_failed_event_is_tried_again_without_a_restart(start_daemon, listen):
-    receiver = listen(500)
-    start_daemon("--webhook", receiver.url).submit(BAD)
-    eventually(lambda: receiver.tries)
-    receiver.status = 200
-    assert states(receiver.take(1)) == [("default", "failing")]
+def test_each_receiver_sets_its_own_pace_and_one_that_is_gone_is_given_up(start_daemon, listen):
+    prompt, failing, counted, dated, past, gone = receivers = (
+        listen(), listen(500), listen(429, "2"), listen(503), listen(429, email.utils.formatdate(0, usegmt=True)), listen(410))
+    daemon = start_daemon(*[f"--webhook={receiver.url}" for receiver in receivers])
+    date = int(time.time()) + 3
+    dated.retry_after = email.utils.formatdate(date, usegmt=True)
+    daemon.submit(BAD)
+    eventually(lambda: all(receiver.tries for receiver in receivers))
+    for receiver in receivers:
+        receiver.status = 200
+    daemon.submit(GOOD)
+    eventually(lambda: prompt.events[1:] and all(receiver.events for receiver in (failing, counted, dated, past)))
+    for receiver, seconds in (prompt, 1), (failing, 1), (past, 1), (counted, 2):
+        assert receiver.tries[1] - receiver.tries[0] >= seconds and receiver.events[0]["id"] == 1
+    assert dated.tries[1] >= date and len(gone.tries) == 1 and "webhook 6 is gone (status 410)" in daemon.log
+    daemon.stop()
+    daemon.flags.append(QUICK)
+    daemon.start()
+    assert states(gone.take(2)) == [("default", "failing"), ("default", "passing")]
 
 
 def test_a_file_names_receivers_by_project_and_a_new_one_gets_no_old_news(start_daemon, listen, tmp_path):
@@ -144,7 +159,7 @@ def test_a_file_names_receivers_by_project_and_a_new_one_gets_no_old_news(start_
     daemon = start_daemon()
     daemon.submit(BAD, project="a")
     daemon.stop()
-    daemon.flags = ["--webhook-file", str(file)]
+    daemon.flags = [QUICK, "--webhook-file", str(file)]
     daemon.start()
     for project, files in ("a", GOOD), ("b", BAD), ("x=y", BAD):
         daemon.submit(files, project=project)
@@ -180,7 +195,7 @@ def test_a_mistake_is_refused_without_quoting_the_url(tmp_path, flags, message):
 
 def test_users_text_cannot_mention_link_or_format_in_chat(start_daemon, listen):
     receiver = listen()
-    daemon = start_daemon("--webhook", receiver.url)
+    daemon = start_daemon(QUICK, "--webhook", receiver.url)
     hostile = ["<!channel> <@U1> @here ~town #1", "[a](http://a.example) <http://a.example|b>",
                "www.a.example a@b.example www.1.de",
                "*a* _b_ `c` :x: &lt; \\\n# d | e", "mailto:a tel:1"]

@@ -2,6 +2,7 @@
 import json
 import re
 import threading
+import time
 import urllib.parse
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -26,14 +27,15 @@ def state(daemon, project="default"):
 
 
 class Receiver(ThreadingHTTPServer):
-    """A webhook on loopback. It answers with `status`, and with None it hangs until it is given one."""
+    """A webhook on loopback. It answers with `status`, and with None it hangs until it is given one.
+    `tries` has the time of each request."""
 
     SECRET = "T0SECRET"
 
-    def __init__(self, status=200):
+    def __init__(self, status=200, retry_after=None):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/hooks/{self.SECRET}?key=1"
-        self.status, self.tries, self.events, self.read = status, 0, [], 0
+        self.status, self.retry_after, self.tries, self.events, self.read = status, retry_after, [], [], 0
         threading.Thread(target=self.serve_forever, args=[0.02]).start()
 
     def __exit__(self, *_):
@@ -52,7 +54,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         assert self.path.endswith("?key=1") and self.headers["Content-Type"] == "application/json"
         event, status = json.loads(self.rfile.read(int(self.headers["Content-Length"]))), self.server.status
-        self.server.tries += 1
+        self.server.tries.append(time.time())
         if not status:
             eventually(lambda: self.server.status)
             return
@@ -60,6 +62,8 @@ class Handler(BaseHTTPRequestHandler):
             self.server.events.append(event)
         self.send_response(status)
         self.send_header("Location", self.server.url)
+        if status != 200 and self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
 
     def log_message(self, *_):
