@@ -139,7 +139,7 @@ static bool is_nul(ucs4_t c)
     return c == 0;
 }
 
-static bool steers_terminal(ucs4_t c)
+bool kg_text_is_control(uint32_t c)
 {
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
            (c >= 0x2066 && c <= 0x2069);
@@ -182,7 +182,7 @@ char *kg_text_sanitise(struct kg_arena *arena, const char *bytes, size_t length)
 
 void kg_text_append_printable(struct kg_buffer *out, const char *text)
 {
-    append_spelt(out, text, strlen(text), steers_terminal);
+    append_spelt(out, text, strlen(text), kg_text_is_control);
 }
 
 char *kg_text_printable(struct kg_arena *arena, const char *text)

@@ -43,7 +43,9 @@ void kg_text_locate(const char *text, size_t offset, uint32_t *line, uint32_t *c
 enum kg_result kg_text_require_utf8(const char *bytes, size_t length, struct kg_error *err);
 /* Valid UTF-8 with no NUL: any other byte is spelt \xNN, so different names stay different. */
 char *kg_text_sanitise(struct kg_arena *arena, const char *bytes, size_t length);
-/* Appends text for a terminal or log: control and direction characters are spelt out too. */
+/* Whether a character steers a terminal, breaks a line or overrides the direction of text. */
+bool kg_text_is_control(uint32_t c);
+/* Appends text for a terminal or log: those characters are spelt out too. */
 void kg_text_append_printable(struct kg_buffer *out, const char *text);
 char *kg_text_printable(struct kg_arena *arena, const char *text);
 /* Appends text percent-encoded for a URL; the bytes in `keep` stay as they are. */

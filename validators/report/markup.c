@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "validators/base/text.h"
+
 static const char *entity_of(ucs4_t c)
 {
     static const char *const entities[] = {
@@ -19,14 +21,14 @@ static void append_escaped(struct kg_buffer *out, const char *text)
         ucs4_t c;
         int decoded = u8_mbtoucr(&c, (const uint8_t *)text, left);
         size_t size = decoded > 0 ? (size_t)decoded : 1;
-        if (decoded <= 0 || (c < ' ' && !entity_of(c)) || c == 0x7f)
-            kg_buffer_printf(out, "\\x%02x", (unsigned char)*text);
-        else if (c == 0xfffe || c == 0xffff)
-            kg_buffer_printf(out, "\\u%04x", c);
-        else if (entity_of(c))
+        if (decoded > 0 && entity_of(c))
             kg_buffer_puts(out, entity_of(c));
-        else
+        else if (decoded > 0 && !kg_text_is_control(c) && c != 0xfffe && c != 0xffff)
             kg_buffer_append(out, text, size);
+        else if (size > 1)
+            kg_buffer_printf(out, "\\u%04x", c);
+        else
+            kg_buffer_printf(out, "\\x%02x", (unsigned char)*text);
         text += size;
         left -= size;
     }
