@@ -3,7 +3,7 @@ import { filesDropped, filesPicked, tarOf } from './files.js';
 
 /** @typedef {import('./files.js').Chosen} Chosen */
 
-const ARCHIVE_NAME = /\.(tar(\.\w+)?|t[gx]z|tzst|tbz2?|zip|whl|deb|rpm)$/i;
+const ARCHIVE_NAME = /\.(tar(\.\w+)?|t[gx]z|tzst|tbz2?|zip|7z|whl|deb|rpm)$/i;
 const MAX_SUITE_LENGTH = 200;
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById('upload'));
@@ -61,7 +61,16 @@ function topNames() {
 }
 
 function isOneFolder() {
-  return topNames().length === 1 && chosen[0].path.includes('/');
+  return topNames().length === 1 && chosen.every(({ path }) => path.includes('/'));
+}
+
+/**
+ * Spells out control characters and overrides of direction, as the daemon's pages do.
+ * @param {string} text
+ */
+function printable(text) {
+  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
+    each => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /**
@@ -71,18 +80,23 @@ function isOneFolder() {
 function rest(...message) {
   const count = `${chosen.length} file${chosen.length === 1 ? '' : 's'}`;
 
-  complaint.replaceChildren(...message);
+  complaint.replaceChildren(...message.map(each => typeof each === 'string' ? printable(each) : each));
   complaint.hidden = message.length === 0;
   progress.hidden = true;
   button.disabled = chosen.length === 0;
-  statusLine.textContent = isOneFolder() ? `${topNames()[0]}, ${count}` : chosen.length > 1 ? count : topNames().join();
+  statusLine.textContent = printable(
+    isOneFolder() ? `${topNames()[0]}, ${count}` : chosen.length > 1 ? count : topNames().join());
   showEffect();
 }
 
 /** @param {Chosen[]} files */
 function choose(files) {
-  chosen = files.filter(({ path }) => !path.split('/').includes('.git'));
-  rest(...chosen.length ? [] : ['There is no file in that.']);
+  const wanted = files.filter(({ path }) => !path.split('/').includes('.git'));
+  const repeated = wanted.map(({ path }) => path).sort().find((path, at, paths) => path === paths[at + 1]);
+
+  chosen = repeated ? [] : wanted;
+  if (repeated) rest(`Two files are called ${repeated}. Choose a folder that holds both, or rename one.`);
+  else rest(...chosen.length ? [] : ['There is no file in that.']);
 }
 
 /**
@@ -94,9 +108,9 @@ function bodyFor(query) {
   const names = topNames();
   const files = new FormData();
 
-  if (isOneFolder() || (names.length === 1 && ARCHIVE_NAME.test(names[0]))) query.set('find-suite', 'true');
+  if (isOneFolder() || (chosen.length === 1 && ARCHIVE_NAME.test(names[0]))) query.set('find-suite', 'true');
   else if (!query.has('suite')) query.set('suite', Array.from(names.join(' ')).slice(0, MAX_SUITE_LENGTH).join(''));
-  if (names.length === 1) {
+  if (isOneFolder() || chosen.length === 1) {
     query.set(isOneFolder() ? 'target' : 'filename', names[0]);
     return isOneFolder() ? tarOf(chosen) : chosen[0].file;
   }

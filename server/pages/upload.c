@@ -33,7 +33,7 @@ static void write_form(const struct kg_view *view)
         view->out,
         "<form id='upload' class='card padded' hidden>"
         "<div class='drop'><strong>Drop a folder, an archive or files here</strong>"
-        "<span>tar, gz, zst, xz, zip, wheel, deb or rpm; logic YAML; benchmark JSON</span><div>"
+        "<span>tar, gz, zst, xz, zip, 7z, wheel, deb or rpm; logic YAML; benchmark JSON</span><div>"
         "<label class='button'>Choose files<input class='unseen' type='file' multiple></label>"
         "<label class='button'>Choose a folder"
         "<input class='unseen' type='file' webkitdirectory></label></div></div>"
@@ -70,9 +70,9 @@ struct kg_reply kg_pages_upload(struct kg_request *req)
     else
         kg_markup(view.out,
                   "<p class='notice warning'>Uploading needs a token that may write.</p>");
-    kg_markup(view.out, "<h2>From a terminal</h2><div class='card padded'>"
-                        "<p class='note'>This records the run on <code>main</code>, as a CI job "
-                        "would.</p>");
+    kg_markup(view.out,
+              "<h2>From a terminal</h2><div class='card padded'>"
+              "<p class='note'>This records the run on the default branch, as a CI job would.</p>");
     kg_view_curl_command(&view);
     kg_markup(view.out, "</div>");
     return kg_view_end(&view);

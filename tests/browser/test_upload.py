@@ -72,7 +72,7 @@ def test_a_trial_shows_what_a_copy_adds_to_the_default_branch(browser, daemon, t
 def test_on_main_a_tree_continues_its_history_and_loose_files_fix_nothing(browser, daemon, tmp_path):
     main = daemon.submit(BROKEN, suite="library/logic")
     (tmp_path / "logic.tar.gz").write_bytes(tar_of(BROKEN))
-    loose = write_files(tmp_path / "loose", {"a.yaml": logic(), "b.yaml": logic()})
+    loose = write_files(tmp_path / "loose", {"a.yaml": logic(), "b.yaml": logic(padding=1)})
     browser.sign_in(daemon, "/")
     for paths in [BROKEN], [tmp_path / "logic.tar.gz"], [*loose.iterdir()]:
         browser.driver.get(daemon.url + "/upload")
@@ -83,6 +83,14 @@ def test_on_main_a_tree_continues_its_history_and_loose_files_fix_nothing(browse
         assert (run["branch"], run["base"], new_and_fixed(run)) == ("main", None, (0, 0))
         assert run["suite"] == ("a.yaml b.yaml" if len(paths) == 2 else "library/logic")
     assert len(daemon.items("/violations", state="open")) == len(main["findings"])
+
+
+def test_two_files_of_one_name_are_refused_and_the_name_is_spelt_out(browser, daemon, tmp_path):
+    write_files(tmp_path, {"good/a\u202e.yaml": logic(), "bad/a\u202e.yaml": logic("x")})
+    browser.sign_in(daemon, "/upload")
+    browser.find("[multiple]").send_keys("\n".join(f"{tmp_path}/{folder}/a\u202e.yaml" for folder in ("good", "bad")))
+    browser.until(lambda: "Two files are called a\\u202e.yaml." in browser.find("[role=alert]").text)
+    assert not browser.find("button.primary").is_enabled()
 
 
 def test_the_form_works_after_going_back(browser, daemon):
