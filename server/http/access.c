@@ -25,6 +25,9 @@ static bool has_foreign_origin(const struct kg_request *req)
     const char *origin = kg_request_header(req, "Origin"), *host = kg_request_header(req, "Host");
     const char *origin_host = origin ? strstr(origin, "://") : NULL;
 
+    /* Anyone on the network can forge the plain HTTP pages of the same host. */
+    if (origin && kg_request_is_encrypted(req) && !kg_text_starts_with(origin, "https://"))
+        return true;
     return origin && (!origin_host || !host || strcasecmp(origin_host + strlen("://"), host) != 0);
 }
 
@@ -72,6 +75,12 @@ static const char *identify(struct kg_request *req)
     }
     const char *secret = strncasecmp(header, scheme, strlen(scheme)) ? "" : header + strlen(scheme);
     return accept_token(req, secret + strspn(secret, " "));
+}
+
+struct kg_reply kg_access_identify(struct kg_request *req)
+{
+    identify(req);
+    return kg_reply_empty(0);
 }
 
 static const char *why_role_is_too_low(const struct kg_request *req)

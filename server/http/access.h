@@ -8,6 +8,9 @@
  * form's token. Gives a reply with a status if the route is not open to the caller. */
 struct kg_reply kg_access_admit(struct kg_request *req);
 
+/* Sets req->caller for a request that has no route, and refuses nothing. */
+struct kg_reply kg_access_identify(struct kg_request *req);
+
 /* Refuses a project that is not the token's. NULL is no project. */
 struct kg_reply kg_access_admit_project(struct kg_request *req, const char *project);
 /* Refuses a branch that the token may send no run to. */

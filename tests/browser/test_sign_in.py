@@ -6,6 +6,7 @@ import pytest
 from support import SAMPLES
 from support.daemon import API
 from support.pages import Page, page, post
+from support.tls import assert_a_session_works, make_pair
 
 
 def test_a_link_from_ci_asks_for_a_token_and_then_leads_on(daemon):
@@ -17,6 +18,12 @@ def test_a_link_from_ci_asks_for_a_token_and_then_leads_on(daemon):
     assert (reply.status, reply.headers["Location"]) == (303, "/runs/1?rule=logic.xcc")
     cookie = {"Cookie": reply.headers["Set-Cookie"].split(";")[0]}
     assert "hgemm.yaml" in page(daemon, reply.headers["Location"], token=None, headers=cookie).text
+
+
+@pytest.mark.slow
+def test_a_session_over_tls(browser, start_daemon, tmp_path):
+    certificate, key = make_pair(tmp_path, "server")
+    assert_a_session_works(browser, start_daemon("--tls-cert", certificate, "--tls-key", key), certificate, tmp_path / "other")
 
 
 def is_signed_in(daemon, cookie):

@@ -6,14 +6,7 @@ import subprocess
 import pytest
 from support import SAMPLES, kernelgate
 from support.daemon import kernelgated
-
-
-def make_pair(folder, name):
-    certificate, key = folder / f"{name}.crt", folder / f"{name}.key"
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "2",
-                    "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key],
-                   check=True, capture_output=True)
-    return certificate, key
+from support.tls import make_pair
 
 
 @pytest.fixture

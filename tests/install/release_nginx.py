@@ -6,32 +6,33 @@ import re
 import socket
 import ssl
 import subprocess
-import urllib.parse
 from types import SimpleNamespace
 
 import pytest
 from support import SAMPLES, TOP, kernelgate, tar_of
+from support.browser import Browser
 from support.daemon import API
 from support.operating import eventually
+from support.tls import assert_a_session_works, make_pair
 
 BROKEN = SAMPLES / "logic/broken"
 
 
 @pytest.fixture
 def proxy(daemon, tmp_path):
-    subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=gate "
-                   "-addext subjectAltName=IP:127.0.0.1".split(), cwd=tmp_path, check=True, capture_output=True)
+    make_pair(tmp_path, "gate")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     site = (TOP / "deploy/nginx.conf").read_text().replace("listen 443", f"listen 127.0.0.1:{port}")
-    site = re.sub(r"/etc/ssl/\S+\.key", "key", re.sub(r"/etc/ssl/\S+\.pem", "cert", site)).replace(":8080", f":{daemon.port}")
+    site = re.sub(r"/etc/ssl/\S+\.key", "gate.key", re.sub(r"/etc/ssl/\S+\.pem", "gate.crt", site))
+    site = site.replace(":8080", f":{daemon.port}")
     folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (tmp_path / "nginx.conf").write_text(f"daemon off; pid pid; events {{}} http {{ access_log off; {folders}\n{site} }}")
-    context = ssl.create_default_context(cafile=tmp_path / "cert")
+    context = ssl.create_default_context(cafile=tmp_path / "gate.crt")
     with subprocess.Popen(["/usr/sbin/nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
         try:
             eventually((tmp_path / "pid").exists)
-            yield SimpleNamespace(url=f"https://127.0.0.1:{port}", certificate=tmp_path / "cert",
+            yield SimpleNamespace(url=f"https://127.0.0.1:{port}", certificate=tmp_path / "gate.crt", token=daemon.token,
                                   connection=http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=120))
         finally:
             nginx.terminate()
@@ -64,11 +65,9 @@ def test_submit_links_to_the_proxy(daemon, proxy):
     assert done.returncode == 1 and f"Report: {proxy.url}/runs/1\n" in done.stdout
 
 
-def test_a_browser_signs_in_from_this_origin_alone(daemon, proxy):
-    daemon.submit(BROKEN)
-    form = ["POST", "/sign-in", urllib.parse.urlencode({"token": daemon.token, "next": "/runs/1"})]
-    headers = {"Content_Type": "application/x-www-form-urlencoded"}
-    assert ask(proxy, *form, **headers, Origin="https://elsewhere.example")[0].status == 403
-    reply, _ = ask(proxy, *form, **headers, Origin=proxy.url)
-    assert (reply.status, reply.headers["Location"]) == (303, "/runs/1") and "; Secure" in reply.headers["Set-Cookie"]
-    assert "gfx950/hgemm.yaml" in ask(proxy, "GET", "/runs/1", Cookie=reply.headers["Set-Cookie"].split(";")[0])[1]
+def test_a_browsers_session(proxy, tmp_path):
+    browser = Browser()
+    try:
+        assert_a_session_works(browser, proxy, proxy.certificate, tmp_path / "other")
+    finally:
+        browser.driver.quit()
