@@ -143,6 +143,7 @@ def replaced(old, new):
     (elf(0x51), "generic", 1, "gfx9-generic"),
     (elf("gfx942", code=bytes(200000)), None, 0, ""),
     (replaced(b"\x91\x85", b"\x91\xc1"), "index.bad-code-object", 1, "note is not MessagePack"),
+    (elf("gfx942")[:-1], "index.bad-code-object", 1, "on gfx942 its kernels will fail to launch"),
 ], ids=lambda value: "" if isinstance(value, bytes) else None)
 def test_a_fault_in_a_code_object(report_of, wrap, code, rule, count, says):
     assert_one(report_of({CODE: wrap(code)}), rule, CODE, count, says)

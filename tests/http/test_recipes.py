@@ -87,6 +87,11 @@ def assert_github_reports(checkout, done):
     assert paths == {f"library/logic/{OLD}", f"library/logic/{NEW}"} and checkout.read("output") == "status=1\n"
 
 
+def test_the_github_recipe_may_upload_sarif_in_a_private_repository():
+    permissions = yaml.safe_load((RECIPES / "github-actions.yml").read_text())["permissions"]
+    assert (permissions["actions"], permissions["security-events"]) == ("read", "write")
+
+
 def assert_failed_case(checkout, name):
     cases = ET.fromstring(checkout.read(name)).iterfind(".//testcase[failure]")
     assert any(case.get("name").startswith(f"library/logic/{NEW}") for case in cases)
