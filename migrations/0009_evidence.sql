@@ -6,6 +6,24 @@ CREATE INDEX report_by_presence ON report (presence) WHERE presence IS NOT NULL;
 ALTER TABLE finding ADD COLUMN places TEXT;
 ALTER TABLE waiver ADD COLUMN places TEXT; -- those that it covers; NULL until it has met any
 
+-- A waiver names its finding, which need not be a violation. These are NULL until it has met one.
+ALTER TABLE waiver ADD COLUMN rule TEXT;
+ALTER TABLE waiver ADD COLUMN path TEXT;
+ALTER TABLE waiver ADD COLUMN subject TEXT;
+UPDATE waiver SET rule = f.rule, path = f.path, subject = f.subject
+FROM (SELECT fingerprint, rule, path, subject FROM finding
+    WHERE fingerprint IN (SELECT fingerprint FROM waiver) GROUP BY fingerprint) AS f
+WHERE f.fingerprint = waiver.fingerprint;
+
+-- The `change.*` findings of each run, since most are no violations.
+CREATE TABLE change_finding (
+    fingerprint TEXT NOT NULL,
+    run         INTEGER NOT NULL REFERENCES report ON DELETE CASCADE,
+    finding     INTEGER NOT NULL,
+    PRIMARY KEY (fingerprint, run)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX change_finding_by_run ON change_finding (run);
+
 -- The default branch is the first of `default_branch` and these three that is set.
 ALTER TABLE project ADD COLUMN named_branch TEXT;  -- the last that a request gave as `default-branch`
 ALTER TABLE project ADD COLUMN usual_branch TEXT;  -- the first of main, master and develop to have a run

@@ -19,14 +19,15 @@ const char *kg_waivers_state(const struct kg_waiver *waiver)
 
 static json_t *waiver_to_json(const struct kg_waiver *waiver)
 {
-    return json_pack("{sI ss ss ss ss? so so ss sb sb so ss? so so ss?}", "id",
+    return json_pack("{sI ss ss ss ss? so so ss sb sb so ss? so so ss? ss?}", "id",
                      (json_int_t)waiver->id, "project", waiver->project, "fingerprint",
                      waiver->fingerprint, "reason", waiver->reason, "author", waiver->author,
                      "created", kg_reply_time(waiver->created), "expires",
                      kg_reply_time(waiver->expires), "state", kg_waivers_state(waiver), "expired",
                      waiver->expired, "stale", waiver->stale, "count", kg_reply_id(waiver->count),
                      "severity", waiver->severity, "group", kg_reply_id(waiver->group), "withdrawn",
-                     kg_reply_time(waiver->withdrawn), "withdrawn_by", waiver->withdrawn_by);
+                     kg_reply_time(waiver->withdrawn), "withdrawn_by", waiver->withdrawn_by, "rule",
+                     waiver->rule);
 }
 
 static json_t *waivers_to_json(const struct kg_waivers *waivers, size_t limit)
@@ -163,15 +164,17 @@ static bool read_expiry(struct kg_request *req, const json_t *given, int64_t *ex
     return !given || json_is_null(given) || (text && kg_clock_parse(text, expires));
 }
 
-static struct kg_reply reply_with_group(struct kg_request *req, int64_t group)
+static struct kg_reply reply_with_group(struct kg_request *req, const struct kg_waiver *made)
 {
+    int64_t group = made->group;
     struct kg_waivers found =
         kg_store_list_waivers(req->store, &(struct kg_waiver_filter){ .group = group },
                               &(struct kg_page){ .limit = KG_MAX_FINDINGS }, req->arena);
 
     kg_request_set_header(req, "Location",
                           kg_arena_printf(req->arena, KG_API "/waivers?group=%" PRId64, group));
-    return kg_reply_json(201, json_pack("{sI so}", "group", (json_int_t)group, "items",
+    return kg_reply_json(201, json_pack("{sI sI so}", "group", (json_int_t)group, "already_waived",
+                                        (json_int_t)made->already_waived, "items",
                                         waivers_to_json(&found, found.count)));
 }
 
@@ -209,7 +212,7 @@ static struct kg_reply post_waiver(struct kg_request *req)
     if (run) {
         filter.path = from_the_top(req, filter.path);
         struct kg_reply refusal = kg_waivers_add_for_run(req, &waiver, run, &filter);
-        return refusal.status ? refusal : reply_with_group(req, waiver.group);
+        return refusal.status ? refusal : reply_with_group(req, &waiver);
     }
     if (!waiver.project)
         waiver.project = req->caller.project ? req->caller.project : "default";

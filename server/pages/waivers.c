@@ -3,8 +3,9 @@
 #include "server/api/violations.h"
 #include "server/api/waivers.h"
 #include "server/pages/private.h"
+#include "validators/engine/model/checker.h"
 
-enum { WAIVERS_SHOWN = 10 };
+enum { WAIVERS_SHOWN = 10, RULES_SHOWN = 3 };
 
 static void write_state(const struct kg_view *view, const struct kg_waiver *waiver)
 {
@@ -82,30 +83,31 @@ static void end_form(const struct kg_view *form)
     kg_form_post_end(form, "Waive");
 }
 
-static void note_later_waivers(const struct kg_view *view, const struct kg_run *run)
+static void write_already_waived(const struct kg_view *view, size_t count)
 {
-    struct kg_waivers newest = kg_store_list_waivers(
-        view->req->store, &(struct kg_waiver_filter){ .project = run->project },
-        &(struct kg_page){ .limit = 1 }, view->arena);
-
-    if (newest.count && newest.items->created > run->finished)
+    if (count)
         kg_markup(view->out,
-                  "<p class='note aside'>The project has <a href='%s'>waivers</a> that were made "
-                  "after this run ended. They apply to later runs only.</p>",
-                  KG_LINK(view->req, "/waivers", { "project", run->project }));
+                  "<p class='notice warning'>%s more %s waived already. An earlier waiver keeps "
+                  "its own expiry; to change that, withdraw it first.</p>",
+                  kg_html_count(view->arena, count), count == 1 ? "finding is" : "findings are");
 }
 
 void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_run *run,
                                const struct kg_findings *findings)
 {
     const char *action = kg_arena_printf(view->arena, "/runs/%" PRId64 "/waive", run->id);
-    size_t count = 0;
+    size_t count = 0, waived = 0;
 
-    for (size_t i = 0; i < findings->count; i++)
-        count += !findings->items[i].waived && kg_store_can_waive(&findings->items[i]);
-    if (count)
-        note_later_waivers(view, run);
-    if (!count || view->req->caller.role < KG_ADMIN)
+    if (view->req->caller.role < KG_ADMIN)
+        return;
+    bool has_waivers = kg_store_has_waivers(view->req->store, run->project);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (has_waivers && kg_store_is_waived(view->req->store, run->project, &findings->items[i]))
+            waived++;
+        else
+            count += kg_store_can_waive(&findings->items[i]);
+    }
+    if (!count)
         return;
     kg_markup(view->out, "<details class='card group'%s><summary>Waive %s finding%s</summary>",
               kg_form_is_refused(view, action) || kg_request_text(view->req, "fingerprint")
@@ -118,6 +120,7 @@ void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_run *
         view->out,
         "<p class='note' id='waive'>This waives what the filters above have left, for later runs "
         "on any branch. A finding that is added or grows still fails.</p>");
+    write_already_waived(view, waived);
     end_form(&form);
     kg_markup(view->out, "</details>\n");
 }
@@ -171,33 +174,55 @@ static void write_finding(const struct kg_view *view, const struct kg_waiver *wa
     struct kg_violations found = kg_store_list_violations(
         view->req->store, &filter, &(struct kg_page){ .limit = 1 }, view->arena);
 
-    if (found.count)
+    if (found.count) {
         kg_violations_write_link(view, found.items);
-    else
-        kg_markup(view->out, "<code>%s</code>", waiver->fingerprint);
+    } else if (waiver->rule) {
+        const struct kg_rule *rule = kg_checker_rule(waiver->rule);
+        kg_html_prose(view->out, rule ? rule->summary : NULL);
+        kg_markup(view->out, "<code class='second'><a href='/rules#%s'>%s</a> %s %s</code>",
+                  waiver->rule, waiver->rule,
+                  kg_text_equal(waiver->path, ".") ? "" : kg_html_name(view->arena, waiver->path),
+                  kg_html_name(view->arena, waiver->subject));
+    } else {
+        kg_markup(view->out, "No branch has had this finding yet.<code class='second'>%s</code>",
+                  waiver->fingerprint);
+    }
+}
+
+static void write_members(const struct kg_view *view, int64_t id,
+                          const struct kg_waiver_group *group)
+{
+    size_t count = group->not_withdrawn ? group->not_withdrawn : group->all;
+
+    kg_markup(view->out,
+              "<a href='/waivers?group=%" PRId64 "'>%s finding%s, waived together</a>"
+              "<code class='second'>",
+              id, kg_html_count(view->arena, count), kg_text_plural(count));
+    for (size_t i = 0; i < group->rules.count && i < RULES_SHOWN; i++)
+        kg_markup(view->out, "%s<a href='/rules#%s'>%s</a>", i ? ", " : "", group->rules.items[i],
+                  group->rules.items[i]);
+    kg_markup(view->out, "%s</code>", group->rules.count > RULES_SHOWN ? ", …" : "");
 }
 
 /* In the list of all waivers, one row stands for a group, which may hold thousands. */
 static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool folds_groups)
 {
-    struct kg_group_size size = folds_groups && waiver.group
-                                    ? kg_store_count_waivers(view->req->store, waiver.group)
-                                    : (struct kg_group_size){ 0 };
-    bool is_group = size.all > 1;
+    struct kg_waiver_group group = { 0 };
 
+    if (folds_groups && waiver.group)
+        group = kg_store_get_waiver_group(view->req->store, waiver.group, view->arena);
+    bool is_group = group.all > 1;
     if (is_group) {
-        waiver.withdrawn = size.not_withdrawn ? KG_NO_TIME : waiver.withdrawn;
-        waiver.stale = false;
+        waiver.withdrawn = group.withdrawn;
+        waiver.withdrawn_by = group.withdrawn_by;
+        waiver.stale = group.stale;
         waiver.count = 0;
     }
     kg_markup(view->out, "<tr><td>");
     write_state(view, &waiver);
     kg_markup(view->out, "</td><td class='name'>");
     if (is_group)
-        kg_markup(view->out,
-                  "<a href='/waivers?group=%" PRId64 "'>%s findings, waived together</a>",
-                  waiver.group,
-                  kg_html_count(view->arena, size.not_withdrawn ? size.not_withdrawn : size.all));
+        write_members(view, waiver.group, &group);
     else
         write_finding(view, &waiver);
     kg_markup(view->out, "</td><td class='name'>%s<span class='second'>%s</span></td><td>%s</td>",
@@ -206,7 +231,7 @@ static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool 
     if (view->req->caller.role >= KG_ADMIN) {
         kg_markup(view->out, "<td class='number'>");
         if (is_group)
-            write_withdraw_group(view, waiver.group, size.not_withdrawn);
+            write_withdraw_group(view, waiver.group, group.not_withdrawn);
         else
             write_withdraw(view, &waiver);
         kg_markup(view->out, "</td>");
@@ -216,7 +241,7 @@ static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool 
 
 static void write_group(const struct kg_view *view, int64_t group)
 {
-    struct kg_group_size size = kg_store_count_waivers(view->req->store, group);
+    struct kg_waiver_group size = kg_store_get_waiver_group(view->req->store, group, view->arena);
 
     kg_markup(view->out, "<div class='card padded'><p>This group has %s waiver%s",
               kg_html_count(view->arena, size.all), kg_text_plural(size.all));
@@ -226,6 +251,7 @@ static void write_group(const struct kg_view *view, int64_t group)
     kg_markup(view->out, ".%s</p>",
               size.not_withdrawn ? " A run that has ended keeps its verdict, so run its job again."
                                  : "");
+    write_already_waived(view, (size_t)kg_request_integer(view->req, "already", 0));
     write_withdraw_group(view, group, size.not_withdrawn);
     kg_markup(view->out, "</div>");
 }
@@ -242,8 +268,16 @@ struct kg_reply kg_pages_waivers(struct kg_request *req)
 
     kg_view_crumbs(&view, KG_LINK(req, "/violations", { "project", filter.project }), "Violations",
                    "Waivers");
-    kg_view_heading(&view, "Waivers",
-                    "Findings that fail no gate. A stale waiver matches no open violation.");
+    kg_markup(view.out, "<div class='toolbar'>");
+    kg_view_heading(
+        &view, "Waivers",
+        "Findings that fail no gate. A waiver is stale while no branch has its finding.");
+    if (!filter.group && !req->caller.project) {
+        kg_form_filter_begin(&view, "project");
+        kg_form_project(&view, NULL);
+        kg_form_filter_end(&view, "Filter");
+    }
+    kg_markup(view.out, "</div>");
     if (waivers.count == 0) {
         kg_view_empty(&view, "No waivers",
                       "An admin can add one on the page of a violation or a run.");
@@ -308,8 +342,10 @@ struct kg_reply kg_waivers_take_run_form(struct kg_request *req,
 
     if (refusal.status && !(repeats_last(req, &refusal, &waiver) && waiver.group))
         return refusal;
-    return kg_link_redirect(req,
-                            kg_arena_printf(req->arena, "/waivers?group=%" PRId64, waiver.group));
+    const char *already = kg_arena_printf(req->arena, "%zu", waiver.already_waived);
+    return kg_link_redirect(
+        req, KG_LINK(req, kg_arena_printf(req->arena, "/waivers?group=%" PRId64, waiver.group),
+                     { "already", waiver.already_waived ? already : NULL }));
 }
 
 struct kg_reply kg_pages_withdraw_waivers(struct kg_request *req)

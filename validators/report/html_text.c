@@ -21,6 +21,18 @@ void kg_html_badge(struct kg_buffer *out, enum kg_tone tone, const char *text)
     kg_markup(out, "<span class='badge %s'>%s</span>", kg_html_tone_class(tone), text);
 }
 
+void kg_html_prose(struct kg_buffer *out, const char *text)
+{
+    struct kg_arena arena = { 0 };
+
+    for (bool is_code = false; text && *text; is_code = !is_code) {
+        size_t length = strcspn(text, "`");
+        kg_markup(out, is_code ? "<code>%s</code>" : "%s", kg_arena_strndup(&arena, text, length));
+        text += length + (text[length] == '`');
+    }
+    kg_arena_free(&arena);
+}
+
 static size_t character_start(const char *text, size_t at)
 {
     while (at > 0 && ((unsigned char)text[at] & 0xc0) == 0x80)

@@ -13,6 +13,9 @@ enum kg_tone { KG_TONE_PLAIN, KG_TONE_GOOD, KG_TONE_BAD, KG_TONE_WARNING, KG_TON
 const char *kg_html_tone_class(enum kg_tone tone);
 void kg_html_badge(struct kg_buffer *out, enum kg_tone tone, const char *text);
 
+/* Text of our own tables, which marks code with backticks. NULL writes nothing. */
+void kg_html_prose(struct kg_buffer *out, const char *text);
+
 /* The text, or its start and an ellipsis. NULL gives NULL. */
 const char *kg_html_clip(struct kg_arena *arena, const char *text, size_t max_bytes);
 /* A message that starts in lower case, clipped and with a capital. */

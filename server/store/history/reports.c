@@ -199,5 +199,10 @@ void kg_store_put_report(struct kg_store *store, int64_t run, struct kg_report *
         ID(put_text(store, kg_presence_encode(&report->presence, findings, &arena))),
         TEXT(json_text(kg_json_timing_write(report->timing), &arena)),
         ID(kg_store_put_timed_series(store, report->parts.count ? NULL : report->timing)));
+    for (size_t i = 0; i < findings->count; i++) {
+        if (kg_finding_is_change(&findings->items[i]))
+            KG_EXECUTE(store, "INSERT OR IGNORE INTO change_finding VALUES (?, ?, ?)",
+                       TEXT(findings->items[i].fingerprint), INT(run), INT(findings->items[i].row));
+    }
     kg_arena_free(&arena);
 }

@@ -4,12 +4,24 @@
 #include "server/store/db/sql.h"
 #include "validators/engine/model/checker.h"
 
+/* The shards of one commit are runs of one scope, so a change counts in any of them. */
+#define IS_IN_USE                                                                                  \
+    "(EXISTS (SELECT 1 FROM violation AS v CROSS JOIN scope ON scope.id = v.scope"                 \
+    "  WHERE (v.fingerprint = identity OR alias = waiver.fingerprint)"                             \
+    "  AND scope.project = waiver.project AND open)"                                               \
+    " OR EXISTS (SELECT 1 FROM change_finding AS c CROSS JOIN run ON run.id = c.run"               \
+    "  CROSS JOIN scope ON scope.id = run.scope CROSS JOIN run AS newest ON newest.id = "          \
+    "current_run"                                                                                  \
+    "  WHERE c.fingerprint = waiver.fingerprint AND scope.project = waiver.project"                \
+    "  AND (run.id = newest.id OR run.commit_id = newest.commit_id)))"
+
 static struct kg_waiver waiver_from(struct kg_query *row, struct kg_arena *arena)
 {
     struct kg_waiver waiver = { .id = kg_sql_int(row) };
-    const char **texts[] = { &waiver.project, &waiver.fingerprint,  &waiver.reason,
-                             &waiver.author,  &waiver.withdrawn_by, &waiver.severity,
-                             &waiver.identity };
+    const char **texts[] = { &waiver.project,  &waiver.fingerprint,  &waiver.reason,
+                             &waiver.author,   &waiver.withdrawn_by, &waiver.severity,
+                             &waiver.identity, &waiver.rule,         &waiver.path,
+                             &waiver.subject };
 
     for (size_t i = 0; i < KG_COUNT(texts); i++)
         *texts[i] = kg_sql_text(row, arena);
@@ -32,10 +44,8 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
 
     KG_CLAUSE(&clauses,
               "SELECT id, project, fingerprint, reason, author, withdrawn_by, severity, identity,"
-              " created, expires, withdrawn, count, group_id,"
-              " NOT EXISTS (SELECT 1 FROM violation AS v CROSS JOIN scope ON scope.id = v.scope"
-              "  WHERE (v.fingerprint = identity OR alias = waiver.fingerprint)"
-              "  AND scope.project = waiver.project AND open) FROM waiver WHERE true",
+              " rule, path, subject, created, expires, withdrawn, count, group_id,"
+              " NOT " IS_IN_USE " FROM waiver WHERE true",
               NO_VALUES);
     KG_CLAUSE(&clauses, " AND id = ?", ID(filter->id));
     KG_CLAUSE(&clauses, " AND group_id = ?", ID(filter->group));
@@ -55,17 +65,33 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
     return waivers;
 }
 
-struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t group)
+struct kg_waiver_group kg_store_get_waiver_group(struct kg_store *store, int64_t id,
+                                                 struct kg_arena *arena)
 {
     struct kg_query row = KG_QUERY(
-        store, "SELECT count(*), count(withdrawn) FROM waiver WHERE group_id = ?", INT(group));
-    struct kg_group_size size = { 0 };
+        store,
+        "SELECT count(*), count(*) - count(withdrawn), NOT EXISTS (SELECT 1 FROM waiver"
+        "  WHERE group_id = ?1 AND withdrawn IS NULL AND " IS_IN_USE "),"
+        " iif(count(withdrawn) = count(*), max(withdrawn), NULL),"
+        " (SELECT group_concat(withdrawn_by, ', ') FROM (SELECT DISTINCT withdrawn_by FROM waiver"
+        "  WHERE group_id = ?1)) FROM waiver WHERE group_id = ?1",
+        INT(id));
+    struct kg_waiver_group group = { 0 };
 
     while (kg_sql_next(&row)) {
-        size.all = (size_t)kg_sql_int(&row);
-        size.not_withdrawn = size.all - (size_t)kg_sql_int(&row);
+        group.all = (size_t)kg_sql_int(&row);
+        group.not_withdrawn = (size_t)kg_sql_int(&row);
+        group.stale = kg_sql_int(&row);
+        group.withdrawn = kg_sql_time(&row);
+        group.withdrawn_by = kg_sql_text(&row, arena);
     }
-    return size;
+    group.rules = kg_sql_texts(
+        KG_QUERY(store,
+                 "SELECT rule FROM waiver WHERE group_id = ? AND rule IS NOT NULL"
+                 " AND (withdrawn IS NULL OR NOT ?) GROUP BY rule ORDER BY count(*) DESC, rule",
+                 INT(id), INT(group.not_withdrawn)),
+        arena);
+    return group;
 }
 
 bool kg_store_can_waive(const struct kg_finding *finding)
@@ -149,6 +175,7 @@ bool kg_store_bound_waivers(struct kg_store *store, const struct kg_run *run,
         bounded += KG_EXECUTE(
             store,
             "UPDATE waiver SET count = coalesce(count, ?4), severity = coalesce(severity, ?5),"
+            " rule = ?9, path = ?10, subject = ?11,"
             " places = ?6, seconds = coalesce(seconds, " SLOWDOWN(
                 "seconds",
                 "?7") ")"
@@ -158,7 +185,7 @@ bool kg_store_bound_waivers(struct kg_store *store, const struct kg_run *run,
             TEXT(project), TEXT(finding->fingerprint), TEXT(kg_finding_identity(finding)),
             INT(finding->count), TEXT(kg_severity_name(finding->severity)),
             TEXT(kg_places_encode(finding->places, &arena)), TEXT(finding->message),
-            INT(gives_places));
+            INT(gives_places), TEXT(finding->rule), TEXT(finding->path), TEXT(finding->subject));
     }
     kg_arena_free(&arena);
     return bounded;
@@ -172,12 +199,14 @@ static int64_t insert(struct kg_store *store, const struct kg_waiver *terms,
     int64_t id = KG_INSERT(
         store,
         "INSERT INTO waiver (project, fingerprint, identity, count, severity, reason,"
-        " author, created, expires, group_id, places, seconds)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " SLOWDOWN("seconds", "?12") ")",
+        " author, created, expires, group_id, places, seconds, rule, path, subject)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " SLOWDOWN("seconds",
+                                                              "?12") ", nullif(?13, ''), ?14, ?15)",
         TEXT(terms->project), TEXT(finding->fingerprint), TEXT(kg_finding_identity(finding)),
         ID(finding->count), TEXT(finding->count ? kg_severity_name(finding->severity) : NULL),
         TEXT(terms->reason), TEXT(terms->author), INT(kg_clock_now()), TIME(terms->expires),
-        ID(terms->group), TEXT(kg_places_encode(finding->places, &arena)), TEXT(finding->message));
+        ID(terms->group), TEXT(kg_places_encode(finding->places, &arena)), TEXT(finding->message),
+        TEXT(finding->rule), TEXT(finding->path), TEXT(finding->subject));
 
     kg_arena_free(&arena);
     return id;

@@ -8,13 +8,15 @@ struct kg_waiver {
     int64_t id;
     const char *project, *fingerprint, *reason;
     const char *identity; /* the fingerprint that its finding had before it first moved */
+    const char *rule, *path, *subject;   /* of its finding; NULL until a run has had that */
     const char *author, *withdrawn_by;   /* each may be NULL */
     int64_t created, expires, withdrawn; /* the last two may be KG_NO_TIME */
     int64_t count;                       /* the most that it covers, or 0 for any */
     const char *severity;                /* the highest that it covers, or NULL for any */
     int64_t group;                       /* 0 unless it was made with others */
+    size_t already_waived; /* once it is made: the findings that were left to earlier waivers */
     bool expired;
-    bool stale; /* no open violation of the project is its finding */
+    bool stale; /* its finding is no open violation, and no change in a branch's newest commit */
 };
 
 struct kg_waivers {
@@ -35,11 +37,17 @@ struct kg_waivers kg_store_list_waivers(struct kg_store *store,
                                         const struct kg_waiver_filter *filter,
                                         const struct kg_page *page, struct kg_arena *arena);
 
-struct kg_group_size {
+/* Waivers that were made together. They share their project, reason, author and expiry. */
+struct kg_waiver_group {
     size_t all, not_withdrawn;
+    bool stale;               /* each that is not withdrawn is */
+    int64_t withdrawn;        /* when the last one was, or KG_NO_TIME while any is left */
+    const char *withdrawn_by; /* names separated by commas, or NULL */
+    struct kg_texts rules;    /* of those that are left, or else of all */
 };
 
-struct kg_group_size kg_store_count_waivers(struct kg_store *store, int64_t group);
+struct kg_waiver_group kg_store_get_waiver_group(struct kg_store *store, int64_t group,
+                                                 struct kg_arena *arena);
 
 enum kg_waiving { KG_WAIVED, KG_ALREADY_WAIVED, KG_CANNOT_BE_WAIVED };
 

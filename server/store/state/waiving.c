@@ -28,7 +28,13 @@ enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *wa
         outcome = kg_store_waive(store, waiver, &finding);
     kg_sql_close(&rows);
     if (!is_known) {
-        memccpy(finding.fingerprint, waiver->fingerprint, '\0', sizeof finding.fingerprint - 1);
+        int64_t change =
+            KG_SELECT_INT(store,
+                          "SELECT finding FROM change_finding CROSS JOIN run ON id = run"
+                          " WHERE project = ? AND fingerprint = ? ORDER BY run DESC",
+                          TEXT(waiver->project), TEXT(waiver->fingerprint));
+        if (!change || !kg_store_get_finding(store, change, &arena, &finding))
+            memccpy(finding.fingerprint, waiver->fingerprint, '\0', sizeof finding.fingerprint - 1);
         outcome = kg_store_waive(store, waiver, &finding);
     }
     if (outcome == KG_WAIVED)
@@ -50,6 +56,7 @@ enum kg_waiving kg_store_waive_findings(struct kg_store *store, struct kg_waiver
                               NO_VALUES);
     for (size_t i = 0; i < findings->count; i++) {
         enum kg_waiving outcome = kg_store_waive(store, waiver, &findings->items[i]);
+        waiver->already_waived += outcome == KG_ALREADY_WAIVED;
         best = outcome < best ? outcome : best;
     }
     if (best == KG_WAIVED)

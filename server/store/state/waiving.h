@@ -5,7 +5,8 @@
 
 #include "server/store/runs/waivers.h"
 
-/* Waives the project's violation with the waiver's fingerprint, and sets the waiver's id. */
+/* Waives the project's violation or change with the waiver's fingerprint, and sets the waiver's id.
+ */
 enum kg_waiving kg_store_add_waiver(struct kg_store *store, struct kg_waiver *waiver);
 /* Waives those of the findings that need it, on the terms of *waiver, and sets its id to the first
  * one's. With `as_group`, that id is also their group. */
