@@ -243,9 +243,13 @@ static void describe_problem(struct kg_request *req, struct kg_reply *reply)
         kg_request_set_header(req, "WWW-Authenticate", "Bearer");
     if (reply->problem == KG_UNAVAILABLE || reply->problem == KG_DISK_FULL)
         kg_request_set_header(req, "Retry-After", "5");
-    if (!wants_page(req, reply))
+    if (!wants_page(req, reply)) {
         kg_reply_write_problem(req, reply);
-    else if (!req->route || !show_form_again(req, reply))
+        return;
+    }
+    if (!req->route)
+        with_store(req, kg_access_identify);
+    if (!req->route || !show_form_again(req, reply))
         req->site->write_problem_page(req, reply);
 }
 

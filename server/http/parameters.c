@@ -22,16 +22,17 @@ static enum kg_result add_checked(struct kg_request *req, const char *name, cons
         value = (row ? row : option)->kind == KG_OPTION_BOOLEAN ? "true" : "";
         value_length = strlen(value);
     }
-    if (value_length == 0 && route->is_page)
-        return KG_OK;
     if (value_length > KG_MAX_TEXT_BYTES || memchr(value, '\0', value_length) ||
         kg_text_require_utf8(value, value_length, err) != KG_OK)
         return kg_error_set(err, "bad value for %s: expected UTF-8 text of at most %d bytes", name,
                             KG_MAX_TEXT_BYTES);
     value = kg_arena_strndup(req->arena, value, value_length);
-    /* A stray space or line end in a CI variable must not make a second project. */
-    if (strcmp(name, "project") == 0)
+    /* A stray space or line end in a CI variable must not make a second project, nor one that was
+     * pasted into a filter hide everything. */
+    if (strcmp(name, "project") == 0 || (route->is_page && route->body == KG_NO_BODY))
         value = kg_text_trim(req->arena, value);
+    if (!*value && route->is_page)
+        return KG_OK;
     if (row && !(value = kg_option_normalise(row, value, req->arena, err)))
         return KG_FAILED;
     KG_PUSH(req->arena, &req->parameters, (struct kg_pair){ name, value });

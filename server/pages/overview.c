@@ -112,20 +112,23 @@ static void write_cause(const struct kg_view *view, const struct kg_cause *cause
 static void write_causes(const struct kg_view *view, const struct kg_branch_state *current)
 {
     const struct kg_causes *causes = &current->causes;
+    bool is_alone = kg_request_text(view->req, "project");
+    size_t shown = 0;
 
     kg_markup(view->out, "<div>");
     kg_html_table_begin(
         view->out,
         kg_arena_printf(view->arena, "Checks of %s", kg_html_name(view->arena, current->project)),
         "Check|State|Open findings");
-    for (size_t i = 0; i < causes->count && i < CAUSES_SHOWN; i++)
-        write_cause(view, &causes->items[i]);
+    while (kg_view_takes_row(view, shown, causes->count, is_alone ? SIZE_MAX : CAUSES_SHOWN))
+        write_cause(view, &causes->items[shown++]);
     kg_html_table_end(view->out);
-    if (causes->count > CAUSES_SHOWN)
+    const char *more = kg_html_count(view->arena, causes->count - shown);
+    if (shown < causes->count && is_alone)
+        kg_markup(view->out, "<p class='more'>and %s more</p>", more);
+    else if (shown < causes->count)
         kg_markup(view->out, "<p class='more'><a href='%s'>and %s more</a></p>",
-                  KG_LINK(view->req, "/runs", { "project", current->project },
-                          { "branch", current->branch }),
-                  kg_html_count(view->arena, causes->count - CAUSES_SHOWN));
+                  KG_LINK_HERE(view->req, { "project", current->project }), more);
     kg_markup(view->out, "</div>");
 }
 
@@ -297,8 +300,12 @@ struct kg_reply kg_pages_overview(struct kg_request *req)
     struct states all = list_states(req);
     size_t skipped = (size_t)kg_request_page(req).cursor[0], shown = 0;
     size_t found = skipped < all.count ? all.count - skipped : 0;
-    struct kg_view view = kg_view_begin(req, "/", "Overview");
 
+    if (all.count == 0 &&
+        kg_store_list_project_names(req->store, req->caller.project, req->arena).count)
+        return kg_reply_problem(req, KG_UNKNOWN_RESOURCE, "there is no project called “%s”",
+                                kg_request_project(req));
+    struct kg_view view = kg_view_begin(req, "/", "Overview");
     if (all.count == 0) {
         write_welcome(&view);
         return kg_view_end(&view);

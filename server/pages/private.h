@@ -81,6 +81,8 @@ void kg_view_tabs(const struct kg_view *view, const char *parameter, const char 
 void kg_view_button(const struct kg_view *view, const char *action, const char *name,
                     const char *value, const char *label);
 
+/* Says where a token comes from, unless the daemon asks for none. */
+void kg_view_token_advice(const struct kg_view *view);
 /* The command that sends a folder to this daemon. */
 void kg_view_curl_command(const struct kg_view *view);
 /* The command that reads a route below /api/v1. */

@@ -11,13 +11,14 @@ static void write_rules(const struct kg_view *view, const char *owner, const str
         kg_markup(view->out, "<tr id='%s'><td><code>%s</code></td><td>", rule->id, rule->id);
         kg_html_badge(view->out, rule->severity == KG_ERROR ? KG_TONE_BAD : KG_TONE_WARNING,
                       kg_severity_name(rule->severity));
-        kg_markup(
-            view->out,
-            "<span class='second'>%s</span></td><td>%s<span class='second'>%s</span></td></tr>\n",
-            rule->extra        ? "extra"
-            : rule->unwaivable ? "no waivers"
-                               : "",
-            rule->summary, rule->remedy);
+        kg_markup(view->out, "<span class='second'>%s</span></td><td>",
+                  rule->extra        ? "extra"
+                  : rule->unwaivable ? "no waivers"
+                                     : "");
+        kg_html_prose(view->out, rule->summary);
+        kg_markup(view->out, "<span class='second'>");
+        kg_html_prose(view->out, rule->remedy);
+        kg_markup(view->out, "</span></td></tr>\n");
     }
     kg_html_table_end(view->out);
     kg_markup(view->out, "</div>");

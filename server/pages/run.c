@@ -4,6 +4,7 @@
 
 #include "server/api/runs.h"
 #include "server/background.h"
+#include "server/branch.h"
 #include "server/history/corrections.h"
 #include "server/history/diff.h"
 #include "server/pages/private.h"
@@ -23,10 +24,11 @@ static const struct {
 struct run_page {
     struct kg_view view;
     struct kg_run run;
-    struct kg_run other;  /* what it is compared with; its id is 0 for nothing */
-    bool other_is_chosen; /* by `against`; else it is the baseline */
-    struct kg_report *report;
-    struct kg_report *compared; /* it holds `fixed`, and may be the report itself or NULL */
+    struct kg_run other;            /* what it is compared with; its id is 0 for nothing */
+    bool other_is_chosen;           /* by `against`; else it is the baseline */
+    struct kg_report *report;       /* as it was stored */
+    struct kg_report *compared;     /* it holds `fixed`, or is NULL */
+    const struct kg_report *listed; /* the one whose findings are listed */
     struct kg_findings fixed;
     bool has_waivers; /* its project has some today */
 };
@@ -56,6 +58,18 @@ static bool is_filtered(const struct kg_request *req)
     struct kg_finding_filter filter = filter_of(req);
 
     return filter.rule || filter.path || filter.severity || filter.text || filter.fingerprint;
+}
+
+/* A run that fixed everything opens on what it fixed. */
+static bool has_only_fixed(const struct run_page *page)
+{
+    return page->other.id && page->listed->fixed_count && !page->listed->findings.count;
+}
+
+static bool shows(const struct run_page *page, enum state state)
+{
+    return kg_request_text(page->view.req, "state") ? asks_for(page->view.req, state)
+                                                    : state == FIXED && has_only_fixed(page);
 }
 
 static struct kg_finding_filter filter_with_tab(const struct kg_request *req)
@@ -141,12 +155,14 @@ static void write_action(const struct kg_html *html, const struct kg_finding *fi
     if (!html->fixed && is_waived_today(page, finding) != finding->waived)
         kg_html_badge(html->out, finding->waived ? KG_TONE_WARNING : KG_TONE_PLAIN,
                       finding->waived ? "No longer waived" : "Waived since");
-    /* A `change.*` finding may be no violation, so it is waived on this page. */
-    if (!kg_finding_is_change(finding))
+    /* What may be no violation is waived on this page. */
+    bool is_only_in_trial = kg_branch_is_trial(page->run.branch) && !html->fixed &&
+                            (finding->is_new || page->other_is_chosen);
+    if (!kg_finding_is_change(finding) && !is_only_in_trial)
         kg_markup(html->out, "<a href='/runs/%" PRId64 "/violation?fingerprint=%s'>Details</a>",
                   run, kg_finding_identity(finding));
-    else if (req->caller.role >= KG_ADMIN && !is_waived_today(page, finding) &&
-             !page->other_is_chosen)
+    else if (req->caller.role >= KG_ADMIN && kg_store_can_waive(finding) &&
+             !is_waived_today(page, finding) && !page->other_is_chosen)
         kg_markup(html->out, "<a href='%s#waive'>Waive</a>",
                   KG_LINK_HERE(req, { "fingerprint", finding->fingerprint }));
 }
@@ -222,13 +238,35 @@ static void write_comparison(const struct run_page *page)
     kg_markup(view->out, "</p>");
 }
 
+/* Findings of unlike runs differ for no fault of either. */
+static void warn_of_unlike_run(const struct run_page *page)
+{
+    const struct kg_run *run = &page->run, *other = &page->other;
+    const struct {
+        const char *label, *own, *theirs;
+    } labels[] = { { "project", run->project, other->project },
+                   { "checker", run->checker, other->checker },
+                   { "suite", run->suite, other->suite } };
+
+    for (size_t i = 0; i < KG_COUNT(labels); i++) {
+        if (kg_text_equal(labels[i].own, labels[i].theirs))
+            continue;
+        kg_markup(page->view.out,
+                  "<p class='notice warning'>Run %" PRId64 " is of another %s%s%s, so what is "
+                  "called new or fixed below may be neither.</p>",
+                  other->id, labels[i].label, *labels[i].theirs ? ", " : "",
+                  kg_html_name(page->view.arena, labels[i].theirs));
+        return;
+    }
+}
+
 /* Which tabs there are depends on the run; what they count depends on the filters. */
 static void write_tabs(const struct run_page *page)
 {
     const struct kg_view *view = &page->view;
-    const struct kg_findings *findings = &page->report->findings;
+    const struct kg_findings *findings = &page->listed->findings;
     struct kg_finding_filter filter = filter_of(view->req);
-    size_t all[STATES] = { [FIXED] = page->other.id ? page->report->fixed_count : 0 };
+    size_t all[STATES] = { [FIXED] = page->other.id ? page->listed->fixed_count : 0 };
     size_t matching[STATES] = { [FIXED] = is_filtered(view->req)
                                               ? filtered(view->arena, &page->fixed, filter).count
                                               : all[FIXED] };
@@ -239,17 +277,18 @@ static void write_tabs(const struct run_page *page)
             kg_finding_filter_matches(&findings->items[i], &filter);
     }
     kg_markup(view->out, "<nav class='tabs' aria-label='Findings by state'>");
-    kg_view_tab(view, KG_LINK_HERE(view->req, { "state", NULL }),
-                kg_arena_printf(
-                    view->arena, "All %s",
-                    kg_html_count(view->arena, matching[NEW] + matching[KNOWN] + matching[WAIVED])),
-                !kg_request_text(view->req, "state"));
+    if (!has_only_fixed(page))
+        kg_view_tab(view, KG_LINK_HERE(view->req, { "state", NULL }),
+                    kg_arena_printf(view->arena, "All %s",
+                                    kg_html_count(view->arena, matching[NEW] + matching[KNOWN] +
+                                                                   matching[WAIVED])),
+                    !kg_request_text(view->req, "state"));
     for (enum state state = NEW; state < STATES; state++) {
         if (all[state] || asks_for(view->req, state))
             kg_view_tab(view, KG_LINK_HERE(view->req, { "state", states[state].name }),
                         kg_arena_printf(view->arena, "%s %s", states[state].label,
                                         kg_html_count(view->arena, matching[state])),
-                        asks_for(view->req, state));
+                        shows(page, state));
     }
     kg_markup(view->out, "</nav>");
 }
@@ -288,19 +327,22 @@ static void write_findings(const struct run_page *page, struct kg_html *html)
     struct kg_finding_filter filter = filter_with_tab(req);
     size_t skipped = (size_t)kg_request_page(req).cursor[0];
 
-    html->fixed = asks_for(req, FIXED);
-    const struct kg_findings *all = html->fixed ? &page->fixed : &page->report->findings;
+    html->fixed = shows(page, FIXED);
+    const struct kg_findings *all = html->fixed ? &page->fixed : &page->listed->findings;
     struct kg_findings findings = filtered(view->arena, all, filter);
     struct kg_groups groups = kg_groups_of(&findings, view->arena);
 
     kg_markup(view->out, "<div class='section'><h2>Findings</h2>");
     write_comparison(page);
     kg_markup(view->out, "</div>");
+    if (page->other_is_chosen)
+        warn_of_unlike_run(page);
     write_filters(page, all);
     if (skipped >= findings.count) {
         kg_view_empty(view, "No findings",
-                      all->count ? "None matches these filters."
-                                 : "There is nothing to show here.");
+                      all->count    ? "None matches these filters."
+                      : html->fixed ? "This run fixed none."
+                                    : "This run found no fault.");
     } else if (filter.rule || filter.path || filter.text) {
         size_t shown = kg_html_listing(html, &groups, skipped, FINDINGS_PER_PAGE);
         if (shown < findings.count)
@@ -318,16 +360,17 @@ static void write_findings(const struct run_page *page, struct kg_html *html)
 
 /* Against a run that is asked for, `new` is judged afresh. Against the baseline it stays as it was
  * when the run ended, and a comparison is needed only to list or filter what was fixed. */
-static struct kg_report *report_of(struct run_page *page)
+static void read_reports(struct run_page *page)
 {
     struct kg_request *req = page->view.req;
-    bool needs_fixed =
-        page->other.id && page->run.fixed_count && (asks_for(req, FIXED) || is_filtered(req));
 
+    page->listed = page->report = kg_store_get_report(req->store, &page->run, KG_WITH_FINDINGS);
+    bool needs_fixed =
+        page->other.id && page->run.fixed_count && (shows(page, FIXED) || is_filtered(req));
     if (page->other_is_chosen || needs_fixed)
         page->compared = kg_history_diff(req->store, &page->run, page->other.id, &page->fixed);
-    return page->other_is_chosen ? page->compared
-                                 : kg_store_get_report(req->store, &page->run, KG_WITH_FINDINGS);
+    if (page->other_is_chosen)
+        page->listed = page->compared;
 }
 
 /* Returns the refusal of an `against` that will not do. The baseline then takes its place. */
@@ -361,7 +404,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
     if (refusal.status && !req->mistake.message)
         req->mistake.message = refusal.detail;
     page.view = kg_view_begin(req, "/runs", title);
-    page.report = report_of(&page);
+    read_reports(&page);
     page.has_waivers = kg_store_has_waivers(req->store, page.run.project);
 
     struct kg_html html = { page.view.out,
@@ -385,8 +428,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
         kg_markup(html.out, "<p class='note'>This page updates by itself.</p>");
         kg_request_set_header(req, "Refresh", "2");
     }
-    if (page.compared != page.report)
-        kg_report_free(page.compared);
+    kg_report_free(page.compared);
     kg_report_free(page.report);
     struct kg_reply reply = kg_view_end(&page.view);
     reply.status = refusal.status ? refusal.status : reply.status;

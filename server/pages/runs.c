@@ -11,7 +11,7 @@ static void write_filters(const struct kg_view *view)
     kg_form_project(view, NULL);
     kg_form_text(view, "branch", "Branch");
     kg_form_checker(view, "Any");
-    kg_form_choice(view, "status", "Status");
+    kg_form_choice(view, "status", "Verdict");
     kg_form_text(view, "commit", "Commit");
     kg_form_date(view, "from", "From");
     kg_form_date(view, "to", "To");
@@ -44,10 +44,11 @@ struct kg_reply kg_pages_runs(struct kg_request *req)
 {
     struct kg_run_filter filter = kg_runs_filter(req);
     struct kg_page page = kg_view_page(req, KG_ROWS_PER_PAGE);
-    struct kg_runs runs = kg_store_list_runs(req->store, &filter, &page, req->arena);
     struct kg_view view = kg_view_begin(req, "/runs", "Runs");
     size_t shown = 0;
 
+    filter.by_gate = true;
+    struct kg_runs runs = kg_store_list_runs(req->store, &filter, &page, req->arena);
     kg_view_heading(&view, "Runs", "Every check, newest first.");
     write_filters(&view);
     if (runs.count == 0) {

@@ -24,10 +24,10 @@ static struct kg_reply sign_in_page(struct kg_request *req, const char *action,
                   fields->items[i].value);
     kg_markup(view.out,
               "<label>Token<input type='password' name='token' autocomplete='current-password' "
-              "required autofocus></label><button class='primary'>%s</button>"
-              "<p class='note'>The first token is in <code>admin.token</code> in the daemon’s data "
-              "folder. <code>kernelgated token create</code> makes more.</p></form>\n",
+              "required autofocus></label><button class='primary'>%s</button>",
               resumes ? "Sign in and send it" : "Sign in");
+    kg_view_token_advice(&view);
+    kg_markup(view.out, "</form>\n");
     return kg_view_end(&view);
 }
 

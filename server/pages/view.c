@@ -187,6 +187,15 @@ void kg_view_tabs(const struct kg_view *view, const char *parameter, const char 
     kg_markup(view->out, "</nav>");
 }
 
+void kg_view_token_advice(const struct kg_view *view)
+{
+    if (!view->req->daemon->config->no_auth)
+        kg_markup(
+            view->out,
+            "<p class='note'>The daemon’s operator makes a token with <code>kernelgated token "
+            "create</code>. The first one is in <code>admin.token</code> in its data folder.</p>");
+}
+
 static void write_curl(const struct kg_view *view, const char *command, const char *route)
 {
     const struct kg_request *req = view->req;

@@ -1,4 +1,4 @@
-/* One violation's story. */
+/* One violation, with its timeline and waivers. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -18,8 +18,9 @@ static void write_finding(const struct kg_view *view, const struct kg_violation 
 
     kg_markup(out, "<section class='card'><div class='title'><h1>%s</h1>", finding->rule);
     kg_violations_write_state(view, violation);
-    kg_markup(out, "<span class='note'>%s</span></div><div class='padded'>",
-              rule ? rule->summary : "");
+    kg_markup(out, "<span class='note'>");
+    kg_html_prose(out, rule ? rule->summary : NULL);
+    kg_markup(out, "</span></div><div class='padded'>");
     kg_markup(out, "<code class='path'>%s</code><p class='reason'>%s</p>",
               kg_violations_place(view, finding),
               kg_html_clip(view->arena, finding->message, KG_MAX_NAME_BYTES));
@@ -28,10 +29,7 @@ static void write_finding(const struct kg_view *view, const struct kg_violation 
                   kg_html_clip(view->arena, finding->subject, KG_MAX_NAME_BYTES));
     kg_markup(out, "</div>");
     if (rule)
-        kg_markup(out,
-                  "<p class='remedy'><strong>What to do</strong> %s "
-                  "<a href='/rules#%s'>About this rule</a></p>",
-                  rule->remedy, rule->id);
+        kg_html_remedy(out, rule, "/rules");
     kg_markup(out, "<dl class='facts file'>");
     kg_html_fact(out, "Project", violation->project, NULL);
     kg_html_fact(out, "Branch", violation->branch, NULL);

@@ -4,11 +4,12 @@ import re
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from support.pages import page, post
+from support.results import primbench
 from support.solutions import logic
 
 COMMIT = "4be1c0d9f00dfacade5eed0123456789abcdef01"
 LONG = "d" * 150 + "/" + "e" * 150 + ".yaml"
-PATHS = ["gfx942/a.yaml", "gfx942_38cu/a.yaml", "old/gfx942/b.yaml", LONG]
+PATHS = ["gfx942/a.yaml", "gfx942_old/a.yaml", "old/gfx942/b.yaml", LONG]
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_a_digest_goes_by_its_first_digits_and_another_name_does_not(daemon):
 
 
 def test_tabs_keep_the_filters_and_count_what_they_leave(daemon):
-    daemon.submit({"gfx942/a.yaml": logic("x", "y"), "gfx942_38cu/a.yaml": logic("x", "z"), "old/gfx942/b.yaml": logic(),
+    daemon.submit({"gfx942/a.yaml": logic("x", "y"), "gfx942_old/a.yaml": logic("x", "z"), "old/gfx942/b.yaml": logic(),
                    LONG: logic()})
     assert list(tabs(page(daemon, "/runs/2"))) == ["All 4", "New 2", "Known 2", "Fixed 2"]
     rule = daemon.items("/violations")[0]["rule"]
@@ -83,6 +84,37 @@ def test_a_run_that_cannot_be_compared_with_is_a_mistake_in_the_form(daemon):
     shown = page(daemon, "/runs/1?against=99&path=b.yaml", 404)
     assert "There is no run 99." in shown.text and shown.find("input", name="against", value="99")
     assert len(shown.find("code", class_="path")) == 1
+
+
+def test_comparing_with_another_run_keeps_the_verdict_and_says_if_that_run_is_unlike(daemon):
+    daemon.submit({"gfx942/a.yaml": logic("x")}, project="fork")
+    daemon.submit({"a.json": primbench({"int": 0.1})})
+    daemon.submit({path: logic("x") for path in PATHS})
+    for other, counts, words in (1, ["Known 4"], None), (2, ["New 3", "Known 1"], "project, fork"), (3, ["New 4"], "checker"):
+        shown = page(daemon, "/runs/4", against=other)
+        assert "4 errors, 0 warnings (0 new, 0 fixed, 0 waived)" in shown.text and list(tabs(shown))[1:] == counts
+        assert f"Run {other} is of another {words}" in shown.text if words else "of another" not in shown.text
+
+
+def test_a_run_that_fixed_everything_opens_on_what_it_fixed(daemon):
+    shown = page(daemon, daemon.submit({path: logic() for path in PATHS})["url"])
+    assert list(tabs(shown)) == ["Fixed 4"] and "4 fixed errors" in shown.text
+
+
+def test_spaces_around_a_filter_are_dropped(daemon):
+    assert "Run 1" in page(daemon, "/runs", branch=" main\t", checker="tensile-logic ", testbed=" ", from_=" 2020-01-01").text
+    assert len(page(daemon, "/runs/1", q=" old/gfx942 ").find("code", class_="path")) == 1
+
+
+def test_the_list_of_runs_is_filtered_by_the_verdict_that_it_shows(daemon):
+    daemon.submit({path: logic("x") for path in PATHS}, branch="pr/1", gate="new")
+    daemon.submit({"a.yaml": logic(mistyped=1)}, suite="warned", gate="warning", expect=422)
+    daemon.submit({"README": ""}, suite="unchecked")
+    expected = {"passed": [("2", "Gate passed")], "failed": [("3", "Gate failed"), ("1", "Failed")],
+                "error": [("4", "Not checked")]}
+    for status, rows in expected.items():
+        assert re.findall(r"Run (\d)</a></td><td><span[^>]*>(.*?)<", page(daemon, "/runs", status=status).source) == rows
+    assert [run["id"] for run in daemon.items("/runs", status="passed")] == [3]
 
 
 def test_findings_link_to_their_rule(daemon):

@@ -30,10 +30,11 @@ def test_sign_in_upload_read_filter_and_waive(browser, daemon, tmp_path):
     browser.press("Apply")
     assert [rule.text for rule in browser.find_all(".rule")] == ["logic.xcc"] and "rule=logic.xcc" in browser.driver.current_url
 
-    browser.press("Details")
-    browser.find("[name=reason]").send_keys("Tuned again next week")
+    assert "Details" not in browser.text  # What only a trial has is no violation.
     browser.press("Waive")
-    assert "Tuned again next week" in browser.text
+    browser.find("[name=reason]").send_keys("Tuned again next week")
+    browser.leave_by(browser.find("button.primary").click)
+    assert "Tuned again next week" in browser.text and "logic.xcc" in browser.text
     assert daemon.submit(BROKEN, project="blas")["counts"]["waived"] == 1
 
 

@@ -61,6 +61,24 @@ def test_the_overview_shows_a_failing_suite_among_many_that_pass(daemon):
     daemon.submit({"a.yaml": logic("y", "z")}, branch="pr/1")
     text = page(daemon, "/").text
     assert "the failing one" in text and "Failing 1 open error" in text and "and 2 more" in text and "Open violations 1 " in text
+    alone = page(daemon, re.search("href='([^']*)'>and 2 more", page(daemon, "/").source)[1]).text
+    assert "Overview 1 project" in alone and all(f"green {number} " in alone for number in range(13))
+
+
+def test_a_wrong_address_says_so_and_keeps_the_menu(daemon):
+    daemon.submit({"a.yaml": logic()}, project="blas")
+    for address, words in ("/?project=blsa", "no project called “blsa”"), ("/nowhere", "nothing at /nowhere"):
+        shown = page(daemon, address, 404, token=None, headers=daemon.sign_in() | {"Accept": "text/html"})
+        assert words in shown.text and "Sign out" in shown.text and "/runs" in [link.split("?")[0] for link in shown.links]
+    assert "/runs" not in page(daemon, "/nowhere", 404, token=None, headers={"Accept": "text/html"}).links
+    assert "No runs yet" in page(daemon, "/?project=new", token=daemon.create_token("read", "new")).text
+
+
+def test_what_a_remedy_puts_in_backticks_is_shown_as_code(daemon):
+    daemon.submit({"a.yaml": logic(mistyped=1)})
+    for address in "/rules", "/api", "/runs/1", "/violations/1", "/api/v1/runs/1":
+        shown = page(daemon, address, format="html")
+        assert "`" not in shown.text and (address == "/api" or "<code>kernelgate fix " in shown.source), address
 
 
 def test_a_nights_shards_share_a_column_of_the_heat_map(daemon):
@@ -93,6 +111,16 @@ def test_markup_in_any_label_name_or_message_stays_text(daemon):
         assert MARKUP in pages[address].text, address
 
 
+def test_control_characters_and_overrides_of_direction_are_spelt_out(daemon):
+    name, spelt = "é\x80\x9b\u202a\u202e\u2066\u2069", r"é\u0080\u009b\u202a\u202e\u2066\u2069"
+    daemon.submit({f"{name}.yaml": logic("x")}, project=name, branch=name, suite=name)
+    post(daemon, "/violations/1/waive", {"reason": name})
+    texts = {address: each.source for address, each in crawl(daemon).items()}
+    texts |= {form: daemon.request("GET", "/api/v1/runs/1", format=form).text for form in ("html", "junit")}
+    assert not [address for address, text in texts.items() if set(name[1:]) & set(text)]
+    assert all(spelt in texts[address] for address in ("/", "/runs/1", "/violations", "/waivers", "html", "junit"))
+
+
 @pytest.mark.parametrize("url, is_link", [("https://ci.example.org/1?a=b&c", True), ("HTTP://ci.example.org", True),
                                           ("javascript:alert(1)", False), ("//example.org", False), ("data:,x", False)])
 def test_only_a_web_address_of_a_build_is_a_link(daemon, url, is_link):
@@ -111,7 +139,7 @@ def test_a_form_refuses_another_site(daemon):
 @pytest.mark.slow
 def test_no_page_is_large_with_100000_findings(start_daemon):
     daemon = start_daemon(validate=False)
-    files = {f"{'<' * 200}{number}.yaml": logic(*(f"{'&' * 300}{n}" for n in range(100))).replace(": &", ": a&")
+    files = {f"{'<' * 200}{number}.yaml": logic(*(f"{'&' * 300}{n}" for n in range(100)), padding=number).replace(": &", ": a&")
              for number in range(10)}
     run = daemon.submit(files | {"many.yaml": overflowing().replace("  - {}\n" * 1000, "", 1)})
     assert len(run["findings"]) == 100_000 and not run["truncated"]

@@ -40,6 +40,9 @@ void kg_html_parts(const struct kg_html *html);
 void kg_html_summary(const struct kg_html *html);
 void kg_html_summary_table(const struct kg_html *html);
 
+/* "What to do" about a rule. It links to the rule on `rules_page`, unless that is NULL. */
+void kg_html_remedy(struct kg_buffer *out, const struct kg_rule *rule, const char *rules_page);
+
 /* Every group with its first few findings. */
 void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups);
 /* At most `limit` findings, after the first `skipped`. Returns how many there was room for. */

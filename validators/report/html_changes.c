@@ -46,8 +46,7 @@ static void write_table(const struct kg_html *html, const struct kg_change_table
         kg_markup(html->out, " <code class='about'>%s</code>", table->rule->id);
     kg_markup(html->out, "</summary>");
     if (table->rule)
-        kg_markup(html->out, "<p class='remedy'><strong>What to do</strong> %s</p>",
-                  table->rule->remedy);
+        kg_html_remedy(html->out, table->rule, NULL);
     kg_html_table_begin(html->out, table->title, kg_text_join(html->arena, &columns, "|"));
     for (size_t i = 0; i < table->rows.count; i++)
         write_row(html, table, &table->rows.items[i]);

@@ -77,20 +77,25 @@ static void write_badges(const struct kg_html *html, const struct kg_group *grou
                                   kg_severity_name(first->severity), kg_text_plural(group->count)));
 }
 
+void kg_html_remedy(struct kg_buffer *out, const struct kg_rule *rule, const char *rules_page)
+{
+    kg_markup(out, "<p class='remedy'><strong>What to do</strong> ");
+    kg_html_prose(out, rule->remedy);
+    if (rules_page)
+        kg_markup(out, " <a href='%s#%s'>About this rule</a>", rules_page, rule->id);
+    kg_markup(out, "</p>");
+}
+
 static void begin_group(const struct kg_html *html, const struct kg_group *group, bool open)
 {
     kg_markup(html->out, "<details class='card group'%s><summary>", open ? " open" : "");
     write_badges(html, group);
-    kg_markup(html->out, " <code class='rule'>%s</code> <span class='about'>%s</span></summary>",
-              kg_html_name(html->arena, group->findings[0]->rule),
-              group->rule ? group->rule->summary : "");
-    if (!group->rule || html->fixed)
-        return;
-    kg_markup(html->out, "<p class='remedy'><strong>What to do</strong> %s", group->rule->remedy);
-    if (html->rules_page)
-        kg_markup(html->out, " <a href='%s#%s'>About this rule</a>", html->rules_page,
-                  group->rule->id);
-    kg_markup(html->out, "</p>");
+    kg_markup(html->out, " <code class='rule'>%s</code> <span class='about'>",
+              kg_html_name(html->arena, group->findings[0]->rule));
+    kg_html_prose(html->out, group->rule ? group->rule->summary : NULL);
+    kg_markup(html->out, "</span></summary>");
+    if (group->rule && !html->fixed)
+        kg_html_remedy(html->out, group->rule, html->rules_page);
 }
 
 static void write_rest(const struct kg_html *html, const struct kg_group *group, size_t shown,

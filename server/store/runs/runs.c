@@ -83,7 +83,13 @@ struct kg_runs kg_store_list_runs(struct kg_store *store, const struct kg_run_fi
     KG_CLAUSE(&clauses, " AND suite = ?", TEXT(filter->suite));
     KG_CLAUSE(&clauses, " AND names_commit(?, commit_id)", TEXT(filter->commit));
     KG_CLAUSE(&clauses, " AND testbed = ?", TEXT(filter->testbed));
-    KG_CLAUSE(&clauses, " AND status = ?", TEXT(filter->status));
+    if (filter->by_gate)
+        KG_CLAUSE(&clauses,
+                  " AND iif(status IN ('passed', 'failed'), iif(gate_passed, 'passed', 'failed'), "
+                  "status) = ?",
+                  TEXT(filter->status));
+    else
+        KG_CLAUSE(&clauses, " AND status = ?", TEXT(filter->status));
     KG_CLAUSE(&clauses, " AND time >= ?", TIME(filter->from));
     KG_CLAUSE(&clauses, " AND time <= ?", TIME(filter->to));
     if (page->has_cursor)

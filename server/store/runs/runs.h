@@ -34,6 +34,7 @@ struct kg_coverage kg_store_get_coverage(struct kg_store *store, int64_t run,
 struct kg_run_filter {
     const char *project, *branch, *checker, *suite, *commit, *testbed, *status;
     int64_t from, to;
+    bool by_gate; /* the statuses `passed` and `failed` mean the gate's verdict */
 };
 
 /* Newest first, with one more than the page's limit if there are more. The cursor is a run's
