@@ -1,6 +1,8 @@
 #include "cli/private.h"
 
 #include "validators/engine/compare/compare.h"
+#include "validators/engine/model/parts.h"
+#include "validators/engine/model/timing.h"
 #include "validators/formats/builder.h"
 #include "validators/report/json.h"
 
@@ -59,6 +61,20 @@ static const char *checkers_of(const struct kg_report *report, struct kg_arena *
     return names.count ? kg_text_join(arena, &names, " and ") : report->checker;
 }
 
+/* Release 0.2.0 saved no times in a report, and a daemon keeps them in its history. */
+static void note_lack_of_times(struct kg_report *report, const struct kg_baselines *baselines)
+{
+    struct kg_timing none = { KG_TIMING_BASELINE, .base_lacks_times = true };
+
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        const struct kg_report *old = baselines->of_parts[i].report;
+        struct kg_report *part = kg_parts_at(report, i);
+        if (old && !old->result_files && part->result_files)
+            part->timing = kg_arena_copy(&part->arena, &none, sizeof none);
+    }
+    kg_parts_gather(report);
+}
+
 void kg_baseline_apply(const struct kg_report *baseline, const struct kg_job *job,
                        struct kg_report *report)
 {
@@ -68,7 +84,9 @@ void kg_baseline_apply(const struct kg_report *baseline, const struct kg_job *jo
         return;
     /* A checker that is named looks for no other part. */
     baselines.whole = kg_text_equal(job->checker, "auto") ? baseline : NULL;
-    if (!kg_compare(report, &baselines, NULL))
+    if (kg_compare(report, &baselines, NULL))
+        note_lack_of_times(report, &baselines);
+    else
         kg_report_fail(report,
                        kg_arena_printf(&report->arena, "the baseline is a report of %s, not of %s",
                                        checkers_of(baseline, &report->arena),

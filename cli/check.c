@@ -3,7 +3,7 @@
 #include "validators/engine/run/engine.h"
 
 static const char usage[] = "Usage: kernelgate check CHECKER|auto PATH [OPTION]...\n"
-                            "Checks a folder, file or archive.";
+                            "Checks a folder, file or archive, or with - the standard input.";
 
 static const struct kg_option *const flags[] = { kg_request_thread_flags, kg_baseline_flags,
                                                  kg_request_flags, kg_output_flags, NULL };
@@ -13,6 +13,7 @@ struct command {
     struct kg_arguments arguments;
     struct kg_output output;
     struct kg_job job;
+    struct kg_temporary_folder input;
     struct kg_report *baseline;
     struct kg_progress progress;
 };
@@ -29,7 +30,8 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
         return kg_error_set(err, "--gate %s needs --baseline",
                             kg_gate_name(command->output.options.gate));
     command->job.stands_alone = !command->baseline;
-    return KG_OK;
+    command->job.omits_measurements = !command->baseline && !kg_output_has_json(&command->output);
+    return kg_request_read_input(&command->job, &command->input, command->arena, err);
 }
 
 static struct kg_report *run(struct command *command)
@@ -55,6 +57,7 @@ enum kg_exit kg_command_check(int argc, char **argv, struct kg_arena *arena)
                                    ? run(&command)
                                    : kg_engine_refuse(&command.job, err.message);
     enum kg_exit status = kg_output_deliver(&command.output, report);
+    kg_temporary_folder_remove(&command.input);
     kg_report_free(command.baseline);
     kg_report_free(report);
     return status;

@@ -60,6 +60,15 @@ static enum kg_result read_copies(const struct kg_settings *flags, struct kg_out
     return result;
 }
 
+bool kg_output_has_json(const struct kg_output *output)
+{
+    for (size_t i = 0; i < output->copies.count; i++) {
+        if (strcmp(output->copies.items[i].format->name, "json") == 0)
+            return true;
+    }
+    return strcmp(output->format->name, "json") == 0;
+}
+
 enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_output *output,
                               struct kg_arena *arena, struct kg_error *err)
 {

@@ -11,6 +11,7 @@
 #include "validators/engine/model/checker.h"
 #include "validators/engine/model/report.h"
 #include "validators/engine/run/job.h"
+#include "validators/input/temporary.h"
 #include "validators/report/format.h"
 
 /* terminal.c: writes the command's output, its messages and its progress line. */
@@ -78,6 +79,11 @@ struct kg_job kg_request_job(const struct kg_arguments *arguments, struct kg_pro
 enum kg_result kg_request_threads(const struct kg_arguments *arguments, struct kg_job *job,
                                   struct kg_error *err);
 
+/* If the job's one path is "-", this copies the standard input to a file named stdin, which becomes
+ * the path. The caller removes the folder, which is zero at first. */
+enum kg_result kg_request_read_input(struct kg_job *job, struct kg_temporary_folder *folder,
+                                     struct kg_arena *arena, struct kg_error *err);
+
 /* baseline.c: compares with the JSON report of --baseline, in place of a daemon's history. */
 
 extern const struct kg_option kg_baseline_flags[];
@@ -110,6 +116,9 @@ struct kg_output {
 /* Prints the usage, the flags, the formats, and the options of the checker or of all. */
 enum kg_exit kg_output_help(const char *usage, const struct kg_option *const *tables,
                             const char *checker);
+
+/* Whether the report or a copy of it is in JSON. */
+bool kg_output_has_json(const struct kg_output *output);
 
 /* Also fails for a mistake in the arguments. *output is usable either way. */
 enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_output *output,
@@ -202,7 +211,7 @@ struct kg_report *kg_client_post_run(struct kg_client *client, const struct kg_s
 
 /* trends_text.c: writes the answer of `kernelgate trends` for a terminal. */
 
-/* `answer` is what the json format prints: `series`, `alerts` and `pending`. */
+/* `answer` is what the json format prints: `series`, `times`, `alerts` and `pending`. */
 void kg_trends_text_write(json_t *answer, struct kg_buffer *out, struct kg_arena *arena);
 
 /* The subcommands each have a file. argv[0] is the subcommand's name. */

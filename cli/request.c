@@ -1,5 +1,7 @@
 #include "cli/private.h"
 
+#include "validators/base/path.h"
+
 enum { MAX_THREADS = 1024 };
 
 const struct kg_option kg_request_thread_flags[] = {
@@ -41,5 +43,27 @@ enum kg_result kg_request_threads(const struct kg_arguments *arguments, struct k
     if (jobs && !kg_text_equal(jobs, "-1") && !kg_text_to_integer(jobs, 0, MAX_THREADS, &threads))
         return kg_error_set(err, "bad value for jobs: expected 1 to %d", MAX_THREADS);
     job->threads = (unsigned)threads;
+    return KG_OK;
+}
+
+enum kg_result kg_request_read_input(struct kg_job *job, struct kg_temporary_folder *folder,
+                                     struct kg_arena *arena, struct kg_error *err)
+{
+    static const char name[] = "stdin";
+    const char *given = job->paths.count == 1 ? job->paths.items->name : NULL;
+    char block[64 * 1024];
+
+    if (!kg_text_equal(given, "-") && !kg_text_equal(given, "/dev/stdin"))
+        return KG_OK;
+    if (kg_temporary_folder_make(folder, arena, err) != KG_OK)
+        return KG_FAILED;
+    const char *path = kg_path_join(arena, folder->path, name);
+    FILE *copy = fopen(path, "wxe");
+    bool is_sound = copy;
+    for (size_t size; is_sound && (size = fread(block, 1, sizeof block, stdin));)
+        is_sound = fwrite(block, 1, size, copy) == size;
+    if ((copy && fclose(copy) != 0) || !is_sound || ferror(stdin))
+        return kg_error_set(err, "copying the standard input: %m");
+    *job->paths.items = (struct kg_source){ kg_tree_local(arena, path), name };
     return KG_OK;
 }

@@ -38,6 +38,7 @@ struct command {
     struct kg_report *baseline;
     struct kg_settings query;
     struct kg_job job;
+    struct kg_temporary_folder input;
     struct kg_progress progress;
 };
 
@@ -51,6 +52,8 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
     if (arguments->paths.count > 1)
         return kg_error_set(err, "submit takes one path: give the folder that holds them all, or "
                                  "submit each by itself");
+    if (kg_request_read_input(&command->job, &command->input, command->arena, err) != KG_OK)
+        return KG_FAILED;
     command->client = kg_client_new(arguments, err);
     if (!command->client)
         return KG_FAILED;
@@ -99,6 +102,7 @@ static void compare_with_file(struct command *command, struct kg_report *report)
         if (twin && twin->status <= KG_STATUS_FAILED) {
             part->coverage = twin->coverage;
             part->presence = twin->presence;
+            part->result_files = twin->result_files;
         } else {
             kg_coverage_restrict(&part->coverage, &part->arena);
         }
@@ -163,6 +167,7 @@ enum kg_exit kg_command_submit(int argc, char **argv, struct kg_arena *arena)
         report = kg_engine_refuse(&command.job, err.message);
     enum kg_exit status = kg_output_deliver(&command.output, report);
     kg_report_free(report);
+    kg_temporary_folder_remove(&command.input);
     kg_report_free(command.baseline);
     kg_client_free(command.client);
     return status;

@@ -159,3 +159,14 @@ def test_auto_reads_only_the_start_of_a_large_unrelated_file(tmp_path, folder):
         trace.truncate(1 << 30)
     report = check("auto", tmp_path)
     assert (errors_of(report), len(report["parts"])) == ([], 2)
+
+
+def test_auto_finds_a_formats_keys_after_long_metadata(tmp_path):
+    text = json.dumps({"env": "v" * 70000} | json.loads(timings({"a": [1, 2]})))
+    assert errors_of(check("auto", write_files(tmp_path, {"a.json": text}))) == [("noise.too-noisy", "a.json")]
+
+
+def test_an_empty_json_file_is_no_result_in_a_tree_that_has_none(tmp_path):
+    shutil.copytree(SAMPLES / "library", tmp_path / "lib")
+    report = check("auto", write_files(tmp_path, {"examples/test.json": "\n"}))
+    assert (report["status"], report["checker"]) == ("passed", "tensile-index")

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from support import SAMPLES, TOP, library_trees, packages, write_files, zstd
+from support import SAMPLES, TOP, library_trees, packages, rocm_bench, write_files, zstd
 
 MAX_BYTES = 8192
 
@@ -66,6 +66,7 @@ WORDS = {
     "python_scan": "@nki.jit @jit async lambda match case import from TYPE_CHECKING __name__ coding: exec( := ''' \\\n"
                    " type with as try: except* finally: else class yield await del not ** -> f'{ t'{ rb' !r \\N{ 0x 1e sjis",
     "regex": r"(?P< (?P= (?<= (?<! (?( (?# (?a) (?x) (?-i: \N{ \Q \E \K \g [[:alpha:]] {,9} (* (?R) (?|",
+    "rocm_bench": "Winner: [0]: rocblas-GB/s hipblaslt-us us failed (1:0) \x1b[0m ; soulution_index stride_b [==========]",
     "shared_library": ".rodata .dynstr .hip_fatbin amdgcnspirv gfx942 CCOB __CLANG_OFFLOAD_BUNDLE__",
     "yaml": "--- ... <<: &a *a !!str !!int !!pairs !!timestamp .nan null \r\n \ufeff \u0085",
 }
@@ -172,6 +173,9 @@ SEEDS: dict[str, Callable[[], Iterator[bytes] | list[bytes]]] = {
     "parameters": requests,
     "python_scan": lambda: contents(".py"),
     "regex": lambda: [parts(pattern, "at 10.1.2.3 the The abac é\nx\n") for pattern in PATTERNS],
+    "rocm_bench": lambda: [text.encode() for text in (
+        rocm_bench.call(rocm_bench.row(8, 5, index=1), "Winner:\n", rocm_bench.row(8, 5, flush=1)),
+        rocm_bench.call("error: NO solution found!\n"), "N,alpha,incx,rocblas-Gflops,us\n8,(1: 0),1, 2, 3\n")],
     "shared_library": shared_libraries,
     "yaml": lambda: [YAML.encode(), *contents(".yaml")],
 }

@@ -19,7 +19,7 @@ static void write_row(const struct kg_html *html, const struct kg_timed_series *
         [KG_VERDICT_SLOWER] = KG_TONE_BAD, [KG_VERDICT_FASTER] = KG_TONE_GOOD
     };
     struct kg_timing_cells cells = kg_timing_cells(series, html->arena);
-    const char *name = kg_html_name(html->arena, kg_timing_subject(series, html->arena));
+    const char *name = kg_html_name(html->arena, kg_timing_label(series, html->arena));
 
     kg_markup(html->out, "<tr><td class='name'>");
     if (html->context && series->base_series)

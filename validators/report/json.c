@@ -108,13 +108,26 @@ json_t *kg_json_report_head(const struct kg_report *report)
     return head;
 }
 
+/* They are not in the head, since a worker sends its daemon the measurements themselves. */
+static json_t *with_times(json_t *head, const struct kg_report *report)
+{
+    for (size_t i = 0; i < kg_parts_count(report); i++) {
+        json_t *times = kg_json_times_write(kg_parts_at(report, i)->result_files);
+        if (times)
+            json_object_set_new(
+                report->parts.count ? json_array_get(json_object_get(head, "parts"), i) : head,
+                "times", times);
+    }
+    return head;
+}
+
 /* Each finding has a line of its own. */
 void kg_json_report_write(const struct kg_report *report, const struct kg_format_options *options,
                           struct kg_buffer *out)
 {
     struct kg_arena arena = { 0 };
 
-    kg_json_append(out, kg_json_report_head(report));
+    kg_json_append(out, with_times(kg_json_report_head(report), report));
     kg_buffer_truncate(out, out->length - strlen("}"));
     kg_buffer_puts(out, ",\"findings\":[");
     for (size_t i = 0; i < report->findings.count; i++) {
@@ -187,6 +200,7 @@ static struct kg_report *read_verdict(json_t *json, struct kg_error *err)
     kg_presence_decode(&report->presence, json_string_value(json_object_get(json, "presence")),
                        &report->arena);
     report->timing = kg_json_timing_read(json_object_get(json, "comparison"), &report->arena);
+    report->result_files = kg_json_times_read(json_object_get(json, "times"), &report->arena);
     if (json_is_object(json_object_get(json, "inventory")))
         report->inventory = json_incref(json_object_get(json, "inventory"));
     return report;

@@ -24,7 +24,7 @@ static json_t *with_judgement(json_t *object, const struct kg_judgement *judgeme
 
 json_t *kg_json_timed_series(const struct kg_timed_series *series)
 {
-    return with_judgement(
+    json_t *json = with_judgement(
         json_pack("{ss ss ss ss so? so so so sI}", "testbed", series->testbed, "benchmark",
                   series->benchmark, "variant", series->variant, "specialization",
                   series->specialization, "base_series",
@@ -32,6 +32,12 @@ json_t *kg_json_timed_series(const struct kg_timed_series *series)
                   kg_json_figure(series->before), "after", kg_json_figure(series->after), "ratio",
                   kg_json_figure(series->after / series->before), "runs", (json_int_t)series->runs),
         &series->judgement);
+
+    if (kg_timing_has_other_kernel(series))
+        json_object_set_new(json, "attributes",
+                            json_pack("{s{ss ss}}", "kernel", "before", series->kernel_before,
+                                      "after", series->kernel_after));
+    return json;
 }
 
 json_t *kg_json_timing_write(const struct kg_timing *timing)
@@ -91,7 +97,11 @@ static struct kg_judgement read_judgement(const json_t *object)
 
 static struct kg_timed_series read_series(const json_t *item, struct kg_arena *arena)
 {
+    const json_t *kernel = json_object_get(json_object_get(item, "attributes"), "kernel");
+
     return (struct kg_timed_series){
+        .kernel_before = kernel ? text_at(kernel, "before", arena) : NULL,
+        .kernel_after = kernel ? text_at(kernel, "after", arena) : NULL,
         .testbed = text_at(item, "testbed", arena),
         .benchmark = text_at(item, "benchmark", arena),
         .variant = text_at(item, "variant", arena),

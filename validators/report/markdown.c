@@ -159,7 +159,7 @@ static void write_timed_series(struct page *page, const struct kg_timed_series *
     const char *stress = series->judgement.verdict == KG_VERDICT_SLOWER ? "**" : "";
 
     kg_buffer_puts(page->out, "| ");
-    put_text(page, kg_timing_subject(series, &page->arena));
+    put_text(page, kg_timing_label(series, &page->arena));
     kg_buffer_printf(page->out, " | %s%s%s | %s | %s | %s | %s |\n", stress,
                      kg_verdict_names[series->judgement.verdict], stress, cells.ratio, cells.limit,
                      cells.before, cells.after);

@@ -42,6 +42,8 @@ struct kg_timing_cells {
 
 struct kg_timing_cells kg_timing_cells(const struct kg_timed_series *series,
                                        struct kg_arena *arena);
+/* Gives its subject, and says so if its kernel has changed. */
+const char *kg_timing_label(const struct kg_timed_series *series, struct kg_arena *arena);
 
 /* How many series a table of that many rows leaves out. */
 int64_t kg_timing_left_out(const struct kg_timing *timing, size_t rows);

@@ -143,7 +143,7 @@ static void write_timed_series(struct page *page, const struct kg_timed_series *
     put_cell(page, cells.before, 10);
     put_cell(page, cells.after, 10);
     kg_buffer_puts(page->out, "  ");
-    write_line(page, kg_timing_subject(series, &page->arena));
+    write_line(page, kg_timing_label(series, &page->arena));
 }
 
 static void write_timing(struct page *page)

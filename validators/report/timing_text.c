@@ -11,6 +11,9 @@ const char *kg_timing_note(const struct kg_timing *timing, struct kg_arena *aren
 {
     int64_t compared = kg_timing_left_out(timing, 0) - timing->counts[KG_VERDICT_NEW];
 
+    if (timing->base_lacks_times)
+        return "No time was compared: the baseline holds none. Save it again with `kernelgate "
+               "check --format json`.";
     if (compared == 0 && timing->counts[KG_VERDICT_NEW])
         return kg_arena_printf(arena,
                                "No time was compared: %s has no history of these benchmarks on "
@@ -62,7 +65,8 @@ struct kg_texts kg_timing_sentences(const struct kg_timing *timing, struct kg_ar
     const char *note = kg_timing_note(timing, arena);
     struct kg_texts sentences = { 0 };
 
-    KG_PUSH(arena, &sentences, counts_of(timing, arena));
+    if (kg_timing_left_out(timing, 0))
+        KG_PUSH(arena, &sentences, counts_of(timing, arena));
     if (note)
         KG_PUSH(arena, &sentences, note);
     for (size_t i = 0; i < timing->suites.count && i < SUITES_SHOWN; i++)
@@ -83,6 +87,14 @@ struct kg_timing_cells kg_timing_cells(const struct kg_timed_series *series, str
                                      kg_metric_format(arena, KG_TIME_SECONDS, series->after),
                                      ratio_text(series->after / series->before, arena),
                                      ratio_text(series->judgement.limit, arena) };
+}
+
+const char *kg_timing_label(const struct kg_timed_series *series, struct kg_arena *arena)
+{
+    const char *subject = kg_timing_subject(series, arena);
+
+    return kg_timing_has_other_kernel(series) ? kg_arena_printf(arena, "%s (other kernel)", subject)
+                                              : subject;
 }
 
 int64_t kg_timing_left_out(const struct kg_timing *timing, size_t rows)

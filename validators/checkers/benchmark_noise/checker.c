@@ -1,15 +1,9 @@
-/* benchmark-noise: its row, and which files it reads. */
+/* benchmark-noise: its row, and its run over the files. */
 #include <math.h>
 #include <string.h>
 
 #include "validators/base/path.h"
 #include "validators/checkers/benchmark_noise/private.h"
-#include "validators/engine/run/search.h"
-
-/* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
-enum { MAX_FILE_BYTES = 256 << 20 };
-
-static const char extension[] = ".json";
 
 static const char *normalise_threshold(const char *value, struct kg_arena *arena,
                                        struct kg_error *err)
@@ -37,7 +31,7 @@ static const struct kg_option options[] = {
     [RECURSIVE] = { .name = "recursive",
                     .kind = KG_OPTION_BOOLEAN,
                     .default_value = "false",
-                    .help = "Take .json files at any depth." },
+                    .help = "Take result files at any depth." },
     [ACCEPT_HIGH_NOISE] = { .name = "accept-high-noise",
                             .kind = KG_OPTION_BOOLEAN,
                             .default_value = "false",
@@ -50,77 +44,13 @@ static const struct kg_option options[] = {
     { 0 },
 };
 
-/* A dangling link counts, because it stands for a file that should be there. */
-static bool is_json_file(const struct kg_entry *entry)
-{
-    return (entry->kind == KG_FILE || entry->kind == KG_ABSENT) &&
-           kg_text_ends_with(entry->name, extension);
-}
-
-/* The .json files in or below a folder, and the folders that could not be listed. */
-static enum kg_result select_files(const struct kg_tree *folder, bool recursive,
-                                   struct kg_arena *arena, struct kg_entries *files,
-                                   struct kg_error *err)
-{
-    struct kg_entries all;
-    enum kg_result result = recursive ? kg_tree_walk(folder, arena, &all, err)
-                                      : kg_tree_list(folder, ".", arena, &all, err);
-
-    for (size_t i = 0; result == KG_OK && i < all.count; i++) {
-        const struct kg_entry *entry = &all.items[i];
-        if (entry->failure || is_json_file(entry))
-            KG_PUSH(arena, files, *entry);
-    }
-    return result;
-}
-
-static bool holds_results(const struct kg_tree *top, const char *name, const char *path,
-                          struct kg_scratch *scratch)
-{
-    struct kg_document document;
-    struct kg_error unused;
-
-    kg_arena_reset(&scratch->arena);
-    enum kg_noise_detection detection = kg_noise_detect(top, name, path, scratch);
-    if (detection != KG_NOISE_LIKELY)
-        return detection == KG_NOISE_RESULTS;
-    return kg_tree_read(top, name, MAX_FILE_BYTES, &scratch->file, &unused) != KG_OK ||
-           kg_noise_format_parse(&scratch->file, &scratch->arena, &document, &unused) != KG_OK ||
-           kg_noise_format_is_certain(document.root);
-}
-
-/* Each folder of results is a target, unless `recursive` makes one of them all. */
-static void find(struct kg_search *search)
-{
-    bool recursive =
-        kg_text_equal(kg_settings_value(search->settings, options[RECURSIVE].name), "true");
-    struct kg_scratch scratch = { 0 };
-    struct kg_map claimed = { 0 };
-    struct kg_entry top = { .name = kg_tree_name(search->top),
-                            .kind = kg_tree_kind(search->top, ".") };
-
-    if (is_json_file(&top) && holds_results(search->top, ".", top.name, &scratch))
-        kg_search_claim(search, ".");
-    for (size_t i = 0; i < search->entries.count; i++) {
-        const struct kg_entry *entry = &search->entries.items[i];
-        if (!is_json_file(entry) || kg_search_is_reserved(search, entry->name))
-            continue;
-        const char *folder = recursive ? "." : kg_path_folder(search->arena, entry->name);
-        if (kg_map_get(&claimed, folder) ||
-            !holds_results(search->top, entry->name, entry->name, &scratch))
-            continue;
-        kg_map_add(&claimed, search->arena, folder);
-        kg_search_claim(search, folder);
-    }
-    kg_buffer_free(&scratch.file);
-    kg_arena_free(&scratch.arena);
-}
-
 /* What one file gave. */
 struct outcome {
     json_t *summary;               /* or NULL */
     struct kg_result_file *record; /* or NULL */
-    bool is_unrelated;             /* `auto` passed over it */
+    size_t timed_once;
+    const char *subject; /* "testbed / benchmark", in a format that times an entry once */
+    bool is_unrelated;   /* `auto` passed over it */
 };
 
 struct noise_run {
@@ -143,7 +73,7 @@ static struct kg_noise_file begin_file(const struct noise_run *run, const char *
     struct kg_check *check = run->check;
     const char *threshold = kg_check_option(check, THRESHOLD), *name = kg_path_name(path);
     const char *testbed = kg_check_option(check, TESTBED);
-    size_t stem = strlen(name) - (kg_text_ends_with(name, extension) ? strlen(extension) : 0);
+    size_t stem = strlen(name) - (kg_noise_is_json_name(name) ? strlen(".json") : 0);
     struct kg_noise_file file = {
         .check = check,
         .arena = arena,
@@ -169,19 +99,28 @@ static const char *name_in_target(const struct noise_run *run, const struct kg_e
     return run->of_one_file ? "." : entry->name;
 }
 
+/* Sets the file's text, and its JSON or else its format. */
 static bool load(const struct noise_run *run, const struct kg_entry *entry,
-                 struct kg_scratch *scratch, struct kg_document *document)
+                 struct kg_scratch *scratch, struct kg_noise_file *file)
 {
     enum kg_input_rule rule = KG_INPUT_UNREADABLE;
+    struct kg_document document;
     struct kg_error err;
 
+    file->text = &scratch->file;
     if (entry->failure) {
         kg_error_set(&err, "%s", entry->failure);
-    } else if (kg_tree_read(&run->check->target, name_in_target(run, entry), MAX_FILE_BYTES,
-                            &scratch->file, &err) == KG_OK) {
-        if (kg_noise_format_parse(&scratch->file, &scratch->arena, document, &err) == KG_OK)
+    } else if (kg_tree_read(&run->check->target, name_in_target(run, entry),
+                            KG_NOISE_MAX_FILE_BYTES, &scratch->file, &err) == KG_OK) {
+        if (kg_noise_format_parse(&scratch->file, &scratch->arena, &document, &err) == KG_OK)
+            file->top = document.root;
+        else
+            file->format = kg_noise_format_of_log(&scratch->file, &scratch->arena);
+        if (file->top || file->format)
             return true;
         rule = KG_INPUT_INVALID_JSON;
+        if (!kg_noise_is_json_name(entry->name))
+            kg_error_set(&err, "%s; nor has it a result of %s", err.message, kg_noise_rocm.title);
     }
     kg_check_report_input(run->check, rule, entry->name, &err);
     return false;
@@ -193,25 +132,49 @@ static void check_file(void *context, size_t index, struct kg_scratch *scratch)
     const struct kg_entry *entry = &run->files.items[index];
     struct outcome *outcome = &run->outcomes[index];
     struct kg_check *check = run->check;
-    struct kg_noise_file file = begin_file(run, entry->name, &scratch->arena);
-    bool may_be_unrelated = check->task->detected && !entry->failure;
-    struct kg_document document;
 
     outcome->is_unrelated =
-        may_be_unrelated && kg_noise_detect(&check->target, name_in_target(run, entry), entry->name,
-                                            scratch) == KG_NOISE_UNRELATED;
-    if (outcome->is_unrelated || !load(run, entry, scratch, &document))
-        return;
-    file.top = document.root;
-    outcome->is_unrelated = may_be_unrelated && !kg_noise_format_is_certain(file.top);
-    if (outcome->is_unrelated || !kg_noise_format_read(&file))
+        check->task->detected && !entry->failure && !run->of_one_file &&
+        kg_noise_is_json_name(entry->name) &&
+        kg_noise_detect(&check->target, entry->name, entry->name, scratch) == KG_NOISE_UNRELATED;
+    kg_arena_reset(&scratch->arena);
+    struct kg_noise_file file = begin_file(run, entry->name, &scratch->arena);
+    if (outcome->is_unrelated || !load(run, entry, scratch, &file) || !kg_noise_format_read(&file))
         return;
     kg_check_judged(check, file.path, NULL);
     outcome->summary = kg_noise_summary_of_file(&file);
-    if (check->job->from_command || file.is_dry || file.record.measurements.count == 0)
+    if (file.is_dry || file.record.measurements.count == 0)
         return;
-    kg_digest_sha256(file.record.digest, scratch->file.data, scratch->file.length);
+    if (file.format->times_once) {
+        const struct kg_measurement *first = file.record.measurements.items;
+        outcome->timed_once = file.timed_once;
+        outcome->subject = kg_noise_pool_text(
+            &run->pool, kg_arena_printf(file.arena, "%s / %s", first->testbed, first->benchmark));
+        kg_check_judged(check, NULL, outcome->subject);
+    }
+    if (check->job->omits_measurements)
+        return;
+    if (!check->job->from_command)
+        kg_digest_sha256(file.record.digest, scratch->file.data, scratch->file.length);
     outcome->record = kg_noise_pool_copy(&run->pool, &file.record);
+}
+
+/* One warning stands for all the files, since a nightly job may write one for each problem. */
+static void report_timed_once(const struct noise_run *run)
+{
+    struct kg_where where = { 0 };
+    size_t count = 0;
+
+    for (size_t i = run->files.count; i-- > 0;) {
+        count += run->outcomes[i].timed_once;
+        if (run->outcomes[i].timed_once)
+            where = (struct kg_where){ .path = run->files.items[i].name,
+                                       .subject = run->outcomes[i].subject };
+    }
+    if (count)
+        kg_check_report(run->check, &kg_noise_rules[KG_NOISE_UNMEASURED], &where,
+                        "%zu %s timed only once, which gives a time and no noise figure", count,
+                        count == 1 ? "entry was" : "entries were");
 }
 
 static void gather(struct noise_run *run)
@@ -240,19 +203,14 @@ static enum kg_result find_files(struct noise_run *run, struct kg_error *err)
 {
     struct kg_check *check = run->check;
     enum kg_kind kind = kg_tree_kind(&check->target, ".");
-    bool recursive = kg_check_flag(check, RECURSIVE);
 
-    run->of_one_file = kind == KG_FILE;
-    if (run->of_one_file)
-        KG_PUSH(check->arena, &run->files,
-                (struct kg_entry){ .name = kg_tree_name(&check->target) });
-    else if (kind != KG_FOLDER)
+    kg_check_judged(check, NULL, NULL); /* even if no file can be read */
+    if (kind == KG_FOLDER)
+        return kg_noise_select(check, kg_check_flag(check, RECURSIVE), &run->files, err);
+    if (kind != KG_FILE)
         return kg_error_set(err, "the target is not a file or folder");
-    else if (select_files(&check->target, recursive, check->arena, &run->files, err) != KG_OK)
-        return KG_FAILED;
-    if (run->files.count == 0)
-        return kg_error_set(err, "the folder has no .json file%s",
-                            recursive ? "" : "; the recursive option looks in its folders too");
+    run->of_one_file = true;
+    KG_PUSH(check->arena, &run->files, (struct kg_entry){ .name = kg_tree_name(&check->target) });
     return KG_OK;
 }
 
@@ -276,13 +234,13 @@ static enum kg_result run_check(struct kg_check *check, struct kg_error *err)
     if (thresholds &&
         kg_noise_thresholds_load(thresholds, check->arena, &run.thresholds, err) != KG_OK)
         return KG_FAILED;
-    if (find_files(&run, err) != KG_OK)
-        return KG_FAILED;
     if (kg_check_flag(check, ACCEPT_HIGH_NOISE))
         only_record(check);
-    kg_check_judged(check, NULL, NULL); /* even if no file can be read */
+    if (find_files(&run, err) != KG_OK)
+        return KG_FAILED;
     run.outcomes = kg_arena_alloc(check->arena, run.files.count, sizeof *run.outcomes);
     kg_check_for_each(check, run.files.count, check_file, &run);
+    report_timed_once(&run);
     gather(&run);
     return KG_OK;
 }
@@ -313,7 +271,9 @@ const struct kg_checker kg_noise_checker = {
     .options = options,
     .upstream_flags = upstream_flags,
     .rules = kg_noise_rules,
-    .find = find,
+    .find = kg_noise_find,
+    .compare = kg_noise_compare,
+    .has_again = kg_noise_has_again,
     .run = run_check,
     .figures = figures,
     .table = &table,

@@ -5,8 +5,9 @@
 
 #include "validators/base/path.h"
 
-/* The longest known header before a first entry has about 1 KiB for each device. */
-enum { START_BYTES = 64 << 10 };
+/* This much is searched for a format's keys, so that a huge trace costs little. A binary file shows
+ * itself in the first block. */
+enum { START_BYTES = 16 << 20, BLOCK_BYTES = 4096 };
 
 /* These files of other tools are often dangling links, empty, or JSON with comments. */
 static bool belongs_to_another_tool(const char *path)
@@ -30,18 +31,6 @@ static bool belongs_to_another_tool(const char *path)
     return false;
 }
 
-/* This leaves the keys of a file in UTF-16 readable, and nothing of one that a crash zeroed. */
-static void drop_zero_bytes(struct kg_buffer *text)
-{
-    size_t kept = 0;
-
-    for (size_t i = 0; i < text->length; i++) {
-        if (text->data[i])
-            text->data[kept++] = text->data[i];
-    }
-    kg_buffer_truncate(text, kept);
-}
-
 static bool mentions(const char *text, const char *key, struct kg_arena *arena)
 {
     return key && strstr(text, kg_arena_printf(arena, "\"%s\"", key));
@@ -59,40 +48,75 @@ static bool mentions_a_format(const char *text, struct kg_arena *arena)
     return false;
 }
 
+static const char blanks[] = " \t\r\n";
+
 /* Whether the text, as far as it goes, opens an object with the key that a tool writes first. */
 static bool opens_like_results(const char *text, struct kg_arena *arena)
 {
-    static const char blanks[] = " \t\r\n";
-
-    text += kg_text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
-    text += strspn(text, blanks);
     if (*text != '{')
-        return !*text;
+        return false;
     text += 1 + strspn(text + 1, blanks);
     for (const struct kg_noise_format *const *each = kg_noise_formats; *each; each++) {
-        const char *quoted = kg_arena_printf(arena, "\"%s\"", (*each)->first_key);
-        if (kg_text_starts_with(text, quoted) || kg_text_starts_with(quoted, text))
+        const char *key = (*each)->first_key;
+        const char *quoted = kg_arena_printf(arena, "\"%s\"", kg_field_or(key, ""));
+        if (key && (kg_text_starts_with(text, quoted) || kg_text_starts_with(quoted, text)))
             return true;
     }
     return false;
 }
 
+/* Reads the rest of a file whose start is in the scratch. False if it cannot. */
+static bool read_whole(const struct kg_tree *tree, const char *name, struct kg_scratch *scratch)
+{
+    struct kg_error unused;
+
+    return scratch->file.length < START_BYTES ||
+           kg_tree_read(tree, name, KG_NOISE_MAX_FILE_BYTES, &scratch->file, &unused) == KG_OK;
+}
+
+bool kg_noise_detect_log(const struct kg_tree *tree, const char *name, struct kg_scratch *scratch)
+{
+    struct kg_buffer *text = &scratch->file;
+    struct kg_error unused;
+
+    kg_arena_reset(&scratch->arena);
+    if (kg_tree_read_start(tree, name, BLOCK_BYTES, text, &unused) != KG_OK ||
+        (memchr(text->data, 0, text->length) && !kg_text_starts_with(text->data, "\xff\xfe")))
+        return false;
+    return (text->length < BLOCK_BYTES ||
+            kg_tree_read_start(tree, name, KG_NOISE_MAX_FILE_BYTES, text, &unused) == KG_OK) &&
+           kg_noise_format_of_log(text, &scratch->arena);
+}
+
 enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *name,
                                         const char *path, struct kg_scratch *scratch)
 {
-    struct kg_buffer *start = &scratch->file;
+    struct kg_buffer *text = &scratch->file;
+    struct kg_arena *arena = &scratch->arena;
+    bool is_foreign = belongs_to_another_tool(path);
     struct kg_document document;
     struct kg_error unused;
 
-    if (kg_tree_read_start(tree, name, START_BYTES, start, &unused) != KG_OK)
-        return belongs_to_another_tool(path) ? KG_NOISE_UNRELATED : KG_NOISE_RESULTS;
-    bool is_whole = start->length < START_BYTES;
-    if (is_whole && kg_noise_format_parse(start, &scratch->arena, &document, &unused) == KG_OK)
+    kg_arena_reset(arena);
+    if (kg_tree_read_start(tree, name, START_BYTES, text, &unused) != KG_OK)
+        return is_foreign ? KG_NOISE_UNRELATED : KG_NOISE_EMPTY;
+    bool is_whole = text->length < START_BYTES;
+    if (!is_whole && !mentions_a_format(text->data, arena))
+        return kg_noise_detect_log(tree, name, scratch) ? KG_NOISE_RESULTS : KG_NOISE_UNRELATED;
+    if (!read_whole(tree, name, scratch))
+        return KG_NOISE_RESULTS;
+    if (kg_noise_format_parse(text, arena, &document, &unused) == KG_OK)
         return kg_noise_format_is_certain(document.root) ? KG_NOISE_RESULTS : KG_NOISE_UNRELATED;
-    drop_zero_bytes(start);
-    if (mentions_a_format(start->data, &scratch->arena))
-        return is_whole ? KG_NOISE_RESULTS : KG_NOISE_LIKELY;
-    if (!is_whole || belongs_to_another_tool(path))
+    if (kg_noise_format_of_log(text, arena))
+        return KG_NOISE_RESULTS;
+    kg_noise_drop_zero_bytes(text);
+    if (mentions_a_format(text->data, arena))
+        return KG_NOISE_RESULTS;
+    if (is_foreign)
         return KG_NOISE_UNRELATED;
-    return opens_like_results(start->data, &scratch->arena) ? KG_NOISE_RESULTS : KG_NOISE_DOUBTFUL;
+    const char *start = text->data + (kg_text_starts_with(text->data, "\xef\xbb\xbf") ? 3 : 0);
+    start += strspn(start, blanks);
+    if (!*start)
+        return KG_NOISE_EMPTY;
+    return opens_like_results(start, arena) ? KG_NOISE_RESULTS : KG_NOISE_DOUBTFUL;
 }

@@ -31,6 +31,8 @@ void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples)
 
 static const char *pointer_to(const struct kg_noise_file *file, struct kg_noise_position position)
 {
+    if (!file->list_key)
+        return kg_arena_printf(file->arena, "line %u", position.node->line);
     const char *item = kg_arena_printf(file->arena, "/%s/%zu", file->list_key, position.index);
 
     if (!position.inner_key)
@@ -147,7 +149,7 @@ static void choose_threshold(const struct kg_noise_file *file, struct kg_noise_e
 
 bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise)
 {
-    return !file->check->job->from_command || noise > file->most_noise || !(noise > 0);
+    return !file->check->job->omits_measurements || noise > file->most_noise || !(noise > 0);
 }
 
 void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entry)
@@ -166,8 +168,13 @@ void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entr
         report_too_noisy(file, entry);
     if (measurement->timed_out)
         report_entry(file, KG_NOISE_TIMEOUT, entry, "the noise did not settle in time");
-    if (!measured)
-        report_unmeasured(file, entry);
+    if (!measured && file->format->times_once && measurement->samples == 1 &&
+        values[KG_TIME_SECONDS] > 0 && !has_no_time(measurement)) {
+        file->timed_once++;
+        file->asks_for_noise |= !entry->has_default_threshold;
+    } else if (!measured) {
+        KG_PUSH(file->arena, &file->without_noise, *entry);
+    }
     if (measured && noise > file->most_noise) {
         file->most_noise = noise;
         file->noisiest = file->record.measurements.count;
@@ -185,6 +192,13 @@ void kg_noise_file_judge(struct kg_noise_file *file, struct kg_noise_entry *entr
     for (size_t metric = KG_TIME_SECONDS; metric < KG_METRICS; metric++)
         values[metric] = isfinite(values[metric]) && values[metric] > 0 ? values[metric] : NAN;
     KG_PUSH(file->arena, &file->record.measurements, *measurement);
+}
+
+/* A file in which no entry has a noise figure has one fault, and not one for each entry. */
+void kg_noise_file_finish(struct kg_noise_file *file)
+{
+    for (size_t i = 0; i < file->without_noise.count && (i == 0 || file->judged); i++)
+        report_unmeasured(file, &file->without_noise.items[i]);
 }
 
 void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entry *entry,

@@ -12,13 +12,47 @@ enum kg_result kg_noise_format_parse(const struct kg_buffer *text, struct kg_are
                         arena, document, err);
 }
 
+void kg_noise_drop_zero_bytes(struct kg_buffer *text)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < text->length; i++) {
+        if (text->data[i])
+            text->data[kept++] = text->data[i];
+    }
+    kg_buffer_truncate(text, kept);
+}
+
+/* Windows PowerShell writes a redirected output in UTF-16. */
+const struct kg_noise_format *kg_noise_format_of_log(struct kg_buffer *text, struct kg_arena *arena)
+{
+    const struct kg_noise_format *const *format = kg_noise_formats;
+    struct kg_buffer plain = *text;
+
+    if (kg_text_starts_with(text->data, "\xff\xfe")) {
+        plain = (struct kg_buffer){ 0 };
+        kg_buffer_append(&plain, text->data + 2, text->length - 2);
+        kg_noise_drop_zero_bytes(&plain);
+    }
+    while (*format && !((*format)->recognises && (*format)->recognises(&plain, arena)))
+        format++;
+    if (plain.data == text->data)
+        return *format;
+    if (*format) {
+        kg_buffer_truncate(text, 0);
+        kg_buffer_append(text, plain.data, plain.length);
+    }
+    kg_buffer_free(&plain);
+    return *format;
+}
+
 /* Returns NULL for a file of no known format. */
 static const struct kg_noise_format *format_of(const struct kg_node *top)
 {
     const struct kg_noise_format *const *format = kg_noise_formats;
 
     for (; *format; format++) {
-        if (kg_node_get(top, (*format)->list_key) &&
+        if ((*format)->list_key && kg_node_get(top, (*format)->list_key) &&
             (!(*format)->shares_list_key || kg_node_get(top, (*format)->header_key)))
             break;
     }
@@ -63,7 +97,8 @@ static void require_something_judged(struct kg_noise_file *file,
 {
     bool has_measurements = file->record.measurements.count > 0;
 
-    if (file->is_dry || file->judged || (file->faulty && !has_measurements))
+    if (file->is_dry || file->judged || (file->timed_once && !file->asks_for_noise) ||
+        (file->faulty && !has_measurements))
         return;
     const char *cause = "every entry was skipped; run it where the benchmarks can run";
     if (has_measurements && file->without_time == file->record.measurements.count)
@@ -81,8 +116,10 @@ static void report_unknown_format(struct kg_noise_file *file)
 
     for (const struct kg_noise_format *const *each = kg_noise_formats; *each; each++) {
         const struct kg_noise_format *format = *each;
+        if (!format->list_key)
+            continue;
         if (keys.length)
-            kg_buffer_puts(&keys, each[1] ? ", " : " or ");
+            kg_buffer_puts(&keys, each[1] && each[1]->list_key ? ", " : " or ");
         kg_buffer_printf(&keys, "'%s'", format->list_key);
         if (format->shares_list_key)
             kg_buffer_printf(&keys, " and '%s'", format->header_key);
@@ -95,9 +132,9 @@ static void report_unknown_format(struct kg_noise_file *file)
                          kg_buffer_finish(&keys, file->arena));
 }
 
-bool kg_noise_format_read(struct kg_noise_file *file)
+static bool open_json(struct kg_noise_file *file)
 {
-    const struct kg_noise_format *format = format_of(file->top);
+    const struct kg_noise_format *format = file->format = format_of(file->top);
 
     if (!format) {
         report_unknown_format(file);
@@ -106,9 +143,15 @@ bool kg_noise_format_read(struct kg_noise_file *file)
     file->record.format = format->name;
     file->list_key = format->list_key;
     file->list = kg_node_get(file->top, format->list_key);
-    if (!has_entries(file, format))
+    return has_entries(file, format);
+}
+
+bool kg_noise_format_read(struct kg_noise_file *file)
+{
+    if (!file->format && !open_json(file))
         return false;
-    format->read(file);
-    require_something_judged(file, format);
+    file->format->read(file);
+    kg_noise_file_finish(file);
+    require_something_judged(file, file->format);
     return true;
 }

@@ -5,6 +5,9 @@
 #include "validators/base/statistics.h"
 #include "validators/checkers/benchmark_noise/private.h"
 
+/* This is a twentieth of a cycle of the fastest CPUs. */
+static const double least_real_seconds = 1e-11;
+
 struct instance {
     const char *name;
     KG_VECTOR(struct kg_noise_position) rows;
@@ -34,7 +37,9 @@ static void add_row(struct kg_noise_file *file, struct instances *instances,
         kg_noise_file_malformed(file, row, "name", "a name");
         return;
     }
-    if (kg_node_get(row.node, "big_o") || kg_node_get(row.node, "rms"))
+    /* A complexity row has no time. In a row that has one, these are the user's counters. */
+    if (!kg_node_get(row.node, "real_time") &&
+        (kg_node_get(row.node, "big_o") || kg_node_get(row.node, "rms")))
         return;
     key->length = 0;
     for (size_t i = 0; i < KG_COUNT(index_keys); i++) {
@@ -145,6 +150,13 @@ static void read_figures(struct kg_noise_file *file, struct kg_noise_entry *entr
                                           ? (double)iterations
                                           : kg_field_number(entry->position.node, "repetitions"));
     entry->if_unmeasured = iterations == 1 ? "it ran only once" : "its rows give none";
+    if (values[KG_TIME_SECONDS] > 0 && values[KG_TIME_SECONDS] < least_real_seconds) {
+        entry->if_unmeasured = kg_arena_printf(
+            file->arena, "an iteration took %.3g ns, so the compiler has removed its work",
+            values[KG_TIME_SECONDS] * 1e9);
+        for (size_t metric = 0; metric < KG_METRICS; metric++)
+            values[metric] = NAN;
+    }
 }
 
 static void read_instance(struct kg_noise_file *file, const struct instance *instance,

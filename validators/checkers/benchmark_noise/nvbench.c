@@ -54,7 +54,8 @@ static double value_of(struct kg_arena *arena, const struct kg_node *summaries, 
     return end && *end ? NAN : value;
 }
 
-static void read_figures(struct kg_arena *arena, struct kg_noise_entry *entry)
+/* False if the state has no sample, as when throttling made NVBench discard them all. */
+static bool read_figures(struct kg_arena *arena, struct kg_noise_entry *entry)
 {
     const struct kg_node *summaries = kg_node_get(entry->position.node, "summaries");
     const struct tags *tags =
@@ -70,6 +71,9 @@ static void read_figures(struct kg_arena *arena, struct kg_noise_entry *entry)
         values[KG_NOISE_PERCENT] = NAN;
         entry->if_unmeasured = "it has fewer than 5 samples";
     }
+    return value_of(arena, summaries, tags->samples) != 0 &&
+           !(isnan(values[KG_TIME_SECONDS]) &&
+             item_with(summaries, "tag", tags->metrics[KG_TIME_SECONDS]));
 }
 
 /* The devices' names by their ids, as doubles. */
@@ -100,8 +104,10 @@ static void read_state(struct kg_noise_file *file, const struct kg_map *devices,
     if (!kg_node_is_map(position.node)) {
         kg_noise_file_malformed(file, position, "summaries", "a list");
     } else if (!kg_field_is_true(position.node, "is_skipped")) {
-        read_figures(file->arena, &entry);
-        kg_noise_file_judge(file, &entry);
+        if (read_figures(file->arena, &entry))
+            kg_noise_file_judge(file, &entry);
+        else
+            kg_noise_file_failed(file, &entry, "it has no sample; was the GPU throttled?");
     } else if (reason && kg_text_starts_with(reason, "Unexpected error")) {
         /* NVBench records a state that threw an exception as a skip with this reason. */
         kg_noise_file_failed(file, &entry, reason);

@@ -12,6 +12,14 @@ static void intern(struct kg_noise_pool *pool, const char **text)
     *text = *kept;
 }
 
+const char *kg_noise_pool_text(struct kg_noise_pool *pool, const char *text)
+{
+    pthread_mutex_lock(&pool->lock);
+    intern(pool, &text);
+    pthread_mutex_unlock(&pool->lock);
+    return text;
+}
+
 struct kg_result_file *kg_noise_pool_copy(struct kg_noise_pool *pool,
                                           const struct kg_result_file *file)
 {
@@ -30,6 +38,7 @@ struct kg_result_file *kg_noise_pool_copy(struct kg_noise_pool *pool,
         struct kg_measurement *measurement = &copy->measurements.items[i];
         intern(pool, &measurement->testbed);
         intern(pool, &measurement->benchmark);
+        intern(pool, &measurement->kernel);
         intern(pool, &measurement->variant);
         intern(pool, &measurement->specialization);
     }

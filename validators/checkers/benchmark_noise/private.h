@@ -29,6 +29,7 @@ enum kg_noise_rule {
     KG_NOISE_COUNT_MISMATCH,
     KG_NOISE_TIMEOUT,
     KG_NOISE_CPU_SCALING,
+    KG_NOISE_LEFT_OUT,
     KG_NOISE_RULES,
 };
 
@@ -95,6 +96,9 @@ struct kg_noise_file {
     const char *testbed; /* replaces the file's own; or NULL */
     const struct kg_noise_thresholds *by_name;
     double threshold; /* the option's, else the file's own, else NaN */
+    const struct kg_noise_format *format;
+    const struct kg_buffer *text;
+    /* These three are NULL unless the format is JSON. */
     const struct kg_node *top;
     const char *list_key;
     const struct kg_node *list;
@@ -103,7 +107,10 @@ struct kg_noise_file {
     double size; /* NaN for none */
     bool is_dry;
     size_t noisy, unmeasured, skipped;
-    size_t judged;             /* entries that were held to a threshold */
+    size_t judged;                                  /* entries that were held to a threshold */
+    KG_VECTOR(struct kg_noise_entry) without_noise; /* these are reported at the end */
+    size_t timed_once;         /* entries that have no noise, as is usual in their format */
+    bool asks_for_noise;       /* one of those has a threshold that someone gave */
     size_t without_time;       /* entries whose mean time is 0, negative or infinite */
     size_t faulty;             /* entries that failed or are malformed */
     size_t noisiest;           /* which measurement; the first on a tie */
@@ -139,7 +146,7 @@ void kg_noise_entry_set_samples(struct kg_noise_entry *entry, double samples);
 
 /* The threshold of the entries that have none by their name. */
 double kg_noise_file_threshold(const struct kg_noise_file *file);
-/* Whether more than the noise of such an entry will be used. The command keeps no history. */
+/* Whether more than the noise of such an entry will be used. */
 bool kg_noise_file_wants_figures(const struct kg_noise_file *file, double noise);
 
 /* Each entry ends in one of these three, or in file->skipped. */
@@ -149,6 +156,9 @@ void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entr
 /* Blames the field `key`, or the entry itself if that is no object. */
 void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_position position,
                              const char *key, const char *expected);
+
+/* Reports the entries that have no noise figure. */
+void kg_noise_file_finish(struct kg_noise_file *file);
 
 /* A finding about the whole file, at `node` if there is one. */
 KG_PRINTF(4)
@@ -163,6 +173,9 @@ void kg_noise_file_set_date(struct kg_noise_file *file, const char *date);
 struct kg_noise_format {
     const char *name;  /* in reports and the database */
     const char *title; /* the tool's name, for messages; NULL if the format is no tool's */
+    /* A format that is not JSON has this, and no keys. Its `read` gives the record its name. */
+    bool (*recognises)(const struct kg_buffer *text, struct kg_arena *arena);
+    bool times_once; /* the tool prints one time for an entry, so to have no noise is no fault */
     /* A file is of this format when its top has the list key, and the header key too if other
      * formats share the list key. The header key may be NULL. */
     const char *list_key, *header_key;
@@ -184,7 +197,8 @@ struct kg_noise_format {
     ROW(google, " Google Benchmark takes --benchmark_repetitions.")                                \
     ROW(pytest, " pytest-benchmark takes --benchmark-min-rounds.")                                 \
     ROW(hyperfine, " hyperfine takes --runs.")                                                     \
-    ROW(timings, "")
+    ROW(timings, "")                                                                               \
+    ROW(rocm, " hipblaslt-bench and rocblas-bench must be called again, into the same file.")
 
 #define KG_NOISE_DECLARE(name, remedy) extern const struct kg_noise_format kg_noise_##name;
 KG_NOISE_FORMATS(KG_NOISE_DECLARE)
@@ -198,25 +212,50 @@ enum kg_result kg_noise_format_parse(const struct kg_buffer *text, struct kg_are
 /* Whether a document has more of a format than a list key, which unrelated JSON may have too. */
 bool kg_noise_format_is_certain(const struct kg_node *top);
 
-/* Judges file->top. False, after one finding, when nothing in the file can be used. */
+/* Gives the format of a text that is not JSON, or NULL. A text in UTF-16 is changed to ASCII. */
+const struct kg_noise_format *kg_noise_format_of_log(struct kg_buffer *text,
+                                                     struct kg_arena *arena);
+/* This leaves the ASCII of a text in UTF-16, and nothing of a file that a crash has zeroed. */
+void kg_noise_drop_zero_bytes(struct kg_buffer *text);
+
+/* Judges file->text if the format is known already, and else file->top. False, after one finding,
+ * when nothing in the file can be used. */
 bool kg_noise_format_read(struct kg_noise_file *file);
 
-/* detect.c: tells result files from the other JSON in a tree, where the user has named no checker.
- */
+/* detect.c: tells result files from the other files of a tree, by their content. */
 enum kg_noise_detection {
     KG_NOISE_UNRELATED,
     /* It is broken, and shows no sign of being a result file. Only its neighbours can tell. */
     KG_NOISE_DOUBTFUL,
-    /* It is a result file, or what a killed run or a failed copy may have left of one. */
+    /* It is empty or cannot be read. In a tree with results, a killed run may have left it. */
+    KG_NOISE_EMPTY,
+    /* It is a result file, whole or damaged. */
     KG_NOISE_RESULTS,
-    /* It is large and starts like a result file, so kg_noise_format_is_certain must decide. */
-    KG_NOISE_LIKELY,
 };
 
-/* Reads only the start of a .json file, into the scratch. `path` is what the user calls the file,
- * and `name` leads to it in the tree. */
+/* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
+enum { KG_NOISE_MAX_FILE_BYTES = 256 << 20 };
+
+/* Both use the scratch. `name` leads to the file in the tree, and the user calls it `path`. */
 enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *name,
                                         const char *path, struct kg_scratch *scratch);
+/* Whether it is of a format that is not JSON. */
+bool kg_noise_detect_log(const struct kg_tree *tree, const char *name, struct kg_scratch *scratch);
+
+/* selection.c: which files are checked. */
+
+/* Whether it ends in .json, in any letter case. */
+bool kg_noise_is_json_name(const char *name);
+void kg_noise_find(struct kg_search *search);
+/* Lists the files to check in a folder, and the folders that could not be listed. */
+enum kg_result kg_noise_select(struct kg_check *check, bool recursive, struct kg_entries *files,
+                               struct kg_error *err);
+
+/* compare.c: the change rules. */
+void kg_noise_compare(struct kg_changes *changes, const struct kg_report *before,
+                      const struct kg_report *after);
+/* Each run is compared with its base afresh, so it never inherits a loss. */
+bool kg_noise_has_again(const struct kg_report *report, const char *subject);
 
 /* pool.c: keeps the measurements of files that several threads have judged. Names repeat from day
  * to day, so each is kept once. */
@@ -226,7 +265,8 @@ struct kg_noise_pool {
     struct kg_map texts;
 };
 
-/* A copy that is wholly in the pool's arena. */
+/* Each gives a copy that is wholly in the pool's arena. */
+const char *kg_noise_pool_text(struct kg_noise_pool *pool, const char *text);
 struct kg_result_file *kg_noise_pool_copy(struct kg_noise_pool *pool,
                                           const struct kg_result_file *file);
 

@@ -28,7 +28,7 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
         .id = "noise.too-noisy",
         .severity = KG_ERROR,
         .summary = "An entry's timings vary by more than the threshold.",
-        .remedy = "Run it on an idle GPU with fixed clocks, or give it more work or more time "
+        .remedy = "Run it on an idle machine with fixed clocks, or give it more work or more time "
                   "per sample. If it is noisy by nature, give it a threshold in "
                   "noise-thresholds.",
     },
@@ -93,7 +93,7 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
         .id = "noise.timeout",
         .severity = KG_WARNING,
         .summary = "A specialization ran out of time before its noise settled.",
-        .remedy = "Look for other load or throttling on the GPU, or raise --noise-timeout-secs.",
+        .remedy = "Look for other load or throttling, or raise --noise-timeout-secs.",
         .extra = true,
     },
     [KG_NOISE_CPU_SCALING] = {
@@ -101,6 +101,13 @@ const struct kg_rule kg_noise_rules[KG_NOISE_RULES + 1] = {
         .severity = KG_WARNING,
         .summary = "The CPU's clock rate was free to change while the benchmark ran.",
         .remedy = "Pin it with `cpupower frequency-set --governor performance`.",
+        .extra = true,
+    },
+    [KG_NOISE_LEFT_OUT] = {
+        .id = "noise.left-out",
+        .severity = KG_WARNING,
+        .summary = "The folder holds result files that the named checker does not take.",
+        .remedy = "Give recursive for those in sub-folders, end their names in .json, or use auto.",
         .extra = true,
     },
 };

@@ -46,6 +46,7 @@ static void read_entry(struct kg_noise_file *file, struct kg_noise_entry entry, 
             kg_noise_percent(kg_statistics_deviation(times, list->size), mean);
         entry.measurement.values[KG_TIME_SECONDS] = mean * unit;
         entry.measurement.samples = list->size;
+        entry.measurement.kernel = kg_field_text(file->arena, entry.position.node, "kernel");
         entry.if_unmeasured = list->size == 1 ? "it ran only once" : "a time is not finite";
         kg_noise_file_judge(file, &entry);
     }
@@ -61,7 +62,7 @@ static void read_file(struct kg_noise_file *file)
     kg_noise_file_set_date(file, kg_field_text(arena, file->top, "date"));
     file->record.branch = kg_field_text(arena, file->top, "branch");
     file->record.commit = kg_field_text(arena, file->top, "commit");
-    for (size_t i = 0; i < KG_ATTRIBUTES; i++)
+    for (size_t i = 0; i < KG_KERNEL; i++)
         file->record.attributes[i] = kg_field_text(arena, file->top, kg_attribute_names[i]);
     for (size_t i = 0; i < file->list->size; i++) {
         struct kg_noise_position position = { .node = &file->list->items[i], .index = i };

@@ -70,6 +70,16 @@ double kg_time_judge_error(double noise_percent, int64_t samples)
     return isnan(noise_percent) ? 0 : noise_percent / 100 / sqrt((double)samples);
 }
 
+void kg_series_times_add(struct kg_series_times *series, const struct kg_measurement *measurement)
+{
+    memmove(series->repeats + 1, series->repeats, sizeof series->repeats - sizeof *series->repeats);
+    series->repeats[0] = measurement->values[KG_TIME_SECONDS];
+    series->timed.runs += series->timed.runs < KG_MAX_REPEATS;
+    series->timed.kernel_after = measurement->kernel;
+    series->own_error =
+        kg_time_judge_error(measurement->values[KG_NOISE_PERCENT], measurement->samples);
+}
+
 static double median_of(const double *values, size_t count)
 {
     double copy[KG_JUDGED_HISTORY];
@@ -259,13 +269,18 @@ static double learn_scatters(struct judge *judge, struct columns *residuals)
     return kg_statistics_median(scatters.items, scatters.count);
 }
 
+static double noise_margin(const struct kg_series_times *series)
+{
+    return fallback_error_sigmas * hypot(series->base_error, series->own_error);
+}
+
 static struct expectation fallback_expectation(const struct judge *judge,
                                                const struct kg_series_times *series, double latest)
 {
     double ratio = judge->known_factors ? fallback_series_ratio : fallback_suite_ratio;
-    double noise = fallback_error_sigmas * hypot(series->base_error, series->own_error);
 
-    return (struct expectation){ { latest, latest }, .margin = greater(log(ratio), noise) };
+    return (struct expectation){ { latest, latest },
+                                 .margin = greater(log(ratio), noise_margin(series)) };
 }
 
 static int descending(const void *left, const void *right)
@@ -449,6 +464,9 @@ static void judge_series(const struct judge *judge, size_t index)
     double margin = margin_in(judge, index, lower);
     /* However fast the machine was, what takes no longer than before is not slower. */
     double slow = level.high + greater(machine_shift(judge, lower) + margin, least_margin);
+    /* With little history, the machine and the other series excuse no more than this. */
+    if (is_fallback(series->count))
+        slow = lesser(slow, level.high + greater(log(fallback_suite_ratio), noise_margin(series)));
     double fast = level.low + lesser(machine_shift(judge, upper) - margin_in(judge, index, upper),
                                      -least_margin);
     enum kg_verdict verdict = series->count == 0    ? KG_VERDICT_NEW

@@ -3,6 +3,7 @@
 #ifndef KG_ENGINE_COMPARE_TIME_JUDGE_H
 #define KG_ENGINE_COMPARE_TIME_JUDGE_H
 
+#include "validators/engine/model/measurement.h"
 #include "validators/engine/model/timing.h"
 
 /* How many of the base's values are looked at, and how few still show their scatter. */
@@ -31,11 +32,16 @@ struct kg_series_times {
     bool has_own_finding;         /* it is slower, and by more than a slower suite accounts for */
 };
 
+/* Adds a time of the commit, as its newest. */
+void kg_series_times_add(struct kg_series_times *series, const struct kg_measurement *measurement);
+
 /* The series of one testbed. */
 struct kg_testbed_times {
     struct kg_series_times *items;
     size_t count, capacity;
+    const char *name;
     size_t base_runs;
+    struct kg_texts missing; /* the names of what the base measured, and the commit did not */
 };
 
 struct kg_testbeds_times {

@@ -10,8 +10,9 @@ struct kg_slowdown {
     double seconds, limit;
 };
 
-/* Sets the report's `timing` if there is any series, and notes the `change.slower` findings. `base`
- * names the base in messages. Returns a kg_slowdown for each finding's subject, in the arena. */
+/* Sets the report's `timing` if there is any series, and notes what is slower or missing. `base`
+ * names the base in messages. Returns a kg_slowdown for the subject of each `change.slower`, in the
+ * arena. */
 struct kg_map kg_times_compare(struct kg_changes *changes, const char *base,
                                const struct kg_testbeds_times *testbeds, struct kg_arena *arena);
 

@@ -14,9 +14,10 @@ const char *const kg_metric_names[KG_METRICS] = {
 };
 
 const char *const kg_attribute_names[KG_ATTRIBUTES] = {
-    [KG_HOST] = "host",     [KG_ARCHITECTURE] = "architecture",
-    [KG_PCI_ID] = "pci_id", [KG_RUNTIME] = "runtime",
-    [KG_DRIVER] = "driver", [KG_COMPILER] = "compiler",
+    [KG_HOST] = "host",       [KG_ARCHITECTURE] = "architecture",
+    [KG_PCI_ID] = "pci_id",   [KG_RUNTIME] = "runtime",
+    [KG_DRIVER] = "driver",   [KG_COMPILER] = "compiler",
+    [KG_LIBRARY] = "library", [KG_KERNEL] = "kernel",
 };
 
 bool kg_metric_named(const char *name, enum kg_metric *metric)
@@ -40,10 +41,31 @@ const char *kg_metric_time_unit(double seconds, double *factor)
     return units[unit];
 }
 
-const char *kg_metric_format(struct kg_arena *arena, enum kg_metric metric, double value)
+static const char *with_prefix(struct kg_arena *arena, double value, const char *unit)
 {
     static const char *const prefixes[] = { "", "k", "M", "G", "T", "P" };
     size_t prefix = 0;
+
+    for (; value >= 1000 && prefix + 1 < KG_COUNT(prefixes); prefix++)
+        value /= 1000;
+    return kg_arena_printf(arena, "%.4g %s%s", value, prefixes[prefix], unit);
+}
+
+const char *kg_metric_format_change(struct kg_arena *arena, double ratio)
+{
+    if (!isfinite(ratio))
+        return isnan(ratio) ? "–" : "up";
+    return ratio >= 2 ? kg_arena_printf(arena, "×%.3g", ratio)
+                      : kg_arena_printf(arena, "%+.1f%%", (ratio - 1) * 100);
+}
+
+const char *kg_metric_format_flops(struct kg_arena *arena, double value)
+{
+    return isnan(value) ? "–" : with_prefix(arena, value, "FLOPS");
+}
+
+const char *kg_metric_format(struct kg_arena *arena, enum kg_metric metric, double value)
+{
     double factor;
 
     if (isnan(value))
@@ -54,219 +76,28 @@ const char *kg_metric_format(struct kg_arena *arena, enum kg_metric metric, doub
         const char *unit = kg_metric_time_unit(value, &factor);
         return kg_arena_printf(arena, "%.4g %s", value * factor, unit);
     }
-    for (; value >= 1000 && prefix + 1 < KG_COUNT(prefixes); prefix++)
-        value /= 1000;
-    return kg_arena_printf(arena, "%.4g %s%s/s", value, prefixes[prefix],
-                           metric == KG_BYTES_PER_SECOND ? "B" : "items");
+    return with_prefix(arena, value, metric == KG_BYTES_PER_SECOND ? "B/s" : "items/s");
 }
 
-/* The stream is a count of files, then each file and its measurements. Texts repeat from day to
- * day, so each goes by a number: 0 is NULL, and the next unused one is followed by its text. */
-static const uint32_t no_files = UINT32_MAX;
-
-struct file_record {
-    uint8_t digest[KG_SHA256_BYTES];
-    int64_t time;
-    uint64_t count;
-};
-
-struct measurement_record {
-    double values[KG_METRICS];
-    double start_celsius, end_celsius, threshold;
-    int64_t samples;
-    uint32_t noisy, timed_out;
-};
-
-struct writer {
-    FILE *out;
-    struct kg_arena arena;
-    struct kg_map numbers;
-};
-
-static void put(struct writer *writer, const void *bytes, size_t size)
+const char *kg_kernel_difference(struct kg_arena *arena, const char *kernel, const char *other)
 {
-    fwrite(bytes, 1, size, writer->out);
-}
+    enum { SHORT_BYTES = 32, MOST_WORDS = 3 };
+    struct kg_texts words = kg_text_split(arena, kernel, "_"), own = { 0 };
+    const char *others = kg_arena_printf(arena, "_%s_", other);
 
-static void put_text(struct writer *writer, const char *text)
-{
-    uint32_t length = text ? (uint32_t)strlen(text) : 0;
-
-    if (!text) {
-        put(writer, &length, sizeof length);
-        return;
+    if (strlen(kernel) <= SHORT_BYTES)
+        return kernel;
+    for (size_t i = 0; i < words.count && own.count < MOST_WORDS; i++) {
+        if (!strstr(others, kg_arena_printf(arena, "_%s_", words.items[i])))
+            KG_PUSH(arena, &own, words.items[i]);
     }
-    void **slot = kg_map_slot(&writer->numbers, &writer->arena, text, length);
-    if (*slot) {
-        put(writer, *slot, sizeof(uint32_t));
-        return;
-    }
-    uint32_t number = (uint32_t)writer->numbers.count;
-    *slot = kg_arena_copy(&writer->arena, &number, sizeof number);
-    put(writer, &number, sizeof number);
-    put(writer, &length, sizeof length);
-    put(writer, text, length);
+    return own.count ? kg_arena_printf(arena, "…%s…", kg_text_join(arena, &own, "…")) : "…";
 }
 
-static void put_measurement(struct writer *writer, const struct kg_measurement *measurement)
+const char *kg_measurement_name(const struct kg_measurement *of, struct kg_arena *arena)
 {
-    struct measurement_record record = { .start_celsius = measurement->start_celsius,
-                                         .end_celsius = measurement->end_celsius,
-                                         .threshold = measurement->threshold,
-                                         .samples = measurement->samples,
-                                         .noisy = measurement->noisy,
-                                         .timed_out = measurement->timed_out };
-
-    memcpy(record.values, measurement->values, sizeof record.values);
-    put(writer, &record, sizeof record);
-    put_text(writer, measurement->testbed);
-    put_text(writer, measurement->benchmark);
-    put_text(writer, measurement->variant);
-    put_text(writer, measurement->specialization);
-}
-
-static void put_file(struct writer *writer, const struct kg_result_file *file)
-{
-    struct file_record record = { .time = file->time, .count = file->measurements.count };
-
-    memcpy(record.digest, file->digest, sizeof record.digest);
-    put(writer, &record, sizeof record);
-    put_text(writer, file->format);
-    put_text(writer, file->branch);
-    put_text(writer, file->commit);
-    for (size_t i = 0; i < KG_ATTRIBUTES; i++)
-        put_text(writer, file->attributes[i]);
-    for (size_t i = 0; i < file->measurements.count; i++)
-        put_measurement(writer, &file->measurements.items[i]);
-}
-
-void kg_measurements_write(const struct kg_result_files *files, FILE *out)
-{
-    struct writer writer = { .out = out };
-    uint32_t count = files ? (uint32_t)files->count : no_files;
-
-    put(&writer, &count, sizeof count);
-    for (size_t i = 0; files && i < files->count; i++)
-        put_file(&writer, &files->items[i]);
-    kg_arena_free(&writer.arena);
-}
-
-struct reader {
-    FILE *in;
-    struct kg_arena *arena;
-    struct kg_texts texts;
-    struct kg_buffer staged; /* one file's measurements, until their count has proved true */
-};
-
-static bool take(struct reader *reader, void *bytes, size_t size)
-{
-    return fread(bytes, 1, size, reader->in) == size;
-}
-
-static bool take_new_text(struct reader *reader)
-{
-    struct kg_error unused;
-    uint32_t length;
-
-    if (!take(reader, &length, sizeof length) || length > KG_MAX_NAME_BYTES)
-        return false;
-    char *text = kg_arena_alloc(reader->arena, length + 1, 1);
-    KG_PUSH(reader->arena, &reader->texts, text);
-    return take(reader, text, length) && strlen(text) == length &&
-           kg_text_require_utf8(text, length, &unused) == KG_OK;
-}
-
-static bool take_optional_text(struct reader *reader, const char **text)
-{
-    uint32_t number;
-
-    if (!take(reader, &number, sizeof number) || number > reader->texts.count + 1)
-        return false;
-    if (number > reader->texts.count && !take_new_text(reader))
-        return false;
-    *text = number ? reader->texts.items[number - 1] : NULL;
-    return true;
-}
-
-static bool take_text(struct reader *reader, const char **text)
-{
-    return take_optional_text(reader, text) && *text;
-}
-
-static bool is_quantity(double value)
-{
-    return !isinf(value) && !(value < 0);
-}
-
-static bool take_measurement(struct reader *reader, struct kg_measurement *measurement)
-{
-    struct measurement_record record;
-
-    if (!take(reader, &record, sizeof record))
-        return false;
-    *measurement = (struct kg_measurement){ .start_celsius = record.start_celsius,
-                                            .end_celsius = record.end_celsius,
-                                            .threshold = record.threshold,
-                                            .samples = record.samples,
-                                            .noisy = record.noisy,
-                                            .timed_out = record.timed_out };
-    for (size_t i = 0; i < KG_METRICS; i++) {
-        if (!is_quantity(record.values[i]))
-            return false;
-        measurement->values[i] = record.values[i];
-    }
-    return record.samples >= 0 && is_quantity(record.threshold) && !isinf(record.start_celsius) &&
-           !isinf(record.end_celsius) && take_text(reader, &measurement->testbed) &&
-           take_text(reader, &measurement->benchmark) && take_text(reader, &measurement->variant) &&
-           take_text(reader, &measurement->specialization);
-}
-
-static bool take_file(struct reader *reader, struct kg_result_file *file)
-{
-    struct file_record record;
-
-    if (!take(reader, &record, sizeof record) ||
-        (record.time != KG_NO_TIME && (record.time < 0 || record.time > INT64_MAX / 2)))
-        return false;
-    *file = (struct kg_result_file){ .time = record.time };
-    memcpy(file->digest, record.digest, sizeof file->digest);
-    if (!take_text(reader, &file->format) || !take_optional_text(reader, &file->branch) ||
-        !take_optional_text(reader, &file->commit))
-        return false;
-    for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
-        if (!take_optional_text(reader, &file->attributes[i]))
-            return false;
-    }
-    reader->staged.length = 0;
-    for (uint64_t i = 0; i < record.count; i++) {
-        struct kg_measurement measurement;
-        if (!take_measurement(reader, &measurement))
-            return false;
-        kg_buffer_append(&reader->staged, &measurement, sizeof measurement);
-    }
-    file->measurements.items =
-        kg_arena_copy(reader->arena, reader->staged.data, reader->staged.length);
-    file->measurements.count = file->measurements.capacity = record.count;
-    return true;
-}
-
-enum kg_result kg_measurements_read(FILE *in, struct kg_arena *arena,
-                                    struct kg_result_files **files, struct kg_error *err)
-{
-    struct reader reader = { .in = in, .arena = arena };
-    struct kg_result_files read = { 0 };
-    uint32_t count = 0;
-    bool sound = take(&reader, &count, sizeof count);
-
-    while (sound && count != no_files && read.count < count) {
-        struct kg_result_file file;
-        sound = take_file(&reader, &file);
-        if (sound)
-            KG_PUSH(arena, &read, file);
-    }
-    kg_buffer_free(&reader.staged);
-    *files = sound && count != no_files ? kg_arena_copy(arena, &read, sizeof read) : NULL;
-    return sound ? KG_OK : kg_error_set(err, "the measurements are damaged or cut short");
+    return kg_arena_printf(arena, "%s%s%s%s%s", of->benchmark, *of->variant ? " / " : "",
+                           of->variant, *of->specialization ? " / " : "", of->specialization);
 }
 
 static int64_t moment_of(const struct kg_result_file *file)
@@ -289,4 +120,37 @@ void kg_measurements_labels(const struct kg_result_files *files, const char **br
     *branch = labelled ? labelled->branch : NULL;
     *commit = labelled ? labelled->commit : NULL;
     *time = latest ? latest->time : KG_NO_TIME;
+}
+
+struct kg_measurements kg_measurements_latest_times(const struct kg_result_files *files,
+                                                    struct kg_arena *arena)
+{
+    struct latest {
+        size_t index;
+        int64_t time;
+    };
+    struct kg_measurements found = { 0 };
+    struct kg_map by_name = { 0 };
+
+    for (size_t i = 0; files && i < files->count; i++) {
+        const struct kg_result_file *file = &files->items[i];
+        for (size_t j = 0; j < file->measurements.count; j++) {
+            const struct kg_measurement *at = &file->measurements.items[j];
+            if (!(at->values[KG_TIME_SECONDS] > 0) || isinf(at->values[KG_TIME_SECONDS]))
+                continue;
+            const char *name = kg_arena_printf(arena, "%s\n%s\n%s\n%s", at->testbed, at->benchmark,
+                                               at->variant, at->specialization);
+            struct latest *latest = kg_map_get(&by_name, name);
+            if (!latest) {
+                kg_map_put(&by_name, arena, name,
+                           kg_arena_copy(arena, &(struct latest){ found.count, moment_of(file) },
+                                         sizeof *latest));
+                KG_PUSH(arena, &found, *at);
+            } else if (moment_of(file) > latest->time) {
+                latest->time = moment_of(file);
+                found.items[latest->index] = *at;
+            }
+        }
+    }
+    return found;
 }

@@ -35,7 +35,7 @@ struct kg_report {
     struct kg_timing *timing; /* NULL unless its times were compared; see timing.h */
     struct kg_run *run;       /* NULL unless it comes from a daemon */
 
-    /* These are for history, and no output format shows them. */
+    /* These are for history. Of them, only the times are in an output format: in JSON. */
     const char *suite; /* the job's, masked */
     struct kg_coverage coverage;
     struct kg_result_files *result_files; /* measurements, or NULL; see measurement.h */

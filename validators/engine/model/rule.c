@@ -42,10 +42,17 @@ const struct kg_rule kg_change_rules[] = {
         .remedy = "Restore the file, unless the type was renamed or another file now serves it.",
         .extra = true,
     },
+    [KG_CHANGE_LOST_BENCHMARK] = {
+        .id = "change.lost-benchmark",
+        .severity = KG_WARNING,
+        .summary = "Benchmarks that the base measured are missing, so their times were not compared.",
+        .remedy = "Check the benchmark's filter, and that the tool ran to its end. A benchmark that was renamed or removed on purpose needs nothing.",
+        .extra = true,
+    },
     [KG_CHANGE_SLOWER] = {
         .id = "change.slower",
         .severity = KG_ERROR,
-        .summary = "A benchmark, or the whole suite, is slower than the base branch's history explains.",
+        .summary = "A benchmark, or the whole suite, is slower than its base explains.",
         .remedy = "If you doubt it, run the benchmarks again: the runs of one commit count together. If the slowdown is meant, waive this finding.",
         .extra = true,
     },

@@ -30,7 +30,12 @@ enum kg_input_rule { KG_INPUT_UNREADABLE, KG_INPUT_INVALID_YAML, KG_INPUT_INVALI
 /* Every checker has these. */
 extern const struct kg_rule kg_input_rules[];
 
-enum kg_change_rule { KG_CHANGE_LOST_ARCHITECTURE, KG_CHANGE_LOST_PROBLEM_TYPE, KG_CHANGE_SLOWER };
+enum kg_change_rule {
+    KG_CHANGE_LOST_ARCHITECTURE,
+    KG_CHANGE_LOST_PROBLEM_TYPE,
+    KG_CHANGE_LOST_BENCHMARK,
+    KG_CHANGE_SLOWER
+};
 
 /* Only a comparison with a baseline reports these; see change.h. */
 extern const struct kg_rule kg_change_rules[];

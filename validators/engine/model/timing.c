@@ -18,6 +18,12 @@ enum kg_verdict kg_verdict_named(const char *name)
     return verdict;
 }
 
+bool kg_timing_has_other_kernel(const struct kg_timed_series *series)
+{
+    return series->kernel_before && series->kernel_after &&
+           strcmp(series->kernel_before, series->kernel_after) != 0;
+}
+
 static int slowest_first(const void *left, const void *right)
 {
     static const int ranks[KG_VERDICTS] = { [KG_VERDICT_SLOWER] = 0,
@@ -65,6 +71,7 @@ void kg_timing_add(struct kg_report *whole, const struct kg_timing *part)
     struct kg_timing *sum = whole->timing;
 
     sum->base = part->base;
+    sum->base_lacks_times |= part->base_lacks_times;
     for (size_t i = 0; i < KG_VERDICTS; i++)
         sum->counts[i] += part->counts[i];
     sum->fallbacks += part->fallbacks;

@@ -27,11 +27,15 @@ struct kg_judgement {
 
 struct kg_timed_series {
     const char *testbed, *benchmark, *variant, *specialization;
-    int64_t base_series;  /* or 0 */
-    int64_t runs;         /* how many runs of the commit measured it */
-    double before, after; /* in seconds; `before` is NaN if it is new */
+    int64_t base_series;                      /* or 0 */
+    int64_t runs;                             /* how many runs of the commit measured it */
+    double before, after;                     /* in seconds; `before` is NaN if it is new */
+    const char *kernel_before, *kernel_after; /* each may be NULL */
     struct kg_judgement judgement;
 };
+
+/* Whether both of its kernels are known, and they differ. */
+bool kg_timing_has_other_kernel(const struct kg_timed_series *series);
 
 /* All the series of one testbed. */
 struct kg_timed_suite {
@@ -50,8 +54,12 @@ struct kg_timed_suites {
     size_t count, capacity;
 };
 
+/* The base of a comparison with another report. */
+#define KG_TIMING_BASELINE "the baseline"
+
 struct kg_timing {
     const char *base;
+    bool base_lacks_times; /* it is a report that was saved without them */
     int64_t counts[KG_VERDICTS];
     int64_t fallbacks;             /* how many series had little history */
     int64_t runs;                  /* the most that any series has */

@@ -20,6 +20,7 @@ struct kg_job {
     const char *work_folder;        /* empty, to unpack into; NULL for a new one in $TMPDIR */
     struct kg_unpack_limits limits; /* zero for the defaults */
     bool from_command;              /* the user's own machine, so `command_only` values work */
+    bool omits_measurements;        /* neither a comparison nor an output will need them */
     bool stands_alone; /* the report will not be compared, so its coverage stays empty */
     bool is_for_diff;  /* the files stay until the report has been compared; see engine.h */
     unsigned threads;  /* 0 for one a core */

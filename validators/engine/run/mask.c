@@ -65,6 +65,7 @@ static void mask_result_file(const struct kg_masks *masks, struct kg_result_file
         struct kg_measurement *measurement = &file->measurements.items[i];
         mask_name(masks, &measurement->testbed, arena);
         mask_name(masks, &measurement->benchmark, arena);
+        mask_name(masks, &measurement->kernel, arena);
         mask_name(masks, &measurement->variant, arena);
         mask_name(masks, &measurement->specialization, arena);
     }
