@@ -128,3 +128,39 @@ CREATE TABLE scope_sum (
     PRIMARY KEY (scope, run)
 ) STRICT, WITHOUT ROWID;
 UPDATE project SET review_at = 0;
+
+-- A measurement knows its kernel and its library's version, and a benchmark whether it counts FLOPS.
+CREATE TABLE kernel (
+    id   INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE
+) STRICT;
+ALTER TABLE measurement ADD COLUMN kernel INTEGER;
+ALTER TABLE benchmark ADD COLUMN counts_flops INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE new_environment (
+    id           INTEGER PRIMARY KEY,
+    host         TEXT NOT NULL,
+    architecture TEXT NOT NULL,
+    pci_id       TEXT NOT NULL,
+    runtime      TEXT NOT NULL,
+    driver       TEXT NOT NULL,
+    compiler     TEXT NOT NULL,
+    library      TEXT NOT NULL,
+    UNIQUE (host, architecture, pci_id, runtime, driver, compiler, library)
+) STRICT;
+INSERT INTO new_environment SELECT *, '' FROM environment;
+DROP TABLE environment;
+ALTER TABLE new_environment RENAME TO environment;
+
+-- The latest time of a series, over the median of the others among its last 20 points.
+ALTER TABLE series ADD COLUMN time_change REAL;
+UPDATE series SET time_change = (
+    SELECT max(iif(age = 1, seconds, NULL)) / avg(iif(age > 1 AND abs(2 * rank - count - 1) <= 1, seconds, NULL))
+    FROM (SELECT seconds, age, row_number() OVER (PARTITION BY age > 1 ORDER BY seconds) AS rank,
+            count(*) OVER (PARTITION BY age > 1) AS count
+        FROM (SELECT seconds, row_number() OVER (ORDER BY time DESC, run DESC) AS age
+            FROM (SELECT time_seconds AS seconds, time, run FROM measurement WHERE measurement.series = series.id
+                AND NOT excluded ORDER BY time DESC, run DESC LIMIT 20) WHERE seconds IS NOT NULL)));
+
+-- measurement.excluded gets the flag 4 for a point that went with its night, which used to be 2 too.
+UPDATE measurement SET excluded = (excluded & ~2) | 4 WHERE excluded & 2 AND (series, time, run) IN
+    (SELECT series.id, time, run FROM trend JOIN series USING (benchmark) WHERE trend.excluded);

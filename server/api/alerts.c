@@ -18,7 +18,8 @@ static json_t *changes_to_json(struct kg_request *req, const struct kg_alert_cha
 
     for (size_t i = 0; i < changes->count && i < limit; i++) {
         const struct kg_alert_change *change = &changes->items[i];
-        struct kg_change_context why = kg_changes_explain(req->store, &change->point, req->arena);
+        struct kg_change_context why =
+            kg_changes_explain(req->store, change->series.id, &change->point, req->arena);
         json_array_append_new(items, kg_alert_change_to_json(change, &why, req->arena));
     }
     return items;

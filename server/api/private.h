@@ -26,6 +26,7 @@ json_t *kg_alert_to_json(const struct kg_alert *alert, json_t *changes, struct k
 
 /* trends_csv.c: a series' points or buckets as CSV. Each row ends with the series' names, so that
  * the files of several series can be joined. */
+void kg_points_csv_header(struct kg_buffer *out);
 void kg_points_to_csv(const struct kg_series *series, const struct kg_points *points,
                       struct kg_buffer *out, struct kg_arena *arena);
 void kg_buckets_to_csv(const struct kg_series *series, const struct kg_buckets *buckets,

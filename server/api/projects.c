@@ -27,7 +27,7 @@ static json_t *project_to_json(struct kg_request *req, const char *name)
                      current.branch, "runs", (json_int_t)counts.runs, "last_run",
                      (json_int_t)counts.last_run, "open_violations",
                      (json_int_t)counts.open_violations, "open_errors", (json_int_t)current.errors,
-                     "open_alerts", (json_int_t)kg_store_count_open_alerts(req->store, name));
+                     "open_alerts", (json_int_t)kg_store_count_open_alerts(req->store, name, NULL));
 }
 
 static struct kg_reply list_projects(struct kg_request *req)
@@ -140,7 +140,7 @@ void kg_projects_write_metrics(struct kg_request *req, struct kg_buffer *out)
         struct kg_branch_state current = kg_store_get_state(req->store, name, NULL, req->arena);
         const size_t values[] = { [VIOLATIONS] = current.violations,
                                   [ERRORS] = current.errors,
-                                  [ALERTS] = kg_store_count_open_alerts(req->store, name) };
+                                  [ALERTS] = kg_store_count_open_alerts(req->store, name, NULL) };
         for (enum kg_state state = KG_STATE_PASSING; state <= KG_STATE_FAILING; state++)
             write_sample(&samples[STATE], gauges[STATE].name, name, kg_state_name(state),
                          current.state == state);

@@ -4,7 +4,7 @@
 
 #include "server/api/private.h"
 #include "server/background.h"
-#include "server/store/trends/exclusions.h"
+#include "server/history/corrections.h"
 
 /* CSV has no `next`, so it comes whole. A series measured hourly takes 11 years to reach this. */
 enum { MAX_CSV_ROWS = 100000 };
@@ -91,13 +91,27 @@ static json_t *describe(struct kg_request *req, const struct kg_series *series)
     return kg_series_to_json(series, &recent, latest.items, req->arena);
 }
 
+struct kg_series_query kg_series_query(const struct kg_request *req, enum kg_series_order usual)
+{
+    return (struct kg_series_query){
+        .of = kg_series_filter(req),
+        .text = kg_request_text(req, "q"),
+        .order = asks_for(req, "sort", "noise")  ? KG_NOISIEST_FIRST
+                 : asks_for(req, "sort", "time") ? KG_SLOWED_MOST_FIRST
+                 : asks_for(req, "sort", "name") ? KG_BY_NAME
+                                                 : usual,
+        .which = req->route->is_page                 ? KG_ALL_POINTS
+                 : asks_for(req, "excluded", "true") ? KG_EXCLUDED_POINTS
+                                                     : KG_INCLUDED_POINTS,
+        .only_without_noise = asks_for(req, "without-noise", "true"),
+    };
+}
+
 struct kg_reply kg_series_list(struct kg_request *req)
 {
-    struct kg_benchmark_filter filter = kg_series_filter(req);
+    struct kg_series_query query = kg_series_query(req, KG_BY_NAME);
     struct kg_page page = kg_request_page(req);
-    enum kg_series_order order = asks_for(req, "sort", "noise") ? KG_NOISIEST_FIRST : KG_BY_NAME;
-    struct kg_series_list found = kg_store_list_series(
-        req->store, &filter, kg_request_text(req, "q"), order, &page, req->arena);
+    struct kg_series_list found = kg_store_list_series(req->store, &query, &page, req->arena);
     json_t *items = json_array();
 
     for (size_t i = 0; i < found.count && i < page.limit; i++)
@@ -127,6 +141,31 @@ static struct kg_reply reply_with_csv(struct kg_request *req, struct kg_buffer *
     return kg_reply_body(200, "text/csv; charset=utf-8", csv);
 }
 
+/* With `across`, it has the series' peers too. */
+static struct kg_reply list_points_as_csv(struct kg_request *req, struct kg_series *series)
+{
+    struct kg_series_list all = { series, 1, 1 };
+    struct kg_span span = span_of(req);
+    struct kg_buffer csv = { 0 };
+    bool has_more = false;
+
+    if (kg_request_text(req, "across"))
+        all = kg_store_list_peers(req->store, series->id,
+                                  asks_for(req, "across", "testbeds") ? KG_ACROSS_TESTBEDS
+                                                                      : KG_ACROSS_BRANCHES,
+                                  req->arena);
+    kg_points_csv_header(&csv);
+    for (size_t i = 0; i < all.count && !has_more; i++) {
+        struct kg_points points =
+            kg_store_list_points(req->store, all.items[i].id, &span, req->arena);
+        has_more = points.count > span.page.limit;
+        points.count -= has_more;
+        span.page.limit -= span.last ? 0 : points.count;
+        kg_points_to_csv(&all.items[i], &points, &csv, req->arena);
+    }
+    return reply_with_csv(req, &csv, has_more);
+}
+
 static struct kg_reply list_points(struct kg_request *req, const struct kg_series *series)
 {
     struct kg_span span = span_of(req);
@@ -136,11 +175,6 @@ static struct kg_reply list_points(struct kg_request *req, const struct kg_serie
     if (points.count > span.page.limit) {
         const struct kg_sample *last = &points.items[--points.count - 1].sample;
         next = kg_cursor_format(req->arena, last->time, last->run);
-    }
-    if (asks_for(req, "format", "csv")) {
-        struct kg_buffer csv = { 0 };
-        kg_points_to_csv(series, &points, &csv, req->arena);
-        return reply_with_csv(req, &csv, next);
     }
     json_t *items = json_array();
     for (size_t i = 0; i < points.count; i++)
@@ -180,7 +214,13 @@ struct kg_reply kg_series_points(struct kg_request *req)
         return refusal;
     if (!kg_series_find(req, &series))
         return kg_series_unknown(req);
-    return kg_request_text(req, "bucket") ? list_buckets(req, &series) : list_points(req, &series);
+    if (kg_request_text(req, "across") &&
+        (kg_request_text(req, "bucket") || !asks_for(req, "format", "csv")))
+        return kg_reply_problem(req, KG_BAD_REQUEST, "across is only for points with format=csv");
+    if (kg_request_text(req, "bucket"))
+        return list_buckets(req, &series);
+    return asks_for(req, "format", "csv") ? list_points_as_csv(req, &series)
+                                          : list_points(req, &series);
 }
 
 struct kg_reply kg_series_changes(struct kg_request *req)
@@ -197,7 +237,8 @@ struct kg_reply kg_series_changes(struct kg_request *req)
     json_t *items = json_array();
     for (size_t i = 0; i < found && i < page.limit; i++) {
         const struct kg_found_change *change = &changes.items[first + i];
-        struct kg_change_context why = kg_changes_explain(req->store, &change->point, req->arena);
+        struct kg_change_context why =
+            kg_changes_explain(req->store, series.id, &change->point, req->arena);
         json_array_append_new(items, kg_change_to_json(change, &why, req->arena));
     }
     return kg_reply_list(items, kg_series_next_offset(req, &page, found));
@@ -232,7 +273,7 @@ static struct kg_reply exclude(struct kg_request *req, struct kg_point_choice *c
     if (json_unpack_ex(req->json, &failure, JSON_STRICT, "{sb}", "excluded", &excluded) != 0)
         return kg_reply_problem(req, KG_BAD_REQUEST, "expected {\"excluded\": true or false}: %s",
                                 failure.text);
-    int64_t changed = kg_store_exclude_points(req->store, choice, excluded);
+    int64_t changed = kg_history_exclude_points(req->store, choice, excluded);
     kg_background_wake(req->daemon->alerts_thread);
     return kg_reply_json(200, json_pack("{sI}", "changed", (json_int_t)changed));
 }

@@ -7,6 +7,8 @@
 
 /* From the `project`, `branch`, `testbed` and `benchmark` parameters, and the token. */
 struct kg_benchmark_filter kg_series_filter(const struct kg_request *req);
+/* From those and the parameters of a list of series. `usual` is the order without `sort`. */
+struct kg_series_query kg_series_query(const struct kg_request *req, enum kg_series_order usual);
 /* The series of the path's id; or false, for which the other gives the 404. */
 bool kg_series_find(struct kg_request *req, struct kg_series *series);
 struct kg_reply kg_series_unknown(struct kg_request *req);

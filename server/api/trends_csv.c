@@ -42,8 +42,7 @@ static void end_row(struct kg_buffer *out, const struct kg_series *series)
     kg_buffer_puts(out, "\r\n");
 }
 
-void kg_points_to_csv(const struct kg_series *series, const struct kg_points *points,
-                      struct kg_buffer *out, struct kg_arena *arena)
+void kg_points_csv_header(struct kg_buffer *out)
 {
     kg_buffer_puts(out, "run,time,commit,");
     for (size_t i = 0; i < KG_METRICS; i++)
@@ -52,7 +51,11 @@ void kg_points_to_csv(const struct kg_series *series, const struct kg_points *po
     for (size_t i = 0; i < KG_ATTRIBUTES; i++)
         kg_buffer_printf(out, "%s,", kg_attribute_names[i]);
     kg_buffer_puts(out, NAME_COLUMNS "\r\n");
+}
 
+void kg_points_to_csv(const struct kg_series *series, const struct kg_points *points,
+                      struct kg_buffer *out, struct kg_arena *arena)
+{
     for (size_t row = 0; row < points->count; row++) {
         const struct kg_point *point = &points->items[row];
         kg_buffer_printf(out, "%" PRId64 ",%s,", point->sample.run,

@@ -19,19 +19,28 @@ static json_t *with_names(json_t *object, const struct kg_series *series)
     return object;
 }
 
+static json_t *values_of(const struct kg_samples *samples, enum kg_metric metric)
+{
+    json_t *values = json_array();
+
+    for (size_t i = 0; i < samples->count; i++)
+        json_array_append_new(values, real_or_null(samples->items[i].values[metric]));
+    return values;
+}
+
 json_t *kg_series_to_json(const struct kg_series *series, const struct kg_samples *recent,
                           const struct kg_point *latest, struct kg_arena *arena)
 {
     json_t *json = with_names(json_pack("{sI}", "id", (json_int_t)series->id), series);
-    json_t *noise = json_array();
 
-    for (size_t i = 0; i < recent->count; i++)
-        json_array_append_new(noise, real_or_null(recent->items[i].values[KG_NOISE_PERCENT]));
-    json_object_update_new(json,
-                           json_pack("{sI so? so? so sb}", "points", (json_int_t)series->points,
-                                     "latest", latest ? kg_point_to_json(latest, arena) : NULL,
-                                     "median_noise", json_real(series->median_noise),
-                                     "recent_noise", noise, "stale", series->stale));
+    json_object_update_new(json, json_pack("{sI so? so? so so? so sb sb}", "points",
+                                           (json_int_t)series->points, "latest",
+                                           latest ? kg_point_to_json(latest, arena) : NULL,
+                                           "median_noise", json_real(series->median_noise),
+                                           "recent_noise", values_of(recent, KG_NOISE_PERCENT),
+                                           "time_change", json_real(series->time_change),
+                                           "recent_time", values_of(recent, KG_TIME_SECONDS),
+                                           "flops", series->counts_flops, "stale", series->stale));
     return json;
 }
 
@@ -121,9 +130,9 @@ json_t *kg_change_to_json(const struct kg_found_change *change, const struct kg_
 json_t *kg_alert_change_to_json(const struct kg_alert_change *change,
                                 const struct kg_change_context *why, struct kg_arena *arena)
 {
-    json_t *json = json_pack("{sI ss so}", "series", (json_int_t)change->series.id, "state",
-                             kg_alert_state_name(change->state), "recovery",
-                             moment_or_null(&change->recovery, arena));
+    json_t *json = json_pack("{sI sb ss so}", "series", (json_int_t)change->series.id, "stale",
+                             change->series.stale, "state", kg_alert_state_name(change->state),
+                             "recovery", moment_or_null(&change->recovery, arena));
     return with_change_point(with_names(json, &change->series), &change->point, why, arena);
 }
 
@@ -139,9 +148,10 @@ json_t *kg_alert_to_json(const struct kg_alert *alert, json_t *changes, struct k
     json_object_update_new(json, moment(alert->run, alert->time, alert->commit, arena));
     json_object_set_new(json, "last_good", moment_or_null(&alert->last_good, arena));
     json_object_set_new(json, "recovery", moment_or_null(&alert->recovery, arena));
-    json_object_update_new(
-        json, json_pack("{ss sI sI so so}", "state", kg_alert_state_name(alert->state), "count",
-                        (json_int_t)alert->count, "series_count", (json_int_t)alert->series_count,
-                        "attributes", attributes, "changes", changes));
+    json_object_update_new(json, json_pack("{ss sb sI sI so so}", "state",
+                                           kg_alert_state_name(alert->state), "stale", alert->stale,
+                                           "count", (json_int_t)alert->count, "series_count",
+                                           (json_int_t)alert->series_count, "attributes",
+                                           attributes, "changes", changes));
     return json;
 }

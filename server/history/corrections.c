@@ -58,6 +58,58 @@ void kg_history_exclude_run(struct kg_store *store, int64_t id, bool excluded)
     kg_arena_free(&arena);
 }
 
+/* A run that --keep-days has removed has only its points left. */
+static void exclude_runs(struct kg_store *store, const struct kg_run_ids *runs, bool excluded,
+                         struct kg_arena *arena)
+{
+    struct kg_run run;
+
+    for (size_t i = 0; i < runs->count; i++) {
+        if (kg_store_get_run(store, runs->items[i], NULL, arena, &run))
+            exclude(store, &run, excluded);
+    }
+}
+
+static void exclude_night(struct kg_store *store, const struct kg_point_choice *night,
+                          bool excluded)
+{
+    struct kg_arena arena = { 0 };
+
+    if (excluded)
+        kg_store_exclude_points(store, night, true);
+    struct kg_run_ids runs = kg_store_list_runs_of_night(store, night, &arena);
+    if (!excluded)
+        kg_store_exclude_points(store, night, false);
+    exclude_runs(store, &runs, excluded, &arena);
+    kg_arena_free(&arena);
+}
+
+int64_t kg_history_exclude_points(struct kg_store *store, const struct kg_point_choice *choice,
+                                  bool excluded)
+{
+    kg_store_begin_write(store);
+    int64_t before = kg_store_count_points(store, choice);
+    if (choice->series) {
+        kg_store_exclude_points(store, choice, excluded);
+    } else {
+        exclude_night(store, choice, excluded);
+        kg_store_update_state(store, choice->of.project);
+    }
+    int64_t after = kg_store_count_points(store, choice);
+    kg_store_commit(store);
+    return excluded ? before - after : after - before;
+}
+
+void kg_corrections_exclude_late_shard(struct kg_store *store, const struct kg_run *run)
+{
+    if (kg_store_is_late_shard(store, run->id))
+        exclude_night(
+            store,
+            &(struct kg_point_choice){
+                .of.project = run->project, .run = run->id, .from = INT64_MIN, .to = INT64_MAX },
+            true);
+}
+
 void kg_history_delete_run(struct kg_store *store, int64_t id, struct kg_arena *arena,
                            struct kg_queued *cancelled)
 {

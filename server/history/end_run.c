@@ -239,8 +239,10 @@ static bool store_part(struct ending *ending, const struct part *part)
                          ending->request->default_branch);
     if (part->arrival)
         kg_ledger_update(store, run->scope, part->arrival, part->arrival);
-    if (part->report->result_files)
+    if (part->report->result_files) {
         kg_store_add_measurements(store, ending->request, run, part->report->result_files);
+        kg_corrections_exclude_late_shard(store, run);
+    }
     return kg_store_bound_waivers(store, run, part->report);
 }
 

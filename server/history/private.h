@@ -13,6 +13,10 @@
 void kg_identities_continue(struct kg_store *store, const struct kg_run *run,
                             struct kg_report *report, const struct kg_report *previous);
 
+/* corrections.c: a shard that arrives after its night was excluded goes with that night. Call this
+ * inside the transaction, once the run is stored. */
+void kg_corrections_exclude_late_shard(struct kg_store *store, const struct kg_run *run);
+
 /* order.c: order follows the branch. A scope's runs are in the order of their time. A run of a
  * known commit takes that commit's rank, so repeating an old job moves nothing; but if its
  * `base-commit` is the newest commit, the branch was moved back, and the run is the newest.

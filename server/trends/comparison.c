@@ -20,8 +20,9 @@ void kg_trends_compare(struct kg_store *store, const struct kg_queued *request,
     for (size_t i = 0; i < changes.findings.count; i++) {
         const struct kg_finding *finding = &changes.findings.items[i];
         const struct kg_slowdown *slowdown = kg_map_get(&slowdowns, finding->subject);
-        kg_store_put_slowdown(store, run->id, finding, slowdown->seconds,
-                              slowdown->seconds / slowdown->limit);
+        if (kg_text_equal(finding->rule, kg_change_rules[KG_CHANGE_SLOWER].id))
+            kg_store_put_slowdown(store, run->id, finding, slowdown->seconds,
+                                  slowdown->seconds / slowdown->limit);
     }
     kg_arena_free(&arena);
 }

@@ -5,8 +5,8 @@
 #include "server/store/state/queue.h"
 #include "validators/engine/model/report.h"
 
-/* Sets report->timing and adds the `change.slower` findings, if the run has times. Call it inside
- * the run's transaction, before waivers are applied. */
+/* Sets report->timing and adds the findings of what is slower or missing, if the run has times.
+ * Call it inside the run's transaction, before waivers are applied. */
 void kg_trends_compare(struct kg_store *store, const struct kg_queued *request,
                        const struct kg_run *run, struct kg_report *report);
 

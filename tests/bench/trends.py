@@ -31,7 +31,7 @@ INSERT INTO trend SELECT NULL, benchmark, time + {n} * 86400, 1 + {n}, result + 
 INSERT INTO measurement SELECT series, time + {n} * 86400, 1 + {n}, result + {n} * {files}, 0,
     noise_percent * (1 + random() % 1000 / 1e4), time_seconds * (1 + random() % 1000 / 1e5),
     bytes_per_second + random() % 1000 * 1e6, items_per_second + random() % 1000 * 1e6,
-    samples, noisy, timed_out, start_celsius, end_celsius FROM first_night
+    samples, noisy, timed_out, start_celsius, end_celsius, kernel FROM first_night
 """
 
 

@@ -2,8 +2,9 @@
 import pytest
 from support.history import alerts, day, level, nights, points
 from support.operating import assert_sound, eventually
-from support.pages import page
+from support.pages import page, post
 from support.results import primbench
+from support.state import state
 
 OUT, BACK = {"excluded": True}, {"excluded": False}
 
@@ -101,3 +102,30 @@ def test_only_an_administrator_of_the_project_excludes_points(daemon):
     daemon.api("PATCH", "/series/1/points", OUT, token=stranger, expect=404, **night(0))
     assert daemon.api("PATCH", "/trends", OUT, token=stranger, project="other", **night(0)) == {"changed": 0}
     assert counts(daemon) == [1]
+
+
+def test_a_night_is_excluded_as_its_runs_and_takes_a_late_shard_but_no_second_try(daemon):
+    def send(shard, number, clock, noise=0.2):
+        return daemon.submit({f"{shard}.json": primbench({"a": noise, "b": noise}, algorithm=shard)},
+                             time=day(number).replace("T00", f"T{clock}"))["id"]
+
+    def press(excluded):
+        assert post(daemon, f"/series/1/exclude?time={day(1).replace('T00', 'T23')}", {"excluded": excluded}).status == 303
+        return [run["id"] for run in daemon.items("/runs") if run["excluded"]], state(daemon)
+
+    send("early", 0, "23"), send("late", 1, "01")
+    early, late = send("early", 1, "23", 8), send("late", 2, "01", 8)
+    daemon.api("PATCH", "/series/2/points", OUT, **night(1))
+    assert press("true") == ([late, early], "passing") and counts(daemon) == [1] * 4
+    for address in "/noise", "/series", "/alerts":
+        assert f"left out here: 2025-01-03 on MI300X, run {late}" in page(daemon, address).text
+    assert "1 excluded point" in page(daemon, "/series/1").text
+
+    last = send("last", 2, "03", 8)
+    assert daemon.get(f"/runs/{last}")["excluded"] and len(daemon.items("/series", excluded=True)) == 2
+    assert "All its points are excluded" in page(daemon, "/series", q="last").text
+    assert not daemon.get(f"/runs/{send('late', 2, '05')}")["excluded"]
+    daemon.api("PATCH", f"/runs/{last}", BACK)
+    assert counts(daemon) == [1, 1, 1, 1, 2, 2]
+    assert press("false") == ([], "failing") and counts(daemon) == [2, 1, 1, 1, 3, 3]
+    assert_sound(daemon.data_dir / "kernelgate.db")

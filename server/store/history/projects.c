@@ -43,9 +43,9 @@ struct kg_project_counts kg_store_count_project(struct kg_store *store, const ch
     return counts;
 }
 
-size_t kg_store_count_open_alerts(struct kg_store *store, const char *project)
+size_t kg_store_count_open_alerts(struct kg_store *store, const char *project, const char *branch)
 {
-    struct kg_alert_filter filter = { .state = KG_ALERT_OPEN, .of.project = project };
+    struct kg_alert_filter filter = { .state = KG_ALERT_OPEN, .of = { project, .branch = branch } };
     struct kg_arena arena = { 0 };
     size_t count =
         kg_store_list_alerts(store, &filter, &(struct kg_page){ .limit = INT32_MAX }, &arena).count;

@@ -15,7 +15,8 @@ struct kg_project_counts {
 };
 
 struct kg_project_counts kg_store_count_project(struct kg_store *store, const char *project);
-size_t kg_store_count_open_alerts(struct kg_store *store, const char *project);
+/* With a NULL branch, it counts those of all. */
+size_t kg_store_count_open_alerts(struct kg_store *store, const char *project, const char *branch);
 
 /* The branches of one project, or with NULL of all; sorted, and without pull requests. */
 struct kg_texts kg_store_list_branches(struct kg_store *store, const char *project,

@@ -7,19 +7,22 @@
 #define HAS_CHANGES(alert)                                                                         \
     " EXISTS (SELECT 1 FROM alert_change WHERE alert = " alert ".id AND vanished = false)"
 
+/* A change that has not recovered joins no resolved alert, since that would open it again. */
 static int64_t alert_for(struct kg_store *store, int64_t series,
-                         const struct kg_change_point *point)
+                         const struct kg_raised_change *raised)
 {
 #define NEW_CHANGE                                                                                 \
-    "(SELECT project, branch, ?1 AS run, ?2 AS time, ?3 AS result FROM series"                     \
+    "(SELECT project, branch, ?1 AS run, ?2 AS time, ?3 AS result, ?5 AS recovery FROM series"     \
     " JOIN benchmark ON benchmark.id = series.benchmark WHERE series.id = ?4) AS new"
-    const struct kg_value *values =
-        KG_VALUES(INT(point->run), INT(point->time), INT(point->result), INT(series));
+    const struct kg_change_point *point = &raised->point;
+    const struct kg_value *values = KG_VALUES(INT(point->run), INT(point->time), INT(point->result),
+                                              INT(series), INT(raised->recovery));
     static const char find[] =
         "SELECT a.id FROM " NEW_CHANGE " CROSS JOIN alert AS a ON a.branch = new.branch"
-        " AND" IN_ONE_NIGHT("a", "new") " WHERE" HAS_CHANGES("a") " ORDER BY a.id";
-    static const char add[] =
-        "INSERT INTO alert (project, branch, run, time, result) SELECT * FROM " NEW_CHANGE;
+        " AND" IN_ONE_NIGHT("a", "new") " WHERE (new.recovery OR standing IS NOT false) "
+                                        "AND" HAS_CHANGES("a") " ORDER BY a.id";
+    static const char add[] = "INSERT INTO alert (project, branch, run, time, result)"
+                              " SELECT project, branch, run, time, result FROM " NEW_CHANGE;
     int64_t alert = kg_sql_select_int(store, find, values);
 
     return alert ? alert : kg_sql_insert(store, add, values);
@@ -42,7 +45,7 @@ void kg_alert_groups_put_change(struct kg_store *store, int64_t series,
                                 const struct kg_raised_change *raised)
 {
     const struct kg_change_point *point = &raised->point;
-    int64_t alert = raised->id ? raised->alert : alert_for(store, series, point);
+    int64_t alert = raised->id ? raised->alert : alert_for(store, series, raised);
     bool acknowledged = !raised->id && joins_acknowledged(store, alert, series);
 
     KG_EXECUTE(store,
@@ -121,10 +124,7 @@ static void regroup(struct kg_store *store, int64_t alert)
 {
     static const char find_other[] =
         "SELECT (" OTHER_ALERT_AT("a") ") FROM alert AS a WHERE id = ? AND" HAS_CHANGES("a");
-    bool has_arrived =
-        follow_changes(store, alert) ||
-        KG_SELECT_INT(store, "SELECT standing IS NOT true FROM alert WHERE id = ?", INT(alert));
-    int64_t other = has_arrived ? KG_SELECT_INT(store, find_other, INT(alert)) : 0;
+    int64_t other = follow_changes(store, alert) ? KG_SELECT_INT(store, find_other, INT(alert)) : 0;
     int64_t older = other && other < alert ? other : alert;
 
     if (other)

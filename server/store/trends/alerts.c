@@ -68,9 +68,10 @@ static struct kg_alert alert_from(struct kg_query *row, const struct kg_benchmar
     alert.branch = kg_sql_text(row, arena);
     alert.commit = kg_sql_text(row, arena);
     alert.state = (enum kg_alert_state)kg_sql_int(row);
+    alert.stale = kg_sql_int(row);
     alert.series_count = kg_sql_int(row);
     alert.count = kg_sql_int(row);
-    /* A change may have wandered past the alert's run, and then its last good one is no use. */
+    /* A change may have moved past the alert's run, and then its last good one is no use. */
     alert.last_good = latest_of(row->store, &alert, filter, "previous_result",
                                 "(r.time, r.run) >= (a.time, a.run) OR c.run != a.run,", arena);
     if (alert.state == KG_ALERT_RESOLVED)
@@ -87,6 +88,7 @@ struct kg_alerts kg_store_list_alerts(struct kg_store *store, const struct kg_al
     KG_CLAUSE(&clauses,
               "SELECT a.id, a.run, a.time, a.project, a.branch,"
               " (SELECT commit_id FROM result WHERE id = a.result), min(" STATE ") AS state,"
+              " max(s.due) FILTER (WHERE recovery IS NULL) < " KG_BRANCH_TIME ","
               " count(DISTINCT c.series), count(*) FILTER (WHERE NOT ? OR " IS_DISTINCT ")"
               " FROM alert AS a CROSS JOIN alert_change AS c ON c.alert = a.id" JOIN_BENCHMARK
               " WHERE vanished = false",

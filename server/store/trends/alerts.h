@@ -18,6 +18,7 @@ struct kg_alert {
     const char *project, *branch;
     const char *commit; /* or NULL */
     enum kg_alert_state state;
+    bool stale; /* it is not resolved, and the series that keep it so are no longer measured */
     int64_t count, series_count; /* of its changes, and of the series that they are in */
     struct kg_moment last_good;  /* the latest at which one of them still had its old level */
     struct kg_moment recovery;   /* of the last to recover, if it is resolved */

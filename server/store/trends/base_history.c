@@ -9,9 +9,6 @@
 /* This bounds the search of a series whose points are nearly all passed over. */
 enum { MOST_POINTS_READ = 1000 };
 
-/* In a run that backfills history, files this close belong to one night. */
-enum { SECONDS_IN_NIGHT = 12 * 3600 };
-
 #define OF_INCLUDED_RUN " AND NOT (SELECT excluded FROM run WHERE run.id = result.run)"
 
 /* A result file of the base branch. */
@@ -23,6 +20,8 @@ struct base_file {
     const char *commit;
     int64_t first_series; /* tells a later night of one file from another file of the same night */
     uint32_t index;
+    int64_t latest_for; /* how many of the run's series have their latest point in it */
+    int64_t last_time;  /* where the history of its benchmark ends */
     struct base_run *base_run;
 };
 
@@ -30,6 +29,7 @@ struct base_file {
 struct base_run {
     const struct base_file *first;
     uint32_t rank;
+    int64_t latest_for;
 };
 
 /* An earlier result of the run's own commit. */
@@ -156,7 +156,8 @@ static size_t testbed_of(struct gathering *gathering, const struct kg_measuremen
 
     if (!*slot) {
         *slot = kg_arena_copy(gathering->arena, &gathering->testbeds.count, sizeof(size_t));
-        KG_PUSH(gathering->arena, &gathering->testbeds, (struct testbed){ 0 });
+        KG_PUSH(gathering->arena, &gathering->testbeds,
+                (struct testbed){ .times.name = of->testbed });
     }
     return *(const size_t *)*slot;
 }
@@ -183,6 +184,7 @@ static struct base_file *read_base_file(struct gathering *gathering,
 {
     struct testbed *testbed = &gathering->testbeds.items[benchmark->testbed];
     struct base_file base_file = { .first_series = series,
+                                   .last_time = benchmark->last_time,
                                    .index = (uint32_t)testbed->base_files.count };
     struct kg_query row = KG_QUERY(
         gathering->store,
@@ -206,9 +208,9 @@ static struct base_file *read_base_file(struct gathering *gathering,
 
 /* Gives NULL for a result that is no part of the history. `age` counts the series' points so far.
  */
-static const struct base_file *base_file_of(struct gathering *gathering,
-                                            const struct benchmark *benchmark, int64_t result,
-                                            int64_t series, size_t age)
+static struct base_file *base_file_of(struct gathering *gathering,
+                                      const struct benchmark *benchmark, int64_t result,
+                                      int64_t series, size_t age)
 {
     if (gathering->recent[age].result != result) {
         void **slot = kg_map_slot(&gathering->base_files, gathering->arena, &result, sizeof result);
@@ -222,20 +224,20 @@ static const struct base_file *base_file_of(struct gathering *gathering,
     return gathering->recent[age].base_file;
 }
 
-static double error_of_point(struct kg_store *store, int64_t series,
-                             const struct base_file *base_file)
+static void read_latest_point(struct gathering *gathering, const struct base_file *file,
+                              struct kg_series_times *series)
 {
-    struct kg_query row = KG_QUERY(
-        store,
-        "SELECT noise_percent, samples FROM measurement WHERE series = ? AND time = ? AND run = ?",
-        INT(series), INT(base_file->time), INT(base_file->run));
-    double error = 0;
+    struct kg_query row =
+        KG_QUERY(gathering->store,
+                 "SELECT noise_percent, samples, (SELECT name FROM kernel WHERE id = kernel)"
+                 " FROM measurement WHERE series = ? AND time = ? AND run = ?",
+                 INT(series->timed.base_series), INT(file->time), INT(file->run));
 
     while (kg_sql_next(&row)) {
         double noise = kg_sql_real(&row);
-        error = kg_time_judge_error(noise, kg_sql_int(&row));
+        series->base_error = kg_time_judge_error(noise, kg_sql_int(&row));
+        series->timed.kernel_before = kg_sql_text(&row, gathering->arena);
     }
-    return error;
 }
 
 /* Until order_history, each value's `base_run` holds the index of its file. */
@@ -244,7 +246,7 @@ static void read_history(struct gathering *gathering, const struct benchmark *be
 {
     int64_t id = series->timed.base_series;
     struct kg_past_value values[KG_JUDGED_HISTORY], *oldest = values + KG_COUNT(values);
-    const struct base_file *latest = NULL;
+    struct base_file *latest = NULL;
     struct kg_query row =
         KG_QUERY(gathering->store,
                  "SELECT result, time_seconds FROM measurement"
@@ -252,7 +254,7 @@ static void read_history(struct gathering *gathering, const struct benchmark *be
                  INT(id), INT(benchmark->last_time));
 
     for (size_t read = 0; read < MOST_POINTS_READ && oldest > values && kg_sql_next(&row); read++) {
-        const struct base_file *base_file =
+        struct base_file *base_file =
             base_file_of(gathering, benchmark, kg_sql_int(&row), id, series->count);
         double seconds = kg_sql_real(&row);
         if (!base_file || !(seconds > 0 && isfinite(seconds)))
@@ -262,8 +264,10 @@ static void read_history(struct gathering *gathering, const struct benchmark *be
             latest = base_file;
     }
     kg_sql_close(&row);
-    if (latest && series->count < KG_FEWEST_FOR_SCATTER)
-        series->base_error = error_of_point(gathering->store, id, latest);
+    if (latest && (series->count < KG_FEWEST_FOR_SCATTER || series->timed.kernel_after))
+        read_latest_point(gathering, latest, series);
+    if (latest)
+        latest->latest_for++;
     series->history = kg_arena_copy(gathering->arena, oldest, series->count * sizeof *oldest);
 }
 
@@ -305,17 +309,13 @@ static void add_measurement(struct gathering *gathering, const struct kg_measure
             .timed = { of->testbed, of->benchmark, of->variant, of->specialization,
                        series_in(gathering->store, benchmark->base, of) }
         };
+        added.timed.kernel_after = of->kernel;
         read_history(gathering, benchmark, &added);
         read_repeats(gathering->store, benchmark, of, &added);
         *slot = kg_arena_copy(gathering->arena, &testbed->count, sizeof testbed->count);
         KG_PUSH(gathering->arena, testbed, added);
     }
-    struct kg_series_times *series = &testbed->items[*(const size_t *)*slot];
-
-    memmove(series->repeats + 1, series->repeats, sizeof series->repeats - sizeof *series->repeats);
-    series->repeats[0] = of->values[KG_TIME_SECONDS];
-    series->timed.runs += series->timed.runs < KG_MAX_REPEATS;
-    series->own_error = kg_time_judge_error(of->values[KG_NOISE_PERCENT], of->samples);
+    kg_series_times_add(&testbed->items[*(const size_t *)*slot], of);
 }
 
 static int compare(int64_t a, int64_t b)
@@ -359,11 +359,13 @@ static size_t rank_base_runs(const struct testbed *testbed, struct kg_arena *are
         void **last = kg_map_slot(&last_base_runs, arena, &base_file->first_series,
                                   sizeof base_file->first_series);
         if (!current || *last == current || base_file->run != current->first->run ||
-            base_file->time - current->first->time > SECONDS_IN_NIGHT ||
+            base_file->time - current->first->time > KG_NIGHT ||
             !kg_text_equal(base_file->commit, current->first->commit)) {
-            current = kg_arena_copy(arena, &(struct base_run){ base_file, 0 }, sizeof *current);
+            current =
+                kg_arena_copy(arena, &(struct base_run){ .first = base_file }, sizeof *current);
             KG_PUSH(arena, &base_runs, current);
         }
+        current->latest_for += base_file->latest_for;
         *last = base_file->base_run = current;
     }
     kg_arena_sort(base_runs.items, base_runs.count, sizeof(struct base_run *), by_commit_time);
@@ -382,6 +384,57 @@ static void order_history(const struct testbed *testbed, struct kg_series_times 
         for (; at > 0 && series->history[at - 1].base_run > value.base_run; at--)
             series->history[at] = series->history[at - 1];
         series->history[at] = value;
+    }
+}
+
+#define OF_BASE_RUN                                                                                \
+    " WHERE t.run = ?1 AND abs(t.time - ?2) <= ?3 AND NOT t.excluded AND b.branch = ?4"            \
+    " AND b.testbed = ?5"
+
+/* Adds the series that a base run was the last to measure, and that the run lacks. */
+static void find_missing_of(struct gathering *gathering, const struct base_run *base_run,
+                            struct kg_testbed_times *times)
+{
+    const struct base_file *first = base_run->first;
+    int64_t total = KG_SELECT_INT(gathering->store,
+                                  "SELECT sum(total) FROM trend AS t CROSS JOIN benchmark AS b ON "
+                                  "b.id = t.benchmark" OF_BASE_RUN,
+                                  INT(first->run), INT(first->time), INT(KG_NIGHT),
+                                  TEXT(gathering->run->base), TEXT(times->name));
+
+    if (total == base_run->latest_for)
+        return;
+    struct kg_query row = KG_QUERY(
+        gathering->store,
+        "SELECT b.name, variant, specialization FROM trend AS t"
+        " CROSS JOIN benchmark AS b ON b.id = t.benchmark CROSS JOIN series AS s ON s.benchmark = "
+        "b.id"
+        " CROSS JOIN measurement AS m ON m.series = s.id AND m.time = t.time AND m.run = "
+        "t.run" OF_BASE_RUN
+        " AND NOT m.excluded AND time_seconds AND NOT EXISTS (SELECT 1 FROM measurement"
+        "  WHERE series = s.id AND (time, run) > (m.time, m.run) AND time <= ?6 AND NOT excluded)"
+        " ORDER BY s.id",
+        INT(first->run), INT(first->time), INT(KG_NIGHT), TEXT(gathering->run->base),
+        TEXT(times->name), INT(first->last_time));
+    while (kg_sql_next(&row)) {
+        struct kg_measurement of = { times->name, .benchmark = kg_sql_text(&row, NULL) };
+        of.variant = kg_sql_text(&row, NULL);
+        of.specialization = kg_sql_text(&row, NULL);
+        void **slot = slot_for(gathering, &gathering->series_by_name, &of, 4);
+        if (!*slot)
+            KG_PUSH(gathering->arena, &times->missing, kg_measurement_name(&of, gathering->arena));
+        *slot = gathering;
+    }
+}
+
+/* Only the base runs that last measured one of the run's series count, so that a shard does not
+ * miss another's. */
+static void find_missing(struct gathering *gathering, struct testbed *testbed)
+{
+    for (size_t i = 0; i < testbed->base_files.count; i++) {
+        const struct base_file *file = testbed->base_files.items[i];
+        if (file->base_run->first == file && file->base_run->latest_for)
+            find_missing_of(gathering, file->base_run, &testbed->times);
     }
 }
 
@@ -410,6 +463,7 @@ struct kg_testbeds_times kg_store_gather_times(struct kg_store *store,
         testbed->times.base_runs = rank_base_runs(testbed, arena);
         for (size_t j = 0; j < testbed->times.count; j++)
             order_history(testbed, &testbed->times.items[j]);
+        find_missing(&gathering, testbed);
         KG_PUSH(arena, &all, testbed->times);
     }
     kg_buffer_free(&gathering.key);

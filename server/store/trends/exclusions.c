@@ -104,17 +104,13 @@ static void follow(struct exclusion *exclusion, const struct trend *trend, struc
         refresh_trend(exclusion, trend);
 }
 
-static int64_t finish(struct exclusion *exclusion)
+static void finish(struct exclusion *exclusion)
 {
-    int64_t changed = 0;
-
     for (size_t i = 0; i < exclusion->counts.count; i++) {
         const struct point_count *count = exclusion->counts.items[i];
         kg_store_refresh_series(exclusion->store, count->series, count->added);
-        changed += count->added < 0 ? -count->added : count->added;
     }
     kg_arena_free(&exclusion->arena);
-    return changed;
 }
 
 /* Makes the measurements follow the runs that sent them. Those of the run `going` are excluded. */
@@ -137,40 +133,128 @@ static void follow_runs(struct exclusion exclusion, int64_t going)
     finish(&exclusion);
 }
 
-void kg_store_exclude_measurements(struct kg_store *store, int64_t run)
+#define POINTS_OF_TREND                                                                            \
+    " CROSS JOIN series AS s ON s.benchmark = t.benchmark"                                         \
+    " CROSS JOIN measurement AS m ON m.series = s.id AND m.time = t.time AND m.run = t.run"
+
+/* Whether a run has points, and all of them are excluded with their night. */
+static bool is_excluded_with_night(struct kg_store *store, int64_t run)
 {
-    follow_runs(begin(KG_QUERY(store, TRENDS_OF_RUN, INT(run))), 0);
+    return KG_SELECT_INT(
+        store, "SELECT min(m.excluded & ?) FROM trend AS t" POINTS_OF_TREND " WHERE t.run = ?",
+        INT(KG_EXCLUDED_WITH_NIGHT), INT(run));
 }
 
-int64_t kg_store_exclude_points(struct kg_store *store, const struct kg_point_choice *choice,
-                                bool excluded)
+/* Completes a query of the choice's rows in `trend AS t`, and with a series, of its points there.
+ */
+static struct kg_query select_choice(struct kg_store *store, const char *select, const char *join,
+                                     const struct kg_point_choice *choice)
+{
+    struct kg_clauses clauses = { 0 };
+
+    kg_buffer_printf(&clauses.sql,
+                     "%s FROM benchmark AS b CROSS JOIN trend AS t ON t.benchmark = b.id%s", select,
+                     join);
+    KG_CLAUSE(&clauses, " WHERE t.time BETWEEN ? AND ?", INT(choice->from), INT(choice->to));
+    KG_CLAUSE(&clauses, " AND t.run = ?", ID(choice->run));
+    KG_CLAUSE(&clauses, " AND b.id = (SELECT benchmark FROM series WHERE id = ?)",
+              ID(choice->series));
+    KG_CLAUSE(&clauses, " AND s.id = ?", ID(*join ? choice->series : 0));
+    kg_benchmark_filter_clauses(&clauses, &choice->of);
+    return kg_sql_query_clauses(store, &clauses);
+}
+
+static void set_flag(struct kg_store *store, const struct kg_point_choice *choice,
+                     enum kg_exclusion flag, bool is_set)
 {
     static const char sql[] =
         "UPDATE measurement SET excluded = (excluded & ~?5) | ?6 WHERE" OF_TREND
-        " AND series = coalesce(?4, series) AND excluded & ?5 != ?6 RETURNING series, excluded";
-    struct kg_clauses clauses = { 0 };
+        " AND series = coalesce(?4, series) AND excluded & ?5 != ?6 AND NOT excluded & ?7"
+        " RETURNING series, excluded";
+    struct exclusion exclusion =
+        begin(select_choice(store, "SELECT t.id, b.id, time, run", "", choice));
 
-    kg_store_begin_write(store);
-    KG_CLAUSE(&clauses,
-              "SELECT t.id, b.id, time, run FROM benchmark AS b"
-              " CROSS JOIN trend AS t ON t.benchmark = b.id WHERE time BETWEEN ? AND ?",
-              INT(choice->from), INT(choice->to));
-    KG_CLAUSE(&clauses, " AND run = ?", ID(choice->run));
-    KG_CLAUSE(&clauses, " AND b.id = (SELECT benchmark FROM series WHERE id = ?)",
-              ID(choice->series));
-    kg_benchmark_filter_clauses(&clauses, &choice->of);
-    struct exclusion exclusion = begin(kg_sql_query_clauses(store, &clauses));
     for (size_t i = 0; i < exclusion.trends.count; i++) {
         const struct trend *trend = &exclusion.trends.items[i];
         follow(&exclusion, trend,
                KG_QUERY(store, sql, INT(trend->benchmark), INT(trend->time), INT(trend->run),
-                        ID(choice->series), INT(KG_EXCLUDED_ALONE),
-                        INT(excluded ? KG_EXCLUDED_ALONE : 0)),
-               KG_EXCLUDED_ALONE);
+                        ID(choice->series), INT(flag), INT(is_set ? flag : 0),
+                        INT(is_set && flag == KG_EXCLUDED_WITH_NIGHT ? KG_EXCLUDED_WITH_RUN : 0)),
+               flag);
     }
-    int64_t changed = finish(&exclusion);
-    kg_store_commit(store);
-    return changed;
+    finish(&exclusion);
+}
+
+void kg_store_exclude_measurements(struct kg_store *store, int64_t run)
+{
+    follow_runs(begin(KG_QUERY(store, TRENDS_OF_RUN, INT(run))), 0);
+    /* A run that went with its night comes back whole. */
+    if (KG_SELECT_INT(store, "SELECT NOT excluded FROM run WHERE id = ?", INT(run)) &&
+        is_excluded_with_night(store, run))
+        set_flag(store, &(struct kg_point_choice){ .run = run, .from = INT64_MIN, .to = INT64_MAX },
+                 KG_EXCLUDED_WITH_NIGHT, false);
+}
+
+void kg_store_exclude_points(struct kg_store *store, const struct kg_point_choice *choice,
+                             bool excluded)
+{
+    if (choice->series)
+        set_flag(store, choice, KG_EXCLUDED_ALONE, excluded);
+    if (!choice->series || !excluded)
+        set_flag(store, choice, KG_EXCLUDED_WITH_NIGHT, excluded);
+}
+
+struct kg_run_ids kg_store_list_runs_of_night(struct kg_store *store,
+                                              const struct kg_point_choice *choice,
+                                              struct kg_arena *arena)
+{
+    struct kg_run_ids runs = { 0 };
+
+    for (struct kg_query row = select_choice(store, "SELECT DISTINCT run", "", choice);
+         kg_sql_next(&row);) {
+        int64_t run = kg_sql_int(&row);
+        if (!is_excluded_with_night(store, run))
+            continue;
+        KG_PUSH(arena, &runs, run);
+        struct kg_query again =
+            KG_QUERY(store,
+                     "SELECT DISTINCT resend.run FROM result"
+                     " JOIN resend ON resend.result = result.id WHERE result.run = ?1"
+                     " AND NOT EXISTS (SELECT 1 FROM resend AS other JOIN result AS r"
+                     "  ON r.id = other.result WHERE other.run = resend.run AND r.run != ?1)",
+                     INT(run));
+        while (kg_sql_next(&again))
+            KG_PUSH(arena, &runs, kg_sql_int(&again));
+    }
+    return runs;
+}
+
+int64_t kg_store_count_points(struct kg_store *store, const struct kg_point_choice *choice)
+{
+    int64_t count = 0;
+
+    for (struct kg_query row =
+             select_choice(store, "SELECT sum(NOT m.excluded)", POINTS_OF_TREND, choice);
+         kg_sql_next(&row);)
+        count = kg_sql_int(&row);
+    return count;
+}
+
+bool kg_store_is_late_shard(struct kg_store *store, int64_t run)
+{
+    static const char sql[] =
+        "WITH own AS MATERIALIZED (SELECT project, branch, testbed, min(time) AS first, max(time) "
+        "AS last"
+        "  FROM trend JOIN benchmark ON benchmark.id = benchmark WHERE run = ?1 GROUP BY 1, 2, 3),"
+        " others AS MATERIALIZED (SELECT t.*, b.testbed FROM own CROSS JOIN benchmark AS b"
+        "  USING (project, branch, testbed) CROSS JOIN trend AS t ON t.benchmark = b.id"
+        "  WHERE t.time > last - ?2 AND t.time < first + ?2 AND t.run != ?1)"
+        " SELECT CASE WHEN min(excluded) AND count(DISTINCT testbed) = (SELECT count(*) FROM own)"
+        "  THEN (SELECT max(m.excluded & ?3) AND NOT max(EXISTS (SELECT 1 FROM measurement"
+        "   WHERE series = s.id AND time > t.time - ?2 AND time < t.time + ?2 AND run = ?1))"
+        "   FROM others AS t" POINTS_OF_TREND ") END FROM others";
+
+    return KG_SELECT_INT(store, sql, INT(run), INT(KG_NIGHT), INT(KG_EXCLUDED_WITH_NIGHT));
 }
 
 void kg_store_delete_measurements(struct kg_store *store, int64_t run)
@@ -220,5 +304,10 @@ struct kg_contribution kg_store_get_contribution(struct kg_store *store, int64_t
         contribution.first_run = kg_sql_int(&row);
         contribution.excluded_by = kg_sql_int(&row);
     }
+    contribution.excluded_points =
+        KG_SELECT_INT(store,
+                      "SELECT count(*) FROM trend AS t" POINTS_OF_TREND " WHERE m.excluded & ~?2"
+                      " AND t.run IN (SELECT id FROM run WHERE id = ?1 OR part_of = ?1)",
+                      INT(run), INT(KG_EXCLUDED_WITH_RUN));
     return contribution;
 }

@@ -1,4 +1,4 @@
-/* Taking measurements out of their series: with their run, or on their own. */
+/* Taking measurements out of their series: with their run, with their night, or on their own. */
 #ifndef KG_STORE_TRENDS_EXCLUSIONS_H
 #define KG_STORE_TRENDS_EXCLUSIONS_H
 
@@ -15,16 +15,36 @@ struct kg_point_choice {
     int64_t from, to;    /* inclusive */
 };
 
-/* One transaction. Gives how many points have left their series or returned; a point returns only
- * if its run is not excluded. */
-int64_t kg_store_exclude_points(struct kg_store *store, const struct kg_point_choice *choice,
-                                bool excluded);
+/* The rest run inside a write transaction too. */
+
+/* Excludes the points or takes them back: on their own if the choice has a series, and else as a
+ * night. A night leaves the points of a run that is excluded already as they are. */
+void kg_store_exclude_points(struct kg_store *store, const struct kg_point_choice *choice,
+                             bool excluded);
+
+struct kg_run_ids {
+    int64_t *items;
+    size_t count, capacity;
+};
+
+/* Gives the runs of the choice whose points are all excluded with their night, and the runs that
+ * only sent their files again. */
+struct kg_run_ids kg_store_list_runs_of_night(struct kg_store *store,
+                                              const struct kg_point_choice *choice,
+                                              struct kg_arena *arena);
+/* Gives how many points of the choice are in their series. */
+int64_t kg_store_count_points(struct kg_store *store, const struct kg_point_choice *choice);
+
+/* Whether a run belongs to a night that has been excluded, and measures none of its series again.
+ */
+bool kg_store_is_late_shard(struct kg_store *store, int64_t run);
 
 /* What excluding a run takes out of the series. */
 struct kg_contribution {
-    int64_t days;        /* 0 if it has no measurements */
-    int64_t first_run;   /* which had sent its files before; or 0 */
-    int64_t excluded_by; /* another run with the same files, which is excluded; or 0 */
+    int64_t days;            /* 0 if it has no measurements */
+    int64_t first_run;       /* which had sent its files before; or 0 */
+    int64_t excluded_points; /* those that are out on their own, or with their night */
+    int64_t excluded_by;     /* another run with the same files, which is excluded; or 0 */
 };
 
 struct kg_contribution kg_store_get_contribution(struct kg_store *store, int64_t run);

@@ -49,8 +49,8 @@ void kg_store_refresh_series(struct kg_store *store, int64_t series, int64_t add
     struct kg_span span = kg_span_last(KG_RECENT_POINTS);
     struct kg_samples recent = kg_store_list_samples(store, series, &span, &arena);
     int64_t grace = recent.count < POINTS_FOR_INTERVAL ? FIRST_GRACE : LEAST_GRACE;
-    double noise[KG_RECENT_POINTS];
-    size_t measured = 0;
+    double noise[KG_RECENT_POINTS], times[KG_RECENT_POINTS];
+    size_t measured = 0, timed = 0;
 
     for (size_t i = 0; i < recent.count; i++) {
         const struct kg_sample *sample = &recent.items[i];
@@ -58,11 +58,15 @@ void kg_store_refresh_series(struct kg_store *store, int64_t series, int64_t add
             grace = 2 * (sample->time - sample[-1].time);
         if (!isnan(sample->values[KG_NOISE_PERCENT]))
             noise[measured++] = sample->values[KG_NOISE_PERCENT];
+        if (!isnan(sample->values[KG_TIME_SECONDS]))
+            times[timed++] = sample->values[KG_TIME_SECONDS];
     }
+    double change = timed > 1 ? times[timed - 1] / kg_statistics_median(times, timed - 1) : NAN;
     KG_EXECUTE(store,
-               "UPDATE series SET points = points + ?, median_noise = ?, due = ?,"
+               "UPDATE series SET points = points + ?, median_noise = ?, time_change = ?, due = ?,"
                " revision = revision + 1 WHERE id = ?",
                INT(added), REAL(kg_statistics_median(noise, measured)),
+               REAL(isfinite(change) ? change : NAN),
                TIME(recent.count ? recent.items[recent.count - 1].time + grace : KG_NO_TIME),
                INT(series));
     kg_arena_free(&arena);
@@ -86,15 +90,15 @@ static int64_t row_for(struct kg_store *store, const char *select, const char *i
 
 static int64_t environment_of(struct kg_store *store, const struct kg_result_file *file)
 {
-    struct kg_value values[KG_ATTRIBUTES + 1] = { 0 };
+    struct kg_value values[KG_KERNEL + 1] = { 0 };
 
-    for (size_t i = 0; i < KG_ATTRIBUTES; i++)
+    for (size_t i = 0; i < KG_KERNEL; i++)
         values[i] = TEXT(file->attributes[i] ? file->attributes[i] : "");
     return row_for(store,
                    "SELECT id FROM environment WHERE host = ? AND architecture = ? AND pci_id = ?"
-                   " AND runtime = ? AND driver = ? AND compiler = ?",
-                   "INSERT INTO environment (host, architecture, pci_id, runtime, driver, compiler)"
-                   " VALUES (?, ?, ?, ?, ?, ?)",
+                   " AND runtime = ? AND driver = ? AND compiler = ? AND library = ?",
+                   "INSERT INTO environment (host, architecture, pci_id, runtime, driver, compiler,"
+                   " library) VALUES (?, ?, ?, ?, ?, ?, ?)",
                    values);
 }
 
@@ -128,6 +132,9 @@ static struct result_row add_result(struct insertion *insertion, const struct kg
         KG_VALUES(TEXT(run->project), TEXT(branch), TEXT(measurement->testbed),
                   TEXT(measurement->benchmark)));
 
+    KG_EXECUTE(insertion->store,
+               "UPDATE benchmark SET counts_flops = ?1 WHERE id = ?2 AND counts_flops != ?1",
+               INT(file->counts_flops), INT(benchmark));
     int64_t known =
         KG_SELECT_INT(insertion->store,
                       "SELECT id FROM result WHERE benchmark = ? AND digest = ?"
@@ -215,6 +222,13 @@ static int in_key_order(const void *left, const void *right)
     return order ? order : (a->measurement > b->measurement) - (a->measurement < b->measurement);
 }
 
+static int64_t kernel_of(struct kg_store *store, const char *name)
+{
+    return name ? row_for(store, "SELECT id FROM kernel WHERE name = ?",
+                          "INSERT INTO kernel (name) VALUES (?)", KG_VALUES(TEXT(name)))
+                : 0;
+}
+
 /* False if the run has given the series a measurement for that time already. */
 static bool insert(struct insertion *insertion, const struct new_point *point)
 {
@@ -222,15 +236,16 @@ static bool insert(struct insertion *insertion, const struct new_point *point)
     const double *values = measurement->values;
     struct trend_row *trend = point->result->trend;
 
-    if (!KG_EXECUTE(insertion->store,
-                    "INSERT INTO measurement VALUES (?, ?, ?, ?, false, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-                    " ON CONFLICT DO NOTHING",
-                    INT(point->series), INT(trend->time), INT(insertion->run->id),
-                    INT(point->result->id), REAL(values[KG_NOISE_PERCENT]),
-                    REAL(values[KG_TIME_SECONDS]), REAL(values[KG_BYTES_PER_SECOND]),
-                    REAL(values[KG_ITEMS_PER_SECOND]), ID(measurement->samples),
-                    INT(measurement->noisy), INT(measurement->timed_out),
-                    REAL(measurement->start_celsius), REAL(measurement->end_celsius)))
+    if (!KG_EXECUTE(
+            insertion->store,
+            "INSERT INTO measurement VALUES (?, ?, ?, ?, false, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            " ON CONFLICT DO NOTHING",
+            INT(point->series), INT(trend->time), INT(insertion->run->id), INT(point->result->id),
+            REAL(values[KG_NOISE_PERCENT]), REAL(values[KG_TIME_SECONDS]),
+            REAL(values[KG_BYTES_PER_SECOND]), REAL(values[KG_ITEMS_PER_SECOND]),
+            ID(measurement->samples), INT(measurement->noisy), INT(measurement->timed_out),
+            REAL(measurement->start_celsius), REAL(measurement->end_celsius),
+            ID(kernel_of(insertion->store, measurement->kernel))))
         return false;
     trend->total++;
     trend->noisy += measurement->noisy;

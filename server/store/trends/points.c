@@ -93,7 +93,7 @@ struct kg_points kg_store_list_points(struct kg_store *store, int64_t series,
         point.timed_out = kg_sql_int(&row);
         point.start_celsius = kg_sql_real(&row);
         point.end_celsius = kg_sql_real(&row);
-        point.facts = kg_store_get_result_facts(store, point.sample.result, arena);
+        point.facts = kg_store_get_result_facts(store, series, point.sample.result, arena);
         KG_PUSH(arena, &points, point);
     }
     if (span->last)
@@ -116,16 +116,17 @@ size_t kg_store_count_values_before(struct kg_store *store, int64_t series, enum
     return count;
 }
 
-struct kg_result_facts kg_store_get_result_facts(struct kg_store *store, int64_t result,
-                                                 struct kg_arena *arena)
+struct kg_result_facts kg_store_get_result_facts(struct kg_store *store, int64_t series,
+                                                 int64_t result, struct kg_arena *arena)
 {
     struct kg_result_facts facts = { .threshold = NAN };
-    struct kg_query row =
-        KG_QUERY(store,
-                 "SELECT commit_id, format, threshold, host, architecture, pci_id, runtime, driver,"
-                 " compiler FROM result JOIN environment ON environment.id = result.environment"
-                 " WHERE result.id = ?",
-                 INT(result));
+    struct kg_query row = KG_QUERY(
+        store,
+        "SELECT commit_id, format, threshold, host, architecture, pci_id, runtime, driver,"
+        " compiler, library, (SELECT name FROM measurement AS m JOIN kernel ON kernel.id = m.kernel"
+        "  WHERE m.series = ? AND m.time = result.time AND m.run = result.run)"
+        " FROM result JOIN environment ON environment.id = result.environment WHERE result.id = ?",
+        INT(series), INT(result));
 
     while (kg_sql_next(&row)) {
         facts.commit = kg_sql_text(&row, arena);

@@ -8,7 +8,10 @@
 enum kg_which_points { KG_INCLUDED_POINTS, KG_EXCLUDED_POINTS, KG_ALL_POINTS };
 
 /* The flags in measurement.excluded. */
-enum kg_exclusion { KG_EXCLUDED_WITH_RUN = 1, KG_EXCLUDED_ALONE = 2 };
+enum kg_exclusion { KG_EXCLUDED_WITH_RUN = 1, KG_EXCLUDED_ALONE = 2, KG_EXCLUDED_WITH_NIGHT = 4 };
+
+/* Measurements that are less than this many seconds apart belong to one night. */
+enum { KG_NIGHT = 12 * 3600 };
 
 /* A stretch of time, and how much of it to give. */
 struct kg_span {
@@ -65,9 +68,9 @@ struct kg_points kg_store_list_points(struct kg_store *store, int64_t series,
 size_t kg_store_count_values_before(struct kg_store *store, int64_t series, enum kg_metric metric,
                                     const struct kg_sample *sample);
 
-/* Empty if the result's run has been deleted. */
-struct kg_result_facts kg_store_get_result_facts(struct kg_store *store, int64_t result,
-                                                 struct kg_arena *arena);
+/* Gives those of a series' point in that result. They are empty if its run has been deleted. */
+struct kg_result_facts kg_store_get_result_facts(struct kg_store *store, int64_t series,
+                                                 int64_t result, struct kg_arena *arena);
 
 /* When a result was measured, and in which run. */
 struct kg_moment {

@@ -5,7 +5,7 @@
 
 #define SELECT_SERIES                                                                              \
     "SELECT s.id, b.project, b.branch, b.testbed, b.name, variant, specialization, points,"        \
-    " median_noise, due < " KG_BRANCH_TIME
+    " median_noise, time_change, counts_flops, due < " KG_BRANCH_TIME
 
 #define FROM_SERIES " FROM benchmark AS b JOIN series AS s ON s.benchmark = b.id"
 
@@ -59,6 +59,8 @@ bool kg_store_get_series(struct kg_store *store, int64_t id, const char *project
         *texts[i] = kg_sql_text(&row, arena);
     series->points = kg_sql_int(&row);
     series->median_noise = kg_sql_real(&row);
+    series->time_change = kg_sql_real(&row);
+    series->counts_flops = kg_sql_int(&row);
     series->stale = kg_sql_int(&row);
     kg_sql_close(&row);
     return true;
@@ -84,10 +86,18 @@ static bool is_found(struct kg_series_search *search, struct kg_query *row)
 }
 
 struct kg_series_list kg_store_list_series(struct kg_store *store,
-                                           const struct kg_benchmark_filter *filter,
-                                           const char *text, enum kg_series_order order,
+                                           const struct kg_series_query *query,
                                            const struct kg_page *page, struct kg_arena *arena)
 {
+    static const char *const which[] = { [KG_INCLUDED_POINTS] = " WHERE points > 0",
+                                         [KG_EXCLUDED_POINTS] = " WHERE points = 0",
+                                         [KG_ALL_POINTS] = " WHERE true" };
+    static const char *const orders[] = {
+        [KG_BY_NAME] = " ORDER BY b.name, specialization, variant, b.testbed, s.id",
+        [KG_NOISIEST_FIRST] = " ORDER BY median_noise DESC, time_change DESC, s.id",
+        [KG_SLOWED_MOST_FIRST] = " ORDER BY time_change DESC, s.id",
+    };
+    const char *text = query->text;
     struct kg_series_search search = kg_series_search_begin(text ? text : "", arena);
     int64_t skipped = page->has_cursor ? page->cursor[0] : 0;
     struct kg_series_list list = { 0 };
@@ -96,12 +106,12 @@ struct kg_series_list kg_store_list_series(struct kg_store *store,
     KG_CLAUSE(&clauses,
               text ? "SELECT s.id, b.testbed, b.name, variant, specialization" : "SELECT s.id",
               NO_VALUES);
-    KG_CLAUSE(&clauses, FROM_SERIES " WHERE points > 0", NO_VALUES);
-    kg_benchmark_filter_clauses(&clauses, filter);
-    KG_CLAUSE(&clauses,
-              order == KG_BY_NAME ? " ORDER BY b.name, specialization, variant, b.testbed, s.id"
-                                  : " ORDER BY median_noise DESC, s.id",
-              NO_VALUES);
+    KG_CLAUSE(&clauses, FROM_SERIES, NO_VALUES);
+    KG_CLAUSE(&clauses, which[query->which], NO_VALUES);
+    if (query->only_without_noise)
+        KG_CLAUSE(&clauses, " AND median_noise IS NULL", NO_VALUES);
+    kg_benchmark_filter_clauses(&clauses, &query->of);
+    KG_CLAUSE(&clauses, orders[query->order], NO_VALUES);
     if (!text)
         KG_CLAUSE(&clauses, " LIMIT ? OFFSET ?", INT(page->limit + 1), INT(skipped));
     struct kg_query row = kg_sql_query_clauses(store, &clauses);

@@ -22,7 +22,8 @@ struct kg_series {
     const char *project, *branch, *testbed, *benchmark, *variant, *specialization;
     int64_t points;
     double median_noise; /* of the recent points; or NaN */
-    bool stale;
+    double time_change;  /* the latest time over the median of the other recent ones; or NaN */
+    bool stale, counts_flops;
 };
 
 struct kg_series_list {
@@ -30,17 +31,26 @@ struct kg_series_list {
     size_t count, capacity;
 };
 
-enum kg_series_order { KG_BY_NAME, KG_NOISIEST_FIRST };
+/* Among series that are equally noisy, or have no noise, the one that has slowed most is first. */
+enum kg_series_order { KG_BY_NAME, KG_NOISIEST_FIRST, KG_SLOWED_MOST_FIRST };
+
+struct kg_series_query {
+    struct kg_benchmark_filter of;
+    const char *text; /* a part of the name, or NULL */
+    enum kg_series_order order;
+    /* A series counts as excluded when all of its points are. */
+    enum kg_which_points which;
+    bool only_without_noise;
+};
 
 /* With a project, another project's series is not found. */
 bool kg_store_get_series(struct kg_store *store, int64_t id, const char *project,
                          struct kg_arena *arena, struct kg_series *series);
 
-/* Those that have points, and `text` in their name unless it is NULL. One more than the page's
- * limit is given if there are more. The cursor is the number of series before the page. */
+/* One more than the page's limit is given if there are more. The cursor is the number of series
+ * before the page. */
 struct kg_series_list kg_store_list_series(struct kg_store *store,
-                                           const struct kg_benchmark_filter *filter,
-                                           const char *text, enum kg_series_order order,
+                                           const struct kg_series_query *query,
                                            const struct kg_page *page, struct kg_arena *arena);
 
 enum kg_across { KG_ACROSS_TESTBEDS, KG_ACROSS_BRANCHES };

@@ -7,7 +7,7 @@
 #include "validators/base/text.h"
 
 /* The median of this many series is within an eighth of their scatter of the median of all. */
-enum { SERIES_SAMPLED = 101, SECONDS_IN_NIGHT = 12 * 3600 };
+enum { SERIES_SAMPLED = 101 };
 
 /* This many values make the old level. */
 enum { VALUES_BEFORE = 15 };
@@ -89,7 +89,7 @@ struct kg_shifts_list kg_store_list_shifts(struct kg_store *store,
                  "  GROUP BY benchmark)"
                  " SELECT testbed, id, time, run FROM night CROSS JOIN series USING (benchmark)"
                  " WHERE points ORDER BY testbed",
-                 INT(query->run), TIME(query->time), INT(SECONDS_IN_NIGHT), TEXT(query->testbed));
+                 INT(query->run), TIME(query->time), INT(KG_NIGHT), TEXT(query->testbed));
     struct kg_shifts_list list = { 0 };
     struct points points = { 0 };
     const char *testbed = NULL;

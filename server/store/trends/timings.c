@@ -16,8 +16,11 @@ void kg_store_put_slowdown(struct kg_store *store, int64_t run, const struct kg_
                REAL(least_seconds));
 }
 
-/* A stored series is these 64-bit little-endian words, and then its four names, each with a NUL. */
-enum { VERDICT, FALLBACK, HISTORY, RUNS, BASE_SERIES, BEFORE, AFTER, LIMIT, WORDS };
+/* A stored series is these 64-bit little-endian words, and then its four names, each with a NUL.
+ * With OTHER_KERNEL, the names of both kernels follow. */
+enum { VERDICT, FLAGS, HISTORY, RUNS, BASE_SERIES, BEFORE, AFTER, LIMIT, WORDS };
+
+enum { FALLBACK = 1, OTHER_KERNEL = 2, NAMES = 4 };
 
 union word {
     int64_t integer;
@@ -27,11 +30,12 @@ union word {
 
 static void encode(struct kg_buffer *out, const struct kg_timed_series *series)
 {
-    const char *names[] = { series->testbed, series->benchmark, series->variant,
-                            series->specialization };
+    const char *names[] = { series->testbed,        series->benchmark,     series->variant,
+                            series->specialization, series->kernel_before, series->kernel_after };
+    bool has_other_kernel = kg_timing_has_other_kernel(series);
     union word words[WORDS] = {
         [VERDICT].integer = series->judgement.verdict,
-        [FALLBACK].integer = series->judgement.fallback,
+        [FLAGS].integer = series->judgement.fallback * FALLBACK + has_other_kernel * OTHER_KERNEL,
         [HISTORY].integer = series->judgement.history,
         [RUNS].integer = series->runs,
         [BASE_SERIES].integer = series->base_series,
@@ -43,15 +47,17 @@ static void encode(struct kg_buffer *out, const struct kg_timed_series *series)
     for (size_t i = 0; i < WORDS; i++)
         words[i].bits = htole64(words[i].bits);
     kg_buffer_append(out, words, sizeof words);
-    for (size_t i = 0; i < KG_COUNT(names); i++)
+    for (size_t i = 0; i < (has_other_kernel ? KG_COUNT(names) : NAMES); i++)
         kg_buffer_append(out, names[i], strlen(names[i]) + 1);
 }
 
 /* Moves *at past the series. False if the bytes, which end with a NUL at `end`, hold none. */
 static bool decode(const char **at, const char *end, struct kg_timed_series *series)
 {
-    const char **names[] = { &series->testbed, &series->benchmark, &series->variant,
-                             &series->specialization };
+    const char **names[] = {
+        &series->testbed,        &series->benchmark,     &series->variant,
+        &series->specialization, &series->kernel_before, &series->kernel_after
+    };
     union word words[WORDS];
 
     if ((size_t)(end - *at) < sizeof words)
@@ -66,9 +72,10 @@ static bool decode(const char **at, const char *end, struct kg_timed_series *ser
         .before = words[BEFORE].real,
         .after = words[AFTER].real,
         .judgement = { (enum kg_verdict)words[VERDICT].integer, words[LIMIT].real,
-                       words[HISTORY].integer, words[FALLBACK].integer },
+                       words[HISTORY].integer, words[FLAGS].bits & FALLBACK },
     };
-    for (size_t i = 0; i < KG_COUNT(names) && *at <= end; i++) {
+    size_t count = words[FLAGS].bits & OTHER_KERNEL ? KG_COUNT(names) : NAMES;
+    for (size_t i = 0; i < count && *at <= end; i++) {
         *names[i] = *at;
         *at += strlen(*at) + 1;
     }

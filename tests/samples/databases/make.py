@@ -12,6 +12,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from support import rocm_bench
 from support.daemon import Daemon
 from support.operating import LONG_RUN, answers, fill, hold_worker, run_daemon
 from support.results import primbench
@@ -42,6 +43,7 @@ def main() -> None:
                 daemon.submit({"copy.json": primbench(dict.fromkeys(shards, 0.1))}, project="sharded")
             for seconds, labels in (0.001, {}), (0.003, {"branch": "pr/1", "base": "main"}):
                 daemon.submit({"copy.json": primbench({"a": (0.1, seconds)})}, project="slower", **labels)
+            daemon.submit({"bench.log": rocm_bench.call(rocm_bench.row(64, 5, index=1))}, project="timed")
             daemon.submit(LONG_RUN, project="unfinished", wait=0)
             worker = hold_worker(daemon)
             run_daemon("backup", "--data-dir", daemon.data_dir, Path(folder, "backup.db")).check_returncode()
