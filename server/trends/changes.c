@@ -25,7 +25,6 @@ struct kg_found_changes kg_changes_among(const struct kg_samples *samples, enum 
         struct kg_found_change change = {
             .index = level->index,
             .length = level->length,
-            .tolerance = level->tolerance,
             .point = { .metric = metric,
                        .time = first->time,
                        .run = first->run,
@@ -74,13 +73,14 @@ struct kg_found_changes kg_changes_of_series(struct kg_store *store, int64_t ser
     return changes;
 }
 
-struct kg_change_context kg_changes_explain(struct kg_store *store,
+struct kg_change_context kg_changes_explain(struct kg_store *store, int64_t series,
                                             const struct kg_change_point *point,
                                             struct kg_arena *arena)
 {
-    struct kg_result_facts before = kg_store_get_result_facts(store, point->previous_result, arena);
-    struct kg_result_facts after = kg_store_get_result_facts(store, point->result, arena);
-    struct kg_change_context circumstances = {
+    struct kg_result_facts before =
+        kg_store_get_result_facts(store, series, point->previous_result, arena);
+    struct kg_result_facts after = kg_store_get_result_facts(store, series, point->result, arena);
+    struct kg_change_context context = {
         .commit = after.commit,
         .last_good = kg_store_get_moment(store, point->previous_result, arena),
     };
@@ -88,9 +88,9 @@ struct kg_change_context kg_changes_explain(struct kg_store *store,
     for (size_t i = 0; i < KG_ATTRIBUTES; i++) {
         if (before.attributes[i] && after.attributes[i] &&
             !kg_text_equal(before.attributes[i], after.attributes[i])) {
-            circumstances.attributes[i].before = before.attributes[i];
-            circumstances.attributes[i].after = after.attributes[i];
+            context.attributes[i].before = before.attributes[i];
+            context.attributes[i].after = after.attributes[i];
         }
     }
-    return circumstances;
+    return context;
 }

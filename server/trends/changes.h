@@ -10,7 +10,6 @@ enum { KG_SEARCHED_POINTS = 1000 };
 struct kg_found_change {
     size_t index, length; /* of the new level, among the values of its metric */
     struct kg_change_point point;
-    double tolerance; /* a level this near to the new one counts as the same */
     bool alert, worse;
 };
 
@@ -37,7 +36,7 @@ struct kg_change_context {
     } attributes[KG_ATTRIBUTES];
 };
 
-struct kg_change_context kg_changes_explain(struct kg_store *store,
+struct kg_change_context kg_changes_explain(struct kg_store *store, int64_t series,
                                             const struct kg_change_point *point,
                                             struct kg_arena *arena);
 

@@ -10,10 +10,7 @@ enum { FEWEST_FOR_CHANGE = 10, MAX_REFITS = 20 };
 /* The median and mean distance between two standard normal values. */
 static const double normal_median_gap = 0.9539, normal_mean_gap = 1.1284;
 static const double outlier_sigmas = 2.5, most_correlation = 0.95;
-static const double alert_fraction = 0.02, alert_sigmas = 6;
-/* Two levels are the same within this many standard errors. The error is that of at most 20 values,
- * since the other level may have no more. */
-static const double same_level_sigmas = 4, same_level_values = 20;
+static const double alert_sigmas = 6;
 
 struct sequence {
     struct kg_arena *arena;
@@ -33,7 +30,7 @@ static double median_of(const struct sequence *sequence, const double *values, s
     return kg_statistics_median(memcpy(sequence->scratch, values, count * sizeof *values), count);
 }
 
-static const double *logs_of(const double *values, size_t count, struct kg_arena *arena)
+const double *kg_levels_logs(const double *values, size_t count, struct kg_arena *arena)
 {
     double *logarithms = kg_arena_alloc(arena, count, sizeof *logarithms);
 
@@ -45,14 +42,13 @@ static const double *logs_of(const double *values, size_t count, struct kg_arena
     return logarithms;
 }
 
-/* From the gaps between neighbours, which a few steps and outliers hardly move. */
-static double sigma_of(const struct sequence *sequence)
+/* It comes from the gaps between neighbours, which a few steps and outliers hardly move. */
+double kg_levels_scatter(const double *logs, size_t count, struct kg_arena *arena)
 {
-    size_t count = sequence->count - 1;
-    double *gaps = sequence->scratch;
+    double *gaps = kg_arena_alloc(arena, --count, sizeof *gaps);
 
     for (size_t i = 0; i < count; i++)
-        gaps[i] = fabs(sequence->logs[i + 1] - sequence->logs[i]);
+        gaps[i] = fabs(logs[i + 1] - logs[i]);
     double sigma = kg_statistics_median(gaps, count) / normal_median_gap;
     /* A coarse clock makes most gaps zero. */
     return sigma > 0 ? sigma : 2 * kg_statistics_mean(gaps, count) / normal_mean_gap;
@@ -132,47 +128,58 @@ static struct kg_bounds split(const struct sequence *sequence)
     return bounds;
 }
 
-/* Gives the level from bounds[1] to bounds[2]. The one before it begins at bounds[0]. */
-static struct kg_level level_at(const struct sequence *sequence, const double *values,
-                                const size_t *bounds)
+/* Whether the step at bounds[1] is large and certain enough. Most of the new level's values must
+ * come near its median, which for two good values and two bad ones lies between them. */
+static bool deserves_alert(const struct sequence *sequence, const double *values,
+                           const size_t *bounds)
 {
-    size_t earlier = bounds[1] - bounds[0], later = bounds[2] - bounds[1];
-    struct kg_level level = { .index = bounds[1],
-                              .length = later,
-                              .before = median_of(sequence, values + bounds[0], earlier),
-                              .after = median_of(sequence, values + bounds[1], later) };
-    double shift = median_of(sequence, sequence->logs + bounds[1], later) -
-                   median_of(sequence, sequence->logs + bounds[0], earlier);
+    size_t earlier = bounds[1] - bounds[0], later = bounds[2] - bounds[1], along = 0;
+    double before = median_of(sequence, values + bounds[0], earlier);
+    double after = median_of(sequence, values + bounds[1], later);
+    double old = median_of(sequence, sequence->logs + bounds[0], earlier);
+    double shift = median_of(sequence, sequence->logs + bounds[1], later) - old;
     double weight = sqrt((double)earlier * (double)later / (double)(earlier + later));
 
-    level.alert = sequence->count >= KG_FEWEST_FOR_ALERT &&
-                  fabs(level.after - level.before) >= alert_fraction * fabs(level.before) &&
-                  fabs(shift) / sequence->sigma * weight >= alert_sigmas;
-    double scatter = sequence->sigma * (sequence->logs == values ? 1 : level.after);
-    level.tolerance =
-        fmax(alert_fraction * fabs(level.after),
-             same_level_sigmas * scatter / sqrt(fmin((double)later, same_level_values)));
-    return level;
+    for (size_t i = bounds[1]; i < bounds[2]; i++)
+        along += (sequence->logs[i] - old) / shift > 0.75;
+    return sequence->count >= KG_FEWEST_FOR_ALERT && 2 * along > later &&
+           fabs(after - before) >= KG_LEAST_PERCENT_FOR_ALERT / 100.0 * fabs(before) &&
+           fabs(shift) / sequence->sigma * weight >= alert_sigmas;
 }
 
-/* A large step shows after two values, and the split then adds one or two from before it to make up
- * a segment. Those are nearer the old level, so their runs are not the ones to blame. */
-static void drop_padding(struct kg_level *last, const double *values)
+/* Whether a value is an outlier from its neighbours, and lies at the level `own`. */
+static bool was_limited_from(const struct sequence *sequence, size_t index, double own,
+                             double other)
 {
-    const double *level = values + last->index;
-    size_t padding = last->length - 2;
-    double after = level[padding] / 2 + level[padding + 1] / 2;
+    double value = sequence->logs[index];
 
-    if (padding > 2 || after == last->before)
-        return;
-    for (size_t i = 0; i < last->length; i++) {
-        double progress = (level[i] - last->before) / (after - last->before);
-        if ((progress < 0.5) != (i < padding))
-            return;
+    return fabs(value - own) < fabs(value - other) / 2 &&
+           fabs(value - local_level(sequence, index)) > outlier_sigmas * sequence->sigma;
+}
+
+/* The split sees limited values, and makes no segment shorter than three. So it misplaces a step
+ * that is short, or is interrupted by a stray value. This gives the first value that was measured
+ * at the level that the split begins at bounds[1]. */
+static size_t first_of_level(const struct sequence *sequence, const size_t *bounds)
+{
+    const double *logs = sequence->logs;
+    double old = median_of(sequence, logs + bounds[0], bounds[1] - bounds[0]);
+    double new = median_of(sequence, logs + bounds[1], bounds[2] - bounds[1]);
+    size_t first = bounds[1];
+
+    /* A level that has only begun is filled up with values from before it. */
+    while (sequence->count - bounds[1] < 2 * (size_t)KG_SHORTEST_SEGMENT && first + 2 < bounds[2] &&
+           fabs(logs[first] - old) < fabs(logs[first] - new))
+        first++;
+    if (fabs(logs[first] - old) < fabs(logs[first] - new))
+        return first;
+    for (size_t back = 1; back <= 2 && first > bounds[0] + back; back++) {
+        if (was_limited_from(sequence, first - back, new, old)) {
+            first -= back;
+            back = 0;
+        }
     }
-    last->index += padding;
-    last->length -= padding;
-    last->after = after;
+    return first;
 }
 
 struct kg_levels kg_levels_find(const double *values, size_t count, struct kg_arena *arena)
@@ -183,15 +190,23 @@ struct kg_levels kg_levels_find(const double *values, size_t count, struct kg_ar
         return levels;
     struct sequence sequence = { .arena = arena,
                                  .count = count,
-                                 .logs = logs_of(values, count, arena),
+                                 .logs = kg_levels_logs(values, count, arena),
                                  .scratch = kg_arena_alloc(arena, count, sizeof(double)) };
-    sequence.sigma = sigma_of(&sequence);
+    sequence.sigma = kg_levels_scatter(sequence.logs, count, arena);
     if (sequence.sigma == 0)
         return levels;
     struct kg_bounds bounds = split(&sequence);
     for (size_t i = 0; i + 2 < bounds.count; i++)
-        KG_PUSH(arena, &levels, level_at(&sequence, values, bounds.items + i));
-    if (levels.count)
-        drop_padding(&levels.items[levels.count - 1], values);
+        KG_PUSH(arena, &levels,
+                (struct kg_level){ .alert = deserves_alert(&sequence, values, bounds.items + i) });
+    for (size_t i = 0; i < levels.count; i++)
+        bounds.items[i + 1] = first_of_level(&sequence, bounds.items + i);
+    for (size_t i = 0; i < levels.count; i++) {
+        const size_t *at = bounds.items + i;
+        levels.items[i].index = at[1];
+        levels.items[i].length = at[2] - at[1];
+        levels.items[i].before = median_of(&sequence, values + at[0], at[1] - at[0]);
+        levels.items[i].after = median_of(&sequence, values + at[1], at[2] - at[1]);
+    }
     return levels;
 }

@@ -24,11 +24,12 @@ struct kg_bounds kg_partition(const double *values, size_t count, double penalty
 
 /* With fewer values, too little is known of their scatter to trust a step. */
 enum { KG_FEWEST_FOR_ALERT = 20 };
+/* Two levels that differ by less than this many percent raise no alert. */
+enum { KG_LEAST_PERCENT_FOR_ALERT = 2 };
 
 struct kg_level {
     size_t index, length; /* its first value, and how many it has */
     double before, after; /* the median of the level before, and its own */
-    double tolerance;     /* a level this near to it counts as the same */
     bool alert;           /* the step to it is large and certain enough, in either direction */
 };
 
@@ -40,10 +41,15 @@ struct kg_levels {
 /* Gives every level but the first, so each one begins at a change point. */
 struct kg_levels kg_levels_find(const double *values, size_t count, struct kg_arena *arena);
 
+/* Gives the logarithms of the values if all have one, and else the values. */
+const double *kg_levels_logs(const double *values, size_t count, struct kg_arena *arena);
+/* Gives the standard deviation of two or more values around their levels. */
+double kg_levels_scatter(const double *logs, size_t count, struct kg_arena *arena);
+
 /* review.c: what a series' present change points mean for the alerts that it has raised. */
 
-/* Fills analysis->updates, in the arena, with each change that is new, or has moved, recovered or
- * vanished. It only reads the store. */
+/* Fills analysis->updates, in the arena, with each change that is new, has recovered, or has had
+ * points excluded. It only reads the store. */
 void kg_review_series(struct kg_store *store, struct kg_analysis *analysis, struct kg_arena *arena);
 
 #endif

@@ -1,30 +1,36 @@
+/* The search for change points only raises a change. From then on the change is judged by the
+ * values around it against its own two levels, so later values can end it, but not move or erase
+ * it. */
 #include "server/trends/private.h"
 
 #include <math.h>
 
 #include "server/trends/changes.h"
-#include "validators/base/statistics.h"
 
-/* As values arrive a change point wanders. Within this many positions it is the same one. */
-enum { SAME_CHANGE_POSITIONS = 5 };
+/* A change is known by this many of its first values. It lasts while one of them is included. */
+enum { FIRST_VALUES = 6 };
 
-/* A change about to leave the searched points has too few before it to be judged again. */
-enum { SETTLED_POSITIONS = 50 };
+/* A change about to leave the searched points has too few before it to be found. */
+enum { OLDEST_POSITIONS = 50 };
 
-/* A change that has raised an alert, and where its first few values lie among the samples. */
+/* Two levels are the same within this many standard errors, of a mean of at most so many values. */
+enum { SAME_LEVEL_SIGMAS = 4, SAME_LEVEL_VALUES = 20 };
+
+/* A change that has raised an alert, and where it lies among the samples. */
 struct known {
-    struct kg_raised_change raised;
-    size_t start, end;
-    bool confirmed;
+    const struct kg_raised_change *stored;
+    struct kg_raised_change now;
+    size_t start, end; /* the end is its recovery, or else the count of samples */
+    bool is_found;     /* the search has found it again */
 };
 
 /* The review of one metric. */
 struct review {
-    struct kg_arena *arena;
-    struct kg_raised_changes *updates;
-    size_t first_judged;
+    enum kg_metric metric;
+    bool is_cut;               /* the series has earlier points than the samples */
     struct kg_samples samples; /* only those with a value of the metric */
-    struct kg_found_changes changes;
+    const double *values, *logs;
+    double scatter;
     KG_VECTOR(struct known) known;
 };
 
@@ -44,158 +50,283 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static double size_of(const struct kg_change_point *point)
+static double log_of(const struct review *review, double value)
 {
-    return fabs(log(point->after / point->before));
+    return review->logs == review->values ? value : log(value);
 }
 
-/* An acknowledgement must not pass to another step, such as one that follows excluded runs, or a
- * far larger one that swallows the first. */
-static bool could_be(const struct known *known, const struct kg_found_change *change)
+static double size_of(const struct review *review, const struct kg_change_point *point)
 {
-    size_t first_shared = known->start > change->index ? known->start : change->index;
-
-    return first_shared < smaller(known->end, change->index + change->length) &&
-           (known->start == change->index ||
-            !(size_of(&change->point) > 2 * size_of(&known->raised.point)));
+    return fabs(log_of(review, point->after) - log_of(review, point->before));
 }
 
-/* The nearest known change that this one could be; or NULL. */
-static struct known *match_of(const struct review *review, const struct kg_found_change *change)
+/* Gives how far a value lies from the old level, towards the new one. */
+static double excess_at(const struct review *review, const struct kg_change_point *point,
+                        size_t index)
 {
-    size_t nearest = SAME_CHANGE_POSITIONS + 1;
-    struct known *match = NULL;
+    double excess = review->logs[index] - log_of(review, point->before);
+    return point->after > point->before ? excess : -excess;
+}
 
-    for (size_t i = 0; i < review->known.count; i++) {
-        struct known *known = &review->known.items[i];
-        size_t distance = known->start > change->index ? known->start - change->index
-                                                       : change->index - known->start;
-        if (!known->confirmed && distance < nearest && could_be(known, change)) {
-            nearest = distance;
-            match = known;
-        }
+static bool is_bad(const struct review *review, const struct kg_change_point *point, size_t index)
+{
+    return excess_at(review, point, index) >= size_of(review, point) / 2;
+}
+
+/* One or two good values among bad ones are strays, and no recovery. */
+static bool begins_good_values(const struct review *review, const struct kg_change_point *point,
+                               size_t first)
+{
+    for (size_t i = first; i < first + KG_SHORTEST_SEGMENT; i++) {
+        if (i >= review->samples.count || is_bad(review, point, i))
+            return false;
     }
-    return match;
+    return true;
 }
 
-/* How far a value lies from the old level, towards the new one. */
-static double excess_of(const struct kg_change_point *point, double value)
+/* Whether the values from `end` on are as good as the old level, and better than those from
+ * `start`, whose mean excess is `bad`. A small step takes more values to tell. */
+static bool recovers_at(const struct review *review, const struct kg_change_point *point,
+                        size_t start, size_t end, double bad)
 {
-    return point->after > point->before ? value - point->before : point->before - value;
+    double least = KG_LEAST_PERCENT_FOR_ALERT / 100.0, sum = 0;
+    double unit = SAME_LEVEL_SIGMAS * review->scatter;
+
+    least *= review->logs == review->values ? fabs(point->before) : 1;
+    for (size_t count = 1; count <= smaller(SAME_LEVEL_VALUES, review->samples.count - end);
+         count++) {
+        sum += excess_at(review, point, end + count - 1);
+        double mean = sum / (double)count;
+        if (count >= KG_SHORTEST_SEGMENT && mean < size_of(review, point) / 2 &&
+            mean <= fmax(least, unit / sqrt((double)count)) &&
+            bad - mean >= unit * sqrt(1 / (double)count + 1 / (double)(end - start)))
+            return true;
+    }
+    return false;
 }
 
-static bool is_nearer_old_level(const struct kg_change_point *point, double value)
+/* Gives where a result lies among the samples, or else 0. */
+static size_t position_of(const struct review *review, int64_t result)
 {
-    return excess_of(point, value) < excess_of(point, point->after) / 2;
-}
-
-/* The first result of a later level that is as good as the old one, as far as can be told; or 0. */
-static int64_t recovery_of(const struct review *review, const struct kg_change_point *point,
-                           size_t start)
-{
-    for (size_t i = 0; i < review->changes.count; i++) {
-        const struct kg_found_change *later = &review->changes.items[i];
-        if (later->index > start && is_nearer_old_level(point, later->point.after) &&
-            excess_of(point, later->point.after) <= later->tolerance)
-            return later->point.result;
+    for (size_t i = 0; result && i < review->samples.count; i++) {
+        if (review->samples.items[i].result == result)
+            return i;
     }
     return 0;
 }
 
-/* A level of three values stops being a change point once the old level is back. It was there all
- * the same, so its alert resolves and does not vanish. */
-static int64_t recovery_of_brief(const struct review *review, const struct known *known)
+/* A recovery stands while the values that showed it are included. */
+static void find_recovery(const struct review *review, struct known *known)
 {
-    const struct kg_change_point *point = &known->raised.point;
-    const struct kg_sample *samples = review->samples.items;
-    double next[KG_SHORTEST_SEGMENT];
-    size_t end = known->start;
+    const struct kg_change_point *point = &known->now.point;
+    size_t count = review->samples.count;
+    double bad = 0;
 
-    while (end < review->samples.count &&
-           !is_nearer_old_level(point, samples[end].values[point->metric]))
-        end++;
-    if (smaller(end, known->end) < known->start + KG_SHORTEST_SEGMENT ||
-        end + KG_COUNT(next) > review->samples.count)
-        return 0;
-    for (size_t i = 0; i < KG_COUNT(next); i++)
-        next[i] = samples[end + i].values[point->metric];
-    return is_nearer_old_level(point, kg_statistics_median(next, KG_COUNT(next)))
-               ? samples[end].result
-               : 0;
-}
-
-static void update(struct review *review, const struct kg_raised_change *old,
-                   struct kg_raised_change raised)
-{
-    raised.id = old->id;
-    raised.alert = old->alert;
-    if (!old->id || old->vanished != raised.vanished || old->recovery != raised.recovery ||
-        old->reach_time != raised.reach_time || old->reach_run != raised.reach_run ||
-        old->point.result != raised.point.result ||
-        old->point.previous_result != raised.point.previous_result ||
-        old->point.before != raised.point.before || old->point.after != raised.point.after)
-        KG_PUSH(review->arena, review->updates, raised);
-}
-
-static void confirm(struct review *review, const struct kg_found_change *change)
-{
-    const struct kg_sample *reach =
-        &review->samples.items[change->index + smaller(change->length - 1, SAME_CHANGE_POSITIONS)];
-    struct known *match = match_of(review, change);
-
-    if (change->index < review->first_judged)
+    known->end = position_of(review, known->now.recovery);
+    if (known->end > known->start && begins_good_values(review, point, known->end))
         return;
-    if (match)
-        match->confirmed = true;
-    update(review, match ? &match->raised : &(struct kg_raised_change){ 0 },
-           (struct kg_raised_change){ .point = change->point,
-                                      .reach_time = reach->time,
-                                      .reach_run = reach->run,
-                                      .recovery =
-                                          recovery_of(review, &change->point, change->index) });
+    for (known->end = known->start + 1; known->end < count; known->end++) {
+        bad += excess_at(review, point, known->end - 1);
+        if (begins_good_values(review, point, known->end) &&
+            recovers_at(review, point, known->start, known->end,
+                        bad / (double)(known->end - known->start)))
+            break;
+    }
+    known->now.recovery = known->end < count ? review->samples.items[known->end].result : 0;
 }
 
-static void judge_unconfirmed(struct review *review, const struct known *known)
+static void set_start(const struct review *review, struct known *known, size_t start)
 {
-    struct kg_raised_change raised = known->raised;
+    const struct kg_sample *first = &review->samples.items[start];
+    struct kg_change_point *point = &known->now.point;
 
-    if (known->start >= review->first_judged) {
-        raised.recovery = recovery_of_brief(review, known);
-        raised.vanished = !raised.recovery;
-    } else if (!raised.recovery) {
-        raised.recovery = recovery_of(review, &raised.point, known->start);
-    }
-    update(review, &known->raised, raised);
+    known->start = start;
+    point->time = first->time;
+    point->run = first->run;
+    point->result = first->result;
+    point->previous_result = first[-1].result;
 }
 
-static void review_metric(struct review *review, const struct kg_samples *samples,
-                          const struct kg_raised_changes *all, enum kg_metric metric,
-                          struct kg_arena *scratch)
+/* A change moves only when its first bad or last good point goes, or a late one comes between them.
+ * False if it has no bad value left, or no good one before. */
+static bool find_start(const struct review *review, struct known *known)
 {
-    for (size_t i = 0; i < samples->count; i++) {
-        if (!isnan(samples->items[i].values[metric]))
-            KG_PUSH(scratch, &review->samples, samples->items[i]);
+    const struct kg_raised_change *change = &known->now;
+    const struct kg_sample *samples = review->samples.items;
+    size_t start = known->start;
+    size_t end = count_before(&review->samples, change->reach_time, change->reach_run + 1);
+
+    if (start > 0 && start < review->samples.count &&
+        samples[start].result == change->point.result &&
+        samples[start - 1].result == change->point.previous_result)
+        return true;
+    while (start < end && !is_bad(review, &change->point, start))
+        start++;
+    if (start >= end)
+        return false;
+    while (start > 0 && is_bad(review, &change->point, start - 1))
+        start--;
+    if (start > 0)
+        set_start(review, known, start);
+    return start > 0;
+}
+
+static void follow(const struct review *review, struct known *known)
+{
+    find_recovery(review, known);
+    const struct kg_sample *reach =
+        &review->samples.items[smaller(known->start + FIRST_VALUES, known->end) - 1];
+    known->now.reach_time = reach->time;
+    known->now.reach_run = reach->run;
+}
+
+static struct known review_stored(const struct review *review,
+                                  const struct kg_raised_change *stored)
+{
+    struct known known = { stored, *stored,
+                           .start = count_before(&review->samples, stored->point.time,
+                                                 stored->point.run) };
+
+    if (review->is_cut && known.start == 0) {
+        /* It began before the samples, so they can only show that it has ended. */
+        if (!stored->recovery && !stored->vanished)
+            find_recovery(review, &known);
+        else
+            known.end = position_of(review, stored->recovery);
+        return known;
     }
-    for (size_t i = 0; i < all->count; i++) {
-        const struct kg_raised_change *raised = &all->items[i];
-        if (raised->point.metric != metric)
-            continue;
-        struct known known = {
-            .raised = *raised,
-            .start = count_before(&review->samples, raised->point.time, raised->point.run),
-            .end = count_before(&review->samples, raised->reach_time, raised->reach_run + 1),
-        };
-        KG_PUSH(scratch, &review->known, known);
-    }
-    if (review->samples.count)
-        review->changes = kg_changes_among(&review->samples, metric, scratch);
-    for (size_t i = 0; i < review->changes.count; i++) {
-        if (review->changes.items[i].alert && review->changes.items[i].worse)
-            confirm(review, &review->changes.items[i]);
-    }
+    known.now.vanished = !find_start(review, &known);
+    if (!known.now.vanished)
+        follow(review, &known);
+    return known;
+}
+
+static bool is_in_ended_change(const struct review *review, size_t index)
+{
     for (size_t i = 0; i < review->known.count; i++) {
-        if (!review->known.items[i].confirmed && !review->known.items[i].raised.vanished)
-            judge_unconfirmed(review, &review->known.items[i]);
+        const struct known *known = &review->known.items[i];
+        if (!known->now.vanished && known->now.recovery && known->start <= index &&
+            index < known->end)
+            return true;
+    }
+    return false;
+}
+
+/* Searches without the bad values of the changes that have recovered. So those are not found again,
+ * and a new step shows however soon it follows one. */
+static struct kg_found_changes search(const struct review *review, struct kg_arena *arena)
+{
+    struct kg_samples rest = { 0 };
+
+    for (size_t i = 0; review->known.count && i < review->samples.count; i++) {
+        if (!is_in_ended_change(review, i))
+            KG_PUSH(arena, &rest, review->samples.items[i]);
+    }
+    struct kg_found_changes found =
+        kg_changes_among(review->known.count ? &rest : &review->samples, review->metric, arena);
+    for (size_t i = 0; i < found.count; i++)
+        found.items[i].index =
+            count_before(&review->samples, found.items[i].point.time, found.items[i].point.run);
+    return found;
+}
+
+/* Gives the open change that the search has found again, or NULL. The search may put it anywhere
+ * between its neighbours, `from` and `to`. But an acknowledgement must not pass to a step of
+ * another size. */
+static struct known *match_of(const struct review *review, const struct kg_found_change *found,
+                              size_t from, size_t to)
+{
+    struct known *match = NULL;
+
+    for (size_t i = 0; i < review->known.count; i++) {
+        struct known *known = &review->known.items[i];
+        double ratio = size_of(review, &found->point) / size_of(review, &known->now.point);
+        if (known->now.vanished || known->now.recovery || known->is_found)
+            continue;
+        if (known->start == found->index)
+            return known;
+        if (from < known->start && known->start < to && ratio <= 2 && ratio >= 0.5)
+            match = known;
+    }
+    return match;
+}
+
+static void take_found(struct review *review, const struct kg_found_change *found,
+                       struct known *match, struct kg_arena *arena)
+{
+    struct known added = { .now.point = found->point, .is_found = true };
+
+    if (!match) {
+        set_start(review, &added, found->index);
+        follow(review, &added);
+        KG_PUSH(arena, &review->known, added);
+        return;
+    }
+    match->is_found = true;
+    /* A level is known better from many values than from its first few. */
+    if (match->start == found->index && found->length > FIRST_VALUES) {
+        match->now.point.before = found->point.before;
+        match->now.point.after = found->point.after;
+    }
+}
+
+static bool has_changed(const struct known *known)
+{
+    const struct kg_raised_change *old = known->stored, *now = &known->now;
+
+    return !old || old->vanished != now->vanished || old->recovery != now->recovery ||
+           old->reach_time != now->reach_time || old->reach_run != now->reach_run ||
+           old->point.result != now->point.result ||
+           old->point.previous_result != now->point.previous_result ||
+           old->point.before != now->point.before || old->point.after != now->point.after;
+}
+
+static void take_values(struct review *review, const struct kg_samples *samples,
+                        struct kg_arena *arena)
+{
+    double *values = kg_arena_alloc(arena, samples->count, sizeof *values);
+
+    for (size_t i = 0; i < samples->count; i++) {
+        values[review->samples.count] = samples->items[i].values[review->metric];
+        if (!isnan(values[review->samples.count]))
+            KG_PUSH(arena, &review->samples, samples->items[i]);
+    }
+    review->values = values;
+}
+
+/* Most series have no change, so this is worked out only for one that has. */
+static void measure_scatter(struct review *review, bool has_zero_level, struct kg_arena *arena)
+{
+    size_t count = review->samples.count;
+
+    review->logs = has_zero_level ? review->values : kg_levels_logs(review->values, count, arena);
+    review->scatter = count > 1 ? kg_levels_scatter(review->logs, count, arena) : 0;
+}
+
+static void review_metric(struct review *review, const struct kg_raised_changes *stored,
+                          struct kg_arena *arena)
+{
+    for (size_t i = 0; i < stored->count; i++) {
+        const struct kg_change_point *point = &stored->items[i].point;
+        if (point->metric == review->metric &&
+            (!review->logs || !(point->before * point->after > 0)))
+            measure_scatter(review, !(point->before * point->after > 0), arena);
+    }
+    for (size_t i = 0; i < stored->count; i++) {
+        if (stored->items[i].point.metric == review->metric)
+            KG_PUSH(arena, &review->known, review_stored(review, &stored->items[i]));
+    }
+    struct kg_found_changes found = search(review, arena);
+    for (size_t i = 0; i < found.count; i++) {
+        const struct kg_found_change *change = &found.items[i];
+        size_t from = i ? change[-1].index : 0,
+               to = i + 1 < found.count ? change[1].index : SIZE_MAX;
+        if (!change->alert || !change->worse ||
+            (review->is_cut && change->index < OLDEST_POSITIONS))
+            continue;
+        if (!review->logs)
+            measure_scatter(review, false, arena);
+        take_found(review, change, match_of(review, change, from, to), arena);
     }
 }
 
@@ -203,18 +334,19 @@ void kg_review_series(struct kg_store *store, struct kg_analysis *analysis, stru
 {
     struct kg_arena scratch = { 0 };
     struct kg_span span = kg_span_last(KG_SEARCHED_POINTS);
-    struct kg_raised_changes known = kg_store_list_raised(store, analysis->series, &scratch);
+    struct kg_raised_changes stored = kg_store_list_raised(store, analysis->series, &scratch);
     struct kg_samples samples = { 0 };
 
-    if (analysis->points >= KG_FEWEST_FOR_ALERT)
+    if (stored.count || analysis->points >= KG_FEWEST_FOR_ALERT)
         samples = kg_store_list_samples(store, analysis->series, &span, &scratch);
     for (enum kg_metric metric = 0; metric < KG_METRICS; metric++) {
-        struct review review = {
-            .arena = arena,
-            .updates = &analysis->updates,
-            .first_judged = analysis->points > KG_SEARCHED_POINTS ? SETTLED_POSITIONS : 0,
-        };
-        review_metric(&review, &samples, &known, metric, &scratch);
+        struct review review = { metric, .is_cut = analysis->points > KG_SEARCHED_POINTS };
+        take_values(&review, &samples, &scratch);
+        review_metric(&review, &stored, &scratch);
+        for (size_t i = 0; i < review.known.count; i++) {
+            if (has_changed(&review.known.items[i]))
+                KG_PUSH(arena, &analysis->updates, review.known.items[i].now);
+        }
     }
     kg_arena_free(&scratch);
 }

@@ -1,9 +1,12 @@
 """How an alert is acknowledged, follows its step, and resolves."""
 import math
+import os
+import random
 
 import pytest
 from support.history import SIGMA, add_night, alerts, day, level, nights, trends
 from support.pages import page, post
+from support.results import timings
 
 
 def states(daemon, **query):
@@ -135,3 +138,38 @@ def test_one_slowdown_is_shown_once_and_in_a_unit_that_reads_well(daemon):
     for address in "/alerts", f"/alerts/{alert['id']}":
         text = page(daemon, address).text
         assert text.count("copy a") == 1 and "changes" not in text
+
+
+def step_pattern(chance):
+    """Which nights are bad, from the first on: 2 to 10 of them, perhaps with a stray good one, and perhaps a second step."""
+    bad = [True] * chance.randint(2, 10)
+    if len(bad) > 2 and chance.random() < 0.6:
+        bad[chance.randrange(1, len(bad) - 1)] = False
+    return bad + [False] * 4 + [True] * 4 * (chance.random() < 0.25) + [False] * 4
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KG_ALERT_SEEDS", 6))))
+def test_alerts_hold_still_as_nights_arrive(daemon, seed):
+    daemon.validate = False  # hundreds of like replies
+    chance, first = random.Random(seed), 29
+    bad = [False] * first + step_pattern(chance)
+    factors = [chance.choice([1.1, 1.3, 2]) for _ in range(chance.choice([1, 2, 5, 30]))]
+    files = [timings({f"s{index}": [(factor if is_bad else 1) * chance.gauss(1, 0.004)] for index, factor in enumerate(factors)},
+                     benchmark="b", date=day(night), commit=str(night)) for night, is_bad in enumerate(bad)]
+    daemon.submit({f"{night}.json": files[night] for night in range(first)}, accept_high_noise=True)
+    seen = {}
+    for night in range(first, len(bad)):
+        daemon.submit({"a.json": files[night]}, accept_high_noise=True)
+        now = {alert["id"]: alert for alert in alerts(daemon)}
+        for number, old in seen.items():
+            assert now[number]["commit"] == old["commit"] and (old["state"], now[number]["state"]) != ("resolved", "open")
+        for alert in now.values():
+            for each in alert, *alert["changes"]:
+                at, good = int(each["commit"]), int(each["last_good"]["commit"])
+                assert bad[at] and not bad[good] and good == at - 1 and not bad[at - 2]
+                assert not each["recovery"] or not any(bad[int(each["recovery"]["commit"]):][:3])
+        if all(bad[night - 2:night + 1]):
+            assert sum(alert["series_count"] for alert in now.values() if alert["state"] == "open") == len(factors)
+        if not any(bad[night - 3:night + 1]):
+            assert {alert["state"] for alert in now.values()} <= {"resolved"}
+        seen = now

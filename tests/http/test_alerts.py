@@ -108,7 +108,9 @@ def test_a_five_sigma_step_raises_an_alert_within_four_points(daemon):
 
 def test_one_cause_is_one_alert_and_stays_acknowledged(daemon):
     names = [f"s{number}" for number in range(300)]
-    run = regress(daemon, names)
+    # Sent by themselves, the quiet nights would raise a chance alert in one of so many series, and it would stay on record.
+    run = daemon.submit(nights({name: level(30, 0.2, name) for name in names})
+                        | nights({name: level(10, 0.8, name) for name in names}, first=30, driver="7.0"), recursive=True)
     (alert,) = alerts(daemon, state="open")
     assert (alert["run"], alert["time"], alert["commit"], alert["count"]) == (run["id"], day(30), "c30", 300)
     assert alert["attributes"] == {"driver": {"before": "6.4", "after": "7.0"}}
