@@ -1,11 +1,12 @@
-/* kernelgate trends: a daemon's noisiest series and open alerts. */
+/* kernelgate trends: a daemon's worst series and open alerts. */
 #include "cli/private.h"
 #include "validators/base/clock.h"
 #include "validators/report/json.h"
 
 static const char usage[] =
     "Usage: kernelgate trends --server URL [FLAG]...\n"
-    "Shows the noisiest benchmark series and the open alerts.\n"
+    "Shows the noisiest benchmark series, those without noise that have slowed most, and the open "
+    "alerts.\n"
     "Exit status: 0; 1 for an open alert with --fail-on-alert; 2 when it could not ask.\n\n";
 
 /* Alerts follow an upload by seconds, and a backfill by minutes. */
@@ -64,19 +65,31 @@ static json_t *get_list(const struct command *command, const char *route,
     return page;
 }
 
-static enum kg_result fetch_series(const struct command *command, json_t *answer,
-                                   struct kg_error *err)
+static enum kg_result fetch_list(const struct command *command, json_t *answer, const char *key,
+                                 bool only_without_noise, struct kg_error *err)
 {
     const char *limit = kg_arguments_flag(command->arguments, "limit");
-    const struct kg_setting query[] = { { .name = "sort", .value = "noise" },
-                                        { .name = "limit", .value = limit ? limit : "20" },
-                                        { 0 } };
+    const struct kg_setting query[] = {
+        { .name = "sort", .value = "noise" },
+        { .name = "limit", .value = limit ? limit : "20" },
+        { .name = "without-noise", .value = only_without_noise ? "true" : NULL },
+        { 0 },
+    };
     json_t *page = get_list(command, "/series", query, err);
 
     if (!page)
         return KG_FAILED;
-    json_object_set(answer, "series", json_object_get(page, "items"));
+    json_object_set(answer, key, json_object_get(page, "items"));
     json_decref(page);
+    return KG_OK;
+}
+
+static enum kg_result fetch_series(const struct command *command, json_t *answer,
+                                   struct kg_error *err)
+{
+    if (fetch_list(command, answer, "series", false, err) != KG_OK ||
+        fetch_list(command, answer, "times", true, err) != KG_OK)
+        return KG_FAILED;
     /* A misspelt name must not keep a nightly job green. */
     if (command->gates && json_array_size(json_object_get(answer, "series")) == 0)
         return kg_error_set(err, "no series matches, so no alert could be raised; check the names, "

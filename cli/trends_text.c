@@ -1,6 +1,8 @@
 #include "cli/private.h"
 
 #include <math.h>
+#include <string.h>
+#include <unistr.h>
 
 #include "validators/base/text.h"
 #include "validators/engine/model/measurement.h"
@@ -18,10 +20,16 @@ static json_int_t integer_of(json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
-static const char *percent_of(struct kg_arena *arena, json_t *object, const char *key)
+static double number_of(json_t *object, const char *key)
 {
     json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? kg_arena_printf(arena, "%.2f%%", json_number_value(value)) : "-";
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static const char *percent_of(struct kg_arena *arena, json_t *object, const char *key)
+{
+    double value = number_of(object, key);
+    return isnan(value) ? "-" : kg_arena_printf(arena, "%.2f%%", value);
 }
 
 static void write_name(json_t *series, struct kg_buffer *out, struct kg_arena *arena)
@@ -49,27 +57,57 @@ static void write_sparkline(json_t *values, struct kg_buffer *out)
     }
 }
 
-static void write_series(json_t *list, struct kg_buffer *out, struct kg_arena *arena)
+static void end_row(json_t *series, const char *recent, struct kg_buffer *out,
+                    struct kg_arena *arena)
 {
-    json_t *series;
-    size_t i;
+    write_sparkline(json_object_get(series, recent), out);
+    kg_buffer_printf(out, " %6lld  ", integer_of(series, "points"));
+    write_name(series, out, arena);
+    kg_buffer_printf(out, " on %s%s\n", text_of(arena, series, "branch"),
+                     json_is_true(json_object_get(series, "stale")) ? ", stale" : "");
+}
 
-    if (json_array_size(list) == 0) {
-        kg_buffer_puts(out, "No series matches.\n");
-        return;
-    }
-    kg_buffer_printf(out, "%6s %8s %8s  %-*s %6s  %s\n", "series", "median", "latest",
-                     SPARKLINE_WIDTH, "recent noise", "points", "name");
-    json_array_foreach(list, i, series)
-    {
+/* The series that have noise come first in the list. */
+static void write_noise(json_t *list, struct kg_buffer *out, struct kg_arena *arena)
+{
+    for (size_t i = 0; !isnan(number_of(json_array_get(list, i), "median_noise")); i++) {
+        json_t *series = json_array_get(list, i);
+        if (i == 0)
+            kg_buffer_printf(out, "%6s %8s %8s  %-*s %6s  %s\n", "series", "median", "latest",
+                             SPARKLINE_WIDTH, "recent noise", "points", "name");
         kg_buffer_printf(out, "%6lld %8s %8s  ", integer_of(series, "id"),
                          percent_of(arena, series, "median_noise"),
                          percent_of(arena, json_object_get(series, "latest"), "noise_percent"));
-        write_sparkline(json_object_get(series, "recent_noise"), out);
-        kg_buffer_printf(out, " %6lld  ", integer_of(series, "points"));
-        write_name(series, out, arena);
-        kg_buffer_printf(out, " on %s%s\n", text_of(arena, series, "branch"),
-                         json_is_true(json_object_get(series, "stale")) ? ", stale" : "");
+        end_row(series, "recent_noise", out, arena);
+    }
+}
+
+static void write_cell(const char *text, int columns, struct kg_buffer *out)
+{
+    int padding = columns - (int)u8_mbsnlen((const uint8_t *)text, strlen(text));
+
+    kg_buffer_printf(out, " %*s%s", padding > 0 ? padding : 0, "", text);
+}
+
+static void write_times(json_t *list, struct kg_buffer *out, struct kg_arena *arena)
+{
+    if (json_array_size(list))
+        kg_buffer_printf(out, "%s%6s %8s %10s %13s  %-*s %6s  %s\n", out->length ? "\n" : "",
+                         "series", "change", "latest", "rate", SPARKLINE_WIDTH, "recent time",
+                         "points", "name");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *series = json_array_get(list, i), *latest = json_object_get(series, "latest");
+        kg_buffer_printf(out, "%6lld", integer_of(series, "id"));
+        write_cell(kg_metric_format_change(arena, number_of(series, "time_change")), 8, out);
+        write_cell(kg_metric_format(arena, KG_TIME_SECONDS, number_of(latest, "time_seconds")), 10,
+                   out);
+        write_cell(json_is_true(json_object_get(series, "flops"))
+                       ? kg_metric_format_flops(arena, number_of(latest, "items_per_second"))
+                       : kg_metric_format(arena, KG_BYTES_PER_SECOND,
+                                          number_of(latest, "bytes_per_second")),
+                   13, out);
+        kg_buffer_puts(out, "  ");
+        end_row(series, "recent_time", out, arena);
     }
 }
 
@@ -85,6 +123,8 @@ static void write_change(json_t *change, struct kg_buffer *out, struct kg_arena 
         kg_metric_format(arena, metric, json_number_value(json_object_get(change, "before"))),
         kg_metric_format(arena, metric, json_number_value(json_object_get(change, "after"))));
     write_name(change, out, arena);
+    if (json_object_get(json_object_get(change, "attributes"), kg_attribute_names[KG_KERNEL]))
+        kg_buffer_puts(out, ", other kernel");
     if (!kg_text_equal(state, "open"))
         kg_buffer_printf(out, ", %s", state);
     kg_buffer_putc(out, '\n');
@@ -118,12 +158,18 @@ static void write_alert(json_t *alert, struct kg_buffer *out, struct kg_arena *a
                      text_of(arena, alert, "time"), integer_of(alert, "run"),
                      *commit ? ", commit " : "", commit);
     write_range(alert, out, arena);
+    if (json_is_true(json_object_get(alert, "stale")))
+        kg_buffer_puts(out, "  no longer measured, so it cannot resolve; acknowledge it\n");
     if (json_is_object(json_object_get(alert, "machine")))
         kg_buffer_printf(out, "  %s\n", text_of(arena, json_object_get(alert, "machine"), "text"));
     json_object_foreach(json_object_get(alert, "attributes"), attribute, values)
     {
+        const char *before = text_of(arena, values, "before"),
+                   *after = text_of(arena, values, "after");
+        bool is_kernel = kg_text_equal(attribute, kg_attribute_names[KG_KERNEL]);
         kg_buffer_printf(out, "  changed %s: %s -> %s\n", kg_text_printable(arena, attribute),
-                         text_of(arena, values, "before"), text_of(arena, values, "after"));
+                         is_kernel ? kg_kernel_difference(arena, before, after) : before,
+                         is_kernel ? kg_kernel_difference(arena, after, before) : after);
     }
     for (; shown < CHANGES_SHOWN && json_array_get(changes, (size_t)shown); shown++)
         write_change(json_array_get(changes, (size_t)shown), out, arena);
@@ -136,7 +182,10 @@ void kg_trends_text_write(json_t *answer, struct kg_buffer *out, struct kg_arena
     json_t *alerts = json_object_get(answer, "alerts");
     size_t count = json_array_size(alerts);
 
-    write_series(json_object_get(answer, "series"), out, arena);
+    if (json_array_size(json_object_get(answer, "series")) == 0)
+        kg_buffer_puts(out, "No series matches.\n");
+    write_noise(json_object_get(answer, "series"), out, arena);
+    write_times(json_object_get(answer, "times"), out, arena);
     for (size_t i = 0; i < count; i++)
         write_alert(json_array_get(alerts, i), out, arena);
     kg_buffer_printf(out, "\n%zu open alert%s", count, kg_text_plural(count));

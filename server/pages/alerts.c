@@ -40,6 +40,8 @@ static void write_title(const struct kg_view *view, const struct kg_alert *alert
     kg_markup(out, "<div class='title'><h2><a href='%s'>%s series got worse</a></h2>",
               link_of(view, alert, ""), kg_html_count(view->arena, (size_t)alert->series_count));
     write_state(view, alert->state);
+    if (alert->stale)
+        kg_html_badge(out, KG_TONE_PLAIN, "No longer measured");
     kg_markup(out, "<span class='note'>%s %s · %s</span>",
               kg_html_name(view->arena, alert->project), kg_html_name(view->arena, alert->branch),
               kg_html_date(view->arena, alert->time));
@@ -103,7 +105,7 @@ static void write_change(const struct kg_view *view, const struct kg_alert *aler
     if (change->state != alert->state)
         write_state(view, change->state);
     kg_markup(view->out, "</td>");
-    kg_changes_write_cells(view, &change->point, true);
+    kg_changes_write_cells(view, &change->series, &change->point, true);
     kg_markup(view->out, "</tr>\n");
 }
 
@@ -169,6 +171,7 @@ struct kg_reply kg_pages_alerts(struct kg_request *req)
 
     kg_view_heading(&view, "Alerts", "Where benchmarks got noisier or slower, grouped by run.");
     write_filters(&view, state);
+    kg_points_write_left_out(&view, &filter.of);
     if (pending)
         kg_markup(view.out, "<p class='notice waiting'>%s series are still being analysed.</p>",
                   kg_html_count(req->arena, (size_t)pending));

@@ -44,13 +44,18 @@ static const char *time_label(const struct kg_chart *chart, int64_t seconds)
 void kg_chart_end(const struct kg_chart *chart)
 {
     static const char *const anchors[] = { "start", "middle", "middle", "middle", "end" };
+    int64_t span = chart->to - chart->from;
 
     for (int i = 0; i <= 4; i++) {
-        if (chart->from == chart->to && i != 2)
+        /* A label that is only a date stands a whole number of days from the first point. */
+        int64_t offset =
+            span >= 4 * DAY && i < 4 ? (span * i / 4 + DAY / 2) / DAY * DAY : span * i / 4;
+        if (span == 0 && i != 2)
             continue;
-        kg_markup(chart->view->out, "<text class='%s' x='%d%%' y='%d' text-anchor='%s'>%s</text>",
-                  i % 2 ? "wide-only" : "", i * 25, chart->height + AXIS_HEIGHT - 6, anchors[i],
-                  time_label(chart, chart->from + (chart->to - chart->from) * i / 4));
+        kg_markup(chart->view->out, "<text class='%s' x='%.2f%%' y='%d' text-anchor='%s'>%s</text>",
+                  i % 2 ? "wide-only" : "", kg_chart_x(chart, chart->from + offset),
+                  chart->height + AXIS_HEIGHT - 6, anchors[i],
+                  time_label(chart, chart->from + offset));
     }
     kg_markup(chart->view->out, "</svg></div>\n");
 }
@@ -62,6 +67,9 @@ static const char *scale_label(struct kg_arena *arena, const struct kg_panel *pa
 
     if (panel->unit == KG_UNIT_SECONDS)
         return kg_arena_printf(arena, "%.5g %s", value * factor, unit);
+    if (panel->unit == KG_UNIT_FLOPS)
+        return kg_arena_printf(arena, panel->high < 1e12 ? "%g G" : "%g T",
+                               value / (panel->high < 1e12 ? 1e9 : 1e12));
     if (panel->unit == KG_UNIT_COUNT && panel->interval >= 1000 && value > 0)
         return kg_arena_printf(arena, "%gk", value / 1000);
     return kg_arena_printf(arena, panel->unit == KG_UNIT_PERCENT ? "%g%%" : "%g", value);
@@ -101,11 +109,14 @@ void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double
 bool kg_chart_metric_panel(const struct kg_chart *chart, struct kg_panel *panel,
                            enum kg_metric metric, double low, double high)
 {
-    bool is_noise = metric == KG_NOISE_PERCENT;
+    bool is_noise = metric == KG_NOISE_PERCENT, is_time = metric == KG_TIME_SECONDS;
 
     kg_markup(chart->view->out, "<text class='panel' x='-42' y='%d'>%s%s</text>", panel->top - 16,
-              is_noise ? "Noise" : "Time", isnan(high) ? " was not measured" : "");
-    panel->unit = is_noise ? KG_UNIT_PERCENT : KG_UNIT_SECONDS;
+              is_noise  ? "Noise"
+              : is_time ? "Time"
+                        : "FLOPS",
+              isnan(high) ? " was not measured" : "");
+    panel->unit = is_noise ? KG_UNIT_PERCENT : is_time ? KG_UNIT_SECONDS : KG_UNIT_FLOPS;
     if (!isnan(high))
         kg_chart_scale(chart, panel, is_noise ? 0 : low, high);
     return !isnan(high);
@@ -166,18 +177,20 @@ struct kg_span kg_chart_span(const struct kg_view *view)
     return span;
 }
 
-void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t count)
+void kg_chart_sparkline(const struct kg_view *view, enum kg_metric metric, const double *values,
+                        size_t count)
 {
     enum { WIDTH = 140, HEIGHT = 26 };
-    double high = 1e-9, x = NAN, y = NAN;
+    double high = 1e-18, x = NAN, y = NAN;
 
     for (size_t i = 0; i < count; i++)
         high = fmax(high, values[i]);
     kg_markup(view->out,
               "<svg class='sparkline' width='%d' height='%d' role='img' "
-              "aria-label='Noise of the last %zu runs, up to %s'>"
+              "aria-label='%s of the last %zu runs, up to %s'>"
               "<line class='grid' x2='%d' y1='%d' y2='%d'/><path class='curve' d='",
-              WIDTH, HEIGHT, count, kg_html_percent(view->arena, high), WIDTH, HEIGHT, HEIGHT);
+              WIDTH, HEIGHT, metric == KG_NOISE_PERCENT ? "Noise" : "Time", count,
+              kg_metric_format(view->arena, metric, high), WIDTH, HEIGHT, HEIGHT);
     for (size_t i = 0; i < count; i++) {
         const char *command = isnan(x) ? "M" : "L";
         if (isnan(values[i]))

@@ -12,7 +12,7 @@ struct kg_chart {
     int height; /* down to the time axis */
 };
 
-enum kg_unit { KG_UNIT_COUNT, KG_UNIT_PERCENT, KG_UNIT_SECONDS };
+enum kg_unit { KG_UNIT_COUNT, KG_UNIT_PERCENT, KG_UNIT_SECONDS, KG_UNIT_FLOPS };
 
 /* A band of a chart with a scale of its own. */
 struct kg_panel {
@@ -39,8 +39,8 @@ void kg_chart_end(const struct kg_chart *chart);
 /* Gives the panel a scale with round figures that holds `low` to `high`, and draws it. */
 void kg_chart_scale(const struct kg_chart *chart, struct kg_panel *panel, double low, double high);
 
-/* Names a panel of noise or of time, and gives it such a scale. False if `high` is NaN: then the
- * metric was not measured. */
+/* Names a panel of noise, of time, or for items of FLOPS, and gives it such a scale. False if
+ * `high` is NaN: then the metric was not measured. */
 bool kg_chart_metric_panel(const struct kg_chart *chart, struct kg_panel *panel,
                            enum kg_metric metric, double low, double high);
 
@@ -71,6 +71,7 @@ enum { KG_CHARTED_POINTS = 5000 };
 struct kg_span kg_chart_span(const struct kg_view *view);
 
 /* A small line from zero up, for a table's cell. */
-void kg_chart_sparkline(const struct kg_view *view, const double *values, size_t count);
+void kg_chart_sparkline(const struct kg_view *view, enum kg_metric metric, const double *values,
+                        size_t count);
 
 #endif

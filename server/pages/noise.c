@@ -1,4 +1,4 @@
-/* One branch's benchmarks, the noisiest first. */
+/* One branch's benchmarks, the noisiest first, and then the times of those without noise. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -9,7 +9,7 @@
 #include "server/store/state/default_branch.h"
 #include "server/store/trends/noise.h"
 
-enum { BENCHMARKS_PER_PAGE = 25, RECENT_RUNS = 40, MOST_SHARDS = 16, ONE_NIGHT = 12 * 3600 };
+enum { BENCHMARKS_PER_PAGE = 25, RECENT_RUNS = 40, MOST_SHARDS = 16, TIMES_SHOWN = 25 };
 
 static void write_filters(const struct kg_view *view, const struct kg_benchmark_filter *filter,
                           const struct kg_texts *branches, const struct kg_texts *testbeds)
@@ -59,7 +59,7 @@ static struct kg_trends recent_nights(const struct kg_view *view, const struct k
     }
     for (size_t i = 0; i < runs.count; i++) {
         struct kg_trend *night = &runs.items[nights ? nights - 1 : 0], run = runs.items[i];
-        if (nights && run.time - night->time < ONE_NIGHT &&
+        if (nights && run.time - night->time < KG_NIGHT &&
             night->total + run.total <= noise->total) {
             add_shard(night, &run, &most_noisy);
             continue;
@@ -115,24 +115,18 @@ static void write_row(const struct kg_view *view, const struct kg_noise *noise,
         kg_html_percent(view->arena, noise->spread.max),
         kg_html_percent(view->arena, noise->spread.mean),
         kg_html_percent(view->arena, noise->spread.median));
-    kg_chart_sparkline(view, means, nights->count);
+    kg_chart_sparkline(view, KG_NOISE_PERCENT, means, nights->count);
     if (run)
         kg_markup(view->out, "</td><td class='number'><a href='%s'>%s</a></td></tr>\n", run, date);
     else
         kg_markup(view->out, "</td><td class='number'>%s</td></tr>\n", date);
 }
 
-static void write_benchmarks(const struct kg_view *view, const struct kg_benchmark_filter *filter)
+static void write_noise(const struct kg_view *view, struct kg_noises ranked, struct kg_page page)
 {
-    struct kg_page page = kg_view_page(view->req, BENCHMARKS_PER_PAGE);
-    struct kg_noises ranked = kg_store_rank_noise(view->req->store, filter, view->arena);
     size_t first = (size_t)page.cursor[0], shown = 0;
     struct kg_trends rows[BENCHMARKS_PER_PAGE];
 
-    if (first >= ranked.count) {
-        kg_view_empty(view, "No measurements", "There are none for this choice.");
-        return;
-    }
     kg_markup(view->out, "<div class='card tally noisiest'>");
     kg_html_table_begin(
         view->out, "Benchmarks",
@@ -152,6 +146,44 @@ static void write_benchmarks(const struct kg_view *view, const struct kg_benchma
     kg_markup(view->out, "</div>");
 }
 
+static void write_times(const struct kg_view *view, const struct kg_benchmark_filter *filter,
+                        const struct kg_series_list *times)
+{
+    kg_markup(view->out,
+              "<div class='section'><h2>Times</h2><p class='note'>The entries that have "
+              "no noise figure. A change is the latest time against the recent ones.</p></div>");
+    if (kg_series_list_write(view, times, KG_SLOWED_MOST_FIRST, TIMES_SHOWN) < times->count)
+        kg_markup(
+            view->out,
+            "<nav class='pager' aria-label='Times'><a class='button' href='%s'>All times</a></nav>",
+            KG_LINK(view->req, "/series", { "project", filter->project },
+                    { "branch", filter->branch }, { "testbed", filter->testbed },
+                    { "sort", "time" }));
+}
+
+static void write_benchmarks(const struct kg_view *view, const struct kg_benchmark_filter *filter)
+{
+    struct kg_store *store = view->req->store;
+    struct kg_page page = kg_view_page(view->req, BENCHMARKS_PER_PAGE);
+    struct kg_noises ranked = kg_store_rank_noise(store, filter, view->arena);
+    struct kg_series_query query = { *filter, .order = KG_SLOWED_MOST_FIRST,
+                                     .only_without_noise = true };
+    struct kg_series_list times =
+        kg_store_list_series(store, &query, &(struct kg_page){ .limit = TIMES_SHOWN }, view->arena);
+    bool has_noise = false;
+
+    if ((size_t)page.cursor[0] >= ranked.count) {
+        kg_view_empty(view, "No measurements", "There are none for this choice.");
+        return;
+    }
+    for (size_t i = 0; i < ranked.count; i++)
+        has_noise |= ranked.items[i].noisy || !isnan(ranked.items[i].spread.max);
+    if (has_noise || times.count == 0)
+        write_noise(view, ranked, page);
+    if (times.count && !page.has_cursor)
+        write_times(view, filter, &times);
+}
+
 /* Without a script, the form sends the branch and the testbed that were chosen for the project
  * before. */
 static bool is_foreign(const char *chosen, const struct kg_texts *choices)
@@ -165,9 +197,9 @@ static bool is_foreign(const char *chosen, const struct kg_texts *choices)
 
 static struct kg_reply reply_with_nothing(struct kg_request *req)
 {
-    struct kg_view view = kg_view_begin(req, "/noise", "Noise");
+    struct kg_view view = kg_view_begin(req, "/noise", "Benchmarks");
 
-    kg_view_heading(&view, "Noise", NULL);
+    kg_view_heading(&view, "Benchmarks", NULL);
     kg_view_empty(&view, "No measurements",
                   "Send benchmark results, in any format that benchmark-noise reads.");
     return kg_view_end(&view);
@@ -193,14 +225,14 @@ struct kg_reply kg_pages_noise(struct kg_request *req)
         kg_store_list_testbeds(req->store, filter.project, filter.branch, req->arena);
     if (is_foreign(filter.testbed, &testbeds))
         return kg_link_redirect(req, KG_LINK_HERE(req, { "testbed", NULL }));
-    struct kg_view view = kg_view_begin(req, "/noise", "Noise");
+    struct kg_view view = kg_view_begin(req, "/noise", "Benchmarks");
     kg_view_heading(
-        &view, "Noise",
+        &view, "Benchmarks",
         kg_arena_printf(
-            req->arena,
-            "The benchmarks of %s on %s, by each entry’s latest result, noisiest first.",
+            req->arena, "The benchmarks of %s on %s, by each entry’s latest result, worst first.",
             kg_html_name(req->arena, filter.project), kg_html_name(req->arena, filter.branch)));
     write_filters(&view, &filter, &branches, &testbeds);
+    kg_points_write_left_out(&view, &filter);
     write_benchmarks(&view, &filter);
     return kg_view_end(&view);
 }

@@ -219,7 +219,6 @@ void kg_overlay_write(const struct kg_view *view, const struct kg_series *series
         write_panel(&overlay, (struct kg_panel){ .top = 36, .height = 200 }, KG_TIME_SECONDS);
         write_panel(&overlay, (struct kg_panel){ .top = 280, .height = 120 }, KG_NOISE_PERCENT);
     } else {
-        write_panel(&overlay, (struct kg_panel){ .top = 42 }, KG_NOISE_PERCENT);
         write_panel(&overlay, (struct kg_panel){ .top = 72, .height = 328 }, KG_TIME_SECONDS);
     }
     write_marks(&overlay);

@@ -48,14 +48,14 @@ static void write_state(const struct kg_view *view, enum kg_state state)
     kg_html_badge(view->out, looks[state].tone, looks[state].label);
 }
 
-static void write_alert_count(const struct kg_view *view, const char *project)
+static void write_alert_count(const struct kg_view *view, const char *project, const char *branch)
 {
-    size_t count = kg_store_count_open_alerts(view->req->store, project);
+    size_t count = kg_store_count_open_alerts(view->req->store, project, branch);
 
     if (count == 0)
         return;
     kg_markup(view->out, "<a class='end' href='%s'>",
-              KG_LINK(view->req, "/alerts", { "project", project }));
+              KG_LINK(view->req, "/alerts", { "project", project }, { "branch", branch }));
     kg_html_badge(view->out, KG_TONE_WARNING,
                   kg_arena_printf(view->arena, "%s open alert%s", kg_html_count(view->arena, count),
                                   kg_text_plural(count)));
@@ -201,7 +201,7 @@ static void write_project(const struct kg_view *view, const struct kg_branch_sta
     kg_markup(view->out, "<span class='note'>%s</span>",
               kg_html_name(view->arena, current->branch));
     write_state(view, current->state);
-    write_alert_count(view, current->project);
+    write_alert_count(view, current->project, current->branch);
     kg_markup(view->out, "</div>");
     if (current->causes.count) {
         kg_markup(view->out, "<div class='project'>");

@@ -192,9 +192,14 @@ void kg_comparison_write_section(const struct kg_view *view, const struct kg_htm
 /* The table of the range's newest points up to the request's `at`, excluded ones among them. */
 void kg_points_write_table(const struct kg_view *view, const struct kg_series *series);
 
+/* The address of that table, from the points of one time. */
+const char *kg_points_link_to_row(const struct kg_view *view, int64_t series, int64_t time);
 /* Where a point of a chart leads: to its run, or without one to its row in that table. */
 const char *kg_points_link(const struct kg_view *view, int64_t series,
                            const struct kg_sample *sample);
+
+/* Says which of the recent measurements that match are excluded, if any are. */
+void kg_points_write_left_out(const struct kg_view *view, const struct kg_benchmark_filter *filter);
 
 /* For a benchmark run's page: says what excluding the run would do, unless that is plain. */
 void kg_points_write_contribution(const struct kg_view *view, const struct kg_run *run);
@@ -209,9 +214,18 @@ void kg_changes_write_run(const struct kg_view *view, int64_t run, const char *c
 /* A run's address; NULL if --keep-days has removed it. */
 const char *kg_changes_run_link(const struct kg_view *view, int64_t run);
 
+/* Gives an attribute's value for a page. A kernel is shortened to where it differs from the other.
+ */
+const char *kg_changes_attribute(const struct kg_view *view, enum kg_attribute attribute,
+                                 const char *value, const char *other);
+
 /* Three cells: the metric and by how much it moved; both levels; what else changed there. */
-void kg_changes_write_cells(const struct kg_view *view, const struct kg_change_point *point,
-                            bool worse);
+void kg_changes_write_cells(const struct kg_view *view, const struct kg_series *series,
+                            const struct kg_change_point *point, bool worse);
+
+/* series_list.c: writes up to `limit` series as tables, and gives how many it has written. */
+size_t kg_series_list_write(const struct kg_view *view, const struct kg_series_list *list,
+                            enum kg_series_order order, size_t limit);
 
 /* heat_map.c: benchmarks down, runs across, and in each cell how many entries were too noisy. */
 
@@ -226,7 +240,7 @@ void kg_overlay_write(const struct kg_view *view, const struct kg_series *series
 
 /* series_chart.c: a chart of one series' noise and time, and of what changed when. */
 
-/* Where the driver, the compiler or the runtime is another than at the point before. */
+/* Where the driver, the compiler, the runtime or the kernel is another than at the point before. */
 struct kg_upgrade {
     const struct kg_point *point;
     enum kg_attribute attribute;
@@ -238,11 +252,13 @@ struct kg_upgrades {
     size_t count, capacity;
 };
 
-struct kg_upgrades kg_series_chart_upgrades(const struct kg_points *points, struct kg_arena *arena);
+/* `previous` is the point before these, or NULL. */
+struct kg_upgrades kg_series_chart_upgrades(const struct kg_point *previous,
+                                            const struct kg_points *points, struct kg_arena *arena);
 
 /* There is at least one point, and the changes lie among the points. */
-void kg_series_chart_write(const struct kg_view *view, const struct kg_points *points,
-                           const struct kg_found_changes *changes,
+void kg_series_chart_write(const struct kg_view *view, const struct kg_series *series,
+                           const struct kg_points *points, const struct kg_found_changes *changes,
                            const struct kg_upgrades *upgrades);
 
 #endif

@@ -53,7 +53,7 @@ const struct kg_route kg_page_routes[] = {
     PAGE("/noise", KG_READ, noise, PARAMETERS(PROJECT, BRANCH, TEXT("testbed"), CURSOR)),
     PAGE("/series", KG_READ, series_list,
          PARAMETERS(PROJECT, BRANCH, TEXT("testbed"), TEXT("benchmark"), TEXT("q"),
-                    CHOICE("sort", "noise|name"), CURSOR)),
+                    CHOICE("sort", "noise|time|name"), CURSOR)),
     PAGE("/series/{id}", KG_READ, series,
          PARAMETERS(OF_KIND("from", TIME), OF_KIND("to", TIME), OF_KIND("at", TIME),
                     CHOICE("across", "testbeds|branches"), CHOICE("format", "csv"))),

@@ -1,4 +1,4 @@
-/* The list of series, and one series' page. */
+/* One series' page. */
 #include "server/api/series.h"
 
 #include <inttypes.h>
@@ -9,87 +9,30 @@
 #include "server/trends/threshold.h"
 #include "validators/report/json.h"
 
-enum { SPARKLINE_POINTS = 40, ROWS_SHOWN = 20, DAY = 24 * 3600 };
+enum { ROWS_SHOWN = 20, DAY = 24 * 3600 };
 
-static void write_row(const struct kg_view *view, const struct kg_series *series)
+static void write_latest(const struct kg_view *view, const struct kg_series *series,
+                         const struct kg_point *latest)
 {
-    struct kg_span span = kg_span_last(SPARKLINE_POINTS), last = kg_span_last(1);
-    struct kg_samples samples =
-        kg_store_list_samples(view->req->store, series->id, &span, view->arena);
-    struct kg_points latest =
-        kg_store_list_points(view->req->store, series->id, &last, view->arena);
-    double noise[SPARKLINE_POINTS];
+    struct kg_buffer *out = view->out;
+    struct kg_arena *arena = view->arena;
+    const double *values = latest->sample.values;
 
-    if (latest.count == 0)
-        return;
-    for (size_t i = 0; i < samples.count; i++)
-        noise[i] = samples.items[i].values[KG_NOISE_PERCENT];
-    const double *values = latest.items[0].sample.values;
-    kg_markup(view->out, "<tr><td class='name'>");
-    kg_changes_write_series(view, series);
-    kg_markup(view->out, "</td><td>");
-    kg_chart_sparkline(view, noise, samples.count);
-    kg_markup(view->out, "</td><td class='number'>%s</td><td class='number'>",
-              kg_html_percent(view->arena, series->median_noise));
-    if (series->stale)
-        kg_markup(view->out, "<span class='tag'>stale</span> ");
-    if (latest.items[0].noisy)
-        kg_html_badge(view->out, KG_TONE_WARNING,
-                      kg_html_percent(view->arena, values[KG_NOISE_PERCENT]));
-    else
-        kg_markup(view->out, "%s", kg_html_percent(view->arena, values[KG_NOISE_PERCENT]));
-    kg_markup(view->out,
-              "</td><td class='number'>%s</td><td>%s<span class='second'>%s</span></td></tr>\n",
-              kg_metric_format(view->arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]),
-              kg_html_clip(view->arena, series->project, 40),
-              kg_html_clip(view->arena, series->branch, 40));
-}
-
-static void write_filters(const struct kg_view *view, bool by_name)
-{
-    kg_markup(view->out, "<div class='toolbar'>");
-    kg_view_tabs(view, "sort", by_name ? "name" : "noise",
-                 KG_PAIRS({ "noise", "Noisiest first" }, { "name", "By name" }));
-    kg_form_filter_begin(view, "project branch testbed benchmark q");
-    kg_form_project(view, NULL);
-    kg_form_text(view, "branch", "Branch");
-    kg_form_text(view, "testbed", "Testbed");
-    kg_form_text(view, "benchmark", "Benchmark");
-    kg_form_text(view, "q", "Name contains");
-    kg_form_filter_end(view, "Filter");
-    kg_markup(view->out, "</div>");
-}
-
-struct kg_reply kg_pages_series_list(struct kg_request *req)
-{
-    struct kg_benchmark_filter filter = kg_series_filter(req);
-    bool by_name = kg_text_equal(kg_request_text(req, "sort"), "name");
-    struct kg_page page = kg_view_page(req, KG_ROWS_PER_PAGE);
-    struct kg_series_list list =
-        kg_store_list_series(req->store, &filter, kg_request_text(req, "q"),
-                             by_name ? KG_BY_NAME : KG_NOISIEST_FIRST, &page, req->arena);
-    struct kg_view view = kg_view_begin(req, "/noise", "Series");
-    size_t shown = 0;
-
-    kg_view_crumbs(&view, KG_LINK(req, "/noise", { "project", filter.project }), "Noise", "Series");
-    kg_view_heading(&view, filter.benchmark ? kg_html_name(req->arena, filter.benchmark) : "Series",
-                    "Each entry of a benchmark, on one testbed, through time.");
-    write_filters(&view, by_name);
-    if (list.count == 0) {
-        kg_view_empty(&view, "No series",
-                      req->parameters.count ? "None matches these filters."
-                                            : "Send benchmark result files to start some.");
-        return kg_view_end(&view);
+    if (!isnan(series->median_noise)) {
+        kg_html_fact(out, "Recent median noise", kg_html_percent(arena, series->median_noise),
+                     NULL);
+        kg_html_fact(out, "Latest noise", kg_html_percent(arena, values[KG_NOISE_PERCENT]), NULL);
+        kg_html_fact(out, "Threshold", kg_html_percent(arena, latest->facts.threshold), NULL);
     }
-    kg_markup(view.out, "<div class='card tally series'>");
-    kg_html_table_begin(view.out, "Series",
-                        "Series|Noise, last 40 runs|#Recent median|#Latest|#Time|Project");
-    while (kg_view_takes_row(&view, shown, list.count, page.limit))
-        write_row(&view, &list.items[shown++]);
-    kg_html_table_end(view.out);
-    kg_markup(view.out, "</div>");
-    kg_view_offset_pager(&view, shown, list.count);
-    return kg_view_end(&view);
+    kg_html_fact(out, "Latest time",
+                 kg_metric_format(arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]), NULL);
+    if (!isnan(series->time_change))
+        kg_html_fact(out, "Against recent times",
+                     kg_metric_format_change(arena, series->time_change), NULL);
+    if (series->counts_flops)
+        kg_html_fact(out, "Latest rate", kg_metric_format_flops(arena, values[KG_ITEMS_PER_SECOND]),
+                     NULL);
+    kg_html_fact(out, "Library", latest->facts.attributes[KG_LIBRARY], NULL);
 }
 
 static void write_head(const struct kg_view *view, const struct kg_series *series,
@@ -111,15 +54,15 @@ static void write_head(const struct kg_view *view, const struct kg_series *serie
     kg_html_fact(out, "Testbed", kg_html_name(arena, series->testbed), NULL);
     kg_html_fact(out, "Variant", kg_html_name(arena, series->variant), NULL);
     kg_html_fact(out, "Points", kg_html_count(arena, (size_t)series->points), NULL);
-    kg_html_fact(out, "Recent median noise", kg_html_percent(arena, series->median_noise), NULL);
-    if (latest) {
-        const double *values = latest->sample.values;
-        kg_html_fact(out, "Latest noise", kg_html_percent(arena, values[KG_NOISE_PERCENT]), NULL);
-        kg_html_fact(out, "Threshold", kg_html_percent(arena, latest->facts.threshold), NULL);
-        kg_html_fact(out, "Latest time",
-                     kg_metric_format(arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]), NULL);
-    }
-    kg_markup(out, "</dl></section>\n");
+    if (latest)
+        write_latest(view, series, latest);
+    kg_markup(out, "</dl>");
+    if (latest && latest->facts.attributes[KG_KERNEL])
+        kg_markup(out,
+                  "<details class='padded kernel'><summary>Latest "
+                  "kernel</summary><code>%s</code></details>",
+                  latest->facts.attributes[KG_KERNEL]);
+    kg_markup(out, "</section>\n");
 }
 
 /* The ready-made ranges count back from the newest point, so none is empty. */
@@ -204,8 +147,8 @@ static void end_table(const struct kg_view *view, size_t count)
     kg_markup(view->out, "</div>");
 }
 
-static void write_changes(const struct kg_view *view, const struct kg_found_changes *changes,
-                          size_t points)
+static void write_changes(const struct kg_view *view, const struct kg_series *series,
+                          const struct kg_found_changes *changes, size_t points)
 {
     kg_markup(view->out, "<div class='section'><h2>Change points</h2>");
     if (points > KG_SEARCHED_POINTS)
@@ -220,9 +163,11 @@ static void write_changes(const struct kg_view *view, const struct kg_found_chan
     for (size_t i = 0; i < changes->count && i < ROWS_SHOWN; i++) {
         const struct kg_change_point *point = &changes->items[i].point;
         kg_markup(view->out, "<tr>");
-        write_when(view, point->time, point->run,
-                   kg_store_get_result_facts(view->req->store, point->result, view->arena).commit);
-        kg_changes_write_cells(view, point, changes->items[i].worse);
+        write_when(
+            view, point->time, point->run,
+            kg_store_get_result_facts(view->req->store, series->id, point->result, view->arena)
+                .commit);
+        kg_changes_write_cells(view, series, point, changes->items[i].worse);
         kg_markup(view->out, "</tr>\n");
     }
     end_table(view, changes->count);
@@ -232,17 +177,18 @@ static void write_upgrades(const struct kg_view *view, const struct kg_upgrades 
 {
     if (upgrades->count == 0)
         return;
-    kg_markup(view->out, "<h2>Drivers and compilers</h2><div class='card stacked'>");
-    kg_html_table_begin(view->out, "Drivers and compilers", "Date|First run|What|Version");
+    kg_markup(view->out, "<h2>Drivers, compilers and kernels</h2><div class='card stacked'>");
+    kg_html_table_begin(view->out, "Drivers, compilers and kernels", "Date|First run|What|Version");
     for (size_t i = 0; i < upgrades->count && i < ROWS_SHOWN; i++) {
         const struct kg_upgrade *upgrade = &upgrades->items[upgrades->count - 1 - i];
         const struct kg_point *point = upgrade->point;
+        const char *after = point->facts.attributes[upgrade->attribute];
         kg_markup(view->out, "<tr>");
         write_when(view, point->sample.time, point->sample.run, point->facts.commit);
         kg_markup(view->out, "<td>%s</td><td>%s → %s</td></tr>\n",
                   kg_attribute_names[upgrade->attribute],
-                  kg_html_clip(view->arena, upgrade->before, 60),
-                  kg_html_clip(view->arena, point->facts.attributes[upgrade->attribute], 60));
+                  kg_changes_attribute(view, upgrade->attribute, upgrade->before, after),
+                  kg_changes_attribute(view, upgrade->attribute, after, upgrade->before));
     }
     end_table(view, upgrades->count);
 }
@@ -289,7 +235,31 @@ static void write_threshold(const struct kg_view *view, const struct kg_series *
               threshold_line(view->arena, series, advice.percent));
 }
 
-static void write_history(const struct kg_view *view)
+static const struct kg_point *point_before(const struct kg_view *view, const struct kg_point *point)
+{
+    struct kg_span span = kg_span_last(1);
+
+    span.to = point->sample.time - 1;
+    return kg_store_list_points(view->req->store, view->req->id, &span, view->arena).items;
+}
+
+static void write_left_out(const struct kg_view *view)
+{
+    struct kg_span span = kg_chart_span(view);
+
+    span.which = KG_EXCLUDED_POINTS;
+    struct kg_samples left =
+        kg_store_list_samples(view->req->store, view->req->id, &span, view->arena);
+    if (left.count)
+        kg_markup(view->out,
+                  "<p class='notice plain'>Left out of this range: %s excluded point%s, "
+                  "<a href='%s'>the latest of %s</a>.</p>",
+                  kg_html_count(view->arena, left.count), kg_text_plural(left.count),
+                  kg_points_link_to_row(view, view->req->id, left.items[left.count - 1].time),
+                  kg_html_date(view->arena, left.items[left.count - 1].time));
+}
+
+static void write_history(const struct kg_view *view, const struct kg_series *series)
 {
     const struct kg_request *req = view->req;
     struct kg_span span = kg_chart_span(view);
@@ -299,14 +269,15 @@ static void write_history(const struct kg_view *view)
         return;
     }
     struct kg_found_changes changes = changes_within(view, &points, span.to);
-    struct kg_upgrades upgrades = kg_series_chart_upgrades(&points, view->arena);
+    struct kg_upgrades upgrades =
+        kg_series_chart_upgrades(point_before(view, points.items), &points, view->arena);
     if (points.count == KG_CHARTED_POINTS)
         kg_markup(view->out, "<p class='notice plain'>These are the range’s newest %s points.</p>",
                   kg_html_count(view->arena, points.count));
     kg_markup(view->out, "<div class='card'>");
-    kg_series_chart_write(view, &points, &changes, &upgrades);
+    kg_series_chart_write(view, series, &points, &changes, &upgrades);
     kg_markup(view->out, "</div>");
-    write_changes(view, &changes, points.count);
+    write_changes(view, series, &changes, points.count);
     write_upgrades(view, &upgrades);
 }
 
@@ -324,8 +295,10 @@ static void write_body(const struct kg_view *view, const struct kg_series *serie
                                                            : KG_ACROSS_BRANCHES);
         return;
     }
-    write_history(view);
-    write_threshold(view, series);
+    write_left_out(view);
+    write_history(view, series);
+    if (!isnan(series->median_noise))
+        write_threshold(view, series);
     kg_points_write_table(view, series);
 }
 
@@ -341,7 +314,8 @@ struct kg_reply kg_pages_series(struct kg_request *req)
             req,
             KG_LINK(req, kg_arena_printf(req->arena, KG_API "/series/%" PRId64 "/points", req->id),
                     { "format", "csv" }, { "from", kg_request_text(req, "from") },
-                    { "to", kg_request_text(req, "to") }));
+                    { "to", kg_request_text(req, "to") },
+                    { "across", kg_request_text(req, "across") }));
     struct kg_points latest = kg_store_list_points(req->store, series.id, &last, req->arena);
     struct kg_view view = kg_view_begin(
         req, "/noise",

@@ -4,18 +4,18 @@
 #include "server/pages/chart.h"
 #include "server/pages/private.h"
 
-/* Thinning keeps at most four points of each slot: both metrics' lowest and highest. */
+/* Thinning keeps at most four points of each slot: the lowest and highest noise and time. */
 enum { SLOTS = 160, MOST_POINTS = 4 * SLOTS, MOST_DOTS = 100, MOST_MARKERS = 40 };
 
-/* The two that are drawn are the first two. */
-enum { PANELS = KG_TIME_SECONDS + 1 };
-
-struct kg_upgrades kg_series_chart_upgrades(const struct kg_points *points, struct kg_arena *arena)
+struct kg_upgrades kg_series_chart_upgrades(const struct kg_point *previous,
+                                            const struct kg_points *points, struct kg_arena *arena)
 {
-    static const enum kg_attribute watched[] = { KG_DRIVER, KG_COMPILER, KG_RUNTIME };
+    static const enum kg_attribute watched[] = { KG_DRIVER, KG_COMPILER, KG_RUNTIME, KG_KERNEL };
     const char *known[KG_COUNT(watched)] = { 0 };
     struct kg_upgrades upgrades = { 0 };
 
+    for (size_t k = 0; previous && k < KG_COUNT(watched); k++)
+        known[k] = previous->facts.attributes[watched[k]];
     for (size_t i = 0; i < points->count; i++) {
         for (size_t k = 0; k < KG_COUNT(watched); k++) {
             const char *now = points->items[i].facts.attributes[watched[k]];
@@ -30,7 +30,7 @@ struct kg_upgrades kg_series_chart_upgrades(const struct kg_points *points, stru
 
 static void keep_extremes(const struct kg_point *points, size_t count, bool *kept)
 {
-    for (size_t metric = 0; metric < PANELS; metric++) {
+    for (size_t metric = 0; metric <= KG_TIME_SECONDS; metric++) {
         size_t low = 0, high = 0;
         for (size_t i = 1; i < count; i++) {
             double value = points[i].sample.values[metric];
@@ -129,11 +129,15 @@ static void write_upgrades(const struct kg_chart *chart, const struct kg_upgrade
         if (left < free_from[row])
             continue;
         free_from[row] = left + label_width;
-        kg_markup(chart->view->out, "<text x='%.2f%%' dx='%d' y='%d' text-anchor='%s'>%s %s</text>",
-                  x, leftwards ? -5 : 5, 11 + row * 14, leftwards ? "end" : "start",
-                  kg_attribute_names[upgrade->attribute],
-                  kg_html_clip(chart->view->arena,
-                               upgrade->point->facts.attributes[upgrade->attribute], 14));
+        kg_markup(
+            chart->view->out, "<text x='%.2f%%' dx='%d' y='%d' text-anchor='%s'>%s %s</text>", x,
+            leftwards ? -5 : 5, 11 + row * 14, leftwards ? "end" : "start",
+            kg_attribute_names[upgrade->attribute],
+            kg_html_clip(chart->view->arena,
+                         kg_changes_attribute(chart->view, upgrade->attribute,
+                                              upgrade->point->facts.attributes[upgrade->attribute],
+                                              upgrade->before),
+                         upgrade->attribute == KG_KERNEL ? 22 : 14));
     }
 }
 
@@ -149,19 +153,27 @@ static void write_change(const struct kg_chart *chart, const struct kg_panel *pa
               panel->top - 1, change->worse ? "▲" : "▼");
 }
 
-static const char *tip_of(struct kg_arena *arena, const struct kg_point *point)
+static const char *tip_of(struct kg_arena *arena, const struct kg_series *series,
+                          const struct kg_point *point)
 {
-    const struct kg_sample *sample = &point->sample;
+    const double *values = point->sample.values;
     const char *commit = kg_html_commit(arena, point->facts.commit);
+    struct kg_buffer tip = { 0 };
 
-    return kg_arena_printf(
-        arena, "%s\nNoise %s%s\nTime %s\nRun %" PRId64 "%s%s", kg_html_time(arena, sample->time),
-        kg_html_percent(arena, sample->values[KG_NOISE_PERCENT]), point->noisy ? ", too noisy" : "",
-        kg_metric_format(arena, KG_TIME_SECONDS, sample->values[KG_TIME_SECONDS]), sample->run,
-        commit ? ", " : "", commit ? commit : "");
+    kg_buffer_puts(&tip, kg_html_time(arena, point->sample.time));
+    if (point->noisy || !isnan(values[KG_NOISE_PERCENT]))
+        kg_buffer_printf(&tip, "\nNoise %s%s", kg_html_percent(arena, values[KG_NOISE_PERCENT]),
+                         point->noisy ? ", too noisy" : "");
+    if (series->counts_flops)
+        kg_buffer_printf(&tip, "\n%s", kg_metric_format_flops(arena, values[KG_ITEMS_PER_SECOND]));
+    kg_buffer_printf(&tip, "\nTime %s\nRun %" PRId64 "%s%s",
+                     kg_metric_format(arena, KG_TIME_SECONDS, values[KG_TIME_SECONDS]),
+                     point->sample.run, commit ? ", " : "", commit ? commit : "");
+    return kg_buffer_finish(&tip, arena);
 }
 
-static void write_marks(const struct kg_chart *chart, const struct kg_points *points)
+static void write_marks(const struct kg_chart *chart, const struct kg_series *series,
+                        const struct kg_points *points)
 {
     const struct kg_view *view = chart->view;
     struct kg_chart_marks marks = { 0 };
@@ -171,59 +183,75 @@ static void write_marks(const struct kg_chart *chart, const struct kg_points *po
         KG_PUSH(view->arena, &marks,
                 (struct kg_chart_mark){ point->sample.time,
                                         kg_points_link(view, view->req->id, &point->sample),
-                                        tip_of(view->arena, point) });
+                                        tip_of(view->arena, series, point) });
     }
     kg_chart_write_marks(chart, &marks);
 }
 
-static void write_legend(const struct kg_view *view, size_t drawn, size_t count)
+static void write_legend(const struct kg_view *view, bool has_noise, size_t drawn, size_t count)
 {
-    kg_markup(
-        view->out,
-        "<ul class='legend'>"
-        "<li><svg width='20' height='12'><path class='threshold' d='M0 6H20'/></svg>Threshold</li>"
-        "<li><svg width='10' height='12'><circle class='noisy' cx='5' cy='6' r='3'/></svg>"
-        "Too noisy</li>"
-        "<li><span class='key warning'>▲</span> Change for the worse</li>"
-        "<li><span class='key good'>▼</span> For the better</li>"
-        "<li><svg width='6' height='14'><path class='event' d='M3 0V14'/></svg>"
-        "New driver, compiler or runtime</li>");
+    kg_markup(view->out, "<ul class='legend'>");
+    if (has_noise)
+        kg_markup(
+            view->out,
+            "<li><svg width='20' height='12'><path class='threshold' d='M0 "
+            "6H20'/></svg>Threshold</li>"
+            "<li><svg width='10' height='12'><circle class='noisy' cx='5' cy='6' r='3'/></svg>"
+            "Too noisy</li>");
+    kg_markup(view->out, "<li><span class='key warning'>▲</span> Change for the worse</li>"
+                         "<li><span class='key good'>▼</span> For the better</li>"
+                         "<li><svg width='6' height='14'><path class='event' d='M3 0V14'/></svg>"
+                         "New driver, compiler, runtime or kernel</li>");
     if (drawn < count)
         kg_markup(view->out, "<li>The peaks and troughs of %s points</li>",
                   kg_html_count(view->arena, count));
     kg_markup(view->out, "</ul>");
 }
 
-static bool has_noise(const struct kg_points *points)
+static bool has_values(const struct kg_points *points, enum kg_metric metric)
 {
     for (size_t i = 0; i < points->count; i++) {
-        if (!isnan(points->items[i].sample.values[KG_NOISE_PERCENT]))
+        if (!isnan(points->items[i].sample.values[metric]))
             return true;
     }
     return false;
 }
 
-void kg_series_chart_write(const struct kg_view *view, const struct kg_points *points,
-                           const struct kg_found_changes *changes,
+void kg_series_chart_write(const struct kg_view *view, const struct kg_series *series,
+                           const struct kg_points *points, const struct kg_found_changes *changes,
                            const struct kg_upgrades *upgrades)
 {
+    /* The top and height of each metric's panel, by whether there are FLOPS and whether there is
+     * noise. */
+    static const int layouts[2][2][KG_METRICS][2] = {
+        { { [KG_TIME_SECONDS] = { 72, 328 } },
+          { [KG_NOISE_PERCENT] = { 42, 180 }, [KG_TIME_SECONDS] = { 270, 130 } } },
+        { { [KG_ITEMS_PER_SECOND] = { 52, 170 }, [KG_TIME_SECONDS] = { 270, 130 } },
+          { [KG_ITEMS_PER_SECOND] = { 52, 110 },
+            [KG_TIME_SECONDS] = { 204, 80 },
+            [KG_NOISE_PERCENT] = { 326, 74 } } },
+    };
     struct kg_chart chart = { view, points->items[0].sample.time,
                               points->items[points->count - 1].sample.time, .height = 400 };
-    struct kg_panel panels[PANELS] = {
-        [KG_NOISE_PERCENT] = { .top = 42, .height = 180 },
-        [KG_TIME_SECONDS] = { .top = 270, .height = 130 },
-    };
     struct kg_points drawn = thin(&chart, points);
+    bool has_noise = has_values(&drawn, KG_NOISE_PERCENT);
+    bool has_flops = series->counts_flops && has_values(&drawn, KG_ITEMS_PER_SECOND);
 
-    if (!has_noise(&drawn))
-        panels[KG_TIME_SECONDS] = (struct kg_panel){ .top = 72, .height = 328 };
-    kg_chart_begin(&chart, "Noise and time of each run");
+    kg_chart_begin(&chart, has_flops   ? "FLOPS and time of each run"
+                           : has_noise ? "Noise and time of each run"
+                                       : "Time of each run");
     write_upgrades(&chart, upgrades);
-    for (size_t i = 0; i < changes->count; i++)
-        write_change(&chart, &panels[changes->items[i].point.metric], &changes->items[i]);
-    for (enum kg_metric metric = 0; (int)metric < PANELS; metric++)
-        write_panel(&chart, &panels[metric], &drawn, metric);
-    write_marks(&chart, &drawn);
+    for (enum kg_metric metric = 0; metric < KG_METRICS; metric++) {
+        const int *layout = layouts[has_flops][has_noise][metric];
+        struct kg_panel panel = { .top = layout[0], .height = layout[1] };
+        for (size_t i = 0; panel.height && i < changes->count; i++) {
+            if (changes->items[i].point.metric == metric)
+                write_change(&chart, &panel, &changes->items[i]);
+        }
+        if (panel.height)
+            write_panel(&chart, &panel, &drawn, metric);
+    }
+    write_marks(&chart, series, &drawn);
     kg_chart_end(&chart);
-    write_legend(view, drawn.count, points->count);
+    write_legend(view, has_noise, drawn.count, points->count);
 }

@@ -8,7 +8,7 @@ static const struct {
     { "/", "Overview", false, KG_READ },
     { "/runs", "Runs", true, KG_READ },
     { "/violations", "Violations", true, KG_READ },
-    { "/noise", "Noise", true, KG_READ },
+    { "/noise", "Benchmarks", true, KG_READ },
     { "/alerts", "Alerts", true, KG_READ },
     { "/rules", "Rules", false, KG_READ },
     { "/api", "API", false, KG_READ },

@@ -78,7 +78,7 @@ def test_a_range_only_crops_and_the_csv_takes_the_dates_as_typed(browser, daemon
 
 
 @slow
-def test_a_point_or_a_day_of_a_backfill_is_excluded_from_its_series_page(browser, daemon):
+def test_a_point_or_a_night_of_a_backfill_is_excluded_from_its_series_page(browser, daemon):
     def press(row, label):
         buttons = browser.find_all(f"[aria-label=Measurements] tbody tr:nth-child({row}) button")
         browser.leave_by(next(button for button in buttons if button.text == label).click)
@@ -92,7 +92,7 @@ def test_a_point_or_a_day_of_a_backfill_is_excluded_from_its_series_page(browser
     browser.press("Earlier")
     assert press(1, "Exclude point") == [39, 40]
     assert rows(browser, "Measurements")[0].startswith("2025-01-30 00:00, run 1 c29 excluded")
-    assert [press(2, "Exclude day"), press(2, "Include day"), press(1, "Include point")] == [[38, 39], [39, 40], [40, 40]]
+    assert [press(2, "Exclude night"), press(2, "Include night"), press(1, "Include point")] == [[38, 39], [39, 40], [40, 40]]
 
 
 @slow
