@@ -45,7 +45,7 @@ def test_the_demo_fills_every_page_and_says_that_it_is_one(demo):
     pages = crawl(demo)
     assert len(pages) > 50 and all("All data here is generated" in each.text for each in pages.values())
     assert not [address for address in LISTS if pages[address].find("div", class_="card empty")]
-    assert [alert["series_count"] for alert in alerts(demo)] == [2, 3, 3, 10]
+    assert [alert["series_count"] for alert in alerts(demo, state="open")] == [2, 3, 3, 10]
 
 
 def test_the_references_name_every_rule_and_route(daemon):
