@@ -47,11 +47,12 @@ function isPullRequest() {
 function showEffect() {
   const known = Array.from(part('datalist', HTMLDataListElement).options).find(each => each.value === valueOf(project));
   const defaultBranch = known && known.dataset.branch;
+  const kind = valueOf(branch) === branch.placeholder ? 'trial' : 'pull request';
 
   base.placeholder = !isPullRequest() ? '' : defaultBranch || 'main';
   effect.className = `notice ${isPullRequest() ? 'plain' : 'warning'}`;
   effect.textContent = isPullRequest()
-    ? `This is a ${valueOf(branch) === branch.placeholder ? 'trial' : 'pull request'}. It is compared with ${valueOf(base)}, and leaves ${valueOf(base)} as it is.`
+    ? `This is a ${kind}. It is compared with ${valueOf(base)}, and leaves ${valueOf(base)} as it is.`
     : `This becomes the newest run of ${valueOf(branch)}. Send the whole tree: what it lacks counts as fixed.`;
 }
 

@@ -216,7 +216,7 @@ static void write_examples(const struct kg_view *view)
     kg_markup(view->out, "<p>Fetch run 1 in another format:</p>");
     kg_view_curl_query(view, "/runs/1?format=sarif");
     kg_markup(view->out, "<p>Follow the benchmarks’ noise through time:</p>");
-    kg_view_curl_query(view, "/trends?project=default");
+    kg_view_curl_query(view, "/trends?branch=main");
     kg_markup(view->out,
               "<p class='note'>A list has <code>items</code> and <code>next</code>, which is the "
               "<code>cursor</code> of its next page. Errors are RFC 9457 problems, and times are "

@@ -8,6 +8,7 @@
 #include "server/api/projects.h"
 #include "server/pages/chart.h"
 #include "server/pages/private.h"
+#include "server/store/state/default_branch.h"
 #include "server/store/state/state.h"
 
 enum { PROJECTS_PER_PAGE = 20, CAUSES_SHOWN = 12 };
@@ -70,7 +71,7 @@ static void write_findings(const struct kg_view *view, const struct kg_cause *ca
     struct kg_texts rest = { 0 };
 
     if (cause->is_earlier_run)
-        KG_PUSH(view->arena, &rest, "Later runs could not check this");
+        KG_PUSH(view->arena, &rest, "Later runs did not cover this");
     if (cause->inherits && cause->errors)
         KG_PUSH(view->arena, &rest, "With those of its base");
     if (cause->waived)
@@ -175,20 +176,26 @@ static void write_violations(const struct kg_view *view, const struct kg_branch_
     kg_markup(view->out, "</div>");
 }
 
-static void write_branch_choice(const struct kg_view *view, const struct kg_branch_state *current)
+static void write_branch_choice(const struct kg_view *view, const char *project)
 {
-    struct kg_texts branches =
-        kg_store_list_branches(view->req->store, current->project, view->arena);
+    struct kg_store *store = view->req->store;
+    struct kg_texts branches = kg_store_list_branches(store, project, view->arena);
+    const char *chosen = kg_store_chosen_branch(store, project, view->arena);
+    const char *now = kg_store_default_branch(store, project, NULL, view->arena);
 
-    if (branches.count == 0 ||
-        (branches.count == 1 && kg_text_equal(branches.items[0], current->branch)))
+    if (!chosen &&
+        (branches.count == 0 || (branches.count == 1 && kg_text_equal(branches.items[0], now))))
         return;
-    kg_markup(view->out,
-              "<details class='padded choice'><summary>Choose the default branch</summary>");
+    kg_markup(
+        view->out, "<details class='choice'><summary class='more'>Default branch: %s, %s</summary>",
+        kg_html_name(view->arena, now), chosen ? "chosen by an admin" : "as the runs indicate");
     struct kg_view form = kg_form_post_begin(view, "/default-branch");
-    kg_markup(view->out, "<input type='hidden' name='project' value='%s'>", current->project);
-    kg_form_select(&form, "choice", "Default branch", &branches, "No choice: go by the runs",
-                   current->branch);
+    kg_markup(view->out,
+              "<p class='note'>It gives the project its state, and takes the runs that name no "
+              "branch.</p>"
+              "<input type='hidden' name='project' value='%s'>",
+              project);
+    kg_form_select(&form, "choice", "Default branch", &branches, "As the runs indicate", chosen);
     kg_form_post_end(&form, "Save");
     kg_markup(view->out, "</details>");
 }
@@ -210,7 +217,7 @@ static void write_project(const struct kg_view *view, const struct kg_branch_sta
         kg_markup(view->out, "</div>");
     }
     if (view->req->caller.role >= KG_ADMIN)
-        write_branch_choice(view, current);
+        write_branch_choice(view, current->project);
     kg_markup(view->out, "</section>\n");
 }
 

@@ -114,7 +114,7 @@ static bool is_waived_today(const struct run_page *page, const struct kg_finding
 }
 
 /* The report and the gate never change, so this says what today's waivers make of them. */
-static void write_waivers_since(const struct run_page *page)
+static void write_waivers_since(const struct run_page *page, struct kg_html *html)
 {
     const struct kg_view *view = &page->view;
     const struct kg_findings *findings = &page->report->findings;
@@ -127,6 +127,7 @@ static void write_waivers_since(const struct run_page *page)
         no_longer += !is_waived && finding->waived;
         errors -= is_waived && finding->severity == KG_ERROR;
     }
+    html->unfolds_waived = no_longer > 0;
     if (!waived_since && !no_longer)
         return;
     kg_markup(
@@ -136,11 +137,11 @@ static void write_waivers_since(const struct run_page *page)
         KG_LINK(view->req, "/waivers", { "project", page->run.project }),
         kg_html_count(view->arena, errors), kg_text_plural(errors));
     if (waived_since)
-        kg_markup(view->out, " Waived since it ended: %s.",
-                  kg_html_count(view->arena, waived_since));
+        kg_markup(view->out, " %s finding%s been waived since it ended.",
+                  kg_html_count(view->arena, waived_since), waived_since == 1 ? " has" : "s have");
     if (no_longer)
-        kg_markup(view->out, " Expired or withdrawn since it ended: %s.",
-                  kg_html_count(view->arena, no_longer));
+        kg_markup(view->out, " %s waiver%s expired or been withdrawn.",
+                  kg_html_count(view->arena, no_longer), no_longer == 1 ? " has" : "s have");
     kg_markup(view->out, "</p>\n");
 }
 
@@ -417,7 +418,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
                             .write_action = write_action };
     write_toolbar(&page, title);
     kg_html_verdict(&html);
-    write_waivers_since(&page);
+    write_waivers_since(&page, &html);
     kg_html_parts(&html);
     if (page.run.status <= KG_STATUS_FAILED || page.report->findings.count) {
         if (!page.other_is_chosen)

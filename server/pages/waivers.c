@@ -54,7 +54,7 @@ static void write_question(const struct kg_view *view, const char *label, const 
 
 static void write_withdraw(const struct kg_view *view, const struct kg_waiver *waiver)
 {
-    if (view->req->caller.role >= KG_ADMIN && waiver->withdrawn == KG_NO_TIME)
+    if (view->req->caller.role >= KG_ADMIN && waiver->withdrawn == KG_NO_TIME && !waiver->expired)
         write_question(
             view, "Withdraw", "The finding will count again. The waiver stays on record.",
             kg_arena_printf(view->arena, "/waivers/%" PRId64 "/withdraw", waiver->id), 0);
@@ -231,7 +231,7 @@ static void write_row(const struct kg_view *view, struct kg_waiver waiver, bool 
     if (view->req->caller.role >= KG_ADMIN) {
         kg_markup(view->out, "<td class='number'>");
         if (is_group)
-            write_withdraw_group(view, waiver.group, group.not_withdrawn);
+            write_withdraw_group(view, waiver.group, waiver.expired ? 0 : group.not_withdrawn);
         else
             write_withdraw(view, &waiver);
         kg_markup(view->out, "</td>");

@@ -65,6 +65,16 @@ def test_the_overview_shows_a_failing_suite_among_many_that_pass(daemon):
     assert "Overview 1 project" in alone and all(f"green {number} " in alone for number in range(13))
 
 
+def test_the_overview_says_how_the_default_branch_was_set_whichever_branch_it_shows(daemon):
+    for branch in "develop", "release":
+        daemon.submit({"a.yaml": logic()}, branch=branch)
+    for choice, words in ("", "develop, as the runs indicate"), ("develop", "develop, chosen by an admin"):
+        post(daemon, "/default-branch", {"project": "default", "choice": choice})
+        shown = page(daemon, "/", branch="release")
+        assert f"Default branch: {words}" in shown.text
+        assert [option["value"] for option in shown.find("option", selected=None)] == ["release", choice]
+
+
 def test_a_wrong_address_says_so_and_keeps_the_menu(daemon):
     daemon.submit({"a.yaml": logic()}, project="blas")
     for address, words in ("/?project=blsa", "no project called “blsa”"), ("/nowhere", "nothing at /nowhere"):

@@ -79,6 +79,16 @@ def test_the_form_counts_by_todays_waivers_and_says_what_it_leaves(daemon):
     assert daemon.api("POST", "/waivers", {"run": 2, "reason": "r"})["already_waived"] == 2
 
 
+def test_an_error_whose_waiver_has_ended_is_not_folded_away(daemon):
+    daemon.submit({"a.yaml": logic("x")})
+    post(daemon, "/runs/1/waive", {"reason": "r"})
+    daemon.submit({"a.yaml": logic("x", "y")})
+    assert page(daemon, "/runs/2").source.count("<details class='card group' open>") == 1
+    daemon.api("DELETE", "/waivers/1")
+    shown = page(daemon, "/runs/2")
+    assert shown.source.count("<details class='card group' open>") == 2 and "No longer waived" in shown.text
+
+
 def test_a_groups_row_stands_for_all_its_members(start_daemon):
     daemon = start_daemon()
     daemon.submit({"a.yaml": logic("x"), "b.yaml": logic("y", mistyped=1)}, project="blas")

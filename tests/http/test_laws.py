@@ -403,9 +403,9 @@ def test_a_runs_page_adds_what_was_waived_or_has_expired_since(daemon):
     before = daemon.submit(BAD)
     waive(daemon, before, expires=int(time.time()) + 2)
     waived = daemon.submit(BAD)
-    assert "this run has 0 open errors. Waived since it ended: 1." in page(daemon, before["url"]).text
+    assert "this run has 0 open errors. 1 finding has been waived since it ended." in page(daemon, before["url"]).text
     eventually(lambda: badge(daemon) == "failing")
-    assert "this run has 1 open error. Expired or withdrawn since it ended: 1." in page(daemon, waived["url"]).text
+    assert "this run has 1 open error. 1 waiver has expired or been withdrawn." in page(daemon, waived["url"]).text
     assert [daemon.get(f"/runs/{run['id']}") for run in (before, waived)] == [before, waived]
 
 

@@ -21,7 +21,8 @@ struct kg_html {
     struct kg_change_tables tables; /* only a file has any */
 
     /* The rest is the dashboard's; a file leaves it zero. */
-    bool fixed; /* the findings are those that the run no longer has */
+    bool fixed;          /* the findings are those that the run no longer has */
+    bool unfolds_waived; /* some of their waivers have ended */
     const void *context;
     const char *rules_page; /* it has an anchor for each rule */
     /* Where all of a group's findings are listed. */

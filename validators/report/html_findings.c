@@ -126,7 +126,7 @@ static bool starts_open(const struct kg_html *html, const struct kg_finding *fir
     const struct kg_report *report = html->report;
     enum kg_gate gate = report->run ? report->run->gate_on : html->options->gate;
 
-    return place == 0 || !report->compared ||
+    return place == 0 || !report->compared || (first->waived && html->unfolds_waived) ||
            (!first->waived &&
             (first->is_new || (first->severity == KG_ERROR && !kg_gate_is_on_new(gate))));
 }

@@ -16,6 +16,13 @@ const char *kg_store_default_branch(struct kg_store *store, const char *project,
     return stored ? stored : named ? named : "main";
 }
 
+const char *kg_store_chosen_branch(struct kg_store *store, const char *project,
+                                   struct kg_arena *arena)
+{
+    return kg_sql_first_text(
+        KG_QUERY(store, "SELECT default_branch FROM project WHERE name = ?", TEXT(project)), arena);
+}
+
 static void add_project(struct kg_store *store, const char *project)
 {
     KG_EXECUTE(store, "INSERT OR IGNORE INTO project (name, review_at) VALUES (?, 0)",

@@ -10,6 +10,10 @@
 const char *kg_store_default_branch(struct kg_store *store, const char *project, const char *named,
                                     struct kg_arena *arena);
 
+/* The admin's choice alone, or NULL. */
+const char *kg_store_chosen_branch(struct kg_store *store, const char *project,
+                                   struct kg_arena *arena);
+
 /* These run inside a write transaction. In the first, NULL takes the admin's choice back. */
 void kg_store_choose_default_branch(struct kg_store *store, const char *project,
                                     const char *branch);
