@@ -84,8 +84,11 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
     command->job.is_for_diff = true;
     if (!revision)
         return KG_OK;
-    command->checkout =
-        kg_git_checkout(real_path_of(&command->job.paths.items->tree, arena), arena);
+    const struct kg_tree *target = &command->job.paths.items->tree;
+    if (!kg_tree_has_entry(target, "."))
+        return kg_error_set(err, "the target does not exist; to see what its removal drops, name "
+                                 "the folder above it");
+    command->checkout = kg_git_checkout(real_path_of(target, arena), arena);
     if (!command->checkout)
         return kg_error_set(err, "--rev needs a path in a git checkout");
     return kg_git_find_tree(command->checkout, revision, arena, &command->tree, err);
@@ -94,19 +97,6 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
 static bool is_versioned(const struct kg_setting *setting)
 {
     return kg_checker_option(NULL, setting->name)->is_versioned;
-}
-
-/* Where a place at or below `new_top` is below `old_top`. False if OLD does not have it. */
-static bool find_in_old(const struct kg_tree *place, const char *new_top,
-                        const struct kg_tree *old_top, struct kg_arena *arena,
-                        struct kg_tree *found)
-{
-    const char *below = kg_path_below(new_top, real_path_of(place, arena));
-
-    if (!below || !kg_tree_has_entry(old_top, below))
-        return false;
-    *found = kg_tree_at(old_top, arena, below);
-    return true;
 }
 
 /* With NEW's known bugs on both sides, an error that the change stops excusing would pass as old.
@@ -120,8 +110,11 @@ static void give_old_its_own_files(struct kg_job *job, const char *new_top,
         kg_arena_copy(arena, settings->items, settings->count * sizeof *settings->items);
     for (size_t i = 0; i < settings->count; i++) {
         struct kg_setting *setting = &settings->items[i];
-        if (is_versioned(setting))
-            find_in_old(&setting->place, new_top, old_top, arena, &setting->place);
+        if (!is_versioned(setting))
+            continue;
+        const char *below = kg_path_below(new_top, real_path_of(&setting->place, arena));
+        if (below && kg_tree_has_entry(old_top, below))
+            setting->place = kg_tree_at(old_top, arena, below);
     }
 }
 
@@ -134,14 +127,13 @@ static void add_if_in_checkout(const struct command *command, const struct kg_tr
         KG_PUSH(command->arena, paths, below);
 }
 
-/* What the check of NEW has read of the checkout. */
+/* What the check of NEW has read of the checkout, besides its target. */
 static struct kg_texts paths_read(const struct command *command)
 {
     const struct kg_job *job = &command->job;
     const struct kg_tasks *tasks = &command->new.plan.tasks;
     struct kg_texts paths = { 0 };
 
-    add_if_in_checkout(command, &job->paths.items->tree, &paths);
     for (size_t i = 0; i < job->settings.count; i++) {
         if (is_versioned(&job->settings.items[i]))
             add_if_in_checkout(command, &job->settings.items[i].place, &paths);
@@ -164,16 +156,20 @@ static enum kg_result take_old_from_git(struct command *command, struct kg_job *
                                         struct kg_error *err)
 {
     struct kg_arena *arena = command->arena;
+    struct kg_tree *target = &job->paths.items->tree;
     struct kg_texts paths = paths_read(command);
-    const char *top;
+    const char *top, *path = kg_path_below(command->checkout, real_path_of(target, arena));
 
+    path = kg_git_former_path(command->checkout, command->tree, path, arena);
+    KG_PUSH(arena, &paths, path);
     if (kg_temporary_folder_make(&command->copy, arena, err) != KG_OK ||
         kg_git_copy(command->checkout, command->tree, &paths, command->copy.path, arena, &top,
                     err) != KG_OK)
         return KG_FAILED;
-    struct kg_tree old_top = kg_tree_local(arena, top), *target = &job->paths.items->tree;
+    struct kg_tree old_top = kg_tree_local(arena, top);
     give_old_its_own_files(job, command->checkout, &old_top, arena);
-    return find_in_old(target, command->checkout, &old_top, arena, target) ? KG_OK : KG_NOT_FOUND;
+    *target = kg_tree_at(&old_top, arena, path);
+    return kg_tree_has_entry(&old_top, path) ? KG_OK : KG_NOT_FOUND;
 }
 
 /* Points the job at OLD. KG_NOT_FOUND if that is an empty folder. */

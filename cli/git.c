@@ -146,6 +146,41 @@ enum kg_result kg_git_find_tree(const char *checkout, const char *revision, stru
                         revision);
 }
 
+/* Where `path` was, if a file at or below it has moved with it. The line is "R100\tOLD\tNEW". */
+static const char *moved_from(const char *line, const char *path, struct kg_arena *arena)
+{
+    struct kg_texts fields = kg_text_split(arena, line, "\t");
+    const char *below = fields.count == 3 ? kg_path_below(path, fields.items[2]) : NULL;
+
+    if (!below)
+        return NULL;
+    const char *old = fields.items[1], *tail = fields.items[2] + strlen(path);
+    return kg_text_ends_with(old, tail) ? kg_arena_strndup(arena, old, strlen(old) - strlen(tail))
+                                        : NULL;
+}
+
+const char *kg_git_former_path(const char *checkout, const char *tree, const char *path,
+                               struct kg_arena *arena)
+{
+    const char *const find[] = { "rev-parse", "--verify",
+                                 kg_arena_printf(arena, "%s:%s", tree, path), NULL };
+    const char *const list[] = { "-c", "core.quotePath=false", "diff-index",    "--cached",
+                                 "-M", "--diff-filter=R",      "--name-status", tree,
+                                 NULL };
+    struct kg_tree top = kg_tree_local(arena, checkout);
+
+    if (kg_text_equal(path, ".") || first_line(checkout, find, arena))
+        return path;
+    struct kg_texts renames = ask(checkout, list, arena);
+    for (size_t i = 0; i < renames.count; i++) {
+        const char *former = moved_from(renames.items[i], path, arena);
+        /* A folder that is still there has only lost some files to this one. */
+        if (former && !kg_tree_has_entry(&top, former))
+            return former;
+    }
+    return path;
+}
+
 static bool has_dangling_link(const char *folder, struct kg_arena *arena)
 {
     struct kg_tree tree = kg_tree_local(arena, folder);

@@ -153,6 +153,9 @@ const char *kg_git_merge_base(const char *checkout, const char *commit, const ch
 /* Sets the id of a revision's tree, or says why there is none. */
 enum kg_result kg_git_find_tree(const char *checkout, const char *revision, struct kg_arena *arena,
                                 const char **tree, struct kg_error *err);
+/* What the tree calls a path of the checkout: the same, unless git has since moved it whole. */
+const char *kg_git_former_path(const char *checkout, const char *tree, const char *path,
+                               struct kg_arena *arena);
 /* Writes those of the paths that the tree has below an empty folder, as a checkout would, and sets
  * *top to the folder that stands for the checkout. The repository stays as it is. */
 enum kg_result kg_git_copy(const char *checkout, const char *tree, const struct kg_texts *paths,

@@ -94,6 +94,7 @@ def test_files_are_paired_by_path_and_then_by_what_they_hold(tmp_path):
         ("removed", "gone.yaml", "gone.yaml")]
     assert rows_of(report) == {"added": 2, "removed": 2, "other_kernel": 1, "slower": 1}
     assert ("change.dropped-size", "gone.yaml", 2) in found(report, "rule", "path", "count")
+    assert ", 1 file removed, 1 file added, 2 files renamed.\n" in kernelgate("diff", tmp_path / "old", tmp_path / "new").stdout
 
 
 def test_two_lone_files_are_a_pair_whatever_their_names(tmp_path):
@@ -177,6 +178,13 @@ def test_mistyped_values_of_version_4_take_one_line_that_names_fix(tmp_path):
         assert line.startswith("5 new warnings of logic.value-type. Run `kernelgate fix ")
 
 
+def test_known_warnings_take_one_line_and_new_ones_are_listed(tmp_path):
+    paths = sides(tmp_path, {"known.yaml": DEAD}, {"known.yaml": DEAD, "sub/fresh.yaml": TIED})
+    for form in "text", "markdown":
+        shown = kernelgate("diff", *paths, "--format", form).stdout
+        assert "\n1 known warning of logic.repeated-size. " in shown and "known.yaml" not in shown and "fresh.yaml:" in shown
+
+
 def table_of(speeds):
     rows = "".join(f"- - [{size}, 1, 1, 1]\n  - [{size % 2}, {speed}]\n" for size, speed in speeds.items())
     return edited(MAPPING, (TABLE, f"ExactLogic:\n{rows}"))
@@ -241,6 +249,29 @@ def test_a_path_that_rev_lacks_is_all_new(checkout):
     write_files(checkout.top, {"fresh/a.yaml": BROKEN})
     status, report = since(checkout, "fresh")
     assert (status, rows_of(report), report["changes"]["architectures"]["added"]) == (1, {"added": 1}, ["gfx950"])
+
+
+@pytest.mark.parametrize("old, new, path", [
+    ("library", "moved", "moved/logic"), ("library/logic", "library/tuned é", "library/tuned é"),
+    (f"library/logic/{OLD}", "library/logic/gfx942_38cu/b.yaml", "library/logic/gfx942_38cu/b.yaml")])
+def test_rev_follows_a_path_that_git_has_moved(checkout, old, new, path):
+    checkout.git("mv", old, new)
+    status, report = since(checkout, path)
+    assert (status, rows_of(report), report["counts"]["new"]) == (0, {}, 0) and report["counts"]["errors"]
+
+
+def test_a_folder_that_took_a_file_from_another_is_new(checkout):
+    (checkout.top / "fresh/gfx950").mkdir(parents=True)
+    checkout.git("mv", f"library/logic/{NEW}", "fresh/gfx950")
+    assert rows_of(since(checkout, "fresh")[1]) == {"added": 2}
+
+
+def test_a_deleted_path_cannot_pass_and_the_folder_above_shows_what_went(checkout):
+    checkout.git("rm", "-r", "library/logic/gfx950")
+    status, report = since(checkout, "library/logic/gfx950")
+    assert status == 2 and "name the folder above it" in report["error"]
+    status, report = since(checkout, "library/logic")
+    assert (status, rows_of(report)) == (1, {"removed": 2})
 
 
 def test_rev_follows_links_within_the_checkout(checkout):

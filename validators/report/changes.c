@@ -53,7 +53,8 @@ void kg_changes_drop_groups(const struct kg_change_tables *tables, struct kg_gro
     size_t kept = 0;
 
     for (size_t i = 0; i < groups->count; i++) {
-        const struct kg_group *group = &groups->items[i];
+        struct kg_group *group = &groups->items[i];
+        group->is_beside_diff = tables->totals && !group->findings[0]->is_new;
         if (group->findings[0]->severity == KG_ERROR || !has_table(tables, group))
             groups->items[kept++] = *group;
     }

@@ -40,7 +40,7 @@ struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_aren
     for (size_t i = 0; i < findings->count; i++) {
         if (i == 0 || compare_groups(sorted[i - 1], sorted[i]) != 0)
             KG_PUSH(arena, &groups,
-                    (struct kg_group){ &sorted[i], 0, kg_checker_rule(sorted[i]->rule) });
+                    (struct kg_group){ &sorted[i], .rule = kg_checker_rule(sorted[i]->rule) });
         groups.items[groups.count - 1].count++;
     }
     return groups;
@@ -68,12 +68,13 @@ const char *kg_group_in_one_line(const struct kg_report *report, const struct kg
 {
     const struct kg_finding *first = group->findings[0];
 
-    if (!report->compared || !group->rule || !group->rule->is_routine ||
-        first->severity != KG_WARNING)
+    if (!report->compared || !group->rule || first->severity != KG_WARNING ||
+        !(group->rule->is_routine || group->is_beside_diff))
         return NULL;
     return kg_arena_printf(arena, "%zu %s warning%s of %s. %s", group->count,
                            first->waived   ? "waived"
                            : first->is_new ? "new"
                                            : "known",
-                           kg_text_plural(group->count), first->rule, group->rule->remedy);
+                           kg_text_plural(group->count), first->rule,
+                           group->rule->is_routine ? group->rule->remedy : group->rule->summary);
 }

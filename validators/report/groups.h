@@ -9,6 +9,7 @@ struct kg_group {
     const struct kg_finding **findings;
     size_t count;
     const struct kg_rule *rule; /* NULL if this build does not know it */
+    bool is_beside_diff;        /* known warnings, which would bury what a diff's tables say */
 };
 
 struct kg_groups {
@@ -21,8 +22,8 @@ struct kg_groups kg_groups_of(const struct kg_findings *findings, struct kg_aren
 /* A log is read from its end, so here what matters most comes last. */
 struct kg_groups kg_groups_for_log(const struct kg_findings *findings, struct kg_arena *arena);
 
-/* For the warnings of a routine rule in a comparison, the one line that stands for them all. For
- * any other group, NULL. */
+/* For the warnings of a routine rule in a comparison, and for those beside a diff, the one line
+ * that stands for them all. For any other group, NULL. */
 const char *kg_group_in_one_line(const struct kg_report *report, const struct kg_group *group,
                                  struct kg_arena *arena);
 

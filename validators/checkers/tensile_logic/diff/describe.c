@@ -206,20 +206,30 @@ static void add_file_count(struct kg_texts *pieces, size_t count, const char *wh
                 kg_arena_printf(arena, "%zu file%s %s", count, kg_text_plural(count), what));
 }
 
+static size_t count_files(const struct describer *describer, const char *change)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < json_array_size(describer->files); i++)
+        count += kg_text_equal(kg_logic_words_text(json_array_get(describer->files, i), "change"),
+                               change);
+    return count;
+}
+
 static const char *totals_of(const struct describer *describer, size_t changed_headers,
                              size_t rewritten)
 {
+    static const char *const file_changes[] = { "removed", "added", "renamed" };
     struct kg_arena *arena = describer->arena;
     json_t *sizes = NULL, *kernels = NULL;
     struct kg_texts pieces = { 0 };
-    size_t broken = 0, renamed = 0;
+    size_t broken = 0;
 
     for (size_t i = 0; i < json_array_size(describer->files); i++) {
         const json_t *file = json_array_get(describer->files, i);
         kg_totals_add(&sizes, json_incref(json_object_get(file, "counts")));
         kg_totals_add(&kernels, json_incref(json_object_get(file, "kernels")));
         broken += json_is_false(json_object_get(file, "readable"));
-        renamed += strcmp(kg_logic_words_text(file, "change"), "renamed") == 0;
     }
     add_counts(&pieces, sizes, kernels, arena);
     json_decref(sizes);
@@ -228,7 +238,8 @@ static const char *totals_of(const struct describer *describer, size_t changed_h
     add_file_count(&pieces, broken, "too broken to compare", arena);
     if (pieces.count == 0)
         KG_PUSH(arena, &pieces, "No size or header has changed");
-    add_file_count(&pieces, renamed, "renamed", arena);
+    for (size_t i = 0; i < KG_COUNT(file_changes); i++)
+        add_file_count(&pieces, count_files(describer, file_changes[i]), file_changes[i], arena);
     add_file_count(&pieces, rewritten, "edited with no such effect", arena);
     return kg_arena_printf(arena, "%s.", kg_text_join(arena, &pieces, ", "));
 }
