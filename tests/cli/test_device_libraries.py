@@ -173,3 +173,9 @@ def test_a_fault_that_can_no_longer_be_seen_is_not_fixed(tmp_path, tree, fault, 
     [rule] = rules_of(before)
     assert rule not in rules_of(blind)
     assert (blind["counts"]["fixed"], mended["counts"]["fixed"]) == (0, 1)
+
+
+def test_the_ranking_models_of_tilewright_need_no_architecture_in_their_names(tmp_path):
+    names = ["tilewright_index", "hhs.tilewright.bin", "hhs.tilewright.blocklist", "weights.bin"]
+    report = check("auto", write_files(tmp_path, hipblaslt_tree() | below(ARCH, dict.fromkeys(names, b"x"))))
+    assert [finding["path"].rpartition("/")[2] for finding in report["findings"]] == ["weights.bin"]

@@ -50,6 +50,13 @@ static bool names_arch(const char *name, const char *arch)
     return false;
 }
 
+/* The build copies tilewright's ranking models, and their index, under the names that they have. */
+static bool needs_no_arch(const char *name)
+{
+    return strcmp(name, "metadata.yaml") == 0 || strcmp(name, "tilewright_index") == 0 ||
+           strstr(name, ".tilewright.");
+}
+
 static void check_file_name(struct kg_check *check, const struct kg_arch_dir *dir,
                             const struct kg_library_file *file)
 {
@@ -59,7 +66,7 @@ static void check_file_name(struct kg_check *check, const struct kg_arch_dir *di
     if (dir->other_stepping && strstr(file->name, dir->other_stepping))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_FILENAME_ARCH_MISMATCH, file->path,
                          "the name is for %s, which has a folder of its own", dir->other_stepping);
-    else if (!names_arch(file->name, dir->arch) && strcmp(file->name, "metadata.yaml") != 0)
+    else if (!names_arch(file->name, dir->arch) && !needs_no_arch(file->name))
         KG_LAYOUT_REPORT(check, KG_LAYOUT_FILENAME_ARCH_MISMATCH, file->path,
                          "expected %s as a part of the name", dir->arch);
 }
