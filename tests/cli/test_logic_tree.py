@@ -27,8 +27,8 @@ def test_a_copy_beside_its_original_is_a_warning(tmp_path):
 
 
 def with_bias(types, transposed):
-    return edited(GRID, ("  DataType: Half\n", "  DataType: Half\n  DestDataType: 4\n  UseBias: 1\n"
-                                             f"  BiasDataTypeList: {types}\n  TransposeA: {transposed}\n"))
+    keys = f"  DestDataType: 4\n  UseBias: 1\n  BiasDataTypeList: {types}\n  TransposeA: {transposed}\n"
+    return edited(GRID, ("  DataType: Half\n", f"  DataType: Half\n{keys}"))
 
 
 @pytest.mark.parametrize("files, messages", [
@@ -49,6 +49,13 @@ def test_every_transpose_takes_the_same_bias_types(tmp_path, files, messages):
 def test_a_cu_folder_wants_its_count_in_the_header(tmp_path, folder, gpu, warns):
     text = edited(LIST, ("{Architecture: gfx942, CUCount: 38}", gpu))
     assert findings_of(tmp_path, {f"{folder}/a.yaml": text}, "rule") == [("logic.cu-folder",)] * warns
+
+
+@pytest.mark.parametrize("gpu, is_offered", [("gfx950", True), ("'{Architecture: gfx950, CUCount: 80}'", False)])
+def test_only_a_file_that_names_a_gpu_is_said_to_be_offered_to_any_cu_count(tmp_path, gpu, is_offered):
+    files = {"gfx950_80cu/a.yaml": edited(MAPPING, ("ArchitectureName: gfx950", f"ArchitectureName: {gpu}"))}
+    assert ["offered" in message for rule, message in findings_of(tmp_path, files, "rule", "message")
+            if rule == "logic.cu-folder"] == [is_offered]
 
 
 @pytest.mark.parametrize("text, sidecar, fault", [

@@ -47,6 +47,8 @@ static void check_architecture(struct kg_logic_context *ctx)
 static void check_cu_count(struct kg_logic_context *ctx)
 {
     const struct kg_logic_document *document = &ctx->document;
+    const char *architecture = kg_node_string(ctx->arena, document->architecture);
+    bool names_gpu = architecture && kg_logic_folders_architecture_length(architecture);
     int64_t cus = kg_logic_folders_cus(&ctx->folders);
 
     if (cus && !kg_logic_value_equals(document->cu_count, cus))
@@ -54,7 +56,7 @@ static void check_cu_count(struct kg_logic_context *ctx)
                document->cu_count ? document->cu_count : document->architecture,
                "the folder is for %" PRId64 " CUs, and the header's CUCount is %s%s", cus,
                kg_node_describe(ctx->arena, document->cu_count),
-               kg_node_truthy(document->cu_count)
+               kg_node_truthy(document->cu_count) || !names_gpu
                    ? ""
                    : ", so this tuning is offered to GPUs with any number");
 }
