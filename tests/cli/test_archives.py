@@ -290,13 +290,20 @@ def test_an_empty_archive_does_not_pass(check_bytes, package, checker):
     ([("copy", tarfile.LNKTYPE, "../../package")], "outside"),
     ([("out", tarfile.SYMTYPE, "{home}"), ("out/escaped", tarfile.REGTYPE, "")], "cannot be created"),
     ([("out", tarfile.SYMTYPE, "{home}"), ("out/escaped", tarfile.SYMTYPE, "x")], "cannot be created"),
-    ([("out", tarfile.SYMTYPE, "{home}/escaped"), ("out", tarfile.REGTYPE, "")], "cannot be created"),
+    ([("out", tarfile.REGTYPE, ""), ("out/escaped", tarfile.SYMTYPE, "x"), ("out", tarfile.SYMTYPE, "{home}")], "cannot be created"),
     ([("out", tarfile.SYMTYPE, "{home}"), ("copy", tarfile.LNKTYPE, "out/package")], "cannot be created"),
 ])
 def test_nothing_is_written_outside_the_folder(check_bytes, tmp_path, entries, reason):
     home = tmp_path / "home"
     placed = [(name.format(home=home), kind, target.format(home=home)) for name, kind, target in entries]
     assert_refused(check_bytes(tar_with(*placed)), reason)
+
+
+def test_of_a_file_and_a_link_with_one_name_the_last_counts(tmp_path):
+    link, file = ("twice", tarfile.SYMTYPE, f"{ARCH}/extop_gfx942.co"), ("twice", tarfile.REGTYPE, "")
+    assert unpacked(tmp_path / "a", tar_with(file, link))["twice"] == hipblaslt_tree()[f"{ARCH}/extop_gfx942.co"]
+    assert unpacked(tmp_path / "b", tar_with(link, file))["twice"] == b""
+    assert not (tmp_path / "b/out/0/twice").is_symlink()
 
 
 def test_a_zip_entry_cannot_leave_the_folder(check_bytes):

@@ -70,7 +70,7 @@ def limit_files():
 @pytest.mark.parametrize("pack", [tar_of, zip_of])
 @pytest.mark.parametrize("checker, flags", [("auto", ["-j1"]), ("auto", ["-j8"]), ("tensile-logic", ["--target=logic"])])
 def test_logic_files_are_not_written(tmp_path, pack, checker, flags):
-    files = {"logic/a.yaml": LIST} | {f"logic/b{number}.yaml": LARGE for number in range(12)}
+    files = {"logic/a.yaml": LIST} | {f"logic/b{number}.yaml": f"{LARGE}# {number}\n" for number in range(12)}
     report = check(checker, write_files(tmp_path, {"package": pack(files)}) / "package", *flags, preexec_fn=limit_files)
     assert (report["summary"]["files"], found(report, "rule")) == (13, [("logic.work-group",)] * 12)
 
@@ -96,16 +96,16 @@ START = [("logic/first.yaml", LIST), ("logic/in/a.yaml", BAD_GROUP)]
     ([("logic/in/a.yaml", LIST)], 0),
     ([("logic/./in//a.yaml", "other: yaml\n")], 0),
     ([("logic/first.yaml", BAD_GROUP)], 2),
-], ids=["link", "chain", "through a folder", "hard link", "name again", "other text", "first name again"])
+    ([("logic/in/a.yaml", link("../first.yaml"))], 0),
+], ids=["link", "chain", "through a folder", "hard link", "name again", "other text", "first name again", "file as link"])
 def test_a_file_that_was_taken_is_still_there_for_later_entries(daemon, tmp_path, entries, faults):
     report = assert_same_as_folder(daemon, tmp_path / "folder", START + entries)
     assert found(report, "rule").count(("logic.work-group",)) == faults
 
 
 @pytest.mark.parametrize("entries", [
-    [("logic/in/a.yaml/b", "text")], [("logic/in/a.yaml", link("first.yaml"))],
-    [("logic/b.yaml", None), ("logic/b.yaml", LIST)], [(f"logic/{'n' * 300}.yaml", LIST)],
-], ids=["file as folder", "file as link", "folder as file", "long name"])
+    [("logic/in/a.yaml/b", "text")], [("logic/b.yaml", None), ("logic/b.yaml", LIST)], [(f"logic/{'n' * 300}.yaml", LIST)],
+], ids=["file as folder", "folder as file", "long name"])
 def test_an_entry_that_could_not_be_written_is_refused(daemon, entries):
     assert "cannot be created" in daemon.submit(tar_in_order(START + entries), checker="tensile-logic")["error"]
 

@@ -32,6 +32,7 @@ struct kg_writer {
     const char *clash;
     struct kg_arena arena, scratch;
     KG_VECTOR(struct link) symlinks;
+    struct kg_map targets; /* by name, the target of a symbolic link that is its last entry */
     /* Empty files that stand for refused hard links. They are filled late, because in a cpio it is
      * the last name of a file that brings its data. */
     KG_VECTOR(struct link) copies;
@@ -48,7 +49,7 @@ struct kg_writer *kg_writer_new(const char *folder, struct kg_unpacking *unpacki
     }
     struct kg_writer *writer = kg_memory_alloc(1, sizeof *writer);
     *writer = (struct kg_writer){ .fd = fd, .unpacking = unpacking };
-    writer->folder = kg_arena_strdup(&writer->arena, folder);
+    writer->source = writer->folder = kg_arena_strdup(&writer->arena, folder);
     return writer;
 }
 
@@ -145,7 +146,7 @@ static enum kg_result make_parents(struct kg_writer *writer, const char *name, s
     char *parent = kg_path_folder(&writer->scratch, name);
     struct stat status;
 
-    if (fstatat(writer->fd, parent, &status, 0) == 0)
+    if (fstatat(writer->fd, parent, &status, 0) == 0 && S_ISDIR(status.st_mode))
         return KG_OK;
     if (make_parents(writer, parent, err) != KG_OK || kg_writer_count(writer, 0, 1, err) != KG_OK)
         return KG_FAILED;
@@ -195,18 +196,6 @@ static const char *relative_target(struct kg_writer *writer, const char *name, c
     return target;
 }
 
-enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,
-                                 struct kg_error *err)
-{
-    if (begin_entry(writer, &name, err) != KG_OK)
-        return KG_FAILED;
-    note_source(writer, name);
-    struct link link = { kg_arena_strdup(&writer->arena, name),
-                         relative_target(writer, name, target) };
-    KG_PUSH(&writer->arena, &writer->symlinks, link);
-    return KG_OK;
-}
-
 enum kg_result kg_writer_copy(struct kg_writer *writer, int from, int to, struct kg_error *err)
 {
     ssize_t copied;
@@ -242,6 +231,24 @@ static enum kg_result fill_copies(struct kg_writer *writer, struct kg_error *err
     }
     writer->copies.count = 0;
     writer->originals = (struct kg_map){ 0 };
+    return KG_OK;
+}
+
+enum kg_result kg_writer_symlink(struct kg_writer *writer, const char *name, const char *target,
+                                 struct kg_error *err)
+{
+    if (begin_entry(writer, &name, err) != KG_OK)
+        return KG_FAILED;
+    if (kg_map_get(&writer->sources, name)) {
+        if (fill_copies(writer, err) != KG_OK)
+            return KG_FAILED;
+        unlinkat(writer->fd, name, 0);
+    }
+    note_source(writer, name);
+    struct link link = { kg_arena_strdup(&writer->arena, name),
+                         relative_target(writer, name, target) };
+    KG_PUSH(&writer->arena, &writer->symlinks, link);
+    kg_map_put(&writer->targets, &writer->arena, name, link.target);
     return KG_OK;
 }
 
@@ -283,6 +290,8 @@ static enum kg_result open_file(struct kg_writer *writer, const char *name, cons
                                 int *fd, struct kg_error *err)
 {
     note_source(writer, name);
+    if (kg_map_get(&writer->targets, name))
+        kg_map_put(&writer->targets, &writer->arena, name, NULL);
     /* A hard link can carry data, which would replace that of its other name. */
     if (same_as)
         note_source(writer, same_as = kg_path_normalise(&writer->scratch, same_as));
@@ -367,14 +376,11 @@ static void note_links(struct kg_writer *writer)
 
 enum kg_result kg_writer_finish(struct kg_writer *writer, struct kg_error *err)
 {
-    struct kg_map made = { 0 };
-
     if (fill_copies(writer, err) != KG_OK)
         return KG_FAILED;
-    /* Of links with one name, the last counts. */
-    for (size_t i = writer->symlinks.count; i-- > 0;) {
+    for (size_t i = 0; i < writer->symlinks.count; i++) {
         const struct link *link = &writer->symlinks.items[i];
-        if (kg_map_add(&made, &writer->arena, link->name) &&
+        if (kg_map_get(&writer->targets, link->name) == link->target &&
             symlinkat(link->target, writer->fd, link->name) != 0)
             return cannot_create(writer, link->name, err);
     }
