@@ -29,5 +29,5 @@ tests_tools_list_routes_LDADD = $(kernelgated_LDADD)
 tests_tools_with_landlock_LDADD = $(SERVER_LIBS)
 
 check_PROGRAMS += tests/unit/levels_test
-tests_unit_levels_test_DEPENDENCIES = $(kernelgated_DEPENDENCIES)
+tests_unit_levels_test_DEPENDENCIES = libtestsupport.a $(kernelgated_DEPENDENCIES)
 tests_unit_levels_test_LDADD = server/trends/partition.o server/trends/levels.o $(LDADD)
