@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "validators/engine/model/checker_options.h"
 #include "validators/engine/model/severity.h"
@@ -64,11 +65,23 @@ read_line(int argc, char **argv, const struct kg_option *const *tables, struct k
     return kg_flags_read(&all, argc, argv, arena);
 }
 
+/* A word before a path that names no file is taken for a mistyped checker. */
+static bool starts_with_checker(const struct kg_texts *words)
+{
+    const char *first = words->count ? words->items[0] : "";
+
+    return kg_checker_named(first) || strcmp(first, "auto") == 0 ||
+           (words->count > 1 && *first && !strchr(first, '/') && access(first, F_OK) != 0);
+}
+
 struct kg_arguments kg_arguments_parse(int argc, char **argv, const struct kg_option *const *tables,
                                        struct kg_arena *arena)
 {
     struct kg_command_line line = read_line(argc, argv, tables, arena);
-    struct kg_arguments arguments = { .checker = line.words.count ? line.words.items[0] : NULL,
+    bool has_checker = starts_with_checker(&line.words);
+    struct kg_arguments arguments = { .command = argv[0],
+                                      .checker = has_checker ? line.words.items[0] : "auto",
+                                      .has_checker = has_checker,
                                       .mistake = line.mistake };
     const struct kg_checker *named = kg_checker_named(arguments.checker);
 
@@ -81,7 +94,7 @@ struct kg_arguments kg_arguments_parse(int argc, char **argv, const struct kg_op
         else
             add_option(&arguments, setting, arena);
     }
-    for (size_t i = 1; i < line.words.count; i++)
+    for (size_t i = has_checker; i < line.words.count; i++)
         add_path(&arguments, line.words.items[i], arena);
     if (named && named->several_targets && arguments.paths.count == 0)
         add_path(&arguments, ".", arena);
@@ -127,10 +140,23 @@ static void describe_checker(const struct kg_checker *checker, struct kg_buffer 
     kg_buffer_putc(out, '\n');
 }
 
-void kg_arguments_describe_options(const char *name, struct kg_buffer *out)
+void kg_arguments_describe_checkers(struct kg_buffer *out)
 {
-    const struct kg_checker *only = kg_checker_named(name);
+    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
+        kg_buffer_printf(out, "  %-18s%s\n", (*checker)->name, (*checker)->summary);
+}
 
+void kg_arguments_describe_options(const struct kg_arguments *arguments, struct kg_buffer *out)
+{
+    const struct kg_checker *only = kg_checker_named(arguments->checker);
+
+    if (!arguments->has_checker) {
+        kg_buffer_printf(out,
+                         "\nFor a checker's own options, run `kernelgate %s CHECKER --help`:\n",
+                         arguments->command);
+        kg_arguments_describe_checkers(out);
+        return;
+    }
     kg_buffer_puts(out, "\nEvery checker:\n");
     kg_flags_describe(kg_severity_options, out);
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {

@@ -2,8 +2,9 @@
 #include "cli/private.h"
 #include "validators/engine/run/engine.h"
 
-static const char usage[] = "Usage: kernelgate check CHECKER|auto PATH [OPTION]...\n"
-                            "Checks a folder, file or archive, or with - the standard input.";
+static const char usage[] = "Usage: kernelgate check [CHECKER] PATH [OPTION]...\n"
+                            "Checks a folder, file, archive or - (standard input): with no "
+                            "CHECKER, all that it recognises.";
 
 static const struct kg_option *const flags[] = { kg_request_thread_flags, kg_baseline_flags,
                                                  kg_request_flags, kg_output_flags, NULL };
@@ -51,7 +52,7 @@ enum kg_exit kg_command_check(int argc, char **argv, struct kg_arena *arena)
     struct kg_error err;
 
     if (kg_arguments_flag(&command.arguments, "help"))
-        return kg_output_help(usage, flags, command.arguments.checker);
+        return kg_output_help(usage, flags, &command.arguments);
     command.job = kg_request_job(&command.arguments, &command.progress, arena);
     struct kg_report *report = prepare(&command, &err) == KG_OK
                                    ? run(&command)

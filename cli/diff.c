@@ -36,18 +36,15 @@ struct command {
     struct kg_temporary_folder copy; /* of the files of REV */
 };
 
-/* The checker may be left out, and then the first word is a path. */
+/* With too few paths, the word that was taken for a checker is one. */
 static void read_words(struct command *command)
 {
     struct kg_arguments *arguments = &command->arguments;
     size_t wanted = kg_arguments_flag(arguments, "rev") ? 1 : 2;
-    bool names_checker =
-        kg_checker_named(arguments->checker) || kg_text_equal(arguments->checker, "auto");
     const char *mistake = NULL;
     struct kg_texts paths = { 0 };
 
-    if (arguments->checker && (!names_checker || arguments->paths.count < wanted)) {
-        mistake = *arguments->checker ? NULL : "the path is empty";
+    if (arguments->has_checker && arguments->paths.count < wanted) {
         KG_PUSH(command->arena, &paths, arguments->checker);
         arguments->checker = "auto";
     }
@@ -265,7 +262,7 @@ enum kg_exit kg_command_diff(int argc, char **argv, struct kg_arena *arena)
     struct kg_error err;
 
     if (kg_arguments_flag(&command.arguments, "help"))
-        return kg_output_help(usage, flags, command.arguments.checker);
+        return kg_output_help(usage, flags, &command.arguments);
     read_words(&command);
     command.job = kg_request_job(&command.arguments, &command.progress, arena);
     struct kg_report *report = prepare(&command, &err) == KG_OK

@@ -32,7 +32,7 @@ static enum kg_exit describe(void)
 
     kg_buffer_puts(
         &help,
-        "Usage: kernelgate fix CHECKER PATH [OPTION]...\n"
+        "Usage: kernelgate fix [CHECKER] PATH [OPTION]...\n"
         "Mends a folder or file in place where that is safe, and lists what it leaves.\n"
         "It takes the files that check takes with the same options. These checkers can mend:");
     for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
@@ -107,7 +107,7 @@ enum kg_exit kg_command_fix(int argc, char **argv, struct kg_arena *arena)
         kg_flags_fill(own_flags, &arguments.flags, &flags, arena, &err) != KG_OK)
         return kg_terminal_complain("%s", arguments.mistake ? arguments.mistake : err.message);
     if (arguments.paths.count != 1)
-        return kg_terminal_complain("expected a checker and one path; see `kernelgate fix --help`");
+        return kg_terminal_complain("expected one path; see `kernelgate fix --help`");
 
     struct kg_job job = kg_request_job(&arguments, &progress, arena);
     struct kg_fix fix = { .arena = arena, .dry_run = flags.dry_run };

@@ -8,13 +8,13 @@ static const struct command {
     const char *name, *arguments, *summary;
     enum kg_exit (*run)(int argc, char **argv, struct kg_arena *arena);
 } commands[] = {
-    { "check", "CHECKER|auto PATH [OPTION]...", "Check a folder, file or archive here.",
+    { "check", "[CHECKER] PATH [OPTION]...", "Check a folder, file or archive here.",
       kg_command_check },
     { "diff", "[CHECKER] OLD NEW | --rev REV PATH [OPTION]...",
       "Show what a change does, and fail on what it breaks.", kg_command_diff },
-    { "fix", "CHECKER PATH [--dry-run] [OPTION]...", "Mend in place what is safe to mend.",
+    { "fix", "[CHECKER] PATH [--dry-run] [OPTION]...", "Mend in place what is safe to mend.",
       kg_command_fix },
-    { "submit", "CHECKER|auto PATH --server URL [OPTION]...",
+    { "submit", "[CHECKER] PATH --server URL [OPTION]...",
       "Have a daemon check it, and keep the history.", kg_command_submit },
     { "trends", "--server URL --project P [OPTION]...",
       "Show the noisiest benchmarks and the open alerts.", kg_command_trends },
@@ -27,9 +27,9 @@ static void describe(struct kg_buffer *out)
     for (size_t i = 0; i < KG_COUNT(commands); i++)
         kg_buffer_printf(out, "  kernelgate %s %s\n      %s\n", commands[i].name,
                          commands[i].arguments, commands[i].summary);
-    kg_buffer_puts(out, "  kernelgate COMMAND --help\n  kernelgate --version\n\nCheckers:\n");
-    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++)
-        kg_buffer_printf(out, "  %-18s%s\n", (*checker)->name, (*checker)->summary);
+    kg_buffer_puts(out, "  kernelgate COMMAND --help\n  kernelgate --version\n\nCheckers, which "
+                        "are chosen by content unless one is named:\n");
+    kg_arguments_describe_checkers(out);
     kg_buffer_puts(out, "\nExit status 0: the gate passed; 1: it failed; 2: could not check.\n");
 }
 

@@ -13,8 +13,9 @@ const struct kg_option kg_output_flags[] = {
       .value_name = "FORMAT=FILE" },
     { "path-prefix", KG_OPTION_TEXT,
       .help = "Put DIR before each path, to make it repository-relative.", .value_name = "DIR" },
-    { "gate", KG_OPTION_TEXT, .help = "What fails the command. Default: error, and for diff, new.",
-      .value_name = KG_GATE_CHOICES },
+    { "gate", KG_OPTION_TEXT,
+      .help = "What fails: error (the default), warning, new (diff's) or new-warning.",
+      .value_name = "GATE" },
     { "quiet", KG_OPTION_SWITCH, .help = "Print no text report when the gate passes.",
       .letter = 'q' },
     { "help", KG_OPTION_SWITCH, .help = "Show this help.", .letter = 'h' },
@@ -22,17 +23,17 @@ const struct kg_option kg_output_flags[] = {
 };
 
 enum kg_exit kg_output_help(const char *usage, const struct kg_option *const *tables,
-                            const char *checker)
+                            const struct kg_arguments *arguments)
 {
     struct kg_buffer help = { 0 };
 
     kg_buffer_printf(
         &help, "%s\nExit status 0: the gate passed; 1: it failed; 2: could not check.\n\n", usage);
     kg_arguments_describe_flags(tables, &help);
-    kg_buffer_puts(&help, "\nFormats:");
+    kg_buffer_puts(&help, "Formats:");
     for (const struct kg_format *format = kg_formats; format->name; format++)
         kg_buffer_printf(&help, " %s%c", format->name, format[1].name ? ',' : '\n');
-    kg_arguments_describe_options(checker, &help);
+    kg_arguments_describe_options(arguments, &help);
     return kg_terminal_write(&help, NULL);
 }
 
@@ -80,6 +81,7 @@ enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_ou
     *output = (struct kg_output){
         .format = format ? format : &kg_formats[0],
         .options.path_prefix = kg_arguments_flag(arguments, "path-prefix"),
+        .options.checker_named = kg_checker_named(arguments->checker),
         .file = kg_text_equal(file, "-") ? NULL : file,
         .quiet = kg_arguments_flag(arguments, "quiet"),
     };
@@ -90,8 +92,8 @@ enum kg_result kg_output_from(const struct kg_arguments *arguments, struct kg_ou
     if (gate && !kg_gate_named(gate, &output->options.gate))
         return kg_error_set(err,
                             "bad value for gate: expected one of error, warning, new, new-warning");
-    if (!arguments->checker || arguments->paths.count == 0)
-        return kg_error_set(err, "expected a checker (or auto) and a path; see --help");
+    if (arguments->paths.count == 0)
+        return kg_error_set(err, "expected a path; see --help");
     output->options.place = kg_labels_place(arguments, arena);
     return KG_OK;
 }

@@ -44,7 +44,8 @@ void kg_progress_clear(struct kg_progress *progress);
  * the paths, the checkers' options and the flags of the scripts that kernelgate replaces. */
 
 struct kg_arguments {
-    const char *checker;
+    const char *command, *checker; /* the checker is "auto" unless `has_checker` */
+    bool has_checker;
     struct kg_texts paths;
     struct kg_settings flags;
     /* The checkers' options, with their defaults from the environment. Those that name files
@@ -65,8 +66,11 @@ const char *kg_arguments_flag(const struct kg_arguments *arguments, const char *
 
 /* Appends help for the flags. */
 void kg_arguments_describe_flags(const struct kg_option *const *tables, struct kg_buffer *out);
-/* Appends help for the options of the named checker, or of them all. */
-void kg_arguments_describe_options(const char *checker, struct kg_buffer *out);
+/* Appends a line for each checker. */
+void kg_arguments_describe_checkers(struct kg_buffer *out);
+/* Appends help for the options of the named checker; for `auto`, of all; else lists the checkers.
+ */
+void kg_arguments_describe_options(const struct kg_arguments *arguments, struct kg_buffer *out);
 
 /* request.c: turns a command line into a job for the engine. */
 
@@ -113,9 +117,9 @@ struct kg_output {
     bool quiet;
 };
 
-/* Prints the usage, the flags, the formats, and the options of the checker or of all. */
+/* Prints the usage, the flags, the formats, and the checkers or their options. */
 enum kg_exit kg_output_help(const char *usage, const struct kg_option *const *tables,
-                            const char *checker);
+                            const struct kg_arguments *arguments);
 
 /* Whether the report or a copy of it is in JSON. */
 bool kg_output_has_json(const struct kg_output *output);

@@ -11,7 +11,7 @@
 static const char poll_seconds[] = "30";
 
 static const char usage[] =
-    "Usage: kernelgate submit CHECKER|auto PATH --server URL [OPTION]...\n"
+    "Usage: kernelgate submit [CHECKER] PATH --server URL [OPTION]...\n"
     "Has a daemon check a folder, file or archive, and keep the run in its history.";
 
 static const struct kg_option own_flags[] = {
@@ -160,7 +160,7 @@ enum kg_exit kg_command_submit(int argc, char **argv, struct kg_arena *arena)
     struct kg_error err;
 
     if (kg_arguments_flag(&command.arguments, "help"))
-        return kg_output_help(usage, flags, command.arguments.checker);
+        return kg_output_help(usage, flags, &command.arguments);
     command.job = kg_request_job(&command.arguments, &command.progress, arena);
     struct kg_report *report = prepare(&command, &err) == KG_OK ? submit(&command, &err) : NULL;
     if (!report)

@@ -61,6 +61,13 @@ static struct kg_texts paths_to_send(struct upload *upload)
         if (task->checker->companions)
             task->checker->companions(task, upload->arena, &paths);
     }
+    /* These go too, so that the daemon's report says that they were passed over. */
+    for (size_t i = 0; i < upload->plan.unopened.count; i++) {
+        const struct kg_tree *top = &upload->plan.top.tree;
+        if (kg_tree_kind(top, upload->plan.unopened.items[i]) == KG_FILE)
+            KG_PUSH(upload->arena, &paths,
+                    kg_path_join(upload->arena, top->path, upload->plan.unopened.items[i]));
+    }
     kg_text_sort_unique(&paths);
     return paths;
 }

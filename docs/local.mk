@@ -7,7 +7,8 @@ CLEANFILES += $(man_MANS)
 test-programs: $(man_MANS)
 
 kernelgate.1: docs/man/kernelgate.1.in kernelgate$(EXEEXT) build-aux/manual
-	$(AM_V_GEN)$(srcdir)/build-aux/manual $< ./kernelgate check diff fix submit trends rules > $@
+	$(AM_V_GEN)$(srcdir)/build-aux/manual $< ./kernelgate \
+		'check auto' 'diff auto' fix 'submit auto' trends rules > $@
 kernelgated.8: docs/man/kernelgated.8.in kernelgated$(EXEEXT) build-aux/manual
 	$(AM_V_GEN)$(srcdir)/build-aux/manual $< ./kernelgated > $@
 

@@ -30,6 +30,9 @@ ALTER TABLE project ADD COLUMN usual_branch TEXT;  -- the first of main, master 
 ALTER TABLE project ADD COLUMN oldest_branch TEXT; -- the first with a run that is no pull request or tag
 ALTER TABLE queue ADD COLUMN default_branch TEXT;
 
+-- A text report ends with upstream's lines only if its request named the checker.
+ALTER TABLE run ADD COLUMN checker_named INTEGER NOT NULL DEFAULT 1;
+
 -- Each project keeps the default branch that format 8 worked out for it.
 CREATE TEMP TABLE checked AS
 SELECT project, branch, min(time) AS time FROM (

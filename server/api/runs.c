@@ -33,7 +33,8 @@ void kg_runs_wait(struct kg_request *req, int64_t run, int64_t seconds)
 
 struct kg_reply kg_runs_reply(struct kg_request *req, unsigned status, const struct kg_run *run)
 {
-    struct kg_format_options options = { .path_prefix = kg_request_text(req, "path-prefix") };
+    struct kg_format_options options = { .path_prefix = kg_request_text(req, "path-prefix"),
+                                         .checker_named = run->checker_named };
     /* In any other format, a run with no findings yet would read as clean. */
     const char *name = kg_run_has_ended(run) ? kg_request_text(req, "format") : NULL;
     struct kg_error unused;

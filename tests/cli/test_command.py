@@ -14,8 +14,8 @@ LOGIC = ["check", "tensile-logic"]
 @pytest.mark.parametrize("arguments, message", [
     ([], "expected a command"),
     (["chek"], "unknown command 'chek'"),
-    (["check"], "expected a checker (or auto) and a path"),
-    (LOGIC, "expected a checker (or auto) and a path"),
+    (["check"], "expected a path"),
+    (LOGIC, "expected a path"),
     (["check", "logic", GOOD], "unknown checker 'logic': expected one of"),
     ([*LOGIC, ""], "the path is empty"),
     ([*LOGIC, GOOD, GOOD], "takes one path"),

@@ -15,7 +15,7 @@ KERNEL = "s_endpgm\n---\ncustom.config:\n  InternalSupportParams: {KernArgsVersi
 def test_the_good_samples_are_recognised_and_pass_with_no_warning():
     done = kernelgate("check", "auto", SAMPLES / "logic/good", "--gate=warning")
     assert done.returncode == 0
-    assert done.stdout.endswith("Total  4 solutions\nKeep   4 solutions\nReject 0 solutions\n")
+    assert done.stdout.endswith("Checked 4 solutions in 2 files.\n")
 
 
 def test_other_yaml_is_not_recognised(tmp_path):

@@ -1,7 +1,9 @@
 #include "validators/report/groups.h"
 
+#include <ctype.h>
 #include <string.h>
 
+#include "validators/base/map.h"
 #include "validators/engine/model/checker.h"
 
 /* The result is negative if `a` matters more. */
@@ -61,6 +63,48 @@ struct kg_groups kg_groups_for_log(const struct kg_findings *findings, struct kg
 
     kg_arena_sort(groups.items, groups.count, sizeof *groups.items, compare_for_log);
     return groups;
+}
+
+/* Digits within a word stay, since gfx940 and gfx941 are worth telling apart. */
+static void put_wording(const struct kg_finding *finding, struct kg_buffer *out)
+{
+    const char *subject = kg_text_or(finding->subject, NULL);
+    const char *at_subject = subject ? strstr(finding->message, subject) : NULL;
+    bool in_word = false;
+
+    kg_buffer_truncate(out, 0);
+    kg_buffer_putc(out, ' ');
+    for (const char *c = finding->message; *c; c++) {
+        in_word = isalpha((unsigned char)*c) || (in_word && isdigit((unsigned char)*c));
+        if (at_subject && c == at_subject)
+            c += strlen(subject) - 1;
+        else if (in_word || !isdigit((unsigned char)*c))
+            kg_buffer_putc(out, *c);
+    }
+}
+
+struct kg_folds kg_group_fold(const struct kg_group *group, struct kg_arena *arena)
+{
+    struct kg_folds folds = { 0 };
+    struct kg_map by_wording = { 0 };
+    struct kg_buffer wording = { 0 };
+
+    for (size_t i = 0; i < group->count; i++) {
+        const struct kg_finding *finding = group->findings[i];
+        put_wording(finding, &wording);
+        struct kg_fold *fold = kg_map_get(&by_wording, wording.data);
+        if (!fold) {
+            fold = kg_arena_alloc(arena, 1, sizeof *fold);
+            *fold = (struct kg_fold){ .first = finding };
+            kg_map_put(&by_wording, arena, wording.data, fold);
+            KG_PUSH(arena, &folds, fold);
+        }
+        fold->count++;
+        fold->files += !kg_text_equal(fold->last_path, finding->path);
+        fold->last_path = finding->path;
+    }
+    kg_buffer_free(&wording);
+    return folds;
 }
 
 const char *kg_group_in_one_line(const struct kg_report *report, const struct kg_group *group,

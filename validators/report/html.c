@@ -4,6 +4,7 @@
 
 #include "validators/base/asset.h"
 #include "validators/base/clock.h"
+#include "validators/report/extent.h"
 #include "validators/report/outcome.h"
 
 /* static/report.css */
@@ -113,15 +114,18 @@ void kg_html_verdict(const struct kg_html *html)
     const char *detail = html->report->status > KG_STATUS_ERROR
                              ? "There is no verdict yet."
                              : kg_outcome_detail(html->report, html->arena);
-    const char *changes = kg_outcome_changes(html->report, html->arena);
+    const char *sentences[] = { detail, kg_outcome_changes(html->report, html->arena),
+                                kg_extent_passed_over(html->report, html->arena) };
 
     kg_markup(html->out, "<section class='card verdict %s'><div class='banner'><h1>%s</h1>",
               kg_html_tone_class(tone_of(html)), headline(html));
     if (html->tables.totals)
         kg_markup(html->out, "<p><strong>%s</strong></p>", html->tables.totals);
-    kg_markup(html->out, "<p>%s</p>", kg_html_clip(html->arena, detail, KG_HTML_PROSE_BYTES));
-    if (changes)
-        kg_markup(html->out, "<p>%s</p>", kg_html_clip(html->arena, changes, KG_HTML_PROSE_BYTES));
+    for (size_t i = 0; i < KG_COUNT(sentences); i++) {
+        if (sentences[i])
+            kg_markup(html->out, "<p>%s</p>",
+                      kg_html_clip(html->arena, sentences[i], KG_HTML_PROSE_BYTES));
+    }
     kg_markup(html->out, "</div>");
     write_labels(html);
     kg_html_summary(html);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "validators/report/changes.h"
+#include "validators/report/extent.h"
 #include "validators/report/outcome.h"
 
 /* A comment on a GitHub pull request holds 65,536 characters. */
@@ -293,11 +294,16 @@ void kg_markdown_report_write(const struct kg_report *report,
 {
     struct page page = { .out = out, .report = report, .options = options, .start = out->length };
     struct kg_groups groups = kg_groups_of(&report->findings, &page.arena);
+    const char *passed_over = kg_extent_passed_over(report, &page.arena);
     size_t next = 0, left_out = 0;
 
     page.tables = kg_changes_tables(report, &page.arena);
     kg_changes_drop_groups(&page.tables, &groups);
     write_head(&page);
+    if (passed_over) {
+        put_text(&page, passed_over);
+        kg_buffer_puts(out, "\n\n");
+    }
     write_parts(&page);
     for (size_t i = 0; i < page.tables.count && !is_half_full(&page); i++)
         write_change_table(&page, &page.tables.items[i]);

@@ -9,7 +9,8 @@ struct kg_format_options {
     const char *path_prefix; /* put before each path, to make it repository-relative; or NULL */
     const char *place;       /* what the command checked, under a name that lasts; or NULL */
     bool colour;
-    enum kg_gate gate; /* the command's; a daemon's run carries its own verdict */
+    bool checker_named; /* the text then ends as upstream's script does */
+    enum kg_gate gate;  /* the command's; a daemon's run carries its own verdict */
 };
 
 /* A finding's path with the prefix applied. For a file target the prefix may be the file's folder

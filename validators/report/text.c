@@ -6,11 +6,18 @@
 
 #include "validators/engine/model/checker.h"
 #include "validators/report/changes.h"
+#include "validators/report/extent.h"
+#include "validators/report/html_text.h"
 #include "validators/report/outcome.h"
 #include "validators/report/private.h"
 
-/* Every error that fails the gate is listed, unless its rule comes in bulk. */
-enum { FEW_SHOWN = 3, WARNINGS_SHOWN = 20, CHANGES_SHOWN = 20 };
+enum {
+    FEW_SHOWN = 3,
+    WARNINGS_SHOWN = 10,
+    ERRORS_SHOWN = 20,
+    CHANGES_SHOWN = 20,
+    PARTS_SHOWN = 20
+};
 
 static const char red[] = "\033[1;31m", yellow[] = "\033[1;33m", green[] = "\033[1;32m",
                   bold[] = "\033[1m";
@@ -20,6 +27,7 @@ struct page {
     const struct kg_report *report;
     const struct kg_format_options *options;
     struct kg_arena arena;
+    size_t unlisted; /* findings */
 };
 
 static void put_coloured(struct page *page, const char *colour, const char *text)
@@ -52,7 +60,26 @@ static size_t how_many_to_show(const struct page *page, const struct kg_group *g
 
     if ((group->rule && group->rule->in_bulk) || (page->report->compared && excused))
         return FEW_SHOWN;
-    return first->severity == KG_WARNING ? WARNINGS_SHOWN : group->count;
+    return first->severity == KG_WARNING ? WARNINGS_SHOWN : ERRORS_SHOWN;
+}
+
+static void write_folded(struct page *page, const struct kg_group *group, size_t room)
+{
+    struct kg_folds folds = kg_group_fold(group, &page->arena);
+    size_t left = group->count;
+
+    for (size_t i = 0; i < folds.count && i < room; i++) {
+        const struct kg_fold *fold = folds.items[i];
+        write_finding(page, fold->first);
+        if (fold->count > 1)
+            kg_buffer_printf(page->out, "    (%s like this, in %s file%s)\n",
+                             kg_html_count(&page->arena, fold->count),
+                             kg_html_count(&page->arena, fold->files), kg_text_plural(fold->files));
+        left -= fold->count;
+    }
+    if (left)
+        kg_buffer_printf(page->out, "  ... and %s more\n", kg_html_count(&page->arena, left));
+    page->unlisted += group->count - (folds.count < room ? folds.count : room);
 }
 
 static void write_group(struct page *page, const struct kg_group *group)
@@ -71,11 +98,10 @@ static void write_group(struct page *page, const struct kg_group *group)
                  kg_severity_name(first->severity));
     kg_buffer_printf(page->out, " %s (%zu): %s\n", kg_text_printable(&page->arena, first->rule),
                      group->count, group->rule ? group->rule->summary : "");
-    for (size_t i = 0; i < group->count && i < shown; i++)
+    for (size_t i = 0; i < group->count && group->count <= shown; i++)
         write_finding(page, group->findings[i]);
     if (group->count > shown)
-        kg_buffer_printf(page->out, "  ... and %zu more; the json format lists them all\n",
-                         group->count - shown);
+        write_folded(page, group, shown);
     if (group->rule)
         kg_buffer_printf(page->out, "  Remedy: %s\n", group->rule->remedy);
     kg_buffer_putc(page->out, '\n');
@@ -173,8 +199,12 @@ static void write_closing_lines(struct page *page, const struct kg_report *repor
     const struct kg_checker *checker = kg_checker_named(report->checker);
     struct kg_report alone = *report;
 
-    if (!checker || !checker->closing_lines || report->status > KG_STATUS_FAILED)
+    if (!checker || report->status > KG_STATUS_FAILED)
         return;
+    if (!page->options->checker_named || !checker->closing_lines) {
+        write_line(page, kg_extent_checked(report, &page->arena));
+        return;
+    }
     for (size_t i = 0; i < report->findings.count; i++) {
         if (kg_finding_is_change(&report->findings.items[i]))
             --*(report->findings.items[i].severity == KG_ERROR ? &alone.errors : &alone.warnings);
@@ -214,6 +244,33 @@ static void write_verdict(struct page *page, const struct kg_report *report, con
     kg_text_append_printable(page->out, kg_outcome_detail(report, &page->arena));
     kg_buffer_putc(page->out, '\n');
     write_closing_lines(page, report);
+}
+
+/* Of too many parts, only those that did not pass are told. */
+static void write_parts(struct page *page)
+{
+    const struct kg_report *whole = page->report;
+    size_t shown = 0;
+
+    for (size_t i = 0; i < whole->parts.count && shown < PARTS_SHOWN; i++) {
+        const struct kg_report *part = whole->parts.items[i];
+        if (whole->parts.count > PARTS_SHOWN && part->status == KG_STATUS_PASSED)
+            continue;
+        write_verdict(page, part, part->folder);
+        shown++;
+    }
+    if (shown < whole->parts.count)
+        kg_buffer_printf(page->out, "All %zu parts are listed by --format json.\n",
+                         whole->parts.count);
+}
+
+static void write_where_the_rest_are(struct page *page)
+{
+    if (page->unlisted)
+        kg_buffer_printf(page->out, "%s more finding%s listed %sby --format json.\n",
+                         kg_html_count(&page->arena, page->unlisted),
+                         page->unlisted == 1 ? " is" : "s are",
+                         page->report->run ? "on the run's page, and " : "");
 }
 
 /* A CI runner trims any Unicode space before it looks for a command. */
@@ -257,8 +314,9 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
     for (size_t i = 0; i < groups.count; i++)
         write_group(&page, &groups.items[i]);
     write_timing(&page);
-    for (size_t i = 0; i < report->parts.count; i++)
-        write_verdict(&page, report->parts.items[i], report->parts.items[i]->folder);
+    write_where_the_rest_are(&page);
+    write_line(&page, kg_extent_passed_over(report, &page.arena));
+    write_parts(&page);
     write_line(&page, kg_outcome_changes(report, &page.arena));
     write_run(&page);
     write_verdict(&page, report, report->error ? report->target : "");

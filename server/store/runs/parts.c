@@ -20,10 +20,10 @@ struct kg_run kg_store_add_part(struct kg_store *store, const struct kg_run *who
         store,
         "INSERT INTO run (project, branch, commit_id, suite, testbed, build_url, base,"
         " base_commit, gate_on, checker, target, time, created, status, job, narrowing,"
-        " time_given, part_of, folder)"
+        " time_given, checker_named, part_of, folder)"
         " SELECT project, branch, commit_id, suite, testbed, build_url, base, base_commit,"
-        " gate_on, checker, target, time, created, status, job, narrowing, time_given, id, ?"
-        " FROM run WHERE id = ?",
+        " gate_on, checker, target, time, created, status, job, narrowing, time_given,"
+        " checker_named, id, ? FROM run WHERE id = ?",
         TEXT(part->folder), INT(whole->id));
     return run;
 }

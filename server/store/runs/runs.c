@@ -9,8 +9,9 @@
 #define SELECT_RUN                                                                                 \
     "SELECT id, project, branch, suite, checker, target, commit_id, testbed, build_url, base,"     \
     " base_commit, error, time, created, finished, status, gate_on, excluded, truncated,"          \
-    " gate_passed, baseline_exact, errors, warnings, new_count, fixed_count, waived_count,"        \
-    " baseline, scope, part_count, part_of, folder, baseline_note FROM run WHERE NOT retired"
+    " gate_passed, baseline_exact, checker_named, errors, warnings, new_count, fixed_count,"       \
+    " waived_count, baseline, scope, part_count, part_of, folder, baseline_note"                   \
+    " FROM run WHERE NOT retired"
 
 static struct kg_run run_from(struct kg_query *row, struct kg_arena *arena)
 {
@@ -18,7 +19,8 @@ static struct kg_run run_from(struct kg_query *row, struct kg_arena *arena)
     const char **texts[] = { &run.project, &run.branch,      &run.suite,   &run.checker,
                              &run.target,  &run.commit,      &run.testbed, &run.build_url,
                              &run.base,    &run.base_commit, &run.error };
-    bool *flags[] = { &run.excluded, &run.truncated, &run.gate_passed, &run.baseline_exact };
+    bool *flags[] = { &run.excluded, &run.truncated, &run.gate_passed, &run.baseline_exact,
+                      &run.checker_named };
     size_t *counts[] = { &run.errors, &run.warnings, &run.new_count, &run.fixed_count,
                          &run.waived_count };
 

@@ -45,17 +45,18 @@ static void insert(struct kg_store *store, struct kg_queued *queued,
     run->created = kg_clock_now();
     if (!queued->time_given)
         run->time = run->created;
-    run->id = KG_INSERT(store,
-                        "INSERT INTO run (project, branch, commit_id, suite, testbed, build_url,"
-                        " base, base_commit, gate_on, checker, target, time, created, status,"
-                        " idempotency_key, request_digest, job, narrowing, time_given)"
-                        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?, ?, ?, ?)",
-                        TEXT(run->project), TEXT(run->branch), TEXT(run->commit), TEXT(run->suite),
-                        TEXT(run->testbed), TEXT(run->build_url), TEXT(run->base),
-                        TEXT(run->base_commit), TEXT(kg_gate_name(run->gate_on)),
-                        TEXT(run->checker), TEXT(run->target), INT(run->time), INT(run->created),
-                        TEXT(idempotency.key), TEXT(idempotency.request), INT(queued->job),
-                        TEXT(queued->narrowing), INT(queued->time_given));
+    run->id =
+        KG_INSERT(store,
+                  "INSERT INTO run (project, branch, commit_id, suite, testbed, build_url,"
+                  " base, base_commit, gate_on, checker, target, time, created, status,"
+                  " idempotency_key, request_digest, job, narrowing, time_given, checker_named)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?)",
+                  TEXT(run->project), TEXT(run->branch), TEXT(run->commit), TEXT(run->suite),
+                  TEXT(run->testbed), TEXT(run->build_url), TEXT(run->base), TEXT(run->base_commit),
+                  TEXT(kg_gate_name(run->gate_on)), TEXT(run->checker), TEXT(run->target),
+                  INT(run->time), INT(run->created), TEXT(idempotency.key),
+                  TEXT(idempotency.request), INT(queued->job), TEXT(queued->narrowing),
+                  INT(queued->time_given), INT(!kg_text_equal(run->checker, "auto")));
     KG_EXECUTE(store,
                "INSERT INTO queue (run, spool, spool_bytes, branch_given, suite_given, time_given,"
                " finds_suite, default_branch, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -252,6 +252,13 @@ static const struct kg_option upstream_flags[] = {
     { 0 },
 };
 
+static const struct kg_counted counted[] = {
+    { "total", "entry", "entries", .preposition = "" },
+    { "files", "file", "files", .preposition = "in" },
+    { "skipped", "skipped entry", "skipped entries", .is_passed_over = true },
+    { 0 },
+};
+
 static const struct kg_figure figures[] = {
     { "files", "Files", false },    { "total", "Entries", false },
     { "noisy", "Noisy", false },    { "unmeasured", "Unmeasured", true },
@@ -275,6 +282,7 @@ const struct kg_checker kg_noise_checker = {
     .compare = kg_noise_compare,
     .has_again = kg_noise_has_again,
     .run = run_check,
+    .counted = counted,
     .figures = figures,
     .table = &table,
     .measures = true,

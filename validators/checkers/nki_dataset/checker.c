@@ -303,6 +303,13 @@ static void complete_operator_settings(struct kg_settings *settings, struct kg_a
     KG_PUSH(arena, settings, registry);
 }
 
+static const struct kg_counted counted[] = {
+    { "versions", "version", "versions", .preposition = "" },
+    { "families", "family", "families", .preposition = "of" },
+    { "scanned", "file", "files", .preposition = "in" },
+    { 0 },
+};
+
 static const struct kg_figure figures[] = {
     { "families", "Families", false },
     { "versions", "Versions", false },
@@ -321,6 +328,7 @@ const struct kg_checker kg_nki_checker = {
     .closing_lines = closing_lines,
     .companions = companions,
     .several_targets = true,
+    .counted = counted,
     .figures = figures,
     .masks = true,
     .operator_options = operator_options,

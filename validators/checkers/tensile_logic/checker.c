@@ -108,6 +108,15 @@ static const struct kg_option upstream_flags[] = {
     { 0 },
 };
 
+static const struct kg_counted counted[] = {
+    { "total", "solution", "solutions", .preposition = "" },
+    { "files", "file", "files", .preposition = "in" },
+    { "experimental_skips", "experimental file", "experimental files", .is_passed_over = true },
+    { "other_yaml", "YAML file that is not logic", "YAML files that are not logic",
+      .is_passed_over = true },
+    { 0 },
+};
+
 static const struct kg_figure figures[] = {
     { "files", "Files", false },
     { "total", "Solutions", false },
@@ -280,6 +289,7 @@ const struct kg_checker kg_logic_checker = {
     .run = run_check,
     .streams = &kg_logic_streamed_files,
     .fix = run_fix,
+    .counted = counted,
     .figures = figures,
     .compare = kg_logic_diff_compare,
     .change_rules = kg_logic_change_rules,

@@ -63,9 +63,10 @@ struct kg_checker {
     /* With `compare`. Whether the report has the subject of a `change.lost-*` finding. */
     bool (*has_again)(const struct kg_report *report, const char *subject);
 
-    /* Optional. Appends the lines that end the text report, as upstream's script prints them. It
+    /* Optional. Appends upstream's lines, which end the text report if the checker was named. It
      * may use only the report, which can come from the database, and never has status `error`. */
     void (*closing_lines)(const struct kg_report *report, struct kg_buffer *out);
+    const struct kg_counted *counted;
     /* Optional. These show the summary in the HTML report and on the run's page. */
     const struct kg_figure *figures;
     const struct kg_summary_table *table;

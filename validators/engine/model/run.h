@@ -23,7 +23,7 @@ struct kg_run {
     int64_t time, created, finished;                                       /* or KG_NO_TIME */
     enum kg_status status;
     enum kg_gate gate_on;
-    bool excluded, truncated, gate_passed, baseline_exact;
+    bool excluded, truncated, gate_passed, baseline_exact, checker_named;
     bool compared_with_file; /* --baseline has replaced the daemon's comparison */
     size_t errors, warnings, new_count, fixed_count, waived_count;
     int64_t baseline, scope;   /* or 0 */

@@ -10,6 +10,17 @@ struct kg_figure {
     bool unless_zero;
 };
 
+/* A count, or the length of a list, for the sentences that say what was checked and what was passed
+ * over. A table of them ends with a NULL key. */
+struct kg_counted {
+    const char *key, *one, *several;
+    const char *preposition; /* joins it to the count before, as in "9 solutions in 2 files" */
+    bool is_passed_over;
+};
+
+/* The engine lists the archives that it did not open under this key of a run's summary. */
+#define KG_UNOPENED_KEY "unopened_archives"
+
 /* A percentage; or, with `out_of`, a count of faults and the key of its total. */
 struct kg_summary_column {
     const char *key, *label, *out_of;

@@ -2,6 +2,7 @@
 
 #include "validators/base/path.h"
 #include "validators/engine/model/parts.h"
+#include "validators/engine/model/summary.h"
 #include "validators/engine/run/plan.h"
 #include "validators/engine/run/stream.h"
 
@@ -75,6 +76,12 @@ static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan
     struct kg_report *report = plan->tasks.count == 1 ? run_alone(job, plan->tasks.items, masks)
                                                       : run_parts(job, plan, masks);
 
+    json_t *unopened = plan->unopened.count ? json_array() : NULL;
+    for (size_t i = 0; i < plan->unopened.count; i++)
+        json_array_append_new(unopened, json_string(kg_masks_publish(masks, plan->unopened.items[i],
+                                                                     true, &report->arena)));
+    if (unopened)
+        json_object_set_new(report->summary, KG_UNOPENED_KEY, unopened);
     report->suite =
         kg_masks_publish(masks, job->suite ? job->suite : plan->top.name, true, &report->arena);
     return report;

@@ -9,6 +9,8 @@
 /* getopt_long answers with this plus the row's index, and with 1 for a word that is no flag. */
 enum { FIRST_LONG_OPTION = 256, PLAIN_WORD = 1 };
 
+enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
+
 struct reader {
     struct kg_arena *arena;
     struct kg_command_line line;
@@ -177,22 +179,34 @@ enum kg_result kg_flags_parse(const struct kg_option *table, void *target, int a
     return kg_flags_fill(table, &line.flags, target, arena, err);
 }
 
+/* The line so far ends at the column where help begins. */
+static void put_wrapped(const char *help, struct kg_buffer *out)
+{
+    enum { ROOM = HELP_WIDTH - HELP_COLUMN };
+
+    for (const char *space; strlen(help) > ROOM && (space = memrchr(help, ' ', ROOM + 1));
+         help = space + 1)
+        kg_buffer_printf(out, "%.*s\n%*s", (int)(space - help), help, HELP_COLUMN, "");
+    kg_buffer_printf(out, "%s\n", help);
+}
+
 void kg_flags_describe(const struct kg_option *table, struct kg_buffer *out)
 {
-    enum { HELP_COLUMN = 32 };
-
     for (const struct kg_option *row = table; row && row->name; row++) {
+        struct kg_buffer help = { 0 };
         size_t start = out->length;
         if (row->letter)
             kg_buffer_printf(out, "  -%c, ", row->letter);
         kg_buffer_printf(out, "%s--%s %s", row->letter ? "" : "  ", row->name,
                          row->value_name ? row->value_name : "");
         int padding = HELP_COLUMN - (int)(out->length - start);
-        kg_buffer_printf(out, "%s%*s%s", padding > 1 ? "" : "\n",
-                         padding > 1 ? padding : HELP_COLUMN, "", row->help);
+        kg_buffer_printf(out, "%s%*s", padding > 1 ? "" : "\n", padding > 1 ? padding : HELP_COLUMN,
+                         "");
+        kg_buffer_puts(&help, row->help);
         if (row->default_value || row->environment)
-            kg_buffer_printf(out, " Default: %s%s.", row->environment ? "$" : "",
+            kg_buffer_printf(&help, " Default: %s%s.", row->environment ? "$" : "",
                              row->environment ? row->environment : row->default_value);
-        kg_buffer_putc(out, '\n');
+        put_wrapped(help.data, out);
+        kg_buffer_free(&help);
     }
 }

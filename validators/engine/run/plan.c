@@ -295,7 +295,10 @@ static enum kg_result search_root(struct planner *planner, const struct root *ro
     if (planner->plan->tasks.count > KG_MAX_PARTS)
         return kg_error_set(err, "the target has %zu parts, and the limit is %d; name a checker",
                             planner->plan->tasks.count, KG_MAX_PARTS);
-    struct kg_texts archives = kg_search_archives(&search);
+    struct kg_texts installed = { 0 }, archives = kg_search_archives(&search, &installed);
+    for (size_t i = 0; i < installed.count; i++)
+        KG_PUSH(planner->arena, &planner->plan->unopened,
+                kg_path_join(planner->arena, root->folder, installed.items[i]));
     for (size_t i = 0; i < archives.count; i++) {
         const char *path = archives.items[i];
         struct root inner = { source_at(&root->source, path, planner->arena),
@@ -325,6 +328,23 @@ static void put_masking_tasks_first(struct kg_plan *plan)
     }
 }
 
+/* A checker that masks reads every file of its target, but any other passes archives over. */
+static void note_unopened(struct planner *planner)
+{
+    const struct kg_tree *top = &planner->plan->top.tree;
+    struct kg_entries entries = { 0 };
+    struct kg_error unused;
+
+    if (planner->named->masks || kg_tree_kind(top, ".") != KG_FOLDER)
+        return;
+    kg_tree_walk_with(top, NULL, planner->arena, &entries, &unused);
+    for (const struct kg_entry *entry = entries.items; entry < entries.items + entries.count;
+         entry++) {
+        if (entry->kind != KG_FOLDER && kg_packing_names_archive(entry->name))
+            KG_PUSH(planner->arena, &planner->plan->unopened, entry->name);
+    }
+}
+
 /* A named checker gets the top if the user has said so, or if it finds no target. */
 static enum kg_result add_tasks(struct planner *planner, bool is_exact, struct kg_error *err)
 {
@@ -333,7 +353,9 @@ static enum kg_result add_tasks(struct planner *planner, bool is_exact, struct k
 
     if (!planner->named && kg_tree_kind(&plan->top.tree, ".") == KG_ABSENT)
         return kg_error_set(err, "the target does not exist");
-    if (!(planner->named && is_exact) && search_root(planner, &top, err) != KG_OK)
+    if (planner->named && is_exact)
+        note_unopened(planner);
+    else if (search_root(planner, &top, err) != KG_OK)
         return KG_FAILED;
     if (planner->named && plan->tasks.count == 0)
         add_task(planner, &top, &(struct kg_claim){ planner->named, "." });
@@ -342,6 +364,11 @@ static enum kg_result add_tasks(struct planner *planner, bool is_exact, struct k
                             "two of the uploaded files hold %s, so one would go unchecked; send "
                             "them in separate requests, or together in one archive",
                             shown_path(planner, planner->clash));
+    if (plan->tasks.count == 0 && plan->unopened.count)
+        return kg_error_set(err,
+                            "no checker recognises the target, and the archive %s lies among "
+                            "installed data; check it by itself to open it",
+                            shown_path(planner, plan->unopened.items[0]));
     if (plan->tasks.count == 0)
         return kg_error_set(err, "no checker recognises the target; name the one to use");
     put_masking_tasks_first(plan);

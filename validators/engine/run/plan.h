@@ -13,6 +13,7 @@ struct kg_plan {
     unsigned folder_count; /* of those that were unpacked into */
     bool holds_secrets;    /* an archive that failed to unpack is for a checker that masks */
     struct kg_tasks tasks;
+    struct kg_texts unopened; /* the archives that were passed over, by their paths from the top */
     struct kg_stream *stream; /* the plan owns it; or NULL */
 };
 

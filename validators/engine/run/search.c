@@ -102,15 +102,18 @@ static bool is_installed_data(const char *path)
     return false;
 }
 
-struct kg_texts kg_search_archives(const struct kg_search *search)
+struct kg_texts kg_search_archives(const struct kg_search *search, struct kg_texts *installed)
 {
     struct kg_texts archives = { 0 };
 
     for (size_t i = 0; i < search->entries.count; i++) {
         const struct kg_entry *entry = &search->entries.items[i];
-        if (entry->kind != KG_FOLDER && !kg_search_is_reserved(search, entry->name) &&
-            !is_installed_data(entry->name) && kg_packing_hides_files(search->top, entry->name))
-            KG_PUSH(search->arena, &archives, entry->name);
+        bool is_installed = is_installed_data(entry->name);
+        if (entry->kind == KG_FOLDER || kg_search_is_reserved(search, entry->name))
+            continue;
+        if (is_installed ? kg_packing_names_archive(entry->name)
+                         : kg_packing_hides_files(search->top, entry->name))
+            KG_PUSH(search->arena, is_installed ? installed : &archives, entry->name);
     }
     return archives;
 }

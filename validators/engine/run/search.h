@@ -38,8 +38,8 @@ bool kg_search_is_reserved(const struct kg_search *search, const char *path);
 enum kg_result kg_search_run(struct kg_search *search, const struct kg_checker *named,
                              struct kg_error *err);
 /* For the engine, after the search: the archives among the entries, which must be searched too.
- * Those in a reserved folder or among installed software's data are attachments, and are left out.
- */
-struct kg_texts kg_search_archives(const struct kg_search *search);
+ * Those in a reserved folder are that checker's. Those among installed software's data are not to
+ * be opened, and are added to *installed. */
+struct kg_texts kg_search_archives(const struct kg_search *search, struct kg_texts *installed);
 
 #endif

@@ -196,6 +196,12 @@ static void companions(const struct kg_task *task, struct kg_arena *arena, struc
     kg_install_companions(&task->targets.items->tree, task, arena, paths);
 }
 
+static const struct kg_counted counted[] = {
+    { "solutions", "solution", "solutions", .preposition = "" },
+    { "archs", "architecture", "architectures", .preposition = "for" },
+    { 0 },
+};
+
 static const struct kg_figure figures[] = {
     { "libraries", "Libraries", true },
     { "rows", "Index rows", true },
@@ -219,6 +225,7 @@ const struct kg_checker kg_index_checker = {
     .excerpt = kg_install_excerpt,
     .outermost_folder = kg_install_outermost_folder,
     .follows_linked_folders = true,
+    .counted = counted,
     .figures = figures,
     .compare = kg_inventory_compare,
     .has_again = kg_inventory_has_again,

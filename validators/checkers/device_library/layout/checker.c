@@ -346,6 +346,12 @@ static const char *outermost_folder(const struct kg_tree *target, struct kg_aren
     return kg_path_below(folder, target->path) ? folder : target->path;
 }
 
+static const struct kg_counted counted[] = {
+    { "solutions", "solution", "solutions", .preposition = "" },
+    { "archs", "architecture", "architectures", .preposition = "for" },
+    { 0 },
+};
+
 static const struct kg_figure figures[] = {
     { "files", "Files", false },
     { "solutions", "Solutions", true },
@@ -365,6 +371,7 @@ const struct kg_checker kg_layout_checker = {
     .excerpt = kg_install_excerpt,
     .outermost_folder = outermost_folder,
     .follows_linked_folders = true,
+    .counted = counted,
     .figures = figures,
     .compare = kg_inventory_compare,
     .has_again = kg_inventory_has_again,
