@@ -113,6 +113,19 @@ def test_a_fault_in_a_catalog(report_of, changes, rule, count, says):
     assert_one(report_of(changes), rule, TUNED, count, says)
 
 
+@pytest.mark.parametrize("before, same, other, says", [
+    (tuned(matching([7, 8])), tuned(matching([10, 8])), tuned(matching([7, 9])), "row 1 of a table selects index 9"),
+    (sized(depthU=-1, streamK=""), sized(streamK=""), sized(depthU=-1, sourceKernel=0), "sourceKernel"),
+    (tuned(name="lost"), tuned(name="lost"),
+     {TUNED: pack({"solutions": [solution(10, name="lost"), solution(11)], "library": matching([10, 11])})}, "solution 10"),
+], ids=["row", "field", "kernel"])
+def test_a_fault_that_takes_the_place_of_another_in_one_file_is_new(report_of, tmp_path, before, same, other, says):
+    baseline = write_files(tmp_path, {"baseline.json": json.dumps(report_of(before))}) / "baseline.json"
+    assert report_of(same, "--baseline", baseline)["counts"]["new"] == 0
+    [finding] = report_of(other, "--baseline", baseline)["findings"]
+    assert finding["new"] and says in finding["message"]
+
+
 @pytest.mark.parametrize("sizes, rule, says", [
     ({"waveNum": 2}, "work-group-size", "2 wavefronts of 64"),
     ({"waveNum": 2, "workGroup": [128, 1, 1]}, None, ""),

@@ -264,7 +264,7 @@ static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_cata
         KG_PUSH(arena, &catalog->processors,
                 kg_arena_strdup(arena, selection->processors.items[i]));
     for (size_t i = 0; i < KG_FAULT_KINDS; i++)
-        catalog->faults[i].first = kg_arena_strdup(arena, catalog->faults[i].first);
+        kg_faults_keep(&catalog->faults[i], arena);
 }
 
 enum kg_result kg_catalog_read(struct kg_loader *loader, struct kg_arena *arena,

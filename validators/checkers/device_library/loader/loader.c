@@ -49,13 +49,11 @@ void kg_loader_fault(struct kg_loader *loader, enum kg_effect effect, const char
 {
     va_list arguments;
 
-    if (loader->notes.faults.count++ > 0)
-        return;
     va_start(arguments, format);
-    loader->notes.effect = effect;
-    loader->notes.faults.first =
-        kg_arena_printf(loader->arena, "%s%s%s", place_of(loader), loader->depth ? " " : "",
-                        kg_arena_vprintf(loader->arena, format, arguments));
+    if (loader->notes.faults.count == 0)
+        loader->notes.effect = effect;
+    KG_FAULTS_ADD(&loader->notes.faults, loader->arena, "%s%s%s", place_of(loader),
+                  loader->depth ? " " : "", kg_arena_vprintf(loader->arena, format, arguments));
     va_end(arguments);
 }
 
@@ -119,7 +117,7 @@ static void note_unknown(struct kg_loader *loader, const struct kg_loader_type *
                         KG_MAX_UNKNOWN_NAMES);
     else
         KG_PUSH(loader->arena, &notes->unknown_names,
-                (struct kg_unknown_name){ text, type, { 1, place_of(loader) } });
+                (struct kg_unknown_name){ text, type, { 1, .first = place_of(loader) } });
 }
 
 /* The runtimes share their code, so another's row still tells what the rest of a choice means. */
@@ -173,7 +171,8 @@ static void read_record(struct kg_loader *loader, const struct kg_loader_row *ro
         if (seen & 1)
             use->is_present = true;
         else
-            KG_FAULTS_ADD(&use->absences, loader->arena, "%s", place_of(loader));
+            kg_faults_add(&use->absences, loader->arena,
+                          use->absences.count ? NULL : place_of(loader));
     }
 }
 
@@ -308,9 +307,10 @@ static void pass_over(struct kg_loader *loader, const struct kg_loader_type *typ
                       struct kg_msgpack_token token)
 {
     if (type != &unknown)
-        kg_loader_fault(loader, KG_EFFECT_BAD_CAST, "is %s, not %s",
-                        loader->notes.faults.count ? "" : describe(loader->arena, token),
-                        kinds[type->kind].name);
+        kg_loader_fault(
+            loader, KG_EFFECT_BAD_CAST, "is %s, not %s",
+            kg_faults_want_description(&loader->notes.faults) ? describe(loader->arena, token) : "",
+            kinds[type->kind].name);
     if (token.type == KG_MSGPACK_MAP)
         read_choice(loader, &unknown, token);
     else if (token.type == KG_MSGPACK_ARRAY)
@@ -351,12 +351,11 @@ struct kg_loader_notes kg_loader_copy_notes(const struct kg_loader *loader, stru
 {
     struct kg_loader_notes notes = loader->notes;
 
-    notes.faults.first = kg_arena_strdup(arena, notes.faults.first);
+    kg_faults_keep(&notes.faults, arena);
     notes.uses.items =
         kg_arena_copy(arena, notes.uses.items, notes.uses.count * sizeof *notes.uses.items);
     for (size_t i = 0; i < notes.uses.count; i++) {
-        struct kg_faults *absences = &notes.uses.items[i].absences;
-        absences->first = kg_arena_strdup(arena, absences->first);
+        kg_faults_keep(&notes.uses.items[i].absences, arena);
     }
     notes.unknown_names.items =
         kg_arena_copy(arena, notes.unknown_names.items,
@@ -364,7 +363,7 @@ struct kg_loader_notes kg_loader_copy_notes(const struct kg_loader *loader, stru
     for (size_t i = 0; i < notes.unknown_names.count; i++) {
         struct kg_unknown_name *name = &notes.unknown_names.items[i];
         name->name = kg_arena_strdup(arena, name->name);
-        name->places.first = kg_arena_strdup(arena, name->places.first);
+        kg_faults_keep(&name->places, arena);
     }
     notes.uses.capacity = notes.uses.count;
     notes.unknown_names.capacity = notes.unknown_names.count;

@@ -3,19 +3,9 @@
 #ifndef KG_DEVICE_LIBRARY_LOADER_LOADER_H
 #define KG_DEVICE_LIBRARY_LOADER_LOADER_H
 
+#include "validators/checkers/device_library/faults.h"
 #include "validators/checkers/device_library/loader/table.h"
 #include "validators/formats/binary/msgpack.h"
-
-/* This counts the faults of one kind in a file, and describes the first. */
-struct kg_faults {
-    uint32_t count;
-    const char *first;
-};
-
-/* The message's arguments are evaluated for the first only. */
-#define KG_FAULTS_ADD(faults, arena, ...)                                                          \
-    ((faults)->count++ == 0 ? (void)((faults)->first = kg_arena_printf(arena, __VA_ARGS__))        \
-                            : (void)0)
 
 /* This says how a file uses a name, or a key that only some releases require. */
 struct kg_loader_use {

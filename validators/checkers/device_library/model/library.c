@@ -238,6 +238,21 @@ void kg_library_report(struct kg_library *library, struct kg_library_file *file,
     va_end(arguments);
 }
 
+void kg_library_report_faults(struct kg_library *library, struct kg_library_file *file,
+                              const struct kg_rule *rule, const struct kg_faults *faults,
+                              const char *format, ...)
+{
+    struct kg_where where = { .path = file->path,
+                              .count = faults->count,
+                              .places =
+                                  faults->places.count == faults->count ? &faults->places : NULL };
+    va_list arguments;
+
+    va_start(arguments, format);
+    report_once(library->check, rule, &where, &file->reported, format, arguments);
+    va_end(arguments);
+}
+
 static enum kg_severity *reported_at(struct kg_library *library, const char *path)
 {
     struct kg_arena *arena = library->check->arena;

@@ -149,6 +149,11 @@ uint64_t kg_library_count_solutions(const struct kg_library *library);
 KG_PRINTF(5)
 void kg_library_report(struct kg_library *library, struct kg_library_file *file,
                        const struct kg_rule *rule, size_t count, const char *format, ...);
+/* The same with the places, so that a comparison can tell a new one among them. */
+KG_PRINTF(5)
+void kg_library_report_faults(struct kg_library *library, struct kg_library_file *file,
+                              const struct kg_rule *rule, const struct kg_faults *faults,
+                              const char *format, ...);
 /* The same for a file that is absent, which several masters may call for. */
 KG_PRINTF(5)
 void kg_library_report_missing(struct kg_library *library, const char *path,

@@ -19,9 +19,10 @@ static void report_faults(struct kg_library *library, struct kg_library_file *fi
     for (size_t kind = 0; kind < KG_COUNT(fault_rules); kind++) {
         const struct kg_faults *faults = &file->content.catalog.faults[kind];
         if (faults->count > 0)
-            KG_PROOF_REPORT(library, file, fault_rules[kind].rule, faults->count, "%s%s; on %s %s",
-                            kg_library_first_of(library, faults->count), faults->first,
-                            kg_library_gpus_of(library, file), fault_rules[kind].consequence);
+            KG_PROOF_REPORT_FAULTS(library, file, fault_rules[kind].rule, faults, "%s%s; on %s %s",
+                                   kg_library_first_of(library, faults->count), faults->first,
+                                   kg_library_gpus_of(library, file),
+                                   fault_rules[kind].consequence);
     }
 }
 
@@ -29,12 +30,6 @@ static void report_faults(struct kg_library *library, struct kg_library_file *fi
 struct held_index {
     int64_t index;
     size_t use;
-};
-
-/* The indices that one catalog shares with earlier ones. */
-struct duplicates {
-    size_t count;
-    struct held_index first; /* the earlier catalog's */
 };
 
 static int compare_held_indices(const void *left, const void *right)
@@ -46,10 +41,11 @@ static int compare_held_indices(const void *left, const void *right)
     return (a->use > b->use) - (a->use < b->use);
 }
 
-static struct duplicates *find_duplicates(const struct kg_catalog_uses *uses,
-                                          struct kg_arena *scratch)
+/* Gives, for each use, the indices that its catalog shares with earlier ones. */
+static struct kg_faults *find_duplicates(const struct kg_catalog_uses *uses,
+                                         struct kg_arena *scratch)
 {
-    struct duplicates *duplicates_of_use =
+    struct kg_faults *duplicates_of_use =
         kg_arena_alloc(scratch, uses->count, sizeof *duplicates_of_use);
     KG_VECTOR(struct held_index) indices = { 0 };
 
@@ -65,9 +61,10 @@ static struct duplicates *find_duplicates(const struct kg_catalog_uses *uses,
     }
     KG_SORT(&indices, compare_held_indices);
     for (size_t i = 1; i < indices.count; i++) {
-        struct duplicates *duplicates = &duplicates_of_use[indices.items[i].use];
-        if (indices.items[i].index == indices.items[i - 1].index && duplicates->count++ == 0)
-            duplicates->first = indices.items[i - 1];
+        const struct held_index *held = &indices.items[i];
+        if (held->index == held[-1].index)
+            KG_FAULTS_ADD(&duplicates_of_use[held->use], scratch, "index %" PRId64 " is also in %s",
+                          held->index, uses->items[held[-1].use].catalog->name);
     }
     return duplicates_of_use;
 }
@@ -76,20 +73,18 @@ static void check_indices_across_shards(struct kg_library *library,
                                         const struct kg_library_arch *arch)
 {
     struct kg_arena scratch = { 0 };
-    const struct duplicates *duplicates_of_use = find_duplicates(&arch->uses, &scratch);
+    const struct kg_faults *duplicates_of_use = find_duplicates(&arch->uses, &scratch);
 
     for (size_t i = 0; i < arch->uses.count; i++) {
         if (!arch->uses.items[i].catalog)
             kg_library_skip(library, KG_LIBRARY_DUPLICATE_INDEX, arch->folder->path);
         else if (duplicates_of_use[i].count > 0)
-            KG_PROOF_REPORT(
+            KG_PROOF_REPORT_FAULTS(
                 library, arch->uses.items[i].catalog, KG_LIBRARY_DUPLICATE_INDEX,
-                duplicates_of_use[i].count,
-                "%sindex %" PRId64 " is also in %s; asked for it on %s, the runtime may give "
-                "the wrong solution",
+                &duplicates_of_use[i],
+                "%s%s; asked for it on %s, the runtime may give the wrong solution",
                 kg_library_first_of(library, duplicates_of_use[i].count),
-                duplicates_of_use[i].first.index,
-                arch->uses.items[duplicates_of_use[i].first.use].catalog->name, arch->name);
+                duplicates_of_use[i].first, arch->name);
     }
     kg_arena_free(&scratch);
 }
@@ -125,9 +120,10 @@ static void check_mapping(struct kg_library *library, const struct kg_library_fo
             find_wrongly_mapped(library, &arch->uses.items[j], &wrongly_mapped);
     }
     if (wrongly_mapped.count > 0)
-        KG_PROOF_REPORT(library, mapping, KG_LIBRARY_MAPPING_ROUTE, wrongly_mapped.count,
-                        "%s%s; asking for that solution by its index will fail",
-                        kg_library_first_of(library, wrongly_mapped.count), wrongly_mapped.first);
+        KG_PROOF_REPORT_FAULTS(library, mapping, KG_LIBRARY_MAPPING_ROUTE, &wrongly_mapped,
+                               "%s%s; asking for that solution by its index will fail",
+                               kg_library_first_of(library, wrongly_mapped.count),
+                               wrongly_mapped.first);
 }
 
 void kg_prove_catalogs(struct kg_library *library, struct kg_library_folder *folder)

@@ -48,9 +48,9 @@ static const char *consequence_of(const struct kg_library *library,
 static void report(struct kg_library *library, struct kg_library_file *file,
                    const struct kg_faults *faults, const char *more, enum kg_effect effect)
 {
-    KG_PROOF_REPORT(library, file, KG_LIBRARY_FIELD_TYPE, faults->count, "%s%s%s; %s",
-                    kg_library_first_of(library, faults->count), faults->first, more,
-                    consequence_of(library, file, effect));
+    KG_PROOF_REPORT_FAULTS(library, file, KG_LIBRARY_FIELD_TYPE, faults, "%s%s%s; %s",
+                           kg_library_first_of(library, faults->count), faults->first, more,
+                           consequence_of(library, file, effect));
 }
 
 enum answer { NO_EVIDENCE, KNOWS, LACKS };

@@ -57,8 +57,8 @@ static void report_absent(const struct extop_proof *proof, const struct kg_libra
         absent->kernels.first);
 
     if (absent->file)
-        KG_PROOF_REPORT(library, absent->file, KG_LIBRARY_MISSING_EXTOP_KERNEL,
-                        absent->kernels.count, "%s", message);
+        KG_PROOF_REPORT_FAULTS(library, absent->file, KG_LIBRARY_MISSING_EXTOP_KERNEL,
+                               &absent->kernels, "%s", message);
     else
         KG_PROOF_REPORT_MISSING(library, kg_library_path(library, proof->folder, absent->name, ""),
                                 KG_LIBRARY_MISSING_EXTOP_KERNEL, absent->kernels.count, "%s",
@@ -95,17 +95,21 @@ static void check_transform(struct kg_library *library, const struct kg_library_
 {
     struct kg_arena *arena = library->check->arena;
     struct kg_texts unserved = { 0 };
+    struct kg_faults faults = { 0 };
 
     for (size_t i = 0; i < folder->archs.count; i++) {
         if (!kg_arch_is_served(folder->archs.items[i]->name, &transform->content.code))
             KG_PUSH(arena, &unserved, folder->archs.items[i]->name);
     }
     kg_text_sort_unique(&unserved);
+    for (size_t i = 0; i < unserved.count; i++)
+        KG_FAULTS_ADD(&faults, arena, "hipblasLtMatrixTransform will fail on %s",
+                      unserved.items[i]);
     if (unserved.count > 0)
-        KG_PROOF_REPORT(library, transform, KG_LIBRARY_TRANSFORM_ARCH, unserved.count,
-                        "hipblasLtMatrixTransform will fail on %s; the file has code for %s",
-                        kg_text_join(arena, &unserved, ", "),
-                        kg_arch_describe(&transform->content.code, arena));
+        KG_PROOF_REPORT_FAULTS(library, transform, KG_LIBRARY_TRANSFORM_ARCH, &faults,
+                               "hipblasLtMatrixTransform will fail on %s; the file has code for %s",
+                               kg_text_join(arena, &unserved, ", "),
+                               kg_arch_describe(&transform->content.code, arena));
 }
 
 /* Older releases have no Mapping and no Transform file, and only their solutions tell them apart.

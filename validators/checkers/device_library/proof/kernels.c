@@ -10,7 +10,7 @@ struct absent_kernels {
     const char *arch;
     const struct kg_solution *first;
     unsigned parts_of_first;
-    size_t missing; /* distinct kernels */
+    struct kg_faults missing; /* distinct kernels */
     bool has_others;
 };
 
@@ -56,6 +56,19 @@ static void check_work_group(struct proof *proof, const struct kg_solution *solu
         kg_library_kernel_name(proof->library, proof->catalog, solution));
 }
 
+static void note_absent(struct proof *proof, struct absent_kernels *absent,
+                        const struct kg_solution *solution, unsigned parts)
+{
+    if (absent->missing.count == 0) {
+        absent->first = solution;
+        absent->parts_of_first = parts;
+    }
+    KG_FAULTS_ADD(&absent->missing, &proof->scratch,
+                  "the kernel of solution %" PRId64
+                  " of %s is not whole in %s, so on %s its launch will fail",
+                  solution->index, proof->catalog->name, absent->code->name, absent->arch);
+}
+
 static void search_file(struct proof *proof, const struct kg_catalog_use *use,
                         enum kg_origin origin, struct kg_library_file *file)
 {
@@ -76,14 +89,13 @@ static void search_file(struct proof *proof, const struct kg_catalog_use *use,
             if (kernel && kernel->parts == KG_KERNEL_WHOLE) {
                 absent.has_others = true;
                 check_work_group(proof, solution, kernel, absent.arch);
-            } else if (is_new(proof, &missing, solution->kernel) && absent.missing++ == 0) {
-                absent.first = solution;
-                absent.parts_of_first = kernel ? kernel->parts : 0;
+            } else if (is_new(proof, &missing, solution->kernel)) {
+                note_absent(proof, &absent, solution, kernel ? kernel->parts : 0);
             }
         }
     }
     proof->files_searched++;
-    if (absent.missing > 0)
+    if (absent.missing.count > 0)
         KG_PUSH(&proof->scratch, &proof->absences, absent);
 }
 
@@ -145,11 +157,11 @@ static void report_absent(struct proof *proof, const struct absent_kernels *abse
 {
     bool on_catalog = file == proof->catalog;
 
-    KG_PROOF_REPORT(
-        proof->library, file, KG_LIBRARY_MISSING_KERNEL, absent->missing,
+    KG_PROOF_REPORT_FAULTS(
+        proof->library, file, KG_LIBRARY_MISSING_KERNEL, &absent->missing,
         "%sthe kernel of solution %" PRId64 " of %s %s %s, so on %s its launch will fail "
         "with \"named symbol not found\": %s",
-        kg_library_first_of(proof->library, absent->missing), absent->first->index,
+        kg_library_first_of(proof->library, absent->missing.count), absent->first->index,
         on_catalog ? "this file" : proof->catalog->name, describe_absence(absent->parts_of_first),
         on_catalog ? absent->code->name : "this file", absent->arch,
         kg_library_kernel_name(proof->library, proof->catalog, absent->first));
@@ -160,10 +172,10 @@ static void report(struct proof *proof)
     bool blames_catalog = catalog_is_to_blame(proof);
 
     if (proof->wrong_groups.count > 0)
-        KG_PROOF_REPORT(proof->library, proof->catalog, KG_LIBRARY_WORK_GROUP_SIZE,
-                        proof->wrong_groups.count, "%s%s",
-                        kg_library_first_of(proof->library, proof->wrong_groups.count),
-                        proof->wrong_groups.first);
+        KG_PROOF_REPORT_FAULTS(proof->library, proof->catalog, KG_LIBRARY_WORK_GROUP_SIZE,
+                               &proof->wrong_groups, "%s%s",
+                               kg_library_first_of(proof->library, proof->wrong_groups.count),
+                               proof->wrong_groups.first);
     for (size_t i = 0; i < proof->absences.count; i++) {
         const struct absent_kernels *absent = &proof->absences.items[i];
         if (!blames_catalog || i == 0)

@@ -28,6 +28,8 @@ void kg_prove_host(struct kg_library *library);
 
 #define KG_PROOF_REPORT(library, file, rule, ...)                                                  \
     kg_library_report(library, file, &kg_library_rules[rule], __VA_ARGS__)
+#define KG_PROOF_REPORT_FAULTS(library, file, rule, ...)                                           \
+    kg_library_report_faults(library, file, &kg_library_rules[rule], __VA_ARGS__)
 #define KG_PROOF_REPORT_MISSING(library, path, rule, ...)                                          \
     kg_library_report_missing(library, path, &kg_library_rules[rule], __VA_ARGS__)
 
