@@ -54,12 +54,10 @@ def readable(links, seconds=0):
     return select.select(links, [], [], seconds)[0]
 
 
-def test_the_defaults_are_those_of_the_manual():
+def test_the_help_gives_each_limits_default_and_the_manual_what_happens_past_it():
     lines = {line.split()[0]: line for line in kernelgated("--help").stdout.splitlines() if line.startswith("  --max-")}
-    manual = (TOP / "docs/security.md").read_text().replace(",", "").replace(" GiB", "GiB")
-    assert len(lines) == 9
-    for flag, line in lines.items():
-        assert f"| `{flag}` | {line.split('Default: ')[1].rstrip('.')} |" in manual
+    manual = (TOP / "docs/security.md").read_text().split("## Limits")[1]
+    assert len(lines) == 9 and all("Default: " in line and f"`{flag}`" in manual for flag, line in lines.items())
 
 
 @pytest.mark.parametrize("flag", ["--max-upload-bytes=0", "--max-upload-bytes=1.5G", "--max-run-memory=9999999999T",

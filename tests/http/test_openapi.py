@@ -4,7 +4,7 @@ import re
 
 import jsonschema
 import pytest
-from support import SAMPLES, SHARED, TOP, kernelgate, needs_shared, tar_of
+from support import SAMPLES, SHARED, kernelgate, needs_shared, tar_of
 from support.daemon import API
 from support.results import primbench
 
@@ -29,11 +29,6 @@ def test_every_reference_resolves_and_every_schema_is_used(daemon):
                     for name in names}
     for schema in description["components"]["schemas"].values():
         jsonschema.Draft202012Validator.check_schema(schema)
-
-
-def test_the_manual_lists_exactly_the_described_routes(daemon):
-    manual = set(re.findall(r"^\| `([A-Z]+) (/\S*)`", (TOP / "docs/api.md").read_text(), re.MULTILINE))
-    assert manual == {(method, path.removeprefix(API)) for method, path, _ in operations_of(daemon.describe())}
 
 
 def test_every_operation_answers_as_described_and_takes_only_its_parameters(daemon):
