@@ -55,9 +55,9 @@ def readable(links, seconds=0):
 
 
 def test_the_help_gives_each_limits_default_and_the_manual_what_happens_past_it():
-    lines = {line.split()[0]: line for line in kernelgated("--help").stdout.splitlines() if line.startswith("  --max-")}
+    flags = [entry for entry in kernelgated("--help").stdout.split("\n  --") if entry.startswith("max-")]
     manual = (TOP / "docs/security.md").read_text().split("## Limits")[1]
-    assert len(lines) == 9 and all("Default: " in line and f"`{flag}`" in manual for flag, line in lines.items())
+    assert len(flags) == 9 and all("Default:" in entry and f"`--{entry.split()[0]}`" in manual for entry in flags)
 
 
 @pytest.mark.parametrize("flag", ["--max-upload-bytes=0", "--max-upload-bytes=1.5G", "--max-run-memory=9999999999T",

@@ -62,6 +62,7 @@ def test_a_stored_database_gives_its_stored_answers_and_takes_new_runs(database,
     daemon = start_daemon()
     for path, stored in expected["answers"].items():
         assert without_additions(daemon.get(path), stored) == stored, path
+    assert [waiver["rule"] for waiver in daemon.items("/waivers", project=expected["project"])] == ["logic.marked-invalid"]
     run = daemon.submit({"a.yaml": logic("y", "z")}, project=expected["project"])
     assert [run["counts"][name] for name in ("new", "fixed", "waived")] == [1, 1, 1]
     assert_sound(database)
