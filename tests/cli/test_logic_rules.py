@@ -90,7 +90,7 @@ def test_a_wrong_type_names_every_key(tmp_path):
                   ("PerMfma: 1.0", "PerMfma: 1"))
     (finding,) = check_files(tmp_path, {"logic/a.yaml": text})["findings"]
     assert finding["message"].endswith("3 mistyped values in this file, of BufferStore, GlobalReadPerMfma, TransposeA)")
-    assert "kernelgate fix tensile-logic" in kernelgate("rules", "logic.value-type").stdout
+    assert "kernelgate fix PATH" in kernelgate("rules", "logic.value-type").stdout
 
 
 def test_a_lists_defaults_count_as_they_do_in_the_build(tmp_path):
