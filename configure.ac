@@ -1,4 +1,4 @@
-AC_INIT([kernelgate], [0.2.0])
+AC_INIT([kernelgate], [0.3.0])
 AC_CONFIG_SRCDIR([validators/checkers/table.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])

@@ -13,7 +13,7 @@ jobs:
   logic:
     runs-on: ubuntu-latest # or any x86-64 Linux runner
     env:
-      KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.2.0-linux-x86_64.tar.gz
+      KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.3.0-linux-x86_64.tar.gz
       LOGIC: library/logic
       QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
     steps:

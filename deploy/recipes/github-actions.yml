@@ -18,7 +18,7 @@ jobs:
   logic:
     runs-on: ubuntu-latest # or any x86-64 Linux runner that can reach the daemon
     env:
-      KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.2.0-linux-x86_64.tar.gz
+      KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.3.0-linux-x86_64.tar.gz
       LOGIC: library/logic
     steps:
       - uses: actions/checkout@v4

@@ -4,7 +4,7 @@
 kernelgate:
   stage: test
   variables:
-    KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.2.0-linux-x86_64.tar.gz
+    KERNELGATE_ARCHIVE: https://files.example.com/kernelgate-0.3.0-linux-x86_64.tar.gz
     LOGIC: library/logic
   rules:
     - if: $CI_MERGE_REQUEST_ID # set in a child pipeline too
