@@ -157,6 +157,11 @@ static bool was_limited_from(const struct sequence *sequence, size_t index, doub
            fabs(value - local_level(sequence, index)) > outlier_sigmas * sequence->sigma;
 }
 
+static bool is_nearer(double value, double level, double other)
+{
+    return fabs(value - level) < fabs(value - other);
+}
+
 /* The split sees limited values, and makes no segment shorter than three. So it misplaces a step
  * that is short, or is interrupted by a stray value. This gives the first value that was measured
  * at the level that the split begins at bounds[1]. */
@@ -165,20 +170,20 @@ static size_t first_of_level(const struct sequence *sequence, const size_t *boun
     const double *logs = sequence->logs;
     double old = median_of(sequence, logs + bounds[0], bounds[1] - bounds[0]);
     double new = median_of(sequence, logs + bounds[1], bounds[2] - bounds[1]);
-    size_t first = bounds[1];
+    size_t first = bounds[1], strays = 0;
+    bool is_short = bounds[2] - bounds[1] == KG_SHORTEST_SEGMENT ||
+                    sequence->count - bounds[1] < 2 * (size_t)KG_SHORTEST_SEGMENT;
 
-    /* A level that has only begun is filled up with values from before it. */
-    while (sequence->count - bounds[1] < 2 * (size_t)KG_SHORTEST_SEGMENT && first + 2 < bounds[2] &&
-           fabs(logs[first] - old) < fabs(logs[first] - new))
-        first++;
-    if (fabs(logs[first] - old) < fabs(logs[first] - new))
-        return first;
-    for (size_t back = 1; back <= 2 && first > bounds[0] + back; back++) {
-        if (was_limited_from(sequence, first - back, new, old)) {
-            first -= back;
-            back = 0;
-        }
+    /* Values at the new level were limited to the old one if a stray value follows them. */
+    for (size_t at = first; at > 0 && at >= bounds[0] && strays <= 1; at--) {
+        if (at < bounds[1] && was_limited_from(sequence, at, new, old))
+            first = at;
+        else if (at < bounds[1] || is_nearer(logs[at], old, new))
+            strays++;
     }
+    /* A level that is short, or has only begun, is filled up with values from before it. */
+    while (is_short && first + 2 < bounds[2] && is_nearer(logs[first], old, new))
+        first++;
     return first;
 }
 
@@ -196,17 +201,20 @@ struct kg_levels kg_levels_find(const double *values, size_t count, struct kg_ar
     if (sequence.sigma == 0)
         return levels;
     struct kg_bounds bounds = split(&sequence);
-    for (size_t i = 0; i + 2 < bounds.count; i++)
-        KG_PUSH(arena, &levels,
-                (struct kg_level){ .alert = deserves_alert(&sequence, values, bounds.items + i) });
-    for (size_t i = 0; i < levels.count; i++)
-        bounds.items[i + 1] = first_of_level(&sequence, bounds.items + i);
+    for (size_t *at = bounds.items; at + 2 < bounds.items + bounds.count; at++) {
+        struct kg_level level = { first_of_level(&sequence, at),
+                                  .alert = deserves_alert(&sequence, values, at) };
+        /* A level that this one leaves with under two values was only a part of its step. */
+        if (levels.count && level.index < levels.items[levels.count - 1].index + 2)
+            level.alert |= levels.items[--levels.count].alert;
+        KG_PUSH(arena, &levels, level);
+    }
     for (size_t i = 0; i < levels.count; i++) {
-        const size_t *at = bounds.items + i;
-        levels.items[i].index = at[1];
-        levels.items[i].length = at[2] - at[1];
-        levels.items[i].before = median_of(&sequence, values + at[0], at[1] - at[0]);
-        levels.items[i].after = median_of(&sequence, values + at[1], at[2] - at[1]);
+        struct kg_level *level = &levels.items[i];
+        size_t start = i ? level[-1].index : 0;
+        level->length = (i + 1 < levels.count ? level[1].index : count) - level->index;
+        level->before = median_of(&sequence, values + start, level->index - start);
+        level->after = median_of(&sequence, values + level->index, level->length);
     }
     return levels;
 }

@@ -10,6 +10,9 @@
 /* A change is known by this many of its first values. It lasts while one of them is included. */
 enum { FIRST_VALUES = 6 };
 
+/* The search may miss a true step that is short and interrupted, but not among this many values. */
+enum { VALUES_TO_SHOW_CHANCE = 2 * FIRST_VALUES };
+
 /* A change about to leave the searched points has too few before it to be found. */
 enum { OLDEST_POSITIONS = 50 };
 
@@ -22,6 +25,7 @@ struct known {
     struct kg_raised_change now;
     size_t start, end; /* the end is its recovery, or else the count of samples */
     bool is_found;     /* the search has found it again */
+    bool is_supported; /* the search has found that or another step for the worse around it */
 };
 
 /* The review of one metric. */
@@ -115,7 +119,7 @@ static size_t position_of(const struct review *review, int64_t result)
     return 0;
 }
 
-/* A recovery stands while the values that showed it are included. */
+/* A recovery stands while its point is included. */
 static void find_recovery(const struct review *review, struct known *known)
 {
     const struct kg_change_point *point = &known->now.point;
@@ -123,7 +127,7 @@ static void find_recovery(const struct review *review, struct known *known)
     double bad = 0;
 
     known->end = position_of(review, known->now.recovery);
-    if (known->end > known->start && begins_good_values(review, point, known->end))
+    if (known->end > known->start)
         return;
     for (known->end = known->start + 1; known->end < count; known->end++) {
         bad += excess_at(review, point, known->end - 1);
@@ -147,6 +151,24 @@ static void set_start(const struct review *review, struct known *known, size_t s
     point->previous_result = first[-1].result;
 }
 
+/* Begins a change with its first bad value between `from` and `to`, and the bad ones just before
+ * that. False if there is none, or no good one comes before. */
+static bool place(const struct review *review, struct known *known, size_t from, size_t to)
+{
+    const struct kg_change_point *point = &known->now.point;
+    size_t start = from;
+
+    while (start < to && !is_bad(review, point, start))
+        start++;
+    if (start >= to)
+        return false;
+    while (start > 0 && is_bad(review, point, start - 1))
+        start--;
+    if (start > 0)
+        set_start(review, known, start);
+    return start > 0;
+}
+
 /* A change moves only when its first bad or last good point goes, or a late one comes between them.
  * False if it has no bad value left, or no good one before. */
 static bool find_start(const struct review *review, struct known *known)
@@ -160,15 +182,7 @@ static bool find_start(const struct review *review, struct known *known)
         samples[start].result == change->point.result &&
         samples[start - 1].result == change->point.previous_result)
         return true;
-    while (start < end && !is_bad(review, &change->point, start))
-        start++;
-    if (start >= end)
-        return false;
-    while (start > 0 && is_bad(review, &change->point, start - 1))
-        start--;
-    if (start > 0)
-        set_start(review, known, start);
-    return start > 0;
+    return place(review, known, start, end);
 }
 
 static void follow(const struct review *review, struct known *known)
@@ -233,17 +247,17 @@ static struct kg_found_changes search(const struct review *review, struct kg_are
 /* Gives the open change that the search has found again, or NULL. The search may put it anywhere
  * between its neighbours, `from` and `to`. But an acknowledgement must not pass to a step of
  * another size. */
-static struct known *match_of(const struct review *review, const struct kg_found_change *found,
-                              size_t from, size_t to)
+static struct known *match_of(const struct review *review, const struct known *found, size_t from,
+                              size_t to)
 {
     struct known *match = NULL;
 
     for (size_t i = 0; i < review->known.count; i++) {
         struct known *known = &review->known.items[i];
-        double ratio = size_of(review, &found->point) / size_of(review, &known->now.point);
+        double ratio = size_of(review, &found->now.point) / size_of(review, &known->now.point);
         if (known->now.vanished || known->now.recovery || known->is_found)
             continue;
-        if (known->start == found->index)
+        if (known->start == found->start)
             return known;
         if (from < known->start && known->start < to && ratio <= 2 && ratio >= 0.5)
             match = known;
@@ -251,22 +265,47 @@ static struct known *match_of(const struct review *review, const struct kg_found
     return match;
 }
 
-static void take_found(struct review *review, const struct kg_found_change *found,
-                       struct known *match, struct kg_arena *arena)
+static void take_found(struct review *review, const struct kg_found_change *found, size_t from,
+                       size_t to, struct kg_arena *arena)
 {
-    struct known added = { .now.point = found->point, .is_found = true };
+    struct known added = { .now.point = found->point, .is_found = true, .is_supported = true };
 
+    for (size_t i = 0; i < review->known.count; i++) {
+        struct known *known = &review->known.items[i];
+        known->is_supported |= from < known->start && known->start < to;
+    }
+    if (!place(review, &added, found->index, to))
+        return;
+    struct known *match = match_of(review, &added, from, to);
     if (!match) {
-        set_start(review, &added, found->index);
         follow(review, &added);
         KG_PUSH(arena, &review->known, added);
         return;
     }
     match->is_found = true;
     /* A level is known better from many values than from its first few. */
-    if (match->start == found->index && found->length > FIRST_VALUES) {
+    if (match->start == added.start && found->length > FIRST_VALUES) {
         match->now.point.before = found->point.before;
         match->now.point.after = found->point.after;
+    }
+}
+
+/* A few values that were good by chance make the usual ones look like a step, which then never
+ * recovers. Once more values have come the search finds no step, and the next good value ends it.
+ */
+static void end_if_chance(const struct review *review, struct known *known)
+{
+    size_t count = review->samples.count, good = known->start + 1;
+
+    if (known->is_supported || known->now.vanished || known->now.recovery ||
+        count < known->start + VALUES_TO_SHOW_CHANCE ||
+        (review->is_cut && known->start < OLDEST_POSITIONS))
+        return;
+    while (good < count && is_bad(review, &known->now.point, good))
+        good++;
+    if (good < count) {
+        known->now.recovery = review->samples.items[good].result;
+        follow(review, known);
     }
 }
 
@@ -319,15 +358,18 @@ static void review_metric(struct review *review, const struct kg_raised_changes 
     struct kg_found_changes found = search(review, arena);
     for (size_t i = 0; i < found.count; i++) {
         const struct kg_found_change *change = &found.items[i];
-        size_t from = i ? change[-1].index : 0,
-               to = i + 1 < found.count ? change[1].index : SIZE_MAX;
+        /* A level of two values, a bad one and a stray, may be the start of this step. */
+        size_t from = i ? change[-1].index - (change[-1].length < KG_SHORTEST_SEGMENT) : 0;
+        size_t to = i + 1 < found.count ? change[1].index : review->samples.count;
         if (!change->alert || !change->worse ||
             (review->is_cut && change->index < OLDEST_POSITIONS))
             continue;
         if (!review->logs)
             measure_scatter(review, false, arena);
-        take_found(review, change, match_of(review, change, from, to), arena);
+        take_found(review, change, from, to, arena);
     }
+    for (size_t i = 0; i < review->known.count; i++)
+        end_if_chance(review, &review->known.items[i]);
 }
 
 void kg_review_series(struct kg_store *store, struct kg_analysis *analysis, struct kg_arena *arena)

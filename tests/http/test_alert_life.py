@@ -140,6 +140,24 @@ def test_one_slowdown_is_shown_once_and_in_a_unit_that_reads_well(daemon):
         assert text.count("copy a") == 1 and "changes" not in text
 
 
+def test_a_step_with_a_good_night_in_it_begins_at_its_first_bad_one(daemon):
+    daemon.submit(nights({"a": level(30, 0.2), "b": level(30, 0.2, 1)}), recursive=True)
+    for night, (a, b) in enumerate(zip("xxx.xxxx", "x.xxxxxx"), 30):
+        add_night(daemon, night, {"a": 0.8 if a == "x" else 0.2, "b": 0.8 if b == "x" else 0.2}, driver="7.0")
+        alerts(daemon)
+    (alert,) = alerts(daemon)
+    assert (alert["last_good"]["commit"], alert["commit"], alert["series_count"]) == ("c29", "c30", 2)
+    assert alert["attributes"] == {"driver": {"before": "6.4", "after": "7.0"}}
+    assert [[change["index"] for change in daemon.items(f"/series/{series}/changes")] for series in (1, 2)] == [[30], [30]]
+
+
+def test_an_alert_that_a_few_lucky_nights_raised_resolves_once_the_search_finds_no_step(daemon):
+    daemon.submit(nights({"a": [0.2, 0.201] * 7 + [0.19, 0.191] * 2 + [0.2, 0.201] * 2}), recursive=True)
+    assert states(daemon) == [("c18", "open")]
+    daemon.submit(nights({"a": [0.208, 0.192] * 20}, first=22), recursive=True)
+    assert states(daemon) == [("c18", "resolved")]
+
+
 def step_pattern(chance):
     """Which nights are bad, from the first on: 2 to 10 of them, perhaps with a stray good one, and perhaps a second step."""
     bad = [True] * chance.randint(2, 10)
@@ -148,11 +166,12 @@ def step_pattern(chance):
     return bad + [False] * 4 + [True] * 4 * (chance.random() < 0.25) + [False] * 4
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("KG_ALERT_SEEDS", 6))))
+@pytest.mark.parametrize("seed", ["xxx.....", "xxx.xxxx", "x.xxx....", *range(int(os.environ.get("KG_ALERT_SEEDS", 4)))])
 def test_alerts_hold_still_as_nights_arrive(daemon, seed):
+    """A seed that is a text gives the nights itself, with x for a bad one."""
     daemon.validate = False  # hundreds of like replies
     chance, first = random.Random(seed), 29
-    bad = [False] * first + step_pattern(chance)
+    bad = [False] * first + ([night == "x" for night in seed] if isinstance(seed, str) else step_pattern(chance))
     factors = [chance.choice([1.1, 1.3, 2]) for _ in range(chance.choice([1, 2, 5, 30]))]
     files = [timings({f"s{index}": [(factor if is_bad else 1) * chance.gauss(1, 0.004)] for index, factor in enumerate(factors)},
                      benchmark="b", date=day(night), commit=str(night)) for night, is_bad in enumerate(bad)]
