@@ -424,6 +424,7 @@ struct kg_reply kg_pages_run(struct kg_request *req)
         if (!page.other_is_chosen)
             kg_comparison_write_section(&page.view, &html);
         write_findings(&page, &html);
+        kg_html_contents(&html);
         kg_html_summary_table(&html);
     } else if (!kg_run_has_ended(&page.run)) {
         kg_markup(html.out, "<p class='note'>This page updates by itself.</p>");

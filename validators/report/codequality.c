@@ -67,7 +67,7 @@ static void write_entry(struct list *list, const struct kg_finding *finding, con
                    json_pack("{ss ss ss ss s{ss s{sI}}}", "description", finding->message,
                              "check_name", finding->rule, "fingerprint", fingerprint, "severity",
                              severity, "location", "path",
-                             kg_format_path(list->options, finding->path, &list->arena), "lines",
+                             kg_format_finding_path(list->options, finding, &list->arena), "lines",
                              "begin", (json_int_t)(finding->line ? finding->line : 1)));
 }
 

@@ -71,7 +71,7 @@ static size_t write_annotations(const struct kg_report *report,
         size_t limit = limit_for(group->findings[0], groups.items[0].findings[0]);
         for (size_t j = 0; j < group->count && *count < limit; j++, ++*count) {
             const struct kg_finding *finding = group->findings[j];
-            write_annotation(out, finding, kg_format_path(options, finding->path, arena),
+            write_annotation(out, finding, kg_format_finding_path(options, finding, arena),
                              report->compared && !finding->is_new, arena);
         }
     }

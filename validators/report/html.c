@@ -142,6 +142,7 @@ static void write_after_changes(struct kg_html html, const struct kg_groups *gro
     if (groups->count)
         kg_markup(html.out, "<h2>Findings</h2>\n");
     kg_html_digest(&html, groups);
+    kg_html_contents(&html);
     kg_html_summary_table(&html);
     kg_buffer_puts(page, kg_buffer_finish(&rest, html.arena));
 }

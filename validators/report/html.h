@@ -50,6 +50,9 @@ void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups);
 size_t kg_html_listing(const struct kg_html *html, const struct kg_groups *groups, size_t skipped,
                        size_t limit);
 
+/* html_contents.c: what the target holds, such as the types that each GPU is served. */
+void kg_html_contents(const struct kg_html *html);
+
 /* html_changes.c: the change tables, with every row. */
 void kg_html_changes(const struct kg_html *html);
 

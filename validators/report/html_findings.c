@@ -51,7 +51,8 @@ static size_t write_rows(const struct kg_html *html, const struct kg_group *grou
         if (at == start || strcmp(path, group->findings[at - 1]->path) != 0) {
             if (at > start)
                 kg_markup(html->out, "</ul></div>");
-            begin_file(html, kg_format_path(html->options, path, html->arena));
+            begin_file(html,
+                       kg_format_finding_path(html->options, group->findings[at], html->arena));
         }
         write_row(html, group->findings[at]);
     }

@@ -133,7 +133,7 @@ void kg_json_report_write(const struct kg_report *report, const struct kg_format
     for (size_t i = 0; i < report->findings.count; i++) {
         struct kg_finding finding = report->findings.items[i];
         kg_arena_reset(&arena);
-        finding.path = kg_format_path(options, finding.path, &arena);
+        finding.path = kg_format_finding_path(options, &finding, &arena);
         kg_buffer_puts(out, i ? ",\n" : "\n");
         kg_json_finding_write(&finding, report->compared, out);
     }

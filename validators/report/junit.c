@@ -61,7 +61,7 @@ static void describe(struct suite *suite, const struct kg_finding *finding, cons
 static void write_finding(struct suite *suite, const struct kg_finding *finding,
                           const struct kg_rule *rule)
 {
-    const char *path = kg_format_path(suite->options, finding->path, &suite->arena);
+    const char *path = kg_format_finding_path(suite->options, finding, &suite->arena);
     const char *element = "system-out";
 
     open_case(suite, finding->rule, name_of(suite, finding, path));

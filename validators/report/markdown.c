@@ -246,7 +246,7 @@ static bool write_row(struct page *page, const struct kg_finding *finding)
     size_t mark = page->out->length;
 
     kg_buffer_puts(page->out, "| ");
-    put_text(page, kg_format_path(page->options, finding->path, &page->arena));
+    put_text(page, kg_format_finding_path(page->options, finding, &page->arena));
     if (finding->line)
         kg_buffer_printf(page->out, ":%u", finding->line);
     kg_buffer_puts(page->out, " | ");
@@ -289,6 +289,29 @@ static bool write_group(struct page *page, const struct kg_group *group)
     return true;
 }
 
+static void write_grid(struct page *page, const struct kg_grid *grid)
+{
+    size_t mark = page->out->length, width = grid->columns.count;
+
+    kg_buffer_puts(page->out, "#### ");
+    write_paragraph(page, grid->title);
+    kg_buffer_puts(page->out, grid->is_folded ? "<details><summary>Show</summary>\n\n" : "");
+    write_cells(page, NULL, grid->columns.items, width);
+    for (size_t i = 0; i < width; i++)
+        kg_buffer_puts(page->out, "|---");
+    kg_buffer_puts(page->out, "|\n");
+    for (size_t i = 0; i < grid->cells.count; i++) {
+        const char *stress = grid->cells.items[i].tone == KG_CELL_BAD ? "**" : "";
+        kg_buffer_printf(page->out, "| %s", stress);
+        put_text(page, grid->cells.items[i].text);
+        kg_buffer_printf(page->out, "%s %s", stress, (i + 1) % width ? "" : "|\n");
+    }
+    kg_buffer_putc(page->out, '\n');
+    write_paragraph(page, grid->note);
+    kg_buffer_puts(page->out, grid->is_folded ? "</details>\n\n" : "");
+    fits(page, mark);
+}
+
 void kg_markdown_report_write(const struct kg_report *report,
                               const struct kg_format_options *options, struct kg_buffer *out)
 {
@@ -314,5 +337,8 @@ void kg_markdown_report_write(const struct kg_report *report,
         left_out += groups.items[next].count;
     if (left_out)
         kg_buffer_printf(out, "%zu more findings are not listed.\n", left_out);
+    struct kg_contents contents = kg_contents_of(report, &page.arena);
+    for (size_t i = 0; i < contents.grids.count && !left_out; i++)
+        write_grid(&page, &contents.grids.items[i]);
     kg_arena_free(&page.arena);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/model/checker.h"
 
 const char *kg_format_path(const struct kg_format_options *options, const char *path,
                            struct kg_arena *arena)
@@ -14,4 +15,12 @@ const char *kg_format_path(const struct kg_format_options *options, const char *
         path = ".";
     const char *joined = kg_path_normalise(arena, kg_path_join(arena, options->path_prefix, path));
     return kg_text_sanitise(arena, joined, strlen(joined));
+}
+
+const char *kg_format_finding_path(const struct kg_format_options *options,
+                                   const struct kg_finding *finding, struct kg_arena *arena)
+{
+    return options->path_prefix && kg_checker_is_in_target(finding->rule)
+               ? kg_format_path(options, finding->path, arena)
+               : finding->path;
 }

@@ -17,5 +17,7 @@ struct kg_format_options {
  * or the file itself. */
 const char *kg_format_path(const struct kg_format_options *options, const char *path,
                            struct kg_arena *arena);
+const char *kg_format_finding_path(const struct kg_format_options *options,
+                                   const struct kg_finding *finding, struct kg_arena *arena);
 
 #endif

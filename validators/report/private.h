@@ -3,6 +3,7 @@
 #define KG_REPORT_PRIVATE_H
 
 #include "validators/engine/model/report.h"
+#include "validators/engine/model/summary.h"
 #include "validators/engine/model/timing.h"
 #include "validators/formats/node.h"
 #include "validators/report/options.h"
@@ -10,6 +11,12 @@
 /* codequality.c: GitLab's Code Quality report. */
 void kg_codequality_report_write(const struct kg_report *report,
                                  const struct kg_format_options *options, struct kg_buffer *out);
+
+/* contents.c: what the checkers say that the report's parts hold. In a whole, each says its part.
+ */
+struct kg_contents kg_contents_of(const struct kg_report *report, struct kg_arena *arena);
+void kg_contents_write_text(const struct kg_report *report, struct kg_buffer *out,
+                            struct kg_arena *arena);
 
 /* github.c: workflow commands that GitHub Actions turns into annotations. */
 void kg_github_report_write(const struct kg_report *report, const struct kg_format_options *options,

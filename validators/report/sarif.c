@@ -90,7 +90,7 @@ static bool is_full(const struct log *log)
 
 static void write_result(struct log *log, const struct kg_finding *finding, size_t rule_index)
 {
-    const char *path = kg_format_path(log->options, finding->path, &log->arena);
+    const char *path = kg_format_finding_path(log->options, finding, &log->arena);
     json_t *result = json_pack("{ss sI ss so so s[o]}", "ruleId", finding->rule, "ruleIndex",
                                (json_int_t)rule_index, "level", kg_severity_name(finding->severity),
                                "message", message_of(finding->message), "partialFingerprints",

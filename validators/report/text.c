@@ -40,7 +40,7 @@ static void put_coloured(struct page *page, const char *colour, const char *text
 
 static void write_finding(struct page *page, const struct kg_finding *finding)
 {
-    const char *path = kg_format_path(page->options, finding->path, &page->arena);
+    const char *path = kg_format_finding_path(page->options, finding, &page->arena);
 
     kg_buffer_puts(page->out, "  ");
     kg_text_append_printable(page->out, path);
@@ -316,6 +316,7 @@ void kg_text_report_write(const struct kg_report *report, const struct kg_format
     write_timing(&page);
     write_where_the_rest_are(&page);
     write_line(&page, kg_extent_passed_over(report, &page.arena));
+    kg_contents_write_text(report, &text, &page.arena);
     write_parts(&page);
     write_line(&page, kg_outcome_changes(report, &page.arena));
     write_run(&page);

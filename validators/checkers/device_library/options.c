@@ -53,9 +53,10 @@ static struct kg_gpus read_gpus(const char *list, struct kg_arena *arena)
     struct kg_gpu gpu;
 
     for (; *(list += strspn(list, ",; \t")); list += item_length(list)) {
-        if (!read_gpu(kg_text_trim(arena, kg_arena_strndup(arena, list, item_length(list))), arena,
-                      &gpu))
+        const char *item = kg_text_trim(arena, kg_arena_strndup(arena, list, item_length(list)));
+        if (!read_gpu(item, arena, &gpu))
             return (struct kg_gpus){ 0 };
+        gpu.given = kg_text_sanitise(arena, item, strlen(item));
         KG_PUSH(arena, &gpus, gpu);
     }
     return gpus;
@@ -106,11 +107,18 @@ const char *kg_library_normalise_bytes(const char *value, struct kg_arena *arena
 
 struct kg_gpus kg_library_gpus(struct kg_check *check, size_t option)
 {
-    const char *list = kg_check_option(check, option);
-    struct kg_gpus gpus = read_gpus(list ? list : "", check->arena);
+    const char *name = check->checker->options[option].name;
+    struct kg_gpus gpus = read_gpus(kg_text_or(kg_check_option(check, option), ""), check->arena);
+    struct kg_gpus given =
+        read_gpus(kg_text_or(kg_settings_value(&check->task->settings, name), ""), check->arena);
 
-    for (size_t i = 0; i < gpus.count; i++)
-        gpus.items[i].option = check->checker->options[option].name;
+    for (size_t i = 0; i < gpus.count; i++) {
+        gpus.items[i].option = name;
+        for (size_t j = 0; j < given.count; j++) {
+            if (strcmp(given.items[j].text, gpus.items[i].text) == 0)
+                gpus.items[i].given = given.items[j].given;
+        }
+    }
     return gpus;
 }
 

@@ -17,6 +17,12 @@
         .help = "Check only these architectures, separated by commas or semicolons."               \
     }
 
+#define KG_OPTION_WORKLOAD                                                                         \
+    {                                                                                              \
+        .name = "workload", .kind = KG_OPTION_PATH, .value_name = "FILE",                          \
+        .help = "A hipBLASLt or rocBLAS log. Each GEMM in it must have a kernel."                  \
+    }
+
 #define KG_OPTION_MAX_DECODED_BYTES                                                                \
     {                                                                                              \
         .name = "max-decoded-bytes", .value_name = "N", .default_value = "1073741824",             \
@@ -37,6 +43,7 @@ struct kg_gpu {
     unsigned xnack;            /* KG_XNACK_ANY unless a mode is demanded */
     uint32_t cu_count;         /* 0 unless one is given */
     const char *option, *text; /* the option that names it, and its one spelling */
+    const char *given;         /* as the user spelt it */
 };
 
 struct kg_gpus {

@@ -228,5 +228,30 @@ const struct kg_rule kg_library_rules[] = {
                   "to the library folder.",
         .extra = true,
     },
+    [KG_WORKLOAD_UNSERVED] = {
+        .id = "workload.unserved",
+        .severity = KG_ERROR,
+        .summary = "A problem of the workload has no kernel on a GPU.",
+        .remedy = "Pad or convert it to a problem that is served, or use a release that has the "
+                  "kernel. If it will not run on that GPU, name the others with architecture.",
+        .is_in_option_file = true,
+    },
+    [KG_WORKLOAD_UNJUDGED] = {
+        .id = "workload.unjudged",
+        .severity = KG_ERROR,
+        .summary = "It cannot be told whether a problem of the workload has a kernel.",
+        .remedy = "Try it on the GPU, or with a newer kernelgate. To accept it unjudged, lower this "
+                  "rule with rule-severity.",
+        .is_in_option_file = true,
+    },
+    [KG_WORKLOAD_BAD_LINE] = {
+        .id = "workload.bad-line",
+        .severity = KG_ERROR,
+        .summary = "A line of the workload is a GEMM that cannot be read.",
+        .remedy = "Correct or remove the line. If several processes wrote to the log at once, give "
+                  "each a file of its own.",
+        .in_bulk = true,
+        .is_in_option_file = true,
+    },
     { 0 },
 };

@@ -32,6 +32,9 @@ enum kg_library_rule {
     KG_LIBRARY_HOST_EXTRA_GPU,
     KG_LIBRARY_HOST_WITHOUT_KERNELS,
     KG_LIBRARY_MISPLACED_MASTER,
+    KG_WORKLOAD_UNSERVED,
+    KG_WORKLOAD_UNJUDGED,
+    KG_WORKLOAD_BAD_LINE,
 };
 
 extern const struct kg_rule kg_library_rules[];

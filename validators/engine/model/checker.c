@@ -28,9 +28,8 @@ enum kg_result kg_checker_find(const char *name, const struct kg_checker **check
 
 static const struct kg_rule *rule_in(const struct kg_rule *rules, const char *id)
 {
-    /* All ids of a table start with the same letter, so one look rules out the wrong table. */
-    for (; rules && rules->id && rules->id[0] == id[0]; rules++) {
-        if (strcmp(rules->id, id) == 0)
+    for (; rules && rules->id; rules++) {
+        if (rules->id[0] == id[0] && strcmp(rules->id, id) == 0)
             return rules;
     }
     return NULL;
@@ -49,21 +48,34 @@ const struct kg_rule *kg_checker_rule(const char *id)
     return rule;
 }
 
-static void add_shared_rules(struct kg_rule_sets *sets, const struct kg_rule *rules,
-                             struct kg_arena *arena)
+bool kg_checker_is_in_target(const char *rule_id)
 {
+    const struct kg_rule *rule = kg_checker_rule(rule_id);
+    return !rule || !rule->is_in_option_file;
+}
+
+/* Several checkers may have the same shared rules, or the same change rules. */
+static void add_further_rules(struct kg_rule_sets *sets, const struct kg_rule *rules,
+                              const char *prefix, struct kg_arena *arena)
+{
+    const struct kg_checker *owner = NULL;
     struct kg_texts owners = { 0 };
 
     for (size_t i = 0; i < sets->count; i++) {
         if (sets->items[i].rules == rules)
             return;
     }
-    for (const struct kg_checker *const *checker = kg_checkers; *checker; checker++) {
-        if ((*checker)->shared_rules == rules)
-            KG_PUSH(arena, &owners, (*checker)->name);
+    for (const struct kg_checker *const *checker = kg_checkers; *checker && rules; checker++) {
+        if ((*checker)->shared_rules != rules && (*checker)->change_rules != rules)
+            continue;
+        owner = owners.count ? NULL : *checker;
+        KG_PUSH(arena, &owners, (*checker)->name);
     }
-    KG_PUSH(arena, sets,
-            (struct kg_rule_set){ kg_text_join(arena, &owners, " and "), NULL, rules });
+    if (rules)
+        KG_PUSH(arena, sets,
+                (struct kg_rule_set){
+                    kg_arena_printf(arena, "%s%s", prefix, kg_text_join(arena, &owners, " and ")),
+                    owner, rules });
 }
 
 struct kg_rule_sets kg_checker_rule_sets(const struct kg_checker *only, struct kg_arena *arena)
@@ -75,13 +87,8 @@ struct kg_rule_sets kg_checker_rule_sets(const struct kg_checker *only, struct k
             continue;
         KG_PUSH(arena, &sets,
                 (struct kg_rule_set){ (*checker)->name, *checker, (*checker)->rules });
-        if ((*checker)->shared_rules)
-            add_shared_rules(&sets, (*checker)->shared_rules, arena);
-        if ((*checker)->change_rules)
-            KG_PUSH(
-                arena, &sets,
-                (struct kg_rule_set){ kg_arena_printf(arena, "comparisons of %s", (*checker)->name),
-                                      *checker, (*checker)->change_rules });
+        add_further_rules(&sets, (*checker)->shared_rules, "", arena);
+        add_further_rules(&sets, (*checker)->change_rules, "comparisons of ", arena);
     }
     KG_PUSH(arena, &sets, (struct kg_rule_set){ "every checker", NULL, kg_input_rules });
     KG_PUSH(arena, &sets, (struct kg_rule_set){ "comparisons", NULL, kg_change_rules });

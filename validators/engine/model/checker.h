@@ -48,6 +48,9 @@ struct kg_checker {
     bool several_targets;
     /* Optional. It can stream from an archive, and its `run` calls kg_stream_take_files. */
     const struct kg_streamed_files *streams;
+    /* Optional. Sees its report beside the run's other parts, and may amend its summary or fail it.
+     * `whole` is the report itself if there are no others. */
+    void (*review)(struct kg_report *report, const struct kg_report *whole);
     /* Optional. Mends files for `kernelgate fix`, and reports what it leaves; see fix.h. */
     enum kg_result (*fix)(struct kg_check *check, struct kg_fix *fix, struct kg_error *err);
 
@@ -70,6 +73,9 @@ struct kg_checker {
     /* Optional. These show the summary in the HTML report and on the run's page. */
     const struct kg_figure *figures;
     const struct kg_summary_table *table;
+    /* Optional. Words what the summary says that the target holds, with the report's `changes`. */
+    void (*describe_summary)(const struct kg_report *report, struct kg_contents *contents,
+                             struct kg_arena *arena);
     /* Its runs add measurements to the trends. */
     bool measures;
 
@@ -108,6 +114,8 @@ const struct kg_checker *kg_checker_named(const char *name);
 
 /* The rule of any checker, or NULL. */
 const struct kg_rule *kg_checker_rule(const char *id);
+/* Whether the paths of its findings are relative to the target. */
+bool kg_checker_is_in_target(const char *rule_id);
 
 struct kg_rule_set {
     const char *title;

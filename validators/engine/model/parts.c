@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "validators/base/path.h"
+#include "validators/engine/model/checker.h"
 #include "validators/engine/model/timing.h"
 #include "validators/engine/model/totals.h"
 
@@ -23,7 +24,8 @@ void kg_parts_lift(const struct kg_report *whole, size_t index, const struct kg_
     struct kg_finding lifted = *finding;
 
     if (whole->parts.count) {
-        lifted.path = kg_path_follow(arena, whole->parts.items[index]->folder, finding->path);
+        if (kg_checker_is_in_target(finding->rule))
+            lifted.path = kg_path_follow(arena, whole->parts.items[index]->folder, finding->path);
         lifted.part = (uint16_t)(index + 1);
     }
     KG_PUSH(arena, list, lifted);
@@ -73,7 +75,8 @@ void kg_parts_scatter(struct kg_report *whole)
         if (finding.part == 0)
             continue;
         struct kg_report *part = whole->parts.items[finding.part - 1];
-        finding.path = kg_path_relative(&part->arena, part->folder, finding.path);
+        if (kg_checker_is_in_target(finding.rule))
+            finding.path = kg_path_relative(&part->arena, part->folder, finding.path);
         finding.part = 0;
         KG_PUSH(&part->arena, &part->findings, finding);
     }

@@ -17,6 +17,7 @@ struct kg_rule {
     bool hides_path; /* nothing else at or below the finding's path could be checked */
     bool in_bulk;    /* one cause gives hundreds of these, so reports for people show a few */
     bool is_routine; /* most changes add some, so a comparison gives its warnings one line */
+    bool is_in_option_file; /* its path is the name of an option's file, and not in the target */
     bool unwaivable;
     /* Rules with a rank, from 1, are tried on a subject in that order until one fails. */
     int rank;

@@ -2,7 +2,7 @@
 #ifndef KG_ENGINE_MODEL_SUMMARY_H
 #define KG_ENGINE_MODEL_SUMMARY_H
 
-#include "validators/base/memory.h"
+#include "validators/base/text.h"
 
 /* A count, a yes or no, or a list of names. A table of them ends with a NULL key. */
 struct kg_figure {
@@ -30,6 +30,28 @@ struct kg_summary_column {
 struct kg_summary_table {
     const char *key, *title, *name_label;
     const struct kg_summary_column *columns; /* ends with a NULL key */
+};
+
+enum kg_cell_tone { KG_CELL_PLAIN, KG_CELL_FAINT, KG_CELL_GOOD, KG_CELL_BAD };
+
+struct kg_cell {
+    const char *text;
+    enum kg_cell_tone tone;
+};
+
+/* A table whose first column names its rows. */
+struct kg_grid {
+    const char *title;
+    const char *note; /* how to read it, or NULL */
+    struct kg_texts columns;
+    KG_VECTOR(struct kg_cell) cells; /* row by row */
+    bool is_folded;                  /* a comment has little room for it */
+};
+
+/* What a target holds: lines for a terminal, and the same in more detail for a page. */
+struct kg_contents {
+    struct kg_texts lines;
+    KG_VECTOR(struct kg_grid) grids;
 };
 
 #endif

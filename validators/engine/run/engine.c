@@ -52,7 +52,6 @@ static struct kg_report *run_parts(const struct kg_job *job, const struct kg_pla
     }
     if (*plan->top.name)
         whole->target = kg_masks_publish(masks, plan->top.name, true, &whole->arena);
-    kg_parts_gather(whole);
     return whole;
 }
 
@@ -82,6 +81,11 @@ static struct kg_report *run_plan(const struct kg_job *job, const struct kg_plan
                                                                      true, &report->arena)));
     if (unopened)
         json_object_set_new(report->summary, KG_UNOPENED_KEY, unopened);
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        if (plan->tasks.items[i].checker->review)
+            plan->tasks.items[i].checker->review(kg_parts_at(report, i), report);
+    }
+    kg_parts_gather(report);
     report->suite =
         kg_masks_publish(masks, job->suite ? job->suite : plan->top.name, true, &report->arena);
     return report;

@@ -91,6 +91,17 @@ static struct kg_msgpack_token integer(int64_t value)
     return (struct kg_msgpack_token){ .type = KG_MSGPACK_INTEGER, .integer = value };
 }
 
+static struct kg_msgpack_token real(uint64_t bits, unsigned width)
+{
+    struct kg_msgpack_token token = { .type = KG_MSGPACK_FLOAT };
+    float single;
+
+    memcpy(&token.real, &bits, sizeof bits);
+    memcpy(&single, &(uint32_t){ (uint32_t)bits }, sizeof single);
+    token.real = width == sizeof single ? single : token.real;
+    return token;
+}
+
 static struct kg_msgpack_token sized(enum kg_msgpack_type type, uint32_t length)
 {
     return (struct kg_msgpack_token){ .type = type, .length = length };
@@ -130,7 +141,7 @@ static struct kg_msgpack_token read_long_token(struct kg_msgpack *reader, uint8_
         return pass_bytes(reader, 1 + number, sized(type, 0));
     if (first >= FIXEXT1 && first <= FIXEXT16)
         return pass_bytes(reader, 1 + (1U << (first - FIXEXT1)), sized(type, 0));
-    return sized(type, type == KG_MSGPACK_FLOAT ? 0 : (uint32_t)number);
+    return type == KG_MSGPACK_FLOAT ? real(number, width) : sized(type, (uint32_t)number);
 }
 
 static inline struct kg_msgpack_token read_token(struct kg_msgpack *reader)

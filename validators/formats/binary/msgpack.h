@@ -26,7 +26,8 @@ struct kg_msgpack_token {
     enum kg_msgpack_type type;
     uint32_t length; /* bytes, items or pairs; a string is cut to KG_MSGPACK_MAX_TEXT */
     union {
-        int64_t integer;  /* larger ones read as INT64_MAX; a boolean is 0 or 1 */
+        int64_t integer; /* larger ones read as INT64_MAX; a boolean is 0 or 1 */
+        double real;
         const char *text; /* with no NUL after it; good until the next token */
     };
 };

@@ -21,7 +21,7 @@ struct walk {
     struct kg_msgpack *reader;
     struct kg_arena *scratch;
     struct kg_msgpack_token version, blob;
-    uint64_t blob_at;
+    uint64_t blob_at, tree_at;
     struct kg_solutions solutions;
     KG_VECTOR(struct slice) slices;
     const char *solutions_fault, *slices_fault; /* NULL when that list is sound */
@@ -76,6 +76,7 @@ static void read_member(struct walk *walk)
     struct kg_msgpack_token key = kg_msgpack_value(reader, MEMBER);
 
     if (kg_msgpack_is(key, "library")) {
+        walk->tree_at = kg_stream_position(reader->stream);
         walk->selection = kg_selection_read(walk->loader);
     } else if (kg_msgpack_is(key, "solutions")) {
         read_solutions(walk);
@@ -176,7 +177,7 @@ static int compare_solutions(const void *left, const void *right)
                                 : (a->name_at > b->name_at) - (a->name_at < b->name_at);
 }
 
-static struct kg_solution *find_solution(const struct kg_solutions *solutions, int64_t index)
+struct kg_solution *kg_catalog_find(const struct kg_solutions *solutions, int64_t index)
 {
     /* A shard's indices are nearly always consecutive. */
     uint64_t guess = solutions->count ? (uint64_t)index - (uint64_t)solutions->items[0].index : 0;
@@ -199,7 +200,7 @@ static void resolve_indices(const struct walk *walk, struct kg_catalog *catalog)
     }
     for (size_t i = 0; i < walk->selection.references.count; i++) {
         const struct kg_reference *reference = &walk->selection.references.items[i];
-        struct kg_solution *solution = find_solution(solutions, reference->index);
+        struct kg_solution *solution = kg_catalog_find(solutions, reference->index);
         if (solution) {
             solution->archs |= reference->archs;
             solution->sizes++;
@@ -255,6 +256,7 @@ static void keep(const struct walk *walk, struct kg_arena *arena, struct kg_cata
                        count, count },
         .faults = { [KG_FAULT_DANGLING_INDEX] = selection->empty_tables,
                     [KG_FAULT_KEY_ARITY] = selection->wrong_keys },
+        .tree_at = walk->tree_at,
     };
     resolve_indices(walk, catalog);
     keep_problem_types(walk, arena, &catalog->solutions);

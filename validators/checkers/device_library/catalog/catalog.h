@@ -28,7 +28,8 @@ enum kg_origin { KG_ORIGIN_UNKNOWN, KG_ORIGIN_ASSEMBLY, KG_ORIGIN_SOURCE };
 struct kg_solution {
     int64_t index;
     uint64_t kernel;  /* the kg_map_hash of the kernel's name */
-    uint64_t name_at; /* where that name is in the decoded file; 0 if it has none */
+    uint64_t at;      /* where it begins in the decoded file */
+    uint64_t name_at; /* where that name is; 0 if it has none */
     uint64_t archs;   /* the architectures whose tables select it */
     /* Its operation and the types of A and D. Within a catalog, equal ones are one pointer. */
     const char *problem_type;
@@ -60,6 +61,7 @@ struct kg_catalog {
     struct kg_placeholders placeholders; /* the shards that it loads; distinct */
     struct kg_texts processors;          /* distinct */
     struct kg_faults faults[KG_FAULT_KINDS];
+    uint64_t tree_at; /* where `library` begins in the decoded file */
 };
 
 /* Set the loader's reader, runtime and arena. The catalog lives in `arena`, and needs nothing in
@@ -68,6 +70,9 @@ enum kg_result kg_catalog_read(struct kg_loader *loader, struct kg_arena *arena,
                                struct kg_catalog *catalog, struct kg_error *err);
 /* Reads as far as the first solution, whose keys tell the runtime. It is 0 if there is none. */
 enum kg_runtime kg_catalog_runtime(struct kg_msgpack *reader);
+
+/* The solution that has this index, or NULL. */
+struct kg_solution *kg_catalog_find(const struct kg_solutions *solutions, int64_t index);
 
 /* Whether the bytes can name a file beside the catalog: not empty, and no slash, \ or NUL. */
 bool kg_catalog_is_plain_name(const char *bytes, size_t length);

@@ -81,6 +81,7 @@ struct kg_solution kg_solution_read(struct kg_loader *loader, uint32_t place)
 {
     struct reading reading = { .operation = "", .input_type = "", .output_type = "" };
 
+    reading.solution.at = kg_stream_position(loader->reader->stream);
     loader->keep = keep;
     loader->context = &reading;
     loader->path[0].key = "solutions";

@@ -5,9 +5,10 @@
 #include "validators/checkers/device_library/model/read.h"
 #include "validators/checkers/device_library/options.h"
 #include "validators/checkers/device_library/proof/proof.h"
-#include "validators/engine/compare/inventory.h"
+#include "validators/checkers/device_library/support/support.h"
+#include "validators/checkers/device_library/workload/workload.h"
 
-enum { REQUIRE_INDEX, EXPECT_ARCHS, ARCHITECTURE, MAX_DECODED_BYTES };
+enum { REQUIRE_INDEX, EXPECT_ARCHS, ARCHITECTURE, WORKLOAD, MAX_DECODED_BYTES };
 
 static const struct kg_option options[] = {
     [REQUIRE_INDEX] = {
@@ -18,6 +19,7 @@ static const struct kg_option options[] = {
     },
     [EXPECT_ARCHS] = KG_OPTION_EXPECT_ARCHS,
     [ARCHITECTURE] = KG_OPTION_ARCHITECTURE,
+    [WORKLOAD] = KG_OPTION_WORKLOAD,
     [MAX_DECODED_BYTES] = KG_OPTION_MAX_DECODED_BYTES,
     { 0 },
 };
@@ -148,6 +150,7 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     struct kg_indexed_library library = {
         .model = { check, &kg_index_rule_ids, kg_library_max_decoded(check, MAX_DECODED_BYTES),
                    kg_library_gpus(check, ARCHITECTURE), kg_library_gpus(check, EXPECT_ARCHS),
+                   kg_check_path(check, WORKLOAD),
                    .install = kg_install_of(&check->target, check->arena) }
     };
     bool has_index = has_index_in(check, ".");
@@ -172,7 +175,8 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     kg_index_check_contents(&library);
     kg_library_prove(&library.model);
     summarise(&library, has_index);
-    return KG_OK;
+    kg_support_add(&library.model);
+    return kg_workload_judge(&library.model, err);
 }
 
 static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
@@ -227,7 +231,11 @@ const struct kg_checker kg_index_checker = {
     .follows_linked_folders = true,
     .counted = counted,
     .figures = figures,
-    .compare = kg_inventory_compare,
-    .has_again = kg_inventory_has_again,
+    .describe_summary = kg_support_describe,
+    .review = kg_workload_review,
+    .compare = kg_support_compare,
+    .change_rules = kg_support_change_rules,
+    .describe_changes = kg_workload_describe_changes,
+    .has_again = kg_support_has_again,
     .closing_lines = closing_lines,
 };

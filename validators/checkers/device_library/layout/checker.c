@@ -7,7 +7,8 @@
 #include "validators/checkers/device_library/options.h"
 #include "validators/checkers/device_library/proof/proof.h"
 #include "validators/checkers/device_library/search.h"
-#include "validators/engine/compare/inventory.h"
+#include "validators/checkers/device_library/support/support.h"
+#include "validators/checkers/device_library/workload/workload.h"
 
 static const char installed_dir[] = KG_INSTALLED_DIR, built_dir[] = KG_BUILT_DIR;
 
@@ -20,7 +21,7 @@ static const char *normalise_library_dir(const char *value, struct kg_arena *are
     return NULL;
 }
 
-enum { LIBRARY_DIR, EXPECT_ARCHS, ARCHITECTURE, ALLOW_STEPPINGS, MAX_DECODED_BYTES };
+enum { LIBRARY_DIR, EXPECT_ARCHS, ARCHITECTURE, WORKLOAD, ALLOW_STEPPINGS, MAX_DECODED_BYTES };
 
 static const struct kg_option options[] = {
     [LIBRARY_DIR] = {
@@ -32,6 +33,7 @@ static const struct kg_option options[] = {
     },
     [EXPECT_ARCHS] = KG_OPTION_EXPECT_ARCHS,
     [ARCHITECTURE] = KG_OPTION_ARCHITECTURE,
+    [WORKLOAD] = KG_OPTION_WORKLOAD,
     [ALLOW_STEPPINGS] = {
         .name = "allow-steppings",
         .kind = KG_OPTION_BOOLEAN,
@@ -285,10 +287,12 @@ static void summarise(struct kg_check *check, const char *library, const struct 
 
 static enum kg_result run(struct kg_check *check, struct kg_error *err)
 {
-    struct kg_library model = { check, &kg_layout_rule_ids,
+    struct kg_library model = { check,
+                                &kg_layout_rule_ids,
                                 kg_library_max_decoded(check, MAX_DECODED_BYTES),
                                 kg_library_gpus(check, ARCHITECTURE),
-                                .expected = kg_library_gpus(check, EXPECT_ARCHS) };
+                                kg_library_gpus(check, EXPECT_ARCHS),
+                                .workload = kg_check_path(check, WORKLOAD) };
     const char *given = kg_check_option(check, LIBRARY_DIR);
     struct kg_arch_dirs dirs = { 0 };
 
@@ -309,7 +313,8 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
         kg_layout_check_contents(&model, dirs.items[i].folder);
     kg_library_prove(&model);
     summarise(check, library, &dirs, kg_library_count_solutions(&model));
-    return KG_OK;
+    kg_support_add(&model);
+    return kg_workload_judge(&model, err);
 }
 
 static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
@@ -373,7 +378,11 @@ const struct kg_checker kg_layout_checker = {
     .follows_linked_folders = true,
     .counted = counted,
     .figures = figures,
-    .compare = kg_inventory_compare,
-    .has_again = kg_inventory_has_again,
+    .describe_summary = kg_support_describe,
+    .review = kg_workload_review,
+    .compare = kg_support_compare,
+    .change_rules = kg_support_change_rules,
+    .describe_changes = kg_workload_describe_changes,
+    .has_again = kg_support_has_again,
     .closing_lines = closing_lines,
 };

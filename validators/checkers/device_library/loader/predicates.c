@@ -66,10 +66,18 @@ static const struct kg_loader_row activations[] = {
 /* Here -1 stands for the last bound size. */
 #define BOUND_INDEX TYPE(KG_LOAD_INT64, .range = { BOTH, -1, 0, KG_EFFECT_BAD_ACCESS })
 
+/* A predicate's row also says what it means; see conditions.h. A mere NAME cannot be evaluated. The
+ * fact NONE is never set, and stands for what no log shows. */
+#define ASKS(runtimes, name, keys, fact, relation)                                                 \
+    {                                                                                              \
+        name, sizeof name - 1, runtimes, KG_NEED_NAME, KG_FACT_##fact, KG_##relation, keys         \
+    }
+#define MEANS(runtimes, name, keys, relation) ASKS(runtimes, name, keys, NONE, relation)
+
 #define LOGIC(predicate)                                                                           \
-    NAME(BOTH, "And", VALUE(LIST(predicate))), NAME(BOTH, "TruePred", NULL),                       \
-        NAME(BOTH, "FalsePred", NULL), NAME(BOTH, "Or", VALUE(LIST(predicate))),                   \
-        NAME(BOTH, "Not", VALUE(predicate))
+    MEANS(BOTH, "And", VALUE(LIST(predicate)), ALL_OF), MEANS(BOTH, "TruePred", NULL, ALWAYS),     \
+        MEANS(BOTH, "FalsePred", NULL, NEVER), MEANS(BOTH, "Or", VALUE(LIST(predicate)), ANY_OF),  \
+        MEANS(BOTH, "Not", VALUE(predicate), NONE_OF)
 
 static const struct kg_loader_row size_range[] = {
     OPTIONAL(BOTH, "min", UINT64),
@@ -89,94 +97,98 @@ static const struct kg_loader_row problem_predicates[] = {
     LOGIC(&kg_loader_problem_predicate),
 
     /* These ask for the types and the operation. */
-    NAME(BOTH, "OperationIdentifierEqual", VALUE(STRING)),
-    NAME(HIPBLASLT, "TypesEqual", VALUE(FIXED_LIST(DATA_TYPE, 5))),
-    NAME(ROCBLAS, "TypesEqual", VALUE(FIXED_LIST(DATA_TYPE, 4))),
-    NAME(BOTH, "HighPrecisionAccumulate", VALUE(BOOLEAN)),
-    NAME(BOTH, "StridedBatched", VALUE(BOOLEAN)),
-    NAME(BOTH, "DeterministicMode", VALUE(BOOLEAN)),
-    NAME(BOTH, "F32XdlMathOp", VALUE(DATA_TYPE)),
-    NAME(BOTH, "KernelLanguageCompatible", VALUE(LANGUAGE)),
-    NAME(BOTH, "AlphaValue", VALUE(SCALAR)),
-    NAME(BOTH, "BetaValue", VALUE(SCALAR)),
-    NAME(BOTH, "BetaZero", NULL),
-    NAME(BOTH, "BetaOne", NULL),
-    NAME(ROCBLAS, "ArithmeticUnitCompatible", VALUE(UNIT)),
-    NAME(ROCBLAS, "StochasticRounding", VALUE(BOOLEAN)),
-    NAME(ROCBLAS, "Fp16AltImpl", NULL),
-    NAME(ROCBLAS, "Fp16AltImplRound", NULL),
-    NAME(HIPBLASLT, "GroupedGemm", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "SupportDeviceUserArguments", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "SwizzleTensorA", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "SwizzleTensorB", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "Sparse", VALUE(INT32)),
+    ASKS(BOTH, "OperationIdentifierEqual", VALUE(STRING), OPERATION, EQUALS),
+    MEANS(HIPBLASLT, "TypesEqual", VALUE(FIXED_LIST(DATA_TYPE, 5)), TEST_TYPES),
+    MEANS(ROCBLAS, "TypesEqual", VALUE(FIXED_LIST(DATA_TYPE, 4)), TEST_TYPES),
+    ASKS(BOTH, "HighPrecisionAccumulate", VALUE(BOOLEAN), WIDE_ACCUMULATOR, AGREES),
+    ASKS(BOTH, "StridedBatched", VALUE(BOOLEAN), POINTER_ARRAY, OPPOSES),
+    ASKS(BOTH, "DeterministicMode", VALUE(BOOLEAN), ATOMICS, OPPOSES),
+    ASKS(BOTH, "F32XdlMathOp", VALUE(DATA_TYPE), MATH, EQUALS),
+    MEANS(BOTH, "KernelLanguageCompatible", VALUE(LANGUAGE), ALWAYS),
+    ASKS(BOTH, "AlphaValue", VALUE(SCALAR), ALPHA, LISTS),
+    ASKS(BOTH, "BetaValue", VALUE(SCALAR), BETA, LISTS),
+    ASKS(BOTH, "BetaZero", NULL, BETA, IS_ZERO),
+    ASKS(BOTH, "BetaOne", NULL, BETA, IS_ONE),
+    MEANS(ROCBLAS, "ArithmeticUnitCompatible", VALUE(UNIT), ALWAYS),
+    ASKS(ROCBLAS, "StochasticRounding", VALUE(BOOLEAN), STOCHASTIC_ROUNDING, AGREES),
+    ASKS(ROCBLAS, "Fp16AltImpl", NULL, ALTERNATE_F16, IS_SET),
+    ASKS(ROCBLAS, "Fp16AltImplRound", NULL, ALTERNATE_ROUNDING, IS_SET),
+    ASKS(HIPBLASLT, "GroupedGemm", VALUE(BOOLEAN), NONE, AGREES),
+    MEANS(HIPBLASLT, "SupportDeviceUserArguments", VALUE(BOOLEAN), ALWAYS),
+    ASKS(HIPBLASLT, "SwizzleTensorA", VALUE(BOOLEAN), SWIZZLE_A, AGREES),
+    ASKS(HIPBLASLT, "SwizzleTensorB", VALUE(BOOLEAN), SWIZZLE_B, AGREES),
+    ASKS(HIPBLASLT, "Sparse", VALUE(INT32), SPARSE, EQUALS),
 
     /* These ask for an epilogue. */
-    NAME(HIPBLASLT, "Activation", VALUE(ACTIVATION)),
-    NAME(HIPBLASLT, "ActivationEnumWhiteList", VALUE(LIST(ACTIVATION))),
-    NAME(HIPBLASLT, "ActivationComputeType", VALUE(DATA_TYPE)),
-    NAME(HIPBLASLT, "DataTypeE", VALUE(DATA_TYPE)),
-    NAME(HIPBLASLT, "ActivationNoGuard", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "UseGradient", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "UseE", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "UseScaleCD", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "AmaxDCheck", VALUE(BOOLEAN)),
-    NAME(HIPBLASLT, "UseBias", VALUE(INT32)),
-    NAME(HIPBLASLT, "UseScaleAlphaVec", VALUE(INT32)),
-    NAME(HIPBLASLT, "UseScaleAB", VALUE(STRING)),
-    NAME(HIPBLASLT, "BiasDataTypeWhiteList", VALUE(LIST(DATA_TYPE))),
-    NAME(HIPBLASLT, "BiasSrcWhiteList", VALUE(LIST(INT32))),
+    ASKS(HIPBLASLT, "Activation", VALUE(ACTIVATION), ACTIVATION, LISTS),
+    ASKS(HIPBLASLT, "ActivationEnumWhiteList", VALUE(LIST(ACTIVATION)), ACTIVATION, LISTS),
+    ASKS(HIPBLASLT, "ActivationComputeType", VALUE(DATA_TYPE), ACTIVATION_TYPE, LISTS),
+    ASKS(HIPBLASLT, "DataTypeE", VALUE(DATA_TYPE), AUX, LISTS),
+    ASKS(HIPBLASLT, "ActivationNoGuard", VALUE(BOOLEAN), NONE, AGREES),
+    ASKS(HIPBLASLT, "UseGradient", VALUE(BOOLEAN), GRADIENT, AGREES),
+    ASKS(HIPBLASLT, "UseE", VALUE(BOOLEAN), AUX, AGREES),
+    ASKS(HIPBLASLT, "UseScaleCD", VALUE(BOOLEAN), SCALE_CD, OFFERS),
+    ASKS(HIPBLASLT, "AmaxDCheck", VALUE(BOOLEAN), AMAX, AGREES),
+    ASKS(HIPBLASLT, "UseBias", VALUE(INT32), BIAS, OFFERS),
+    ASKS(HIPBLASLT, "UseScaleAlphaVec", VALUE(INT32), ALPHA_VECTOR, OFFERS),
+    ASKS(HIPBLASLT, "UseScaleAB", VALUE(STRING), SCALE_AB, LISTS),
+    ASKS(HIPBLASLT, "BiasDataTypeWhiteList", VALUE(LIST(DATA_TYPE)), BIAS, LISTS),
+    ASKS(HIPBLASLT, "BiasSrcWhiteList", VALUE(LIST(INT32)), BIAS_OF, TEST_BIAS_SOURCE),
 
     /* These ask for sizes and strides. */
-    NAME(BOTH, "LeadingFree0SizesGreaterOrEqual", VALUE(UINT64)),
-    NAME(BOTH, "LeadingFree1SizesGreaterOrEqual", VALUE(UINT64)),
-    NAME(BOTH, "MaxProblemSizeGreaterThan", VALUE(UINT64)),
-    NAME(BOTH, "Free0SizeMultiple", INDEXED(INDEX_BELOW(1), DIVISOR(BOTH))),
-    NAME(BOTH, "Free1SizeMultiple", INDEXED(INDEX_BELOW(1), DIVISOR(BOTH))),
-    NAME(BOTH, "BatchSizeMultiple", INDEXED(INDEX_BELOW(1), DIVISOR(BOTH))),
-    NAME(BOTH, "BoundSizeMultiple", INDEXED(BOUND_INDEX, DIVISOR(BOTH))),
-    NAME(BOTH, "BatchSizeEqual", INDEXED(INDEX_BELOW(1), UINT64)),
-    NAME(BOTH, "SizeMultiple", INDEXED(SIZE_INDEX, DIVISOR(BOTH))),
-    NAME(BOTH, "SizeEqual", INDEXED(SIZE_INDEX, UINT64)),
-    NAME(BOTH, "SizeGreaterThan", INDEXED(SIZE_INDEX, UINT64)),
-    NAME(BOTH, "SizeLessThan", INDEXED(SIZE_INDEX, UINT64)),
-    NAME(BOTH, "SizeInRange", INDEXED(SIZE_INDEX, TYPE(KG_LOAD_RECORD, .rows = size_range))),
-    NAME(BOTH, "StrideAEqual", INDEXED(STRIDE_INDEX, UINT64)),
-    NAME(BOTH, "StrideBEqual", INDEXED(STRIDE_INDEX, UINT64)),
-    NAME(BOTH, "StrideCEqual", INDEXED(STRIDE_INDEX, UINT64)),
-    NAME(BOTH, "StrideDEqual", INDEXED(STRIDE_INDEX, UINT64)),
-    NAME(BOTH, "CDStridesEqual", NULL),
-    NAME(BOTH, "LDCEqualsLDD", NULL),
-    NAME(BOTH, "CEqualsD", NULL),
+    ASKS(BOTH, "LeadingFree0SizesGreaterOrEqual", VALUE(UINT64), M, AT_LEAST),
+    ASKS(BOTH, "LeadingFree1SizesGreaterOrEqual", VALUE(UINT64), N, AT_LEAST),
+    ASKS(BOTH, "MaxProblemSizeGreaterThan", VALUE(UINT64), LARGEST_SIZE, ABOVE),
+    ASKS(BOTH, "Free0SizeMultiple", INDEXED(INDEX_BELOW(1), DIVISOR(BOTH)), M, MULTIPLE_OF),
+    ASKS(BOTH, "Free1SizeMultiple", INDEXED(INDEX_BELOW(1), DIVISOR(BOTH)), N, MULTIPLE_OF),
+    ASKS(BOTH, "BatchSizeMultiple", INDEXED(INDEX_BELOW(1), DIVISOR(BOTH)), BATCH, MULTIPLE_OF),
+    ASKS(BOTH, "BoundSizeMultiple", INDEXED(BOUND_INDEX, DIVISOR(BOTH)), K, MULTIPLE_OF),
+    ASKS(BOTH, "BatchSizeEqual", INDEXED(INDEX_BELOW(1), UINT64), BATCH, EQUALS),
+    ASKS(BOTH, "SizeMultiple", INDEXED(SIZE_INDEX, DIVISOR(BOTH)), M, MULTIPLE_OF),
+    ASKS(BOTH, "SizeEqual", INDEXED(SIZE_INDEX, UINT64), M, EQUALS),
+    ASKS(BOTH, "SizeGreaterThan", INDEXED(SIZE_INDEX, UINT64), M, ABOVE),
+    ASKS(BOTH, "SizeLessThan", INDEXED(SIZE_INDEX, UINT64), M, BELOW),
+    ASKS(BOTH, "SizeInRange", INDEXED(SIZE_INDEX, TYPE(KG_LOAD_RECORD, .rows = size_range)), M,
+         IN_RANGE),
+    ASKS(BOTH, "StrideAEqual", INDEXED(STRIDE_INDEX, UINT64), LDA, EQUALS),
+    ASKS(BOTH, "StrideBEqual", INDEXED(STRIDE_INDEX, UINT64), LDB, EQUALS),
+    ASKS(BOTH, "StrideCEqual", INDEXED(STRIDE_INDEX, UINT64), LDC, EQUALS),
+    ASKS(BOTH, "StrideDEqual", INDEXED(STRIDE_INDEX, UINT64), LDD, EQUALS),
+    ASKS(BOTH, "CDStridesEqual", NULL, SAME_STRIDES, IS_SET),
+    ASKS(BOTH, "LDCEqualsLDD", NULL, SAME_LD, IS_SET),
+    ASKS(BOTH, "CEqualsD", NULL, IN_PLACE, IS_SET),
     NAME(BOTH, "AIGreaterThanEqual", VALUE(NUMBER)),
     NAME(BOTH, "AILessThanEqual", VALUE(NUMBER)),
 
     /* These keep a problem within a kernel's limits. */
-    NAME(BOTH, "BufferLoadOffsetLimitCheck", VALUE(TYPE(KG_LOAD_RECORD, .rows = load_offsets))),
-    NAME(HIPBLASLT, "BufferLoadOffsetLimitCheck_Beta", VALUE(UINT64)),
-    NAME(BOTH, "BufferStoreOffsetLimitCheck", VALUE(UINT64)),
-    NAME(HIPBLASLT, "GlobalSplitUCheckMinK", VALUE(FIXED_LIST(INT32, 2))),
-    NAME(ROCBLAS, "GlobalSplitUCheckMinK", VALUE(UINT64)),
-    NAME(HIPBLASLT, "WorkgroupMappingXCCCheck", VALUE(FIXED_LIST(INT32, 2))),
-    NAME(HIPBLASLT, "WorkgroupNumberCheck", INDEXED(UINT64, FIXED_LIST(INT32, 3))),
-    NAME(HIPBLASLT, "SynchronizerSizeCheck", INDEXED(UINT64, FIXED_LIST(INT32, 6))),
-    NAME(BOTH, "PersistentKernelCheck", NULL),
+    MEANS(BOTH, "BufferLoadOffsetLimitCheck", VALUE(TYPE(KG_LOAD_RECORD, .rows = load_offsets)),
+          TEST_LOAD_OFFSETS),
+    MEANS(HIPBLASLT, "BufferLoadOffsetLimitCheck_Beta", VALUE(UINT64), TEST_C_OFFSETS),
+    MEANS(BOTH, "BufferStoreOffsetLimitCheck", VALUE(UINT64), TEST_D_OFFSETS),
+    ASKS(HIPBLASLT, "GlobalSplitUCheckMinK", VALUE(FIXED_LIST(INT32, 2)), K, TEST_SPLIT_K),
+    ASKS(ROCBLAS, "GlobalSplitUCheckMinK", VALUE(UINT64), K, TEST_SPLIT_K),
+    MEANS(HIPBLASLT, "WorkgroupMappingXCCCheck", VALUE(FIXED_LIST(INT32, 2)), TEST_CHIPLETS),
+    MEANS(HIPBLASLT, "WorkgroupNumberCheck", INDEXED(UINT64, FIXED_LIST(INT32, 3)),
+          TEST_WORK_GROUPS),
+    MEANS(HIPBLASLT, "SynchronizerSizeCheck", INDEXED(UINT64, FIXED_LIST(INT32, 6)),
+          TEST_SYNCHRONIZER),
+    MEANS(BOTH, "PersistentKernelCheck", NULL, ALWAYS),
     /* Later releases have this one as a task predicate. */
-    NAME(HIPBLASLT, "WorkspaceCheck", INDEXED(UINT64, LIST(UINT64))),
-    NAME(ROCBLAS, "WorkspaceCheck", INDEXED(UINT64, UINT64)),
+    MEANS(HIPBLASLT, "WorkspaceCheck", INDEXED(UINT64, LIST(UINT64)), TEST_WORKSPACE),
+    MEANS(ROCBLAS, "WorkspaceCheck", INDEXED(UINT64, UINT64), TEST_WORKSPACE),
 
     /* These label a way of selecting. */
-    NAME(BOTH, "EqualityMatching", NULL),
-    NAME(BOTH, "CUEfficiency", NULL),
-    NAME(HIPBLASLT, "RangeMatching", NULL),
-    NAME(HIPBLASLT, "FreeSizeMatching", NULL),
-    NAME(HIPBLASLT, "PredictionMatching", NULL),
-    NAME(HIPBLASLT, "GridBasedMatching", NULL),
-    NAME(HIPBLASLT, "ExperimentalMLP", NULL),
-    NAME(HIPBLASLT, "ExperimentalStreamK", NULL),
-    NAME(ROCBLAS, "Experimental", NULL),
-    NAME(ROCBLAS, "ExperimentalDTree", NULL),
-    NAME(ROCBLAS, "ExperimentalGrid", NULL),
+    MEANS(BOTH, "EqualityMatching", NULL, ALWAYS),
+    ASKS(BOTH, "CUEfficiency", NULL, CU_EFFICIENCY, IS_SET),
+    MEANS(HIPBLASLT, "RangeMatching", NULL, ALWAYS),
+    MEANS(HIPBLASLT, "FreeSizeMatching", NULL, ALWAYS),
+    MEANS(HIPBLASLT, "PredictionMatching", NULL, ALWAYS),
+    MEANS(HIPBLASLT, "GridBasedMatching", NULL, ALWAYS),
+    MEANS(HIPBLASLT, "ExperimentalMLP", NULL, NEVER),
+    MEANS(HIPBLASLT, "ExperimentalStreamK", NULL, NEVER),
+    MEANS(ROCBLAS, "Experimental", NULL, NEVER),
+    MEANS(ROCBLAS, "ExperimentalDTree", NULL, NEVER),
+    MEANS(ROCBLAS, "ExperimentalGrid", NULL, NEVER),
     { 0 },
 };
 
@@ -185,7 +197,7 @@ const struct kg_loader_type kg_loader_problem_predicate = { KG_LOAD_CHOICE,
                                                             .rows = problem_predicates };
 
 static const struct kg_loader_row task_predicates[] = {
-    NAME(BOTH, "WorkspaceCheck", NULL),
+    MEANS(BOTH, "WorkspaceCheck", NULL, TEST_WORKSPACE),
     NAME(HIPBLASLT, "LaunchLimits", NULL),
     LOGIC(&kg_loader_task_predicate),
     { 0 },
@@ -197,10 +209,11 @@ const struct kg_loader_type kg_loader_task_predicate = { KG_LOAD_CHOICE, .noun =
 static const struct kg_loader_type gpu_predicate;
 
 static const struct kg_loader_row gpu_predicates[] = {
-    NAME(BOTH, "Processor", PROCESSOR),
-    NAME(BOTH, "CUCount", VALUE(TYPE(KG_LOAD_INT32, .role = KG_ROLE_CU_COUNT))),
-    NAME(BOTH, "TargetProcessor", VALUE(TYPE(KG_LOAD_PROCESSOR, .noun = "processor"))),
-    NAME(ROCBLAS, "IsAPU", VALUE(INT32)),
+    MEANS(BOTH, "Processor", PROCESSOR, TEST_PROCESSOR),
+    ASKS(BOTH, "CUCount", VALUE(TYPE(KG_LOAD_INT32, .role = KG_ROLE_CU_COUNT)), CU_COUNT, EQUALS),
+    MEANS(BOTH, "TargetProcessor", VALUE(TYPE(KG_LOAD_PROCESSOR, .noun = "processor")),
+          TEST_PROCESSOR),
+    ASKS(ROCBLAS, "IsAPU", VALUE(INT32), NONE, AGREES),
     NAME(HIPBLASLT, "PciChipId", VALUE(INT32)),
     NAME(HIPBLASLT, "PciChipID", VALUE(INT32)),
     LOGIC(&gpu_predicate),
@@ -211,7 +224,7 @@ static const struct kg_loader_type gpu_predicate = { KG_LOAD_CHOICE, .noun = "GP
                                                      .rows = gpu_predicates };
 
 static const struct kg_loader_row hardware_predicates[] = {
-    NAME(BOTH, "AMDGPU", VALUE(&gpu_predicate)),
+    MEANS(BOTH, "AMDGPU", VALUE(&gpu_predicate), ALL_OF),
     LOGIC(&kg_loader_hardware_predicate),
     { 0 },
 };
@@ -219,3 +232,7 @@ static const struct kg_loader_row hardware_predicates[] = {
 const struct kg_loader_type kg_loader_hardware_predicate = { KG_LOAD_CHOICE,
                                                              .noun = "hardware predicate",
                                                              .rows = hardware_predicates };
+
+const struct kg_loader_row *const kg_loader_predicates[] = { problem_predicates, gpu_predicates,
+                                                             hardware_predicates, task_predicates,
+                                                             NULL };

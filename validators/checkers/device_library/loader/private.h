@@ -10,7 +10,7 @@
 
 #define ROW(need, runtimes, name, type)                                                            \
     {                                                                                              \
-        name, sizeof name - 1, runtimes, need, type                                                \
+        name, sizeof name - 1, runtimes, need, 0, 0, type                                          \
     }
 #define REQUIRED(runtimes, name, type) ROW(KG_NEED_ALWAYS, runtimes, name, type)
 #define BY_RELEASE(runtimes, name, type) ROW(KG_NEED_BY_RELEASE, runtimes, name, type)

@@ -5,6 +5,7 @@
 #define KG_DEVICE_LIBRARY_LOADER_TABLE_H
 
 #include "validators/base/memory.h"
+#include "validators/checkers/device_library/loader/conditions.h"
 
 /* A catalog is for one runtime, and a row for a set of them. hipSPARSELt has hipBLASLt's. */
 enum kg_runtime {
@@ -108,11 +109,14 @@ enum kg_loader_need {
 struct kg_loader_row {
     const char *name;
     uint8_t length, runtimes, need;
+    uint8_t fact, relation;            /* of a predicate; see conditions.h */
     const struct kg_loader_type *type; /* for a name, a record or NULL */
 };
 
 extern const struct kg_loader_type kg_loader_node, kg_loader_solution;
 extern const struct kg_loader_row kg_loader_nodes[];
+/* These are the tables of every place that takes a predicate. The list ends with NULL. */
+extern const struct kg_loader_row *const kg_loader_predicates[];
 /* These are the choices that the loader looks for inside a value that it does not understand. */
 extern const struct kg_loader_row kg_loader_shard_and_processor[];
 /* Each row names an operation, and gives the keys of one of its kernels. */

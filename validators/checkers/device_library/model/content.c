@@ -128,7 +128,7 @@ static enum kg_damage read_code_object(const struct reading *reading)
 }
 
 /* Some distributions compress each .dat with zstd, and patch the runtime to read that. */
-static struct kg_byte_source bytes_of(const struct kg_content_source *source)
+struct kg_byte_source kg_content_bytes(const struct kg_content_source *source)
 {
     struct kg_byte_source bytes = { source->fd, .size = source->size,
                                     .max_decoded = source->max_decoded, .cache = source->cache };
@@ -147,8 +147,9 @@ enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg
                                struct kg_error *err)
 {
     const struct kg_expectation *expected = source->expected;
-    struct reading reading = { bytes_of(source), expected, source->runtime, scratch, arena,
-                               content,          err };
+    struct reading reading = {
+        kg_content_bytes(source), expected, source->runtime, scratch, arena, content, err
+    };
 
     *content = (struct kg_content){ 0 };
     if (source->size == 0) {
@@ -163,7 +164,7 @@ enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg
 
 enum kg_runtime kg_content_runtime(const struct kg_content_source *source)
 {
-    struct kg_byte_source bytes = bytes_of(source);
+    struct kg_byte_source bytes = kg_content_bytes(source);
     struct kg_stream stream;
 
     kg_stream_open(&stream, &bytes);
@@ -175,7 +176,7 @@ enum kg_runtime kg_content_runtime(const struct kg_content_source *source)
 const char *kg_content_kernel_name(const struct kg_content_source *source,
                                    const struct kg_solution *solution, struct kg_arena *arena)
 {
-    struct kg_byte_source bytes = bytes_of(source);
+    struct kg_byte_source bytes = kg_content_bytes(source);
     struct kg_stream stream;
     struct kg_msgpack reader = { .stream = &stream };
 

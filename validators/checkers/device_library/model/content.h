@@ -61,6 +61,8 @@ struct kg_content_source {
     struct kg_decoder_cache *cache; /* or NULL */
 };
 
+/* Its bytes, decoded as its name and its first bytes ask. */
+struct kg_byte_source kg_content_bytes(const struct kg_content_source *source);
 /* *content is in the arena and means something only for KG_DAMAGE_NONE; else *err says why not. */
 enum kg_damage kg_content_read(const struct kg_content_source *source, struct kg_scratch *scratch,
                                struct kg_arena *arena, struct kg_content *content,

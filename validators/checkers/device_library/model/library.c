@@ -152,6 +152,14 @@ void kg_library_add_file(struct kg_library *library, struct kg_library_folder *f
     kg_map_put(&folder->by_name, arena, file->name, file);
 }
 
+enum kg_runtime kg_library_runtime(const struct kg_library *library,
+                                   const struct kg_library_folder *folder)
+{
+    if (folder->runtime && folder->runtime != KG_EVERY_RUNTIME)
+        return folder->runtime;
+    return kg_text_equal(library->install.product, "rocblas") ? KG_ROCBLAS : KG_HIPBLASLT_7;
+}
+
 struct kg_library_file *kg_library_find(const struct kg_library_folder *folder, const char *stem,
                                         const char *suffix)
 {

@@ -48,7 +48,8 @@ struct kg_library_file {
     enum kg_kind kind;
     bool is_yaml_master;
     struct kg_expectation expected;
-    bool sound; /* it was read, and `content` says what it holds */
+    uint64_t bytes; /* 0 unless it was opened */
+    bool sound;     /* it was read, and `content` says what it holds */
     struct kg_content content;
     enum kg_damage damage;
     const char *damage_text;
@@ -101,7 +102,9 @@ struct kg_library {
     const struct kg_library_rule_ids *rule_ids;
     uint64_t max_decoded;
     struct kg_gpus selected, expected; /* by `architecture`, and by `expect-archs` */
+    const struct kg_tree *workload;    /* NULL unless that option is given */
     struct kg_install install;
+    bool is_sparse; /* its masters have no dense kernel; set by kg_support_add */
     struct kg_host host;
     struct kg_faults host_refusals; /* the files that are from another release than the host */
     KG_VECTOR(struct kg_library_folder *) folders;
@@ -120,6 +123,10 @@ unsigned kg_library_selected_modes(const struct kg_library *library, const char 
 bool kg_library_selects_name(const struct kg_library *library, const char *name);
 /* These are the selected GPUs, and the expected ones among them. The library must serve each. */
 struct kg_gpus kg_library_demands(const struct kg_library *library);
+
+/* The one runtime that loads the folder. Where no solution tells, its path does. */
+enum kg_runtime kg_library_runtime(const struct kg_library *library,
+                                   const struct kg_library_folder *folder);
 
 /* The file named stem + suffix, or NULL. */
 struct kg_library_file *kg_library_find(const struct kg_library_folder *folder, const char *stem,

@@ -20,9 +20,8 @@ struct reading {
     KG_VECTOR(struct memory) idle;
 };
 
-static enum kg_result open_file(const struct kg_library *library,
-                                const struct kg_library_file *file,
-                                struct kg_content_source *source, struct kg_error *err)
+enum kg_result kg_library_open(const struct kg_library *library, const struct kg_library_file *file,
+                               struct kg_content_source *source, struct kg_error *err)
 {
     *source = (struct kg_content_source){ .max_decoded = library->max_decoded,
                                           .expected = &file->expected,
@@ -38,7 +37,8 @@ static void read_into(struct kg_library *library, struct kg_library_file *file,
     struct kg_error err;
 
     file->damage = KG_DAMAGE_UNREADABLE;
-    if (open_file(library, file, &source, &err) == KG_OK) {
+    if (kg_library_open(library, file, &source, &err) == KG_OK) {
+        file->bytes = source.size;
         source.cache = &memory->cache;
         file->damage = kg_content_read(&source, scratch, arena, &file->content, &err);
         close(source.fd);
@@ -63,7 +63,7 @@ static enum kg_runtime runtime_of(const struct kg_library *library,
         const struct kg_library_file *file = folder->files.items[i];
         bool is_catalog =
             file->expected.kind == KG_CONTENT_SHARD || file->expected.kind == KG_CONTENT_MASTER;
-        if (is_catalog && open_file(library, file, &source, &unused) == KG_OK) {
+        if (is_catalog && kg_library_open(library, file, &source, &unused) == KG_OK) {
             runtime = kg_content_runtime(&source);
             close(source.fd);
         }
@@ -151,7 +151,7 @@ static void read_all(struct kg_library *library)
 
 void kg_library_read(struct kg_library *library)
 {
-    bool opens_files = kg_check_has_extras(library->check);
+    bool opens_files = kg_check_has_extras(library->check) || library->workload;
 
     if (opens_files)
         read_all(library);
@@ -171,7 +171,7 @@ const char *kg_library_kernel_name(const struct kg_library *library,
     struct kg_error unused;
     const char *name = NULL;
 
-    if (open_file(library, catalog, &source, &unused) == KG_OK) {
+    if (kg_library_open(library, catalog, &source, &unused) == KG_OK) {
         name = kg_content_kernel_name(&source, solution, library->check->arena);
         close(source.fd);
     }

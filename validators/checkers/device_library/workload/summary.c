@@ -1,0 +1,75 @@
+/* What follows from a workload's summary alone, which may come from a file. */
+#include "validators/checkers/device_library/workload/workload.h"
+#include "validators/engine/model/parts.h"
+
+static size_t count_in(const json_t *object, const char *key)
+{
+    return (size_t)json_integer_value(json_object_get(object, key));
+}
+
+static json_t *log_of(const struct kg_report *report)
+{
+    return json_object_get(report->summary, "workload_log");
+}
+
+/* A pass would say that the workload runs. */
+void kg_workload_review(struct kg_report *report, const struct kg_report *whole)
+{
+    bool has_judged = false;
+
+    for (size_t i = 0; i < kg_parts_count(whole); i++)
+        has_judged |= count_in(log_of(kg_parts_at(whole, i)), "gemms") > 0;
+    if (log_of(report) && !has_judged && !report->error)
+        kg_report_fail(
+            report,
+            "nothing in the workload was judged: its GEMMs are for another library than this one; "
+            "a hipBLASLt log needs hipBLASLt, and a rocBLAS log rocBLAS");
+}
+
+void kg_workload_describe(const struct kg_report *report, struct kg_contents *contents,
+                          struct kg_arena *arena)
+{
+    static const char *columns[] = { "GPU", "Served", "No kernel", "Unjudged" };
+    static const char *const keys[] = { "served", "unserved", "unjudged" };
+    struct kg_grid grid = { "Problems of the workload",
+                            .columns = { columns, .count = KG_COUNT(columns) } };
+    size_t gemms = count_in(log_of(report), "gemms"),
+           left = count_in(log_of(report), "other_library");
+    size_t other_lines = count_in(log_of(report), "other_lines");
+    struct kg_texts served = { 0 }, notes = { 0 };
+    const char *gpu;
+    json_t *counts;
+
+    if (gemms == 0)
+        return;
+    json_object_foreach(json_object_get(log_of(report), "gpus"), gpu, counts)
+    {
+        KG_PUSH(arena, &served,
+                kg_arena_printf(arena, "%zu on %s", count_in(counts, "served"), gpu));
+        KG_PUSH(arena, &grid.cells, (struct kg_cell){ gpu, KG_CELL_PLAIN });
+        for (size_t i = 0; i < KG_COUNT(keys); i++) {
+            size_t count = count_in(counts, keys[i]);
+            KG_PUSH(arena, &grid.cells,
+                    (struct kg_cell){ kg_arena_printf(arena, "%zu", count), i == 0 ? KG_CELL_PLAIN
+                                                                            : count
+                                                                                ? KG_CELL_BAD
+                                                                                : KG_CELL_FAINT });
+        }
+    }
+    if (left)
+        KG_PUSH(arena, &notes,
+                kg_arena_printf(
+                    arena, "%zu more %s for the other library, and not judged against this one.",
+                    left, left == 1 ? "is" : "are"));
+    if (other_lines)
+        KG_PUSH(arena, &notes,
+                kg_arena_printf(arena, "%zu line%s no GEMM.", other_lines,
+                                other_lines == 1 ? " is" : "s are"));
+    grid.note = notes.count ? kg_text_join(arena, &notes, " ") : NULL;
+    KG_PUSH(arena, &contents->lines,
+            kg_arena_printf(arena, "Served of the workload's %zu problem%s: %s.%s%s", gemms,
+                            kg_text_plural(gemms),
+                            served.count ? kg_text_join(arena, &served, ", ") : "none",
+                            grid.note ? " " : "", kg_text_or(grid.note, "")));
+    KG_PUSH(arena, &contents->grids, grid);
+}
