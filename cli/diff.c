@@ -33,7 +33,7 @@ struct command {
     struct kg_progress progress;
     struct kg_job job;
     struct kg_side old, new;
-    struct kg_temporary_folder copy; /* of the files of REV */
+    struct kg_temporary_folder copy; /* of the files of REV, or else of the standard input */
 };
 
 /* With too few paths, the word that was taken for a checker is one. */
@@ -80,7 +80,7 @@ static enum kg_result prepare(struct command *command, struct kg_error *err)
         command->output.options.gate = KG_GATE_NEW;
     command->job.is_for_diff = true;
     if (!revision)
-        return KG_OK;
+        return kg_request_read_input(&command->job, &command->copy, arena, err);
     const struct kg_tree *target = &command->job.paths.items->tree;
     if (!kg_tree_has_entry(target, "."))
         return kg_error_set(err, "the target does not exist; to see what its removal drops, name "
@@ -234,7 +234,7 @@ static void require_times(struct kg_report *report)
         const struct kg_checker *checker = kg_checker_named(part->checker);
         if (checker && checker->measures && !part->error && !has_compared_a_time(part->timing))
             kg_report_fail(part, "no time could be compared: OLD and NEW have no timed benchmark "
-                                 "in common on one testbed");
+                                 "in common on one testbed; --testbed NAME compares two GPUs");
     }
     kg_parts_gather(report);
 }
@@ -251,7 +251,6 @@ static struct kg_report *run(struct command *command)
     require_times(report);
     kg_progress_clear(&command->progress);
     kg_engine_release_side(&command->old);
-    kg_temporary_folder_remove(&command->copy);
     kg_engine_release_side(&command->new);
     return report;
 }
@@ -269,6 +268,7 @@ enum kg_exit kg_command_diff(int argc, char **argv, struct kg_arena *arena)
                                    ? run(&command)
                                    : kg_engine_refuse(&command.job, err.message);
     enum kg_exit status = kg_output_deliver(&command.output, report);
+    kg_temporary_folder_remove(&command.copy);
     kg_report_free(report);
     return status;
 }

@@ -2,7 +2,7 @@
 import json
 
 import pytest
-from support import SHARED, check, kernelgate, needs_shared, write_files
+from support import SHARED, check, diff, kernelgate, needs_shared, write_files
 from support.results import timings
 from support.rocm_bench import call, kernel, name, row
 
@@ -87,8 +87,18 @@ def test_other_functions_and_rows_that_lack_their_types(read):
     preamble = "rocBLAS version: 4.2.0\nQuery device success: there are 1 devices\n"
     text = "N,alpha,incx,incy,rocblas-Gflops,rocblas-GB/s,us\n8,1,1,1, 2, 3, 4\nN,incx,incy,rocblas-GB/s,us\n8,1,1, 3, 5\n" \
            "8,1,1, 3, 9\nfunction,a_type,us\nrotg,f32_r, 6\n"
-    assert microseconds(read((preamble + text) * 2)) == {
+    report = read((preamble + text) * 2)
+    assert report["findings"] == [] and microseconds(report) == {
         "n=8 alpha=1 incx=1 incy=1": 4, "n=8 incx=1 incy=1": 5, "n=8 incx=1 incy=1 #2": 9, "rotg f32": 6}
+
+
+def test_rows_that_lack_their_types_are_not_lost_among_files(tmp_path):
+    def results(double):
+        return {f"{kind}gemm.txt": f"M,N,K,rocblas-Gflops,us\n8,8,8, 1, {us}\n" for kind, us in (("d", 9), ("s", double))}
+
+    old, new = write_files(tmp_path / "old", results(5)), write_files(tmp_path / "new", results(10))
+    assert microseconds(check("auto", old)) == {"m=8 n=8 k=8": 9, "m=8 n=8 k=8 (file 2)": 5}
+    assert diff(old, new)["comparison"]["counts"] == {"slower": 1, "faster": 0, "same": 1, "new": 0}
 
 
 @pytest.mark.parametrize("text, rule, words", [
@@ -170,3 +180,16 @@ def test_two_files_are_paired_whatever_their_names_and_a_slow_machine_hides_no_l
 def test_a_baseline_without_times_says_that_none_was_compared(against):
     status, report, changes = against(timings({"a": [1, 1]}), timings({"a": [9, 9]}), lambda report: report | {"times": None})
     assert (status, changes) == (0, {}) and report["comparison"]["note"].startswith("No time was compared: the baseline holds none")
+
+
+def test_a_diff_of_two_files_fails_on_a_slowdown_and_needs_a_time_on_one_testbed(tmp_path):
+    write_files(tmp_path, {"monday.log": call(row(8, 5)), "elsewhere.txt": row(8, 5)})
+    done = kernelgate("diff", tmp_path / "monday.log", "-", input=call(row(8, 10)))
+    assert done.returncode == 1 and "1 known warning of noise.unmeasured" in done.stdout and name(8) in done.stdout
+    assert "--testbed" in diff(tmp_path / "monday.log", tmp_path / "elsewhere.txt")["error"]
+    assert diff(tmp_path / "monday.log", tmp_path / "elsewhere.txt", "--testbed=any")["comparison"]["counts"]["same"] == 1
+
+
+def test_the_remedy_for_noise_suits_a_cpu_too():
+    shown = kernelgate("check", "-", input=timings({"a": [1, 2]})).stdout
+    assert "Run it on an idle machine" in shown and "GPU" not in shown

@@ -113,7 +113,7 @@ const char *kg_group_in_one_line(const struct kg_report *report, const struct kg
     const struct kg_finding *first = group->findings[0];
 
     if (!report->compared || !group->rule || first->severity != KG_WARNING ||
-        !(group->rule->is_routine || group->is_beside_diff))
+        !(group->rule->is_routine || group->is_beside_diff || (report->timing && !first->is_new)))
         return NULL;
     return kg_arena_printf(arena, "%zu %s warning%s of %s. %s", group->count,
                            first->waived   ? "waived"

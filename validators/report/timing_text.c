@@ -21,6 +21,8 @@ const char *kg_timing_note(const struct kg_timing *timing, struct kg_arena *aren
                                timing->base);
     if (timing->fallbacks == 0)
         return NULL;
+    if (kg_text_equal(timing->base, KG_TIMING_BASELINE))
+        return "With one run to compare with, only a large change shows.";
     return kg_arena_printf(arena,
                            "There is little history on %s for %" PRId64
                            " series, so the comparison falls back on the two runs' own noise, and "

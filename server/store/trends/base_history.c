@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "server/store/trends/private.h"
-#include "validators/engine/model/measurement.h"
+#include "validators/engine/compare/times.h"
 
 /* This bounds the search of a series whose points are nearly all passed over. */
 enum { MOST_POINTS_READ = 1000 };

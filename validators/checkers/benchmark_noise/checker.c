@@ -1,4 +1,5 @@
 /* benchmark-noise: its row, and its run over the files. */
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -51,6 +52,7 @@ struct outcome {
     size_t timed_once;
     const char *subject; /* "testbed / benchmark", in a format that times an entry once */
     bool is_unrelated;   /* `auto` passed over it */
+    bool has_vague_names;
 };
 
 struct noise_run {
@@ -156,6 +158,7 @@ static void check_file(void *context, size_t index, struct kg_scratch *scratch)
         return;
     if (!check->job->from_command)
         kg_digest_sha256(file.record.digest, scratch->file.data, scratch->file.length);
+    outcome->has_vague_names = file.has_vague_names;
     outcome->record = kg_noise_pool_copy(&run->pool, &file.record);
 }
 
@@ -177,11 +180,27 @@ static void report_timed_once(const struct noise_run *run)
                         count == 1 ? "entry was" : "entries were");
 }
 
+/* History keeps one measurement of a name and time, so it would lose those of later files. */
+static void number_across_files(struct kg_result_file *file, struct kg_map *counts,
+                                struct kg_arena *arena)
+{
+    for (size_t i = 0; i < file->measurements.count; i++) {
+        struct kg_measurement *entry = &file->measurements.items[i];
+        size_t number = kg_noise_count(counts, arena,
+                                       kg_arena_printf(arena, "%" PRId64 " %s\n%s", file->time,
+                                                       entry->testbed, entry->specialization));
+        if (number > 1)
+            entry->specialization = kg_field_name(
+                arena, kg_arena_printf(arena, "%s (file %zu)", entry->specialization, number));
+    }
+}
+
 static void gather(struct noise_run *run)
 {
     struct kg_check *check = run->check;
     struct kg_result_files *kept = kg_arena_alloc(check->arena, 1, sizeof *kept);
     json_t *per_file = json_object();
+    struct kg_map counts = { 0 };
     size_t taken = 0;
 
     for (size_t i = 0; i < run->files.count; i++) {
@@ -191,6 +210,8 @@ static void gather(struct noise_run *run)
         if (outcome->summary)
             json_object_set_new(per_file, kg_text_sanitise(check->arena, name, strlen(name)),
                                 outcome->summary);
+        if (outcome->has_vague_names)
+            number_across_files(outcome->record, &counts, check->arena);
         if (outcome->record)
             KG_PUSH(check->arena, kept, *outcome->record);
     }

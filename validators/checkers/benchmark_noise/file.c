@@ -72,10 +72,10 @@ static void report_entry(struct kg_noise_file *file, enum kg_noise_rule rule,
                     measurement->specialization);
 }
 
-static size_t count_occurrence(struct kg_noise_file *file, const char *subject)
+size_t kg_noise_count(struct kg_map *counts, struct kg_arena *arena, const char *key)
 {
-    void **slot = kg_map_slot(&file->occurrences, file->arena, subject, strlen(subject));
-    size_t *count = *slot = *slot ? *slot : kg_arena_alloc(file->arena, 1, sizeof *count);
+    void **slot = kg_map_slot(counts, arena, key, strlen(key));
+    size_t *count = *slot = *slot ? *slot : kg_arena_alloc(arena, 1, sizeof *count);
 
     return ++*count;
 }
@@ -86,7 +86,7 @@ static const char *make_name_unique(struct kg_noise_file *file, struct kg_noise_
 {
     struct kg_measurement *measurement = &entry->measurement;
     const char *subject = subject_of(file, measurement);
-    size_t occurrence = count_occurrence(file, subject);
+    size_t occurrence = kg_noise_count(&file->occurrences, file->arena, subject);
 
     if (occurrence == 1)
         return subject;

@@ -106,6 +106,7 @@ struct kg_noise_file {
     struct kg_result_file record;
     double size; /* NaN for none */
     bool is_dry;
+    bool has_vague_names; /* an entry of the same name in another file may be another problem */
     size_t noisy, unmeasured, skipped;
     size_t judged;                                  /* entries that were held to a threshold */
     KG_VECTOR(struct kg_noise_entry) without_noise; /* these are reported at the end */
@@ -156,6 +157,9 @@ void kg_noise_file_failed(struct kg_noise_file *file, const struct kg_noise_entr
 /* Blames the field `key`, or the entry itself if that is no object. */
 void kg_noise_file_malformed(struct kg_noise_file *file, struct kg_noise_position position,
                              const char *key, const char *expected);
+
+/* Gives how often the map has met the key, this time included. */
+size_t kg_noise_count(struct kg_map *counts, struct kg_arena *arena, const char *key);
 
 /* Reports the entries that have no noise figure. */
 void kg_noise_file_finish(struct kg_noise_file *file);

@@ -70,16 +70,6 @@ double kg_time_judge_error(double noise_percent, int64_t samples)
     return isnan(noise_percent) ? 0 : noise_percent / 100 / sqrt((double)samples);
 }
 
-void kg_series_times_add(struct kg_series_times *series, const struct kg_measurement *measurement)
-{
-    memmove(series->repeats + 1, series->repeats, sizeof series->repeats - sizeof *series->repeats);
-    series->repeats[0] = measurement->values[KG_TIME_SECONDS];
-    series->timed.runs += series->timed.runs < KG_MAX_REPEATS;
-    series->timed.kernel_after = measurement->kernel;
-    series->own_error =
-        kg_time_judge_error(measurement->values[KG_NOISE_PERCENT], measurement->samples);
-}
-
 static double median_of(const double *values, size_t count)
 {
     double copy[KG_JUDGED_HISTORY];

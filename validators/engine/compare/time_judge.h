@@ -3,7 +3,6 @@
 #ifndef KG_ENGINE_COMPARE_TIME_JUDGE_H
 #define KG_ENGINE_COMPARE_TIME_JUDGE_H
 
-#include "validators/engine/model/measurement.h"
 #include "validators/engine/model/timing.h"
 
 /* How many of the base's values are looked at, and how few still show their scatter. */
@@ -31,9 +30,6 @@ struct kg_series_times {
     struct kg_timed_series timed; /* the judge fills in before, after and judgement */
     bool has_own_finding;         /* it is slower, and by more than a slower suite accounts for */
 };
-
-/* Adds a time of the commit, as its newest. */
-void kg_series_times_add(struct kg_series_times *series, const struct kg_measurement *measurement);
 
 /* The series of one testbed. */
 struct kg_testbed_times {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "validators/engine/model/measurement.h"
 
@@ -10,6 +11,16 @@ struct comparison {
     struct kg_arena *arena;
     struct kg_map slowdowns;
 };
+
+void kg_series_times_add(struct kg_series_times *series, const struct kg_measurement *measurement)
+{
+    memmove(series->repeats + 1, series->repeats, sizeof series->repeats - sizeof *series->repeats);
+    series->repeats[0] = measurement->values[KG_TIME_SECONDS];
+    series->timed.runs += series->timed.runs < KG_MAX_REPEATS;
+    series->timed.kernel_after = measurement->kernel;
+    series->own_error =
+        kg_time_judge_error(measurement->values[KG_NOISE_PERCENT], measurement->samples);
+}
 
 static const char *grounds_of(const struct kg_judgement *judgement, struct kg_arena *arena)
 {

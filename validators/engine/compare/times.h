@@ -4,11 +4,15 @@
 
 #include "validators/engine/compare/change.h"
 #include "validators/engine/compare/time_judge.h"
+#include "validators/engine/model/measurement.h"
 
 /* How slow a `change.slower` finding is. A waiver of it covers no more than that. */
 struct kg_slowdown {
     double seconds, limit;
 };
+
+/* Adds a time of the commit, as its newest. */
+void kg_series_times_add(struct kg_series_times *series, const struct kg_measurement *measurement);
 
 /* Sets the report's `timing` if there is any series, and notes what is slower or missing. `base`
  * names the base in messages. Returns a kg_slowdown for the subject of each `change.slower`, in the

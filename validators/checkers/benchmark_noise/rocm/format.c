@@ -57,28 +57,27 @@ static const char *failure_of(const struct kg_rocm_row *row, struct kg_arena *ar
 }
 
 /* Unless it is asked to, rocblas-bench prints no types. Rows of one call that look the same may
- * then be different problems, so this numbers them. Other rows get 0. */
-static size_t number_in_call(struct problems *problems, const struct kg_rocm_row *row,
-                             const char *name, struct kg_arena *arena)
+ * then be different problems, so this numbers them. */
+static const char *number_in_call(struct kg_noise_file *file, struct problems *problems,
+                                  const struct kg_rocm_row *row, const char *name)
 {
-    if (!row->call || kg_rocm_row_value(row, "atype") || kg_rocm_row_value(row, "dtype") ||
+    if (kg_rocm_row_value(row, "atype") || kg_rocm_row_value(row, "dtype") ||
         kg_rocm_solution_index(row))
-        return 0;
-    const char *key = kg_arena_printf(arena, "%p %s", (const void *)row->call, name);
-    void **slot = kg_map_slot(&problems->counts_in_calls, arena, key, strlen(key));
-    size_t *count = *slot = *slot ? *slot : kg_arena_alloc(arena, 1, sizeof *count);
-
-    return (*count)++;
+        return name;
+    file->has_vague_names = true;
+    size_t number = kg_noise_count(&problems->counts_in_calls, file->arena,
+                                   kg_arena_printf(file->arena, "%p %s", (const void *)row->call, name));
+    return row->call && number > 1 ? kg_arena_printf(file->arena, "%s #%zu", name, number) : name;
 }
 
 static struct problem *problem_of(struct kg_noise_file *file, struct problems *problems,
-                                  const struct kg_rocm_row *row, const char *name)
+                                  const struct kg_rocm_row *row, const char *plain_name)
 {
     struct kg_arena *arena = file->arena;
     const char *testbed = kg_field_or(file->testbed, testbed_of(row->call, arena));
+    const char *name = number_in_call(file, problems, row, plain_name);
     const char *key =
-        kg_arena_printf(arena, "%s\n%s\n%s\n%zu", kg_field_or(testbed, ""), row->header->tool, name,
-                        number_in_call(problems, row, name, arena));
+        kg_arena_printf(arena, "%s\n%s\n%s", kg_field_or(testbed, ""), row->header->tool, name);
     struct problem *problem = kg_map_get(&problems->by_key, key);
 
     if (!problem) {
