@@ -37,16 +37,16 @@ json_t *kg_json_times_write(const struct kg_result_files *files)
         const struct kg_measurement *at = &latest.items[i];
         if (i == 0 || !is_same_benchmark(at, at - 1)) {
             entries = json_array();
-            json_array_append_new(benchmarks,
-                                  json_pack("{ss ss ss so}", "testbed", at->testbed, "benchmark",
-                                            at->benchmark, "variant", at->variant, "entries",
-                                            entries));
+            json_array_append_new(benchmarks, json_pack("{ss ss ss so}", "testbed", at->testbed,
+                                                        "benchmark", at->benchmark, "variant",
+                                                        at->variant, "entries", entries));
         }
         json_array_append_new(
-            entries, json_pack("[s o o I o*]", at->specialization,
-                               kg_json_figure(at->values[KG_TIME_SECONDS]),
-                               kg_json_figure(at->values[KG_NOISE_PERCENT]), (json_int_t)at->samples,
-                               at->kernel ? index_of(at->kernel, kernels, indexes) : NULL));
+            entries,
+            json_pack("[s o o I o*]", at->specialization,
+                      kg_json_figure(at->values[KG_TIME_SECONDS]),
+                      kg_json_figure(at->values[KG_NOISE_PERCENT]), (json_int_t)at->samples,
+                      at->kernel ? index_of(at->kernel, kernels, indexes) : NULL));
     }
     json_decref(indexes);
     kg_arena_free(&arena);

@@ -65,8 +65,9 @@ static const char *number_in_call(struct kg_noise_file *file, struct problems *p
         kg_rocm_solution_index(row))
         return name;
     file->has_vague_names = true;
-    size_t number = kg_noise_count(&problems->counts_in_calls, file->arena,
-                                   kg_arena_printf(file->arena, "%p %s", (const void *)row->call, name));
+    size_t number =
+        kg_noise_count(&problems->counts_in_calls, file->arena,
+                       kg_arena_printf(file->arena, "%p %s", (const void *)row->call, name));
     return row->call && number > 1 ? kg_arena_printf(file->arena, "%s #%zu", name, number) : name;
 }
 
