@@ -106,7 +106,7 @@ def test_reading_needs_no_script(browser, demo):
     browser.find("[name=q]").send_keys("MatrixInstK")
     browser.press("Apply")
     assert [rule.text for rule in browser.find_all(".rule")] == ["logic.mi-mismatch"]
-    browser.driver.get(demo.url + "/noise")
+    browser.driver.get(demo.url + "/noise?project=rocprim")
     browser.press("device_radix_sort")
     browser.press("device_radix_sort")
     assert "driver 7.0.1" in browser.find(".chart").text and len(browser.find_all(".marks a title")) == 75
