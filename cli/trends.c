@@ -5,8 +5,7 @@
 
 static const char usage[] =
     "Usage: kernelgate trends --server URL [FLAG]...\n"
-    "Shows the noisiest benchmark series, those without noise that have slowed most, and the open "
-    "alerts.\n"
+    "Shows the noisiest benchmark series, those that have slowed most, and the open alerts.\n"
     "Exit status: 0; 1 for an open alert with --fail-on-alert; 2 when it could not ask.\n\n";
 
 /* Alerts follow an upload by seconds, and a backfill by minutes. */
@@ -66,13 +65,13 @@ static json_t *get_list(const struct command *command, const char *route,
 }
 
 static enum kg_result fetch_list(const struct command *command, json_t *answer, const char *key,
-                                 bool only_without_noise, struct kg_error *err)
+                                 bool only_timed, struct kg_error *err)
 {
     const char *limit = kg_arguments_flag(command->arguments, "limit");
     const struct kg_setting query[] = {
-        { .name = "sort", .value = "noise" },
+        { .name = "sort", .value = only_timed ? "time" : "noise" },
         { .name = "limit", .value = limit ? limit : "20" },
-        { .name = "without-noise", .value = only_without_noise ? "true" : NULL },
+        { .name = "timed", .value = only_timed ? "true" : NULL },
         { 0 },
     };
     json_t *page = get_list(command, "/series", query, err);

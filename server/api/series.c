@@ -103,7 +103,7 @@ struct kg_series_query kg_series_query(const struct kg_request *req, enum kg_ser
         .which = req->route->is_page                 ? KG_ALL_POINTS
                  : asks_for(req, "excluded", "true") ? KG_EXCLUDED_POINTS
                                                      : KG_INCLUDED_POINTS,
-        .only_without_noise = asks_for(req, "without-noise", "true"),
+        .only_timed = asks_for(req, "timed", "true"),
     };
 }
 

@@ -1,4 +1,4 @@
-/* One branch's benchmarks, the noisiest first, and then the times of those without noise. */
+/* One branch's benchmarks, the noisiest first, and then the series that have slowed most. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -149,9 +149,10 @@ static void write_noise(const struct kg_view *view, struct kg_noises ranked, str
 static void write_times(const struct kg_view *view, const struct kg_benchmark_filter *filter,
                         const struct kg_series_list *times)
 {
-    kg_markup(view->out,
-              "<div class='section'><h2>Times</h2><p class='note'>The entries that have "
-              "no noise figure. A change is the latest time against the recent ones.</p></div>");
+    kg_markup(
+        view->out,
+        "<div class='section'><h2>Times</h2><p class='note'>The entries that count FLOPS or have "
+        "no noise figure. A change is the latest time against the recent ones.</p></div>");
     if (kg_series_list_write(view, times, KG_SLOWED_MOST_FIRST, TIMES_SHOWN) < times->count)
         kg_markup(
             view->out,
@@ -166,8 +167,7 @@ static void write_benchmarks(const struct kg_view *view, const struct kg_benchma
     struct kg_store *store = view->req->store;
     struct kg_page page = kg_view_page(view->req, BENCHMARKS_PER_PAGE);
     struct kg_noises ranked = kg_store_rank_noise(store, filter, view->arena);
-    struct kg_series_query query = { *filter, .order = KG_SLOWED_MOST_FIRST,
-                                     .only_without_noise = true };
+    struct kg_series_query query = { *filter, .order = KG_SLOWED_MOST_FIRST, .only_timed = true };
     struct kg_series_list times =
         kg_store_list_series(store, &query, &(struct kg_page){ .limit = TIMES_SHOWN }, view->arena);
     bool has_noise = false;

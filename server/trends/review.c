@@ -355,6 +355,8 @@ static void review_metric(struct review *review, const struct kg_raised_changes 
         if (stored->items[i].point.metric == review->metric)
             KG_PUSH(arena, &review->known, review_stored(review, &stored->items[i]));
     }
+    if (review->samples.count == 0)
+        return;
     struct kg_found_changes found = search(review, arena);
     for (size_t i = 0; i < found.count; i++) {
         const struct kg_found_change *change = &found.items[i];

@@ -14,7 +14,7 @@ SAVED_FORMS = {
     "crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "utf-16": lambda text: text.encode("utf-16"),
     "in-a-log": lambda text: "+ make, then run\n" * 9000 + text.replace("\n", "\n\nwarning: a, b\n") + "\ndone, 0 failed",
-    "prefixed": lambda text: "".join(f"2026-01-01T00:00:{n % 60:02}.5Z \x1b[0m{line}\n" for n, line in enumerate(text.split("\n"))),
+    "prefixed": lambda text: "".join(f"2026-01-01T00:00:{n % 60:02}Z \x1b[0m{line}\n" for n, line in enumerate(text.split("\n"))),
     "logged": lambda text: "".join(f"2026-01-01 00:00:00,{n:03} INFO {line}\n" for n, line in enumerate(text.split("\n"))),
     "semicolons": lambda text: text.replace(",", ";"),
 }
@@ -63,8 +63,22 @@ def test_a_real_table_of_rocblas(read, form):
     assert report["times"]["benchmarks"][0]["testbed"] == "gfx90a" and report["status"] == "passed"
 
 
+@needs_shared
+def test_one_problem_is_one_entry_in_the_forms_of_2024_and_2026(read):
+    def table(file):
+        lines = (SAMPLES / file).read_text().split("\n")
+        at = next(number for number, line in enumerate(lines) if "transA" in line)
+        return dict(zip(lines[at].split(","), lines[at + 1].split(",")))
+
+    old, new = table("hipblaslt-bench-2024-verify.txt"), table("hipblaslt-bench-2026-mi350x.txt")
+    new |= {column: value for column, value in old.items() if column in new and column != "bias_type"}
+    assert microseconds(read(f"{','.join(new)}\n{','.join(new.values())}\n")) == {
+        GEMM.format("NN f32/f32/f32/f32", 128, 128, 128): 10.4}
+
+
 def test_a_new_column_keeps_the_name_unless_it_tells_two_rows_apart(read):
-    assert microseconds(read(call(row(64, 5, swizzle_a=0, bias_type="bf16_r", flush=1, later="on", avg_MCLK=900)))) == {name(64): 5}
+    newer = row(64, 5, swizzle_a=0, bias_type="bf16_r", flush=1, later="on", avg_MCLK=900)
+    assert microseconds(read(call(newer))) == {name(64): 5}
     rows = row(64, 5, flush=0), row(64, 7, flush=1), row(64, 8, lda=2048), row(64, 9, bias_vector=1, bias_type="f32_r")
     assert microseconds(read(call(*rows))) == {
         name(64): 5, name(64, " flush=1"): 7, name(64, " lda=2048"): 8, name(64, " bias=1 bias_type=f32"): 9}
@@ -116,7 +130,8 @@ def test_rows_that_lack_their_types_are_not_lost_among_files(tmp_path):
 def test_a_failure_is_one_error_alone_or_among_results(tmp_path, text, rule, words):
     report = check("auto", write_files(tmp_path, {"alone/a.log": text, "mixed/a.log": call(row(64, 5)) + text}))
     errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
-    assert [(finding["rule"], finding["path"]) for finding in errors] == [(f"noise.{rule}", f"{each}/a.log") for each in ("alone", "mixed")]
+    assert [(each["rule"], each["path"]) for each in errors] == [
+        (f"noise.{rule}", "alone/a.log"), (f"noise.{rule}", "mixed/a.log")]
     assert all(words in finding["message"] and finding["line"] for finding in errors)
 
 
@@ -155,7 +170,8 @@ def against(tmp_path):
         (tmp_path / "base").write_text(json.dumps(edit(check("auto", tmp_path / "old.json"))))
         done = kernelgate("check", "auto", tmp_path / "new.json", "--baseline", tmp_path / "base", "--gate=new", "--format=json")
         report = json.loads(done.stdout)
-        return done.returncode, report, {each["subject"]: each for each in report["findings"] if each["rule"].startswith("change.")}
+        changes = {each["subject"]: each for each in report["findings"] if each["rule"].startswith("change.")}
+        return done.returncode, report, changes
     return against
 
 
@@ -179,7 +195,7 @@ def test_two_files_are_paired_whatever_their_names_and_a_slow_machine_hides_no_l
 
 def test_a_baseline_without_times_says_that_none_was_compared(against):
     status, report, changes = against(timings({"a": [1, 1]}), timings({"a": [9, 9]}), lambda report: report | {"times": None})
-    assert (status, changes) == (0, {}) and report["comparison"]["note"].startswith("No time was compared: the baseline holds none")
+    assert (status, changes) == (0, {}) and "the baseline holds none" in report["comparison"]["note"]
 
 
 def test_a_diff_of_two_files_fails_on_a_slowdown_and_needs_a_time_on_one_testbed(tmp_path):

@@ -1,6 +1,7 @@
 """Series that have times and no noise, as hipblaslt-bench gives them."""
 import csv
 import random
+import re
 
 import pytest
 from support.daemon import API
@@ -49,8 +50,21 @@ def test_the_views_show_flops_worst_first_and_an_alert_names_the_kernel(daemon):
         assert text.index(name(256)) < text.index(name(64)) and "GFLOPS" in text and "–" not in text
     for address in f"/series/{worst['id']}", f"/series/{worst['id']}?from={day(20)[:10]}":
         shown = page(daemon, address)
-        assert ">FLOPS<" in shown.source and "kernel …MT256x256x64… → …MT64x64x64…" in shown.text and "class='event' x1" in shown.source
+        assert ">FLOPS<" in shown.source and "class='event' x1" in shown.source
+        assert "kernel …MT256x256x64… → …MT64x64x64…" in shown.text
     assert "kernel …MT256x256x64… → …MT64x64x64…" in page(daemon, "/alerts").text
+
+
+def test_repeated_calls_give_noise_and_still_show_flops(daemon):
+    daemon.submit({"bench.log": call(row(64, 5)) + call(row(64, 5.1))})
+    for text in trends(daemon).stdout, page(daemon, "/noise").text:
+        assert "1.40%" in text and "13.29 TFLOPS" in text
+
+
+def test_a_charts_dates_stand_at_their_points(daemon):
+    send(daemon, range(7), sizes=[64])
+    labels = re.findall(r"x='([\d.]+)%'[^>]*>(\d) Jan<", page(daemon, "/series/1").source)
+    assert [(round(float(x) * 6 / 100, 2), int(date) - 1) for x, date in labels] == [(night, night) for night in (0, 2, 3, 5, 6)]
 
 
 def test_lost_benchmarks_are_counted_against_the_run_that_last_measured_the_others(daemon):

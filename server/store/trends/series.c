@@ -108,8 +108,8 @@ struct kg_series_list kg_store_list_series(struct kg_store *store,
               NO_VALUES);
     KG_CLAUSE(&clauses, FROM_SERIES, NO_VALUES);
     KG_CLAUSE(&clauses, which[query->which], NO_VALUES);
-    if (query->only_without_noise)
-        KG_CLAUSE(&clauses, " AND median_noise IS NULL", NO_VALUES);
+    if (query->only_timed)
+        KG_CLAUSE(&clauses, " AND (median_noise IS NULL OR counts_flops)", NO_VALUES);
     kg_benchmark_filter_clauses(&clauses, &query->of);
     KG_CLAUSE(&clauses, orders[query->order], NO_VALUES);
     if (!text)

@@ -40,7 +40,7 @@ struct kg_series_query {
     enum kg_series_order order;
     /* A series counts as excluded when all of its points are. */
     enum kg_which_points which;
-    bool only_without_noise;
+    bool only_timed; /* those that count FLOPS, or have no noise */
 };
 
 /* With a project, another project's series is not found. */

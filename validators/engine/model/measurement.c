@@ -126,9 +126,10 @@ struct kg_measurements kg_measurements_latest_times(const struct kg_result_files
                                                     struct kg_arena *arena)
 {
     struct latest {
-        size_t index;
+        const struct kg_measurement *measurement;
         int64_t time;
     };
+    KG_VECTOR(struct latest *) entries = { 0 };
     struct kg_measurements found = { 0 };
     struct kg_map by_name = { 0 };
 
@@ -141,16 +142,17 @@ struct kg_measurements kg_measurements_latest_times(const struct kg_result_files
             const char *name = kg_arena_printf(arena, "%s\n%s\n%s\n%s", at->testbed, at->benchmark,
                                                at->variant, at->specialization);
             struct latest *latest = kg_map_get(&by_name, name);
+            struct latest own = { at, moment_of(file) };
             if (!latest) {
-                kg_map_put(&by_name, arena, name,
-                           kg_arena_copy(arena, &(struct latest){ found.count, moment_of(file) },
-                                         sizeof *latest));
-                KG_PUSH(arena, &found, *at);
-            } else if (moment_of(file) > latest->time) {
-                latest->time = moment_of(file);
-                found.items[latest->index] = *at;
+                latest = kg_arena_copy(arena, &own, sizeof own);
+                kg_map_put(&by_name, arena, name, latest);
+                KG_PUSH(arena, &entries, latest);
+            } else if (own.time > latest->time) {
+                *latest = own;
             }
         }
     }
+    for (size_t i = 0; i < entries.count; i++)
+        KG_PUSH(arena, &found, *entries.items[i]->measurement);
     return found;
 }
