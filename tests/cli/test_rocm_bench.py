@@ -1,5 +1,6 @@
 """Reading the output of hipblaslt-bench and rocblas-bench, and comparing times with a saved report."""
 import json
+import re
 
 import pytest
 from support import SHARED, check, diff, kernelgate, needs_shared, write_files
@@ -16,6 +17,7 @@ SAVED_FORMS = {
     "in-a-log": lambda text: "+ make, then run\n" * 9000 + text.replace("\n", "\n\nwarning: a, b\n") + "\ndone, 0 failed",
     "prefixed": lambda text: "".join(f"2026-01-01T00:00:{n % 60:02}Z \x1b[0m{line}\n" for n, line in enumerate(text.split("\n"))),
     "logged": lambda text: "".join(f"2026-01-01 00:00:00,{n:03} INFO {line}\n" for n, line in enumerate(text.split("\n"))),
+    "capitals": lambda text: re.sub(".*transA.*", lambda header: header[0].upper(), text),
     "semicolons": lambda text: text.replace(",", ";"),
 }
 

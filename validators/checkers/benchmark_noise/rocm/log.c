@@ -43,8 +43,8 @@ struct parser {
 
 bool kg_rocm_log_is_likely(const char *text, size_t length)
 {
-    static const char *const marks[] = { "hipblaslt-", "rocblas-", "hipBLASLt ", "rocBLAS ",
-                                         "NO solution found!" };
+    static const char *const marks[] = { "blaslt-",    "ocblas-",  "BLASLT-",           "BLAS-",
+                                         "hipBLASLt ", "rocBLAS ", "NO solution found!" };
 
     for (size_t i = 0; i < KG_COUNT(marks); i++) {
         if (length && memmem(text, length, marks[i], strlen(marks[i])))
@@ -174,7 +174,7 @@ static void end_call(struct parser *parser)
 /* Gives the separator before a column "us" or "TOOL-us", or 0. */
 static char separator_of(const char *line)
 {
-    for (const char *at = line; (at = strstr(at, "us")); at++) {
+    for (const char *at = line; (at = strcasestr(at, "us")); at++) {
         const char *start = at;
         while (start > line && (isalpha((unsigned char)start[-1]) || strchr("- \"", start[-1])))
             start--;
