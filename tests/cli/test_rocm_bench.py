@@ -195,6 +195,16 @@ def test_two_files_are_paired_whatever_their_names_and_a_slow_machine_hides_no_l
     assert list(against(suite(1), suite(1.45, k3=2.1 / 1.45))[2]) == ["unknown / new / k3"]
 
 
+def test_each_part_of_a_baseline_has_its_times(tmp_path):
+    def tree(name, us):
+        files = {"a/x.json": timings({'"a"\t': [us, us], "b": [1, 1]}), "b/y.log": call(row(8, us, index=1))}
+        return write_files(tmp_path / name, files)
+
+    (tmp_path / "base").write_text(kernelgate("check", tree("old", 5), "--format=json").stdout)
+    report = check("auto", tree("new", 50), "--baseline", tmp_path / "base")
+    assert [part["comparison"]["counts"]["slower"] for part in report["parts"]] == [1, 1]
+
+
 def test_a_baseline_without_times_says_that_none_was_compared(against):
     status, report, changes = against(timings({"a": [1, 1]}), timings({"a": [9, 9]}), lambda report: report | {"times": None})
     assert (status, changes) == (0, {}) and "the baseline holds none" in report["comparison"]["note"]

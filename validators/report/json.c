@@ -108,17 +108,31 @@ json_t *kg_json_report_head(const struct kg_report *report)
     return head;
 }
 
-/* They are not in the head, since a worker sends its daemon the measurements themselves. */
-static json_t *with_times(json_t *head, const struct kg_report *report)
+/* Leaves the object open. The times are no part of a head, since a worker sends its daemon the
+ * measurements themselves. */
+static void open_with_times(json_t *head, const struct kg_report *report, struct kg_buffer *out)
 {
-    for (size_t i = 0; i < kg_parts_count(report); i++) {
-        json_t *times = kg_json_times_write(kg_parts_at(report, i)->result_files);
-        if (times)
-            json_object_set_new(
-                report->parts.count ? json_array_get(json_object_get(head, "parts"), i) : head,
-                "times", times);
+    kg_json_append(out, head);
+    kg_buffer_truncate(out, out->length - strlen("}"));
+    if (report->result_files && report->parts.count == 0) {
+        kg_buffer_puts(out, ",\"times\":");
+        kg_json_times_write(report->result_files, out);
     }
-    return head;
+}
+
+static void open_report(const struct kg_report *report, struct kg_buffer *out)
+{
+    json_t *head = kg_json_report_head(report);
+    json_t *parts = json_incref(json_object_get(head, "parts"));
+
+    json_object_del(head, "parts");
+    open_with_times(head, report, out);
+    for (size_t i = 0; i < report->parts.count; i++) {
+        kg_buffer_puts(out, i ? "," : ",\"parts\":[");
+        open_with_times(json_incref(json_array_get(parts, i)), report->parts.items[i], out);
+        kg_buffer_puts(out, i + 1 < report->parts.count ? "}" : "}]");
+    }
+    json_decref(parts);
 }
 
 /* Each finding has a line of its own. */
@@ -127,8 +141,7 @@ void kg_json_report_write(const struct kg_report *report, const struct kg_format
 {
     struct kg_arena arena = { 0 };
 
-    kg_json_append(out, with_times(kg_json_report_head(report), report));
-    kg_buffer_truncate(out, out->length - strlen("}"));
+    open_report(report, out);
     kg_buffer_puts(out, ",\"findings\":[");
     for (size_t i = 0; i < report->findings.count; i++) {
         struct kg_finding finding = report->findings.items[i];

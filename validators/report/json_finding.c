@@ -5,7 +5,7 @@
 #include "validators/formats/number.h"
 
 /* The escapes are those that jansson writes for the rest of the report. */
-static void write_text(const char *start, const char *text, struct kg_buffer *out)
+void kg_json_text_write(const char *start, const char *text, struct kg_buffer *out)
 {
     static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
 
@@ -37,18 +37,18 @@ static void write_position(const char *start, uint32_t value, struct kg_buffer *
 
 void kg_json_finding_write(const struct kg_finding *finding, bool compared, struct kg_buffer *out)
 {
-    write_text("{\"rule\":", finding->rule, out);
-    write_text(",\"severity\":", kg_severity_name(finding->severity), out);
-    write_text(",\"path\":", finding->path, out);
+    kg_json_text_write("{\"rule\":", finding->rule, out);
+    kg_json_text_write(",\"severity\":", kg_severity_name(finding->severity), out);
+    kg_json_text_write(",\"path\":", finding->path, out);
     write_position(",\"line\":", finding->line, out);
     write_position(",\"column\":", finding->column, out);
     kg_buffer_printf(out, ",\"count\":%u", finding->count);
-    write_text(",\"subject\":", finding->subject, out);
-    write_text(",\"message\":", finding->message, out);
-    write_text(",\"fingerprint\":", finding->fingerprint, out);
+    kg_json_text_write(",\"subject\":", finding->subject, out);
+    kg_json_text_write(",\"message\":", finding->message, out);
+    kg_json_text_write(",\"fingerprint\":", finding->fingerprint, out);
     if (finding->places) {
         struct kg_arena arena = { 0 };
-        write_text(",\"places\":", kg_places_encode(finding->places, &arena), out);
+        kg_json_text_write(",\"places\":", kg_places_encode(finding->places, &arena), out);
         kg_arena_free(&arena);
     }
     if (finding->part)

@@ -1,11 +1,13 @@
 /* A report's times as JSON, so that it can be a baseline. An entry is a list, to keep it short:
  * {"kernels": [NAME], "benchmarks": [{"testbed", "benchmark", "variant",
  *  "entries": [[SPECIALIZATION, SECONDS, NOISE, SAMPLES, KERNEL'S INDEX]]}]} */
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "validators/engine/model/measurement.h"
 #include "validators/report/json_timing.h"
+#include "validators/report/private.h"
 
 static bool is_same_benchmark(const struct kg_measurement *a, const struct kg_measurement *b)
 {
@@ -13,44 +15,48 @@ static bool is_same_benchmark(const struct kg_measurement *a, const struct kg_me
            !strcmp(a->variant, b->variant);
 }
 
-/* Gives a new reference to the kernel's index, and adds it to the list if it is new. */
-static json_t *index_of(const char *kernel, json_t *kernels, json_t *indexes)
+static void write_figure(double value, struct kg_buffer *out)
 {
-    if (!json_object_get(indexes, kernel)) {
-        json_object_set_new(indexes, kernel, json_integer((json_int_t)json_array_size(kernels)));
-        json_array_append_new(kernels, json_string(kernel));
-    }
-    return json_incref(json_object_get(indexes, kernel));
+    if (isfinite(value))
+        kg_buffer_printf(out, ",%.6g", value);
+    else
+        kg_buffer_puts(out, ",null");
 }
 
-json_t *kg_json_times_write(const struct kg_result_files *files)
+/* There may be 100,000 entries, for which jansson's values would take longer than the check. */
+void kg_json_times_write(const struct kg_result_files *files, struct kg_buffer *out)
 {
     struct kg_arena arena = { 0 };
-
-    if (!files)
-        return NULL;
     struct kg_measurements latest = kg_measurements_latest_times(files, &arena);
-    json_t *benchmarks = json_array(), *kernels = json_array(), *indexes = json_object();
-    json_t *entries = NULL;
+    struct kg_texts kernels = { 0 };
+    struct kg_map indexes = { 0 };
 
+    kg_buffer_puts(out, "{\"benchmarks\":[");
     for (size_t i = 0; i < latest.count; i++) {
         const struct kg_measurement *at = &latest.items[i];
-        if (i == 0 || !is_same_benchmark(at, at - 1)) {
-            entries = json_array();
-            json_array_append_new(benchmarks, json_pack("{ss ss ss so}", "testbed", at->testbed,
-                                                        "benchmark", at->benchmark, "variant",
-                                                        at->variant, "entries", entries));
+        bool is_first = i == 0 || !is_same_benchmark(at, at - 1);
+        if (is_first) {
+            kg_json_text_write(i ? "]},{\"testbed\":" : "{\"testbed\":", at->testbed, out);
+            kg_json_text_write(",\"benchmark\":", at->benchmark, out);
+            kg_json_text_write(",\"variant\":", at->variant, out);
         }
-        json_array_append_new(
-            entries,
-            json_pack("[s o o I o*]", at->specialization,
-                      kg_json_figure(at->values[KG_TIME_SECONDS]),
-                      kg_json_figure(at->values[KG_NOISE_PERCENT]), (json_int_t)at->samples,
-                      at->kernel ? index_of(at->kernel, kernels, indexes) : NULL));
+        kg_json_text_write(is_first ? ",\"entries\":[[" : ",[", at->specialization, out);
+        write_figure(at->values[KG_TIME_SECONDS], out);
+        write_figure(at->values[KG_NOISE_PERCENT], out);
+        kg_buffer_printf(out, ",%" PRId64, at->samples);
+        if (at->kernel && !kg_map_get(&indexes, at->kernel)) {
+            kg_map_put(&indexes, &arena, at->kernel,
+                       kg_arena_printf(&arena, ",%zu", kernels.count));
+            KG_PUSH(&arena, &kernels, at->kernel);
+        }
+        kg_buffer_puts(out, at->kernel ? kg_map_get(&indexes, at->kernel) : "");
+        kg_buffer_putc(out, ']');
     }
-    json_decref(indexes);
+    kg_buffer_puts(out, latest.count ? "]}],\"kernels\":[" : "],\"kernels\":[");
+    for (size_t i = 0; i < kernels.count; i++)
+        kg_json_text_write(i ? "," : "", kernels.items[i], out);
+    kg_buffer_puts(out, "]}");
     kg_arena_free(&arena);
-    return json_pack("{so so}", "kernels", kernels, "benchmarks", benchmarks);
 }
 
 static const char *text_of(const json_t *json, struct kg_arena *arena)

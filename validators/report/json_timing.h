@@ -4,13 +4,14 @@
 
 #include "validators/engine/model/timing.h"
 
-/* With the digest of its series as `items`. NULL gives NULL. */
+/* With the digest of its series as `items`. */
 json_t *kg_json_timing_write(const struct kg_timing *timing);
 /* NULL unless it is an object. */
 struct kg_timing *kg_json_timing_read(const json_t *json, struct kg_arena *arena);
 
 /* json_times.c: the member `times`, by which a report can be a baseline. NULL gives NULL. */
-json_t *kg_json_times_write(const struct kg_result_files *files);
+void kg_json_times_write(const struct kg_result_files *files, struct kg_buffer *out);
+/* NULL if it is not there. */
 struct kg_result_files *kg_json_times_read(const json_t *json, struct kg_arena *arena);
 
 json_t *kg_json_timed_series(const struct kg_timed_series *series);

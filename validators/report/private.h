@@ -60,6 +60,8 @@ int64_t kg_timing_left_out(const struct kg_timing *timing, size_t rows);
  * own nodes. */
 
 /* Its texts must be UTF-8, as those of every published finding are. */
+/* Writes `start` as it is, and then the text as a JSON string. */
+void kg_json_text_write(const char *start, const char *text, struct kg_buffer *out);
 void kg_json_finding_write(const struct kg_finding *finding, bool compared, struct kg_buffer *out);
 
 /* Appends it to the report, whose parts must have been read. */

@@ -101,7 +101,7 @@ static const char *name_in_target(const struct noise_run *run, const struct kg_e
     return run->of_one_file ? "." : entry->name;
 }
 
-/* Sets the file's text, and its JSON or else its format. */
+/* Sets the file's text, and its JSON or else its format, unless detection has parsed it. */
 static bool load(const struct noise_run *run, const struct kg_entry *entry,
                  struct kg_scratch *scratch, struct kg_noise_file *file)
 {
@@ -110,6 +110,8 @@ static bool load(const struct noise_run *run, const struct kg_entry *entry,
     struct kg_error err;
 
     file->text = &scratch->file;
+    if (file->top)
+        return true;
     if (entry->failure) {
         kg_error_set(&err, "%s", entry->failure);
     } else if (kg_tree_read(&run->check->target, name_in_target(run, entry),
@@ -134,13 +136,15 @@ static void check_file(void *context, size_t index, struct kg_scratch *scratch)
     const struct kg_entry *entry = &run->files.items[index];
     struct outcome *outcome = &run->outcomes[index];
     struct kg_check *check = run->check;
+    const struct kg_node *top = NULL;
 
-    outcome->is_unrelated =
-        check->task->detected && !entry->failure && !run->of_one_file &&
-        kg_noise_is_json_name(entry->name) &&
-        kg_noise_detect(&check->target, entry->name, entry->name, scratch) == KG_NOISE_UNRELATED;
     kg_arena_reset(&scratch->arena);
+    outcome->is_unrelated = check->task->detected && !entry->failure && !run->of_one_file &&
+                            kg_noise_is_json_name(entry->name) &&
+                            kg_noise_detect(&check->target, entry->name, entry->name, scratch,
+                                            &top) == KG_NOISE_UNRELATED;
     struct kg_noise_file file = begin_file(run, entry->name, &scratch->arena);
+    file.top = top;
     if (outcome->is_unrelated || !load(run, entry, scratch, &file) || !kg_noise_format_read(&file))
         return;
     kg_check_judged(check, file.path, NULL);

@@ -89,7 +89,8 @@ bool kg_noise_detect_log(const struct kg_tree *tree, const char *name, struct kg
 }
 
 enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *name,
-                                        const char *path, struct kg_scratch *scratch)
+                                        const char *path, struct kg_scratch *scratch,
+                                        const struct kg_node **top)
 {
     struct kg_buffer *text = &scratch->file;
     struct kg_arena *arena = &scratch->arena;
@@ -105,8 +106,11 @@ enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *
         return kg_noise_detect_log(tree, name, scratch) ? KG_NOISE_RESULTS : KG_NOISE_UNRELATED;
     if (!read_whole(tree, name, scratch))
         return KG_NOISE_RESULTS;
-    if (kg_noise_format_parse(text, arena, &document, &unused) == KG_OK)
+    if (kg_noise_format_parse(text, arena, &document, &unused) == KG_OK) {
+        if (top)
+            *top = document.root;
         return kg_noise_format_is_certain(document.root) ? KG_NOISE_RESULTS : KG_NOISE_UNRELATED;
+    }
     if (kg_noise_format_of_log(text, arena))
         return KG_NOISE_RESULTS;
     kg_noise_drop_zero_bytes(text);

@@ -240,9 +240,11 @@ enum kg_noise_detection {
 /* A file is parsed whole, into several times its size. Real ones reach a few MiB. */
 enum { KG_NOISE_MAX_FILE_BYTES = 256 << 20 };
 
-/* Both use the scratch. `name` leads to the file in the tree, and the user calls it `path`. */
+/* Both use the scratch. `name` leads to the file in the tree, and the user calls it `path`. If the
+ * file has been parsed, that sets *top, unless `top` is NULL. */
 enum kg_noise_detection kg_noise_detect(const struct kg_tree *tree, const char *name,
-                                        const char *path, struct kg_scratch *scratch);
+                                        const char *path, struct kg_scratch *scratch,
+                                        const struct kg_node **top);
 /* Whether it is of a format that is not JSON. */
 bool kg_noise_detect_log(const struct kg_tree *tree, const char *name, struct kg_scratch *scratch);
 

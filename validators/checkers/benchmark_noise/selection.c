@@ -41,7 +41,7 @@ static enum kg_noise_detection detect_in_folder(const struct kg_tree *folder,
                                                 struct kg_scratch *scratch)
 {
     if (is_json_file(entry))
-        return kg_noise_detect(folder, entry->name, entry->name, scratch);
+        return kg_noise_detect(folder, entry->name, entry->name, scratch, NULL);
     return entry->kind == KG_FILE && !is_source_or_manual(entry->name) &&
                    kg_noise_detect_log(folder, entry->name, scratch)
                ? KG_NOISE_RESULTS
@@ -60,7 +60,7 @@ static bool is_result_file(const struct kg_tree *top, struct kg_scratch *scratch
 
     if (kg_tree_kind(top, ".") != KG_FILE)
         return false;
-    enum kg_noise_detection detection = kg_noise_detect(top, ".", name, scratch);
+    enum kg_noise_detection detection = kg_noise_detect(top, ".", name, scratch, NULL);
     return detection == KG_NOISE_RESULTS ||
            (detection == KG_NOISE_EMPTY && kg_noise_is_json_name(name));
 }
