@@ -24,6 +24,7 @@ const pickers = [part('[multiple]', HTMLInputElement), part('[webkitdirectory]',
 const project = part('[name=project]', HTMLInputElement);
 const base = part('[name=base]', HTMLInputElement);
 const branch = part('[name=branch]', HTMLInputElement);
+const workload = part('#workload', HTMLInputElement);
 const zone = part('.drop', HTMLElement);
 const effect = part('#effect', HTMLElement);
 const button = part('button', HTMLButtonElement);
@@ -108,14 +109,18 @@ function choose(files) {
 function bodyFor(query) {
   const names = topNames();
   const files = new FormData();
+  const log = filesPicked(workload);
 
   if (isOneFolder() || (chosen.length === 1 && ARCHIVE_NAME.test(names[0]))) query.set('find-suite', 'true');
   else if (!query.has('suite')) query.set('suite', Array.from(names.join(' ')).slice(0, MAX_SUITE_LENGTH).join(''));
+  if (log.length) query.set('workload', log[0].path);
   if (isOneFolder() || chosen.length === 1) {
-    query.set(isOneFolder() ? 'target' : 'filename', names[0]);
-    return isOneFolder() ? tarOf(chosen) : chosen[0].file;
+    // Beside a log, an archive travels inside another, so that it stays the target.
+    const isTar = isOneFolder() || log.length > 0;
+    query.set(isTar ? 'target' : 'filename', names[0]);
+    return isTar ? tarOf([...log, ...chosen]) : chosen[0].file;
   }
-  chosen.forEach(({ path, file }) => files.append('file', file, path));
+  [...log, ...chosen].forEach(({ path, file }) => files.append('file', file, path));
   return files;
 }
 

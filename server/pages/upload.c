@@ -48,6 +48,8 @@ static void write_form(const struct kg_view *view)
               "<label>Suite<input type='text' name='suite' placeholder='Find by name'></label>",
               kg_request_text(view->req, "branch"));
     kg_form_checker(view, "Find by content");
+    kg_markup(view->out,
+              "<label>Workload log, for a library<input type='file' id='workload'></label>");
     kg_markup(
         view->out,
         "</div><p id='effect' class='notice plain' aria-live='polite'></p>"

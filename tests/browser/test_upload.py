@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from support import SAMPLES, kernelgate, tar_of, write_files
+from support import SAMPLES, kernelgate, tar_of, workloads, write_files
 from support.solutions import logic
 
 pytestmark = pytest.mark.slow
@@ -114,3 +114,15 @@ def test_a_refused_upload_says_why_and_can_be_tried_again(browser, start_daemon)
         assert browser.find("button.primary").is_enabled() and "hgemm.yaml" in browser.text
         browser.driver.delete_all_cookies()
     assert len(browser.console_errors()) == 2
+
+
+@pytest.mark.parametrize("name", ["rocm", "rocm.tar.gz"])
+def test_a_workload_goes_with_a_folder_or_an_archive(browser, daemon, tmp_path, name):
+    write_files(tmp_path / "rocm", workloads.library())
+    write_files(tmp_path, {"rocm.tar.gz": tar_of(workloads.library()), "my model.log": workloads.call("i8", m=1)})
+    browser.sign_in(daemon, "/upload")
+    drop(browser, tmp_path / name)
+    browser.find("#workload").send_keys(str(tmp_path / "my model.log"))
+    run = check(browser, daemon)
+    assert [(finding["rule"], finding["path"]) for finding in run["findings"]] == [("workload.unserved", "my model.log")]
+    assert "i8/i8/i32/i32" in browser.find("main").text

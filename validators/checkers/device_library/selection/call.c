@@ -40,7 +40,7 @@ struct kg_query kg_query_of(const struct kg_problem *problem, const struct kg_de
 
     memcpy(facts, problem->facts, sizeof problem->facts);
     /* With an alpha of 0 there is nothing to sum. */
-    if (facts[KG_FACT_ALPHA] == KG_WORD_ZERO && facts[KG_FACT_M] && query.is_rocblas)
+    if (facts[KG_FACT_ALPHA] == KG_WORD_ZERO && query.is_rocblas)
         facts[KG_FACT_K] = 0;
     if (query.is_rocblas && facts[KG_FACT_WORKSPACE] == KG_DEFAULT_WORKSPACE &&
         !has_large_workspace(device->processor))
@@ -58,6 +58,16 @@ struct kg_query kg_query_of(const struct kg_problem *problem, const struct kg_de
     facts[KG_FACT_SAME_STRIDES] = facts[KG_FACT_SAME_LD] && !facts[KG_FACT_OTHER_STRIDES];
     facts[KG_FACT_CU_COUNT] = device->cu_count ? (int64_t)device->cu_count : INT64_MIN;
     return query;
+}
+
+bool kg_query_is_idle(const struct kg_query *query)
+{
+    const int64_t *facts = query->facts;
+    bool keeps_c =
+        facts[KG_FACT_IN_PLACE] && !facts[KG_FACT_K] && facts[KG_FACT_BETA] == KG_WORD_ONE;
+
+    return query->is_rocblas &&
+           (keeps_c || !facts[KG_FACT_M] || !facts[KG_FACT_N] || !facts[KG_FACT_BATCH]);
 }
 
 /* Its catalogs hold further types, which no call reaches. */

@@ -27,7 +27,7 @@ enum kg_tree_kind {
     KG_TREE_EQUALITY,
     KG_TREE_EUCLIDEAN,
     KG_TREE_GRID,
-    KG_TREE_LIST, /* it offers all its solutions, in an order that the catalog does not tell */
+    KG_TREE_LIST, /* a grid that offers all its solutions, in an order that is not known here */
 };
 
 enum { KG_MAX_KEY = 4 };
@@ -87,6 +87,8 @@ int64_t kg_predicate_least(const struct kg_predicate *predicate);
 /* call.c: what the host library does before it asks the catalogs. */
 struct kg_query kg_query_of(const struct kg_problem *problem, const struct kg_device *device,
                             enum kg_runtime runtime);
+/* Whether it returns at once, since there is nothing to compute. */
+bool kg_query_is_idle(const struct kg_query *query);
 /* Why it refuses the call whatever the catalogs hold, as a clause; or NULL. */
 const char *kg_query_refusal(const struct kg_problem *problem, enum kg_runtime runtime);
 

@@ -228,7 +228,7 @@ const char *kg_problem_feature(const struct kg_problem *problem, enum kg_fact fa
     if (fact < KG_FACT_ACTIVATION || fact >= KG_FACT_M || !problem->facts[fact])
         return NULL;
     if (fact == KG_FACT_BIAS_OF)
-        return problem->facts[fact] == 'A' ? "the bias taken from A" : "the bias taken from B";
+        return problem->facts[fact] == 'A' ? "A as the bias source" : "B as the bias source";
     return features[fact][1] ? kg_arena_printf(arena, "%s%s%s", features[fact][0],
                                                words[problem->facts[fact]].plain, features[fact][1])
                              : features[fact][0];
@@ -242,10 +242,13 @@ const char *kg_problem_kind(const struct kg_problem *problem, struct kg_arena *a
         if (problem->facts[fact])
             KG_PUSH(arena, &features, kg_problem_feature(problem, fact, arena));
     }
-    return kg_arena_printf(arena, "%s, %c%c%s%s", kg_problem_plain_types(problem, arena),
+    const char *last = features.count > 1
+                           ? kg_arena_printf(arena, " and %s", features.items[--features.count])
+                           : "";
+    return kg_arena_printf(arena, "%s, %c%c%s%s%s", kg_problem_plain_types(problem, arena),
                            (int)problem->facts[KG_FACT_TRANS_A],
                            (int)problem->facts[KG_FACT_TRANS_B], features.count ? ", with " : "",
-                           kg_text_join(arena, &features, " and "));
+                           kg_text_join(arena, &features, ", "), last);
 }
 
 const char *kg_problem_sizes(const struct kg_problem *problem, struct kg_arena *arena)

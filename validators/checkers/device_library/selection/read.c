@@ -245,14 +245,9 @@ static void read_key(struct kg_tree_reader *reader, unsigned depth, int64_t *key
 /* Older releases give a row's index as a Single node. Any other node leaves the index at -1. */
 static struct kg_table_row read_table_row(struct kg_tree_reader *reader, unsigned depth)
 {
-    struct kg_msgpack_token token = kg_msgpack_next(&reader->msgpack, depth);
     struct kg_table_row row = { .index = -1 };
 
-    if (token.type != KG_MSGPACK_MAP) {
-        kg_msgpack_skip(&reader->msgpack, depth, token);
-        return (struct kg_table_row){ .index = (int32_t)number_of(token) };
-    }
-    for (uint32_t left = token.length; has_more(reader, &left);) {
+    for (uint32_t left = enter(reader, depth, KG_MSGPACK_MAP); has_more(reader, &left);) {
         struct kg_msgpack_token key = next_value(reader, depth + 1);
         if (kg_msgpack_is(key, "key")) {
             read_key(reader, depth + 1, row.key);
@@ -260,7 +255,7 @@ static struct kg_table_row read_table_row(struct kg_tree_reader *reader, unsigne
             int32_t index = (int32_t)number_of(next_value(reader, depth + 1));
             row.index = index == -1 ? row.index : index;
         } else if (kg_msgpack_is(key, "speed")) {
-            token = next_value(reader, depth + 1);
+            struct kg_msgpack_token token = next_value(reader, depth + 1);
             row.speed =
                 token.type == KG_MSGPACK_FLOAT ? (float)token.real : (float)number_of(token);
         } else if (kg_msgpack_is(key, "value")) {
@@ -316,8 +311,6 @@ static enum kg_tree_kind kind_named(const char *name)
         { "ProblemMap", KG_TREE_ROWS },
         { "Placeholder", KG_TREE_SHARD },
         { "Single", KG_TREE_SINGLE },
-        { "FreeSize", KG_TREE_LIST },
-        { "Prediction", KG_TREE_LIST },
         { "Matching by Equality", KG_TREE_EQUALITY },
         { "Matching by Euclidean", KG_TREE_EUCLIDEAN },
         { "Matching by GridBased", KG_TREE_GRID },

@@ -5,7 +5,9 @@
 #include "validators/checkers/device_library/selection/private.h"
 
 /* A message names no more conditions than this. */
-enum { MAX_CONDITIONS = 3, MAX_TYPES_NAMED = 4 };
+enum { MAX_CONDITIONS = 3 };
+/* No limit of a kernel refuses a smaller size. */
+enum { LEAST_HALVED_SIZE = 1024 };
 
 /* These order the misses. One of a wrong GPU or wrong types says nothing about the problem. */
 static const double cost_of_condition = 1, cost_of_row = 100, cost_of_other_use = 1e4;
@@ -156,7 +158,7 @@ struct kg_refusal kg_select_refusal(struct kg_selector *selector, const struct k
                                   .condition = kg_arena_strdup(arena, answer.obstacle) };
 
     if (!answer.obstacle && closest.count == 0)
-        refusal.condition = "no table offers one for these types and transposes";
+        refusal.condition = "it has none for these types and transposes";
     else if (!answer.obstacle)
         describe(&closest, problem, &refusal, arena);
     return refusal;
@@ -175,15 +177,6 @@ static bool is_served(const struct neighbours *near, const struct kg_problem *ot
            kg_select_any(near->selector, near->device, other) == KG_SERVED;
 }
 
-static const char *list_served(const struct neighbours *near, const char *start,
-                               const struct kg_texts *names, const char *separator)
-{
-    return names->count ? kg_arena_printf(near->arena, " %s%s %s served.", start,
-                                          kg_text_join(near->arena, names, separator),
-                                          names->count > 1 ? "are" : "is")
-                        : "";
-}
-
 static const char *other_transposes(const struct neighbours *near)
 {
     const int64_t *facts = near->problem->facts;
@@ -195,7 +188,10 @@ static const char *other_transposes(const struct neighbours *near)
             is_served(near, &other))
             KG_PUSH(near->arena, &served, *pair);
     }
-    return list_served(near, "", &served, ", ");
+    return served.count ? kg_arena_printf(near->arena, " %s %s served.",
+                                          kg_text_join(near->arena, &served, ", "),
+                                          served.count > 1 ? "are" : "is")
+                        : "";
 }
 
 static const char *fewer_features(const struct neighbours *near)
@@ -227,31 +223,31 @@ static const char *smaller_sizes(const struct neighbours *near)
                                    kg_problem_sizes(&packed, near->arena));
         for (enum kg_fact fact = KG_FACT_N; fact <= KG_FACT_K; fact++)
             largest = other.facts[fact] > *largest ? &other.facts[fact] : largest;
-        if ((*largest /= 2) < 1024)
+        if ((*largest /= 2) < LEAST_HALVED_SIZE)
             return "";
     }
 }
 
-/* Those that keep the type of A come first, and then those that keep D's. */
+/* The nearest types keep that of A, or else that of D. */
 static const char *other_types(const struct neighbours *near)
 {
-    static const enum kg_fact kept[] = { KG_FACT_A, KG_FACT_D, KG_FACT_NONE };
     struct kg_problems types = kg_select_types(near->selector, 1, near->arena);
-    struct kg_texts served = { 0 };
+    const int64_t *facts = near->problem->facts;
+    struct kg_problem other = *near->problem;
 
-    for (size_t k = 0; k < KG_COUNT(kept) && served.count == 0; k++) {
-        for (size_t i = 0; i < types.count && served.count < MAX_TYPES_NAMED; i++) {
-            struct kg_problem other = *near->problem;
-            memset(&other.facts[KG_FACT_ACTIVATION], 0,
-                   (KG_FACT_M - KG_FACT_ACTIVATION) * sizeof *other.facts);
-            memcpy(other.facts, types.items[i].facts, KG_FACT_TRANS_A * sizeof *other.facts);
-            if (other.facts[kept[k]] == near->problem->facts[kept[k]] && is_served(near, &other))
-                KG_PUSH(near->arena, &served, kg_problem_plain_types(&other, near->arena));
+    memset(&other.facts[KG_FACT_ACTIVATION], 0, (KG_FACT_M - KG_FACT_ACTIVATION) * sizeof *facts);
+    for (int distance = 0; distance < 4; distance++) {
+        for (size_t i = 0; i < types.count; i++) {
+            memcpy(other.facts, types.items[i].facts, KG_FACT_TRANS_A * sizeof *facts);
+            if (2 * (other.facts[KG_FACT_A] != facts[KG_FACT_A]) +
+                        (other.facts[KG_FACT_D] != facts[KG_FACT_D]) ==
+                    distance &&
+                is_served(near, &other))
+                return kg_arena_printf(near->arena, " A plain product in %s is served.",
+                                       kg_problem_plain_types(&other, near->arena));
         }
     }
-    return served.count ? kg_arena_printf(near->arena, " The nearest types that are served: %s.",
-                                          kg_text_join(near->arena, &served, "; "))
-                        : "";
+    return "";
 }
 
 const char *kg_select_nearest(struct kg_selector *selector, const struct kg_device *device,

@@ -305,7 +305,6 @@ static struct kg_answer answer(struct walk walk, const struct kg_device *device,
 {
     struct kg_selector *selector = walk.selector;
     const char *refusal = kg_query_refusal(problem, selector->reader.runtime);
-    const int64_t *facts = problem->facts;
 
     walk.query = kg_query_of(problem, device, selector->reader.runtime);
     int64_t math = walk.query.facts[KG_FACT_MATH];
@@ -313,7 +312,7 @@ static struct kg_answer answer(struct walk walk, const struct kg_device *device,
 
     if (refusal)
         return (struct kg_answer){ KG_UNSERVED, NULL, refusal };
-    if (walk.query.is_rocblas && !(facts[KG_FACT_M] && facts[KG_FACT_N] && facts[KG_FACT_BATCH]))
+    if (kg_query_is_idle(&walk.query))
         return (struct kg_answer){ .service = KG_SERVED };
     if (try_with(&walk, math, falls_back && !names_kernel) ||
         (math != KG_WORD_F32 && try_with(&walk, KG_WORD_F32, false)))

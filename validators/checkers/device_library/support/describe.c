@@ -142,7 +142,7 @@ static const char *both_sides(const struct gpu *gpu, const char *key, struct kg_
 }
 
 /* The types of A, or xf32, each with the transposes that some set of types has for it. */
-static const char *input_types(const struct view *view, const struct gpu *gpu)
+static const char *input_types(const struct view *view, const json_t *cells)
 {
     struct kg_texts names = { 0 };
 
@@ -151,13 +151,11 @@ static const char *input_types(const struct view *view, const struct gpu *gpu)
         for (size_t i = 0; i < view->types.count; i++) {
             uint32_t rank = rank_of(view->types.items[i]);
             if (((rank & 0xff) == KG_WORD_XF32 ? KG_WORD_XF32 : rank >> 24) == word)
-                set |= pairs_in(gpu->served, view->types.items[i]);
+                set |= pairs_in(cells, view->types.items[i]);
         }
         if (set)
             KG_PUSH(view->arena, &names, with_pairs(kg_problem_word(word), set, view->arena));
     }
-    if (json_object_get(gpu->figures, "unjudged"))
-        KG_PUSH(view->arena, &names, "some unjudged");
     return names.count ? kg_text_join(view->arena, &names, ", ") : "no type";
 }
 
@@ -168,7 +166,7 @@ static const char *changed_types(const struct view *view, const struct gpu *gpu,
     struct kg_texts names = { 0 };
 
     if (json_object_size(cells) && !(gpu->figures && json_object_get(gpu->change, "before")))
-        return "the whole GPU";
+        return kg_arena_printf(view->arena, "the whole GPU, with %s", input_types(view, cells));
     for (size_t i = 0; i < view->types.count; i++) {
         unsigned set = pairs_in(cells, view->types.items[i]);
         if (set)
@@ -199,7 +197,9 @@ static void describe_gpus(const struct view *view, struct kg_contents *contents)
          gpu++) {
         const char *solutions = both_sides(gpu, "solutions", arena),
                    *bytes = both_sides(gpu, "bytes", arena);
-        const char *inputs = input_types(view, gpu);
+        const char *inputs =
+            kg_arena_printf(arena, "%s%s", input_types(view, gpu->served),
+                            json_object_get(gpu->figures, "unjudged") ? ", and some unjudged" : "");
         const char *gained = changed_types(view, gpu, "gained"),
                    *lost = changed_types(view, gpu, "lost");
         KG_PUSH(arena, &contents->lines,

@@ -23,7 +23,7 @@ struct verdict {
 
 struct judging {
     struct kg_library *library;
-    const char *path;
+    const char *path, *product;
     struct kg_log log;
     struct calls gemms; /* those for this library, by kind and then by line */
     struct kg_devices devices;
@@ -111,7 +111,8 @@ static void report_group(const struct judging *judging, struct kg_selector *sele
 
     kg_buffer_printf(&text, "%s %s for %s", device->given, verb_for(service), kind);
     if (refusal->sizes || refusal->is_of_size)
-        kg_buffer_printf(&text, ", %s %s", refusal->sizes ? "with" : "at",
+        kg_buffer_printf(&text, ", %s %s",
+                         refusal->sizes && !strstr(kind, ", with ") ? "with" : "at",
                          refusal->sizes ? refusal->sizes : kg_problem_sizes(problem, arena));
     kg_buffer_printf(&text, " (%zu problem%s, %sat line %u); %s.", count, kg_text_plural(count),
                      count > 1 ? "first " : "", where.line, refusal->condition);
@@ -181,18 +182,22 @@ static void ask_device(void *context, size_t index, struct kg_selector *selector
 }
 
 /* hipSPARSELt has hipBLASLt's loader, but not its calls. */
-static bool is_for_library(const struct kg_library *library, const struct kg_call *call)
+static const char *product_of(const struct kg_library *library)
 {
-    enum kg_runtime runtime = 0;
+    const struct kg_library_folder *telling = &(struct kg_library_folder){ 0 };
 
     for (size_t i = 0; i < library->folders.count; i++) {
-        if (library->folders.items[i]->archs.count > 0 ||
-            (!runtime && i + 1 == library->folders.count))
-            runtime |= kg_library_runtime(library, library->folders.items[i]);
+        if (library->folders.items[i]->runtime != KG_EVERY_RUNTIME)
+            telling = library->folders.items[i];
     }
     if (library->is_sparse || kg_text_equal(library->install.product, "hipsparselt"))
-        return false;
-    return !runtime || runtime & (call->is_rocblas ? KG_ROCBLAS : KG_HIPBLASLT);
+        return "hipSPARSELt";
+    return kg_library_runtime(library, telling) == KG_ROCBLAS ? "rocBLAS" : "hipBLASLt";
+}
+
+static bool is_for_library(const struct judging *judging, const struct kg_call *call)
+{
+    return strcmp(judging->product, call->is_rocblas ? "rocBLAS" : "hipBLASLt") == 0;
 }
 
 static struct verdict verdict_of(const struct judging *judging, size_t device,
@@ -204,7 +209,7 @@ static struct verdict verdict_of(const struct judging *judging, size_t device,
 
 static bool has_verdicts(const struct judging *judging, const struct kg_logged_call *call)
 {
-    return call->call.kind != KG_CALL_UNREADABLE && is_for_library(judging->library, &call->call);
+    return call->call.kind != KG_CALL_UNREADABLE && is_for_library(judging, &call->call);
 }
 
 static json_t *count_verdicts(const struct judging *judging)
@@ -274,7 +279,7 @@ static json_t *sort_out_calls(struct judging *judging)
         const struct kg_logged_call *logged = judging->log.calls.items[i];
         const struct kg_call *call = &logged->call;
         struct kg_where where = { judging->path, logged->line, .subject = call->why };
-        if (!is_for_library(judging->library, call)) {
+        if (!is_for_library(judging, call)) {
             others++;
             continue;
         }
@@ -290,8 +295,8 @@ static json_t *sort_out_calls(struct judging *judging)
                             call->why);
     }
     KG_SORT(&judging->gemms, compare_calls);
-    return json_pack("{sI sI sI}", "gemms", own, "other_library", others, "other_lines",
-                     (json_int_t)judging->log.other_lines);
+    return json_pack("{ss sI sI sI}", "library", judging->product, "gemms", own, "other_library",
+                     others, "other_lines", (json_int_t)judging->log.other_lines);
 }
 
 static enum kg_result read_log(const struct kg_tree *file, struct kg_arena *arena,
@@ -319,6 +324,7 @@ enum kg_result kg_workload_judge(struct kg_library *library, struct kg_error *er
             kg_library_skip(library, rule, NULL);
         return KG_OK;
     }
+    judging.product = product_of(library);
     judging.path = kg_tree_name(library->workload);
     if (read_log(library->workload, check->arena, &judging.log, err) != KG_OK)
         return kg_error_set(err, "cannot use the workload %s: %s", judging.path, err->message);

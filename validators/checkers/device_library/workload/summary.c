@@ -12,18 +12,33 @@ static json_t *log_of(const struct kg_report *report)
     return json_object_get(report->summary, "workload_log");
 }
 
-/* A pass would say that the workload runs. */
+static const char *library_of(const struct kg_report *report)
+{
+    return json_string_value(json_object_get(log_of(report), "library"));
+}
+
+/* `other_library` is left with the GEMMs that no part has taken. If none took any, a pass would say
+ * that the workload runs. */
 void kg_workload_review(struct kg_report *report, const struct kg_report *whole)
 {
-    bool has_judged = false;
+    size_t left = count_in(log_of(report), "other_library"),
+           taken = count_in(log_of(report), "gemms");
 
-    for (size_t i = 0; i < kg_parts_count(whole); i++)
-        has_judged |= count_in(log_of(kg_parts_at(whole, i)), "gemms") > 0;
-    if (log_of(report) && !has_judged && !report->error)
+    for (size_t i = 0; i < kg_parts_count(whole) && left > 0; i++) {
+        const struct kg_report *part = kg_parts_at(whole, i);
+        size_t gemms = count_in(log_of(part), "gemms");
+        if (gemms > 0 && !kg_text_equal(library_of(part), library_of(report))) {
+            json_object_set_new(log_of(report), "other_library", json_integer(0));
+            taken += gemms;
+        }
+    }
+    if (left > 0 && taken == 0 && !report->error)
         kg_report_fail(
             report,
-            "nothing in the workload was judged: its GEMMs are for another library than this one; "
-            "a hipBLASLt log needs hipBLASLt, and a rocBLAS log rocBLAS");
+            kg_arena_printf(
+                &report->arena,
+                "nothing in the workload was judged: this is %s, and the log has no call of it",
+                library_of(report)));
 }
 
 void kg_workload_describe(const struct kg_report *report, struct kg_contents *contents,
@@ -58,9 +73,9 @@ void kg_workload_describe(const struct kg_report *report, struct kg_contents *co
     }
     if (left)
         KG_PUSH(arena, &notes,
-                kg_arena_printf(
-                    arena, "%zu more %s for the other library, and not judged against this one.",
-                    left, left == 1 ? "is" : "are"));
+                kg_arena_printf(arena, "%zu more went unjudged, since the target has no %s.", left,
+                                kg_text_equal(library_of(report), "rocBLAS") ? "hipBLASLt"
+                                                                             : "rocBLAS"));
     if (other_lines)
         KG_PUSH(arena, &notes,
                 kg_arena_printf(arena, "%zu line%s no GEMM.", other_lines,

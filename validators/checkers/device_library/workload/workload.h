@@ -1,7 +1,7 @@
 /* Whether a library will run the GEMMs of a log. The summary gains:
  *   workload      [{"line", "architecture", "served", "kernel"}]
  *   workload_log  {"problems": {LINE: TEXT}, "gpus": {GPU: {"served", "unserved", "unjudged"}},
- *                  "gemms", "other_lines", "other_library"}
+ *                  "library", "gemms", "other_lines", "other_library"}
  * A comparison gives `changes.workload`, with the problems whose kernel has changed. */
 #ifndef KG_DEVICE_LIBRARY_WORKLOAD_WORKLOAD_H
 #define KG_DEVICE_LIBRARY_WORKLOAD_WORKLOAD_H
