@@ -17,6 +17,7 @@ check_PROGRAMS += \
 	tests/unit/tree_test \
 	tests/unit/yaml_test
 EXTRA_PROGRAMS += \
+	tests/bench/selection \
 	tests/bench/unbundle \
 	tests/bench/yaml_events \
 	tests/cli/render \
@@ -28,6 +29,8 @@ EXTRA_PROGRAMS += \
 	tests/unit/json_tool \
 	tests/unit/regex_tool \
 	tests/unit/unpack
+tests_bench_selection_LDADD = libvalidators.a $(LIBRARY_LIBS)
+tests_bench_selection_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=kg_support_add,--wrap=kg_workload_judge
 tests_bench_unbundle_LDADD = $(LIBRARY_LIBS)
 tests_bench_yaml_events_LDADD = $(LIBRARY_LIBS)
 tests_tools_yaml_compare_SOURCES = tests/tools/yaml_compare.c \

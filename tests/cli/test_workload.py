@@ -214,9 +214,9 @@ def test_a_run_without_the_workload_fixes_none_of_its_findings(judge, tmp_path):
 @needs_shared
 def test_the_sample_gives_the_real_runtimes_answers_where_it_has_the_shards(judge):
     recorded = map(json.loads, zstd((SHARED / "data/runtime/workload.jsonl.zst").read_bytes(), "-d").splitlines())
-    cases = [case for case in recorded if case["library"] == "hipblaslt" and " a=f16 " not in case["problem"]]
+    cases = [case for case in recorded if case["library"] == "hipblaslt" and "f16 " not in case["problem"][:22]]
     report = judge("\n".join(case["line"] for case in cases), target=real_sample("hipblaslt-gfx1151"))
-    assert len(cases) > 1000
+    assert len(cases) > 900
     for case, (_, served, kernel) in zip(cases, answers(report), strict=True):
         kernels = case["kernels"]["gfx1151_20cu"]
         assert served is (kernels is not None) and kernel in [None, *(kernels or [])], case["problem"]

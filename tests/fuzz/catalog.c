@@ -3,6 +3,7 @@
 
 #include "tests/fuzz/target.h"
 #include "validators/checkers/device_library/model/content.h"
+#include "validators/checkers/device_library/selection/private.h"
 
 enum { MAX_DECODED_BYTES = 1 << 20 };
 
@@ -27,6 +28,51 @@ static void require_solutions(const struct kg_content_source *source,
     }
     for (size_t i = 0; i < KG_FAULT_KINDS; i++)
         REQUIRE(catalog->faults[i].count == 0 || catalog->faults[i].first);
+}
+
+static bool is_odd(void *context, int32_t index)
+{
+    (void)context;
+    return index % 2;
+}
+
+static void walk(struct kg_tree_node *node, struct kg_query *query)
+{
+    int32_t index;
+
+    for (size_t i = 0; i < node->rows.count; i++) {
+        REQUIRE(kg_predicate_test(&node->rows.items[i].predicate, query) != KG_UNJUDGED ||
+                *query->unknown);
+        walk(&node->rows.items[i].node, query);
+    }
+    if (node->kind >= KG_TREE_EQUALITY && node->kind <= KG_TREE_GRID)
+        REQUIRE(!kg_table_search(node, query->facts, is_odd, NULL, &index) || is_odd(NULL, index));
+}
+
+/* The choice of a kernel reads the tree and the solutions again, from where the catalog says. */
+static void require_selection(const struct kg_content_source *source,
+                              const struct kg_catalog *catalog, struct kg_arena *arena)
+{
+    struct kg_problem problem =
+        kg_problem_plain(KG_WORD_I8, KG_WORD_I8, KG_WORD_I32, KG_WORD_I32, 100);
+    struct kg_device device = { &(struct kg_library_arch){ .name = "gfx942" },
+                                .processor = "gfx942" };
+    struct kg_byte_source bytes = kg_content_bytes(source);
+    struct kg_stream stream;
+    struct kg_tree_reader reader = { { .stream = &stream }, arena, source->runtime };
+
+    problem.facts[KG_FACT_BATCH] = 3;
+    struct kg_query query = kg_query_of(&problem, &device, source->runtime);
+    kg_stream_open(&stream, &bytes);
+    kg_stream_seek(&stream, catalog->tree_at);
+    struct kg_tree_node tree = kg_tree_read_node(&reader, 0);
+    REQUIRE(!reader.msgpack.failed);
+    walk(&tree, &query);
+    for (size_t i = 0; i < catalog->solutions.count; i++) {
+        kg_stream_seek(&stream, catalog->solutions.items[i].at);
+        kg_predicate_test(&kg_tree_read_candidate(&reader)->predicate, &query);
+    }
+    kg_stream_close(&stream);
 }
 
 /* Whatever a finding may be made of has its text. */
@@ -65,6 +111,8 @@ static struct verdict verdict_of(struct bytes file, enum kg_content_kind kind, b
     kg_arena_free(&scratch.arena);
     if (verdict.damage == KG_DAMAGE_NONE) {
         require_solutions(&source, &content.catalog, arena);
+        if (kind == KG_CONTENT_MASTER)
+            require_selection(&source, &content.catalog, arena);
         require_shards(&content.mapping);
         require_notes(&content.notes);
         verdict.refused = content.notes.faults.count;

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from support import SAMPLES, TOP, library_trees, packages, rocm_bench, write_files, zstd
+from support import SAMPLES, TOP, library_trees, packages, rocm_bench, workloads, write_files, zstd
 
 MAX_BYTES = 8192
 
@@ -57,7 +57,8 @@ WORDS = {
     "embedded": "(dp0 (lp0 NUMPY {'descr': '<U4' '|S8' arn:aws:",
     "archive": "../ /. __MACOSX/ ._ data.tar control.tar.gz TRAILER!!!",
     "catalog": "solutions library index type value rows Placeholder Processor predicate gfx942 Matching table key Equality"
-               " And Not TypesEqual SizeInRange DecisionTree kernelName computeInputTypeA taskPredicate Softmax",
+               " And Not TypesEqual SizeInRange DecisionTree kernelName computeInputTypeA taskPredicate Softmax"
+               " GridBased WorkgroupNumberCheck GlobalSplitUCheckMinK BufferLoadOffsetLimitCheck DUorMT0 SizeMultiple",
     "code_object": "amdgcn gfx942 :xnack+ CCOB __CLANG_OFFLOAD_BUNDLE__",
     "csv": 'sep=; "" \r\n \ufeff',
     "json": "NaN -Infinity 1e999 \\ud83d \\ude00 \\u0000 \ufeff",
@@ -68,6 +69,8 @@ WORDS = {
     "regex": r"(?P< (?P= (?<= (?<! (?( (?# (?a) (?x) (?-i: \N{ \Q \E \K \g [[:alpha:]] {,9} (* (?R) (?|",
     "rocm_bench": "Winner: [0]: rocblas-GB/s hipblaslt-us us failed (1:0) \x1b[0m ; soulution_index stride_b [==========]",
     "shared_library": ".rodata .dynstr .hip_fatbin amdgcnspirv gfx942 CCOB __CLANG_OFFLOAD_BUNDLE__",
+    "workload": "rocblas-bench rocblas_function: zgemm_batched_ex --flags --math_mode --gradient --use_e --bias_vector --scaleA"
+                " --grouped_gemm --alphai c_f32_fast_bf16_r f64_c .nan \\\n \r\n \ufeff",
     "yaml": "--- ... <<: &a *a !!str !!int !!pairs !!timestamp .nan null \r\n \ufeff \u0085",
 }
 
@@ -129,6 +132,7 @@ def catalogs() -> Iterator[bytes]:
         yield b"\0" + library_trees.pack({"format_version": 2, "library": node, "solutions_blob": solution,
                                           "solutions_index": [1, 0, len(solution)]})
     yield b"\0" + zstd(library_trees.lone_master_tree()["TensileLibrary.dat"])
+    yield from (b"\0" + data for name, data in workloads.library(["gfx942"], [("i8", "NN")]).items() if name.endswith(".dat"))
     # Longer than the reader's window.
     yield b"\4" + zlib.compress(library_trees.master("gfx942", ["a" * 900] * 80))
 
@@ -177,6 +181,10 @@ SEEDS: dict[str, Callable[[], Iterator[bytes] | list[bytes]]] = {
         rocm_bench.call(rocm_bench.row(8, 5, index=1), "Winner:\n", rocm_bench.row(8, 5, flush=1)),
         rocm_bench.call("error: NO solution found!\n"), "N,alpha,incx,rocblas-Gflops,us\n8,(1: 0),1, 2, 3\n")],
     "shared_library": shared_libraries,
+    "workload": lambda: [text.encode() for text in (
+        workloads.call(more="--bias_vector --bias_source a"), "./rocblas-bench -f gemm_ex -r h -m 1 -n 2 -k 3 --flags 4\n",
+        "- { rocblas_function: \"rocblas_sgemm\", transA: 'N', M: 1, N: 2, K: 3 }\n- { function: matmul, M: 1, N: 2, K: 3 }",
+        "epoch 1\n")],
     "yaml": lambda: [YAML.encode(), *contents(".yaml")],
 }
 
