@@ -167,3 +167,7 @@ UPDATE series SET time_change = (
 -- measurement.excluded gets the flag 4 for a point that went with its night, which used to be 2 too.
 UPDATE measurement SET excluded = (excluded & ~2) | 4 WHERE excluded & 2 AND (series, time, run) IN
     (SELECT series.id, time, run FROM trend JOIN series USING (benchmark) WHERE trend.excluded);
+
+-- A change now vanishes only with its points. Those that the search had dropped would come back as alerts.
+DELETE FROM alert_change AS c WHERE vanished AND EXISTS
+    (SELECT 1 FROM measurement WHERE (series, time, run) = (c.series, c.time, c.run) AND NOT excluded);

@@ -78,6 +78,17 @@ def test_an_acknowledged_alert_of_format_2_stays_so_until_it_resolves(database, 
         assert [(each["id"], each["state"], each["last_good"]["commit"]) for each in alerts(daemon)] == [(1, expected, "c11")]
 
 
+def test_an_alert_that_had_vanished_in_format_8_does_not_come_back(database, start_daemon):
+    dump = NEWEST.with_name("format-8.sql")
+    load(database, dump.read_text() + """UPDATE alert SET standing = false; UPDATE alert_change SET vanished = true,
+        level_before = 0.8, level_after = 0.81;
+        UPDATE measurement SET noise_percent = iif(time < (SELECT time FROM alert_change), 0.8, 0.81)""")
+    (database.parent / "admin.token").write_text(json.loads(dump.with_suffix(".json").read_text())["token"])
+    daemon = start_daemon()
+    daemon.submit(nights({"a": [0.81]}, 21), project="sample", recursive=True)
+    assert alerts(daemon) == []
+
+
 def test_the_newest_stored_database_has_todays_tables_and_a_row_in_each(daemon, tmp_path):
     stored = load(tmp_path / "stored.db", NEWEST.read_text())
     assert sql(stored, SCHEMA) == sql(daemon.data_dir / "kernelgate.db", SCHEMA), "run tests/samples/databases/make.py"
