@@ -49,6 +49,7 @@ def draw_logic(chance):
         if names == "t" and chance.random() < 0.25:
             broken = ["t"]
         files[path] = logic(*broken, mistyped=mistyped, padding=padding, arch="gfx90a" if path == "b.yaml" else "gfx942")
+        files[path] += f"# {path} is no copy of another file.\n"
         if not broken:
             files[path] = files[path].replace("Min: sound", f"Min: {names[0]}")
         if path == "a.yaml" and chance.random() < 0.1:
