@@ -91,7 +91,8 @@ def test_the_message_names_the_condition_and_a_problem_that_is_served(judge, lin
 
 
 def test_hipblaslt_takes_any_solution_where_its_tables_give_none_but_not_for_tf32(judge):
-    log = call("f32", m=64, n=64, k=64) + call("f32") + call("f32", m=99) + call("f32", m=99).replace("e f32_r --algo", "e xf32_r --algo")
+    tf32 = call("f32", m=99).replace("--compute_type f32_r", "--compute_type xf32_r")
+    log = call("f32", m=64, n=64, k=64) + call("f32") + call("f32", m=99) + tf32
     report = judge(log, files=library(node=GRID | {"distance": "Equality"}))
     assert answers(report) == [(1, True, SMALL), (2, True, LARGE), (3, True, None), (4, False, None)]
     assert "f32/f32/f32/xf32" not in report["summary"]["support"]["gfx1100"]
@@ -114,7 +115,8 @@ def test_what_cannot_be_evaluated_is_never_taken_for_true(judge, files, name):
 def test_a_shard_that_will_not_load_serves_nothing(judge):
     files = library(conditions={("f32", "NN"): [predicate("UseE", 1)]})
     del files["lib/hipblaslt/library/TensileLibrary_f16_NN_gfx1100.dat"]
-    assert answers(judge(call() + call("f32") + call("i8"), files=files)) == [(1, False, None), (2, False, None), (3, True, LARGE)]
+    report = judge(call() + call("f32") + call("i8"), files=files)
+    assert answers(report) == [(1, False, None), (2, False, None), (3, True, LARGE)]
 
 
 def test_rows_that_ask_for_a_cu_count_need_that_count_and_a_gpu_keeps_its_spelling(judge):
@@ -140,6 +142,20 @@ def test_a_log_is_read_as_people_save_it(judge):
     assert (report["status"], report["summary"]["workload_log"]["other_lines"]) == ("passed", 3)
 
 
+@pytest.mark.parametrize("command, profile", [
+    (call("i8", "TN", more="--bias_vector --bias_source a --gradient --use_e --aux_type f16_r --scaleC --scaleD"),
+     "- { function: matmul, M: 4096, N: 4096, K: 4096, alpha: 1, beta: 0, transA: T, transB: N, scaleA: 0, scaleC: 1, scaleD: 1, "
+     "swizzleA: false, gradient: true, use_e: true, bias_vector: true, bias_source: a, a_type: i8_r, b_type: i8_r, "
+     "c_type: i32_r, d_type: i32_r, bias_type: f32_r, aux_type: f16_r, compute_type: c_i32_r, call_count: 2 }"),
+    ("./rocblas-bench -f gemm_batched -r f64_c --transposeA C --transposeB N -m 1 -n 2 -k 3 --batch_count 4 --atomics_allowed",
+     "- { rocblas_function: \"rocblas_zgemm_batched\", atomics_mode: atomics_allowed, transA: 'C', transB: 'N', M: 1, N: 2, "
+     "K: 3, batch_count: 4, call_count: 1 }"),
+], ids=["hipblaslt", "rocblas"])
+def test_the_two_forms_of_a_call_are_one_problem(judge, command, profile):
+    summary = judge(f"{command}\n{profile}", target=ROCBLAS if "rocblas" in command else None)["summary"]
+    assert (len(summary["workload"]), summary["workload_log"]["gemms"]) == (4 if "rocblas" in command else 2, 1)
+
+
 def test_a_long_log_lists_each_problem_once(judge):
     assert answers(judge((call() + call("i8", m=1)) * 10000)) == [(1, True, LARGE), (2, False, None)]
 
@@ -156,7 +172,8 @@ def test_a_line_that_cannot_be_read_is_located_and_the_rest_are_judged(judge):
     assert answers(report) == [(5, True, LARGE), (6, None, None)]
 
 
-@pytest.mark.parametrize("log, cause", [("", "it has no GEMM"), ("epoch 1\n", "it has no GEMM"), (call().encode("utf-16"), "UTF-16"),
+@pytest.mark.parametrize("log, cause", [("", "it has no GEMM"), ("epoch 1\n", "it has no GEMM"),
+                                        (call().encode("utf-16"), "UTF-16"),
                                         (SGEMM, "this is hipBLASLt, and the log has no call of it")],
                          ids=["empty", "other output", "utf-16", "other library"])
 def test_a_run_that_judges_nothing_is_an_error(judge, log, cause):

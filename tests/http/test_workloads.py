@@ -10,7 +10,8 @@ LOST = [("change.lost-support", "gfx1100 i8/i8/i32/i32 TN")]
 
 
 def outcome(run):
-    return [(each["rule"], each["path"], each["line"], each["fingerprint"]) for each in run["findings"]], run["summary"]["workload"]
+    findings = [(each["rule"], each["path"], each["line"], each["fingerprint"]) for each in run["findings"]]
+    return findings, run["summary"]["workload"]
 
 
 def errors(run):
@@ -30,6 +31,7 @@ def test_a_workload_gives_the_commands_answer_by_submit_upload_and_path(start_da
         assert (done.returncode, outcome(json.loads(done.stdout))) == (1, expected)
     assert outcome(daemon.submit(library() | {"model.log": LOG}, workload="model.log")) == expected
     assert outcome(daemon.submit(None, path=rocm, workload=log)) == expected
+    assert [("support" in run["summary"], "workload" in run["summary"]) for run in daemon.items("/runs")] == [(True, False)] * 4
 
 
 def test_lost_support_keeps_the_branch_failing_until_it_is_back(daemon):
@@ -45,5 +47,6 @@ def test_lost_support_keeps_the_branch_failing_until_it_is_back(daemon):
 
 def test_a_gpu_that_a_run_did_not_look_at_has_lost_nothing(daemon):
     daemon.submit(library(["gfx90a", "gfx1100"]), commit="a")
-    narrowed = daemon.submit(library(["gfx90a"]) | library(["gfx1100"], CELLS[:1]), branch="pr/1", base="main", architecture="gfx90a")
-    assert errors(narrowed) == []
+    files = library(["gfx90a"]) | library(["gfx1100"], CELLS[:1])
+    assert errors(daemon.submit(files, branch="pr/1", base="main", architecture="gfx90a")) == []
+    assert len(errors(daemon.submit(files, branch="pr/2", base="main"))) == 7

@@ -32,6 +32,15 @@ int kg_text_compare(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+const char *kg_text_count(struct kg_arena *arena, size_t count)
+{
+    const char *lower = "";
+
+    for (; count >= 1000; count /= 1000)
+        lower = kg_arena_printf(arena, ",%03zu%s", count % 1000, lower);
+    return kg_arena_printf(arena, "%zu%s", count, lower);
+}
+
 const char *kg_text_plural(size_t count)
 {
     return count == 1 ? "" : "s";

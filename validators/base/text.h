@@ -23,6 +23,8 @@ bool kg_text_ends_with(const char *text, const char *suffix);
 int kg_text_compare(const void *a, const void *b);
 /* "" for one, "s" otherwise. */
 const char *kg_text_plural(size_t count);
+/* "12,345" */
+const char *kg_text_count(struct kg_arena *arena, size_t count);
 
 /* A copy without the spaces, tabs and line ends around it. */
 char *kg_text_trim(struct kg_arena *arena, const char *text);

@@ -76,11 +76,7 @@ const char *kg_html_commit(struct kg_arena *arena, const char *commit)
 
 const char *kg_html_count(struct kg_arena *arena, size_t count)
 {
-    const char *lower = "";
-
-    for (; count >= 1000; count /= 1000)
-        lower = kg_arena_printf(arena, ",%03zu%s", count % 1000, lower);
-    return kg_arena_printf(arena, "%zu%s", count, lower);
+    return kg_text_count(arena, count);
 }
 
 const char *kg_html_percent(struct kg_arena *arena, double percent)

@@ -5,6 +5,7 @@
 #include "server/store/db/content.h"
 #include "server/store/db/sql.h"
 #include "server/store/trends/timings.h"
+#include "validators/engine/model/checker.h"
 #include "validators/engine/model/parts.h"
 #include "validators/report/json.h"
 #include "validators/report/json_timing.h"
@@ -28,6 +29,16 @@ static json_t *read_object_if_any(struct kg_store *store, const char *text)
 static const char *get_text(struct kg_store *store, int64_t content, struct kg_arena *arena)
 {
     return content ? kg_content_get(store, content, arena, NULL) : NULL;
+}
+
+static void drop_large_keys(struct kg_report *report)
+{
+    const struct kg_checker *checker = kg_checker_named(report->checker);
+
+    for (size_t i = 0; checker && checker->large_keys && checker->large_keys[i]; i++) {
+        json_object_del(report->summary, checker->large_keys[i]);
+        json_object_del(report->changes, checker->large_keys[i]);
+    }
 }
 
 static void read_contents(struct kg_store *store, struct kg_report *report,
@@ -56,8 +67,10 @@ static void read_contents(struct kg_store *store, struct kg_report *report,
         if (extent == KG_WITH_FINDINGS)
             kg_presence_decode(&report->presence, get_text(store, kg_sql_int(&row), arena), arena);
     }
-    if (extent != KG_WITH_FINDINGS)
+    if (extent != KG_WITH_FINDINGS) {
+        drop_large_keys(report);
         return;
+    }
     report->coverage = kg_store_get_coverage(store, run, arena);
     report->findings = kg_store_get_findings(store, run, arena);
 }

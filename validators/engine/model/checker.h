@@ -76,6 +76,9 @@ struct kg_checker {
     /* Optional. Words what the summary says that the target holds, with the report's `changes`. */
     void (*describe_summary)(const struct kg_report *report, struct kg_contents *contents,
                              struct kg_arena *arena);
+    /* Optional. These keys of the summary and of `changes` may be huge, so lists of runs leave them
+     * out. It ends with NULL. */
+    const char *const *large_keys;
     /* Its runs add measurements to the trends. */
     bool measures;
 

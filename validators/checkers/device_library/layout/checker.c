@@ -379,6 +379,7 @@ const struct kg_checker kg_layout_checker = {
     .counted = counted,
     .figures = figures,
     .describe_summary = kg_support_describe,
+    .large_keys = kg_workload_keys,
     .review = kg_workload_review,
     .compare = kg_support_compare,
     .change_rules = kg_support_change_rules,

@@ -130,10 +130,7 @@ static void add_types(struct collection *found, const struct kg_predicate *predi
     if ((input == KG_WORD_F16 || input == KG_WORD_BF16) && (input != a || input != types[1]))
         add_problem(found, types, input == KG_WORD_F16 ? KG_WORD_F32_F16 : KG_WORD_F32_BF16);
     else
-        add_problem(found, types,
-                    a == KG_WORD_I8           ? KG_WORD_I32
-                    : kg_problem_bytes(a) < 4 ? KG_WORD_F32
-                                              : a);
+        add_problem(found, types, kg_problem_usual_compute(a));
     if (a == KG_WORD_F32 && types[1] == a)
         add_problem(found, types, KG_WORD_XF32);
     if (a == KG_WORD_F16 && types[1] == a && types[3] == a)

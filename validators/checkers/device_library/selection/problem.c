@@ -108,6 +108,13 @@ bool kg_problem_is_complex(int64_t type)
     return type == KG_WORD_C32 || type == KG_WORD_C64;
 }
 
+int64_t kg_problem_usual_compute(int64_t a)
+{
+    return a == KG_WORD_I8                             ? KG_WORD_I32
+           : words[a].bytes < words[KG_WORD_F32].bytes ? KG_WORD_F32
+                                                       : a;
+}
+
 int64_t kg_problem_operation(const struct kg_problem *problem)
 {
     const char *a = strchr(transpose_letters, (int)problem->facts[KG_FACT_TRANS_A]);
@@ -187,7 +194,6 @@ const char *kg_problem_plain_types(const struct kg_problem *problem, struct kg_a
 {
     const int64_t *facts = problem->facts;
     int64_t a = facts[KG_FACT_A], compute = facts[KG_FACT_COMPUTE];
-    int64_t usual = a == KG_WORD_I8 ? KG_WORD_I32 : words[a].bytes < 4 ? KG_WORD_F32 : a;
     struct kg_buffer text = { 0 };
 
     kg_buffer_puts(&text, words[a].plain);
@@ -197,7 +203,7 @@ const char *kg_problem_plain_types(const struct kg_problem *problem, struct kg_a
         kg_buffer_printf(&text, " to %s", words[facts[KG_FACT_D]].plain);
     if (facts[KG_FACT_C] != facts[KG_FACT_D])
         kg_buffer_printf(&text, " from a C of %s", words[facts[KG_FACT_C]].plain);
-    if (compute != usual)
+    if (compute != kg_problem_usual_compute(a))
         kg_buffer_printf(&text, " computed in %s", words[compute].plain);
     return kg_buffer_finish(&text, arena);
 }

@@ -68,6 +68,8 @@ enum kg_word kg_problem_word_named(const char *name, enum kg_word first, enum kg
 const char *kg_problem_word(int64_t word);
 int64_t kg_problem_bytes(int64_t type);
 bool kg_problem_is_complex(int64_t type);
+/* The compute type that goes with this type of A, unless a call says otherwise. */
+int64_t kg_problem_usual_compute(int64_t a);
 int64_t kg_problem_operation(const struct kg_problem *problem);
 
 /* A plain NN problem of that size, with C as D. */

@@ -23,7 +23,6 @@ struct view {
     struct kg_arena *arena;
     KG_VECTOR(struct gpu) gpus;
     struct kg_texts types;
-    bool is_compared;
 };
 
 static unsigned pairs_in(const json_t *cells, const char *types)
@@ -98,7 +97,7 @@ static struct view view_of(const struct kg_report *report, struct kg_arena *aren
 {
     json_t *support = json_object_get(report->summary, "support"),
            *changes = json_object_get(report->changes, "gpus");
-    struct view view = { arena, .is_compared = json_object_size(changes) > 0 };
+    struct view view = { .arena = arena };
     struct kg_texts names = { 0 };
 
     add_keys(&names, support, arena);
@@ -126,7 +125,7 @@ static const char *spell_figure(const json_t *figures, const char *key, struct k
     double value = json_number_value(json_object_get(figures, key));
 
     if (strcmp(key, "bytes") != 0)
-        return kg_arena_printf(arena, "%.0f", value);
+        return kg_text_count(arena, (size_t)json_integer_value(json_object_get(figures, key)));
     return value < 1e6 ? kg_arena_printf(arena, "%.0f kB", value / 1e3)
                        : kg_arena_printf(arena, "%.1f MB", value / 1e6);
 }
@@ -175,44 +174,54 @@ static const char *changed_types(const struct view *view, const struct gpu *gpu,
     return kg_text_join(view->arena, &names, ", ");
 }
 
-static void add_cell(struct kg_grid *grid, const char *text, enum kg_cell_tone tone,
-                     struct kg_arena *arena)
+static const char *line_of(const struct view *view, const struct gpu *gpu)
 {
-    KG_PUSH(arena, &grid->cells,
-            (struct kg_cell){ kg_text_or(text, "–"), *text ? tone : KG_CELL_FAINT });
+    const char *solutions = both_sides(gpu, "solutions", view->arena);
+    const char *gained = changed_types(view, gpu, "gained"),
+               *lost = changed_types(view, gpu, "lost");
+    struct kg_buffer line = { 0 };
+
+    kg_buffer_printf(&line, "  %-8s %s solution%s, %s", gpu->name, solutions,
+                     strcmp(solutions, "1") == 0 ? "" : "s", both_sides(gpu, "bytes", view->arena));
+    if (gpu->served)
+        kg_buffer_printf(&line, ": %s", input_types(view, gpu->served));
+    if (json_object_get(gpu->figures, "unjudged"))
+        kg_buffer_puts(&line, "; some types are unjudged");
+    kg_buffer_printf(&line, "%s%s%s%s", *gained ? "; gained " : "", gained, *lost ? "; lost " : "",
+                     lost);
+    return kg_buffer_finish(&line, view->arena);
+}
+
+/* The matrix says which they are. */
+static struct kg_cell count_types(const struct gpu *gpu, struct kg_arena *arena)
+{
+    size_t gained = json_object_size(json_object_get(gpu->change, "gained"));
+    size_t lost = json_object_size(json_object_get(gpu->change, "lost"));
+    const char *text = kg_text_count(arena, json_object_size(gpu->served));
+
+    text = gained ? kg_arena_printf(arena, "%s, gains in %zu", text, gained) : text;
+    text = lost ? kg_arena_printf(arena, "%s, losses in %zu", text, lost) : text;
+    return (struct kg_cell){ text, lost ? KG_CELL_BAD : gained ? KG_CELL_GOOD : KG_CELL_PLAIN };
 }
 
 static void describe_gpus(const struct view *view, struct kg_contents *contents)
 {
-    static const char *columns[] = { "GPU", "Solutions", "Size", "Input types", "Gained", "Lost" };
+    static const char *columns[] = { "GPU", "Solutions", "Size", "Sets of types" };
     struct kg_arena *arena = view->arena;
-    struct kg_grid grid = { "GPUs", .columns = { columns, .count = KG_COUNT(columns) -
-                                                                   (view->is_compared ? 0 : 2) } };
+    struct kg_grid grid = { "GPUs", .columns = { columns, .count = KG_COUNT(columns) } };
 
     KG_PUSH(arena, &contents->lines,
             kg_arena_printf(arena,
                             "Each GPU, and the input types that it serves at m = n = k = %d:",
                             KG_SUPPORT_SIZE));
-    for (const struct gpu *gpu = view->gpus.items; gpu < view->gpus.items + view->gpus.count;
-         gpu++) {
-        const char *solutions = both_sides(gpu, "solutions", arena),
-                   *bytes = both_sides(gpu, "bytes", arena);
-        const char *inputs =
-            kg_arena_printf(arena, "%s%s", input_types(view, gpu->served),
-                            json_object_get(gpu->figures, "unjudged") ? ", and some unjudged" : "");
-        const char *gained = changed_types(view, gpu, "gained"),
-                   *lost = changed_types(view, gpu, "lost");
-        KG_PUSH(arena, &contents->lines,
-                kg_arena_printf(arena, "  %-8s %s solution%s, %s: %s%s%s%s%s", gpu->name, solutions,
-                                strcmp(solutions, "1") == 0 ? "" : "s", bytes, inputs,
-                                *gained ? "; gained " : "", gained, *lost ? "; lost " : "", lost));
-        const char *plain[] = { gpu->name, solutions, bytes, inputs };
-        for (size_t i = 0; i < KG_COUNT(plain); i++)
-            add_cell(&grid, plain[i], KG_CELL_PLAIN, arena);
-        if (view->is_compared) {
-            add_cell(&grid, gained, KG_CELL_GOOD, arena);
-            add_cell(&grid, lost, KG_CELL_BAD, arena);
-        }
+    for (size_t i = 0; i < view->gpus.count; i++) {
+        const struct gpu *gpu = &view->gpus.items[i];
+        KG_PUSH(arena, &contents->lines, line_of(view, gpu));
+        KG_PUSH(arena, &grid.cells, (struct kg_cell){ .text = gpu->name });
+        KG_PUSH(arena, &grid.cells,
+                (struct kg_cell){ .text = both_sides(gpu, "solutions", arena) });
+        KG_PUSH(arena, &grid.cells, (struct kg_cell){ .text = both_sides(gpu, "bytes", arena) });
+        KG_PUSH(arena, &grid.cells, count_types(gpu, arena));
     }
     KG_PUSH(arena, &contents->grids, grid);
 }
@@ -238,15 +247,10 @@ static struct kg_cell cell_of(const struct gpu *gpu, const char *types, struct k
 static void describe_matrix(const struct view *view, struct kg_contents *contents)
 {
     struct kg_arena *arena = view->arena;
-    struct kg_grid grid = { "Types that each GPU serves", .is_folded = true };
+    struct kg_grid grid = { .title = "Types that each GPU serves" };
     KG_VECTOR(const struct gpu *) shown = { 0 };
     struct kg_texts contents_of_columns = { 0 };
 
-    grid.note =
-        kg_arena_printf(arena,
-                        "A cell gives the transposes of A and B that have a kernel at m = n = k = "
-                        "%d, with no epilogue. A question mark stands for what could not be told.",
-                        KG_SUPPORT_SIZE);
     KG_PUSH(arena, &grid.columns, "A/B/D/compute");
     for (const struct gpu *gpu = view->gpus.items; gpu < view->gpus.items + view->gpus.count;
          gpu++) {
@@ -267,10 +271,18 @@ static void describe_matrix(const struct view *view, struct kg_contents *content
         KG_PUSH(arena, &grid.columns, gpu->name);
     }
     for (size_t i = 0; i < view->types.count; i++) {
-        add_cell(&grid, view->types.items[i], KG_CELL_PLAIN, arena);
+        KG_PUSH(arena, &grid.cells, (struct kg_cell){ .text = view->types.items[i] });
         for (size_t j = 0; j < shown.count; j++)
             KG_PUSH(arena, &grid.cells, cell_of(shown.items[j], view->types.items[i], arena));
     }
+    const char *all = kg_text_join(arena, &contents_of_columns, "");
+    grid.note = kg_arena_printf(
+        arena,
+        "A cell gives the transposes of A and B that have a kernel at m = n = k = %d, with no "
+        "epilogue.%s",
+        KG_SUPPORT_SIZE,
+        strchr(all, '?') ? " A question mark stands for what could not be told." : "");
+    grid.is_folded = !strstr(all, "→");
     KG_PUSH(arena, &contents->grids, grid);
 }
 

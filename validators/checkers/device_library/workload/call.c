@@ -251,8 +251,7 @@ static void read_types(struct reading *reading, int64_t precision, bool is_logge
     for (size_t i = 0; i < KG_COUNT(names); i++)
         facts[KG_FACT_A + i] =
             read_type(reading, names[i], NULL, needs_all ? KG_WORD_NONE : precision);
-    int64_t a = facts[KG_FACT_A];
-    int64_t usual = a == KG_WORD_I8 ? KG_WORD_I32 : kg_problem_bytes(a) < 4 ? KG_WORD_F32 : a;
+    int64_t usual = kg_problem_usual_compute(facts[KG_FACT_A]);
     facts[KG_FACT_COMPUTE] =
         read_type(reading, "compute_type", NULL, needs_all ? KG_WORD_NONE : usual);
 }

@@ -2,6 +2,8 @@
 #include "validators/checkers/device_library/workload/workload.h"
 #include "validators/engine/model/parts.h"
 
+const char *const kg_workload_keys[] = { "workload", "workload_log", NULL };
+
 static size_t count_in(const json_t *object, const char *key)
 {
     return (size_t)json_integer_value(json_object_get(object, key));

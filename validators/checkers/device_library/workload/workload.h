@@ -14,6 +14,7 @@
 enum kg_result kg_workload_judge(struct kg_library *library, struct kg_error *err);
 
 /* These serve the members of a checker's row. The review fails a run that has judged nothing. */
+extern const char *const kg_workload_keys[];
 void kg_workload_review(struct kg_report *report, const struct kg_report *whole);
 void kg_workload_compare(struct kg_changes *changes, const struct kg_report *before,
                          const struct kg_report *after);
