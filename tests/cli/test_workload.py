@@ -240,6 +240,19 @@ def test_the_sample_gives_the_real_runtimes_answers_where_it_has_the_shards(judg
 
 
 @needs_shared
+def test_a_type_that_leaves_the_samples_master_is_lost_support(tmp_path):
+    old = real_sample("hipblaslt-gfx1151")
+    new = shutil.copytree(old, tmp_path / "library", copy_function=shutil.copyfile, ignore=shutil.ignore_patterns("*_DD_*"))
+    master = msgpack.unpackb((old / "TensileLibrary_lazy_gfx1151.dat").read_bytes())
+    for node in master["library"]["rows"][0]["library"]["map"].values():
+        for inner in [node, *(row["library"] for row in node["rows"] if "rows" in row["library"])]:
+            inner["rows"] = [row for row in inner["rows"] if "_DD_" not in row["library"].get("value", "")]
+    (new / "TensileLibrary_lazy_gfx1151.dat").write_bytes(pack(master))
+    assert [finding["subject"] for finding in diff(old, new)["findings"] if finding["rule"] == "change.lost-support"] == [
+        f"gfx1151 f64/f64/f64/f64 {pair}" for pair in ("NN", "NT", "TN", "TT")]
+
+
+@needs_shared
 def test_every_real_log_is_read(judge):
     logs = [path.read_text() for path in sorted(LOGS.iterdir())]
     whole = judge("\n".join(logs), target=real_sample("."))

@@ -9,6 +9,8 @@ enum { MAX_RESERVED_ROWS = 1 << 17 };
 /* Real lists have at most six values. */
 enum { MAX_VALUES = 64 };
 
+static const char no_name[] = "with no name";
+
 static struct kg_msgpack_token next_value(struct kg_tree_reader *reader, unsigned depth)
 {
     return kg_msgpack_value(&reader->msgpack, depth);
@@ -77,7 +79,7 @@ static void apply_index(struct kg_predicate *predicate, int64_t index)
 
 static struct kg_predicate finish(struct kg_tree_reader *reader, const struct draft *draft)
 {
-    struct kg_predicate predicate = { .name = kg_text_or(draft->name, "with no name") };
+    struct kg_predicate predicate = { .name = kg_text_or(draft->name, no_name) };
 
     if (!draft->row || draft->count == MAX_VALUES)
         return predicate;
@@ -177,7 +179,7 @@ static struct kg_predicate read_predicate(struct kg_tree_reader *reader, unsigne
 static void read_rows(struct kg_tree_reader *reader, unsigned depth, struct kg_tree_node *node)
 {
     for (uint32_t rows = enter(reader, depth, KG_MSGPACK_ARRAY); has_more(reader, &rows);) {
-        struct kg_tree_row row = { .predicate.name = "", .node.name = "" };
+        struct kg_tree_row row = { .predicate.name = no_name, .node.name = no_name };
         for (uint32_t left = enter(reader, depth + 1, KG_MSGPACK_MAP); has_more(reader, &left);) {
             struct kg_msgpack_token key = next_value(reader, depth + 2);
             if (kg_msgpack_is(key, "predicate"))

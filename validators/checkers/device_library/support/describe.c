@@ -252,8 +252,8 @@ static void describe_matrix(const struct view *view, struct kg_contents *content
     struct kg_texts contents_of_columns = { 0 };
 
     KG_PUSH(arena, &grid.columns, "A/B/D/compute");
-    for (const struct gpu *gpu = view->gpus.items; gpu < view->gpus.items + view->gpus.count;
-         gpu++) {
+    for (size_t at = 0; at < view->gpus.count; at++) {
+        const struct gpu *gpu = &view->gpus.items[at];
         struct kg_texts cells = { 0 };
         size_t same = 0;
         for (size_t i = 0; i < view->types.count; i++)

@@ -73,34 +73,45 @@ static json_t *in_common(json_t *cells, const json_t *others)
     return common;
 }
 
-static bool is_for(const struct kg_library_file *file, const char *name, struct kg_arena *arena)
+static uint64_t *bytes_of(struct kg_map *sizes, const struct kg_library_folder *folder,
+                          const char *arch, struct kg_arena *arena)
 {
-    for (size_t i = 0; i < file->uses.count; i++) {
-        if (strcmp(file->uses.items[i].arch->name, name) == 0)
-            return true;
-    }
-    return kg_text_equal(file->folder->only_arch ? file->folder->only_arch
-                                                 : kg_arch_last_in(arena, file->name),
-                         name);
+    const char *key = kg_arena_printf(arena, "%s/%s", folder->path, arch);
+    void **bytes = kg_map_slot(sizes, arena, key, strlen(key));
+
+    return *bytes = *bytes ? *bytes : kg_arena_alloc(arena, 1, sizeof(uint64_t));
 }
 
-/* A catalog that several GPUs share counts for each. */
-static json_t *figures_of(const struct kg_library_arch *arch)
+/* A file counts for the GPU that it is named for, or else for each that uses it. */
+static struct kg_map add_up_sizes(const struct kg_library *library, struct kg_arena *arena)
 {
-    struct kg_arena arena = { 0 };
-    uint64_t solutions = 0, bytes = 0;
+    struct kg_map sizes = { 0 };
 
-    for (const struct kg_catalog_use *use = arch->uses.items;
-         use != arch->uses.items + arch->uses.count; use++) {
+    for (size_t i = 0; i < library->folders.count; i++) {
+        const struct kg_library_folder *folder = library->folders.items[i];
+        for (size_t j = 0; j < folder->files.count; j++) {
+            const struct kg_library_file *file = folder->files.items[j];
+            const char *arch =
+                folder->only_arch ? folder->only_arch : kg_arch_last_in(arena, file->name);
+            if (arch)
+                *bytes_of(&sizes, folder, arch, arena) += file->bytes;
+            for (size_t k = 0; k < file->uses.count && !arch; k++)
+                *bytes_of(&sizes, folder, file->uses.items[k].arch->name, arena) += file->bytes;
+        }
+    }
+    return sizes;
+}
+
+static json_t *figures_of(const struct kg_library_arch *arch, uint64_t bytes)
+{
+    uint64_t solutions = 0;
+
+    for (size_t i = 0; i < arch->uses.count; i++) {
+        const struct kg_catalog_use *use = &arch->uses.items[i];
         for (enum kg_origin origin = KG_ORIGIN_UNKNOWN; use->catalog && origin <= KG_ORIGIN_SOURCE;
              origin++)
             solutions += kg_use_count(use, origin);
     }
-    for (size_t i = 0; i < arch->folder->files.count; i++) {
-        if (is_for(arch->folder->files.items[i], arch->name, &arena))
-            bytes += arch->folder->files.items[i]->bytes;
-    }
-    kg_arena_free(&arena);
     return json_pack("{sI sI}", "solutions", (json_int_t)solutions, "bytes", (json_int_t)bytes);
 }
 
@@ -108,6 +119,7 @@ void kg_support_add(struct kg_library *library)
 {
     struct kg_arena *arena = library->check->arena;
     struct asking asking = { .devices = kg_select_devices(library) };
+    struct kg_map sizes = add_up_sizes(library, arena);
     json_t *support = json_object(), *gpus = json_object();
 
     asking.matrices = kg_arena_alloc(arena, asking.devices.count, sizeof *asking.matrices);
@@ -123,7 +135,8 @@ void kg_support_add(struct kg_library *library)
         json_object_set_new(support, name,
                             in_common(matrix->served, earlier ? earlier : matrix->served));
         if (!earlier)
-            json_object_set_new(gpus, name, figures_of(arch));
+            json_object_set_new(
+                gpus, name, figures_of(arch, *bytes_of(&sizes, arch->folder, arch->name, arena)));
         if (json_object_size(matrix->unjudged))
             json_object_set(json_object_get(gpus, name), "unjudged", matrix->unjudged);
         library->is_sparse |= matrix->is_sparse;
