@@ -18,6 +18,7 @@ from support.operating import hold_worker
 from support.packages import package_of
 from support.solutions import SLOW, logic
 
+COPIES_OFF = "logic.copied-file:off"
 NO_LANDLOCK, FIRST_LANDLOCK = ((BUILD / "tests/tools/with_landlock", version) for version in "01")
 # Landlock would hide a fault in the daemon's own checks, and not every kernel has it.
 with_and_without_landlock = pytest.mark.parametrize("launcher", [(), NO_LANDLOCK], ids=["landlock", "without"])
@@ -136,7 +137,7 @@ def test_a_confined_worker_unpacks_every_kind_with_its_links(start_daemon, launc
     tree = write_files(tmp_path / "tree", {"opt/one/a.yaml": logic("x"), "opt/two/é.txt": ""})
     os.link(tree / "opt/one/a.yaml", tree / "opt/two/b.yaml")
     (tree / "opt/two/c.yaml").symlink_to("b.yaml")
-    findings = daemon.submit(package_of(tree, kind), checker="tensile-logic")["findings"]
+    findings = daemon.submit(package_of(tree, kind), checker="tensile-logic", rule_severity=COPIES_OFF)["findings"]
     assert len(findings) == 3 and len({finding["message"] for finding in findings}) == 1
 
 
@@ -158,7 +159,7 @@ def test_a_hard_link_keeps_its_data_when_another_of_its_names_is_replaced(start_
     good, broken = logic().encode(), logic("x").encode()
     body = tar_with_links(("a/f.yaml", broken), ("b/f.yaml", "a/f.yaml"), ("b/g.yaml", "b/f.yaml"), ("c/f.yaml", "b/g.yaml"),
                           ("a/f.yaml", good), ("d/f.yaml", "a/f.yaml"), ("c/f.yaml", good))
-    findings = start_daemon(launcher=launcher).submit(body, checker="tensile-logic")["findings"]
+    findings = start_daemon(launcher=launcher).submit(body, checker="tensile-logic", rule_severity=COPIES_OFF)["findings"]
     assert [finding["path"] for finding in findings] == ["b/f.yaml", "b/g.yaml"]
 
 

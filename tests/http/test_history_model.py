@@ -92,7 +92,8 @@ def draw_benchmarks(chance):
                               for key in sorted(measured) if key[1] == path}, gpu=path.removesuffix(".json"))
              for path in sorted({key[1] for key in measured})}
     facts = {"findings": dict.fromkeys(noisy, Finding()), "measured": measured, "files": frozenset(files)}
-    return files, {"checker": "benchmark-noise", "suite": "noise", "testbed": None}, {"noise": facts}
+    query = {"checker": "benchmark-noise", "suite": "noise", "testbed": None, "rule_severity": "change.lost-benchmark:off"}
+    return files, query, {"noise": facts}
 
 
 class Game:

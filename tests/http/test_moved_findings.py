@@ -16,7 +16,7 @@ RENAMED = logic("Cijk_F8N_MT64", "Cijk_F8N_MT128")
     ({"moved/F8.yaml": BASE["F8.yaml"], "other.yaml": logic()}, []),
     ({"F8N.yaml": RENAMED, "other.yaml": logic()}, []),
     (BASE | {"F8.yaml": RENAMED}, []),
-    (BASE | {"copy.yaml": BASE["F8.yaml"]}, [("copy.yaml", "Cijk_F8_MT64"), ("copy.yaml", "Cijk_F8_MT128")]),
+    (BASE | {"copy.yaml": BASE["F8.yaml"] + "# A copy.\n"}, [("copy.yaml", "Cijk_F8_MT64"), ("copy.yaml", "Cijk_F8_MT128")]),
     ({"F8.yaml": logic(), "other.yaml": logic("Cijk_H_MT64")}, [("other.yaml", "Cijk_H_MT64")]),
     (BASE | {"F8.yaml": logic("Cijk_F8_MT32", "Cijk_F8_MT128").replace("Min: sound", "Min: Cijk_F8_MT64")},
      [("F8.yaml", "Cijk_F8_MT32")]),
@@ -52,7 +52,7 @@ def test_renaming_every_file_and_solution_of_a_real_folder_keeps_violations_and_
     [fault] = request(renamed | {name: renamed[name].replace("Valid: true", "Valid: false", 1)})
     assert fault[:2] == (INVALID, name)
     copy = name.replace("Cijk", "copy_Cijk")
-    assert [path for _, path, _ in request(renamed | {copy: renamed[name]})] == [
+    assert [path for _, path, _ in request(renamed | {copy: renamed[name] + "# A copy.\n"})] == [
         copy for finding in first["findings"] if finding["path"].replace("F8", "F8N") == name]
 
     daemon.api("POST", "/waivers", {"run": first["id"], "reason": "known"})

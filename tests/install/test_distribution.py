@@ -35,7 +35,8 @@ def test_check_may_be_installed_after_configuring(tmp_path):
 def test_a_man_page_tells_all_that_help_does(page):
     program = BUILD / page.split(".")[0]
     overview = output_of(program, "--help")
-    helps = [output_of(program, command, "--help") for command in re.findall("^  kernelgate ([a-z]+)", overview, re.MULTILINE)]
+    commands = re.findall(r"^  kernelgate ([a-z]+)( \[CHECKER)?", overview, re.MULTILINE)
+    helps = [output_of(program, command, *["auto"] * bool(takes_checker), "--help") for command, takes_checker in commands]
     shown = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=999n", BUILD / page],
                            capture_output=True, text=True)
     assert (shown.returncode, shown.stderr) == (0, "")
