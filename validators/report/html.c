@@ -142,7 +142,8 @@ static void write_after_changes(struct kg_html html, const struct kg_groups *gro
     if (groups->count)
         kg_markup(html.out, "<h2>Findings</h2>\n");
     kg_html_digest(&html, groups);
-    kg_html_contents(&html);
+    if (html.tables.count == 0)
+        kg_html_contents(&html);
     kg_html_summary_table(&html);
     kg_buffer_puts(page, kg_buffer_finish(&rest, html.arena));
 }
@@ -162,6 +163,9 @@ void kg_html_report_write(const struct kg_report *report, const struct kg_format
     kg_markup(out, "</style></head>\n<body><main>\n");
     kg_html_verdict(&html);
     kg_html_parts(&html);
+    /* Below long change tables, nobody would find what each GPU has gained and lost. */
+    if (html.tables.count)
+        kg_html_contents(&html);
     kg_html_changes(&html);
     write_after_changes(html, &groups);
     kg_markup(out, "</main><footer>kernelgate " PACKAGE_VERSION "</footer></body></html>\n");

@@ -62,15 +62,15 @@ void kg_workload_describe(const struct kg_report *report, struct kg_contents *co
     json_object_foreach(json_object_get(log_of(report), "gpus"), gpu, counts)
     {
         KG_PUSH(arena, &served,
-                kg_arena_printf(arena, "%zu on %s", count_in(counts, "served"), gpu));
+                kg_arena_printf(arena, "%s on %s", kg_text_count(arena, count_in(counts, "served")),
+                                gpu));
         KG_PUSH(arena, &grid.cells, (struct kg_cell){ gpu, KG_CELL_PLAIN });
         for (size_t i = 0; i < KG_COUNT(keys); i++) {
             size_t count = count_in(counts, keys[i]);
             KG_PUSH(arena, &grid.cells,
-                    (struct kg_cell){ kg_arena_printf(arena, "%zu", count), i == 0 ? KG_CELL_PLAIN
-                                                                            : count
-                                                                                ? KG_CELL_BAD
-                                                                                : KG_CELL_FAINT });
+                    (struct kg_cell){ kg_text_count(arena, count), i == 0  ? KG_CELL_PLAIN
+                                                                   : count ? KG_CELL_BAD
+                                                                           : KG_CELL_FAINT });
         }
     }
     if (left)
@@ -84,8 +84,8 @@ void kg_workload_describe(const struct kg_report *report, struct kg_contents *co
                                 other_lines == 1 ? " is" : "s are"));
     grid.note = notes.count ? kg_text_join(arena, &notes, " ") : NULL;
     KG_PUSH(arena, &contents->lines,
-            kg_arena_printf(arena, "Served of the workload's %zu problem%s: %s.%s%s", gemms,
-                            kg_text_plural(gemms),
+            kg_arena_printf(arena, "Served of the workload's %s problem%s: %s.%s%s",
+                            kg_text_count(arena, gemms), kg_text_plural(gemms),
                             served.count ? kg_text_join(arena, &served, ", ") : "none",
                             grid.note ? " " : "", kg_text_or(grid.note, "")));
     KG_PUSH(arena, &contents->grids, grid);
