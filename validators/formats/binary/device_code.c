@@ -1,4 +1,4 @@
-/* libelf needs a whole decoded file in memory, so this reads a stream; docs/performance.md has the
+/* libelf needs a whole decoded file in memory, so this reads a stream; docs/architecture.md has the
  * comparison. */
 #include "validators/formats/binary/device_code.h"
 
