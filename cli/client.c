@@ -278,8 +278,11 @@ static bool is_answer(struct kg_client *client, const struct request *request, s
     const struct kg_buffer *reply = &request->reply;
 
     if (request->code != CURLE_OK) {
-        kg_error_set(err, "cannot reach %s: %s", client->server,
-                     *client->failure ? client->failure : curl_easy_strerror(request->code));
+        kg_error_set(err, "cannot reach %s: %s%s", client->server,
+                     *client->failure ? client->failure : curl_easy_strerror(request->code),
+                     request->code == CURLE_PEER_FAILED_VERIFICATION
+                         ? "; for a private authority, give --ca-file"
+                         : "");
         return false;
     }
     if ((request->status / 100 == 2 || request->status == 422) && reply->length &&

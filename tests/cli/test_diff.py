@@ -141,6 +141,12 @@ def test_the_gate_is_new_unless_another_is_named(tmp_path, old, new, statuses):
     assert [kernelgate("diff", *paths, *gate).returncode for gate in ([], ["--gate=new-warning"], ["--gate=error"])] == statuses
 
 
+def test_a_gate_that_fails_on_a_new_warning_does_not_blame_known_errors(tmp_path):
+    broken = {"a.yaml": (SAMPLES / "logic/broken/gfx950/hgemm.yaml").read_text()}
+    done = kernelgate("diff", *sides(tmp_path, broken | {"b.yaml": MAPPING}, broken | {"b.yaml": SLOWER}), "--gate=new-warning")
+    assert done.returncode == 1 and "failed the gate on new warnings" in done.stdout
+
+
 def test_options_hold_on_both_sides(tmp_path):
     paths = sides(tmp_path, {"a.yaml": LIST, "b.yaml": MAPPING}, {"a.yaml": LIST, "b.yaml": SLOWER})
     assert diff(*paths, "--architecture=gfx942")["changes"]["files"] == []

@@ -131,7 +131,7 @@ def test_a_private_certificate_is_trusted_only_when_named(server, tmp_path):
     server.socket = context.wrap_socket(server.socket, server_side=True)
     server.url = server.url.replace("http", "https")
     refused = submit(server)
-    assert (refused.returncode, server.requests) == (2, []) and "certificate" in refused.stderr
+    assert (refused.returncode, server.requests) == (2, []) and "give --ca-file" in refused.stderr
     assert submit(server, "--ca-file", tmp_path / "cert").returncode == 0
 
 

@@ -19,10 +19,11 @@ def back_up(daemon, file):
 def restore(daemon, file):
     """It keeps admin.token, so the backup must know that token."""
     daemon.stop()
-    old = daemon.data_dir.rename(daemon.data_dir.with_name(f"before-{file.name}"))
-    daemon.data_dir.mkdir()
+    old = daemon.data_dir / "old"
+    old.mkdir(exist_ok=True)
+    for path in list(daemon.data_dir.glob("kernelgate.db*")):
+        path.rename(old / path.name)
     shutil.copy(file, daemon.data_dir / "kernelgate.db")
-    shutil.copy(old / "admin.token", daemon.data_dir)
     daemon.start()
 
 

@@ -34,9 +34,21 @@ static bool has_unwaived_change(const struct kg_report *report)
     return false;
 }
 
+static bool has_only_known_errors(const struct kg_report *report)
+{
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct kg_finding *finding = &report->findings.items[i];
+        if (finding->severity == KG_ERROR && finding->is_new && !finding->waived)
+            return false;
+    }
+    return report->compared && !report->truncated;
+}
+
 const char *kg_outcome_verdict(const struct kg_report *report,
                                const struct kg_format_options *options)
 {
+    enum kg_gate gate = report->run ? report->run->gate_on : options->gate;
+
     if (report->status == KG_STATUS_ERROR)
         return "could not check";
     if (report->status == KG_STATUS_PASSED && !kg_outcome_gate_passes(report, options))
@@ -44,6 +56,9 @@ const char *kg_outcome_verdict(const struct kg_report *report,
                                            : "failed the gate on warnings";
     if (report->status == KG_STATUS_FAILED && kg_outcome_gate_passes(report, options))
         return "passed the gate with known or waived errors";
+    if (report->status == KG_STATUS_FAILED && gate == KG_GATE_NEW_WARNING &&
+        has_only_known_errors(report))
+        return "failed the gate on new warnings";
     return kg_status_name(report->status);
 }
 

@@ -108,7 +108,8 @@ static json_t *find_differences(const struct kg_logic_pair *pair, int64_t old_po
     struct kg_arena arena = { 0 };
 
     if (had_one != has_one)
-        return json_pack("{s[ss]}", "solution", had_one ? "one" : "none", has_one ? "one" : "none");
+        return json_pack("{s[ss]}", "the row's solution", had_one ? "present" : "missing",
+                         has_one ? "present" : "missing");
     json_t *differences = json_object();
     if (!has_one || is_untouched(pair, pair->old.solutions.items[old_position].whole,
                                  pair->new.solutions.items[new_position].whole))
