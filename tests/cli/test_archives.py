@@ -290,7 +290,8 @@ def test_an_empty_archive_does_not_pass(check_bytes, package, checker):
     ([("copy", tarfile.LNKTYPE, "../../package")], "outside"),
     ([("out", tarfile.SYMTYPE, "{home}"), ("out/escaped", tarfile.REGTYPE, "")], "cannot be created"),
     ([("out", tarfile.SYMTYPE, "{home}"), ("out/escaped", tarfile.SYMTYPE, "x")], "cannot be created"),
-    ([("out", tarfile.REGTYPE, ""), ("out/escaped", tarfile.SYMTYPE, "x"), ("out", tarfile.SYMTYPE, "{home}")], "cannot be created"),
+    ([("out", tarfile.REGTYPE, ""), ("out/escaped", tarfile.SYMTYPE, "x"), ("out", tarfile.SYMTYPE, "{home}")],
+     "cannot be created"),
     ([("out", tarfile.SYMTYPE, "{home}"), ("copy", tarfile.LNKTYPE, "out/package")], "cannot be created"),
 ])
 def test_nothing_is_written_outside_the_folder(check_bytes, tmp_path, entries, reason):

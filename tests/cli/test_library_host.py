@@ -95,6 +95,17 @@ def test_a_host_without_kernels_is_reported_once_and_only_inside_the_target(repo
     assert listed(check("auto", tmp_path / "top" / KERNELS)) == []
 
 
+def test_a_misnamed_kernel_folder_is_none(report_of):
+    report = report_of(host(), base=rocblas_install(["gfx942"], "lib/rocblas/libary"))
+    assert listed(report) == [("host-without-kernels", HOST)]
+
+
+def test_a_master_of_all_architectures_is_not_judged_for_a_gpu_that_has_its_own(report_of):
+    leftover = {f"{KERNELS}/TensileLibrary.dat": pack({"solutions": [{"index": 1}], "library": matching([1])})}
+    assert report_of(leftover)["status"] == "failed"
+    assert listed(report_of(leftover, "--architecture=gfx942")) == []
+
+
 def test_releases_side_by_side_each_have_their_own_host(report_of):
     files = rocblas_install(["gfx90a"], "lib/rocblas/2.47.0/library") | rocblas_install(["gfx942"], "lib/rocblas/5/library")
     files |= host("/rocblas/5/library")

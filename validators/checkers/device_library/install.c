@@ -149,7 +149,7 @@ struct kg_texts kg_install_hosts_without_kernels(const struct kg_install *instal
     struct kg_texts found = { 0 }, none = { 0 };
     const char *first_installed = NULL;
 
-    if (!install->is_searched)
+    if (!install->product)
         return none;
     const char *a_host = kg_path_relative(arena, task->targets.items->tree.path,
                                           kg_path_join(arena, install->host_folder.path, "host"));
@@ -164,7 +164,7 @@ struct kg_texts kg_install_hosts_without_kernels(const struct kg_install *instal
         if (names.count > 0)
             KG_PUSH(arena, &found, names.items[names.count - 1]);
     }
-    return first_installed == install->product ? found : none;
+    return !first_installed || first_installed == install->product ? found : none;
 }
 
 void kg_install_companions(const struct kg_tree *library, const struct kg_task *task,

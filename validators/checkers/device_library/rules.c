@@ -5,8 +5,8 @@ const struct kg_rule kg_library_rules[] = {
         .id = "library.no-master",
         .severity = KG_ERROR,
         .summary = "Library files are there, but not the master that leads the runtime to them.",
-        .remedy = "Install the master from the same build. If the architecture is not meant to "
-                  "ship, remove its files and its folder.",
+        .remedy = "Install the master from the same build, in this folder. If the architecture is "
+                  "not meant to ship, remove its files and its folder.",
         .extra = true,
     },
     [KG_LIBRARY_UNREACHED_SHARD] = {

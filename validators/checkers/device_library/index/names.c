@@ -130,8 +130,9 @@ void kg_index_require_archs(struct kg_library *model)
             continue;
         kg_lookup_skip(model, NULL);
         if (kg_map_add(&reported, check->arena, gpu->arch))
-            KG_INDEX_REPORT(check, KG_INDEX_MISSING_ARCH, master_name(check->arena, gpu->arch),
-                            "%s lists %s; there the runtime will fail to start", gpu->option,
-                            gpu->text);
+            KG_INDEX_REPORT(
+                check, KG_INDEX_MISSING_ARCH, master_name(check->arena, gpu->arch),
+                "%s names %s, which has no master, so there the runtime will fail to start",
+                gpu->option, gpu->text);
     }
 }

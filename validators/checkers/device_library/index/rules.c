@@ -82,7 +82,7 @@ const struct kg_rule kg_index_rules[] = {
         .severity = KG_ERROR,
         .summary = "An expected architecture has no master.",
         .remedy = "Add it to the build's architectures and check that Tensile has logic for it, "
-                  "or take it out of expect-archs.",
+                  "or take it out of that option.",
     },
     [KG_INDEX_NONSTANDARD_CSV] = {
         .id = "index.nonstandard-csv",

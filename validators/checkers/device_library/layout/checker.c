@@ -232,7 +232,8 @@ static void require_archs(const struct kg_library *model, const char *library,
         if (!is_served && kg_map_add(&reported, check->arena, gpu->arch))
             KG_LAYOUT_REPORT(
                 check, KG_LAYOUT_MISSING_ARCH, kg_path_join(check->arena, library, gpu->arch),
-                "%s lists %s; there the runtime will fail to start", gpu->option, gpu->text);
+                "%s names %s, which has no kernel files, so there the runtime will fail to start",
+                gpu->option, gpu->text);
     }
 }
 

@@ -89,7 +89,7 @@ const struct kg_rule kg_layout_rules[] = {
         .severity = KG_ERROR,
         .summary = "An expected architecture has no folder.",
         .remedy = "Add it to the build's GPU_TARGETS and to the package, or take it out of "
-                  "expect-archs.",
+                  "that option.",
         .hides_path = true,
     },
     [KG_LAYOUT_IGNORED_DIRECTORY] = {

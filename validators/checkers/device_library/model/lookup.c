@@ -301,6 +301,26 @@ static bool is_reached(const struct kg_library *library, const struct kg_library
     return false;
 }
 
+/* The runtime opens the master of all architectures only for a GPU that has no lazy one. */
+static bool has_lazy_master(struct kg_library *library, const struct kg_library_folder *folder,
+                            const char *arch)
+{
+    return kg_library_find_dat(
+        folder, kg_arena_printf(library->check->arena, KG_LAZY_MASTER_PREFIX "%s", arch));
+}
+
+void kg_lookup_leave_out_shared_master(struct kg_library *library, struct kg_library_folder *folder)
+{
+    struct kg_library_file *shared = kg_library_find_dat(folder, KG_CATALOG_PREFIX);
+
+    for (size_t i = 0; i < library->selected.count; i++) {
+        if (!has_lazy_master(library, folder, library->selected.items[i].arch))
+            return;
+    }
+    if (shared && library->selected.count > 0)
+        shared->expected.kind = KG_CONTENT_NONE;
+}
+
 void kg_lookup_leave_out_others(struct kg_library *library, struct kg_library_folder *folder)
 {
     struct kg_arena *arena = library->check->arena;
@@ -344,7 +364,8 @@ void kg_lookup_masters(struct kg_library *library, struct kg_library_folder *fol
         }
         struct kg_texts archs = archs_of_shared_master(library->check->arena, folder, file);
         for (size_t j = 0; j < archs.count; j++) {
-            if (kg_library_selected_modes(library, archs.items[j]))
+            if (kg_library_selected_modes(library, archs.items[j]) &&
+                !has_lazy_master(library, folder, archs.items[j]))
                 add_arch(library, folder, file, archs.items[j]);
         }
     }

@@ -138,6 +138,7 @@ static void read_all(struct kg_library *library)
     library->host = kg_install_host(&library->install, library->check->arena);
     for (size_t i = 0; i < library->folders.count; i++) {
         struct kg_library_folder *folder = library->folders.items[i];
+        kg_lookup_leave_out_shared_master(library, folder);
         folder->ignores_zlib = ignores_zlib(library);
         folder->runtime = runtime_of(library, folder);
     }
