@@ -24,8 +24,10 @@ def shares(log: Path) -> tuple[float, float, float]:
 
 
 def steps(*options: str | Path) -> tuple[float, float, float]:
-    whole, matrix, workload = map(float, subprocess.check_output([BUILD / "tests/bench/selection", FOLDER, *options]).split())
-    return whole - matrix - workload, matrix, workload
+    """Each is the best of three rounds."""
+    rounds = [map(float, subprocess.check_output([BUILD / "tests/bench/selection", FOLDER, *options]).split()) for _ in range(3)]
+    check, matrix, workload = zip(*((whole - matrix - workload, matrix, workload) for whole, matrix, workload in rounds))
+    return min(check), min(matrix), min(workload)
 
 
 def resized(line: str, rng: random.Random) -> str:

@@ -13,7 +13,12 @@ static const char no_name[] = "with no name";
 
 static struct kg_msgpack_token next_value(struct kg_tree_reader *reader, unsigned depth)
 {
-    return kg_msgpack_value(&reader->msgpack, depth);
+    struct kg_msgpack_token token = kg_msgpack_next(&reader->msgpack, depth);
+
+    /* Tables have millions of numbers, which have no content to pass over. */
+    if (token.type >= KG_MSGPACK_BINARY)
+        kg_msgpack_skip(&reader->msgpack, depth, token);
+    return token;
 }
 
 static uint32_t enter(struct kg_tree_reader *reader, unsigned depth, enum kg_msgpack_type type)
