@@ -29,6 +29,7 @@ struct part {
     /* Each may be NULL, and they may be the same. `previous` is the run before it in its scope, or
      * for lack of both, any run of the same check. */
     struct kg_report *baseline, *previous;
+    bool has_predecessor; /* `previous` is the run before it */
 };
 
 struct ending {
@@ -127,8 +128,8 @@ static bool has_other_base(const struct kg_run *run)
 /* The run before it on a branch that is no pull request, or NULL. */
 static const struct kg_report *predecessor_of(const struct part *part)
 {
-    bool is_of_scope = part->previous && part->previous->run->scope == part->run.scope;
-    return is_of_scope && !kg_branch_is_pull_request(part->run.branch) ? part->previous : NULL;
+    return part->has_predecessor && !kg_branch_is_pull_request(part->run.branch) ? part->previous
+                                                                                 : NULL;
 }
 
 static struct kg_baseline gather_for_part(struct ending *ending, struct part *part)
@@ -138,6 +139,7 @@ static struct kg_baseline gather_for_part(struct ending *ending, struct part *pa
         kg_store_choose_baseline(store, &part->run, part->report, &ending->arena);
     int64_t previous = kg_store_find_previous_run(store, &part->run);
 
+    part->has_predecessor = previous != 0;
     if (!previous && runs.count == 0)
         previous = kg_store_find_similar_run(store, &part->run);
     part->baseline = kg_store_get_baseline_report(store, &runs);
