@@ -171,6 +171,11 @@ def test_a_second_build_of_a_commit_can_lose_a_library(daemon):
     assert [item["subject"] for item in open_errors(daemon)] == ["gfx90a in b"]
 
 
+def test_a_late_run_does_not_lose_what_a_later_one_gained(daemon):
+    daemon.submit(TWO_GPUS, time=day(2))
+    assert daemon.submit(GOOD, time=day(1))["findings"] == []
+
+
 def in_lib64(files):
     return {name.replace("/lib/", "/lib64/"): content for name, content in files.items()}
 
