@@ -48,7 +48,7 @@ const char *kg_cause_fault(const struct kg_cause *cause, struct kg_arena *arena)
                                kg_html_clip(arena, cause->error ? cause->error : "", ERROR_BYTES));
     if (cause->state != KG_STATE_FAILING)
         return NULL;
-    return kg_arena_printf(arena, "%s open error%s%s%s", kg_html_count(arena, cause->errors),
+    return kg_arena_printf(arena, "%s open error%s%s%s", kg_text_count(arena, cause->errors),
                            kg_text_plural(cause->errors), where,
                            after(cause->errors == 1 ? ", " : ", such as ", cause->rule, arena));
 }

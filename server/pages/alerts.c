@@ -38,7 +38,7 @@ static void write_title(const struct kg_view *view, const struct kg_alert *alert
     bool is_open = alert->state == KG_ALERT_OPEN;
 
     kg_markup(out, "<div class='title'><h2><a href='%s'>%s series got worse</a></h2>",
-              link_of(view, alert, ""), kg_html_count(view->arena, (size_t)alert->series_count));
+              link_of(view, alert, ""), kg_text_count(view->arena, (size_t)alert->series_count));
     write_state(view, alert->state);
     if (alert->stale)
         kg_html_badge(out, KG_TONE_PLAIN, "No longer measured");
@@ -138,7 +138,7 @@ static void write_in_brief(const struct kg_view *view, const struct kg_alert *al
 
     if (shown < found)
         kg_markup(view->out, "<p class='more'><a href='%s'>All %s changes</a></p>",
-                  link_of(view, alert, ""), kg_html_count(view->arena, (size_t)alert->count));
+                  link_of(view, alert, ""), kg_text_count(view->arena, (size_t)alert->count));
     kg_markup(view->out, "</section>\n");
 }
 
@@ -174,7 +174,7 @@ struct kg_reply kg_pages_alerts(struct kg_request *req)
     kg_points_write_left_out(&view, &filter.of);
     if (pending)
         kg_markup(view.out, "<p class='notice waiting'>%s series are still being analysed.</p>",
-                  kg_html_count(req->arena, (size_t)pending));
+                  kg_text_count(req->arena, (size_t)pending));
     if (alerts.count == 0) {
         kg_view_empty(&view, "No alerts",
                       req->parameters.count ? "None matches these filters." : "None is open.");

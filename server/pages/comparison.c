@@ -35,7 +35,7 @@ static void write_tabs(const struct kg_view *view, const struct kg_timing *timin
     for (size_t i = 0; i < KG_VERDICTS; i++)
         kg_view_tab(view, KG_LINK_HERE(view->req, { "verdict", kg_verdict_names[i] }),
                     kg_arena_printf(view->arena, "%s %s", labels[i],
-                                    kg_html_count(view->arena, (size_t)timing->counts[i])),
+                                    kg_text_count(view->arena, (size_t)timing->counts[i])),
                     kg_text_equal(current, kg_verdict_names[i]));
     kg_markup(view->out, "</nav></div>\n");
 }

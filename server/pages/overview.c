@@ -58,7 +58,7 @@ static void write_alert_count(const struct kg_view *view, const char *project, c
     kg_markup(view->out, "<a class='end' href='%s'>",
               KG_LINK(view->req, "/alerts", { "project", project }, { "branch", branch }));
     kg_html_badge(view->out, KG_TONE_WARNING,
-                  kg_arena_printf(view->arena, "%s open alert%s", kg_html_count(view->arena, count),
+                  kg_arena_printf(view->arena, "%s open alert%s", kg_text_count(view->arena, count),
                                   kg_text_plural(count)));
     kg_markup(view->out, "</a>");
 }
@@ -77,10 +77,10 @@ static void write_findings(const struct kg_view *view, const struct kg_cause *ca
     if (cause->waived)
         KG_PUSH(
             view->arena, &rest,
-            kg_arena_printf(view->arena, "%s waived", kg_html_count(view->arena, cause->waived)));
+            kg_arena_printf(view->arena, "%s waived", kg_text_count(view->arena, cause->waived)));
     if (warnings)
         KG_PUSH(view->arena, &rest,
-                kg_arena_printf(view->arena, "%s warning%s", kg_html_count(view->arena, warnings),
+                kg_arena_printf(view->arena, "%s warning%s", kg_text_count(view->arena, warnings),
                                 kg_text_plural(warnings)));
     if (fault)
         kg_markup(view->out, "<p>%s</p>", fault);
@@ -124,7 +124,7 @@ static void write_causes(const struct kg_view *view, const struct kg_branch_stat
     while (kg_view_takes_row(view, shown, causes->count, is_alone ? SIZE_MAX : CAUSES_SHOWN))
         write_cause(view, &causes->items[shown++]);
     kg_html_table_end(view->out);
-    const char *more = kg_html_count(view->arena, causes->count - shown);
+    const char *more = kg_text_count(view->arena, causes->count - shown);
     if (shown < causes->count && is_alone)
         kg_markup(view->out, "<p class='more'>and %s more</p>", more);
     else if (shown < causes->count)
@@ -170,7 +170,7 @@ static void write_violations(const struct kg_view *view, const struct kg_branch_
     kg_markup(view->out, "<div class='trend'><h3>Open violations <a href='%s'>%s</a></h3>",
               KG_LINK(view->req, "/violations", { "project", current->project },
                       { "branch", current->branch }),
-              kg_html_count(view->arena, current->violations));
+              kg_text_count(view->arena, current->violations));
     if (counts.count)
         write_chart(view, &counts);
     kg_markup(view->out, "</div>");
@@ -241,7 +241,7 @@ static void write_red_projects(const struct kg_view *view, const struct states *
     kg_html_table_end(view->out);
     if (red > RED_PROJECTS_LISTED)
         kg_markup(view->out, "<p class='more'>and %s more</p>",
-                  kg_html_count(view->arena, red - RED_PROJECTS_LISTED));
+                  kg_text_count(view->arena, red - RED_PROJECTS_LISTED));
     kg_markup(view->out, "</div>\n");
 }
 
@@ -259,10 +259,10 @@ static const char *count_in_words(const struct states *all, struct kg_arena *are
     for (size_t state = KG_COUNT(words); state-- > 0;) {
         if (all->in_state[state])
             KG_PUSH(arena, &parts,
-                    kg_arena_printf(arena, "%s %s", kg_html_count(arena, all->in_state[state]),
+                    kg_arena_printf(arena, "%s %s", kg_text_count(arena, all->in_state[state]),
                                     words[state]));
     }
-    return kg_arena_printf(arena, "%s project%s: %s.", kg_html_count(arena, all->count),
+    return kg_arena_printf(arena, "%s project%s: %s.", kg_text_count(arena, all->count),
                            kg_text_plural(all->count), kg_text_join(arena, &parts, ", "));
 }
 

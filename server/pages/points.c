@@ -185,7 +185,7 @@ void kg_points_write_contribution(const struct kg_view *view, const struct kg_ru
             view->out,
             "<p class='notice plain'>%s of this run’s measurements %s excluded from charts and "
             "alerts. Its findings still count.</p>\n",
-            kg_html_count(view->arena, (size_t)gave.excluded_points),
+            kg_text_count(view->arena, (size_t)gave.excluded_points),
             gave.excluded_points == 1 ? "is" : "are");
     if (gave.days > 1 && can_exclude)
         kg_markup(
@@ -193,7 +193,7 @@ void kg_points_write_contribution(const struct kg_view *view, const struct kg_ru
             "<p class='notice plain'>This run holds measurements of %s days, and excluding it "
             "takes them all out. To exclude one night or one point, open <a href='%s'>a series</a> "
             "and go to its Measurements.</p>\n",
-            kg_html_count(view->arena, (size_t)gave.days),
+            kg_text_count(view->arena, (size_t)gave.days),
             KG_LINK(view->req, "/series", { "project", run->project }, { "branch", run->branch }));
 }
 

@@ -135,13 +135,13 @@ static void write_waivers_since(const struct run_page *page, struct kg_html *htm
         "<p class='notice %s'>Under today’s <a href='%s'>waivers</a> this run has %s open error%s.",
         errors ? "warning" : "plain",
         KG_LINK(view->req, "/waivers", { "project", page->run.project }),
-        kg_html_count(view->arena, errors), kg_text_plural(errors));
+        kg_text_count(view->arena, errors), kg_text_plural(errors));
     if (waived_since)
         kg_markup(view->out, " %s finding%s been waived since it ended.",
-                  kg_html_count(view->arena, waived_since), waived_since == 1 ? " has" : "s have");
+                  kg_text_count(view->arena, waived_since), waived_since == 1 ? " has" : "s have");
     if (no_longer)
         kg_markup(view->out, " %s waiver%s expired or been withdrawn.",
-                  kg_html_count(view->arena, no_longer), no_longer == 1 ? " has" : "s have");
+                  kg_text_count(view->arena, no_longer), no_longer == 1 ? " has" : "s have");
     kg_markup(view->out, "</p>\n");
 }
 
@@ -281,14 +281,14 @@ static void write_tabs(const struct run_page *page)
     if (!has_only_fixed(page))
         kg_view_tab(view, KG_LINK_HERE(view->req, { "state", NULL }),
                     kg_arena_printf(view->arena, "All %s",
-                                    kg_html_count(view->arena, matching[NEW] + matching[KNOWN] +
+                                    kg_text_count(view->arena, matching[NEW] + matching[KNOWN] +
                                                                    matching[WAIVED])),
                     !kg_request_text(view->req, "state"));
     for (enum state state = NEW; state < STATES; state++) {
         if (all[state] || asks_for(view->req, state))
             kg_view_tab(view, KG_LINK_HERE(view->req, { "state", states[state].name }),
                         kg_arena_printf(view->arena, "%s %s", states[state].label,
-                                        kg_html_count(view->arena, matching[state])),
+                                        kg_text_count(view->arena, matching[state])),
                         shows(page, state));
     }
     kg_markup(view->out, "</nav>");
@@ -348,9 +348,9 @@ static void write_findings(const struct run_page *page, struct kg_html *html)
         size_t shown = kg_html_listing(html, &groups, skipped, FINDINGS_PER_PAGE);
         if (shown < findings.count)
             kg_markup(view->out, "<p class='note'>Showing %s to %s of %s.</p>",
-                      kg_html_count(view->arena, skipped + 1),
-                      kg_html_count(view->arena, skipped + shown),
-                      kg_html_count(view->arena, findings.count));
+                      kg_text_count(view->arena, skipped + 1),
+                      kg_text_count(view->arena, skipped + shown),
+                      kg_text_count(view->arena, findings.count));
         kg_view_offset_pager(view, shown, findings.count - skipped);
     } else {
         kg_html_digest(html, &groups);

@@ -53,7 +53,7 @@ static void write_head(const struct kg_view *view, const struct kg_series *serie
     kg_html_fact(out, "Branch", kg_html_name(arena, series->branch), NULL);
     kg_html_fact(out, "Testbed", kg_html_name(arena, series->testbed), NULL);
     kg_html_fact(out, "Variant", kg_html_name(arena, series->variant), NULL);
-    kg_html_fact(out, "Points", kg_html_count(arena, (size_t)series->points), NULL);
+    kg_html_fact(out, "Points", kg_text_count(arena, (size_t)series->points), NULL);
     if (latest)
         write_latest(view, series, latest);
     kg_markup(out, "</dl>");
@@ -143,7 +143,7 @@ static void end_table(const struct kg_view *view, size_t count)
     kg_html_table_end(view->out);
     if (count > ROWS_SHOWN)
         kg_markup(view->out, "<p class='more'>and %s earlier; narrow the range to see them</p>",
-                  kg_html_count(view->arena, count - ROWS_SHOWN));
+                  kg_text_count(view->arena, count - ROWS_SHOWN));
     kg_markup(view->out, "</div>");
 }
 
@@ -153,7 +153,7 @@ static void write_changes(const struct kg_view *view, const struct kg_series *se
     kg_markup(view->out, "<div class='section'><h2>Change points</h2>");
     if (points > KG_SEARCHED_POINTS)
         kg_markup(view->out, "<p class='note'>Among the last %s points of the range.</p>",
-                  kg_html_count(view->arena, KG_SEARCHED_POINTS));
+                  kg_text_count(view->arena, KG_SEARCHED_POINTS));
     kg_markup(view->out, "</div><div class='card stacked'>");
     if (changes->count == 0) {
         kg_markup(view->out, "<p class='padded note'>No change of level was found.</p></div>");
@@ -254,7 +254,7 @@ static void write_left_out(const struct kg_view *view)
         kg_markup(view->out,
                   "<p class='notice plain'>Left out of this range: %s excluded point%s, "
                   "<a href='%s'>the latest of %s</a>.</p>",
-                  kg_html_count(view->arena, left.count), kg_text_plural(left.count),
+                  kg_text_count(view->arena, left.count), kg_text_plural(left.count),
                   kg_points_link_to_row(view, view->req->id, left.items[left.count - 1].time),
                   kg_html_date(view->arena, left.items[left.count - 1].time));
 }
@@ -273,7 +273,7 @@ static void write_history(const struct kg_view *view, const struct kg_series *se
         kg_series_chart_upgrades(point_before(view, points.items), &points, view->arena);
     if (points.count == KG_CHARTED_POINTS)
         kg_markup(view->out, "<p class='notice plain'>These are the range’s newest %s points.</p>",
-                  kg_html_count(view->arena, points.count));
+                  kg_text_count(view->arena, points.count));
     kg_markup(view->out, "<div class='card'>");
     kg_series_chart_write(view, series, &points, &changes, &upgrades);
     kg_markup(view->out, "</div>");

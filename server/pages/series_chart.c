@@ -204,7 +204,7 @@ static void write_legend(const struct kg_view *view, bool has_noise, size_t draw
                          "New driver, compiler, runtime or kernel</li>");
     if (drawn < count)
         kg_markup(view->out, "<li>The peaks and troughs of %s points</li>",
-                  kg_html_count(view->arena, count));
+                  kg_text_count(view->arena, count));
     kg_markup(view->out, "</ul>");
 }
 

@@ -247,17 +247,17 @@ void kg_view_run_counts(const struct kg_view *view, const struct kg_run *run)
         return;
     }
     if (run->errors)
-        kg_markup(out, "%s error%s%s", kg_html_count(view->arena, run->errors),
+        kg_markup(out, "%s error%s%s", kg_text_count(view->arena, run->errors),
                   kg_text_plural(run->errors), run->warnings ? ", " : "");
     if (run->warnings)
-        kg_markup(out, "%s warning%s", kg_html_count(view->arena, run->warnings),
+        kg_markup(out, "%s warning%s", kg_text_count(view->arena, run->warnings),
                   kg_text_plural(run->warnings));
     if (!run->errors && !run->warnings)
         kg_markup(out, "<span class='note'>No findings</span>");
     if (run->new_count)
         kg_markup(out, " <span class='tag new'>%s new</span>",
-                  kg_html_count(view->arena, run->new_count));
+                  kg_text_count(view->arena, run->new_count));
     if (run->fixed_count)
         kg_markup(out, " <span class='tag'>%s fixed</span>",
-                  kg_html_count(view->arena, run->fixed_count));
+                  kg_text_count(view->arena, run->fixed_count));
 }

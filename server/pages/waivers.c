@@ -89,7 +89,7 @@ static void write_already_waived(const struct kg_view *view, size_t count)
         kg_markup(view->out,
                   "<p class='notice warning'>%s more %s waived already. An earlier waiver keeps "
                   "its own expiry; to change that, withdraw it first.</p>",
-                  kg_html_count(view->arena, count), count == 1 ? "finding is" : "findings are");
+                  kg_text_count(view->arena, count), count == 1 ? "finding is" : "findings are");
 }
 
 void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_run *run,
@@ -113,7 +113,7 @@ void kg_waivers_write_run_form(const struct kg_view *view, const struct kg_run *
               kg_form_is_refused(view, action) || kg_request_text(view->req, "fingerprint")
                   ? " open"
                   : "",
-              kg_html_count(view->arena, count), kg_text_plural(count));
+              kg_text_count(view->arena, count), kg_text_plural(count));
     struct kg_view form = kg_form_post_begin(view, action);
     kg_form_keep_parameters(view, "against");
     kg_markup(
@@ -197,7 +197,7 @@ static void write_members(const struct kg_view *view, int64_t id,
     kg_markup(view->out,
               "<a href='/waivers?group=%" PRId64 "'>%s finding%s, waived together</a>"
               "<code class='second'>",
-              id, kg_html_count(view->arena, count), kg_text_plural(count));
+              id, kg_text_count(view->arena, count), kg_text_plural(count));
     for (size_t i = 0; i < group->rules.count && i < RULES_SHOWN; i++)
         kg_markup(view->out, "%s<a href='/rules#%s'>%s</a>", i ? ", " : "", group->rules.items[i],
                   group->rules.items[i]);
@@ -244,10 +244,10 @@ static void write_group(const struct kg_view *view, int64_t group)
     struct kg_waiver_group size = kg_store_get_waiver_group(view->req->store, group, view->arena);
 
     kg_markup(view->out, "<div class='card padded'><p>This group has %s waiver%s",
-              kg_html_count(view->arena, size.all), kg_text_plural(size.all));
+              kg_text_count(view->arena, size.all), kg_text_plural(size.all));
     if (size.not_withdrawn < size.all)
         kg_markup(view->out, " (%s withdrawn)",
-                  kg_html_count(view->arena, size.all - size.not_withdrawn));
+                  kg_text_count(view->arena, size.all - size.not_withdrawn));
     kg_markup(view->out, ".%s</p>",
               size.not_withdrawn ? " A run that has ended keeps its verdict, so run its job again."
                                  : "");

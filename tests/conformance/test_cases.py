@@ -21,5 +21,6 @@ def test_through_the_command(checker):
 
 
 @each_checker
+@pytest.mark.slow
 def test_over_http(checker, start_daemon):
     run_cases(checker, "--server", start_daemon("--no-auth").url)

@@ -2,16 +2,20 @@
 
 #include "validators/engine/model/checker.h"
 #include "validators/engine/model/parts.h"
-#include "validators/report/html_text.h"
 
 enum { ARCHIVES_NAMED = 3 };
 
 static const char *in_words(const struct kg_texts *pieces, struct kg_arena *arena)
 {
-    const struct kg_texts others = { pieces->items, .count = pieces->count - 1 };
+    struct kg_buffer text = { 0 };
 
-    return kg_arena_printf(arena, "%s%s%s", kg_text_join(arena, &others, ", "),
-                           others.count ? " and " : "", pieces->items[others.count]);
+    for (size_t i = 0; i < pieces->count; i++)
+        kg_buffer_printf(&text, "%s%s",
+                         i == 0                  ? ""
+                         : i + 1 < pieces->count ? ", "
+                                                 : " and ",
+                         pieces->items[i]);
+    return kg_buffer_finish(&text, arena);
 }
 
 static size_t count_in_parts(const struct kg_report *report, const struct kg_checker *checker,
@@ -41,7 +45,7 @@ static struct kg_texts counts_of(const struct kg_report *report, bool passed_ove
             if (pieces.count && row->preposition)
                 KG_PUSH(arena, &pieces, row->preposition);
             KG_PUSH(arena, &pieces,
-                    kg_arena_printf(arena, "%s %s", kg_html_count(arena, count),
+                    kg_arena_printf(arena, "%s %s", kg_text_count(arena, count),
                                     count == 1 ? row->one : row->several));
         }
     }

@@ -106,7 +106,7 @@ void kg_html_parts(const struct kg_html *html)
     }
     if (shown < whole->parts.count)
         kg_markup(html->out, "<p class='note'>The JSON report lists %s more.</p>",
-                  kg_html_count(html->arena, whole->parts.count - shown));
+                  kg_text_count(html->arena, whole->parts.count - shown));
 }
 
 void kg_html_verdict(const struct kg_html *html)

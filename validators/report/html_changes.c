@@ -40,7 +40,7 @@ static void write_table(const struct kg_html *html, const struct kg_change_table
     kg_markup(html->out, "<details class='card group'%s><summary>",
               table->is_folded ? "" : " open");
     kg_html_badge(html->out, table->rule ? KG_TONE_WARNING : KG_TONE_PLAIN,
-                  kg_html_count(html->arena, table->total));
+                  kg_text_count(html->arena, table->total));
     kg_markup(html->out, " <strong>%s</strong>", table->title);
     if (table->rule)
         kg_markup(html->out, " <code class='about'>%s</code>", table->rule->id);
@@ -53,7 +53,7 @@ static void write_table(const struct kg_html *html, const struct kg_change_table
     kg_html_table_end(html->out);
     if (table->rows.count < table->total)
         kg_markup(html->out, "<p class='more'>and %s more, which are only counted</p>",
-                  kg_html_count(html->arena, table->total - table->rows.count));
+                  kg_text_count(html->arena, table->total - table->rows.count));
     kg_markup(html->out, "</details>\n");
 }
 

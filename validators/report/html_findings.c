@@ -20,7 +20,7 @@ static void write_row(const struct kg_html *html, const struct kg_finding *findi
               kg_html_clip(html->arena, finding->message, KG_HTML_PROSE_BYTES));
     if (finding->count > 1)
         kg_markup(out, " <span class='tag'>%s places</span>",
-                  kg_html_count(html->arena, finding->count));
+                  kg_text_count(html->arena, finding->count));
     if (*finding->subject && !strstr(finding->message, finding->subject))
         kg_markup(out, "<code class='subject'>%s</code>",
                   kg_html_name(html->arena, finding->subject));
@@ -73,7 +73,7 @@ static void write_badges(const struct kg_html *html, const struct kg_group *grou
     }
     kg_html_badge(html->out, tone,
                   kg_arena_printf(html->arena, "%s %s%s%s",
-                                  kg_html_count(html->arena, group->count),
+                                  kg_text_count(html->arena, group->count),
                                   html->report->compared ? age : "",
                                   kg_severity_name(first->severity), kg_text_plural(group->count)));
 }
@@ -102,7 +102,7 @@ static void begin_group(const struct kg_html *html, const struct kg_group *group
 static void write_rest(const struct kg_html *html, const struct kg_group *group, size_t shown,
                        bool in_bulk)
 {
-    const char *more = kg_html_count(html->arena, group->count - shown);
+    const char *more = kg_text_count(html->arena, group->count - shown);
 
     if (html->group_link) {
         kg_markup(html->out, "<p class='more'><a href='%s'>and %s more</a></p>",
@@ -116,7 +116,7 @@ static void write_rest(const struct kg_html *html, const struct kg_group *group,
     }
     if (shown < group->count)
         kg_markup(html->out, "<p class='more'>and %s more, which the JSON report lists</p>",
-                  kg_html_count(html->arena, group->count - shown));
+                  kg_text_count(html->arena, group->count - shown));
     if (folds)
         kg_markup(html->out, "</details>");
 }
@@ -159,7 +159,7 @@ void kg_html_digest(const struct kg_html *html, const struct kg_groups *groups)
     }
     if (left_out)
         kg_markup(html->out, "<p class='note'>%s more findings are not listed.</p>",
-                  kg_html_count(html->arena, left_out));
+                  kg_text_count(html->arena, left_out));
 }
 
 size_t kg_html_listing(const struct kg_html *html, const struct kg_groups *groups, size_t skipped,

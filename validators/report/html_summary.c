@@ -36,7 +36,7 @@ void kg_html_summary(const struct kg_html *html)
         else if (json_is_boolean(value))
             kg_html_fact(html->out, figure->label, json_is_true(value) ? "Yes" : "No", NULL);
         else if (json_is_integer(value) && (count || !figure->unless_zero))
-            kg_html_fact(html->out, figure->label, kg_html_count(html->arena, count), NULL);
+            kg_html_fact(html->out, figure->label, kg_text_count(html->arena, count), NULL);
     }
     kg_markup(html->out, "</dl>");
 }
@@ -125,6 +125,6 @@ void kg_html_summary_table(const struct kg_html *html)
     kg_html_table_end(html->out);
     if (shown < rows.count)
         kg_markup(html->out, "<p class='more'>and %s more, which the JSON report lists</p>",
-                  kg_html_count(html->arena, rows.count - shown));
+                  kg_text_count(html->arena, rows.count - shown));
     kg_markup(html->out, "</div>\n");
 }

@@ -74,11 +74,6 @@ const char *kg_html_commit(struct kg_arena *arena, const char *commit)
     return kg_html_clip(arena, commit, SHOWN_BYTES);
 }
 
-const char *kg_html_count(struct kg_arena *arena, size_t count)
-{
-    return kg_text_count(arena, count);
-}
-
 const char *kg_html_percent(struct kg_arena *arena, double percent)
 {
     if (isnan(percent))

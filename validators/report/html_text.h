@@ -25,8 +25,6 @@ const char *kg_html_name(struct kg_arena *arena, const char *text);
 /* A digest by its first digits; any other name of a commit as it is. NULL gives NULL. */
 const char *kg_html_commit(struct kg_arena *arena, const char *commit);
 
-/* "12,345" */
-const char *kg_html_count(struct kg_arena *arena, size_t count);
 /* "1.25%", or a dash for NaN. */
 const char *kg_html_percent(struct kg_arena *arena, double percent);
 /* "2026-03-01" and "2026-03-01 12:00", in UTC. */

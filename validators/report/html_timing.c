@@ -63,9 +63,9 @@ void kg_html_timing(const struct kg_html *html)
     if (left_out > 0 && html->context)
         kg_markup(html->out,
                   "<p class='more'><a href='/runs/%" PRId64 "/comparison'>and %s more</a></p>",
-                  html->report->run->id, kg_html_count(html->arena, (size_t)left_out));
+                  html->report->run->id, kg_text_count(html->arena, (size_t)left_out));
     else if (left_out > 0)
         kg_markup(html->out, "<p class='more'>and %s more</p>",
-                  kg_html_count(html->arena, (size_t)left_out));
+                  kg_text_count(html->arena, (size_t)left_out));
     kg_markup(html->out, "</div>\n");
 }

@@ -7,7 +7,6 @@
 #include "validators/engine/model/checker.h"
 #include "validators/report/changes.h"
 #include "validators/report/extent.h"
-#include "validators/report/html_text.h"
 #include "validators/report/outcome.h"
 #include "validators/report/private.h"
 
@@ -73,12 +72,12 @@ static void write_folded(struct page *page, const struct kg_group *group, size_t
         write_finding(page, fold->first);
         if (fold->count > 1)
             kg_buffer_printf(page->out, "    (%s like this, in %s file%s)\n",
-                             kg_html_count(&page->arena, fold->count),
-                             kg_html_count(&page->arena, fold->files), kg_text_plural(fold->files));
+                             kg_text_count(&page->arena, fold->count),
+                             kg_text_count(&page->arena, fold->files), kg_text_plural(fold->files));
         left -= fold->count;
     }
     if (left)
-        kg_buffer_printf(page->out, "  ... and %s more\n", kg_html_count(&page->arena, left));
+        kg_buffer_printf(page->out, "  ... and %s more\n", kg_text_count(&page->arena, left));
     page->unlisted += group->count - (folds.count < room ? folds.count : room);
 }
 
@@ -268,7 +267,7 @@ static void write_where_the_rest_are(struct page *page)
 {
     if (page->unlisted)
         kg_buffer_printf(page->out, "%s more finding%s listed %sby --format json.\n",
-                         kg_html_count(&page->arena, page->unlisted),
+                         kg_text_count(&page->arena, page->unlisted),
                          page->unlisted == 1 ? " is" : "s are",
                          page->report->run ? "on the run's page, and " : "");
 }

@@ -26,7 +26,7 @@ static json_t *sum_of(json_t *total, json_t *more)
         return json_deep_copy(more);
     if (json_is_integer(total))
         return json_integer(
-            (json_int_t)((uint64_t)json_integer_value(total) + (uint64_t)json_integer_value(more)));
+            (int64_t)((uint64_t)json_integer_value(total) + (uint64_t)json_integer_value(more)));
     json_object_foreach(more, key, item)
         json_object_set_new(total, key, sum_of(json_object_get(total, key), item));
     json_array_foreach(more, i, item)
