@@ -30,7 +30,8 @@ def logic_file(edited: bool) -> str:
 
 def tree(day: int) -> bytes:
     """Each day one more file has its lines shifted, one fault fixed and another added."""
-    return zstd(tar_of({f"{number}.yaml": logic_file(number < day) for number in range(FILES)}, "w"))
+    files = {f"{number}.yaml": logic_file(number < day) + "#" * number for number in range(FILES)}  # None is a copy.
+    return zstd(tar_of(files, "w"))
 
 
 def store(daemon: Daemon, body: bytes, **query: object) -> int:
