@@ -34,7 +34,7 @@ def test_the_sample_is_recognised_and_sound():
 
 def test_no_folder_means_the_working_one_and_upstreams_line_comes_last():
     lines = kernelgate("check", "nki-dataset", cwd=SAMPLES / "nki").stdout.splitlines()
-    assert "whole grammar" in lines[-2] and "cannot see" in lines[-2]
+    assert "but not run" in lines[0] and lines[0] in kernelgate("check", SAMPLES / "nki").stdout
     assert lines[-1] == "validated 1 families, 1 versions: 0 errors, 0 warnings"
 
 

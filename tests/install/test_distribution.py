@@ -55,3 +55,14 @@ def test_the_debian_package_and_the_manual_have_the_version_and_libraries_of_the
     assert {named for page in pages for named in re.findall(r"kernelgated?[-_](\d[\d.]+)", page.read_text())} == {version}
     needed = re.search("^command=(.*?)^test=", (TOP / "deploy/install-deps").read_text(), re.MULTILINE | re.DOTALL)[1]
     assert libraries_in((TOP / "deploy/debian/control").read_text()) == libraries_in(needed)
+
+
+def test_every_link_of_the_manual_leads_to_a_page_and_heading():
+    def anchors_of(page):
+        headings = re.findall("^#+ (.*)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for page in [TOP / "README.md", TOP / "CHANGELOG.md", *TOP.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists() and (not anchor or anchor in anchors_of(target)), (page.name, name, anchor)

@@ -233,15 +233,19 @@ static enum kg_result run(struct kg_check *check, struct kg_error *err)
     return KG_FAILED;
 }
 
+static void describe_summary(const struct kg_report *report, struct kg_contents *contents,
+                             struct kg_arena *arena)
+{
+    if (!kg_text_equal(json_string_value(json_object_get(report->summary, "imports")), "execute"))
+        KG_PUSH(arena, &contents->lines,
+                "Python was checked against the whole grammar, up to 3.14's, but not run: "
+                "the scan cannot see exceptions at import time, or what other packages import.");
+}
+
 static void closing_lines(const struct kg_report *report, struct kg_buffer *out)
 {
     const json_t *summary = report->summary;
 
-    if (!kg_text_equal(json_string_value(json_object_get(summary, "imports")), "execute"))
-        kg_buffer_puts(out,
-                       "Python was checked against the whole grammar, up to 3.14's, but not run: "
-                       "the scan cannot see exceptions at import time, or what other packages "
-                       "import.\n");
     kg_buffer_printf(out, "validated %lld families, %lld versions: %zu errors, %zu warnings\n",
                      count_of(summary, "families"), count_of(summary, "versions"), report->errors,
                      report->warnings);
@@ -325,6 +329,7 @@ const struct kg_checker kg_nki_checker = {
     .rules = kg_nki_rules,
     .find = kg_nki_claim,
     .run = run,
+    .describe_summary = describe_summary,
     .closing_lines = closing_lines,
     .companions = companions,
     .several_targets = true,
