@@ -57,6 +57,7 @@ def test_findings_have_paths_from_the_top_and_the_fingerprints_that_they_have_al
 
 @needs_shared
 @pytest.mark.parametrize("library, kind", [("hipblaslt-gfx1151", "*_DD_*.co"), ("rocblas-gfx803", "*_fallback_gfx803.hsaco")])
+@pytest.mark.slow
 def test_a_fault_in_either_real_library_shows_in_every_format(tmp_path, library, kind):
     top = shutil.copytree(unpack_shared("library/real-library.tar.zst") / "real-library", tmp_path / "both")
     quiet = kernelgate("check", "auto", top, "-q", "--extra-checks=error")

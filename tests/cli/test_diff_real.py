@@ -81,6 +81,7 @@ def as_mapping(document, _):
 @pytest.mark.parametrize("steps", [[reorder], [rename_solutions], [as_mapping], [reorder, rename_solutions, as_mapping],
                                    "fix", "CRLF"],
                          ids=["reorder", "rename", "mapping", "all", "fix", "CRLF"])
+@pytest.mark.slow
 def test_a_change_of_form_changes_no_row(tmp_path, files, steps, renames_files):
     seeded, new = random.Random(1), {}
     for number, (path, (text, document)) in enumerate(files.items()):

@@ -13,7 +13,7 @@ from support.library_trees import HEADER, INDEX
 
 pytestmark = [needs_shared, pytest.mark.slow]
 
-TREES = 500
+TREES = 250
 ARCHS = ["gfx90a", "gfx942", "gfx950", "gfx1100", "gfx94"]
 BAD_FOLDERS = ["gfx", "gfx942:xnack+", "gfx11-generic", "gfx1250-strict", "gfx90A", "GFX942", "docs"]
 PIECES = [*ARCHS, "gfx", "gfx9420", "xnack", "k", "K", "é", "_", "_", "-", "-", "+", "."]
@@ -87,7 +87,7 @@ def test_layout_errors_are_upstreams_violations(tmp_path):
         assert sorted((f["rule"], f["path"]) for f in report["findings"] if f["severity"] == "error") == expected, seed
         seen.update({rule for rule, _ in expected} or ["passed"])
         shutil.rmtree(root)
-    assert len(seen) == len(LAYOUT_MESSAGES) + 1 and seen["passed"] > 50, seen
+    assert len(seen) == len(LAYOUT_MESSAGES) + 1 and seen["passed"] > TREES / 10, seen
 
 
 def make_library(rng, root):

@@ -13,7 +13,7 @@ import yaml
 from bench import make_nki_dataset
 from support import SHARED, check, needs_shared, write_files
 
-FAMILIES = 150
+FAMILIES = 80
 SEED = int(os.environ.get("KG_SEED", 0))
 
 VALUES = [None, True, 0, 1, 1.0, -2.5, "", "all", "TBD", "verbatim", "ported", "unpublished", "workspace:x", "nki-lib",

@@ -92,6 +92,7 @@ def test_a_link_out_of_an_archive_is_unreadable(tmp_path):
     assert found(nki(tmp_path / "a.tgz")) == [("input.unreadable", f"{VERSION}/kernel.py")]
 
 
+@pytest.mark.slow
 def test_pipes_and_huge_texts_are_unreadable_but_a_huge_binary_is_left_alone(tmp_path):
     dataset(tmp_path, {f"{VERSION}/big.txt": "", f"{VERSION}/big.npy": ""})
     os.mkfifo(tmp_path / VERSION / "pipe.md")

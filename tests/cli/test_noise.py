@@ -41,6 +41,7 @@ def table_of(text):
 
 @needs_shared
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.slow
 def test_table_and_exit_code_are_the_references(tmp_path, seed):
     chance = random.Random(seed)
     write_files(tmp_path, random_results(chance))

@@ -253,6 +253,7 @@ def test_a_type_that_leaves_the_samples_master_is_lost_support(tmp_path):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_every_real_log_is_read(judge):
     logs = [path.read_text() for path in sorted(LOGS.iterdir())]
     whole = judge("\n".join(logs), target=real_sample("."))

@@ -167,6 +167,7 @@ def step_pattern(chance):
 
 
 @pytest.mark.parametrize("seed", ["xxx.....", "xxx.xxxx", "x.xxx....", *range(int(os.environ.get("KG_ALERT_SEEDS", 4)))])
+@pytest.mark.slow
 def test_alerts_hold_still_as_nights_arrive(daemon, seed):
     """A seed that is a text gives the nights itself, with x for a bad one."""
     daemon.validate = False  # hundreds of like replies

@@ -132,6 +132,7 @@ def test_a_solutions_earlier_fault_does_not_fix_the_later_one_that_it_hides(daem
     assert push(logic()) == (1, set())
 
 
+@pytest.mark.slow
 def test_a_truncated_run_fixes_nothing_is_no_baseline_and_fails_the_new_gate(daemon, push, states):
     daemon.validate = False
     first = push("x")

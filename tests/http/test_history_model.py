@@ -274,5 +274,6 @@ class Game:
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_the_daemon_obeys_the_laws(start_daemon, seed):
     Game(start_daemon(validate=False), seed).play()

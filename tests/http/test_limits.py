@@ -194,6 +194,7 @@ def trickle(link, pieces):
 
 
 @pytest.mark.parametrize("stage", ["head", "second-head", "body", "refused-body"])
+@pytest.mark.slow
 def test_a_client_that_trickles_is_dropped(start_daemon, stage):
     daemon = start_daemon("--max-client-seconds", 1)
     upload = head(daemon, f"POST {API}/runs", "Content-Length: 99999999")
@@ -206,6 +207,7 @@ def test_a_client_that_trickles_is_dropped(start_daemon, stage):
     eventually(lambda: not spooled(daemon))
 
 
+@pytest.mark.slow
 def test_a_slow_steady_upload_and_a_long_poll_outlast_the_deadline(start_daemon):
     daemon = start_daemon("--max-client-seconds", 2, "--workers", 1)
     blocker = occupy_worker(daemon)

@@ -147,6 +147,7 @@ def test_a_file_that_is_not_ours_is_refused_untouched(database, make):
 
 
 @pytest.mark.parametrize("state", ["empty", "restored", "older"])
+@pytest.mark.slow
 def test_several_programs_may_open_the_database_at_once(tmp_path, state):
     def create_token(database, name):
         return run_daemon("token", "create", "--data-dir", database.parent, "--name", name, "--role", "read")
